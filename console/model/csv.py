@@ -1,0 +1,198 @@
+"""The ClusterServiceVersion, original or copy."""
+
+from typing import Self
+
+import msgspec
+from msgspec import Struct
+from semver import Version
+
+from console.model import kinds, names
+from console.model.clock import latest
+from console.model.fields import Fields
+from console.model.kinds import Key
+from console.model.rbac import Rule, parse_rules
+from console.model.record import Meta, Record, Selector
+
+
+class Permission(Struct, frozen=True, gc=False):
+    service_account: str
+    rules: tuple[Rule, ...]
+
+
+class DeploymentSpec(Struct, frozen=True, gc=False):
+    name: str
+    selector: Selector
+
+
+class Webhook(Struct, frozen=True, gc=False):
+    type: str  # ValidatingAdmissionWebhook, MutatingAdmissionWebhook or ConversionWebhook.
+    name: str
+    deployment: str
+    conversion_crds: tuple[str, ...]
+
+
+class Requirement(Struct, frozen=True, gc=False):
+    kind: str
+    name: str
+    status: str
+    message: str
+    unsatisfied: tuple[str, ...]  # The messages of its dependents that are not satisfied.
+
+
+class PastPhase(Struct, frozen=True, gc=False):
+    phase: str
+    reason: str
+    message: str
+    time: float | None
+
+
+class Csv(Record, frozen=True):
+    """A copy keeps only the fields down to `phase_since`: there can be many thousands."""
+
+    KIND = kinds.CSV
+    is_copy: bool = False
+    home: str = ""  # The original's namespace; empty for a copy that does not say.
+    version: str = ""
+    phase: str = ""
+    reason: str = ""
+    phase_since: float | None = None
+    message: str = ""
+    updated: float | None = None
+    display_name: str = ""
+    replaces: str = ""
+    skip_range: str = ""
+    group: str = ""
+    targets: tuple[str, ...] | None = None  # From `olm.targetNamespaces`; ("",) is every namespace.
+    package: str = ""  # From its properties. Empty for a CSV that did not come from a catalog.
+    max_openshift_version: str = ""
+    install_modes: tuple[str, ...] = ()  # The supported ones.
+    deployments: tuple[DeploymentSpec, ...] = ()
+    permissions: tuple[Permission, ...] = ()
+    cluster_permissions: tuple[Permission, ...] = ()
+    owned_crds: tuple[str, ...] = ()
+    required_crds: tuple[str, ...] = ()
+    api_services: tuple[str, ...] = ()  # The names of the APIServices that it owns.
+    webhooks: tuple[Webhook, ...] = ()
+    requirements: tuple[Requirement, ...] = ()
+    past: tuple[PastPhase, ...] = ()  # `status.conditions`, which is a history and not the present.
+
+    @classmethod
+    def parse(cls, meta: Meta, document: Fields) -> Self:
+        annotations, spec, status = (
+            document.at("metadata", "annotations"),
+            document.at("spec"),
+            document.at("status"),
+        )
+        namespace, reason = meta.key.namespace, status.text("reason")
+        annotated = annotations.text(names.OPERATOR_NAMESPACE)
+        # Rule 4. Old clusters lack the label, and a new copy has no status yet.
+        elsewhere = bool(annotated and namespace) and annotated != namespace
+        is_copy = reason == "Copied" or names.COPIED_FROM in meta.labels or elsewhere
+        brief = cls(
+            meta=meta,
+            is_copy=is_copy,
+            home=(meta.labels.get(names.COPIED_FROM) or annotated) if is_copy else namespace,
+            version=spec.text("version"),
+            phase=status.text("phase"),
+            reason=reason,
+            phase_since=status.time("lastTransitionTime"),
+        )
+        if is_copy:
+            return brief
+        install, crds = spec.at("install", "spec"), spec.at("customresourcedefinitions")
+        properties = _properties(annotations)
+        return msgspec.structs.replace(
+            brief,
+            message=status.text("message"),
+            updated=status.time("lastUpdateTime"),
+            display_name=spec.text("displayName"),
+            replaces=spec.text("replaces"),
+            skip_range=annotations.text(names.SKIP_RANGE),
+            group=annotations.text(names.OPERATOR_GROUP),
+            targets=annotations.comma_list(names.TARGET_NAMESPACES),
+            package=properties.at("olm.package").text("packageName"),
+            max_openshift_version=properties.text("olm.maxOpenShiftVersion"),
+            install_modes=tuple(
+                mode.text("type") for mode in spec.each("installModes") if mode.flag("supported")
+            ),
+            deployments=tuple(
+                DeploymentSpec(each.text("name"), Selector.parse(each.at("spec", "selector")))
+                for each in install.each("deployments")
+            ),
+            permissions=_permissions(install, "permissions"),
+            cluster_permissions=_permissions(install, "clusterPermissions"),
+            owned_crds=tuple(dict.fromkeys(crd.text("name") for crd in crds.each("owned"))),
+            required_crds=tuple(dict.fromkeys(crd.text("name") for crd in crds.each("required"))),
+            api_services=tuple(
+                f"{api.text('version')}.{api.text('group')}"
+                for api in spec.at("apiservicedefinitions").each("owned")
+            ),
+            webhooks=tuple(_webhook(hook) for hook in spec.each("webhookdefinitions")),
+            requirements=tuple(_requirement(each) for each in status.each("requirementStatus")),
+            past=tuple(
+                PastPhase(
+                    each.text("phase"),
+                    each.text("reason"),
+                    each.text("message"),
+                    each.time("lastTransitionTime"),
+                )
+                for each in status.each("conditions")
+            ),
+        )
+
+    @property
+    def original_key(self) -> Key:
+        return Key(kinds.CSV, self.home, self.name)
+
+    @property
+    def sort_version(self) -> Version:
+        """An unreadable version sorts first."""
+        return Version.parse(self.version) if Version.is_valid(self.version) else Version(0)
+
+    @property
+    def changed(self) -> float | None:
+        return latest(super().changed, self.phase_since)
+
+    @property
+    def newest(self) -> float | None:
+        return latest(super().newest, self.phase_since, self.updated)
+
+
+def _properties(annotations: Fields) -> Fields:
+    """Each property's value by its type, from the bundle's annotation and then from OLM's."""
+    values = {}
+    for annotation in ("olm.properties", names.PROPERTIES):
+        try:
+            # Floats stay text: the version 4.10 is not 4.1.
+            decoded = msgspec.json.Decoder(float_hook=str).decode(annotations.text(annotation) or "[]")
+        except (ValueError, RecursionError):
+            continue
+        listed = Fields({"properties": decoded} if isinstance(decoded, list) else decoded)
+        values |= {each.text("type"): each.raw.get("value") for each in listed.each("properties")}
+    return Fields(values)
+
+
+def _permissions(install: Fields, name: str) -> tuple[Permission, ...]:
+    return tuple(
+        Permission(each.text("serviceAccountName"), parse_rules(each)) for each in install.each(name)
+    )
+
+
+def _webhook(hook: Fields) -> Webhook:
+    return Webhook(
+        hook.text("type"),
+        hook.text("generateName"),
+        hook.text("deploymentName"),
+        hook.texts("conversionCRDs"),
+    )
+
+
+def _requirement(fields: Fields) -> Requirement:
+    unsatisfied = (each for each in fields.each("dependents") if each.text("status") != "Satisfied")
+    return Requirement(
+        fields.text("kind"),
+        fields.text("name"),
+        fields.text("status"),
+        fields.text("message"),
+        tuple(each.text("message") for each in unsatisfied),
+    )

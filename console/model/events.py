@@ -1,0 +1,103 @@
+"""The events that every source emits, and that are all that the rest of the program sees."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from console.model.abridge import abridge
+from console.model.fields import Json
+from console.model.parsing import parse_record
+from console.model.record import Record
+
+ChangeType = Literal["ADDED", "MODIFIED", "DELETED"]
+
+
+class Timing(StrEnum):
+    LIVE = "live"  # The source's clock runs by itself.
+    RECORDED = "recorded"  # Time moves with the events.
+    SNAPSHOT = "snapshot"  # One moment, of which only a lower bound may be known.
+
+
+class SourceInfo(Struct, frozen=True):
+    type: Literal["cluster", "demo", "must-gather", "dump", "recording"]
+    name: str
+    timing: Timing
+    user: str = ""
+    server: str = ""
+
+
+class Read(StrEnum):
+    """How much of a kind was read."""
+
+    COMPLETE = "complete"
+    PARTIAL = "partial"
+    FORBIDDEN = "forbidden"
+    NOT_COLLECTED = "not-collected"
+    NOT_INSTALLED = "not-installed"
+    FAILED = "failed"
+    STALE = "stale"  # It was read, and its watch is down. Reports call this partial.
+
+
+class Opened(Struct, frozen=True):
+    """Always first. A second one starts afresh, as when a replay goes back."""
+
+    info: SourceInfo
+
+
+class Change(Struct, frozen=True, gc=False):
+    time: float
+    type: ChangeType
+    record: Record
+    body: bytes  # The document as JSON, abridged where it is bulky and of no use.
+
+    def document(self) -> Json:
+        return msgspec.json.decode(self.body, type=Json)
+
+
+class Covered(Struct, frozen=True):
+    """What is known of one kind, in one namespace or (None) in all. It follows the objects it vouches for."""
+
+    time: float
+    kind: str
+    namespace: str | None
+    status: Read
+    detail: str = ""
+
+
+class Synced(Struct, frozen=True):
+    """The first view is whole, so diagnosis may begin."""
+
+    time: float
+
+
+class Heartbeat(Struct, frozen=True):
+    """The source was in touch at this time, with nothing to tell."""
+
+    time: float
+
+
+class Progress(Struct, frozen=True):
+    text: str
+    done: int = 0
+    total: int = 0  # 0 if unknown.
+
+
+class Notice(Struct, frozen=True):
+    """Something that the user must be told, such as a file that could not be read."""
+
+    text: str
+
+
+Event = Opened | Change | Covered | Synced | Heartbeat | Progress | Notice
+Emit = Callable[[Event], None]
+
+
+def change(time: float, type: ChangeType, document: Json) -> Change | None:
+    """None for a kind that olmconsole does not read, so a Secret gets no further than this."""
+    record = parse_record(document)
+    if record is None:
+        return None
+    return Change(time, type, record, msgspec.json.encode(abridge(record, document)))

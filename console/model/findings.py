@@ -1,0 +1,70 @@
+"""A finding: one diagnosis on one object."""
+
+import hashlib
+from enum import StrEnum
+
+from msgspec import Struct
+
+from console.model.kinds import Key
+from console.model.record import Ref
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    INFO = "info"
+
+    @property
+    def rank(self) -> int:
+        """Lower is worse."""
+        return list(Severity).index(self)
+
+    @property
+    def symbol(self) -> str:
+        return "✖▲●"[self.rank]
+
+
+class Strip(Struct, frozen=True):
+    """The values that one container's variable has had, oldest first. Absent is the empty string."""
+
+    container: str
+    values: tuple[str, ...]
+    times: tuple[float, ...]  # Empty when the values come from ReplicaSet revisions.
+    right: str
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    code: str
+    severity: Severity
+    object: Ref
+    message: str
+    evidence: tuple[str, ...] = ()
+    related: tuple[Ref, ...] = ()
+    remedies: tuple[str, ...] = ()  # Gentlest first.
+    advice: str = ""
+    original: str = ""  # OLM's own words, where the message rephrases them.
+    badge: str = ""  # A few characters for the object's row in the tree.
+    strips: tuple[Strip, ...] = ()
+    since: float | None = None
+    resolved: float | None = None
+    caused_by: str | None = None  # The id of the root cause.
+    via: str | None = None  # The id of the direct cause, which may be the root.
+    silenced: str = ""  # The reason, if it is silenced.
+
+    @property
+    def id(self) -> str:
+        return finding_id(self.code, self.object.key)
+
+    @property
+    def active(self) -> bool:
+        return self.resolved is None
+
+    @property
+    def counts(self) -> bool:
+        """Whether it sets the exit status and the header's totals."""
+        return self.active and not self.silenced
+
+
+def finding_id(code: str, key: Key) -> str:
+    """No UID goes in, so the id outlives a re-creation."""
+    return hashlib.sha256("\0".join((code, *key)).encode(errors="replace")).hexdigest()[:8]

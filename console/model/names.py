@@ -1,0 +1,26 @@
+"""The labels, annotations and other fixed names by which OLM links its objects."""
+
+COMPONENT_PREFIX = "operators.coreos.com/"
+COPIED_FROM = "olm.copiedFrom"
+MANAGED = "olm.managed"
+OWNER = "olm.owner"
+OWNER_KIND = "olm.owner.kind"
+OWNER_NAMESPACE = "olm.owner.namespace"
+CATALOG_POD = "olm.catalogSource"
+UNPACK_JOB = "operatorframework.io/bundle-unpack-ref"
+
+OPERATOR_NAMESPACE = "olm.operatorNamespace"
+OPERATOR_GROUP = "olm.operatorGroup"
+TARGET_NAMESPACES = "olm.targetNamespaces"
+SKIP_RANGE = "olm.skipRange"
+GENERATED_BY = "olm.generated-by"
+PROPERTIES = "operatorframework.io/properties"
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+
+CSV_FINALIZER = "operators.coreos.com/csv-cleanup"
+CONDITION_NAME = "OPERATOR_CONDITION_NAME"
+WATCH_NAMESPACE = "WATCH_NAMESPACE"
+
+# The `app` label of OLM's own two Deployments and their pods, in whichever namespace.
+OLM_OPERATOR = "olm-operator"
+CATALOG_OPERATOR = "catalog-operator"

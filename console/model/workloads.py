@@ -1,0 +1,199 @@
+"""Deployments, ReplicaSets, Pods and Jobs."""
+
+from collections.abc import Mapping
+from typing import Self
+
+from msgspec import Struct
+
+from console.model import kinds, names
+from console.model.clock import latest
+from console.model.fields import Fields
+from console.model.record import Conditioned, Meta, Selector, parse_conditions
+
+_REVISION = "deployment.kubernetes.io/revision"
+
+
+class EnvVar(Struct, frozen=True, gc=False):
+    name: str
+    value: str = ""
+    indirect: bool = False  # It has a `valueFrom`.
+    field_path: str = ""
+
+    @classmethod
+    def parse(cls, fields: Fields) -> Self:
+        source = fields.at("valueFrom")
+        return cls(
+            fields.text("name"), fields.text("value"), bool(source), source.at("fieldRef").text("fieldPath")
+        )
+
+
+class Container(Struct, frozen=True, gc=False):
+    name: str
+    image: str = ""
+    condition_name: EnvVar | None = None
+    watch_namespace: EnvVar | None = None
+    memory_limit: str = ""
+
+    @classmethod
+    def parse(cls, fields: Fields) -> Self:
+        # Of two entries with one name, the kubelet uses the last.
+        env = {variable.text("name"): variable for variable in fields.each("env")}
+        condition_name, watch_namespace = (
+            EnvVar.parse(env[name]) if name in env else None
+            for name in (names.CONDITION_NAME, names.WATCH_NAMESPACE)
+        )
+        memory = fields.at("resources", "limits").text("memory")
+        return cls(fields.text("name"), fields.text("image"), condition_name, watch_namespace, memory)
+
+
+def _containers(pod_spec: Fields) -> tuple[Container, ...]:
+    """Init containers are left out: OLM injects nothing into them."""
+    return tuple(Container.parse(container) for container in pod_spec.each("containers"))
+
+
+class Deployment(Conditioned, frozen=True):
+    KIND = kinds.DEPLOYMENT
+    containers: tuple[Container, ...]
+    selector: Selector
+    pod_labels: Mapping[str, str]
+    service_account: str
+    targets: tuple[str, ...] | None  # The pod template's `olm.targetNamespaces`.
+    has_status: bool
+    desired: int
+    replicas: int
+    updated: int
+    ready: int
+    available: int
+    observed_generation: int
+
+    @classmethod
+    def parse(cls, meta: Meta, document: Fields) -> Self:
+        spec, status = document.at("spec"), document.at("status")
+        template = spec.at("template")
+        return cls(
+            meta=meta,
+            conditions=parse_conditions(status),
+            containers=_containers(template.at("spec")),
+            selector=Selector.parse(spec.at("selector")),
+            pod_labels=template.at("metadata").mapping("labels"),
+            service_account=template.at("spec").text("serviceAccountName") or "default",
+            targets=template.at("metadata", "annotations").comma_list(names.TARGET_NAMESPACES),
+            has_status=bool(status),
+            desired=spec.number("replicas", 1),
+            replicas=status.number("replicas"),
+            updated=status.number("updatedReplicas"),
+            ready=status.number("readyReplicas"),
+            available=status.number("availableReplicas"),
+            observed_generation=status.number("observedGeneration"),
+        )
+
+    @property
+    def rolled_out(self) -> bool:
+        return self.available >= self.desired and self.replicas <= self.updated
+
+
+class ReplicaSet(Conditioned, frozen=True):
+    KIND = kinds.REPLICA_SET
+    containers: tuple[Container, ...]
+    revisions: tuple[int, ...]  # Every revision of its Deployment that it has been, oldest first.
+    desired: int
+    replicas: int
+    ready: int
+
+    @classmethod
+    def parse(cls, meta: Meta, document: Fields) -> Self:
+        annotations, spec, status = (
+            document.at("metadata", "annotations"),
+            document.at("spec"),
+            document.at("status"),
+        )
+        numbers = (*(annotations.comma_list(f"{_REVISION}-history") or ()), annotations.text(_REVISION))
+        return cls(
+            meta=meta,
+            conditions=parse_conditions(status),
+            containers=_containers(spec.at("template", "spec")),
+            revisions=tuple(sorted({int(each) for each in numbers if each.isdecimal() and len(each) < 20})),
+            desired=spec.number("replicas", 1),
+            replicas=status.number("replicas"),
+            ready=status.number("readyReplicas"),
+        )
+
+
+class ContainerStatus(Struct, frozen=True, gc=False):
+    name: str
+    image: str
+    init: bool
+    ready: bool
+    restarts: int
+    waiting: str  # The reason, while it waits.
+    message: str
+    exit_reason: str  # Of the present or the last termination.
+    exit_code: int
+    exited: float | None
+    started: float | None
+
+    @classmethod
+    def parse(cls, fields: Fields, *, init: bool) -> Self:
+        waiting = fields.at("state", "waiting")
+        ended = fields.at("state", "terminated") or fields.at("lastState", "terminated")
+        return cls(
+            name=fields.text("name"),
+            image=fields.text("image"),
+            init=init,
+            ready=fields.flag("ready"),
+            restarts=fields.number("restartCount"),
+            waiting=waiting.text("reason"),
+            message=waiting.text("message") or ended.text("message"),
+            exit_reason=ended.text("reason"),
+            exit_code=ended.number("exitCode"),
+            exited=ended.time("finishedAt"),
+            started=fields.at("state", "running").time("startedAt"),
+        )
+
+
+class Pod(Conditioned, frozen=True):
+    KIND = kinds.POD
+    containers: tuple[Container, ...]
+    statuses: tuple[ContainerStatus, ...]
+    phase: str
+    reason: str
+    message: str
+
+    @classmethod
+    def parse(cls, meta: Meta, document: Fields) -> Self:
+        status = document.at("status")
+        return cls(
+            meta=meta,
+            conditions=parse_conditions(status),
+            containers=_containers(document.at("spec")),
+            statuses=tuple(
+                ContainerStatus.parse(fields, init=init)
+                for name, init in (("initContainerStatuses", True), ("containerStatuses", False))
+                for fields in status.each(name)
+            ),
+            phase=status.text("phase"),
+            reason=status.text("reason"),
+            message=status.text("message"),
+        )
+
+    @property
+    def ready(self) -> bool:
+        return self.raised("Ready") is not None
+
+    @property
+    def newest(self) -> float | None:
+        return latest(super().newest, *(latest(each.exited, each.started) for each in self.statuses))
+
+
+class Job(Conditioned, frozen=True):
+    KIND = kinds.JOB
+    images: tuple[str, ...]  # Init containers' too: an unpack Job pulls the bundle in one.
+    active: int
+
+    @classmethod
+    def parse(cls, meta: Meta, document: Fields) -> Self:
+        pod, status = document.at("spec", "template", "spec"), document.at("status")
+        images = tuple(
+            each.text("image") for name in ("initContainers", "containers") for each in pod.each(name)
+        )
+        return cls(meta, parse_conditions(status), images, status.number("active"))

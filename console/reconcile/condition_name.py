@@ -1,0 +1,43 @@
+"""Rule 2: OPERATOR_CONDITION_NAME is the name of the first CSV among a Deployment's owners."""
+
+from collections.abc import Iterable
+
+from console.model import kinds
+from console.model.operators import OperatorCondition
+from console.model.record import Owner, Record
+from console.model.workloads import Container, Deployment
+
+
+def owning_csv(record: Record) -> Owner | None:
+    return next((owner for owner in record.meta.owners if owner.known and owner.key.kind == kinds.CSV), None)
+
+
+def right_name(deployment: Deployment) -> str | None:
+    """None if no CSV owns the Deployment, and so the rule says nothing."""
+    owner = owning_csv(deployment)
+    return owner.key.name if owner else None
+
+
+def value_in(container: Container) -> str:
+    """The value as it is compared and shown. Absent is the empty string."""
+    variable = container.condition_name
+    return "" if variable is None else "(valueFrom)" if variable.indirect else variable.value
+
+
+def wrong_containers(deployment: Deployment) -> tuple[Container, ...]:
+    right = right_name(deployment)
+    return tuple(container for container in deployment.containers if right and value_in(container) != right)
+
+
+def may_inject(condition: OperatorCondition, deployment: Deployment) -> bool:
+    """An OperatorCondition leaves alone a Deployment that its own CSV does not own."""
+    return _lists(condition, deployment) and condition.name == right_name(deployment)
+
+
+def rivals(deployment: Deployment, conditions: Iterable[OperatorCondition]) -> list[OperatorCondition]:
+    """Those that list the Deployment without owning it. For the length of an upgrade, one is healthy."""
+    return [each for each in conditions if _lists(each, deployment) and not may_inject(each, deployment)]
+
+
+def _lists(condition: OperatorCondition, deployment: Deployment) -> bool:
+    return condition.namespace == deployment.namespace and deployment.name in condition.deployments
