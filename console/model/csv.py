@@ -160,7 +160,7 @@ class Csv(Record, frozen=True):
 
 def _properties(annotations: Fields) -> Fields:
     """Each property's value by its type, from the bundle's annotation and then from OLM's."""
-    values = {}
+    values: dict[str, object] = {}
     for annotation in ("olm.properties", names.PROPERTIES):
         try:
             # Floats stay text: the version 4.10 is not 4.1.

@@ -1,1 +1,1 @@
-"""The corrected reconcile rules as pure functions: what should be true. Checks, remedies and the demo share them."""
+"""The corrected reconcile rules as pure functions: what should be true."""
