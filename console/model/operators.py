@@ -6,7 +6,15 @@ from console.model import kinds
 from console.model.clock import latest
 from console.model.fields import Fields
 from console.model.kinds import Key
-from console.model.record import Condition, Conditioned, Meta, Record, Selector, parse_conditions
+from console.model.record import (
+    Condition,
+    Conditioned,
+    Meta,
+    Record,
+    Selector,
+    find_condition,
+    parse_conditions,
+)
 
 
 class OperatorGroup(Conditioned, frozen=True):
@@ -49,6 +57,11 @@ class OperatorCondition(Conditioned, frozen=True):
         # An operator writes to the spec in v2, and to the status in v1.
         conditions = parse_conditions(spec) or parse_conditions(document.at("status"))
         return cls(meta, conditions, spec.texts("deployments"), parse_conditions(spec, "overrides"))
+
+    @property
+    def upgradeable(self) -> Condition | None:
+        """An administrator's override wins over the operator's own word."""
+        return find_condition((*self.overrides, *self.conditions), "Upgradeable")
 
 
 class Operator(Record, frozen=True):

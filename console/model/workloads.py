@@ -45,6 +45,12 @@ class Container(Struct, frozen=True, gc=False):
         memory = fields.at("resources", "limits").text("memory")
         return cls(fields.text("name"), fields.text("image"), condition_name, watch_namespace, memory)
 
+    @property
+    def condition_value(self) -> str:
+        """OPERATOR_CONDITION_NAME as it is compared and shown. Absent is the empty string."""
+        variable = self.condition_name
+        return "" if variable is None else "(valueFrom)" if variable.indirect else variable.value
+
 
 def _containers(pod_spec: Fields) -> tuple[Container, ...]:
     """Init containers are left out: OLM injects nothing into them."""

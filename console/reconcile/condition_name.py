@@ -18,15 +18,11 @@ def right_name(deployment: Deployment) -> str | None:
     return owner.key.name if owner else None
 
 
-def value_in(container: Container) -> str:
-    """The value as it is compared and shown. Absent is the empty string."""
-    variable = container.condition_name
-    return "" if variable is None else "(valueFrom)" if variable.indirect else variable.value
-
-
 def wrong_containers(deployment: Deployment) -> tuple[Container, ...]:
     right = right_name(deployment)
-    return tuple(container for container in deployment.containers if right and value_in(container) != right)
+    return tuple(
+        container for container in deployment.containers if right and container.condition_value != right
+    )
 
 
 def may_inject(condition: OperatorCondition, deployment: Deployment) -> bool:

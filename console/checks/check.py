@@ -1,0 +1,83 @@
+"""What a check is, and what it reports."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from console.model.findings import Severity, Strip
+from console.model.kinds import Key
+from console.model.record import Ref
+from console.state.view import View
+
+# Watches of different kinds arrive in no order, and a controller needs a moment to react.
+RACE = 5.0
+
+
+class Cause(NamedTuple):
+    """Any finding on this object with one of these codes, or with any code if none is given."""
+
+    key: Key
+    codes: tuple[str, ...] = ()
+    related: bool = False  # Also one that only has the object among its related.
+
+
+class Symptom(Struct, frozen=True):
+    """A bad-looking state. It becomes a finding once it has outlasted its grace.
+
+    It began at `since`, by default the last change to the object or to those related. A snapshot is judged
+    at a time that may be only a lower bound, so there a grace of RACE or less is waived: a state that OLM
+    passes through when healthy needs a longer one.
+    """
+
+    object: Ref
+    message: str
+    evidence: tuple[str, ...] = ()
+    related: tuple[Ref, ...] = ()
+    remedies: tuple[str, ...] = ()
+    advice: str = ""
+    original: str = ""
+    badge: str = ""
+    strips: tuple[Strip, ...] = ()
+    severity: Severity | None = None  # The check's own, unless given.
+    since: float | None = None
+    grace: float = RACE
+    causes: tuple[Cause, ...] = ()  # The first that matches makes this its consequence.
+    unless: tuple[Cause, ...] = ()  # Any that matches, settled or not, makes this not worth saying.
+
+
+Diagnose = Callable[[View], Iterable[Symptom]]
+
+
+class Check(Struct, frozen=True, kw_only=True):
+    code: str
+    severity: Severity
+    title: str
+    meaning: str
+    not_when: str
+    cure: str
+    needs: tuple[str, ...]  # The kinds without which it may miss the fault.
+    diagnose: Diagnose
+
+
+def check(
+    code: str,
+    *,
+    title: str,
+    meaning: str,
+    not_when: str,
+    cure: str,
+    needs: tuple[str, ...],
+    severity: Severity = Severity.ERROR,
+) -> Callable[[Diagnose], Check]:
+    """Declare a diagnosis. `explain` and the reference page are made from these words."""
+    return lambda diagnose: Check(
+        code=code,
+        severity=severity,
+        title=title,
+        meaning=meaning,
+        not_when=not_when,
+        cure=cure,
+        needs=needs,
+        diagnose=diagnose,
+    )

@@ -1,0 +1,1 @@
+"""The faults that turn up in the field."""

@@ -1,0 +1,1 @@
+"""Ownership edges and the trees that they form."""

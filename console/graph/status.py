@@ -1,0 +1,60 @@
+"""The word or two that sums an object up in a tree."""
+
+from console.model.catalogs import CatalogSource, ClusterCatalog
+from console.model.csv import Csv
+from console.model.operators import ClusterExtension, OperatorCondition, OperatorGroup
+from console.model.record import Conditioned, Record
+from console.model.serving import ApiService
+from console.model.subscription import InstallPlan, Subscription
+from console.model.text import count
+from console.model.workloads import Deployment, Job, Pod, ReplicaSet
+
+NO_STATUS = "no status"
+
+
+def status_of(record: Record) -> str:
+    if record.deleting:
+        return "Terminating"
+    match record:
+        case Subscription():
+            unresolved = "ResolutionFailed" if record.raised("ResolutionFailed") else "not installed"
+            return record.state or (unresolved if record.has_status else NO_STATUS)
+        case Csv(is_copy=True):
+            return record.phase or "Copied"  # A live cluster's copies are read without their status.
+        case Csv() | InstallPlan():
+            return record.phase or NO_STATUS
+        case Deployment() | ReplicaSet():
+            return f"{record.ready}/{record.desired}"
+        case Pod():
+            waiting = next((each.waiting for each in record.statuses if each.waiting), "")
+            not_ready = record.phase == "Running" and not record.ready
+            return waiting or ("NotReady" if not_ready else record.reason or record.phase or NO_STATUS)
+        case CatalogSource():
+            return record.state or record.reason or NO_STATUS
+        case OperatorGroup():
+            return _targets(record)
+        case OperatorCondition():
+            upgradeable = record.upgradeable
+            return "NotUpgradeable" if upgradeable and upgradeable.false else ""
+        case ClusterExtension():
+            return _by_condition(record, "Installed")
+        case ClusterCatalog():
+            return _by_condition(record, "Serving")
+        case ApiService():
+            return _by_condition(record, "Available")
+        case Job():
+            return next((each.type for each in record.conditions if each.true), "Running")
+    return ""
+
+
+def _targets(group: OperatorGroup) -> str:
+    if group.resolved == ("",):
+        return "all namespaces"
+    if group.resolved == (group.namespace,):
+        return "own namespace"
+    return count(len(group.resolved), "target")
+
+
+def _by_condition(record: Conditioned, type: str) -> str:
+    condition = record.condition(type)
+    return NO_STATUS if condition is None else type if condition.true else f"Not{type}"

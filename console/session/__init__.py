@@ -1,0 +1,1 @@
+"""One way for data: events in, pictures out."""

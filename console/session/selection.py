@@ -1,0 +1,68 @@
+"""Which findings and trees are reported, and in what order."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from msgspec import structs
+
+from console.graph.nodes import Forest, Node
+from console.model.findings import Finding
+from console.model.silence import Silence
+
+
+def select_findings(
+    findings: Iterable[Finding], namespace: str | None, silences: Sequence[Silence], cluster: str
+) -> tuple[Finding, ...]:
+    by_id = {finding.id: finding for finding in findings}
+    wanted = {id for id, finding in by_id.items() if _concerns(finding, namespace)}
+    # A cause is reported wherever it lies.
+    for id in list(wanted):
+        while (cause := by_id[id].via) in by_id and cause is not None and cause not in wanted:
+            wanted.add(id := cause)
+    families: dict[str, list[Finding]] = defaultdict(list)
+    for id in wanted:
+        finding = by_id[id]
+        root = by_id.get(finding.caused_by or "")
+        if finding.caused_by and (root is None or root.caused_by or root.id not in wanted):
+            finding, root = structs.replace(finding, caused_by=None, via=None), None
+        reasons = (
+            each.reason for each in silences for own in (finding, root) if own and each.covers(own, cluster)
+        )
+        families[finding.caused_by or id].append(structs.replace(finding, silenced=next(reasons, "")))
+    for family in families.values():
+        family.sort(key=lambda each: (each.caused_by is not None, each.via != each.caused_by, _urgency(each)))
+    return tuple(
+        each for family in sorted(families.values(), key=lambda f: _urgency(f[0])) for each in family
+    )
+
+
+def _urgency(finding: Finding) -> tuple[bool, bool, int, str, str, str]:
+    key = finding.object.key
+    return (
+        not finding.active,
+        bool(finding.silenced),
+        finding.severity.rank,
+        key.path,
+        finding.code,
+        key.kind,
+    )
+
+
+def _concerns(finding: Finding, namespace: str | None) -> bool:
+    keys = (ref.key for ref in (finding.object, *finding.related))
+    return namespace is None or any(
+        namespace == (key.name if key.kind == "Namespace" else key.namespace) for key in keys
+    )
+
+
+def select_trees(forest: Forest, namespace: str | None) -> Forest:
+    """The trees in the namespace, those with a copy there, and those that hold a reported finding."""
+    if namespace is None:
+        return forest
+
+    def reaches(node: Node) -> bool:
+        copied = node.copies and any(copy.namespace == namespace for copy in node.copies.records)
+        return node.key.namespace == namespace or bool(node.findings or copied)
+
+    parts = (forest.roots, forest.catalogs, forest.groups)
+    return Forest(*(tuple(root for root in part if any(map(reaches, root.walk()))) for part in parts))

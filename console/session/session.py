@@ -1,0 +1,109 @@
+"""Joins a source to the pipeline, for any number of threads."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from math import inf
+
+from console.graph.picture import Picture
+from console.model.abridge import is_abridged
+from console.model.events import Event, Timing
+from console.model.fields import Json
+from console.model.kinds import Key
+from console.model.silence import Silence
+from console.model.source import Source
+from console.session.pipeline import Pipeline
+from console.state.store import Store
+from console.state.view import View
+
+Observer = Callable[[Event, Store], None]
+
+FRAME = 0.1  # A storm of events costs at most ten pictures a second.
+
+
+class Session:
+    def __init__(
+        self, source: Source, namespace: str | None = None, silences: Sequence[Silence] = ()
+    ) -> None:
+        self.source = source
+        self._pipeline = Pipeline(namespace, silences)
+        self._observers: list[Observer] = []
+        self._lock = threading.RLock()
+        self._changed = threading.Event()
+        self._closed = threading.Event()
+
+    def observe(self, observer: Observer) -> None:
+        """It sees each event just before the store does, under the session's lock."""
+        with self._lock:
+            self._observers.append(observer)
+
+    def load(self) -> None:
+        """Block until the first view is whole, or raise CannotProceed."""
+        self.source.start(self._receive)
+
+    def _receive(self, event: Event) -> None:
+        # Applied on the source's own thread: a source that outruns the pipeline simply waits.
+        with self._lock:
+            for observer in self._observers:
+                observer(event, self._pipeline.store)
+            self._pipeline.apply(event)
+        self._changed.set()
+
+    @property
+    def live(self) -> bool:
+        return self._pipeline.info.timing is Timing.LIVE
+
+    def picture(self) -> Picture:
+        """The present, freshly judged."""
+        with self.reading():
+            return self._pipeline.picture()
+
+    @contextmanager
+    def reading(self) -> Iterator[View]:
+        """Hold events back while the caller reads. Do nothing slow inside."""
+        now = self.source.clock.now() if self.live and self._pipeline.synced else 0.0
+        with self._lock:
+            self._pipeline.evaluate(now)
+            yield self._pipeline.view()
+
+    def stored(self, key: Key) -> Json | None:
+        """The document as it was last seen, which for a copy or a CRD is abridged."""
+        with self._lock:
+            return self._pipeline.store.document(key)
+
+    def document(self, key: Key) -> Json | None:
+        """The fullest document to be had. This may ask the cluster."""
+        with self._lock:
+            record = self._pipeline.store.records.get(key)
+        cluster = self.source.cluster
+        return cluster.get(key) if cluster and record and is_abridged(record) else self.stored(key)
+
+    def pictures(self) -> Iterator[Picture]:
+        """A picture after each batch of changes, until the session is closed. Idle, it sleeps."""
+        while not self._closed.is_set():
+            self._changed.clear()
+            picture = self.picture()
+            yield picture
+            with self._lock:
+                due = self._pipeline.diagnosis.due if self.live and picture.synced else inf
+            self._closed.wait(FRAME)
+            self._changed.wait(None if due == inf else max(0.0, due - self.source.clock.now()))
+
+    def watch_for(self, seconds: float) -> None:
+        """Let a live source run on."""
+        if self.live and seconds > 0:
+            self.source.clock.sleep(seconds)
+
+    def settled_picture(self, patience: float) -> Picture:
+        """Wait for the states that will settle, one way or the other, within `patience` seconds."""
+        picture = self.picture()
+        deadline = picture.time + patience
+        while self.live and picture.time < deadline and any(each.due <= deadline for each in picture.pending):
+            self.source.clock.sleep(2 * FRAME)
+            picture = self.picture()
+        return picture
+
+    def close(self) -> None:
+        self._closed.set()
+        self._changed.set()
+        self.source.close()

@@ -1,0 +1,33 @@
+"""What was and was not read. Unknown is neither healthy nor missing."""
+
+from console.model.events import Covered, Read
+
+
+class Coverage:
+    def __init__(self) -> None:
+        self._entries: dict[str, dict[str | None, Covered]] = {}
+
+    def apply(self, covered: Covered) -> None:
+        self._entries.setdefault(covered.kind, {})[covered.namespace] = covered
+
+    def status(self, kind: str, namespace: str | None = None) -> Read:
+        """A namespace's own entry wins over the one for all namespaces."""
+        entries = self._entries.get(kind, {})
+        entry = entries.get(namespace or None) or entries.get(None)
+        return entry.status if entry else Read.NOT_COLLECTED
+
+    def whole(self, kind: str, namespace: str | None = None) -> bool:
+        """Whether an object that is not in the store is not in the cluster either."""
+        places = [namespace] if namespace else [None, *self._entries.get(kind, ())]
+        return all(self.status(kind, place) in (Read.COMPLETE, Read.NOT_INSTALLED) for place in places)
+
+    def entries(self, kind: str) -> list[Covered]:
+        return sorted(self._entries.get(kind, {}).values(), key=lambda entry: entry.namespace or "")
+
+    def stale(self) -> list[Covered]:
+        return [
+            each
+            for entries in self._entries.values()
+            for each in entries.values()
+            if each.status is Read.STALE
+        ]

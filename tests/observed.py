@@ -1,0 +1,64 @@
+"""Feeds documents to the real pipeline, as a snapshot or as a watch."""
+
+from console.model.events import Covered, Heartbeat, Opened, Read, SourceInfo, Synced, Timing, change
+from console.model.parsing import RECORD_TYPES
+from console.session.pipeline import Pipeline
+from tests.builders import NOW
+
+
+class Observed:
+    """The kinds among the documents, and those in `read`, count as read whole, but for those in `unread`."""
+
+    def __init__(self, *documents, read=(), unread=(), timing=Timing.RECORDED, **options):
+        self.now = NOW
+        self.pipeline = Pipeline(**options)
+        self.pipeline.apply(Opened(SourceInfo("recording", "test", timing)))
+        self.add(*documents)
+        for kind in {*read, *(each["kind"] for each in documents)}.intersection(RECORD_TYPES).difference(
+            unread
+        ):
+            self.cover(kind, Read.COMPLETE)
+        self.pipeline.apply(Synced(self.now))
+
+    def _emit(self, type, documents):
+        for event in filter(None, (change(self.now, type, document) for document in documents)):
+            self.pipeline.apply(event)
+        return self
+
+    def add(self, *documents):
+        return self._emit("ADDED", documents)
+
+    def modify(self, *documents):
+        return self._emit("MODIFIED", documents)
+
+    def delete(self, *documents):
+        return self._emit("DELETED", documents)
+
+    def cover(self, kind, status, namespace=None):
+        self.pipeline.apply(Covered(self.now, kind, namespace, status))
+        return self
+
+    def wait(self, seconds):
+        self.now += seconds
+        self.pipeline.apply(Heartbeat(self.now))
+        return self
+
+    def picture(self):
+        picture = self.pipeline.picture()
+        assert not self.pipeline.diagnosis.failures
+        return picture
+
+    def active(self, code=None):
+        return [each for each in self.picture().findings if each.active and code in (None, each.code)]
+
+    def ever(self, code=None):
+        return [each for each in self.picture().findings if code in (None, each.code)]
+
+
+def snapshot(*documents, **options):
+    return Observed(*documents, timing=Timing.SNAPSHOT, **options)
+
+
+def found(code, *documents, **options):
+    """The findings with this code in a snapshot of the documents."""
+    return snapshot(*documents, **options).active(code)
