@@ -1,0 +1,1 @@
+"""Kubeconfig, credentials, list, watch and write: all that talks to a real cluster."""

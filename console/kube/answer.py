@@ -1,0 +1,54 @@
+"""The body of a response, read as it arrives."""
+
+import contextlib
+import math
+from collections.abc import Callable, Iterator
+
+import urllib3
+from urllib3.exceptions import HTTPError
+
+from console.model.errors import ApiError
+
+_CHUNK = 1 << 16
+
+
+class Answer:
+    """A successful response whose body is still to be read."""
+
+    def __init__(self, response: urllib3.BaseHTTPResponse, failure: Callable[[Exception], ApiError]) -> None:
+        self._response = response
+        self._failure = failure
+
+    def chunks(self) -> Iterator[bytes]:
+        try:
+            while chunk := self._response.read1(_CHUNK, decode_content=True):
+                yield chunk
+        except (HTTPError, OSError) as error:
+            raise self._failure(error) from None
+        finally:
+            self.close()
+
+    def lines(self) -> Iterator[bytes]:
+        """Each with its line feed, so that a last one that was cut can be told apart."""
+        begun: list[bytes] = []
+        for chunk in self.chunks():
+            *ended, rest = chunk.split(b"\n")
+            for end in ended:
+                yield b"".join((*begun, end, b"\n"))
+                begun.clear()
+            begun.append(rest)
+        if any(begun):
+            yield b"".join(begun)
+
+    def bear_silence(self, seconds: float) -> None:
+        if (connection := self._response.connection) and (sock := getattr(connection, "sock", None)):
+            sock.settimeout(None if math.isinf(seconds) else seconds)
+
+    def interrupt(self) -> None:
+        """End `chunks` from another thread."""
+        with contextlib.suppress(OSError, RuntimeError, ValueError):  # It has ended by itself.
+            self._response.shutdown()
+
+    def close(self) -> None:
+        self._response.close()
+        self._response.release_conn()

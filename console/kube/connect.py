@@ -1,0 +1,18 @@
+"""From the command line's options to a cluster."""
+
+from dataclasses import replace
+
+from console.kube.cluster import KubeCluster
+from console.kube.credentials import Credentials
+from console.kube.options import ConnectOptions
+from console.kube.target import find_target
+from console.kube.transport import Transport
+
+
+def connect(options: ConnectOptions) -> KubeCluster:
+    """Sends no request. A credential plugin runs now, while it can still have the terminal."""
+    target = find_target(options)
+    # `kubectl config use-context` in another terminal must not change who we are.
+    pinned = replace(options, context=target.context or None)
+    credentials = Credentials(target, lambda: find_target(pinned))
+    return KubeCluster(target, Transport(target, credentials, options))

@@ -1,0 +1,154 @@
+"""List and watch."""
+
+from collections.abc import Callable, Iterator
+from typing import Generic, NamedTuple, TypeVar
+
+import msgspec
+
+from console.kube import refusals
+from console.kube.answer import Answer
+from console.kube.pages import pieces
+from console.kube.paths import Versions, collection_path, kind_named
+from console.kube.transport import JSON, Transport
+from console.model.errors import ApiError
+from console.model.fields import Fields, Json
+
+ANY_VERSION = "0"  # From the server's cache, however old.
+
+_PAGE = "500"
+_METADATA = f"{JSON};as=PartialObjectMetadata%s;g=meta.k8s.io;v=v1,{JSON}"
+
+_T = TypeVar("_T")
+
+
+class Query(NamedTuple):
+    kind: str
+    namespace: str | None = None
+    labels: str = ""
+    name: str = ""
+    metadata_only: bool = False
+
+    @property
+    def selectors(self) -> dict[str, str]:
+        escaped = self.name.replace("\\", "\\\\").replace(",", "\\,").replace("=", "\\=")
+        given = {"labelSelector": self.labels, "fieldSelector": escaped and f"metadata.name={escaped}"}
+        return {name: value for name, value in given.items() if value}
+
+
+class Listed(NamedTuple, Generic[_T]):
+    items: list[_T]
+    version: str
+
+
+class WatchEvent(msgspec.Struct, gc=False):
+    type: str
+    object: Json
+
+
+_decode_event = msgspec.json.Decoder(WatchEvent).decode
+
+
+class Watch:
+    """Iterating ends when the server ends the watch, and raises ApiError if it fails or is cut."""
+
+    def __init__(self, answer: Answer, type_fields: Json, server: str) -> None:
+        self._answer = answer
+        self._type_fields = type_fields
+        self._server = server
+        self.interrupt = answer.interrupt
+        self.close = answer.close
+
+    def __iter__(self) -> Iterator[WatchEvent]:
+        for line in self._answer.lines():
+            try:
+                event = _decode_event(line)
+            except msgspec.DecodeError:
+                raise refusals.not_an_api(self._server) from None
+            if event.type == "ERROR":
+                status = Fields(event.object)
+                raise refusals.refusal(status.number("code", 500), status)
+            event.object.update(self._type_fields)
+            yield event
+
+
+class Reader:
+    """Documents get the `apiVersion` and `kind` that built-in lists and metadata-only answers lack."""
+
+    def __init__(self, transport: Transport, versions: Versions) -> None:
+        self._transport = transport
+        self._versions = versions
+
+    def list(
+        self, query: Query, keep: Callable[[Json], _T], since: str = "", *, retry: bool = True
+    ) -> Listed[_T]:
+        """Consistent or, with `since`, from the cache and no older than that version.
+
+        `keep` sees each document as it arrives, and sees it again if the list has to start over.
+        """
+        if since in ("", ANY_VERSION):
+            # The cache ignores a limit, but some kinds have no cache.
+            start = {"limit": _PAGE} | ({"resourceVersion": since} if since else {})
+        else:
+            start = {"resourceVersion": since, "resourceVersionMatch": "NotOlderThan"}
+
+        def attempt() -> Listed[_T]:
+            try:
+                return self._list(query, keep, start)
+            except ApiError as error:
+                # A continue token has expired, or the cache is behind. One consistent answer has neither.
+                if error.status != 410 and "Too large resource version" not in error.message:
+                    raise
+                return self._list(query, keep, {})
+
+        return self._transport.retrying(attempt) if retry else attempt()
+
+    def present_version(self, kind_name: str) -> str:
+        """From which to watch a kind without listing it."""
+        kind = kind_named(kind_name)
+        path = collection_path(kind, kind.api_version, None)
+        listed = self._transport.request("GET", path, {"limit": "1"}, accept=_METADATA % "List")
+        return Fields(listed).at("metadata").text("resourceVersion")
+
+    def watch(self, query: Query, since: str, seconds: int, grace: float) -> Watch:
+        """The server ends it after `seconds`. Silence for `grace` more means that it is dead."""
+        kind = kind_named(query.kind)
+        parameters = query.selectors | {
+            "watch": "true",
+            "allowWatchBookmarks": "true",
+            "resourceVersion": since,
+            "timeoutSeconds": str(seconds),
+        }
+
+        def request(api_version: str) -> Watch:
+            answer = self._transport.open(
+                "GET",
+                collection_path(kind, api_version, query.namespace),
+                parameters,
+                accept=_METADATA % "" if query.metadata_only else JSON,
+                stream=seconds + grace,
+            )
+            return Watch(answer, {"apiVersion": api_version, "kind": kind.name}, self._transport.server)
+
+        return self._versions.call(kind, request)
+
+    def _list(self, query: Query, keep: Callable[[Json], _T], start: dict[str, str]) -> Listed[_T]:
+        kind = kind_named(query.kind)
+        accept = _METADATA % "List" if query.metadata_only else JSON
+
+        def request(api_version: str) -> Listed[_T]:
+            path = collection_path(kind, api_version, query.namespace)
+            type_fields = {"apiVersion": api_version, "kind": kind.name}
+            kept: list[_T] = []
+            page = start
+            while True:
+                answer = self._transport.open("GET", path, query.selectors | page, accept=accept)
+                try:
+                    for piece in pieces(answer.chunks()):
+                        kept += (keep(item | type_fields) for item in piece.items or ())
+                except msgspec.DecodeError:
+                    raise refusals.not_an_api(self._transport.server) from None
+                if not piece.metadata.more:
+                    return Listed(kept, piece.metadata.version)
+                page = {"limit": _PAGE, "continue": piece.metadata.more}
+
+        return self._versions.call(kind, request)

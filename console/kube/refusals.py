@@ -1,0 +1,74 @@
+"""Failed requests, put into words that name the cause and hold no credential."""
+
+import socket
+import ssl
+from collections.abc import Iterator
+
+import msgspec
+from urllib3 import exceptions
+
+from console.model.errors import ApiError
+from console.model.fields import Fields
+from console.model.text import one_line
+
+# The reasons of an ApiError with status 0.
+UNREACHABLE = "Unreachable"  # Nothing was sent.
+SILENT = "Silent"
+BROKEN = "Broken"
+
+
+class Refusal(ApiError):
+    """An answer that is an error."""
+
+    retry_after = 0.0
+    names_object = False  # A 404 that does not is about the kind itself.
+
+
+def refusal(code: int, status: Fields, retry_after: str = "") -> Refusal:
+    """From a Status document, which a proxy in between may not have sent."""
+    details = status.at("details")
+    message = one_line(status.text("message")) or f"The server answered with status {code}."
+    error = Refusal(code, status.text("reason"), message)
+    error.retry_after = int(retry_after) if retry_after.isdecimal() else details.number("retryAfterSeconds")
+    error.names_object = bool(details.text("name"))
+    return error
+
+
+def status_in(body: bytes) -> Fields:
+    try:
+        return Fields(msgspec.json.decode(body))
+    except msgspec.DecodeError:
+        return Fields({})
+
+
+def not_an_api(server: str) -> ApiError:
+    return ApiError(0, BROKEN, f"The answer of {server} is not a Kubernetes API server's, or is cut short.")
+
+
+def no_answer(error: Exception, server: str, proxy: str) -> ApiError:
+    causes = list(_causes(error))
+    way = f"{server} through the proxy {proxy}" if proxy else server
+    for cause in causes:
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            message = f"The certificate of {server} is not trusted: {cause.verify_message.rstrip('.')}."
+            return ApiError(0, UNREACHABLE, message, "Check the kubeconfig's certificate-authority.")
+        if isinstance(cause, ssl.SSLError) and "ALERT" in (cause.reason or ""):
+            message = f"{server} refused the TLS connection ({cause.reason})."
+            return ApiError(0, UNREACHABLE, message, "If you use a client certificate, log in again.")
+    if isinstance(error, exceptions.ReadTimeoutError | TimeoutError):
+        return ApiError(0, SILENT, f"The request to {way} timed out.", "--request-timeout sets the limit.")
+    root = causes[-1]
+    why = one_line(getattr(root, "strerror", None) or str(root) or type(root).__name__).rstrip(".")
+    if isinstance(root, socket.gaierror):
+        why = "no such host"
+    if isinstance(error, exceptions.ConnectTimeoutError | exceptions.ProxyError):
+        hint = "Check that the cluster is up, and your VPN or proxy."
+        return ApiError(0, UNREACHABLE, f"Cannot connect to {way}: {why.lower()}.", hint)
+    return ApiError(0, BROKEN, f"The connection to {way} broke: {why}.")
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error is not None:
+        yield error
+        wrapped = (each for each in error.args if isinstance(each, BaseException))
+        error = next(wrapped, None) or error.__cause__ or getattr(error, "socket_err", None)

@@ -1,0 +1,176 @@
+"""Every request leaves through here, so here read-only mode is enforced and retries are decided."""
+
+import threading
+import time
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+from urllib.parse import urlencode
+
+import msgspec
+import urllib3
+from urllib3.exceptions import HTTPError
+
+from console.kube import refusals
+from console.kube.answer import Answer
+from console.kube.backoff import Backoff
+from console.kube.credentials import Credential, Credentials
+from console.kube.options import ConnectOptions
+from console.kube.refusals import Refusal
+from console.kube.route import is_loopback, open_pool, proxy_for
+from console.kube.skew import ClusterClock
+from console.kube.target import Target
+from console.model.errors import ApiError, CannotProceed, ReadOnly
+from console.model.fields import Json
+
+JSON = "application/json"
+OWN_ACCESS_REVIEW = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
+ACCESS_REVIEW = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
+
+_CONNECT_SECONDS = 8
+_READ_SECONDS = 65  # The server gives up after 60, and says why.
+_TRIES = 5
+_LONGEST_PAUSE = 30
+
+_T = TypeVar("_T")
+
+
+class Transport:
+    def __init__(self, target: Target, credentials: Credentials, options: ConnectOptions) -> None:
+        server, proxy = target.server, proxy_for(target)
+        if server.scheme not in ("http", "https"):
+            raise CannotProceed(f"The server {server} is not an http or https URL.")
+        self.server = server.url.rstrip("/")
+        self.readonly = options.readonly
+        self.clock = ClusterClock()
+        self.pause: Callable[[float], None] = time.sleep
+        self._target = target
+        self._proxy = proxy._replace(auth=None).url if proxy else ""
+        self._private = server.scheme == "https" or is_loopback(server)
+        self._credentials = credentials
+        self._timeout = options.request_timeout or None
+        self._lock = threading.Lock()
+        self._certificate = credentials.current().certificate
+        self._pool = open_pool(target, self._certificate)
+
+    def request(
+        self,
+        method: str,
+        path: str,
+        query: Mapping[str, str] | None = None,
+        body: Json | None = None,
+        *,
+        accept: str = JSON,
+        patience: float = _READ_SECONDS,
+    ) -> Json:
+        def once() -> Json:
+            answer = self.open(method, path, query, body, accept=accept, patience=patience)
+            try:
+                return msgspec.json.decode(b"".join(answer.chunks()), type=Json)
+            except msgspec.DecodeError:
+                raise refusals.not_an_api(self.server) from None
+
+        return self.retrying(once, repeatable=_stores_nothing(method, path))
+
+    def retrying(self, attempt: Callable[[], _T], *, repeatable: bool = True) -> _T:
+        """A write is sent again only after a 429, by which the server says that it did not begin."""
+        backoff = Backoff(first=0.2, most=2)
+        for _ in range(_TRIES - 1):
+            try:
+                return attempt()
+            except ApiError as error:
+                passing = error.status in (500, 502, 503, 504) or error.reason == refusals.BROKEN
+                asked = error.retry_after if isinstance(error, Refusal) else 0
+                if not (error.status == 429 or (repeatable and passing)) or asked > _LONGEST_PAUSE:
+                    raise
+                self.pause(asked + backoff.next())
+        return attempt()
+
+    def open(
+        self,
+        method: str,
+        path: str,
+        query: Mapping[str, str] | None = None,
+        body: Json | None = None,
+        *,
+        accept: str = JSON,
+        patience: float = _READ_SECONDS,
+        stream: float = 0,
+    ) -> Answer:
+        """One try, and one more with a new credential after a 401.
+
+        `patience` is the longest wait for an answer, unless --request-timeout says otherwise.
+        `stream` is the longest silence to bear after that, for a body that goes on.
+        """
+        if self.readonly and not _stores_nothing(method, path):
+            raise ReadOnly("olmconsole is read-only, so nothing was sent.", "Run it without --readonly.")
+        url = f"{self.server}{path}?{urlencode(query)}" if query else f"{self.server}{path}"
+        headers = urllib3.HTTPHeaderDict({"Accept": accept, "User-Agent": "olmconsole"})
+        headers.extend(
+            [(name, value.encode().decode("latin-1")) for name, value in self._target.impersonation]
+        )
+        if not stream:
+            headers["Accept-Encoding"] = "gzip"
+        if body is not None:
+            headers["Content-Type"] = "application/merge-patch+json" if method == "PATCH" else JSON
+        content = None if body is None else msgspec.json.encode(body)
+        timeout = urllib3.Timeout(connect=self._timeout or _CONNECT_SECONDS, read=self._timeout or patience)
+        credential = self._credentials.current()
+        response = self._send(method, url, headers, content, timeout, credential)
+        if response.status == 401 and (renewed := self._credentials.renew(credential)) != credential:
+            response.close()
+            response = self._send(method, url, headers, content, timeout, credential := renewed)
+        answer = Answer(response, self._failure)
+        if response.status == 401:
+            answer.close()
+            message = f"{self.server} refused the credentials: the login has expired or is not valid."
+            raise ApiError(401, "Unauthorized", message, self._credentials.trouble or "Log in again.")
+        self._credentials.accepted(credential)
+        if response.status >= 300:
+            status = refusals.status_in(b"".join(answer.chunks()))
+            raise refusals.refusal(response.status, status, response.headers.get("Retry-After", ""))
+        if stream:
+            answer.bear_silence(stream)
+        return answer
+
+    def close(self) -> None:
+        """Drop the idle connections. A later request opens a new one."""
+        self._pool.clear()
+
+    def _send(
+        self,
+        method: str,
+        url: str,
+        headers: urllib3.HTTPHeaderDict,
+        content: bytes | None,
+        timeout: urllib3.Timeout,
+        credential: Credential,
+    ) -> urllib3.BaseHTTPResponse:
+        if credential.authorization and self._private:
+            headers["Authorization"] = credential.authorization
+        with self._lock:
+            if credential.certificate != self._certificate:
+                self._pool = open_pool(self._target, credential.certificate)
+                self._certificate = credential.certificate
+        asked = self.clock.ticks()
+        try:
+            response = self._pool.urlopen(
+                method,
+                url,
+                redirect=False,
+                body=content,
+                headers=headers,
+                timeout=timeout,
+                retries=False,
+                preload_content=False,
+            )
+        except (HTTPError, OSError, ValueError) as error:
+            raise self._failure(error) from None
+        self.clock.observe(response.headers.get("Date", ""), asked)
+        return response
+
+    def _failure(self, error: Exception) -> ApiError:
+        return refusals.no_answer(error, self.server, self._proxy)
+
+
+def _stores_nothing(method: str, path: str) -> bool:
+    return method == "GET" or (method == "POST" and path in (OWN_ACCESS_REVIEW, ACCESS_REVIEW))
