@@ -1,6 +1,6 @@
 """Rule 3: walk `spec.replaces` with a visited set. A CSV is never its own successor."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from console.model.csv import Csv
 
@@ -17,6 +17,17 @@ def cycle(csv: Csv, by_name: Mapping[str, Csv]) -> list[Csv]:
     """The cycle that this CSV is in, starting with it. Empty if it is in none, or only leads into one."""
     walked = chain(csv, by_name)
     return walked if walked[-1].replaces == csv.name else []
+
+
+def cycles(by_name: Mapping[str, Csv]) -> Iterator[list[Csv]]:
+    """Each cycle in one namespace, once."""
+    unvisited = dict(by_name)
+    while unvisited:
+        walked = chain(next(iter(unvisited.values())), unvisited)
+        if members := cycle(walked[-1], unvisited):
+            yield members
+        for csv in walked:
+            del unvisited[csv.name]
 
 
 def successor(csv: Csv, neighbours: Iterable[Csv]) -> Csv | None:

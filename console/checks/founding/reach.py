@@ -1,0 +1,85 @@
+"""Which namespaces an installed operator is meant to reach, as far as what was read tells."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from console.model import kinds
+from console.model.clock import latest
+from console.model.csv import Csv
+from console.model.events import Timing
+from console.model.kinds import Key
+from console.model.operators import OperatorGroup
+from console.model.platform import Namespace
+from console.model.text import listing
+from console.reconcile import targets
+from console.state.view import View
+
+PROJECTION = 60.0  # What OLM may take to carry an operator into a namespace, or out of it.
+
+
+class Reach(NamedTuple):
+    csv: Csv
+    targets: tuple[str, ...]
+    group: OperatorGroup | None  # None if groups were not read, and the CSV's annotation speaks for it.
+
+    @property
+    def everywhere(self) -> bool:
+        return self.targets == targets.ALL
+
+    @property
+    def evidence(self) -> str:
+        source = f"OperatorGroup {self.group.name}" if self.group else "The CSV's olm.targetNamespaces"
+        return f"{source} targets {describe(self.targets)}."
+
+    def since(self, view: View, *others: Key) -> float | None:
+        """When these targets may last have changed."""
+        # A snapshot cannot see a CSV stay as it is, and one that keeps changing phase would never be judged.
+        installed = (
+            self.csv.meta.created if view.timing is Timing.SNAPSHOT else view.last_change(self.csv.key)
+        )
+        return latest(installed, view.last_change(*others, *([self.group.key] if self.group else [])))
+
+
+def describe(namespaces: tuple[str, ...]) -> str:
+    return "all namespaces" if namespaces == targets.ALL else listing(namespaces) or "no namespace"
+
+
+def reach_of(view: View, csv: Csv) -> Reach | None:
+    """None if it cannot be told, or the CSV is not in exactly one group."""
+    groups = view.all(OperatorGroup, csv.namespace)
+    if len(groups) == 1:
+        group = groups[0]
+        if not targets.selects(group):
+            return Reach(csv, targets.targets(group, ()), group)
+        selected = set(targets.targets(group, view.all(Namespace)))
+        # For a namespace whose labels were not read, OLM's own answer stands.
+        selected.update(name for name in group.resolved if name and _unread(view, name))
+        return Reach(csv, tuple(sorted(selected)), group)
+    if not groups and csv.targets is not None and not view.whole(kinds.OPERATOR_GROUP, csv.namespace):
+        return Reach(csv, csv.targets, None)
+    return None
+
+
+def reaches(view: View) -> Iterator[Reach]:
+    """Of every original that OLM should be carrying into its targets."""
+    for csv in view.all(Csv):
+        staying = not csv.deleting and csv.phase != "Deleting"
+        if staying and targets.is_projected(csv) and (reach := reach_of(view, csv)):
+            yield reach
+
+
+def namespace_key(name: str) -> Key:
+    return Key(kinds.NAMESPACE, "", name)
+
+
+def _unread(view: View, namespace: str) -> bool:
+    return view.find(namespace_key(namespace)) is None and not view.whole(kinds.NAMESPACE)
+
+
+def had_time(view: View, reach: Reach, namespace: Namespace, *others: Key) -> bool:
+    """Whether the namespace has been a usable target for long enough."""
+    by_label = reach.group is not None and targets.selects(reach.group)
+    joined = view.last_change(namespace.key) if by_label else namespace.meta.created
+    return not namespace.terminating and not view.within(
+        latest(joined, view.last_change(*others)), PROJECTION
+    )
