@@ -1,0 +1,1 @@
+"""An in-process cluster whose simulated controllers really produce OLM's faults."""

@@ -1,0 +1,73 @@
+"""olm-operator: an OperatorCondition for each CSV, and its name in the Deployments that it lists."""
+
+from console.demo.controller import OlmOperator
+from console.demo.controllers.installer import component_of, with_env
+from console.demo.documents import manifest, owned_by
+from console.demo.variants import Variant
+from console.model import kinds, names
+from console.model.csv import Csv
+from console.model.operators import OperatorCondition
+from console.model.workloads import Deployment
+from console.reconcile.condition_name import may_inject
+
+_TURN_SECONDS = 5
+
+
+class Conditions(OlmOperator):
+    WATCHES = (kinds.CSV, kinds.OPERATOR_CONDITION, kinds.DEPLOYMENT)
+
+    def start(self) -> None:
+        self._last_write: dict[kinds.Key, float] = {}
+
+    def reconcile(self, namespace: str) -> None:
+        for csv in self.view.all(Csv, namespace):
+            if not csv.is_copy and not csv.deleting:
+                self._generate(csv)
+        if not self.world.faulty(Variant.DROPS_CONDITION_NAME, namespace):
+            for deployment in self.view.all(Deployment, namespace):
+                self._inject(deployment)
+
+    def _generate(self, csv: Csv) -> None:
+        spec = {
+            "deployments": [each.name for each in csv.deployments],
+            "serviceAccounts": [each.service_account for each in csv.permissions],
+        }
+        owners = [owned_by(csv, controller=True)]
+        self.ensure(
+            manifest(
+                kinds.OPERATOR_CONDITION,
+                csv.namespace,
+                csv.name,
+                labels=component_of(csv),
+                owners=owners,
+                spec=spec,
+            )
+        )
+
+    def _inject(self, deployment: Deployment) -> None:
+        faulty = self.world.faulty(Variant.INJECTS_UNOWNED, deployment.namespace)
+        for condition in self.view.all(OperatorCondition, deployment.namespace):
+            entitled = (
+                deployment.name in condition.deployments if faulty else may_inject(condition, deployment)
+            )
+            if entitled and any(each.condition_value != condition.name for each in deployment.containers):
+                # Rivals take turns slowly enough for a person to watch, and faster than a pod starts.
+                if self.elapsed(
+                    deployment.namespace, self._last_write.setdefault(deployment.key, self.now), _TURN_SECONDS
+                ):
+                    self._write(deployment, condition.name)
+                return
+        self._last_write.pop(deployment.key, None)
+
+    def _write(self, deployment: Deployment, name: str) -> None:
+        pod = self.view.document(deployment)["spec"]["template"]["spec"]
+        containers = [
+            with_env(each, {"name": names.CONDITION_NAME, "value": name}) for each in pod["containers"]
+        ]
+        self.patch(deployment.key, {"spec": {"template": {"spec": {"containers": containers}}}})
+        self._last_write[deployment.key] = self.now
+        self.log(
+            f"set {names.CONDITION_NAME} in deployment {deployment.name}",
+            namespace=deployment.namespace,
+            operatorcondition=name,
+        )

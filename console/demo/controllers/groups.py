@@ -1,0 +1,38 @@
+"""olm-operator: the status of OperatorGroups."""
+
+from collections.abc import Iterable
+
+from console.demo.controller import OlmOperator
+from console.demo.documents import filled
+from console.demo.view import Entry
+from console.model import kinds
+from console.model.operators import OperatorGroup
+from console.model.platform import Namespace
+from console.reconcile.targets import selects, targets
+
+_MULTIPLE = ("MultipleOperatorGroupsFound", "Multiple OperatorGroup found in the same namespace")
+
+
+class Groups(OlmOperator):
+    WATCHES = (kinds.OPERATOR_GROUP, kinds.NAMESPACE)
+    DELAY = 0.1
+
+    def affected(self, entry: Entry, *, gone: bool) -> Iterable[str]:
+        if entry.key.kind == kinds.NAMESPACE:
+            return [group.namespace for group in self.view.all(OperatorGroup) if selects(group)]
+        return (entry.key.namespace,)
+
+    def reconcile(self, namespace: str) -> None:
+        groups = self.view.all(OperatorGroup, namespace)
+        for group in groups:
+            targeted = targets(group, self.view.all(Namespace))
+            unchanged = targeted == group.resolved and self.status_of(group).get("lastUpdated")
+            crowded = (
+                [self.condition(group, "MultipleOperatorGroup", True, *_MULTIPLE)] if len(groups) > 1 else []
+            )
+            status = {
+                "namespaces": list(targeted),
+                "lastUpdated": unchanged or self.timestamp,
+                "conditions": crowded,
+            }
+            self.set_status(group, filled(status))

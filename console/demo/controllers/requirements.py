@@ -1,0 +1,72 @@
+"""Whether a CSV has what it needs: its CRDs, its service accounts and their rights."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from console.demo.view import View
+from console.model import kinds
+from console.model.csv import Csv, Permission
+from console.model.fields import Json
+from console.model.kinds import KINDS, Key
+from console.model.rbac import ClusterRoleBinding, Role, RoleBinding, Rule
+from console.reconcile.access import granted_rules, ungranted
+
+
+def requirement_status(view: View, csv: Csv) -> list[Json]:
+    crds = [
+        _entry(kinds.CRD, name, "Present", "CRD is present and Established condition is true")
+        if view.entry(Key(kinds.CRD, "", name))
+        else _entry(kinds.CRD, name, "NotPresent", "CRD is not present")
+        for name in (*csv.owned_crds, *csv.required_crds)
+    ]
+    accounts = dict.fromkeys(each.service_account for each in (*csv.permissions, *csv.cluster_permissions))
+    return crds + [_account(view, csv, name) for name in accounts]
+
+
+def are_met(statuses: Iterable[Json]) -> bool:
+    return all(each["status"] == "Present" for each in statuses)
+
+
+def denied(view: View, csv: Csv, permission: Permission, namespace: str) -> list[Rule]:
+    """The rules that nothing grants in a namespace, or (empty) in all. Any binding will do."""
+
+    def look_up(key: Key) -> Role | None:
+        role = view.record(key)
+        return role if isinstance(role, Role) else None
+
+    account = Key(kinds.SERVICE_ACCOUNT, csv.namespace, permission.service_account)
+    granted = granted_rules(
+        account, [*view.all(ClusterRoleBinding), *view.all(RoleBinding, namespace)], look_up
+    )
+    return [rule for rule in permission.rules if ungranted([rule], granted)]
+
+
+def _account(view: View, csv: Csv, name: str) -> Json:
+    if view.entry(Key(kinds.SERVICE_ACCOUNT, csv.namespace, name)) is None:
+        return _entry(kinds.SERVICE_ACCOUNT, name, "NotPresent", "Service account does not exist")
+    scopes = (("namespaced", csv.permissions, csv.namespace), ("cluster", csv.cluster_permissions, ""))
+    unsatisfied = [
+        {
+            "group": kinds.RBAC_GROUP,
+            "version": "v1",
+            "kind": "PolicyRule",
+            "status": "NotSatisfied",
+            "message": f"{scope} rule:{msgspec.json.encode(rule.document()).decode()}",
+        }
+        for scope, permissions, namespace in scopes
+        for permission in permissions
+        if permission.service_account == name
+        for rule in denied(view, csv, permission, namespace)
+    ]
+    if not unsatisfied:
+        return _entry(kinds.SERVICE_ACCOUNT, name, "Present", "")
+    entry = _entry(
+        kinds.SERVICE_ACCOUNT, name, "PresentNotSatisfied", "Policy rule not satisfied for service account"
+    )
+    return entry | {"dependents": unsatisfied}
+
+
+def _entry(kind: str, name: str, status: str, message: str) -> Json:
+    identity = {"group": KINDS[kind].group, "version": "v1", "kind": kind, "name": name}
+    return identity | {"status": status, "message": message}

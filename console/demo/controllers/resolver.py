@@ -1,0 +1,97 @@
+"""OLM's resolver, for packages without dependencies. It fails in OLM's own words."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from console.demo.bundle import Bundle
+from console.demo.registry import DEFAULT_CHANNEL, Channels
+from console.model.csv import Csv
+from console.model.kinds import Key
+from console.model.subscription import Subscription
+
+Offers = Mapping[Key, Mapping[str, Channels]]  # By catalog, then by package.
+
+
+class Unsatisfiable(Exception):
+    def __init__(self, *clauses: str) -> None:
+        super().__init__(f"constraints not satisfiable: {', '.join(sorted(clauses))}")
+
+
+class Choice(NamedTuple):
+    subscription: Subscription
+    bundle: Bundle
+    replaces: str
+
+
+def resolve(subscriptions: Sequence[Subscription], csvs: Sequence[Csv], offers: Offers) -> list[Choice]:
+    """The bundles to install. One package that cannot be settled fails the whole namespace."""
+    installed = {csv.name: csv for csv in csvs}
+    referenced = {each.installed_csv for each in subscriptions}
+    choices = []
+    for package in dict.fromkeys(each.package for each in subscriptions):
+        options = {
+            each.name: _options(each, installed.get(each.installed_csv), offers)
+            for each in subscriptions
+            if each.package == package
+        }
+        strays = [csv for csv in csvs if csv.package == package and csv.name not in referenced]
+        first, *others = options.values()
+        agreed = next((option for option in first if all(option in each for each in others)), None)
+        if strays or agreed is None:
+            raise _conflict(package, {name: list(each) for name, each in options.items()}, strays)
+        choices += [choice for each in options.values() if (choice := each[agreed])]
+    return choices
+
+
+def _options(subscription: Subscription, current: Csv | None, offers: Offers) -> dict[str, Choice | None]:
+    """What would satisfy a Subscription, best first. None is to keep what is installed."""
+    catalog, package = subscription.catalog, subscription.package
+    channel = subscription.channel or DEFAULT_CHANNEL
+    packages = offers.get(catalog, {})
+    bundles = packages.get(package, {}).get(channel, [])
+    if not packages:
+        raise _nothing(subscription, f"from catalog {catalog.name} in namespace {catalog.namespace}")
+    if package not in packages:
+        raise _nothing(subscription, f"in package {package} in the catalog")
+    place = f"in channel {channel} of package {package} in the catalog"
+    if not bundles:
+        raise _nothing(subscription, place)
+    if current:
+        bundles = [later for earlier, later in pairwise(bundles) if earlier.name == current.name]
+    elif subscription.starting_csv:
+        bundles = [each for each in bundles if each.name == subscription.starting_csv]
+        if not bundles:
+            raise _nothing(subscription, f"with name {subscription.starting_csv} {place}")
+    options: dict[str, Choice | None] = {
+        f"{catalog.name}/{catalog.namespace}/{channel}/{each.name}": Choice(
+            subscription, each, current.name if current else ""
+        )
+        for each in reversed(bundles)
+    }
+    return options | {_existing(current): None} if current else options
+
+
+def _nothing(subscription: Subscription, where: str) -> Unsatisfiable:
+    subject = f"subscription {subscription.name}"
+    return Unsatisfiable(f"no operators found {where} referenced by {subject}", f"{subject} exists")
+
+
+def _conflict(package: str, options: Mapping[str, list[str]], strays: Sequence[Csv]) -> Unsatisfiable:
+    rivals = sorted({*(option for each in options.values() for option in each), *map(_existing, strays)})
+    clauses = [f"{_joined(rivals, 'and')} originate from package {package}"]
+    clauses += [
+        f"clusterserviceversion {csv.name} exists and is not referenced by a subscription" for csv in strays
+    ]
+    for name, each in options.items():
+        wanted = f"at least one of {_joined(each, 'or')}" if len(each) > 1 else each[0]
+        clauses += [f"subscription {name} exists", f"subscription {name} requires {wanted}"]
+    return Unsatisfiable(*clauses)
+
+
+def _existing(csv: Csv) -> str:
+    return f"@existing/{csv.namespace}//{csv.name}"
+
+
+def _joined(items: Sequence[str], word: str) -> str:
+    return f" {word} ".join(filter(None, (", ".join(items[:-1]), items[-1])))

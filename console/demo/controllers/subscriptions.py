@@ -1,0 +1,182 @@
+"""catalog-operator: resolving a namespace's Subscriptions into one shared InstallPlan."""
+
+from collections.abc import Iterable, Sequence
+
+from console.demo.controller import CatalogOperator
+from console.demo.controllers import unpack
+from console.demo.controllers.catalogs import READY
+from console.demo.controllers.resolver import Choice, Unsatisfiable, resolve
+from console.demo.controllers.steps import plan_steps
+from console.demo.documents import manifest, owned_by, pointer
+from console.demo.registry import catalog_image
+from console.demo.view import Entry, View
+from console.model import kinds
+from console.model.catalogs import CatalogSource
+from console.model.csv import Csv
+from console.model.fields import Fields, Json
+from console.model.operators import OperatorGroup
+from console.model.subscription import InstallPlan, Subscription
+from console.reconcile.copies import component_label
+
+OLM_NAMESPACE = "olm"  # Its catalogs serve every namespace.
+
+_RESOLUTION_FAILED, _UNPACKING, _UNPACK_FAILED = "ResolutionFailed", "BundleUnpacking", "BundleUnpackFailed"
+_PENDING = "UpgradePending"
+
+
+def visible_catalogs(view: View, namespace: str) -> list[CatalogSource]:
+    return [each for each in view.all(CatalogSource) if each.namespace in (namespace, OLM_NAMESPACE)]
+
+
+class SubscriptionController(CatalogOperator):
+    """What the two controllers of a Subscription's status share."""
+
+    def affected(self, entry: Entry, *, gone: bool) -> Iterable[str]:
+        if entry.key.kind in (kinds.CATALOG_SOURCE, kinds.JOB):
+            return self.view.namespaces_with(kinds.SUBSCRIPTION)
+        return (entry.key.namespace,) if self.view.entries(kinds.SUBSCRIPTION, entry.key.namespace) else ()
+
+    def subscriptions(self, namespace: str) -> list[Subscription]:
+        """One whose owners are all gone is left out: the garbage collector always gets to it first."""
+        return [
+            each
+            for each in self.view.all(Subscription, namespace)
+            if not each.meta.owners
+            or any(
+                not owner.known or ((live := self.view.record(owner.key)) and live.uid == owner.uid)
+                for owner in each.meta.owners
+            )
+        ]
+
+    def report(
+        self, subscription: Subscription, fields: Json, *conditions: Json, clear: Sequence[str] = ()
+    ) -> None:
+        """Set fields and conditions of the status, and remove the conditions of the types in `clear`."""
+        before = self.status_of(subscription)
+        kept = {each["type"]: each for each in before.get("conditions", ()) if each["type"] not in clear}
+        listed = sorted(
+            (kept | {each["type"]: each for each in conditions}).values(), key=lambda each: each["type"]
+        )
+        status = before | fields | {"conditions": listed}
+        if status != {"conditions": []} | before:
+            self.set_status(subscription, status | {"lastUpdated": self.timestamp})
+
+
+class Resolution(SubscriptionController):
+    WATCHES = (kinds.SUBSCRIPTION, kinds.CSV, kinds.OPERATOR_GROUP, kinds.CATALOG_SOURCE, kinds.JOB)
+    DELAY = 0.5
+
+    def reconcile(self, namespace: str) -> None:
+        subscriptions, groups = self.subscriptions(namespace), self.view.all(OperatorGroup, namespace)
+        if subscriptions and len(groups) != 1:
+            self.log(f'sync "{namespace}" failed: found {len(groups)} operatorGroups, expected 1', "error")
+            return
+        moved = [self._follow_csv(each) for each in subscriptions]
+        if any(moved) or all(each.plan and each.state == _PENDING for each in subscriptions):
+            return
+        catalogs = {each.key: each for each in visible_catalogs(self.view, namespace)}
+        if dead := next((each for each in catalogs.values() if each.state != READY), None):
+            self._fail(subscriptions, "ErrorPreventedResolution", _unreachable(dead))
+            return
+        offers = {key: self.world.registry.offers(each.image) for key, each in catalogs.items()}
+        try:
+            choices = resolve(
+                subscriptions, [csv for csv in self.view.all(Csv, namespace) if not csv.is_copy], offers
+            )
+        except Unsatisfiable as error:
+            self._fail(subscriptions, "ConstraintsNotSatisfiable", str(error))
+            return
+        if waiting := self._unpack(choices, catalogs, groups[0]):
+            for each in subscriptions:
+                self.report(
+                    each, {}, self.condition(each, waiting[0], True, *waiting[1:]), clear=[_UNPACKING]
+                )
+            return
+        changed = {
+            each.subscription.key: each
+            for each in choices
+            if each.subscription.current_csv != each.bundle.name
+        }
+        planned = self._plan(subscriptions, choices) if changed else {}
+        for each in subscriptions:
+            fields = planned | {"currentCSV": changed[each.key].bundle.name} if each.key in changed else {}
+            self.report(each, fields, clear=[_RESOLUTION_FAILED, _UNPACKING, _UNPACK_FAILED])
+
+    def _follow_csv(self, subscription: Subscription) -> bool:
+        """`installedCSV` says that the CSV exists, whatever its phase."""
+        current = subscription.current_csv
+        exists = self.view.get(Csv, subscription.namespace, current)
+        fields = {"state": "AtLatestKnown", "installedCSV": current} if exists else {"state": _PENDING}
+        if not current or fields["state"] == subscription.state:
+            return False
+        self.report(subscription, fields)
+        return True
+
+    def _fail(self, subscriptions: list[Subscription], reason: str, message: str) -> None:
+        self.log(f"resolution failed: {message}", "warning", namespace=subscriptions[0].namespace)
+        for each in subscriptions:
+            self.report(each, {}, self.condition(each, _RESOLUTION_FAILED, True, reason, message))
+
+    def _unpack(
+        self, choices: list[Choice], catalogs: dict[kinds.Key, CatalogSource], group: OperatorGroup
+    ) -> tuple[str, ...]:
+        """The type, reason and message of the condition to report, or nothing when all is unpacked."""
+        annotations = Fields(self.view.document(group)).at("metadata", "annotations")
+        seconds = annotations.text(unpack.TIMEOUT_ANNOTATION).removesuffix("s")
+        timeout = int(seconds) if seconds.isdecimal() else unpack.DEFAULT_TIMEOUT
+        jobs = [
+            unpack.unpack_job(self, catalog, choice.bundle, timeout)
+            for choice in choices
+            if (image := catalog_image((catalog := catalogs[choice.subscription.catalog]).image))
+            and not image.inline
+        ]
+        for job in jobs:
+            if failed := job.raised("Failed"):
+                message = f"bundle unpacking failed. Reason: {failed.reason}, and Message: {failed.message}"
+                self.log(message, "warning", namespace=group.namespace)
+                return _UNPACK_FAILED, _UNPACK_FAILED, message
+        return () if all(job.raised("Complete") for job in jobs) else (_UNPACKING, "UnpackingInProgress")
+
+    def _plan(self, subscriptions: list[Subscription], choices: list[Choice]) -> Json:
+        """Make the plan, and return the status that points at it."""
+        namespace = subscriptions[0].namespace
+        steps = [
+            step for choice in {each.bundle: each for each in choices}.values() for step in plan_steps(choice)
+        ]
+        csv_names = list(dict.fromkeys(step["resolving"] for step in steps))
+        plans = self.view.all(InstallPlan, namespace)
+        generation = 1 + max(
+            *(each.generation for each in plans),
+            *(self.status_of(each).get("installPlanGeneration", 0) for each in subscriptions),
+            0,
+        )
+        manual = any(each.manual for each in subscriptions)
+        spec = {
+            "clusterServiceVersionNames": csv_names,
+            "approval": "Manual" if manual else "Automatic",
+            "approved": not manual,
+            "generation": generation,
+        }
+        labels = {component_label(each.bundle.package, namespace): "" for each in choices}
+        owners = map(owned_by, subscriptions)
+        plan = self.create(
+            manifest(kinds.INSTALL_PLAN, namespace, "install-", labels=labels, owners=owners, spec=spec)
+        )
+        status = {"phase": "RequiresApproval" if manual else "Installing", "plan": steps}
+        self.patch(plan.key, {"status": status}, status=True)
+        self.log(f"created installplan for {', '.join(csv_names)}", ip=plan.key.name, namespace=namespace)
+        uid = plan.metadata["uid"]
+        return {
+            "state": _PENDING,
+            "installPlanGeneration": generation,
+            "installPlanRef": pointer(plan.key, uid=uid),
+            "installplan": pointer(plan.key, uuid=uid, namespace=""),
+        }
+
+
+def _unreachable(catalog: CatalogSource) -> str:
+    refused = f"transport: Error while dialing: dial tcp {catalog.address}: connect: connection refused"
+    return (
+        f"error using catalogsource {catalog.key.path}: failed to list bundles: "
+        f'rpc error: code = Unavailable desc = connection error: desc = "{refused}"'
+    )

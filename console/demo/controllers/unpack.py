@@ -1,0 +1,45 @@
+"""The Job that unpacks a bundle's image into a ConfigMap, in the catalog's namespace."""
+
+import hashlib
+
+from console.demo.bundle import IMAGES, Bundle
+from console.demo.controller import Controller
+from console.demo.documents import manifest, owned_by
+from console.model import kinds, names
+from console.model.catalogs import CatalogSource
+from console.model.workloads import Job
+
+# On an OperatorGroup. OLM reads any Go duration here, and the simulator whole seconds.
+TIMEOUT_ANNOTATION = "operatorframework.io/bundle-unpack-timeout"
+DEFAULT_TIMEOUT = 600
+
+
+def unpack_job(controller: Controller, catalog: CatalogSource, bundle: Bundle, timeout: int) -> Job:
+    """The Job for this bundle. One that has failed stays, and so blocks, until someone deletes it."""
+    name = hashlib.sha256(bundle.bundle_image.encode()).hexdigest()[:63]
+    labels = {names.MANAGED: "true", names.UNPACK_JOB: name}
+    store = controller.ensure(
+        manifest(kinds.CONFIG_MAP, catalog.namespace, name, labels=labels, owners=[owned_by(catalog)])
+    )
+    owner = {"apiVersion": "v1", "kind": kinds.CONFIG_MAP, "name": name, "uid": store.metadata["uid"]}
+    extract = {
+        "name": "extract",
+        "image": f"{IMAGES}/olm/opm:v1.47.0",
+        "env": [{"name": "CONTAINER_IMAGE", "value": bundle.bundle_image}],
+    }
+    pod = {
+        "restartPolicy": "Never",
+        "serviceAccountName": catalog.name,
+        "initContainers": [{"name": "pull", "image": bundle.bundle_image}],
+        "containers": [extract],
+    }
+    spec = {
+        "activeDeadlineSeconds": timeout,
+        "backoffLimit": 3,
+        "template": {"metadata": {"labels": labels}, "spec": pod},
+    }
+    job = controller.ensure(
+        manifest(kinds.JOB, catalog.namespace, name, labels=labels, owners=[owner], spec=spec)
+    )
+    assert isinstance(job.record, Job)
+    return job.record

@@ -1,0 +1,1 @@
+"""The scenarios. Each sets a healthy scene, yields, and then does what causes its fault."""
