@@ -37,9 +37,7 @@ def condition_name_flapping(view: View) -> Iterator[Symptom]:
         watched = [strip for strip in _watched(view, deployment, right) if is_flapping(strip.values)]
         if watched:
             at_peace = not contenders and not wrong_containers(deployment)
-            strips = [
-                strip for strip in watched if view.within(strip.times[-1], _quiet_time(strip, at_peace))
-            ]
+            strips = [strip for strip in watched if view.within(strip.times[-1], _quiet_time(strip, at_peace))]
         else:
             strips = _from_revisions(view, deployment, right, contenders)
         if strips:
@@ -49,11 +47,7 @@ def condition_name_flapping(view: View) -> Iterator[Symptom]:
 def is_flapping(values: Sequence[str]) -> bool:
     """Two returns to a value that had been left, the newest value being one of them."""
     # Old OLM clears the variable on each install and upgrade: a gap between different names is no value.
-    inner = (
-        now
-        for before, now, after in zip(values, values[1:], values[2:], strict=False)
-        if now or before == after
-    )
+    inner = (now for before, now, after in zip(values, values[1:], values[2:], strict=False) if now or before == after)
     kept = [*filter(None, values[:1]), *inner, *values[1:][-1:]]
     return len(kept) - len(set(kept)) >= 2 and kept[-1] in kept[:-1]
 
@@ -72,20 +66,13 @@ def _quiet_time(strip: Strip, at_peace: bool) -> float:
     return max(RACE if at_peace else _QUIET, 3 * max(b - a for a, b in pairwise(strip.times[-_SHOWN:])))
 
 
-def _from_revisions(
-    view: View, deployment: Deployment, right: str, contenders: list[OperatorCondition]
-) -> list[Strip]:
+def _from_revisions(view: View, deployment: Deployment, right: str, contenders: list[OperatorCondition]) -> list[Strip]:
     replica_sets = view.owned_by(ReplicaSet, deployment.key)
-    revisions = sorted(
-        ((number, each) for each in replica_sets for number in each.revisions), key=lambda pair: pair[0]
-    )
+    revisions = sorted(((number, each) for each in replica_sets for number in each.revisions), key=lambda pair: pair[0])
     strips = []
     for container in deployment.containers:
         seen = (
-            each.condition_value
-            for _, owner in revisions
-            for each in owner.containers
-            if each.name == container.name
+            each.condition_value for _, owner in revisions for each in owner.containers if each.name == container.name
         )
         values = tuple(value for value, _ in groupby(seen))
         if is_flapping(values):
@@ -111,18 +98,14 @@ def _symptom(deployment: Deployment, strips: list[Strip], contenders: list[Opera
         rate = f"{changes} were seen." if strip.times else f"The ReplicaSets' revisions show {changes}."
     values = listing(value or "nothing" for value in sorted(set(strip.values[-_SHOWN:])))
     sequences = (
-        f"{each.container}: {' → '.join(value or '(absent)' for value in each.values[-_SHOWN:])}"
-        for each in strips
+        f"{each.container}: {' → '.join(value or '(absent)' for value in each.values[-_SHOWN:])}" for each in strips
     )
     return Symptom(
         deployment.ref,
         f"OPERATOR_CONDITION_NAME on {deployment.name} keeps swinging between {values}, and each change rolls its pods.",
         evidence=(
             f"The right value is {strip.right}, the CSV that owns the Deployment.",
-            *(
-                f"OperatorCondition {each.name} also lists the Deployment, without owning it."
-                for each in contenders
-            ),
+            *(f"OperatorCondition {each.name} also lists the Deployment, without owning it." for each in contenders),
             rate,
             *sequences,
         ),

@@ -42,10 +42,7 @@ def condition_name_wrong(view: View) -> Iterator[Symptom]:
             deployment.ref,
             f"OPERATOR_CONDITION_NAME on {deployment.name} is {values}, but must be {right}, the CSV that owns it.",
             evidence=(
-                *(
-                    f"Container {each.name} has {each.condition_value or 'no such variable'}."
-                    for each in wrong
-                ),
+                *(f"Container {each.name} has {each.condition_value or 'no such variable'}." for each in wrong),
                 *(
                     f"OperatorCondition {each.name} also lists the Deployment, without owning it."
                     for each in contenders

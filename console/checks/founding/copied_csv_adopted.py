@@ -36,9 +36,7 @@ def copied_csv_adopted(view: View) -> Iterator[Symptom]:
         if labelled:
             evidence.append(f"The label {labels} is on {count(len(labelled), 'copy', 'copies')}.")
         if in_status := listed.get(original_key):
-            evidence.append(
-                f"An Operator's status.components lists {count(len(in_status), 'copy', 'copies')}."
-            )
+            evidence.append(f"An Operator's status.components lists {count(len(in_status), 'copy', 'copies')}.")
         yield Symptom(
             original.ref if original else refs[0],
             f"An Operator has adopted {count(len(refs), 'copy', 'copies')} of {original_key.name} as components, "
@@ -46,9 +44,7 @@ def copied_csv_adopted(view: View) -> Iterator[Symptom]:
             evidence=tuple(evidence),
             related=tuple(refs if original else refs[1:]),
             remedies=("disown-copies",) if labelled else (),
-            advice=""
-            if labelled
-            else "No copy that was read has the label: restart olm-operator to refresh the list.",
+            advice="" if labelled else "No copy that was read has the label: restart olm-operator to refresh the list.",
             badge=f"{len(refs)} adopted",
             since=min(filter(None, (view.last_change(ref.key) for ref in refs)), default=None),
         )

@@ -29,15 +29,12 @@ def copied_csv_missing(view: View) -> Iterator[Symptom]:
         csv = reach.csv
         copies = view.copies().get(csv.key, {})
         # With the OLMConfig unread, only a copy that would not survive disabling shows that copies are on.
-        disabled = (
-            config.copies_disabled if config else not view.absent(_CONFIG) and copies.keys() <= {"openshift"}
-        )
+        disabled = config.copies_disabled if config else not view.absent(_CONFIG) and copies.keys() <= {"openshift"}
         wanted = copy_namespaces(csv, reach.targets, namespaces.values(), copies_disabled=disabled)
         missing = [
             namespaces[name]
             for name in sorted(wanted - copies.keys())
-            if view.absent(key := Key(kinds.CSV, name, csv.name))
-            and had_time(view, reach, namespaces[name], key)
+            if view.absent(key := Key(kinds.CSV, name, csv.name)) and had_time(view, reach, namespaces[name], key)
         ]
         if not missing:
             continue

@@ -27,9 +27,7 @@ def copied_csv_stale(view: View) -> Iterator[Symptom]:
         original = view.get(Csv, key)
         if original is None and key.namespace and view.absent(key):
             yield from _orphaned(view, key, _staying(view, list(copies.values())))
-        elif (
-            original and not original.is_copy and (reach := reach_of(view, original)) and not reach.everywhere
-        ):
+        elif original and not original.is_copy and (reach := reach_of(view, original)) and not reach.everywhere:
             by_label = reach.group is not None and selects(reach.group)
             outside = [copy for namespace, copy in copies.items() if namespace not in reach.targets]
             if stale := _staying(view, outside):

@@ -29,9 +29,7 @@ def missing_owner(view: View) -> Iterator[Symptom]:
         yield Symptom(
             record.ref,
             f"{record.name} is owned only by {owners}, which no longer exists, so the garbage collector deletes it.",
-            evidence=tuple(
-                f"There is no {link.target} (UID {link.recorded_uid or 'not given'})." for link in links
-            ),
+            evidence=tuple(f"There is no {link.target} (UID {link.recorded_uid or 'not given'})." for link in links),
             related=tuple(Ref(link.target, link.recorded_uid) for link in links),
             advice=f"To keep it, create {owners} again and then restart the operator that writes this reference. "
             "If it should go and lingers, look at kube-controller-manager's garbage collector.",

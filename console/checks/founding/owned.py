@@ -37,9 +37,7 @@ class Child(NamedTuple):
 
 
 def loops(view: View) -> Iterator[Loop]:
-    for departures, last in view.repeatedly_departed(
-        *(type.KIND for type in (*_OLM_TYPES, *_INSTALLED_TYPES))
-    ):
+    for departures, last in view.repeatedly_departed(*(type.KIND for type in (*_OLM_TYPES, *_INSTALLED_TYPES))):
         live = view.find(last.key)
         newest = (view.arrived(last.key) if live else None) or departures[-1].time
         recent = [each for each in departures if each.time >= newest - LOOP_WINDOW]

@@ -34,9 +34,7 @@ class Reach(NamedTuple):
     def since(self, view: View, *others: Key) -> float | None:
         """When these targets may last have changed."""
         # A snapshot cannot see a CSV stay as it is, and one that keeps changing phase would never be judged.
-        installed = (
-            self.csv.meta.created if view.timing is Timing.SNAPSHOT else view.last_change(self.csv.key)
-        )
+        installed = self.csv.meta.created if view.timing is Timing.SNAPSHOT else view.last_change(self.csv.key)
         return latest(installed, view.last_change(*others, *([self.group.key] if self.group else [])))
 
 
@@ -80,6 +78,4 @@ def had_time(view: View, reach: Reach, namespace: Namespace, *others: Key) -> bo
     """Whether the namespace has been a usable target for long enough."""
     by_label = reach.group is not None and targets.selects(reach.group)
     joined = view.last_change(namespace.key) if by_label else namespace.meta.created
-    return not namespace.terminating and not view.within(
-        latest(joined, view.last_change(*others)), PROJECTION
-    )
+    return not namespace.terminating and not view.within(latest(joined, view.last_change(*others)), PROJECTION)

@@ -32,8 +32,7 @@ def replaces_cycle(view: View) -> Iterator[Symptom]:
                 culprit.ref,
                 f"{culprit.name} {how}, which can send olm-operator into an endless loop.",
                 evidence=tuple(
-                    f"{csv.name} ({csv.phase or 'no phase'}) has spec.replaces: {csv.replaces}"
-                    for csv in members
+                    f"{csv.name} ({csv.phase or 'no phase'}) has spec.replaces: {csv.replaces}" for csv in members
                 ),
                 related=tuple(csv.ref for csv in members if csv is not culprit),
                 remedies=("break-cycle",),

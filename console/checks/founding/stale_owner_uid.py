@@ -50,7 +50,5 @@ def _both_uids(link: Link) -> tuple[str, str]:
 def _remedies(child: Child, link: Link) -> tuple[str, ...]:
     if child.looping:
         return ("restart-owner",)
-    by_parent_operator = (
-        link.target.kind == kinds.SUBSCRIPTION and child.record.key.kind != kinds.INSTALL_PLAN
-    )
+    by_parent_operator = link.target.kind == kinds.SUBSCRIPTION and child.record.key.kind != kinds.INSTALL_PLAN
     return ("restart-owner", "repoint-owner") if by_parent_operator else ("repoint-owner",)

@@ -52,9 +52,7 @@ def _outdated(view: View, reach: Reach, deployment: Deployment) -> Iterator[Symp
 
 
 def _pinned(view: View, reach: Reach, deployment: Deployment) -> Iterator[Symptom]:
-    watching = {
-        each.name: _watched(each, deployment) for each in deployment.containers if each.watch_namespace
-    }
+    watching = {each.name: _watched(each, deployment) for each in deployment.containers if each.watch_namespace}
     # One container that follows the targets is the operator; the others are its sidecars.
     if not watching or any(each == ALL or set(reach.targets) <= set(each) for each in watching.values()):
         return

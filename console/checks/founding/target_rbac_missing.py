@@ -35,19 +35,11 @@ def target_rbac_missing(view: View) -> Iterator[Symptom]:
         denied = {
             namespace: lines
             for namespace in _judged_namespaces(view, reach)
-            if (
-                lines := _denials(
-                    view, csv, [*everywhere, *(view.all(RoleBinding, namespace) if namespace else ())]
-                )
-            )
+            if (lines := _denials(view, csv, [*everywhere, *(view.all(RoleBinding, namespace) if namespace else ())]))
         }
         if not denied:
             continue
-        where = (
-            "cluster-wide, as its global OperatorGroup needs"
-            if reach.everywhere
-            else f"in {listing(denied, 3)}"
-        )
+        where = "cluster-wide, as its global OperatorGroup needs" if reach.everywhere else f"in {listing(denied, 3)}"
         lines = list(dict.fromkeys(line for each in denied.values() for line in each))
         if len(lines) > _MOST_LINES:
             lines[_MOST_LINES:] = [f"And {len(lines) - _MOST_LINES} more."]
@@ -87,7 +79,5 @@ def _denials(view: View, csv: Csv, bindings: list[RoleBinding]) -> list[str]:
         # A bound role that was not read may grant anything.
         if all(view.find(binding.role) or view.absent(binding.role) for binding in own):
             granted = granted_rules(account, own, lambda key: view.get(Role, key))
-            lines += [
-                f"{account.name} lacks {describe(rule)}." for rule in ungranted(permission.rules, granted)
-            ]
+            lines += [f"{account.name} lacks {describe(rule)}." for rule in ungranted(permission.rules, granted)]
     return lines

@@ -1,0 +1,35 @@
+import shutil
+
+import click
+
+from console.cli.options import source_options
+
+
+@click.command()
+@click.argument("code", required=False)
+@click.option("-o", "--output", type=click.Choice(["text", "json", "markdown"]), default="text", show_default=True)
+@source_options
+def explain(code: str | None, output: str) -> None:
+    """Say what a finding means and how it is cured, or list them all."""
+    from difflib import get_close_matches
+
+    from console.checks.reference import as_json, as_markdown, as_text
+    from console.checks.registry import all_checks
+    from console.model.errors import CannotProceed
+    from console.reports.json_report import dumps
+
+    checks = all_checks()
+    if code is not None and code not in checks:
+        close = get_close_matches(code.lower(), checks, n=1)
+        hint = f"Did you mean {close[0]}?" if close else "`olmconsole explain` lists them."
+        raise CannotProceed(f"There is no finding with the code {code!r}.", hint)
+    chosen = [checks[code]] if code else list(checks.values())
+    if output == "json":
+        click.echo(dumps(as_json(chosen[0]) if code else [as_json(each) for each in chosen]))
+    elif output == "markdown":
+        click.echo(as_markdown(chosen), nl=False)
+    elif code:
+        click.echo(as_text(chosen[0], min(shutil.get_terminal_size().columns, 100)))
+    else:
+        width = max(map(len, checks))
+        click.echo("\n".join(f"{each.code:{width}}  {each.severity:7}  {each.title}" for each in chosen))

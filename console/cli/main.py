@@ -1,0 +1,60 @@
+"""The `olmconsole` command."""
+
+import io
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+import click
+
+from console.cli.options import Options, source_options
+from console.model.errors import CannotProceed
+from console.model.text import printable
+
+# Each is the attribute of that name in the module of that name.
+COMMANDS = ("check", "tree", "explain", "record", "fix", "dance", "runs", "export")
+INTERRUPTED = 130
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for name in COMMANDS if find_spec(f"console.cli.{name}")]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = getattr(import_module(f"console.cli.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except CannotProceed as error:
+            click.echo(printable(f"error: {error.message}\n{error.hint}".strip()), err=True)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            # Not click's 1, which to a script would mean "there are findings".
+            ctx.exit(INTERRUPTED)
+
+
+@click.group(cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@source_options
+@click.version_option(package_name="olmconsole", prog_name="olmconsole", message="%(prog)s %(version)s")
+@click.pass_context
+def olmconsole(ctx: click.Context) -> None:
+    """Find why an operator managed by OLM is stuck, and repair it safely.
+
+    With no command, this opens the console. Try it with --demo.
+    """
+    if ctx.invoked_subcommand is None:
+        from console.cli.console import open_console
+
+        open_console(ctx.ensure_object(Options))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    olmconsole()

@@ -1,0 +1,99 @@
+"""The options that choose a source and a scope. As in kubectl, they work before or after the command."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import click
+
+from console.demo.names import SCENARIOS
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_UNITS = {"ms": 0.001, "s": 1.0, "m": 60.0, "h": 3600.0}
+_TERM = r"(\d{1,9}(?:\.\d+)?)(ms|s|m|h)"
+
+
+@dataclass
+class Options:
+    paths: tuple[str, ...] = ()
+    demo: bool = False
+    scenario: str | None = None
+    namespace: str | None = None
+    all_namespaces: bool = False
+    kubeconfig: str | None = None
+    contexts: tuple[str, ...] = ()
+    as_user: str | None = None
+    as_groups: tuple[str, ...] = ()
+    token: str | None = field(default=None, repr=False)
+    server: str | None = None
+    insecure: bool = False
+    request_timeout: float | None = None
+    readonly: bool = False
+
+    @property
+    def scope(self) -> str | None:
+        return None if self.all_namespaces else self.namespace or None
+
+
+class Duration(click.ParamType[float]):
+    """Seconds, from Go's notation (`90s`, `1h30m`) or a bare number of them."""
+
+    name = "duration"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        text = str(value).strip()
+        text += "s" if text[-1:].isdigit() and not re.search("[a-z]", text) else ""
+        if not re.fullmatch(f"({_TERM})+", text):
+            self.fail(f"{value!r} is not a duration such as 30s, 10m or 1h30m.", param, ctx)
+        return sum(float(number) * _UNITS[unit] for number, unit in re.findall(_TERM, text))
+
+
+def _remember(ctx: click.Context, param: click.Parameter, value: object) -> None:
+    options, name = ctx.ensure_object(Options), str(param.name)
+    if isinstance(value, tuple):
+        setattr(options, name, getattr(options, name) + value)
+    elif value is not None and value is not False:
+        setattr(options, name, value)
+
+
+def _option(*names: str, **settings: Any) -> Callable[[Command], Command]:
+    return click.option(*names, expose_value=False, callback=_remember, **settings)
+
+
+def source_options(command: Command) -> Command:
+    """Adds the options. The command receives them through `pass_options`."""
+    options = (
+        _option(
+            "--from",
+            "paths",
+            multiple=True,
+            type=click.Path(allow_dash=True, readable=False),
+            help="A must-gather, kubectl dump or recording; - is standard input. Repeatable.",
+        ),
+        _option("--demo", is_flag=True, help="Use the built-in simulated cluster."),
+        _option(
+            "--scenario",
+            type=click.Choice(list(SCENARIOS)),
+            metavar="NAME",
+            help="The demo with one fault: a finding's code, or healthy.",
+        ),
+        _option("-n", "--namespace", metavar="NAME", help="Report on this namespace only."),
+        _option("-A", "--all-namespaces", is_flag=True, help="Report on all namespaces (the default)."),
+        _option("--kubeconfig", type=click.Path(readable=False), help="The kubeconfig file to use."),
+        _option("--context", "contexts", multiple=True, metavar="NAME", help="The kubeconfig context to use."),
+        _option("--as", "as_user", metavar="USER", help="Impersonate this user."),
+        _option("--as-group", "as_groups", multiple=True, metavar="GROUP", help="Impersonate this group. Repeatable."),
+        _option("--token", help="A bearer token for the API server."),
+        _option("--server", metavar="URL", help="The API server's address."),
+        _option("--insecure-skip-tls-verify", "insecure", is_flag=True, help="Do not check the server's certificate."),
+        _option("--request-timeout", type=Duration(), help="How long to wait for one request."),
+        _option("--readonly", is_flag=True, help="Let no request that writes be sent."),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+pass_options = click.make_pass_decorator(Options, ensure=True)

@@ -1,0 +1,74 @@
+"""From options to a source and a session. Only the chosen source is imported."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import click
+
+from console.checks.check import RACE
+from console.cli.options import Options
+from console.cli.terminal import progress, warn
+from console.graph.picture import Picture
+from console.kube.options import ConnectOptions
+from console.model.source import Source
+from console.session.session import Session
+
+
+def open_source(options: Options, *, follow: bool = True) -> Source:
+    """Authenticates, but reads nothing yet. With `follow` off, a cluster is listed and not watched."""
+    demo = options.demo or options.scenario is not None
+    chosen = {"--from": options.paths, "--demo": demo, "--context": options.contexts}
+    if len(given := [name for name, value in chosen.items() if value]) > 1:
+        raise click.UsageError(f"{' and '.join(given)} name different sources. Give one.")
+    if options.paths:
+        from console.sources.files.source import FileSource
+
+        return FileSource(options.paths)
+    if demo:
+        from console.demo.source import DemoSource
+
+        return DemoSource(options.scenario, readonly=options.readonly)
+    from console.kube.connect import connect
+    from console.sources.live.source import LiveSource
+
+    return LiveSource(connect(connect_options(options)), options.scope, follow=follow)
+
+
+def connect_options(options: Options) -> ConnectOptions:
+    if len(set(options.contexts)) > 1:
+        raise click.UsageError("Only check takes several --context.")
+    return ConnectOptions(
+        kubeconfig=options.kubeconfig,
+        context=next(iter(options.contexts), None),
+        as_user=options.as_user,
+        as_groups=options.as_groups,
+        token=options.token,
+        server=options.server,
+        insecure=options.insecure,
+        request_timeout=options.request_timeout,
+        readonly=options.readonly,
+    )
+
+
+def new_session(options: Options, *, follow: bool = True) -> Session:
+    return Session(open_source(options, follow=follow), options.scope)
+
+
+@contextmanager
+def loaded_session(options: Options, *, follow: bool = True) -> Iterator[Session]:
+    """For headless commands: shows progress while it loads, and closes the source afterwards."""
+    with closing(new_session(options, follow=follow)) as session:
+        with progress(session):
+            session.load()
+        yield session
+
+
+def look(options: Options, watch_for: float = 0.0) -> Picture:
+    """The picture that a one-off command reports."""
+    with loaded_session(options) as session:
+        session.watch_for(watch_for)
+        # A state a second old may be a race between two lists, and a moment's watching tells.
+        picture = session.settled_picture(RACE + 1)
+    for notice in picture.notices:
+        warn(notice)
+    return picture

@@ -1,0 +1,100 @@
+"""The JSON of `check` and `tree`. Scripts rely on every field here: add, never rename."""
+
+import json
+
+from console.graph.links import Link, Match
+from console.graph.nodes import Node
+from console.graph.picture import Picture
+from console.model.clock import format_time
+from console.model.events import Covered, Read
+from console.model.fields import Json
+from console.model.findings import Finding
+from console.model.record import Ref
+
+SCHEMA_VERSION = 1
+
+
+def dumps(document: object) -> str:
+    # ASCII only, so that no control character from a cluster reaches a terminal.
+    return json.dumps(document, indent=2)
+
+
+def check_document(picture: Picture) -> Json:
+    return _envelope(
+        picture,
+        findings=[_finding(finding) for finding in picture.findings],
+        pending=[{"code": each.code, "object": _object(Ref(each.key))} for each in picture.pending],
+        limitedChecks=[{"code": each.code, "unread": list(each.unread)} for each in picture.limited],
+    )
+
+
+def tree_document(picture: Picture) -> Json:
+    forest = picture.forest
+    return _envelope(
+        picture,
+        roots=[_node(node) for node in forest.roots],
+        catalogs=[_node(node) for node in forest.catalogs],
+        operatorGroups=[_node(node) for node in forest.groups],
+    )
+
+
+def _envelope(picture: Picture, **content: object) -> Json:
+    return {
+        "schemaVersion": SCHEMA_VERSION,
+        "source": {"type": picture.source.type, "name": picture.source.name, "time": _time(picture.time)},
+        **content,
+        "coverage": [_coverage(entry) for entry in picture.coverage],
+        "notices": list(picture.notices),
+    }
+
+
+def _time(seconds: float | None) -> str | None:
+    return format_time(seconds) if seconds else None
+
+
+def _object(ref: Ref) -> Json:
+    kind, namespace, name = ref.key
+    return {"kind": kind, "namespace": namespace or None, "name": name, "uid": ref.uid or None}
+
+
+def _finding(finding: Finding) -> Json:
+    return {
+        "id": finding.id,
+        "code": finding.code,
+        "severity": finding.severity.value,
+        "state": "active" if finding.active else "resolved",
+        "object": _object(finding.object),
+        "message": finding.message,
+        "evidence": list(finding.evidence),
+        "related": [_object(ref) for ref in finding.related],
+        "causedBy": finding.caused_by,
+        "directCause": finding.via,
+        "remedies": list(finding.remedies),
+        "advice": finding.advice or None,
+        "original": finding.original or None,
+        "silenced": finding.silenced or None,
+    }
+
+
+def _coverage(entry: Covered) -> Json:
+    status = Read.PARTIAL if entry.status is Read.STALE else entry.status
+    detail = entry.detail or ("its watch is down" if entry.status is Read.STALE else "")
+    fields = {"kind": entry.kind, "namespace": entry.namespace, "status": status.value}
+    return fields | ({"detail": detail} if detail else {})
+
+
+def _node(node: Node) -> Json:
+    copies = node.copies.nodes() if node.copies else []
+    return _object(Ref(node.key, node.uid)) | {
+        "status": node.status,
+        "link": _link(node.link) if node.link else None,
+        "findings": [finding.id for finding in node.findings],
+        "children": [_node(child) for child in (*node.children, *copies)],
+    }
+
+
+def _link(link: Link) -> Json:
+    fields: Json = {"via": link.via, "match": link.match.value}
+    if link.match is Match.STALE:
+        fields |= {"expectedUid": link.live_uid, "recordedUid": link.recorded_uid}
+    return fields

@@ -1,0 +1,68 @@
+"""`check` for people: each root cause with its evidence and cure, and its consequences below it."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from console.graph.picture import Picture
+from console.model.findings import Finding, Severity
+from console.model.text import one_line
+from console.reports.summary import heading, not_read, verdict
+
+COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
+_MOST_CONSEQUENCES = 20
+
+
+def check_lines(picture: Picture) -> Iterator[Text]:
+    yield _line(heading(picture), "bold")
+    for root in picture.roots:
+        yield Text()
+        yield from _root(picture, root)
+    if picture.pending:
+        yield Text()
+        yield Text("Too recent to judge", "bold")
+        yield from (_line(f"{each.code} on {each.key}", indent=2) for each in picture.pending)
+    yield from not_read_lines(picture)
+    yield Text()
+    yield _line(verdict(picture), "bold")
+
+
+def not_read_lines(picture: Picture) -> Iterator[Text]:
+    if lines := not_read(picture):
+        yield Text()
+        yield Text("Not read", "bold")
+        yield from (_line(line, "dim", 2) for line in lines)
+
+
+def _root(picture: Picture, root: Finding) -> Iterator[Text]:
+    yield _title(root)
+    yield _line(root.message, indent=2)
+    if root.silenced:
+        return
+    yield from (_line(f"· {fact}", "dim", 2) for fact in root.evidence)
+    if root.original:
+        yield _line(f"OLM says: {root.original}", "dim", 2)
+    if root.active and root.advice:
+        yield _line(f"→ {root.advice}", "green", 2)
+    if root.active and root.remedies:
+        yield _line(f"→ olmconsole fix {root.id}   ({', or '.join(root.remedies)})", "green", 2)
+    consequences = picture.consequences(root)
+    yield from (Text("  ↳ ") + _title(each) for each in consequences[:_MOST_CONSEQUENCES])
+    if len(consequences) > _MOST_CONSEQUENCES:
+        yield Text(f"  ↳ and {len(consequences) - _MOST_CONSEQUENCES} more; -o json lists them all")
+
+
+def _title(finding: Finding) -> Text:
+    colour = COLOURS[finding.severity] if finding.counts else "dim"
+    state = "resolved" if not finding.active else f"silenced: {finding.silenced}" if finding.silenced else ""
+    return Text.assemble(
+        (f"{finding.severity.symbol} {finding.severity.value} {finding.code}", f"bold {colour}"),
+        "  ",
+        one_line(str(finding.object.key)),
+        "  ",
+        (one_line(f"[{finding.id}] {state}"), "dim"),
+    )
+
+
+def _line(words: str, style: str = "", indent: int = 0) -> Text:
+    return Text(" " * indent + one_line(words), style)
