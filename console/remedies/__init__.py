@@ -1,0 +1,1 @@
+"""Repairs: plans as data, a remedy a file, and the one engine that runs them."""

@@ -1,0 +1,1 @@
+"""The OLM dance: reinstall an operator at its version, under its running pods."""

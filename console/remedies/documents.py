@@ -1,0 +1,59 @@
+"""Comparing, patching and cleaning whole documents, as a repair must."""
+
+from console.model import names
+from console.model.fields import Fields, Json
+from console.model.parsing import key_of
+from console.model.record import Ref
+
+
+def ref_of(document: Json) -> Ref:
+    return Ref(key_of(document), Fields(document).at("metadata").text("uid"))
+
+
+def is_deleting(document: Json) -> bool:
+    return bool(Fields(document).at("metadata").text("deletionTimestamp"))
+
+
+def owners_of(document: Json) -> list[Json]:
+    return [owner.raw for owner in Fields(document).at("metadata").each("ownerReferences")]
+
+
+def with_metadata(document: Json, **fields: object) -> Json:
+    """An empty value removes the field."""
+    metadata = Fields(document).at("metadata").raw | fields
+    return document | {"metadata": {name: value for name, value in metadata.items() if value}}
+
+
+def project(document: object, shape: Json) -> Json:
+    """The document's values at the leaves of `shape`, None where it has none: the patch that undoes `shape`."""
+    own = Fields(document).raw
+    return {
+        name: project(own.get(name), value) if isinstance(value, dict) and value else own.get(name)
+        for name, value in shape.items()
+    }
+
+
+def agrees(document: Json, shape: Json) -> bool:
+    return _pruned(project(document, shape)) == _pruned(shape)
+
+
+def _pruned(shape: Json) -> Json:
+    """The API server drops an empty list, map or string, so those equal an absent one."""
+    values = ((name, _pruned(value) if isinstance(value, dict) else value) for name, value in shape.items())
+    return {name: value for name, value in values if value not in (None, "", [], {})}
+
+
+def creatable(document: Json) -> Json:
+    """Without all that the server set. A stale last-applied annotation would mislead the next `apply`."""
+    key, metadata = key_of(document), Fields(document).at("metadata")
+    annotations = metadata.mapping("annotations")
+    annotations.pop(names.LAST_APPLIED, None)
+    content = {name: value for name, value in document.items() if name != "status"}
+    return with_metadata(
+        content | {"metadata": {}},
+        name=key.name,
+        namespace=key.namespace,
+        labels=metadata.mapping("labels"),
+        annotations=annotations,
+        ownerReferences=owners_of(document),
+    )

@@ -1,0 +1,1 @@
+"""The remedies for the five founding faults."""

@@ -1,0 +1,1 @@
+"""Plans and runs put into words: diffs, kubectl commands and reports."""
