@@ -16,6 +16,7 @@ from console.model.fields import Fields, Json
 ANY_VERSION = "0"  # From the server's cache, however old.
 
 _PAGE = "500"
+_OPEN_SECONDS = 15
 _METADATA = f"{JSON};as=PartialObjectMetadata%s;g=meta.k8s.io;v=v1,{JSON}"
 
 _T = TypeVar("_T")
@@ -38,6 +39,15 @@ class Query(NamedTuple):
 class Listed(NamedTuple, Generic[_T]):
     items: list[_T]
     version: str
+
+
+def version_order(version: str) -> tuple[int, str]:
+    """Within one kind, resource versions are ordered as numbers."""
+    return len(version), version
+
+
+def version_of(document: Json) -> str:
+    return Fields(document.get("metadata")).text("resourceVersion")
 
 
 class WatchEvent(msgspec.Struct, gc=False):
@@ -102,12 +112,22 @@ class Reader:
 
         return self._transport.retrying(attempt) if retry else attempt()
 
+    def greet(self) -> None:
+        """Raise, soon, unless it is an API server that answers and it accepts the credentials."""
+        try:
+            self._transport.request("GET", "/api", patience=_OPEN_SECONDS)
+        except ApiError as error:
+            if error.status == 404 or 300 <= error.status < 400:
+                raise refusals.not_an_api(self._transport.server) from None
+            if error.status != 403:
+                raise
+
     def present_version(self, kind_name: str) -> str:
         """From which to watch a kind without listing it."""
         kind = kind_named(kind_name)
         path = collection_path(kind, kind.api_version, None)
         listed = self._transport.request("GET", path, {"limit": "1"}, accept=_METADATA % "List")
-        return Fields(listed).at("metadata").text("resourceVersion")
+        return version_of(listed)
 
     def watch(self, query: Query, since: str, seconds: int, grace: float) -> Watch:
         """The server ends it after `seconds`. Silence for `grace` more means that it is dead."""
@@ -125,6 +145,7 @@ class Reader:
                 collection_path(kind, api_version, query.namespace),
                 parameters,
                 accept=_METADATA % "" if query.metadata_only else JSON,
+                patience=_OPEN_SECONDS,
                 stream=seconds + grace,
             )
             return Watch(answer, {"apiVersion": api_version, "kind": kind.name}, self._transport.server)

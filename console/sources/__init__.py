@@ -1,0 +1,1 @@
+"""The sources of events: a live cluster, files and recordings."""

@@ -1,0 +1,1 @@
+"""A real cluster as events, by list and watch."""
