@@ -1,0 +1,1 @@
+"""Must-gathers, dumps and recordings, read as events."""

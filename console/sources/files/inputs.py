@@ -1,0 +1,137 @@
+"""One `--from` path: what sort of thing it is, and its bytes, as often as they are wanted."""
+
+import bz2
+import gzip
+import io
+import lzma
+import sys
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import Enum, auto
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Any, cast
+
+from console.model.errors import CannotProceed
+from console.sources.files import limits
+from console.sources.files.limits import OverExpanded, Unreadable
+
+# What the standard library raises on data that is cut off, corrupt or encrypted.
+DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, RuntimeError)
+
+_DECOMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh9": bz2.open}
+_FOREIGN = {b"\x28\xb5\x2f\xfd": "zstd", b"7z\xbc\xaf": "7z", b"Rar!": "RAR"}
+
+
+class Shape(Enum):
+    FOLDER = auto()
+    TAR = auto()
+    ZIP = auto()
+    TEXT = auto()
+
+
+class Input:
+    def __init__(self, argument: str) -> None:
+        self._argument = argument
+        self.name = "standard input" if argument == "-" else argument
+        self._spool: tempfile.TemporaryDirectory[str] | None = None
+
+    @contextmanager
+    def named_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (Unreadable, *DAMAGE) as error:
+            raise CannotProceed(f"Cannot read {self.name}: {cause(error)}.") from None
+
+    @cached_property
+    def path(self) -> Path:
+        """A pipe is copied first, because a zip, a replay and a pod's log each need a second look."""
+        if self._argument == "-":
+            if sys.stdin is None or sys.stdin.isatty():
+                raise Unreadable("nothing is piped into it")
+            return self._spooled(sys.stdin.buffer)
+        path = Path(self._argument).expanduser()
+        if not self._argument or not path.exists():
+            raise Unreadable("there is no such file or folder")
+        if path.is_fifo():
+            with path.open("rb") as pipe:
+                return self._spooled(pipe)
+        return path
+
+    def _spooled(self, pipe: IO[bytes]) -> Path:
+        self._spool = tempfile.TemporaryDirectory(prefix="olmconsole-")
+        path = Path(self._spool.name, "input")
+        with path.open("wb") as copy:
+            while chunk := pipe.read(limits.MIB):
+                copy.write(chunk)
+                if copy.tell() > limits.DUMP_BYTES:
+                    raise Unreadable(f"it is past the limit of {limits.size(limits.DUMP_BYTES)} for a pipe")
+        return path
+
+    @cached_property
+    def shape(self) -> Shape:
+        """By content: names are often wrong, and a pipe has none."""
+        if self.path.is_dir():
+            return Shape.FOLDER
+        with self.open() as stream:
+            head = stream.read(512)
+        for magic, format in _FOREIGN.items():
+            if head.startswith(magic):
+                raise Unreadable(f"it is in {format} format, so unpack it first")
+        if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            return Shape.ZIP
+        return Shape.TAR if head[257:263] in (b"ustar\0", b"ustar ") else Shape.TEXT
+
+    @cached_property
+    def size(self) -> int:
+        return self.path.stat().st_size
+
+    def decompressed(self) -> io.BufferedIOBase:
+        with self.path.open("rb") as file:
+            head = file.read(8)
+        opener = next((each for magic, each in _DECOMPRESSORS.items() if head.startswith(magic)), open)
+        return cast(io.BufferedIOBase, opener(self.path, "rb"))
+
+    def open(self) -> "io.BufferedReader[Guarded]":
+        return io.BufferedReader(Guarded(self.decompressed(), limits.expanded_limit(self.size)))
+
+    def close(self) -> None:
+        if self._spool:
+            self._spool.cleanup()
+
+
+class Guarded(io.RawIOBase):
+    """Holds a stream to its limit. Compressed data that is cut off is read up to the cut."""
+
+    def __init__(self, stream: io.BufferedIOBase, limit: int) -> None:
+        self._stream = stream
+        self._left = limit
+        self.cut_off = False
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            count = 0 if self.cut_off else self._stream.readinto1(buffer)
+        except EOFError:
+            self.cut_off, count = True, 0
+        self._left -= count
+        if self._left < 0:
+            raise OverExpanded
+        return count
+
+    def close(self) -> None:
+        self._stream.close()
+        super().close()
+
+
+def cause(error: BaseException) -> str:
+    if isinstance(error, Unreadable):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror.lower()
+    return f"it is cut off or damaged ({error})"

@@ -1,0 +1,49 @@
+"""Where `oc adm must-gather` and `oc adm inspect` put things."""
+
+import re
+from typing import NamedTuple
+
+from console.model import kinds
+from console.model.clock import latest, parse_time
+from console.model.kinds import KINDS, Key
+from console.model.parsing import RECORD_TYPES
+
+_KINDS = {(KINDS[name].group or "core", KINDS[name].plural): name for name in RECORD_TYPES}
+_EXTENSION = r"\.(?:ya?ml|json)"
+_RESOURCE = re.compile(
+    r"(?P<root>(?:.*/)?)(?:namespaces/(?P<namespace>[^/]+)|cluster-scoped-resources)"
+    rf"/(?P<group>[^/]+)/(?P<plural>[^/]+?)(?P<one>/[^/]+)?{_EXTENSION}"
+)
+_NAMESPACE = re.compile(rf"(?:.*/)?namespaces/([^/]+)/\1{_EXTENSION}")
+_GO_TIME = re.compile(r"^(\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d(?:\.\d+)?) ([+-]\d{4})", re.MULTILINE)
+
+
+class Spot(NamedTuple):
+    """What a file's path says that it holds."""
+
+    root: str | None  # The top of the must-gather; None where the path does not prove that it is one.
+    kind: str
+    namespace: str | None
+    is_list: bool
+
+
+def spot(name: str) -> Spot | None:
+    """None for a file that holds nothing that olmconsole reads, or is no part of a must-gather."""
+    if match := _RESOURCE.fullmatch(name):
+        root, namespace, group, plural, one = match.groups()
+        if group == "pods" and one:
+            return Spot(root, kinds.POD, namespace, False)
+        if kind := _KINDS.get((group, plural)):
+            return Spot(root, kind, namespace, not one and kind != kinds.NAMESPACE)
+    return Spot(None, kinds.NAMESPACE, None, False) if _NAMESPACE.fullmatch(name) else None
+
+
+def log_pattern(pod: Key, container: str, *, previous: bool) -> re.Pattern[str]:
+    namespace, name, container = map(re.escape, (pod.namespace, pod.name, container))
+    which = "previous" if previous else "current"
+    return re.compile(rf"(?:.*/)?namespaces/{namespace}/pods/{name}/(?:{container}/)+logs/{which}(?:\.insecure)?\.log")
+
+
+def end_time(timestamps: str) -> float | None:
+    """The file `timestamp` has a line, in Go's default format, for each start and end."""
+    return latest(*(parse_time(f"{day}T{time}{zone}") for day, time, zone in _GO_TIME.findall(timestamps)))

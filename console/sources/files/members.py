@@ -1,0 +1,92 @@
+"""The files in a folder or an archive. Nothing is unpacked, and nothing is read until it is opened."""
+
+import gzip
+import io
+import os
+import tarfile
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO, NamedTuple, cast
+
+from console.sources.files import limits
+from console.sources.files.inputs import Input, Shape
+from console.sources.files.limits import OverExpanded, Unreadable
+
+
+class Member(NamedTuple):
+    name: str
+    open: Callable[[], IO[bytes]]
+    fleeting: bool = False  # A tar is read once, in order: its member cannot be opened after the next.
+
+    def held(self) -> "Member":
+        """One that can be opened later."""
+        if not self.fleeting:
+            return self
+        packed = io.BytesIO()
+        with self.open() as stream, gzip.open(packed, "wb", compresslevel=1) as packer:
+            while chunk := stream.read(limits.MIB):
+                packer.write(chunk)
+        data = packed.getvalue()
+        return Member(self.name, lambda: cast(IO[bytes], gzip.open(io.BytesIO(data))))
+
+
+@contextmanager
+def members(input: Input) -> Iterator[Iterator[Member]]:
+    if input.shape is Shape.FOLDER:
+        yield _in_folder(input.path)
+    elif input.shape is Shape.ZIP:
+        with zipfile.ZipFile(input.path) as archive:
+            entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+            _check(input, len(entries), sum(entry.file_size for entry in entries))
+            yield (Member(each.filename.replace("\\", "/"), partial(archive.open, each)) for each in entries)
+    else:
+        with input.decompressed() as stream:
+            yield _in_tar(input, cast(IO[bytes], stream))
+
+
+def _in_folder(top: Path) -> Iterator[Member]:
+    """Names are whole paths, so that a folder from the middle of a must-gather is still known as one."""
+    refused: list[OSError] = []
+    for folder, subfolders, files in os.walk(top.resolve(), onerror=refused.append):
+        subfolders[:] = sorted(name for name in subfolders if name != ".git")
+        for name in sorted(files):
+            path = f"{folder}/{name}"
+            yield Member(path.replace(os.sep, "/"), partial(_open_regular, path))
+    if refused:
+        raise Unreadable(f"the folder {refused[0].filename} cannot be listed ({refused[0].strerror})")
+
+
+def _open_regular(name: str) -> IO[bytes]:
+    path = Path(name)
+    if not path.is_file():
+        raise Unreadable("it is not a regular file")
+    return path.open("rb")
+
+
+def _in_tar(input: Input, stream: IO[bytes]) -> Iterator[Member]:
+    try:
+        with tarfile.open(fileobj=stream, mode="r:") as archive:
+            files = expanded = 0
+            while entry := archive.next():
+                archive.members.clear()  # type: ignore[attr-defined]
+                files, expanded = files + 1, expanded + entry.size
+                _check(input, files, expanded)
+                if entry.isfile():
+                    opener = cast(Callable[[], IO[bytes]], partial(archive.extractfile, entry))
+                    yield Member(entry.name, opener, fleeting=True)
+            # tarfile takes a short or garbled header for the end. Reading on also checks gzip's checksum.
+            if stream.tell() - archive.offset < tarfile.BLOCKSIZE or stream.read(limits.MIB).strip(b"\0"):
+                raise Unreadable("it is cut off or damaged")
+    except (tarfile.TarError, ValueError, OverflowError, MemoryError) as error:
+        raise Unreadable(f"it is cut off or damaged ({error})") from None
+
+
+def _check(input: Input, files: int, expanded: int) -> None:
+    """From the sizes that headers declare, so before the work is done."""
+    if expanded > limits.expanded_limit(input.size):
+        raise OverExpanded
+    if files > limits.ARCHIVE_FILES:
+        raise Unreadable(f"it holds more than the limit of {limits.ARCHIVE_FILES:,} files")

@@ -1,0 +1,131 @@
+"""The source behind `--from`."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from operator import itemgetter
+from pathlib import Path
+
+from console.model.clock import Clock, SystemClock
+from console.model.errors import CannotProceed
+from console.model.events import Emit, Event, Notice, Opened, Progress, SourceInfo, Synced, Timing
+from console.model.kinds import Key
+from console.model.source import LogStream
+from console.model.text import listing
+from console.sources.files import limits
+from console.sources.files.documents import too_large
+from console.sources.files.gather import Gather
+from console.sources.files.inputs import Input, Shape
+from console.sources.files.limits import Unreadable
+from console.sources.files.logs import GatheredLog
+from console.sources.files.playback import Playback, is_recording
+from console.sources.files.snapshot import Snapshot
+from console.sources.files.survey import coverage
+
+_HINT = "Give a must-gather, a recording, or the output of `kubectl get sub,installplan,csv,og -A -o yaml`."
+
+
+class FileSource:
+    """Any mix of must-gathers, dumps and recordings, as one stream of events in order of time."""
+
+    clock: Clock = SystemClock()
+    cluster = None
+
+    def __init__(self, paths: Sequence[str]) -> None:
+        self._inputs = [Input(path) for path in dict.fromkeys(paths)]
+        self._snapshot: Snapshot | None = None
+        self._closed = False
+
+    @property
+    def is_recording(self) -> bool:
+        """This looks into the files, and may raise CannotProceed."""
+        return bool(self._playbacks)
+
+    def start(self, emit: Emit) -> None:
+        for event in self.events():
+            if self._closed:
+                return
+            emit(event)
+
+    def events(self) -> Iterator[Event]:
+        """From the start, each time that it is called."""
+        yield (opened := Opened(self._info()))
+        if self._snapshot is None:
+            snapshot = Snapshot()
+            yield from self._load(snapshot)
+            self._snapshot = snapshot
+            if self._info() != opened.info:
+                yield Opened(self._info())
+        snapshot = self._snapshot
+        yield from map(Notice, snapshot.notices)
+        streams = [playback.events() for playback in self._playbacks.values()]
+        if snapshot.changes:
+            time, changes = snapshot.dated()
+            view: list[Event] = [*changes, Synced(time)]
+            streams.insert(0, ((time, event) for event in view))
+        unsynced = len(streams)
+        for time, event in heapq.merge(*streams, key=itemgetter(0)):
+            if isinstance(event, Synced):
+                if unsynced := unsynced - 1:
+                    continue
+                yield from coverage(time, snapshot.gathered, snapshot.dumped)
+            yield event
+
+    def logs(self, pod: Key, container: str, *, previous: bool = False) -> LogStream:
+        return GatheredLog(self._inputs, pod, container, previous=previous)
+
+    def close(self) -> None:
+        self._closed = True
+        for input in self._inputs:
+            input.close()
+
+    @cached_property
+    def _playbacks(self) -> dict[Input, Playback]:
+        playbacks = {}
+        for input in self._inputs:
+            with input.named_errors():
+                if is_recording(input):
+                    playbacks[input] = Playback(input)
+        return playbacks
+
+    def _info(self) -> SourceInfo:
+        name = listing((Path(input.name).name or input.name for input in self._inputs), 3)
+        if playbacks := list(self._playbacks.values()):
+            source = playbacks[0].header.at("source") if playbacks[0].header and len(playbacks) == 1 else None
+            if source is None:
+                return SourceInfo("recording", name, Timing.RECORDED)
+            timing = Timing.SNAPSHOT if source.text("timing") == Timing.SNAPSHOT else Timing.RECORDED
+            return SourceInfo("recording", source.text("name") or name, timing)
+        # Until a folder or an archive has been read, it is taken for a must-gather.
+        packed = any(input.shape is not Shape.TEXT for input in self._inputs)
+        gathered = self._snapshot.is_must_gather if self._snapshot else packed
+        return SourceInfo("must-gather" if gathered else "dump", name, Timing.SNAPSHOT)
+
+    def _load(self, snapshot: Snapshot) -> Iterator[Progress]:
+        # Dumps go first: they may name namespaces whose workloads a must-gather has.
+        for input in sorted(self._inputs, key=lambda input: input.shape is not Shape.TEXT):
+            yield Progress(f"Reading {input.name}")
+            with input.named_errors():
+                if input in self._playbacks:
+                    self._playbacks[input].survey(snapshot.dumped)
+                elif input.shape is Shape.TEXT:
+                    _load_dump(input, snapshot)
+                else:
+                    yield from Gather(input, snapshot).read()
+        if not snapshot.changes and not self._playbacks:
+            others = f", only {listing(sorted(snapshot.other_kinds))}" if snapshot.other_kinds else ""
+            names = listing(input.name for input in self._inputs)
+            problem = f"There are no Kubernetes objects of OLM's in {names}{others}."
+            raise CannotProceed(" ".join((problem, *snapshot.notices[:1])), _HINT)
+
+
+def _load_dump(input: Input, snapshot: Snapshot) -> None:
+    if input.size > limits.DUMP_BYTES:
+        raise too_large()
+    with input.open() as stream:
+        found = snapshot.add_dump(input.name, stream, alone=True)
+        if stream.raw.cut_off:
+            raise Unreadable("it is cut off")
+    if not found:
+        problem = f"There are no Kubernetes objects in {input.name}."
+        raise CannotProceed(" ".join((problem, *snapshot.notices[-1:])), _HINT)

@@ -1,0 +1,1 @@
+"""The format of a recording, and how one is written and replayed."""
