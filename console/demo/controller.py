@@ -26,9 +26,7 @@ class Controller(ABC):
     PROCESS: ClassVar[str] = ""  # The `app` label of the pod without which it does not run.
     DELAY: ClassVar[float] = 0.2
 
-    def __init__(
-        self, world: World, view: View, cluster: Cluster, schedule: Callable[[str, float], None]
-    ) -> None:
+    def __init__(self, world: World, view: View, cluster: Cluster, schedule: Callable[[str, float], None]) -> None:
         self.world = world
         self.view = view
         self.cluster = cluster

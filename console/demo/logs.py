@@ -25,9 +25,7 @@ class PodLog:
         pod, name = self._pod, self._container
         status = next((each for each in pod.statuses if each.name == name or not name), None)
         if self._previous and not (status and status.restarts):
-            raise CannotProceed(
-                f'Container "{name}" in pod "{pod.name}" has not restarted, so it has no previous log.'
-            )
+            raise CannotProceed(f'Container "{name}" in pod "{pod.name}" has not restarted, so it has no previous log.')
         if status is None or not (status.started or status.exited):
             why = status.waiting if status else "it is not scheduled"
             raise CannotProceed(f'Container "{name}" in pod "{pod.name}" is waiting to start: {why}.')

@@ -29,21 +29,13 @@ _JAEGER = Bundle("jaeger", "1.51.0", "Jaeger", "Jaeger.tracing.example")
 COMMUNITY: tuple[Package, ...] = (
     (_ETCD, replace(_ETCD, version="0.9.4", ready_after=10), replace(_ETCD, version="1.0.0")),
     (_JAEGER, replace(_JAEGER, version="1.57.0", selector_label="app.kubernetes.io/name")),
-    _package(
-        Bundle("cert-manager", "1.14.2", "cert-manager", "Certificate.certs.example", modes=_GLOBAL), "1.15.0"
-    ),
+    _package(Bundle("cert-manager", "1.14.2", "cert-manager", "Certificate.certs.example", modes=_GLOBAL), "1.15.0"),
     _package(Bundle("argocd-operator", "0.10.1", "Argo CD", "Application.gitops.example", modes=_GLOBAL)),
-    _package(
-        Bundle("gatekeeper", "3.14.0", "Gatekeeper", "Constraint.policy.example", webhook=True), "3.15.1"
-    ),
+    _package(Bundle("gatekeeper", "3.14.0", "Gatekeeper", "Constraint.policy.example", webhook=True), "3.15.1"),
     _package(Bundle("grafana-operator", "5.8.0", "Grafana", "Dashboard.grafana.example"), "5.9.2"),
     _package(Bundle("keycloak-operator", "24.0.5", "Keycloak", "Realm.sso.example"), "25.0.2"),
-    _package(
-        Bundle("broker-operator", "7.9.1", "Message broker", "Broker.queues.example", replaces_itself=True)
-    ),
-    _package(
-        Bundle("odf-operator", "4.10.5", "Data Foundation", "StorageSystem.odf.example", children=CHILDREN)
-    ),
+    _package(Bundle("broker-operator", "7.9.1", "Message broker", "Broker.queues.example", replaces_itself=True)),
+    _package(Bundle("odf-operator", "4.10.5", "Data Foundation", "StorageSystem.odf.example", children=CHILDREN)),
     _package(Bundle("ocs-operator", "4.10.5", "Container Storage", "StorageCluster.ocs.example")),
     _package(Bundle("mcg-operator", "4.10.5", "Multicloud Gateway", "BackingStore.mcg.example")),
     _package(Bundle("odf-csi-addons-operator", "4.10.5", "CSI Addons", "NetworkFence.csiaddons.example")),

@@ -2,8 +2,9 @@
 
 import threading
 import time
+from collections.abc import Callable
 
-from console.demo.controllers.catalogs import PackageServer
+from console.demo.controller import Controller
 from console.demo.controllers.roster import SIMULATED
 from console.demo.server.client import MemoryCluster
 from console.demo.server.collector import GarbageCollector
@@ -13,7 +14,7 @@ from console.demo.server.storage import Storage
 from console.demo.simulation import Simulation
 from console.demo.world import World
 
-_CONTROLLERS = (GarbageCollector, Deployments, ReplicaSets, Jobs, PackageServer, *SIMULATED)
+_CONTROLLERS: tuple[type[Controller], ...] = (GarbageCollector, Deployments, ReplicaSets, Jobs, *SIMULATED)
 
 
 class Sandbox:
@@ -24,11 +25,9 @@ class Sandbox:
         self._stepping = threading.Lock()
         self.storage = Storage(self)
         self.world = World(self)
-        self.simulation = Simulation(
-            self.world, lambda writer: MemoryCluster(self.storage, writer), _CONTROLLERS
-        )
+        self.simulation = Simulation(self.world, lambda writer: MemoryCluster(self.storage, writer), _CONTROLLERS)
         self.storage.watchers.append(self.simulation.feed)
-        self.after_sleep = lambda: None
+        self.after_sleep: Callable[[], None] = lambda: None
 
     def now(self) -> float:
         return self._now or time.time()

@@ -108,9 +108,7 @@ class Simulation:
 
     def _follow(self, process: str) -> None:
         """One of OLM's processes runs while its pod is ready. A new pod starts afresh, and resyncs."""
-        running = [
-            pod.uid for pod in self.view.all(Pod) if pod.meta.labels.get("app") == process and pod.ready
-        ]
+        running = [pod.uid for pod in self.view.all(Pod) if pod.meta.labels.get("app") == process and pod.ready]
         if self.world.olm_pods.get(process) in running:
             return
         self.world.olm_pods.pop(process, None)

@@ -9,7 +9,6 @@ from console.demo.names import SCENARIOS
 from console.demo.sandbox import Sandbox
 from console.demo.scenarios import programme
 from console.demo.server.client import MemoryCluster
-from console.demo.stage import Stage
 from console.model import events
 from console.model.clock import Clock
 from console.model.errors import CannotProceed
@@ -51,28 +50,22 @@ class DemoSource:
         self._emitting = threading.Lock()
         self._emit: Emit | None = None
         self._last_heartbeat = 0.0
-        self._thread = threading.Thread(
-            target=sandbox.simulation.run, args=(self._beat,), name="demo", daemon=True
-        )
+        self._thread = threading.Thread(target=sandbox.simulation.run, args=(self._beat,), name="demo", daemon=True)
         self.clock: Clock = sandbox
-        self.cluster = MemoryCluster(
-            sandbox.storage, "olmconsole", readonly=readonly, after_write=self._flush
-        )
+        self.cluster = MemoryCluster(sandbox.storage, "olmconsole", readonly=readonly, after_write=self._flush)
         admin = MemoryCluster(sandbox.storage, "kubectl", after_write=self._flush)
-        self.stage = Stage(admin, sandbox.world, sandbox.simulation.disturb)
+        self.stage = programme.Theatre(admin, sandbox.world, sandbox.simulation.disturb)
 
     def start(self, emit: Emit) -> None:
         """The first view is the cluster before its trouble. The minutes since follow at once."""
         emit(Opened(SourceInfo("demo", self.cluster.name, Timing.LIVE, user="admin")))
         scenario = (
-            programme.DEFAULT
-            if self._name is None
-            else programme.PROGRAMME.get(self._name, programme.Scenario(()))
+            programme.DEFAULT if self._name is None else programme.PROGRAMME.get(self._name, programme.Scenario(()))
         )
         self.stage.install_olm()
         if scenario.scenes:
             programme.backdrop(self.stage)
-        cause_faults = programme.set_scenes(self.stage, scenario)
+        cause_faults = self.stage.set_scenes(scenario)
         if scenario.scenes:
             programme.tenants(self.stage)
         self.stage.namespace("kube-system")

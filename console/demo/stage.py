@@ -8,7 +8,7 @@ from console.demo.controllers.catalogs import READY
 from console.demo.controllers.subscriptions import OLM_NAMESPACE
 from console.demo.documents import manifest
 from console.demo.packages import CHILDREN, PACKAGES
-from console.demo.registry import CATALOGS, DEFAULT_CHANNEL
+from console.demo.registry import CATALOGS, DEFAULT_CHANNEL, Registry
 from console.demo.variants import Variant
 from console.demo.world import World
 from console.model import kinds, names
@@ -29,7 +29,6 @@ class Stage:
         self.cluster = cluster
         self.world = world
         self.clock = world.clock
-        self.registry = world.registry
         self._disturb = disturb
 
     def install_olm(self) -> None:
@@ -128,12 +127,17 @@ class Stage:
         self.uninstall(subscription, "Orphan")
         self.cluster.create(manifest(*subscription, spec=spec))
 
-    def custom_resource(self, package: str, namespace: str, name: str) -> Json:
+    @property
+    def registry(self) -> Registry:
+        return self.world.registry
+
+    def custom_document(self, package: str, namespace: str, name: str) -> Json:
         bundle = PACKAGES[package][0]
         metadata = {"namespace": namespace, "name": name}
-        return self.cluster.create(
-            {"apiVersion": f"{bundle.group}/v1", "kind": bundle.kind, "metadata": metadata}
-        )
+        return {"apiVersion": f"{bundle.group}/v1", "kind": bundle.kind, "metadata": metadata}
+
+    def custom_resource(self, package: str, namespace: str, name: str) -> Json:
+        return self.cluster.create(self.custom_document(package, namespace, name))
 
     def custom_resources(self, package: str) -> list[Json]:
         return self.cluster.list(PACKAGES[package][0].kind)
@@ -142,9 +146,7 @@ class Stage:
         self.world.variants.add((variant, namespace))
 
     def pod(self, namespace: str, selector: str) -> Key:
-        return key_of(
-            self.wait(lambda: self.cluster.list(kinds.POD, namespace, selector), f"a pod with {selector}")[0]
-        )
+        return key_of(self.wait(lambda: self.cluster.list(kinds.POD, namespace, selector), f"a pod with {selector}")[0])
 
     def break_pod(self, pod: Key) -> None:
         """It crashes from now on. The pod that replaces it does not."""

@@ -44,9 +44,7 @@ class Catalogs(CatalogOperator):
             server = {"name": "registry-server", "image": catalog.image}
             spec = {"serviceAccountName": catalog.name, "containers": [server]}
             self.create(
-                manifest(
-                    kinds.POD, catalog.namespace, f"{catalog.name}-", labels=labels, owners=owners, spec=spec
-                )
+                manifest(kinds.POD, catalog.namespace, f"{catalog.name}-", labels=labels, owners=owners, spec=spec)
             )
         return pods
 

@@ -42,12 +42,7 @@ class Components(OlmOperator):
                 self.ensure(manifest(kinds.OPERATOR, "", name, spec={}))
                 self.patch(subscription.key, {"metadata": {"labels": {label: ""}}})
         if operator := self.view.get(Operator, "", name):
-            members = (
-                entry.key
-                for kind in self.WATCHES
-                for entry in self.view.entries(kind)
-                if label in entry.labels
-            )
+            members = (entry.key for kind in self.WATCHES for entry in self.view.entries(kind) if label in entry.labels)
             components = {
                 "labelSelector": {"matchExpressions": [{"key": label, "operator": "Exists"}]},
                 "refs": [pointer(key) for key in sorted(members)],

@@ -47,9 +47,7 @@ class Conditions(OlmOperator):
     def _inject(self, deployment: Deployment) -> None:
         faulty = self.world.faulty(Variant.INJECTS_UNOWNED, deployment.namespace)
         for condition in self.view.all(OperatorCondition, deployment.namespace):
-            entitled = (
-                deployment.name in condition.deployments if faulty else may_inject(condition, deployment)
-            )
+            entitled = deployment.name in condition.deployments if faulty else may_inject(condition, deployment)
             if entitled and any(each.condition_value != condition.name for each in deployment.containers):
                 # Rivals take turns slowly enough for a person to watch, and faster than a pod starts.
                 if self.elapsed(
@@ -61,9 +59,7 @@ class Conditions(OlmOperator):
 
     def _write(self, deployment: Deployment, name: str) -> None:
         pod = self.view.document(deployment)["spec"]["template"]["spec"]
-        containers = [
-            with_env(each, {"name": names.CONDITION_NAME, "value": name}) for each in pod["containers"]
-        ]
+        containers = [with_env(each, {"name": names.CONDITION_NAME, "value": name}) for each in pod["containers"]]
         self.patch(deployment.key, {"spec": {"template": {"spec": {"containers": containers}}}})
         self._last_write[deployment.key] = self.now
         self.log(

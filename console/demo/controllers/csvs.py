@@ -52,9 +52,7 @@ class Csvs(OlmOperator):
             elif csv.phase == "Deleting":
                 self.delete(csv.key)
             elif self._walks_for_ever(csv, originals):
-                self.log(
-                    "checking for conflicting crd owners", csv=csv.name, namespace=namespace, phase=csv.phase
-                )
+                self.log("checking for conflicting crd owners", csv=csv.name, namespace=namespace, phase=csv.phase)
                 self._hung.add(namespace)
             elif all(group.updated for group in groups) and not self._enrol(csv, groups):
                 self._enter(csv, group_failure(csv, groups) or Transition(self, csv, originals).next())

@@ -16,9 +16,7 @@ class ServiceEndpoints(BuiltIn):
             if names.MANAGED not in service.meta.labels:
                 continue
             selector = Selector(service.selector)
-            ready = sum(
-                pod.ready and selector.matches(pod.meta.labels) for pod in self.view.all(Pod, namespace)
-            )
+            ready = sum(pod.ready and selector.matches(pod.meta.labels) for pod in self.view.all(Pod, namespace))
             addresses = [f"192.0.2.{number + 10}" for number in range(ready)]  # Reserved for examples.
             owners = [owned_by(service, controller=True)]
             subsets = [{"addresses": [{"ip": each} for each in addresses]}] if addresses else None
@@ -31,7 +29,6 @@ class ServiceEndpoints(BuiltIn):
                     labels={"kubernetes.io/service-name": service.name},
                     owners=owners,
                     addressType="IPv4",
-                    endpoints=[{"addresses": [each], "conditions": {"ready": True}} for each in addresses]
-                    or None,
+                    endpoints=[{"addresses": [each], "conditions": {"ready": True}} for each in addresses] or None,
                 )
             )

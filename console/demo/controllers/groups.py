@@ -27,9 +27,7 @@ class Groups(OlmOperator):
         for group in groups:
             targeted = targets(group, self.view.all(Namespace))
             unchanged = targeted == group.resolved and self.status_of(group).get("lastUpdated")
-            crowded = (
-                [self.condition(group, "MultipleOperatorGroup", True, *_MULTIPLE)] if len(groups) > 1 else []
-            )
+            crowded = [self.condition(group, "MultipleOperatorGroup", True, *_MULTIPLE)] if len(groups) > 1 else []
             status = {
                 "namespaces": list(targeted),
                 "lastUpdated": unchanged or self.timestamp,

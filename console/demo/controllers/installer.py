@@ -56,9 +56,7 @@ class Installer:
         for wanted in self._deployments():
             if present := self._view.entry(key_of(wanted)):
                 template = difference(present.document["spec"]["template"], wanted["spec"]["template"])
-                self._controller.patch(
-                    present.key, wanted | {"spec": wanted["spec"] | {"template": template}}
-                )
+                self._controller.patch(present.key, wanted | {"spec": wanted["spec"] | {"template": template}})
             else:
                 self._controller.create(wanted)
         for hook in self._missing_webhooks():
@@ -123,9 +121,7 @@ class Installer:
             env.append({"name": names.CONDITION_NAME, "value": csv.name})
         resources = {"resources": config.at("resources").raw} if config.at("resources") else {}
         placement = {name: config.raw[name] for name in ("nodeSelector", "tolerations") if name in config.raw}
-        return (
-            pod | placement | {"containers": [with_env(each, *env) | resources for each in pod["containers"]]}
-        )
+        return pod | placement | {"containers": [with_env(each, *env) | resources for each in pod["containers"]]}
 
     def _missing_webhooks(self) -> list[Fields]:
         return [
@@ -156,8 +152,7 @@ class Installer:
             )
         )
         declared = {
-            field: hook.raw[field]
-            for field in ("admissionReviewVersions", "failurePolicy", "sideEffects", "rules")
+            field: hook.raw[field] for field in ("admissionReviewVersions", "failurePolicy", "sideEffects", "rules")
         }
         self._controller.create(
             manifest(

@@ -41,17 +41,12 @@ class Kubelet(Controller):
             ends = spec.text("restartPolicy") == "Never"
             mains = [self._container(pod, each, seen, ends=ends) for each in spec.each("containers")]
         else:
-            mains = [
-                _described(each, {"waiting": {"reason": "PodInitializing"}})
-                for each in spec.each("containers")
-            ]
+            mains = [_described(each, {"waiting": {"reason": "PodInitializing"}}) for each in spec.each("containers")]
         if all("terminated" in each["state"] for each in mains):
             phase = "Succeeded"
         else:
             phase = (
-                "Running"
-                if all(each["restartCount"] or "running" in each["state"] for each in mains)
-                else "Pending"
+                "Running" if all(each["restartCount"] or "running" in each["state"] for each in mains) else "Pending"
             )
         unready = " ".join(each["name"] for each in mains if not each["ready"])
         why = ("ContainersNotReady", f"containers with unready status: [{unready}]") if unready else ()
@@ -77,19 +72,15 @@ class Kubelet(Controller):
             self.schedule(pod.namespace, self.now + _PULL_RETRY_SECONDS * self.world.pace)
             message = f'Back-off pulling image "{image}"'
             if not before or before.message != message:
-                self.announce(
-                    pod, "Failed", f'Failed to pull image "{image}": manifest unknown', warning=True
-                )
+                self.announce(pod, "Failed", f'Failed to pull image "{image}": manifest unknown', warning=True)
             return _described(container, {"waiting": {"reason": "ImagePullBackOff", "message": message}})
         if death := self._death(pod, container):
             return self._crashing(
-                pod, container, death, before.restarts if before else 0, before and before.exited
+                pod, container, death, before.restarts if before else 0, before.exited if before else None
             )
         started = format_time((before and (before.started or before.exited)) or self.now)
         if ends:
-            return _described(
-                container, {"terminated": {"exitCode": 0, "reason": "Completed", "finishedAt": started}}
-            )
+            return _described(container, {"terminated": {"exitCode": 0, "reason": "Completed", "finishedAt": started}})
         probe = container.at("readinessProbe").number("initialDelaySeconds")
         ready = self.elapsed(pod.namespace, seen, _START_SECONDS + probe)
         return _described(container, {"running": {"startedAt": started}}) | {"ready": ready}
@@ -102,9 +93,7 @@ class Kubelet(Controller):
             return {"reason": "Error", "exitCode": 1}
         return None
 
-    def _crashing(
-        self, pod: Pod, container: Fields, death: Json, restarts: int, exited: float | None
-    ) -> Json:
+    def _crashing(self, pod: Pod, container: Fields, death: Json, restarts: int, exited: float | None) -> Json:
         if not restarts or exited is None or self.elapsed(pod.namespace, exited, _back_off(restarts)):
             restarts, exited = restarts + 1, self.now
         name = container.text("name")

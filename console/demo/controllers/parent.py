@@ -29,9 +29,7 @@ class ParentOperator(Controller):
     def affected(self, entry: Entry, *, gone: bool) -> Iterable[str]:
         namespace = entry.key.namespace
         return (
-            (namespace,)
-            if any(CHILD_PACKAGES in _env(pod) for pod in self.view.entries(kinds.POD, namespace))
-            else ()
+            (namespace,) if any(CHILD_PACKAGES in _env(pod) for pod in self.view.entries(kinds.POD, namespace)) else ()
         )
 
     def reconcile(self, namespace: str) -> None:
@@ -66,13 +64,9 @@ class ParentOperator(Controller):
         }
         self.create(manifest(kinds.SUBSCRIPTION, own.namespace, package, owners=owners, spec=spec))
         details = f'{{"Subscription": "{package}", "ownerUID": "{owners[0]["uid"]}"}}'
-        self.world.logs[pod.uid].append(
-            f"{self.timestamp}  INFO  controllers.Subscription  created  {details}"
-        )
+        self.world.logs[pod.uid].append(f"{self.timestamp}  INFO  controllers.Subscription  created  {details}")
 
 
 def _env(pod: Entry) -> dict[str, str]:
     containers = Fields(pod.document).at("spec").each("containers")
-    return {
-        variable.text("name"): variable.text("value") for each in containers for variable in each.each("env")
-    }
+    return {variable.text("name"): variable.text("value") for each in containers for variable in each.each("env")}

@@ -73,14 +73,10 @@ class Transition:
     def _pending(self) -> Phase | None:
         statuses = requirement_status(self._controller.view, self._csv)
         if not are_met(statuses):
-            return Phase(
-                "Pending", "RequirementsNotMet", "one or more requirements couldn't be found", statuses
-            )
+            return Phase("Pending", "RequirementsNotMet", "one or more requirements couldn't be found", statuses)
         if self._predecessors and self._predecessors[0].phase != "Replacing":
             return None
-        return Phase(
-            "InstallReady", "AllRequirementsMet", "all requirements found, attempting install", statuses
-        )
+        return Phase("InstallReady", "AllRequirementsMet", "all requirements found, attempting install", statuses)
 
     def _install(self) -> Phase:
         try:
@@ -100,9 +96,7 @@ class Transition:
     def _succeeded(self) -> Phase:
         if self._successor:
             return Phase("Replacing", "BeingReplaced", f"being replaced by csv: {self._successor.name}")
-        return self._unmet("Failed", "requirements no longer met") or self._by_health(
-            "Failed", "ComponentUnhealthy"
-        )
+        return self._unmet("Failed", "requirements no longer met") or self._by_health("Failed", "ComponentUnhealthy")
 
     def _failed(self) -> Phase | None:
         if not targets.is_projected(self._csv):

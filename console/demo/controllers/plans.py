@@ -27,7 +27,7 @@ class Plans(CatalogOperator):
                 self.set_status(plan, filled(self._execute(plan)))
 
     def _execute(self, plan: InstallPlan) -> Json:
-        status = {"startTime": self.timestamp} | self.status_of(plan)
+        status: Json = {"startTime": self.timestamp} | self.status_of(plan)
         steps = status["plan"] = [dict(step) for step in status.get("plan", ())]
         for step in steps:
             if step["status"] in _DONE:
@@ -59,9 +59,7 @@ class Plans(CatalogOperator):
                 raise ApiError(404, "NotFound", f'clusterserviceversion "{step["resolving"]}" not found')
             # In an upgrade, both CSVs own the service account.
             shared = (
-                present.metadata.get("ownerReferences", [])
-                if present and key.kind == kinds.SERVICE_ACCOUNT
-                else []
+                present.metadata.get("ownerReferences", []) if present and key.kind == kinds.SERVICE_ACCOUNT else []
             )
             owners = [*(each for each in shared if each["name"] != csv.name), owned_by(csv)]
             document = merged(document, {"metadata": {"ownerReferences": owners}})

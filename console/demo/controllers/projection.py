@@ -51,9 +51,7 @@ class Projection(OlmOperator):
         for csv in self.view.all(Csv, home):
             if csv.is_copy or not is_projected(csv):
                 continue
-            for namespace in sorted(
-                copy_namespaces(csv, targeted, self.view.all(Namespace), copies_disabled=disabled)
-            ):
+            for namespace in sorted(copy_namespaces(csv, targeted, self.view.all(Namespace), copies_disabled=disabled)):
                 wanted.add(csv.key._replace(namespace=namespace))
                 if not csv.deleting and (copy := self._copy(csv, namespace)) and targeted != ALL:
                     self._clone_roles(csv, copy)
@@ -83,9 +81,7 @@ class Projection(OlmOperator):
         labels = owner_labels(copy.key) | {names.COPIED_FROM: csv.namespace}
         for role, account in self._roles(csv):
             clone = role.key._replace(namespace=copy.namespace)
-            for document in grant(
-                clone, role.document["rules"], account, labels=labels, owners=[owned_by(copy)]
-            ):
+            for document in grant(clone, role.document["rules"], account, labels=labels, owners=[owned_by(copy)]):
                 self.ensure(document)
 
     def _lift_roles(self, csv: Csv) -> None:
@@ -94,16 +90,12 @@ class Projection(OlmOperator):
             return
         for role, account in self._roles(csv):
             rules = [*role.document["rules"], rule("", "namespaces", "get list watch")]
-            for document in grant(
-                Key(kinds.CLUSTER_ROLE, "", role.key.name), rules, account, labels=role.labels
-            ):
+            for document in grant(Key(kinds.CLUSTER_ROLE, "", role.key.name), rules, account, labels=role.labels):
                 self.ensure(document)
 
     def _roles(self, csv: Csv) -> list[tuple[Entry, Key]]:
         """The CSV's own Roles, each with the service account that it is bound to."""
-        bindings = (
-            entry.record for entry in labelled_for(self.view, csv.key, kinds.ROLE_BINDING, csv.namespace)
-        )
+        bindings = (entry.record for entry in labelled_for(self.view, csv.key, kinds.ROLE_BINDING, csv.namespace))
         return [
             (role, binding.subjects[0])
             for binding in bindings

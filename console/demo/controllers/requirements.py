@@ -36,9 +36,7 @@ def denied(view: View, csv: Csv, permission: Permission, namespace: str) -> list
         return role if isinstance(role, Role) else None
 
     account = Key(kinds.SERVICE_ACCOUNT, csv.namespace, permission.service_account)
-    granted = granted_rules(
-        account, [*view.all(ClusterRoleBinding), *view.all(RoleBinding, namespace)], look_up
-    )
+    granted = granted_rules(account, [*view.all(ClusterRoleBinding), *view.all(RoleBinding, namespace)], look_up)
     return [rule for rule in permission.rules if ungranted([rule], granted)]
 
 
@@ -61,9 +59,7 @@ def _account(view: View, csv: Csv, name: str) -> Json:
     ]
     if not unsatisfied:
         return _entry(kinds.SERVICE_ACCOUNT, name, "Present", "")
-    entry = _entry(
-        kinds.SERVICE_ACCOUNT, name, "PresentNotSatisfied", "Policy rule not satisfied for service account"
-    )
+    entry = _entry(kinds.SERVICE_ACCOUNT, name, "PresentNotSatisfied", "Policy rule not satisfied for service account")
     return entry | {"dependents": unsatisfied}
 
 

@@ -80,9 +80,7 @@ def _nothing(subscription: Subscription, where: str) -> Unsatisfiable:
 def _conflict(package: str, options: Mapping[str, list[str]], strays: Sequence[Csv]) -> Unsatisfiable:
     rivals = sorted({*(option for each in options.values() for option in each), *map(_existing, strays)})
     clauses = [f"{_joined(rivals, 'and')} originate from package {package}"]
-    clauses += [
-        f"clusterserviceversion {csv.name} exists and is not referenced by a subscription" for csv in strays
-    ]
+    clauses += [f"clusterserviceversion {csv.name} exists and is not referenced by a subscription" for csv in strays]
     for name, each in options.items():
         wanted = f"at least one of {_joined(each, 'or')}" if len(each) > 1 else each[0]
         clauses += [f"subscription {name} exists", f"subscription {name} requires {wanted}"]

@@ -1,7 +1,7 @@
 """The simulated controllers that any cluster needs. The in-memory one adds Kubernetes' own."""
 
 from console.demo.controller import Controller
-from console.demo.controllers.catalogs import Catalogs
+from console.demo.controllers.catalogs import Catalogs, PackageServer
 from console.demo.controllers.components import Components
 from console.demo.controllers.conditions import Conditions
 from console.demo.controllers.csvs import Csvs
@@ -18,6 +18,7 @@ SIMULATED: tuple[type[Controller], ...] = (
     Kubelet,
     ServiceEndpoints,
     Catalogs,
+    PackageServer,
     SubscriptionHealth,
     Resolution,
     Plans,

@@ -38,9 +38,7 @@ def _rbac(document: Json) -> Iterator[Json]:
         account = Key(kinds.SERVICE_ACCOUNT, csv.namespace, permission["serviceAccountName"])
         name = f"{f'{csv.name}-{account.name}'[:24]}-{digest((csv.name, permission), 10)}"
         yield manifest(*account)
-        yield from grant(
-            Key(kinds.ROLE, csv.namespace, name), permission["rules"], account, labels=owner_labels(csv)
-        )
+        yield from grant(Key(kinds.ROLE, csv.namespace, name), permission["rules"], account, labels=owner_labels(csv))
     for permission in install["clusterPermissions"]:
         account = Key(kinds.SERVICE_ACCOUNT, csv.namespace, permission["serviceAccountName"])
         role = Key(kinds.CLUSTER_ROLE, "", f"{csv.name}-{digest((csv, permission), 10)}")

@@ -21,8 +21,7 @@ class SubscriptionHealth(SubscriptionController):
     def reconcile(self, namespace: str) -> None:
         catalogs = visible_catalogs(self.view, namespace)
         health = [
-            {"catalogSourceRef": pointer(each.key, uid=each.uid), "healthy": each.state == READY}
-            for each in catalogs
+            {"catalogSourceRef": pointer(each.key, uid=each.uid), "healthy": each.state == READY} for each in catalogs
         ]
         for each in self.subscriptions(namespace):
             conditions = (self._of_catalogs(each, catalogs), *self._of_plan(each))
@@ -33,9 +32,7 @@ class SubscriptionHealth(SubscriptionController):
         if states.get(target) != READY:
             trouble = f"targeted catalogsource {target.path} {'unhealthy' if target in states else 'missing'}"
         else:
-            trouble = (
-                "" if set(states.values()) == {READY} else "one or more visible catalogsources are unhealthy"
-            )
+            trouble = "" if set(states.values()) == {READY} else "one or more visible catalogsources are unhealthy"
         reason = "UnhealthyCatalogSourceFound" if trouble else "AllCatalogSourcesHealthy"
         message = trouble or "all available catalogsources are healthy"
         return self.condition(subscription, "CatalogSourcesUnhealthy", bool(trouble), reason, message)

@@ -48,15 +48,11 @@ class SubscriptionController(CatalogOperator):
             )
         ]
 
-    def report(
-        self, subscription: Subscription, fields: Json, *conditions: Json, clear: Sequence[str] = ()
-    ) -> None:
+    def report(self, subscription: Subscription, fields: Json, *conditions: Json, clear: Sequence[str] = ()) -> None:
         """Set fields and conditions of the status, and remove the conditions of the types in `clear`."""
         before = self.status_of(subscription)
         kept = {each["type"]: each for each in before.get("conditions", ()) if each["type"] not in clear}
-        listed = sorted(
-            (kept | {each["type"]: each for each in conditions}).values(), key=lambda each: each["type"]
-        )
+        listed = sorted((kept | {each["type"]: each for each in conditions}).values(), key=lambda each: each["type"])
         status = before | fields | {"conditions": listed}
         if status != {"conditions": []} | before:
             self.set_status(subscription, status | {"lastUpdated": self.timestamp})
@@ -80,23 +76,15 @@ class Resolution(SubscriptionController):
             return
         offers = {key: self.world.registry.offers(each.image) for key, each in catalogs.items()}
         try:
-            choices = resolve(
-                subscriptions, [csv for csv in self.view.all(Csv, namespace) if not csv.is_copy], offers
-            )
+            choices = resolve(subscriptions, [csv for csv in self.view.all(Csv, namespace) if not csv.is_copy], offers)
         except Unsatisfiable as error:
             self._fail(subscriptions, "ConstraintsNotSatisfiable", str(error))
             return
         if waiting := self._unpack(choices, catalogs, groups[0]):
             for each in subscriptions:
-                self.report(
-                    each, {}, self.condition(each, waiting[0], True, *waiting[1:]), clear=[_UNPACKING]
-                )
+                self.report(each, {}, self.condition(each, waiting[0], True, *waiting[1:]), clear=[_UNPACKING])
             return
-        changed = {
-            each.subscription.key: each
-            for each in choices
-            if each.subscription.current_csv != each.bundle.name
-        }
+        changed = {each.subscription.key: each for each in choices if each.subscription.current_csv != each.bundle.name}
         planned = self._plan(subscriptions, choices) if changed else {}
         for each in subscriptions:
             fields = planned | {"currentCSV": changed[each.key].bundle.name} if each.key in changed else {}
@@ -127,8 +115,7 @@ class Resolution(SubscriptionController):
         jobs = [
             unpack.unpack_job(self, catalog, choice.bundle, timeout)
             for choice in choices
-            if (image := catalog_image((catalog := catalogs[choice.subscription.catalog]).image))
-            and not image.inline
+            if (image := catalog_image((catalog := catalogs[choice.subscription.catalog]).image)) and not image.inline
         ]
         for job in jobs:
             if failed := job.raised("Failed"):
@@ -140,9 +127,7 @@ class Resolution(SubscriptionController):
     def _plan(self, subscriptions: list[Subscription], choices: list[Choice]) -> Json:
         """Make the plan, and return the status that points at it."""
         namespace = subscriptions[0].namespace
-        steps = [
-            step for choice in {each.bundle: each for each in choices}.values() for step in plan_steps(choice)
-        ]
+        steps = [step for choice in {each.bundle: each for each in choices}.values() for step in plan_steps(choice)]
         csv_names = list(dict.fromkeys(step["resolving"] for step in steps))
         plans = self.view.all(InstallPlan, namespace)
         generation = 1 + max(
@@ -159,9 +144,7 @@ class Resolution(SubscriptionController):
         }
         labels = {component_label(each.bundle.package, namespace): "" for each in choices}
         owners = map(owned_by, subscriptions)
-        plan = self.create(
-            manifest(kinds.INSTALL_PLAN, namespace, "install-", labels=labels, owners=owners, spec=spec)
-        )
+        plan = self.create(manifest(kinds.INSTALL_PLAN, namespace, "install-", labels=labels, owners=owners, spec=spec))
         status = {"phase": "RequiresApproval" if manual else "Installing", "plan": steps}
         self.patch(plan.key, {"status": status}, status=True)
         self.log(f"created installplan for {', '.join(csv_names)}", ip=plan.key.name, namespace=namespace)

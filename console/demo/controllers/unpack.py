@@ -38,8 +38,6 @@ def unpack_job(controller: Controller, catalog: CatalogSource, bundle: Bundle, t
         "backoffLimit": 3,
         "template": {"metadata": {"labels": labels}, "spec": pod},
     }
-    job = controller.ensure(
-        manifest(kinds.JOB, catalog.namespace, name, labels=labels, owners=[owner], spec=spec)
-    )
+    job = controller.ensure(manifest(kinds.JOB, catalog.namespace, name, labels=labels, owners=[owner], spec=spec))
     assert isinstance(job.record, Job)
     return job.record

@@ -42,9 +42,7 @@ def deployment_not_ready(stage: Stage) -> Scene:
 def bundle_unpack_failed(stage: Stage) -> Scene:
     stage.prepare("databases")
     timeout = {TIMEOUT_ANNOTATION: f"{round(30 * stage.world.pace)}s"}
-    stage.cluster.patch(
-        Key(kinds.OPERATOR_GROUP, "databases", "databases"), {"metadata": {"annotations": timeout}}
-    )
+    stage.cluster.patch(Key(kinds.OPERATOR_GROUP, "databases", "databases"), {"metadata": {"annotations": timeout}})
     yield
     image = PACKAGES["postgres-operator"][-1].bundle_image
     stage.registry.withheld.add(image)
@@ -93,9 +91,7 @@ def installplan_failed(stage: Stage) -> Scene:
     binding = stage.cluster.list(kinds.ROLE_BINDING, "etcd", names.OWNER)[0]
     stage.uninstall(Key(kinds.SUBSCRIPTION, "etcd", "etcd"))
     stage.wait_until_gone(key_of(binding))
-    obstacle = stage.ensure(
-        manifest(*key_of(binding), roleRef=merged(binding["roleRef"], {"name": "legacy"}))
-    )
+    obstacle = stage.ensure(manifest(*key_of(binding), roleRef=merged(binding["roleRef"], {"name": "legacy"})))
     yield
     stage.wait_for_condition(stage.subscribe("etcd", "etcd"), "InstallPlanFailed")
     stage.delete(obstacle)

@@ -89,13 +89,20 @@ PROGRAMME = {
 }
 
 
-def set_scenes(stage: Stage, scenario: Scenario) -> Callable[[], None]:
-    """Play each scene up to its fault. Calling the result causes the faults."""
-    scenes = [scene(stage) for scene in scenario.scenes]
+class Theatre(Stage):
+    """A stage that knows the scenarios."""
 
-    def advance() -> None:
-        for scene in scenes:
-            next(scene, None)
+    def play(self, name: str | None) -> None:
+        """Returns once the fault has been caused. None is the default scenario."""
+        self.set_scenes(PROGRAMME[name] if name else DEFAULT)()
 
-    advance()
-    return advance
+    def set_scenes(self, scenario: Scenario) -> Callable[[], None]:
+        """Play each scene up to its fault. Calling the result causes the faults."""
+        scenes = [scene(self) for scene in scenario.scenes]
+
+        def advance() -> None:
+            for scene in scenes:
+                next(scene, None)
+
+        advance()
+        return advance

@@ -38,10 +38,11 @@ def admit_patch(key: Key, old: Json, patch: Json, *, status: bool) -> Json:
         raise conflict(
             key, "the object has been modified; please apply your changes to the latest version and try again"
         )
+    if status:
+        # A custom resource's status write drops the metadata unread, so a UID in it guards nothing.
+        return merged(old, {"status": patch["status"]}) if "status" in patch else old
     if wanted.text("uid") not in ("", before["uid"]):
         raise _invalid(key, "metadata.uid", wanted.text("uid"), "field is immutable")
-    if status:
-        return merged(old, {"status": patch["status"]}) if "status" in patch else old
     new = merged(old, {name: value for name, value in patch.items() if name != "status"})
     kept = {name: before.get(name) for name in (*_SERVERS_OWN, "resourceVersion")}
     new = _checked(key, merged(new, {"metadata": kept}))
@@ -60,7 +61,7 @@ def next_generation(document: Json) -> Json:
 def with_writer(document: Json, written: Json, writer: str, timestamp: str, *, status: bool) -> Json:
     """Note a write in `managedFields`, to the depth of a section's own fields."""
     identity = {"manager": writer, "operation": "Update"} | ({"subresource": "status"} if status else {})
-    fields = {
+    fields: Json = {
         f"f:{section}": {f"f:{name}": {} for name in Fields(content).raw if name not in ("name", "namespace")}
         for section, content in written.items()
         if (section == "status") == status and section not in ("apiVersion", "kind")
@@ -73,9 +74,7 @@ def with_writer(document: Json, written: Json, writer: str, timestamp: str, *, s
         else:
             entries.append(entry)
     own = {"apiVersion": document["apiVersion"], "time": timestamp, "fieldsType": "FieldsV1"}
-    return merged(
-        document, {"metadata": {"managedFields": [*entries, identity | own | {"fieldsV1": fields}]}}
-    )
+    return merged(document, {"metadata": {"managedFields": [*entries, identity | own | {"fieldsV1": fields}]}})
 
 
 def resource_name(key: Key) -> str:

@@ -63,9 +63,7 @@ class MemoryCluster:
                 return cloned(old)
             new = admission.with_writer(new, patch, self._writer, now, status=status)
             released = "deletionTimestamp" in new["metadata"] and "finalizers" not in new["metadata"]
-            return cloned(
-                new if dry_run else self._storage.write("DELETED" if released else "MODIFIED", key, new)
-            )
+            return cloned(new if dry_run else self._storage.write("DELETED" if released else "MODIFIED", key, new))
 
     def delete(
         self,
@@ -120,9 +118,7 @@ class MemoryCluster:
     @contextmanager
     def _writing(self) -> Iterator[str]:
         if self.readonly:
-            raise ReadOnly(
-                "This session is read-only, so nothing was changed.", "Start it without --readonly."
-            )
+            raise ReadOnly("This session is read-only, so nothing was changed.", "Start it without --readonly.")
         with self._storage.lock:
             yield format_time(self._storage.clock.now())
         self._after_write()

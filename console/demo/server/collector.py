@@ -50,11 +50,7 @@ class GarbageCollector(BuiltIn):
             live = self.view.entry(owner.key)
             if not owner.known and live is None:
                 return references
-            if (
-                live
-                and live.metadata["uid"] == owner.uid
-                and FOREGROUND not in live.metadata.get("finalizers", ())
-            ):
+            if live and live.metadata["uid"] == owner.uid and FOREGROUND not in live.metadata.get("finalizers", ()):
                 kept.append(reference)
         return kept
 
@@ -70,9 +66,7 @@ class GarbageCollector(BuiltIn):
             for dependent, reference in links:
                 self._set_owners(dependent, [each for each in _owners(dependent) if each != reference])
             self.drop_finalizer(entry, ORPHAN)
-        elif FOREGROUND in finalizers and not any(
-            reference.get("blockOwnerDeletion") for _, reference in links
-        ):
+        elif FOREGROUND in finalizers and not any(reference.get("blockOwnerDeletion") for _, reference in links):
             self.drop_finalizer(entry, FOREGROUND)
 
     def _set_owners(self, entry: Entry, owners: list[Json]) -> None:

@@ -23,9 +23,7 @@ class Deployments(BuiltIn):
         spec = self.view.document(deployment)["spec"]
         for orphan in self.view.all(ReplicaSet, deployment.namespace):
             if not orphan.meta.owners and deployment.selector.matches(orphan.meta.labels):
-                self.patch(
-                    orphan.key, {"metadata": {"ownerReferences": [owned_by(deployment, controller=True)]}}
-                )
+                self.patch(orphan.key, {"metadata": {"ownerReferences": [owned_by(deployment, controller=True)]}})
         template_hash = digest(spec["template"], 10)
         name = f"{deployment.name}-{template_hash}"
         sets = sorted(self.view.owned(ReplicaSet, deployment), key=_revision)
@@ -79,13 +77,9 @@ class Deployments(BuiltIn):
 
     def _availability(self, deployment: Deployment, available: bool) -> Json:
         reason, has = (
-            ("MinimumReplicasAvailable", "has")
-            if available
-            else ("MinimumReplicasUnavailable", "does not have")
+            ("MinimumReplicasAvailable", "has") if available else ("MinimumReplicasUnavailable", "does not have")
         )
-        return self.condition(
-            deployment, "Available", available, reason, f"Deployment {has} minimum availability."
-        )
+        return self.condition(deployment, "Available", available, reason, f"Deployment {has} minimum availability.")
 
     def _progress(self, deployment: Deployment, name: str, *, complete: bool, renewed: bool) -> Json:
         before = deployment.condition("Progressing")
@@ -101,9 +95,7 @@ class Deployments(BuiltIn):
             kept: Json = self.status_of(deployment)["conditions"][-1]
             return kept
         progressing = reason != "ProgressDeadlineExceeded"
-        condition = self.condition(
-            deployment, "Progressing", progressing, reason, f'ReplicaSet "{name}" {state}.'
-        )
+        condition = self.condition(deployment, "Progressing", progressing, reason, f'ReplicaSet "{name}" {state}.')
         return condition | {"lastUpdateTime": self.timestamp}
 
 

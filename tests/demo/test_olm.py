@@ -1,0 +1,295 @@
+"""What the simulator does, in memory and on the real server. Real OLM passes the same tests."""
+
+import pytest
+
+from console.demo.documents import grant, rule
+from console.demo.packages import PACKAGES
+from console.model import kinds, names
+from console.model.cluster import Access
+from console.model.kinds import Key
+from console.model.parsing import key_of, parse_record
+
+ETCD = Key(kinds.SUBSCRIPTION, "etcd", "etcd")
+ETCD_DEPLOYMENT = Key(kinds.DEPLOYMENT, "etcd", "etcd-operator")
+NODES = Access("list", "", "nodes")
+
+
+def record(olm, key):
+    return parse_record(olm.cluster.get(key))
+
+
+def pod_uids(olm, namespace):
+    return {pod["metadata"]["uid"] for pod in olm.cluster.list(kinds.POD, namespace)}
+
+
+def may(olm, csv, package, access):
+    return olm.cluster.allowed(access, Key(kinds.SERVICE_ACCOUNT, csv.namespace, PACKAGES[package][0].deployment))
+
+
+def pods_in(namespace):
+    return Access("create", "", "pods", namespace)
+
+
+def test_an_upgrade_hands_the_deployment_to_the_new_csv(any_olm):
+    olm = any_olm
+    old = olm.install("etcd", "etcd", channel="stable-0.9.2", config={"env": [{"name": "A", "value": "b"}]})
+    uid = record(olm, ETCD_DEPLOYMENT).uid
+    new = olm.upgrade(ETCD, "stable-0.9.4")
+    deployment = record(olm, ETCD_DEPLOYMENT)
+    assert (deployment.uid, [owner.key for owner in deployment.meta.owners]) == (uid, [new])
+    assert [each.condition_value for each in deployment.containers] == [new.name] * 3
+    phases = list(dict.fromkeys(each.phase for each in record(olm, new).past))
+    assert phases[:4] == ["Pending", "InstallReady", "Installing", "Succeeded"]
+    olm.wait_until_gone(old._replace(kind=kinds.OPERATOR_CONDITION))
+    olm.wait(lambda: not record(olm, ETCD).raised("ResolutionFailed"), "resolution")
+    assert not olm.cluster.list(kinds.CLUSTER_ROLE, selector=f"{names.OWNER}={old.name}")
+
+
+def test_listed_targets_get_a_copy_and_cloned_roles_and_others_do_not(any_olm):
+    olm = any_olm
+    olm.namespace("outside")
+    csv = olm.install("grafana-operator", "home", targets=["home", "inside"])
+    olm.wait(lambda: may(olm, csv, "grafana-operator", pods_in("inside")), "cloned rights")
+    copy = record(olm, csv._replace(namespace="inside"))
+    assert (copy.is_copy, copy.home) == (True, "home")
+    assert not [label for label in copy.meta.labels if label.startswith(names.COMPONENT_PREFIX)]
+    (clone,) = map(parse_record, olm.cluster.list(kinds.ROLE, "inside"))
+    assert (clone.labelled_csv, clone.meta.owners[0].uid) == (copy.key, copy.uid)
+    assert not olm.cluster.get(csv._replace(namespace="outside"))
+    assert not may(olm, csv, "grafana-operator", pods_in("outside"))
+
+
+def test_a_global_operator_reaches_a_new_namespace_and_leaves_it_when_uninstalled(any_olm):
+    olm = any_olm
+    csv = olm.install("cert-manager", "certs", targets=None)
+    olm.namespace("later")
+    olm.wait_for(csv._replace(namespace="later"), "status.reason", "Copied")
+    assert may(olm, csv, "cert-manager", pods_in("later"))
+    olm.uninstall(Key(kinds.SUBSCRIPTION, "certs", "cert-manager"))
+    olm.wait_until_gone(csv._replace(namespace="later"))
+    olm.wait(lambda: not pod_uids(olm, "certs"), "the pod to go")
+    assert not may(olm, csv, "cert-manager", pods_in("later"))
+    assert olm.cluster.get(Key(kinds.CRD, "", "certificates.certs.example"))
+
+
+def test_roles_are_not_lifted_while_another_binding_grants_the_same(any_olm):
+    any_olm.play("target-rbac-missing")
+    any_olm.pause(3)
+    csv = Key(kinds.CSV, "cert-manager", "cert-manager.v1.15.0")
+    assert record(any_olm, csv).phase == "Succeeded"
+    assert not may(any_olm, csv, "cert-manager", pods_in("default"))
+
+
+def test_an_orphaning_delete_keeps_the_pod_and_still_takes_cluster_rights_and_webhooks(any_olm):
+    olm = any_olm
+    csv = olm.install("gatekeeper", "policy")
+    pods = pod_uids(olm, "policy")
+    assert may(olm, csv, "gatekeeper", NODES) and olm.cluster.list(kinds.VALIDATING_WEBHOOKS)
+    olm.uninstall(Key(kinds.SUBSCRIPTION, "policy", "gatekeeper"), "Orphan")
+    olm.wait(lambda: not may(olm, csv, "gatekeeper", NODES), "the rights to go")
+    assert not olm.cluster.list(kinds.VALIDATING_WEBHOOKS)
+    assert may(olm, csv, "gatekeeper", pods_in("policy"))
+    assert pod_uids(olm, "policy") & pods
+
+
+def test_a_pinned_reinstall_adopts_the_running_pod_and_the_next_plan_appears_at_once(any_olm):
+    olm = any_olm
+    csv = olm.install("etcd", "etcd", channel="stable-0.9.2")
+    resource, pods = olm.custom_resource("etcd", "etcd", "main"), pod_uids(olm, "etcd")
+    olm.uninstall(ETCD, "Orphan")
+    assert olm.install("etcd", "etcd", startingCSV=csv.name, installPlanApproval="Manual") == csv
+    assert pod_uids(olm, "etcd") == pods
+    assert record(olm, ETCD_DEPLOYMENT).meta.owners[0].uid == record(olm, csv).uid
+    assert olm.custom_resources("etcd") == [resource]
+    olm.wait_for(ETCD, "status.currentCSV", "etcdoperator.v0.9.4")
+    plan = record(olm, record(olm, ETCD).plan.key)
+    assert (plan.csv_names, plan.phase) == (("etcdoperator.v0.9.4",), "RequiresApproval")
+
+
+def test_a_reinstall_without_a_pin_jumps_to_the_head(any_olm):
+    any_olm.install("etcd", "etcd", startingCSV="etcdoperator.v0.9.2", installPlanApproval="Manual")
+    any_olm.uninstall(ETCD, "Orphan")
+    assert any_olm.install("etcd", "etcd").name == "etcdoperator.v1.0.0"
+
+
+def test_a_status_patch_relinks_and_upgrades_go_on(any_olm):
+    olm = any_olm
+    olm.play("csv-unreferenced")
+    name, pods = "etcdoperator.v0.9.2", pod_uids(olm, "etcd")
+    clause = f"clusterserviceversion {name} exists and is not referenced by a subscription"
+    assert clause in record(olm, ETCD).raised("ResolutionFailed").message
+    olm.cluster.patch(ETCD, {"status": {"installedCSV": name, "currentCSV": name}}, status=True)
+    olm.wait(lambda: not record(olm, ETCD).raised("ResolutionFailed"), "resolution")
+    assert (record(olm, ETCD).state, pod_uids(olm, "etcd")) == ("AtLatestKnown", pods)
+    assert olm.upgrade(ETCD, "stable-0.9.4").name == "etcdoperator.v0.9.4"
+
+
+@pytest.mark.parametrize(
+    ("spec", "words"),
+    [
+        ({"source": "typo"}, "from catalog typo in namespace olm"),
+        ({"name": "etdc"}, "in package etdc in the catalog"),
+        ({"channel": "beta"}, "in channel beta of package etcd in the catalog"),
+        ({"startingCSV": "x.v1"}, "with name x.v1 in channel stable of package etcd in the catalog"),
+    ],
+)
+def test_a_resolution_failure_is_written_to_the_bystander_too(memory_olm, spec, words):
+    memory_olm.install("grafana-operator", "etcd")
+    memory_olm.wait_for_condition(memory_olm.subscribe("etcd", "etcd", **spec), "ResolutionFailed")
+    bystander = record(memory_olm, ETCD._replace(name="grafana-operator"))
+    assert bystander.raised("ResolutionFailed").message == (
+        f"constraints not satisfiable: no operators found {words} referenced by subscription etcd, "
+        "subscription etcd exists"
+    )
+
+
+def test_one_manual_subscription_makes_the_shared_plan_manual(any_olm):
+    olm = any_olm
+    olm.install("grafana-operator", "etcd", installPlanApproval="Manual")
+    olm.wait_for_condition(olm.subscribe("etcd", "etcd"), "InstallPlanPending")
+    plan = record(olm, record(olm, ETCD).plan.key)
+    assert (plan.manual, plan.phase) == (True, "RequiresApproval")
+    assert {owner.key.name for owner in plan.meta.owners} == {"etcd", "grafana-operator"}
+    olm.cluster.patch(plan.key, {"spec": {"approved": True}})
+    olm.installed(ETCD)
+
+
+def test_deleting_the_deployment_ends_an_upgrade_that_changes_its_selector(any_olm):
+    olm = any_olm
+    olm.play("selector-immutable")
+    new = Key(kinds.CSV, "tracing", "jaeger.v1.57.0")
+    assert any("field is immutable" in each.message for each in record(olm, new).past)
+    olm.delete(Key(kinds.DEPLOYMENT, "tracing", "jaeger"))
+    olm.wait_for(new, "status.phase", "Succeeded")
+    olm.wait_until_gone(new._replace(name="jaeger.v1.51.0"))
+
+
+def test_a_stalled_subscription_installs_again_once_its_references_are_cleared(any_olm):
+    olm = any_olm
+    olm.play("subscription-stalled")
+    olm.pause(5)
+    assert not olm.cluster.list(kinds.CSV, "etcd")
+    cleared = dict.fromkeys(("installedCSV", "currentCSV", "installPlanRef", "installplan", "state"))
+    olm.cluster.patch(ETCD, {"status": cleared}, status=True)
+    olm.installed(ETCD)
+
+
+def test_deleting_the_second_group_revives_the_csv(any_olm):
+    any_olm.play("operatorgroup-multiple")
+    any_olm.delete(Key(kinds.OPERATOR_GROUP, "etcd", "etcd-x7k2p"))
+    any_olm.installed(ETCD)
+
+
+def test_a_subscription_waits_in_silence_for_a_group(any_olm):
+    olm = any_olm
+    olm.play("operatorgroup-missing")
+    olm.pause(3)
+    waiting = record(olm, ETCD)
+    assert (waiting.state, waiting.plan, [each for each in waiting.conditions if each.true]) == ("", None, [])
+    olm.group("etcd", ["etcd"])
+    olm.installed(ETCD)
+
+
+def test_a_group_that_fits_revives_the_csv(any_olm):
+    olm = any_olm
+    olm.play("install-mode-unsupported")
+    csv = Key(kinds.CSV, "cert-manager", "cert-manager.v1.15.0")
+    assert (
+        record(olm, csv).message
+        == "OwnNamespace InstallModeType not supported, cannot configure to watch own namespace"
+    )
+    olm.cluster.patch(Key(kinds.OPERATOR_GROUP, "cert-manager", "cert-manager"), {"spec": {"targetNamespaces": None}})
+    olm.wait_for(csv, "status.phase", "Succeeded")
+
+
+def test_deleting_the_duplicate_lets_the_namespace_resolve(any_olm):
+    any_olm.play("subscription-duplicate")
+    any_olm.delete(ETCD._replace(name="etcd-from-helm"))
+    any_olm.wait(lambda: not record(any_olm, ETCD).raised("ResolutionFailed"), "resolution")
+
+
+def test_any_binding_meets_a_requirement_that_olm_will_not_restore(any_olm):
+    olm = any_olm
+    olm.play("requirements-not-met")
+    csv = Key(kinds.CSV, "etcd", "etcdoperator.v1.0.0")
+    olm.pause(3)
+    (unmet,) = (each for each in record(olm, csv).requirements if each.status != "Present")
+    assert (unmet.status, unmet.unsatisfied) == (
+        "PresentNotSatisfied",
+        ('cluster rule:{"verbs":["get","list","watch"],"apiGroups":[""],"resources":["nodes"]}',),
+    )
+    role, account = Key(kinds.CLUSTER_ROLE, "", "by-hand"), Key(kinds.SERVICE_ACCOUNT, "etcd", "etcd-operator")
+    for document in grant(role, [rule("", "nodes", "*")], account):
+        olm.ensure(document)
+    olm.cluster.patch(ETCD, {"metadata": {"labels": {"nudged": "true"}}})
+    olm.wait_for(csv, "status.phase", "Succeeded")
+
+
+def test_a_failed_plan_goes_on_when_it_is_set_back_to_installing(memory_olm):
+    olm = memory_olm
+    olm.play("installplan-failed")
+    olm.pause(600)
+    plan = record(olm, record(olm, ETCD).plan.key)
+    assert (plan.phase, record(olm, ETCD).state) == ("Failed", "AtLatestKnown")
+    olm.cluster.patch(plan.key, {"status": {"phase": "Installing"}}, status=True)
+    olm.installed(ETCD)
+
+
+def test_a_failed_unpack_is_tried_again_only_when_its_job_is_deleted(any_olm):
+    olm = any_olm
+    olm.play("bundle-unpack-failed")
+    subscription = Key(kinds.SUBSCRIPTION, "databases", "postgres-operator")
+    olm.pause(3)
+    assert "DeadlineExceeded" in record(olm, subscription).raised("BundleUnpackFailed").message
+    (job,) = map(key_of, olm.cluster.list(kinds.JOB, "olm", names.UNPACK_JOB))
+    olm.delete(job._replace(kind=kinds.CONFIG_MAP))
+    olm.installed(subscription)
+    assert not record(olm, subscription).raised("BundleUnpackFailed")
+
+
+@pytest.mark.parametrize(
+    ("scenario", "pod"),
+    [("catalog-unreachable", f"{names.CATALOG_POD}=community-operators"), ("olm-stalled", "app=catalog-operator")],
+)
+def test_a_new_pod_cures_a_crashing_one(any_olm, scenario, pod):
+    olm = any_olm
+    olm.play(scenario)
+    olm.pause(3)
+    assert record(olm, ETCD).raised("ResolutionFailed") or not record(olm, ETCD).has_status
+    olm.delete(olm.pod("olm", pod))
+    olm.installed(ETCD)
+    olm.wait(lambda: not any(each.true for each in record(olm, ETCD).conditions), "the conditions to clear")
+
+
+@pytest.mark.parametrize(
+    ("config", "waiting", "exit_reason"),
+    [
+        ({"resources": {"limits": {"memory": "32Mi"}}}, "CrashLoopBackOff", "OOMKilled"),
+        ({"nodeSelector": {"gpu": "true"}}, None, None),
+    ],
+)
+def test_a_pods_fate_follows_from_the_subscriptions_config(memory_olm, config, waiting, exit_reason):
+    olm = memory_olm
+    olm.prepare("etcd")
+    olm.subscribe("etcd", "etcd", config=config)
+    olm.pause(60)
+    pod = record(olm, olm.pod("etcd", ""))
+    if waiting:
+        assert {(each.waiting, each.exit_reason, each.restarts) for each in pod.statuses} == {(waiting, exit_reason, 3)}
+    else:
+        assert pod.condition("PodScheduled").reason == "Unschedulable"
+    olm.cluster.patch(ETCD, {"spec": {"config": None}})
+    olm.installed(ETCD)
+
+
+def test_an_upgrade_that_cannot_pull_keeps_the_old_pod_and_ends_when_the_image_is_there(memory_olm):
+    olm = memory_olm
+    olm.play("deployment-not-ready")
+    olm.pause(900)
+    new = Key(kinds.CSV, "etcd", "etcdoperator.v0.9.4")
+    assert "exceeded its progress deadline" in record(olm, new).message
+    assert "install timeout" in [each.message for each in record(olm, new).past]
+    assert "exists and is not referenced" in record(olm, ETCD).raised("ResolutionFailed").message
+    assert record(olm, ETCD_DEPLOYMENT).ready == 1
+    olm.registry.withheld.clear()
+    olm.wait_until_gone(new._replace(name="etcdoperator.v0.9.2"))

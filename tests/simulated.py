@@ -1,0 +1,122 @@
+"""The pytest plugin that gives tests a cluster with OLM on it: in memory, or on the real API server."""
+
+import contextlib
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from console.demo.controllers.roster import SIMULATED
+from console.demo.controllers.subscriptions import OLM_NAMESPACE
+from console.demo.packages import PACKAGES
+from console.demo.registry import CATALOGS
+from console.demo.scenarios.programme import Theatre
+from console.demo.simulation import Simulation
+from console.demo.source import EMPTY, DemoSource
+from console.demo.world import World
+from console.kube.connect import connect
+from console.kube.options import ConnectOptions
+from console.kube.reader import Query
+from console.model import kinds
+from console.model.clock import SystemClock
+from console.model.errors import ApiError
+
+PACE = 0.15  # On the real server, an install takes a second or two.
+_WATCH_SECONDS = 3600
+_WATCHED = sorted(
+    {kind for controller in SIMULATED for kind in controller.WATCHES}
+    | {kinds.OPERATOR, kinds.PACKAGE_MANIFEST, kinds.CONFIG_MAP, kinds.EVENT}
+    | {kinds.ENDPOINTS, kinds.ENDPOINT_SLICE}
+)
+
+
+class ServerStage(Theatre):
+    """The simulated controllers act on a real API server, with its real collector and workload controllers."""
+
+    running = None  # The future of the simulation's thread.
+
+    def pause(self, seconds):
+        if self.running and self.running.done():
+            self.running.result()
+        super().pause(seconds)
+
+    def custom_resource(self, package, namespace, name):
+        document = self.custom_document(package, namespace, name)
+        return self._custom("POST", package, f"/namespaces/{namespace}", document)
+
+    def custom_resources(self, package):
+        return self._custom("GET", package)["items"]
+
+    def _custom(self, method, package, scope="", body=None):
+        bundle = PACKAGES[package][0]
+        return self.cluster.transport.request(method, f"/apis/{bundle.group}/v1{scope}/{bundle.plural}", body=body)
+
+
+class RealOlmStage(ServerStage):
+    """Real OLM cannot be made faulty, and can only install what its catalog has."""
+
+    def install_olm(self):
+        if not self.cluster.get(kinds.Key(kinds.CATALOG_SOURCE, OLM_NAMESPACE, CATALOGS[0].name)):
+            pytest.skip(f"the cluster has no CatalogSource {OLM_NAMESPACE}/{CATALOGS[0].name} with the demo's packages")
+
+    def _needs_simulator(self, *arguments, **options):
+        pytest.skip("needs the simulated controllers")
+
+    enable = pod = break_pod = install_family = _needs_simulator
+    registry = property(_needs_simulator)
+
+
+@contextlib.contextmanager
+def _informing(simulation, kubeconfig):
+    cluster = connect(ConnectOptions(kubeconfig=str(kubeconfig)))
+    watches = []
+
+    def follow(watch):
+        with contextlib.suppress(ApiError):  # It was interrupted.
+            for event in watch:
+                if event.type != "BOOKMARK":
+                    simulation.feed(event.type, event.object)
+
+    try:
+        for query in map(Query, _WATCHED):
+            listed = cluster.reader.list(query, lambda document: simulation.feed("ADDED", document))
+            watches.append(cluster.reader.watch(query, listed.version, _WATCH_SECONDS, 0))
+            threading.Thread(target=follow, args=(watches[-1],), daemon=True).start()
+        yield
+    finally:
+        cluster.close()
+        for watch in watches:
+            watch.interrupt()
+
+
+@pytest.fixture
+def olm(clean_apiserver):
+    cluster = clean_apiserver.cluster
+    if clean_apiserver.real_olm:
+        stage = RealOlmStage(cluster, World(SystemClock()), None)
+        stage.install_olm()
+        yield stage
+        return
+    world = World(SystemClock(), pace=PACE)
+    simulation = Simulation(world, lambda writer: cluster, SIMULATED)
+    stage = ServerStage(cluster, world, simulation.disturb)
+    with _informing(simulation, clean_apiserver.kubeconfig), ThreadPoolExecutor(1, "simulation") as thread:
+        stage.running = thread.submit(simulation.run)
+        try:
+            stage.install_olm()
+            yield stage
+        finally:
+            simulation.stop()
+    stage.running.result()
+
+
+@pytest.fixture
+def memory_olm():
+    source = DemoSource(EMPTY, realtime=False)
+    source.start(lambda event: None)
+    return source.stage
+
+
+@pytest.fixture(params=["memory_olm", pytest.param("olm", marks=pytest.mark.cluster)], ids=["memory", "server"])
+def any_olm(request):
+    return request.getfixturevalue(request.param)
