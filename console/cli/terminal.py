@@ -1,8 +1,9 @@
 """Results go to standard output; progress and warnings to standard error."""
 
+import signal
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -46,3 +47,14 @@ def progress(session: "Session") -> Iterator[None]:
 
         session.observe(update)
         yield
+
+
+@contextmanager
+def until_stopped() -> Iterator[None]:
+    """For a command that runs until told: Ctrl-C and SIGTERM are its normal end."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

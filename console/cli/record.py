@@ -1,0 +1,30 @@
+import click
+
+from console.cli.options import Duration, Options, pass_options, source_options
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, readable=False))
+@click.option("--for", "seconds", type=Duration(), help="Stop after this long. The default is to run until Ctrl-C.")
+@click.option("--show-env", is_flag=True, help="Keep the values of environment variables.")
+@source_options
+@pass_options
+def record(options: Options, file: str, seconds: float | None, show_env: bool) -> None:
+    """Write what is seen to a recording, for --from to open. A name that ends in .gz is compressed."""
+    from contextlib import closing
+
+    from console.cli.terminal import until_stopped
+    from console.cli.wiring import open_source
+    from console.model.text import count, one_line
+    from console.sources.recording.recorder import Recorder
+
+    with (
+        closing(open_source(options)) as source,
+        closing(Recorder(source, file, show_env=show_env)) as recorder,
+        until_stopped(),
+    ):
+        recorder.start()
+        if recorder.live:
+            click.echo(f"Recording to {one_line(file)}. Ctrl-C ends it.", err=True)
+            recorder.run(seconds)
+    click.echo(f"Wrote {count(recorder.changes, 'event')} to {one_line(file)}.", err=True)

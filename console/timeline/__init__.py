@@ -1,0 +1,1 @@
+"""What happened: the timeline of a session, and the replay of a recording."""

@@ -1,0 +1,146 @@
+"""The bounded timeline of a session, for the cluster or for one operator."""
+
+import heapq
+import threading
+from collections import OrderedDict, defaultdict, deque
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from msgspec import structs
+
+from console.model import kinds
+from console.model.csv import Csv
+from console.model.events import Change, Event, Opened, Synced
+from console.model.kinds import Key
+from console.model.platform import KubeEvent
+from console.model.record import Record
+from console.model.subscription import Subscription
+from console.state.store import Store
+from console.timeline.changes import arrival, departure, shift_entries, shifts
+from console.timeline.entry import Entry
+from console.timeline.past import event_entry, past_entries
+
+MOST_ENTRIES = 10_000
+MOST_AN_OBJECT = 300  # So that one object in a loop does not push out the story of the rest.
+_LONGEST_TEXT = 600
+_CREATION_LAG = 30.0
+
+_OLM_KINDS = {
+    *(kinds.SUBSCRIPTION, kinds.INSTALL_PLAN, kinds.CSV, kinds.OPERATOR_CONDITION, kinds.OPERATOR_GROUP),
+    *(kinds.CATALOG_SOURCE, kinds.CLUSTER_EXTENSION, kinds.CLUSTER_CATALOG),
+}
+_FOLLOWED = _OLM_KINDS | {kinds.DEPLOYMENT, kinds.REPLICA_SET, kinds.POD, kinds.JOB}
+
+
+@dataclass
+class _Story:
+    """Of one name, across its incarnations."""
+
+    entries: deque[Entry] = field(default_factory=lambda: deque(maxlen=MOST_AN_OBJECT))
+    parents: set[Key] = field(default_factory=set)
+    uid: str = ""
+
+
+class Timeline:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._stories: OrderedDict[Key, _Story] = OrderedDict()  # The longest untouched first.
+        self._repairs: Sequence[Entry] = ()
+        self._weight = 0
+        self._synced = False
+        self.version = 0
+
+    def observe(self, event: Event, store: Store) -> None:
+        with self._lock:
+            if isinstance(event, Change):
+                self._note(event, store)
+            elif isinstance(event, Synced):
+                self._synced = True
+            elif isinstance(event, Opened):
+                self._stories.clear()
+                self._weight, self._synced = 0, False
+                self.version += 1
+
+    def set_repairs(self, entries: Sequence[Entry]) -> None:
+        with self._lock:
+            self._repairs = entries
+            self.version += 1
+
+    def entries(self, keys: Collection[Key] | None = None, most: int = 500) -> list[Entry]:
+        """The newest, oldest first. With keys: those objects, and all that has ever hung below them."""
+        with self._lock:
+            wanted = None if keys is None else self._family(keys)
+            stories = (story for key, story in self._stories.items() if wanted is None or key in wanted)
+            entries = [entry for story in stories for entry in story.entries]
+            entries += (entry for entry in self._repairs if wanted is None or entry.key in wanted)
+        newest = heapq.nlargest(most, enumerate(entries), key=lambda pair: (pair[1].time, pair[0]))
+        return [entry for _, entry in reversed(newest)]
+
+    def _family(self, keys: Collection[Key]) -> set[Key]:
+        children = defaultdict(list)
+        for key, story in self._stories.items():
+            for parent in story.parents or _guessed_parents(key):
+                children[parent].append(key)
+        family, frontier = set(keys), list(keys)
+        while frontier:
+            found = [child for child in children[frontier.pop()] if child not in family]
+            family.update(found)
+            frontier += found
+        return family
+
+    def _note(self, change: Change, store: Store) -> None:
+        record, key = change.record, change.record.key
+        before = store.records.get(key)
+        if isinstance(record, KubeEvent):
+            if change.type != "DELETED" and record != before and record.about.kind in _FOLLOWED:
+                self._add(record.about, [event_entry(record, change.time)])
+            return
+        if key.kind not in _FOLLOWED or (isinstance(record, Csv) and record.is_copy):
+            return
+        former_uid = before.uid if before else self._stories[key].uid if key in self._stories else ""
+        entries: Iterable[Entry] = ()
+        if change.type == "DELETED":
+            self._add(key, [departure(change)])
+            return
+        if before and (before.uid == record.uid or not (before.uid and record.uid)):
+            if found := shifts(before, record):
+                entries = shift_entries(change, store.document(key) or {}, found)
+        elif former_uid and former_uid == record.uid:
+            pass  # It has come back into view.
+        elif former_uid or (self._synced and change.time - (record.meta.created or change.time) < _CREATION_LAG):
+            entries = [arrival(change, former_uid)]
+        else:
+            entries = past_entries(record)
+        self._add(key, entries).uid = record.uid
+        for child, parent in _ties(record):
+            self._add(child, ()).parents.add(parent)
+
+    def _add(self, key: Key, entries: Iterable[Entry]) -> _Story:
+        if (story := self._stories.get(key)) is None:
+            story = self._stories[key] = _Story()
+            self._weight += 1
+        self._stories.move_to_end(key)
+        for entry in entries:
+            self._weight += len(story.entries) < MOST_AN_OBJECT
+            long = len(entry.text) > _LONGEST_TEXT
+            story.entries.append(structs.replace(entry, text=entry.text[:_LONGEST_TEXT] + "…") if long else entry)
+            self.version += 1
+        while self._weight > MOST_ENTRIES:
+            self._weight -= 1 + len(self._stories.popitem(last=False)[1].entries)
+        return story
+
+
+def _ties(record: Record) -> list[tuple[Key, Key]]:
+    """Pairs of child and parent. A plan's owners mislead, so it hangs from the Subscription that names it."""
+    ties = [(record.key, owner.key) for owner in record.meta.owners if record.key.kind != kinds.INSTALL_PLAN]
+    if isinstance(record, Subscription):
+        ties += [(child, record.key) for child in (*record.csv_keys, *([record.plan.key] if record.plan else ()))]
+    if isinstance(record, Csv) and record.replaces:
+        ties.append((record.key._replace(name=record.replaces), record.key))
+    return ties
+
+
+def _guessed_parents(key: Key) -> list[Key]:
+    """Events outlive pods. Of one that was never seen, only the name tells its Deployment."""
+    suffixes = {kinds.REPLICA_SET: 1, kinds.POD: 2}.get(key.kind)
+    return [Key(kinds.DEPLOYMENT, key.namespace, key.name.rsplit("-", suffixes)[0])] if suffixes else []
