@@ -28,9 +28,7 @@ def merged(document, patch):
     return result
 
 
-def obj(
-    kind, name, namespace=HOME, *, uid=None, age=3600, labels=None, annotations=None, owners=(), **sections
-):
+def obj(kind, name, namespace=HOME, *, uid=None, age=3600, labels=None, annotations=None, owners=(), **sections):
     namespace = namespace if kinds.KINDS[kind].namespaced else None
     metadata = {
         "name": name,
@@ -75,9 +73,7 @@ def namespace(name, **rest):
 
 def subscription(name="etcd", namespace=HOME, *, installed="etcd.v1.0.0", spec=None, status=None, **rest):
     base_spec = {"name": name, "channel": "stable", "source": "community", "sourceNamespace": "olm"}
-    base_status = (
-        {"state": "AtLatestKnown", "installedCSV": installed, "currentCSV": installed} if installed else {}
-    )
+    base_status = {"state": "AtLatestKnown", "installedCSV": installed, "currentCSV": installed} if installed else {}
     spec, status = merged(base_spec, spec or {}), merged(base_status, status or {})
     return obj(kinds.SUBSCRIPTION, name, namespace, spec=spec, status=status, **rest)
 
@@ -155,9 +151,7 @@ def pod_template(*condition_names, env=(), targets=None):
     return {"metadata": {"annotations": annotations}, "spec": {"containers": containers}}
 
 
-def deployment(
-    owner, *condition_names, name="etcd-operator", env=(), targets=None, ready=1, status=None, **rest
-):
+def deployment(owner, *condition_names, name="etcd-operator", env=(), targets=None, ready=1, status=None, **rest):
     """With no names, one container that has the right one."""
     template = pod_template(*(condition_names or [owner["metadata"]["name"]]), env=env, targets=targets)
     counts = {"replicas": 1, "updatedReplicas": 1, "readyReplicas": ready, "availableReplicas": ready}
@@ -185,9 +179,7 @@ def replica_set(owner, condition_name, *revisions, name=None, **rest):
 
 def grant(namespace=None, rules=(READ_PODS,), *, name="granted", subject=None):
     """A role and its binding to the operator's service account: cluster-wide with no namespace."""
-    role, binding = (
-        (kinds.ROLE, kinds.ROLE_BINDING) if namespace else (kinds.CLUSTER_ROLE, kinds.CLUSTER_ROLE_BINDING)
-    )
+    role, binding = (kinds.ROLE, kinds.ROLE_BINDING) if namespace else (kinds.CLUSTER_ROLE, kinds.CLUSTER_ROLE_BINDING)
     subjects = [subject or {"kind": "ServiceAccount", "name": "operator", "namespace": HOME}]
     return (
         obj(role, name, namespace, rules=list(rules)),

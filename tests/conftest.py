@@ -5,9 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 pytest_plugins = [
-    name
-    for name in ("tests.apiserver.fixtures", "tests.simulated")
-    if Path(name.replace(".", "/") + ".py").exists()
+    name for name in ("tests.apiserver.fixtures", "tests.simulated") if Path(name.replace(".", "/") + ".py").exists()
 ]
 
 settings.register_profile(

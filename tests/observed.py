@@ -1,7 +1,7 @@
 """Feeds documents to the real pipeline, as a snapshot or as a watch."""
 
 from console.model.events import Covered, Heartbeat, Opened, Read, SourceInfo, Synced, Timing, change
-from console.model.parsing import RECORD_TYPES
+from console.model.parsing import RECORD_TYPES, key_of
 from console.session.pipeline import Pipeline
 from tests.builders import NOW
 
@@ -13,10 +13,8 @@ class Observed:
         self.now = NOW
         self.pipeline = Pipeline(**options)
         self.pipeline.apply(Opened(SourceInfo("recording", "test", timing)))
-        self.add(*documents)
-        for kind in {*read, *(each["kind"] for each in documents)}.intersection(RECORD_TYPES).difference(
-            unread
-        ):
+        self.add(*{key_of(each): each for each in documents}.values())  # Of two with one name, the later.
+        for kind in {*read, *(each["kind"] for each in documents)}.intersection(RECORD_TYPES).difference(unread):
             self.cover(kind, Read.COMPLETE)
         self.pipeline.apply(Synced(self.now))
 

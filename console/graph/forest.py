@@ -35,9 +35,7 @@ _ORDER = {kind: place for place, kind in enumerate((kinds.INSTALL_PLAN, kinds.CS
 def build_forest(view: View, findings: Iterable[Finding]) -> Forest:
     parts: dict[str, list[Node]] = defaultdict(list)
     for root in sorted(_Builder(view, findings).roots(), key=_broken_first):
-        parts[root.key.kind if root.key.kind in (kinds.CATALOG_SOURCE, kinds.OPERATOR_GROUP) else ""].append(
-            root
-        )
+        parts[root.key.kind if root.key.kind in (kinds.CATALOG_SOURCE, kinds.OPERATOR_GROUP) else ""].append(root)
     return Forest(tuple(parts[""]), tuple(parts[kinds.CATALOG_SOURCE]), tuple(parts[kinds.OPERATOR_GROUP]))
 
 
@@ -113,9 +111,7 @@ class _Builder:
             elsewhere = ref.key.kind == kinds.DEPLOYMENT and ref.key in self._records
             if ref.key not in placed and not elsewhere:
                 children.append(self._referred(ref.key, link_to(self._view, via, *ref)))
-        children.sort(
-            key=lambda child: _ORDER.get(child.key.kind, len(_ORDER) + (child.key.kind == key.kind))
-        )
+        children.sort(key=lambda child: _ORDER.get(child.key.kind, len(_ORDER) + (child.key.kind == key.kind)))
         present = self._view.find(key) is not None
         status = status_of(record) if present else "deleted"
         return self._finish(key, record.uid, status, present, self._places[key].link, tuple(children))

@@ -24,8 +24,7 @@ def references(record: Record) -> list[tuple[str, Ref]]:
     if isinstance(record, Subscription):
         plan = [("installPlanRef", record.plan)] if record.plan else []
         return plan + [
-            ("installedCSV" if key.name == record.installed_csv else "currentCSV", Ref(key))
-            for key in record.csv_keys
+            ("installedCSV" if key.name == record.installed_csv else "currentCSV", Ref(key)) for key in record.csv_keys
         ]
     if isinstance(record, Csv):
         declared = dict.fromkeys(each.name for each in record.deployments if each.name)

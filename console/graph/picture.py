@@ -31,9 +31,7 @@ class Picture(Struct, frozen=True, kw_only=True):
     last_contact: float
     namespace: str | None = None
     progress: Progress | None = None
-    findings: tuple[
-        Finding, ...
-    ] = ()  # Active before resolved, worst first, each root before its consequences.
+    findings: tuple[Finding, ...] = ()  # Active before resolved, worst first, each root before its consequences.
     pending: tuple[Pending, ...] = ()
     forest: Forest = Forest()
     coverage: tuple[Covered, ...] = ()  # At least one entry for every kind that olmconsole reads.

@@ -20,9 +20,7 @@ def right_name(deployment: Deployment) -> str | None:
 
 def wrong_containers(deployment: Deployment) -> tuple[Container, ...]:
     right = right_name(deployment)
-    return tuple(
-        container for container in deployment.containers if right and container.condition_value != right
-    )
+    return tuple(container for container in deployment.containers if right and container.condition_value != right)
 
 
 def may_inject(condition: OperatorCondition, deployment: Deployment) -> bool:

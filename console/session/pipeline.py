@@ -98,8 +98,7 @@ class Pipeline:
         found = (*diagnosis.active.values(), *diagnosis.resolved.values())
         findings = select_findings(found, namespace, self._silences, self.info.name)
         failures = (
-            f"The check {code} failed, and may have missed a fault: {why}"
-            for code, why in diagnosis.failures.items()
+            f"The check {code} failed, and may have missed a fault: {why}" for code, why in diagnosis.failures.items()
         )
         return Picture(
             source=self.info,
@@ -126,10 +125,6 @@ class Pipeline:
         store = self.store
         homes = {*store.shelves.get(kinds.SUBSCRIPTION, ()), *store.shelves.get(kinds.CSV, ())}
         places = [self._namespace] if self._namespace else homes or [None]
-        unread = {
-            kind for kind in RECORD_TYPES if not all(store.coverage.whole(kind, place) for place in places)
-        }
-        wanting = (
-            (check.code, tuple(filter(unread.__contains__, check.needs))) for check in all_checks().values()
-        )
+        unread = {kind for kind in RECORD_TYPES if not all(store.coverage.whole(kind, place) for place in places)}
+        wanting = ((check.code, tuple(filter(unread.__contains__, check.needs))) for check in all_checks().values())
         return tuple(Limited(code, needs) for code, needs in wanting if needs)

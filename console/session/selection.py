@@ -16,24 +16,20 @@ def select_findings(
     by_id = {finding.id: finding for finding in findings}
     wanted = {id for id, finding in by_id.items() if _concerns(finding, namespace)}
     # A cause is reported wherever it lies.
-    for id in list(wanted):
-        while (cause := by_id[id].via) in by_id and cause is not None and cause not in wanted:
-            wanted.add(id := cause)
+    causes = wanted
+    while causes := {cause for id in causes if (cause := by_id[id].via) and cause in by_id} - wanted:
+        wanted |= causes
     families: dict[str, list[Finding]] = defaultdict(list)
     for id in wanted:
         finding = by_id[id]
         root = by_id.get(finding.caused_by or "")
         if finding.caused_by and (root is None or root.caused_by or root.id not in wanted):
             finding, root = structs.replace(finding, caused_by=None, via=None), None
-        reasons = (
-            each.reason for each in silences for own in (finding, root) if own and each.covers(own, cluster)
-        )
+        reasons = (each.reason for each in silences for own in (finding, root) if own and each.covers(own, cluster))
         families[finding.caused_by or id].append(structs.replace(finding, silenced=next(reasons, "")))
     for family in families.values():
         family.sort(key=lambda each: (each.caused_by is not None, each.via != each.caused_by, _urgency(each)))
-    return tuple(
-        each for family in sorted(families.values(), key=lambda f: _urgency(f[0])) for each in family
-    )
+    return tuple(each for family in sorted(families.values(), key=lambda f: _urgency(f[0])) for each in family)
 
 
 def _urgency(finding: Finding) -> tuple[bool, bool, int, str, str, str]:

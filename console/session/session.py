@@ -9,7 +9,7 @@ from console.graph.picture import Picture
 from console.model.abridge import is_abridged
 from console.model.events import Event, Timing
 from console.model.fields import Json
-from console.model.kinds import Key
+from console.model.kinds import PACKAGE_MANIFEST, Key
 from console.model.silence import Silence
 from console.model.source import Source
 from console.session.pipeline import Pipeline
@@ -22,9 +22,7 @@ FRAME = 0.1  # A storm of events costs at most ten pictures a second.
 
 
 class Session:
-    def __init__(
-        self, source: Source, namespace: str | None = None, silences: Sequence[Silence] = ()
-    ) -> None:
+    def __init__(self, source: Source, namespace: str | None = None, silences: Sequence[Silence] = ()) -> None:
         self.source = source
         self._pipeline = Pipeline(namespace, silences)
         self._observers: list[Observer] = []
@@ -76,7 +74,9 @@ class Session:
         with self._lock:
             record = self._pipeline.store.records.get(key)
         cluster = self.source.cluster
-        return cluster.get(key) if cluster and record and is_abridged(record) else self.stored(key)
+        # A PackageManifest's key is ours, and the server would not know it.
+        fetchable = record is not None and is_abridged(record) and key.kind != PACKAGE_MANIFEST
+        return cluster.get(key) if cluster and fetchable else self.stored(key)
 
     def pictures(self) -> Iterator[Picture]:
         """A picture after each batch of changes, until the session is closed. Idle, it sleeps."""

@@ -8,7 +8,13 @@ class Coverage:
         self._entries: dict[str, dict[str | None, Covered]] = {}
 
     def apply(self, covered: Covered) -> None:
-        self._entries.setdefault(covered.kind, {})[covered.namespace] = covered
+        entries = self._entries.setdefault(covered.kind, {})
+        entries[covered.namespace] = covered
+        general = entries.get(None)
+        # A namespace that is no longer followed needs no entry, or churn would grow this for ever.
+        repeats = general and (general.status, general.detail) == (covered.status, covered.detail)
+        if covered.namespace and repeats and covered.status is not Read.COMPLETE:
+            del entries[covered.namespace]
 
     def status(self, kind: str, namespace: str | None = None) -> Read:
         """A namespace's own entry wins over the one for all namespaces."""
@@ -25,9 +31,4 @@ class Coverage:
         return sorted(self._entries.get(kind, {}).values(), key=lambda entry: entry.namespace or "")
 
     def stale(self) -> list[Covered]:
-        return [
-            each
-            for entries in self._entries.values()
-            for each in entries.values()
-            if each.status is Read.STALE
-        ]
+        return [each for entries in self._entries.values() for each in entries.values() if each.status is Read.STALE]

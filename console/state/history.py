@@ -80,11 +80,7 @@ class History:
 
     def last_seen_change(self, key: Key) -> float | None:
         departed = self._departed.get(key)
-        return (
-            self._touched.get(key)
-            or self._arrived.get(key)
-            or (departed.departures[-1].time if departed else None)
-        )
+        return self._touched.get(key) or self._arrived.get(key) or (departed.departures[-1].time if departed else None)
 
     def condition_names(self, deployment: Key) -> Mapping[str, Sequence[Value]]:
         """For each container whose value changed: the value that it had first, then each new one."""

@@ -36,9 +36,7 @@ class View:
         self.shelves_read.add(type.KIND)
         shelf = self._store.shelves.get(type.KIND, {})
         buckets = shelf.values() if namespace is None else [shelf.get(namespace, {})]
-        return cast(
-            list[R], sorted((record for bucket in buckets for record in bucket.values()), key=_by_key)
-        )
+        return cast(list[R], sorted((record for bucket in buckets for record in bucket.values()), key=_by_key))
 
     def get(self, type: type[R], key: Key) -> R | None:
         """For a CSV, the original or copy of that name."""
@@ -56,9 +54,7 @@ class View:
         """Those with an owner reference to this name, whatever its UID."""
         self.shelves_read.add(type.KIND)
         dependents = self._store.dependents.get(owner, {}).values()
-        return cast(
-            list[R], sorted((each for each in dependents if shelf_of(each) == type.KIND), key=_by_key)
-        )
+        return cast(list[R], sorted((each for each in dependents if shelf_of(each) == type.KIND), key=_by_key))
 
     def dependents(self, owner: Key) -> list[Record]:
         """Of any kind. The reader is not run again for a kind that it has not otherwise read."""

@@ -102,7 +102,7 @@ def _symptom(deployment: Deployment, strips: list[Strip], contenders: list[Opera
     )
     return Symptom(
         deployment.ref,
-        f"OPERATOR_CONDITION_NAME on {deployment.name} keeps swinging between {values}, and each change rolls its pods.",
+        f"OPERATOR_CONDITION_NAME on {deployment.name} keeps swinging between {values}, rolling its pods each time.",
         evidence=(
             f"The right value is {strip.right}, the CSV that owns the Deployment.",
             *(f"OperatorCondition {each.name} also lists the Deployment, without owning it." for each in contenders),

@@ -59,14 +59,15 @@ def _pinned(view: View, reach: Reach, deployment: Deployment) -> Iterator[Sympto
     pinned = next(iter(watching.values()))
     yield Symptom(
         deployment.ref,
-        f"WATCH_NAMESPACE pins {deployment.name} to {describe(pinned)}, but its group targets {describe(reach.targets)}.",
+        f"WATCH_NAMESPACE pins {deployment.name} to {describe(pinned)}, but its group targets "
+        f"{describe(reach.targets)}.",
         evidence=(
             reach.evidence,
             *(f"Container {name} watches {describe(each)}." for name, each in watching.items()),
         ),
         related=(reach.csv.ref,),
         remedies=("unpin-watch-namespace",),
-        advice="If the operator is meant to serve one namespace only, narrow the OperatorGroup or silence this finding.",
+        advice="If the operator should serve one namespace only, narrow the OperatorGroup or silence this finding.",
         since=reach.since(view, deployment.key),
         grace=RACE,
     )
