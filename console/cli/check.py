@@ -1,10 +1,19 @@
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 import click
 
 from console.cli.options import Duration, Options, pass_options, source_options
 
+if TYPE_CHECKING:
+    from console.model.findings import Severity
+    from console.reports.checked import Checked
+
+OUTPUTS = ("text", "json", "markdown", "junit", "prometheus")
+
 
 @click.command()
-@click.option("-o", "--output", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@click.option("-o", "--output", type=click.Choice(OUTPUTS), default="text", show_default=True)
 @click.option(
     "--fail-on",
     type=click.Choice(["error", "warning", "never"]),
@@ -13,21 +22,70 @@ from console.cli.options import Duration, Options, pass_options, source_options
     help="Exit with 1 if a finding is at least this bad.",
 )
 @click.option("--watch-for", type=Duration(), default="0", help="Watch first, to catch loops and flaps.")
+@click.option("--show-env", is_flag=True, help="Keep the values of environment variables in OLM's messages.")
+@click.option(
+    "--parallel", type=click.IntRange(1), default=8, show_default=True, help="In a fleet, clusters to read at once."
+)
+@click.option(
+    "--cluster-timeout", type=Duration(), default="45s", show_default=True, help="In a fleet, the time for each."
+)
 @source_options
 @pass_options
-def check(options: Options, output: str, fail_on: str, watch_for: float) -> None:
-    """Print what is wrong, root causes first."""
-    from console.cli.terminal import show
+def check(
+    options: Options, output: str, fail_on: str, watch_for: float, show_env: bool, parallel: int, cluster_timeout: float
+) -> None:
+    """Print what is wrong, root causes first.
+
+    With --all-contexts, or several --context, this checks a fleet.
+    """
+    from console.cli.terminal import warn
     from console.cli.wiring import look
     from console.model.findings import Severity
-    from console.reports.json_report import check_document, dumps
+    from console.reports.checked import Checked, without_credentials
 
-    picture = look(options, watch_for)
-    if output == "json":
-        click.echo(dumps(check_document(picture)))
+    if options.is_fleet:
+        from console.cli.fleet import check_fleet
+
+        results = check_fleet(options, watch_for=watch_for, parallel=parallel, timeout=cluster_timeout)
+        for name, picture, error in results:
+            for notice in picture.notices if picture else (error,) * (output != "text"):
+                warn(f"{name}: {notice}")
     else:
+        picture = look(options, watch_for)
+        results = [Checked(picture.source.name, picture)]
+    results = [
+        each._replace(picture=each.picture and without_credentials(each.picture, show_env=show_env)) for each in results
+    ]
+    threshold = None if fail_on == "never" else Severity(fail_on)
+    _report(results, output, threshold, is_fleet=options.is_fleet)
+    if threshold and any(each.picture and each.picture.fails(threshold) for each in results):
+        raise SystemExit(1)
+    if not all(each.picture for each in results):
+        raise SystemExit(2)
+
+
+def _report(results: "Sequence[Checked]", output: str, threshold: "Severity | None", *, is_fleet: bool) -> None:
+    single = None if is_fleet else results[0].picture
+    if output == "prometheus":
+        from console.reports.prometheus_report import prometheus
+
+        click.echo(prometheus(results), nl=False)
+    elif output == "junit":
+        from console.checks.registry import all_checks
+        from console.reports.junit_report import junit
+
+        click.echo(junit(results, all_checks(), threshold), nl=False)
+    elif output == "markdown":
+        from console.reports.markdown_report import fleet_markdown, markdown
+
+        click.echo(markdown(single) if single else fleet_markdown(results), nl=False)
+    elif output == "json":
+        from console.reports.json_report import check_document, dumps, fleet_document
+
+        click.echo(dumps(check_document(single) if single else fleet_document(results)))
+    else:
+        from console.cli.terminal import show
+        from console.reports.text_fleet import fleet_lines
         from console.reports.text_report import check_lines
 
-        show(check_lines(picture))
-    if fail_on != "never" and picture.fails(Severity(fail_on)):
-        raise SystemExit(1)
+        show(check_lines(single) if single else fleet_lines(results))

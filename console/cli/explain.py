@@ -2,11 +2,12 @@ import shutil
 
 import click
 
+from console.cli.completion import complete_codes
 from console.cli.options import source_options
 
 
 @click.command()
-@click.argument("code", required=False)
+@click.argument("code", required=False, shell_complete=complete_codes)
 @click.option("-o", "--output", type=click.Choice(["text", "json", "markdown"]), default="text", show_default=True)
 @source_options
 def explain(code: str | None, output: str) -> None:

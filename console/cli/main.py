@@ -4,16 +4,18 @@ import io
 import sys
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import click
 
+from console.cli.completion import VARIABLE
 from console.cli.options import Options, source_options
 from console.model.errors import CannotProceed
 from console.model.text import printable
 
 # Each is the attribute of that name in the module of that name.
-COMMANDS = ("check", "tree", "explain", "record", "fix", "dance", "runs", "export")
+COMMANDS = ("check", "tree", "explain", "record", "fix", "dance", "runs", "export", "completion")
 INTERRUPTED = 130
 
 
@@ -57,4 +59,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    olmconsole()
+    # As the plugin `kubectl-olm`, the help says `kubectl olm`.
+    name = Path(sys.argv[0]).stem
+    olmconsole(prog_name=name.replace("-", " ") if name.endswith("-olm") else "olmconsole", complete_var=VARIABLE)

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from console.cli.completion import complete_contexts
 from console.demo.names import SCENARIOS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -24,6 +25,7 @@ class Options:
     all_namespaces: bool = False
     kubeconfig: str | None = None
     contexts: tuple[str, ...] = ()
+    all_contexts: bool = False
     as_user: str | None = None
     as_groups: tuple[str, ...] = ()
     token: str | None = field(default=None, repr=False)
@@ -31,6 +33,11 @@ class Options:
     insecure: bool = False
     request_timeout: float | None = None
     readonly: bool = False
+    config: str | None = None
+
+    @property
+    def is_fleet(self) -> bool:
+        return self.all_contexts or len(set(self.contexts)) > 1
 
     @property
     def scope(self) -> str | None:
@@ -82,7 +89,15 @@ def source_options(command: Command) -> Command:
         _option("-n", "--namespace", metavar="NAME", help="Report on this namespace only."),
         _option("-A", "--all-namespaces", is_flag=True, help="Report on all namespaces (the default)."),
         _option("--kubeconfig", type=click.Path(readable=False), help="The kubeconfig file to use."),
-        _option("--context", "contexts", multiple=True, metavar="NAME", help="The kubeconfig context to use."),
+        _option(
+            "--context",
+            "contexts",
+            multiple=True,
+            metavar="NAME",
+            help="The kubeconfig context to use. check takes several.",
+            shell_complete=complete_contexts,
+        ),
+        _option("--all-contexts", is_flag=True, help="For check: every context in the kubeconfig."),
         _option("--as", "as_user", metavar="USER", help="Impersonate this user."),
         _option("--as-group", "as_groups", multiple=True, metavar="GROUP", help="Impersonate this group. Repeatable."),
         _option("--token", help="A bearer token for the API server."),
@@ -90,6 +105,7 @@ def source_options(command: Command) -> Command:
         _option("--insecure-skip-tls-verify", "insecure", is_flag=True, help="Do not check the server's certificate."),
         _option("--request-timeout", type=Duration(), help="How long to wait for one request."),
         _option("--readonly", is_flag=True, help="Let no request that writes be sent."),
+        _option("--config", type=click.Path(readable=False), help="The config file, with its silences."),
     )
     for option in reversed(options):
         command = option(command)

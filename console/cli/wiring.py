@@ -1,21 +1,26 @@
 """From options to a source and a session. Only the chosen source is imported."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 
 import click
 
 from console.checks.check import RACE
+from console.checks.registry import all_checks
 from console.cli.options import Options
 from console.cli.terminal import progress, warn
+from console.config.settings import load_settings
 from console.graph.picture import Picture
 from console.kube.options import ConnectOptions
+from console.model.silence import Silence
 from console.model.source import Source
 from console.session.session import Session
 
 
 def open_source(options: Options, *, follow: bool = True) -> Source:
     """Authenticates, but reads nothing yet. With `follow` off, a cluster is listed and not watched."""
+    if options.is_fleet:
+        raise click.UsageError("Only check takes --all-contexts, or several --context.")
     demo = options.demo or options.scenario is not None
     chosen = {"--from": options.paths, "--demo": demo, "--context": options.contexts}
     if len(given := [name for name, value in chosen.items() if value]) > 1:
@@ -35,8 +40,6 @@ def open_source(options: Options, *, follow: bool = True) -> Source:
 
 
 def connect_options(options: Options) -> ConnectOptions:
-    if len(set(options.contexts)) > 1:
-        raise click.UsageError("Only check takes several --context.")
     return ConnectOptions(
         kubeconfig=options.kubeconfig,
         context=next(iter(options.contexts), None),
@@ -50,8 +53,16 @@ def connect_options(options: Options) -> ConnectOptions:
     )
 
 
-def new_session(options: Options, *, follow: bool = True) -> Session:
-    return Session(open_source(options, follow=follow), options.scope)
+def silences(options: Options) -> Sequence[Silence]:
+    found = load_settings(options.config).silences
+    for code in sorted({silence.code for silence in found} - all_checks().keys()):
+        warn(f"The config file silences {code}, which is no finding's code. `olmconsole explain` lists them.")
+    return found
+
+
+def new_session(options: Options, *, follow: bool = True, known_findings: Sequence[Silence] | None = None) -> Session:
+    known = silences(options) if known_findings is None else known_findings
+    return Session(open_source(options, follow=follow), options.scope, known)
 
 
 @contextmanager
@@ -63,12 +74,16 @@ def loaded_session(options: Options, *, follow: bool = True) -> Iterator[Session
         yield session
 
 
+def settled(session: Session, watch_for: float) -> Picture:
+    session.watch_for(watch_for)
+    # A state a second old may be a race between two lists, and a moment's watching tells.
+    return session.settled_picture(RACE + 1)
+
+
 def look(options: Options, watch_for: float = 0.0) -> Picture:
     """The picture that a one-off command reports."""
     with loaded_session(options) as session:
-        session.watch_for(watch_for)
-        # A state a second old may be a race between two lists, and a moment's watching tells.
-        picture = session.settled_picture(RACE + 1)
+        picture = settled(session, watch_for)
     for notice in picture.notices:
         warn(notice)
     return picture

@@ -1,6 +1,7 @@
 """The JSON of `check` and `tree`. Scripts rely on every field here: add, never rename."""
 
 import json
+from collections.abc import Sequence
 
 from console.graph.links import Link, Match
 from console.graph.nodes import Node
@@ -10,6 +11,7 @@ from console.model.events import Covered, Read
 from console.model.fields import Json
 from console.model.findings import Finding
 from console.model.record import Ref
+from console.reports.checked import Checked
 
 SCHEMA_VERSION = 1
 
@@ -26,6 +28,14 @@ def check_document(picture: Picture) -> Json:
         pending=[{"code": each.code, "object": _object(Ref(each.key))} for each in picture.pending],
         limitedChecks=[{"code": each.code, "unread": list(each.unread)} for each in picture.limited],
     )
+
+
+def fleet_document(fleet: Sequence[Checked]) -> Json:
+    clusters = [
+        {"context": name, "error": error or None} | (check_document(picture) if picture else {})
+        for name, picture, error in fleet
+    ]
+    return {"schemaVersion": SCHEMA_VERSION, "clusters": clusters}
 
 
 def tree_document(picture: Picture) -> Json:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from console.model.fields import Fields, Json
-from console.sources.recording.masking import masked
+from console.model.masking import masked
 
 MOST_LINES = 24
 _LONGEST_LINE = 240

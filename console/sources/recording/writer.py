@@ -16,8 +16,8 @@ from console.model.clock import format_time
 from console.model.errors import CannotProceed
 from console.model.events import Change, ChangeType, Event, Notice, Opened, Progress, SourceInfo, Synced
 from console.model.fields import Json
+from console.model.masking import masked, masked_body
 from console.sources.recording import lines
-from console.sources.recording.masking import masked, masked_body
 
 
 def recording_name(cluster: str, time: float) -> str:

@@ -1,0 +1,77 @@
+"""Checks several clusters side by side. One that is dead or slow costs the others nothing but its turn."""
+
+import queue
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
+
+import click
+
+from console.cli.options import Options
+from console.cli.wiring import new_session, settled, silences
+from console.graph.picture import Picture
+from console.model.errors import CannotProceed
+from console.reports.checked import Checked
+
+# It is given a context, and a stack for whatever must be closed should it run out of time.
+Look = Callable[[str, ExitStack], Picture]
+
+
+def check_fleet(options: Options, *, watch_for: float, parallel: int, timeout: float) -> list[Checked]:
+    from console.kube.kubeconfig import contexts
+
+    if options.paths or options.demo or options.scenario or (options.all_contexts and options.contexts):
+        raise click.UsageError("A fleet is --all-contexts or several --context, with no other source.")
+    if options.token or options.server:
+        raise click.UsageError("--token and --server are for one cluster, and would be used on all of a fleet.")
+    names = contexts(options.kubeconfig) if options.all_contexts else list(dict.fromkeys(options.contexts))
+    if not names:
+        raise CannotProceed("There is no kubeconfig with a context in it.", "Set KUBECONFIG, or give --kubeconfig.")
+    known = silences(options)
+
+    def look(name: str, cleanup: ExitStack) -> Picture:
+        session = new_session(replace(options, contexts=(name,)), known_findings=known)
+        cleanup.enter_context(closing(session)).load()
+        return settled(session, watch_for)
+
+    return side_by_side(names, look, parallel, timeout + watch_for)
+
+
+def side_by_side(names: Sequence[str], look: Look, parallel: int, timeout: float) -> list[Checked]:
+    """The threads are daemons, so that Ctrl-C does not wait for a cluster."""
+    waiting = iter(names)
+    lock = threading.Lock()
+    done: queue.Queue[Checked] = queue.Queue()
+
+    def work() -> None:
+        while True:
+            with lock:
+                name = next(waiting, None)
+            if name is None:
+                return
+            done.put(_in_time(name, look, timeout))
+
+    for _ in range(min(parallel, len(names))):
+        threading.Thread(target=work, daemon=True).start()
+    results = {checked.name: checked for checked in (done.get() for _ in names)}
+    return [results[name] for name in names]
+
+
+def _in_time(name: str, look: Look, timeout: float) -> Checked:
+    result: queue.Queue[Checked] = queue.Queue()
+    cleanup = ExitStack()
+
+    def attempt() -> None:
+        with cleanup:
+            try:
+                result.put(Checked(name, look(name, cleanup)))
+            except Exception as error:  # Even a bug of ours must not cost the other clusters' results.
+                result.put(Checked(name, None, str(error) if isinstance(error, CannotProceed) else repr(error)))
+
+    threading.Thread(target=attempt, daemon=True).start()
+    try:
+        return result.get(timeout=timeout)
+    except queue.Empty:
+        threading.Thread(target=cleanup.close, daemon=True).start()
+        return Checked(name, None, f"It gave no whole answer in {timeout:g}s. --cluster-timeout allows longer.")

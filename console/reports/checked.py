@@ -1,0 +1,50 @@
+"""What `check` learnt of one cluster. Every report takes one of these, or a fleet of them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec import structs
+
+from console.graph.picture import Picture
+from console.model.findings import Finding, Severity
+from console.model.masking import masked_text
+from console.model.text import count, listing
+
+
+class Checked(NamedTuple):
+    name: str
+    picture: Picture | None
+    error: str = ""  # Why there is no picture.
+
+
+def without_credentials(picture: Picture, *, show_env: bool) -> Picture:
+    """OLM's messages can quote a pod template or a proxy's address."""
+
+    def safe(text: str) -> str:
+        return masked_text(text, show_env=show_env)
+
+    def safe_finding(finding: Finding) -> Finding:
+        texts = {name: safe(getattr(finding, name)) for name in ("message", "original", "advice")}
+        return structs.replace(finding, evidence=tuple(map(safe, finding.evidence)), **texts)
+
+    return structs.replace(picture, findings=tuple(map(safe_finding, picture.findings)))
+
+
+def fleet_table(fleet: Sequence[Checked]) -> list[tuple[str, ...]]:
+    """The headings, then a row for each cluster."""
+    rows: list[tuple[str, ...]] = [("Cluster", "Operators", "Errors", "Warnings", "Result")]
+    for name, picture, error in fleet:
+        if picture is None:
+            rows.append((name, "-", "-", "-", f"not read: {error}"))
+            continue
+        codes = listing(dict.fromkeys(root.code for root in picture.roots if root.counts), 3)
+        limited = f"{count(len(picture.limited), 'check')} limited" if picture.limited else ""
+        numbers = (picture.operators, picture.total(Severity.ERROR), picture.total(Severity.WARNING))
+        rows.append((name, *map(str, numbers), "; ".join(filter(None, (codes or "no findings", limited)))))
+    return rows
+
+
+def fleet_verdict(fleet: Sequence[Checked]) -> str:
+    unread = sum(each.picture is None for each in fleet)
+    failing = sum(bool(each.picture and each.picture.fails(Severity.WARNING)) for each in fleet)
+    return f"{count(len(fleet), 'cluster')}: {failing} with errors or warnings, {unread} not read."

@@ -1,0 +1,30 @@
+"""Puts text from a cluster into Markdown as text."""
+
+import re
+from collections.abc import Iterable
+
+from console.model.text import one_line, printable
+
+_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+# An underscore inside a word means nothing, and OLM's variables are full of them.
+_MARKUP = re.compile(r"[<>&\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=\d)[.)](?= |$)|:(?=//)")
+
+
+def escaped(text: str) -> str:
+    return _MARKUP.sub(lambda match: _ENTITIES.get(match[0], f"\\{match[0]}"), one_line(text))
+
+
+def fenced(lines: Iterable[str], language: str = "text") -> str:
+    """The fence is longer than any run of backticks inside it."""
+    body = printable("\n".join(lines))
+    fence = "`" * max((3, *(len(run) + 1 for run in re.findall("`+", body))))
+    return f"{fence}{language}\n{body}\n{fence}"
+
+
+def bullets(items: Iterable[str]) -> str:
+    return "\n".join(f"- {escaped(item)}" for item in items)
+
+
+def table(headings: Iterable[str], *rows: Iterable[str]) -> str:
+    head, *body = (f"| {' | '.join(map(escaped, row))} |" for row in (list(headings), *rows))
+    return "\n".join((head, "|---" * (head.count(" | ") + 1) + "|", *body))

@@ -1,0 +1,82 @@
+"""`check` for a ticket: root causes, their evidence, the trees, and what was not read."""
+
+from collections.abc import Iterator, Sequence
+
+from console.graph.picture import Picture
+from console.model.clock import format_time
+from console.model.findings import Finding
+from console.reports.checked import Checked, fleet_table, fleet_verdict
+from console.reports.markdown import bullets, escaped, fenced, table
+from console.reports.summary import heading, not_read, verdict
+from console.reports.text_tree import forest_lines
+
+
+def markdown(picture: Picture) -> str:
+    return _joined(_cluster(picture, "#"))
+
+
+def fleet_markdown(fleet: Sequence[Checked]) -> str:
+    def blocks() -> Iterator[str]:
+        yield "# OLM fleet report"
+        yield f"**{fleet_verdict(fleet)}**"
+        yield table(*fleet_table(fleet))
+        for each in fleet:
+            if each.picture:
+                yield from _cluster(each.picture, "##")
+
+    return _joined(blocks())
+
+
+def _joined(blocks: Iterator[str]) -> str:
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _cluster(picture: Picture, level: str) -> Iterator[str]:
+    yield f"{level} OLM report: {escaped(picture.source.name)}"
+    yield escaped(heading(picture))
+    yield f"**{verdict(picture)}**"
+    for title, roots in (
+        ("Root causes", [root for root in picture.roots if root.counts]),
+        ("Silenced", [root for root in picture.roots if root.active and root.silenced]),
+        ("Resolved", [root for root in picture.roots if not root.active]),
+    ):
+        if roots:
+            yield f"{level}# {title}"
+            for root in roots:
+                yield from _root(picture, root, f"{level}##")
+    if picture.pending:
+        yield f"{level}# Too recent to judge"
+        yield bullets(f"{each.code} on {each.key}" for each in picture.pending)
+    if trees := [line.plain for line in forest_lines(picture.forest)]:
+        yield f"{level}# Ownership trees"
+        yield fenced(trees[1:])
+    yield f"{level}# Not read"
+    yield bullets((*not_read(picture), *picture.notices)) or "All that the checks need was read."
+
+
+def _root(picture: Picture, root: Finding, level: str) -> Iterator[str]:
+    yield f"{level} {root.severity.symbol} {root.code}: {escaped(str(root.object.key))}"
+    yield escaped(root.message)
+    facts = (
+        root.severity.value.capitalize(),
+        f"id {root.id}",
+        root.object.uid and f"UID {root.object.uid}",
+        f"since {format_time(root.since)}" if root.since else "",
+        f"until {format_time(root.resolved)}" if root.resolved else "",
+        root.silenced and f"silenced: {root.silenced}",
+    )
+    yield escaped(" · ".join(filter(None, facts)))
+    if root.evidence:
+        yield "**Evidence**"
+        yield bullets(root.evidence)
+    if root.original:
+        yield "**OLM says**"
+        yield fenced([root.original])
+    if consequences := picture.consequences(root):
+        yield "**Consequences**"
+        yield bullets(f"{each.code} on {each.object.key}: {each.message}" for each in consequences)
+    if root.active and (root.advice or root.remedies):
+        yield "**What to do**"
+        yield escaped(root.advice)
+        if root.remedies:
+            yield f"`olmconsole fix {root.id} --dry-run` shows the plan ({', or '.join(root.remedies)})."

@@ -1,0 +1,30 @@
+"""The log of a long watch: a line when a finding comes or goes, and when the view goes stale or recovers."""
+
+from collections.abc import Iterable, Iterator
+
+from console.graph.picture import Picture
+from console.model.clock import format_time
+from console.model.findings import Finding
+from console.model.masking import masked_text
+from console.model.text import listing
+
+
+def news(pictures: Iterable[Picture]) -> Iterator[str]:
+    known: dict[str, Finding] = {}
+    told: set[str] = set()
+    was_stale = False
+    for picture in pictures:
+        active = {finding.id: finding for finding in picture.findings if finding.counts}
+        lines = [f"warning: {notice}" for notice in picture.notices if notice not in told]
+        if picture.stale and not was_stale:
+            lines.append(f"stale: the watch of {listing(sorted({each.kind for each in picture.stale}))} is down")
+        elif was_stale and not picture.stale:
+            lines.append("live again")
+        lines += (f"{_title(each)}: {masked_text(each.message)}" for id, each in active.items() if id not in known)
+        lines += (f"resolved: {_title(each)}" for id, each in known.items() if id not in active)
+        yield from (f"{format_time(picture.time)} {line}" for line in lines)
+        known, told, was_stale = active, set(picture.notices), bool(picture.stale)
+
+
+def _title(finding: Finding) -> str:
+    return f"{finding.severity.value} {finding.code} [{finding.id}] on {finding.object.key}"

@@ -1,0 +1,80 @@
+"""Metrics, for `check -o prometheus` and `export`. Alerts rely on these names and labels: add, never rename."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from prometheus_client import CollectorRegistry, generate_latest
+from prometheus_client.core import GaugeMetricFamily
+
+from console.graph.picture import Picture
+from console.model.events import Read
+from console.model.findings import Finding, Severity
+from console.model.text import one_line
+from console.reports.checked import Checked
+
+_GAUGES = {
+    "up": "1 if the cluster has been read, 0 if not.",
+    "stale": "1 while a watch is down, so that the findings may be out of date.",
+    "last_contact_timestamp_seconds": "When the cluster was last heard from.",
+    "operators": "Subscriptions, ClusterExtensions, and CSVs that stand alone.",
+    "findings": "Active findings that are not silenced, by severity.",
+    "silenced_findings": "Active findings that the config file silences.",
+    "finding": "1 for each active finding.",
+    "finding_resolved_timestamp_seconds": "When a finding went away. It shows what came and went between scrapes.",
+    "unread_kind": "1 for each kind that is forbidden or cannot be read, anywhere.",
+    "limited_checks": "Checks that may have missed their fault, for want of a kind.",
+}
+
+Sample = tuple[str, dict[str, str], float]
+
+
+class Metrics:
+    """A collector for prometheus-client, which looks afresh at each scrape."""
+
+    def __init__(self, look: Callable[[], Sequence[Checked]]) -> None:
+        self._look = look
+        self.registry = CollectorRegistry()
+        self.registry.register(self)
+
+    def collect(self) -> list[GaugeMetricFamily]:
+        families = {name: GaugeMetricFamily(f"olmconsole_{name}", about) for name, about in _GAUGES.items()}
+        for cluster, picture, _ in self._look():
+            for name, labels, value in _samples(picture):
+                safe = {label: one_line(text) for label, text in ({"cluster": cluster} | labels).items()}
+                families[name].add_sample(families[name].name, safe, value)
+        return list(families.values())
+
+
+def prometheus(fleet: Sequence[Checked]) -> str:
+    return generate_latest(Metrics(lambda: fleet).registry).decode()
+
+
+def _samples(picture: Picture | None) -> Iterator[Sample]:
+    """Of a cluster that was not read there is `up` alone: a count of 0 would say that it is healthy."""
+    yield "up", {}, bool(picture and picture.synced)
+    if picture is None or not picture.synced:
+        return
+    yield "stale", {}, bool(picture.stale)
+    yield "last_contact_timestamp_seconds", {}, picture.last_contact
+    yield "operators", {}, picture.operators
+    yield "limited_checks", {}, len(picture.limited)
+    yield "silenced_findings", {}, sum(finding.active and not finding.counts for finding in picture.findings)
+    for severity in Severity:
+        yield "findings", {"severity": severity.value}, picture.total(severity)
+    for finding in picture.findings:
+        if finding.resolved is None:
+            yield "finding", _labels(finding), 1
+        else:
+            yield "finding_resolved_timestamp_seconds", _labels(finding), finding.resolved
+    unread = {(each.kind, each.status) for each in picture.coverage if each.status in (Read.FORBIDDEN, Read.FAILED)}
+    for kind, status in sorted(unread):
+        yield "unread_kind", {"kind": kind, "status": status.value}, 1
+
+
+def _labels(finding: Finding) -> dict[str, str]:
+    return finding.object.key._asdict() | {
+        "id": finding.id,
+        "code": finding.code,
+        "severity": finding.severity.value,
+        "root": str(finding.caused_by is None).lower(),
+        "silenced": str(bool(finding.silenced)).lower(),
+    }

@@ -1,0 +1,17 @@
+"""The entries for our own repair steps, from the journals of their runs."""
+
+from console.session.session import Session
+from console.timeline.entry import Entry
+
+
+def repair_entries(session: Session) -> list[Entry]:
+    from console.remedies.engine.repairs import Repairs
+
+    if session.source.cluster is None:
+        return []
+    return [
+        Entry(step.time, step.key, "repair", f"{step.text} (run {journal.id})", "olmconsole", tuple(step.diff))
+        for journal in Repairs(session).journals()
+        for step in journal.done_steps
+        if step.key
+    ]
