@@ -59,17 +59,23 @@ class Diagnosis:
                 if not run.frozen or id in self.active
             }
         )
+        for id, finding in self.active.items():
+            if finding.caused_by and id in chains.kept and not chains.ancestry(id):
+                # Its cause is cured, so it gets its whole grace to recover before it is a fault of its own.
+                self._onsets[id] = _Onset(now, now + chains.kept[id].symptom.grace)
         self._onsets = {id: self._onset(id, candidate, now) for id, candidate in chains.kept.items()}
-        own_due = {id: self._due(id, candidate) for id, candidate in chains.kept.items()}
         active: dict[str, Finding] = {}
         self.pending = []
         for id, candidate in chains.kept.items():
             causes = chains.ancestry(id)
-            # A consequence waits for its causes, or it would pass for the root.
-            due = max(own_due[each] for each in (id, *causes))
-            if due <= now or id in self.active:
-                shown = [cause for cause in causes if own_due[cause] <= now] if due <= now else []
-                active[id] = _finding(candidate, self._onsets[id].since, shown)
+            root = causes[-1] if causes else id
+            # A consequence waits for its root, or it would pass for one. A settled root then vouches for it.
+            own = -inf if id in self.active else self._due(id, min(candidate.symptom.grace, RACE))
+            due = max(self._due(root, chains.kept[root].symptom.grace), own)
+            if due <= now:
+                active[id] = _finding(candidate, self._onsets[id].since, causes)
+            elif id in self.active and self.active[id].caused_by is None:
+                active[id] = _finding(candidate, self._onsets[id].since, [])
             else:
                 self.pending.append(Pending(candidate.check.code, candidate.symptom.object.key, due))
         for id, finding in self.active.items():
@@ -91,10 +97,11 @@ class Diagnosis:
             return _Onset(since, -inf)
         return _Onset(now if since is None else since, now + min(candidate.symptom.grace, RACE))
 
-    def _due(self, id: str, candidate: Candidate) -> float:
-        grace, (since, not_before) = candidate.symptom.grace, self._onsets[id]
+    def _due(self, id: str, grace: float) -> float:
+        since, not_before = self._onsets[id]
         waived = self._timing is Timing.SNAPSHOT and grace <= RACE
-        if since is None or waived or not grace or id in self.active:
+        shown = id in self.active and self.active[id].caused_by is None
+        if since is None or waived or not grace or shown:
             return -inf
         return max(since + grace, not_before)
 

@@ -21,7 +21,7 @@ _UNREAD = {
 def heading(picture: Picture) -> str:
     source = picture.source
     parts = (
-        source.name if source.type == "cluster" else f"{source.name} ({source.type})",
+        source.name if source.type in ("cluster", "demo") else f"{source.name} ({source.type})",
         source.user,
         f"namespace {picture.namespace}" if picture.namespace else "",
         format_time(picture.time) if picture.time else "",

@@ -55,7 +55,7 @@ def _link(link: Link) -> str:
         Match.UID: f"✔ uid {link.live_uid[:8]}",
         Match.NAME: "by name",
         Match.STALE: f"✖ stale uid {link.recorded_uid} ≠ {link.live_uid}",
-        Match.MISSING: f"{link.target.name} is gone",
+        Match.MISSING: f"no {short_kind(link.target.kind)} {link.target.name}",
         Match.UNKNOWN: "unchecked",
     }[link.match]
     return f"({link.via}, {outcome})"

@@ -90,6 +90,19 @@ def test_a_consequence_waits_for_its_cause():
     assert len(bench.at(30)) == 2
 
 
+def test_a_settled_cause_vouches_for_its_consequence():
+    bench = Bench(labelled("effect", grace=300, causes=(Cause(KEY),)), labelled("cause"))
+    assert len(bench.label(0, "effect", "cause", age=30)) == 2
+
+
+def test_once_its_cause_is_cured_a_consequence_gets_time_to_recover():
+    bench = Bench(labelled("effect", grace=60, causes=(Cause(KEY),)), labelled("cause"))
+    bench.label(0, "effect", "cause")
+    assert not bench.label(10, "effect")
+    assert not bench.at(69)
+    assert bench.at(70)["effect"].caused_by is None
+
+
 def test_a_fallback_is_dropped_when_something_else_explains_it():
     assert list(Bench(labelled("fallback", unless=(Cause(KEY),)), labelled("x")).label(0, "fallback", "x")) == ["x"]
 

@@ -98,7 +98,8 @@ def _symptom(deployment: Deployment, strips: list[Strip], contenders: list[Opera
         rate = f"{changes} were seen." if strip.times else f"The ReplicaSets' revisions show {changes}."
     values = listing(value or "nothing" for value in sorted(set(strip.values[-_SHOWN:])))
     sequences = (
-        f"{each.container}: {' → '.join(value or '(absent)' for value in each.values[-_SHOWN:])}" for each in strips
+        f"{listing(each.container for each in alike)}: {' → '.join(value or '(absent)' for value in recent)}"
+        for recent, alike in groupby(strips, key=lambda each: each.values[-_SHOWN:])
     )
     return Symptom(
         deployment.ref,
