@@ -7,33 +7,42 @@ from typing import NamedTuple
 from console.checks.check import Cause, Check, Symptom
 from console.model.kinds import Key
 
+_ANY = "*"
+_Index = dict[tuple[Key, str], list[str]]  # Finding ids, by object and code.
+
 
 class Candidate(NamedTuple):
     check: Check
     symptom: Symptom
 
 
+def anywhere(kind: str, name: str = _ANY) -> Key:
+    """For a Cause: the objects of this kind in any namespace, and of any name unless one is given."""
+    return Key(kind, _ANY, name)
+
+
 class Chains:
     """Over candidates by finding id. `kept` are those that no `unless` removes."""
 
     def __init__(self, candidates: Mapping[str, Candidate]) -> None:
-        self._candidates = candidates
-        self._on: dict[Key, list[str]] = defaultdict(list)
-        self._about: dict[Key, list[str]] = defaultdict(list)
-        for id, (_, symptom) in candidates.items():
-            self._on[symptom.object.key].append(id)
-            for ref in symptom.related:
-                self._about[ref.key].append(id)
-        self.kept = dict(candidates)
-        for id, (_, symptom) in candidates.items():
-            if next(self._matching(id, symptom.unless), None):
-                del self.kept[id]
+        self._on: _Index = defaultdict(list)
+        self._about: _Index = defaultdict(list)
+        for id, (check, symptom) in candidates.items():
+            key = symptom.object.key
+            for code in (check.code, _ANY):
+                for subject in (key, anywhere(key.kind, key.name), anywhere(key.kind)):
+                    self._on[subject, code].append(id)
+                for ref in symptom.related:
+                    self._about[ref.key, code].append(id)
+        self.kept = {
+            id: candidate
+            for id, candidate in candidates.items()
+            if not any(self._matching(id, candidate.symptom.unless))
+        }
         self._via: dict[str, str] = {}
         for id, (_, symptom) in self.kept.items():
-            acyclic = (
-                cause for cause in self._matching(id, symptom.causes) if id not in self.ancestry(cause)
-            )
-            if cause := next(acyclic, None):
+            kept = (cause for cause in self._matching(id, symptom.causes) if cause in self.kept)
+            if cause := next((each for each in kept if id not in self.ancestry(each)), None):
                 self._via[id] = cause
 
     def ancestry(self, id: str) -> list[str]:
@@ -46,10 +55,6 @@ class Chains:
 
     def _matching(self, own_id: str, causes: tuple[Cause, ...]) -> Iterator[str]:
         for key, codes, related in causes:
-            ids = [
-                id
-                for id in self._on.get(key, []) + (self._about.get(key, []) if related else [])
-                if id != own_id
-            ]
-            for code in codes or (None,):
-                yield from (id for id in ids if id in self.kept and code in (None, self.kept[id].check.code))
+            for code in codes or (_ANY,):
+                for index in (self._on, self._about) if related else (self._on,):
+                    yield from (id for id in index.get((key, code), ()) if id != own_id)

@@ -1,0 +1,1 @@
+"""What several checks, and the remedies, need to know: each thing once."""

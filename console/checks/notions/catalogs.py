@@ -1,0 +1,53 @@
+"""Which catalogs a namespace sees, and whether they answer."""
+
+import re
+from collections.abc import Iterable
+
+from console.model.catalogs import CatalogSource
+from console.model.kinds import Key
+from console.model.subscription import Subscription
+
+# OLM's global namespace is a flag of catalog-operator. These are upstream's value and OpenShift's.
+_USUALLY_GLOBAL = frozenset({"olm", "openshift-marketplace"})
+_TARGETED = re.compile(r"targeted catalogsource \S{0,320} (missing|unhealthy)")
+_ERRORS = {
+    "RegistryServerError": "has no registry server",
+    "ConfigMapError": "cannot read its ConfigMap",
+    "SpecInvalidError": "has an invalid spec",
+}
+
+
+def connection_trouble(catalog: CatalogSource) -> str:
+    """What its own status says is wrong, to follow its name. OLM leaves an old reason beside READY."""
+    if catalog.state == "READY":
+        return ""
+    return _ERRORS.get(catalog.reason) or ("does not answer" if catalog.state == "TRANSIENT_FAILURE" else "")
+
+
+def global_namespaces(subscription: Subscription) -> frozenset[str]:
+    """A Subscription's `catalogHealth` lists the catalogs of its own namespace and of the global one."""
+    listed = frozenset(key.namespace for key, _ in subscription.catalog_health) - {subscription.namespace}
+    return listed or _USUALLY_GLOBAL
+
+
+def visible_catalogs(subscription: Subscription, catalogs: Iterable[CatalogSource]) -> list[CatalogSource]:
+    namespaces = {subscription.namespace, *global_namespaces(subscription)}
+    return [catalog for catalog in catalogs if catalog.namespace in namespaces]
+
+
+def verdict_on_source(subscription: Subscription) -> str:
+    """OLM's word on the catalog that the Subscription names: "missing", "unhealthy" or nothing."""
+    condition = subscription.raised("CatalogSourcesUnhealthy")
+    if condition and condition.reason == "NoCatalogSourcesFound":
+        return "missing"
+    verdict = _TARGETED.search(condition.message) if condition else None
+    return verdict[1] if verdict else ""
+
+
+def unhealthy_catalogs(subscription: Subscription) -> list[Key]:
+    """Those that its CatalogSourcesUnhealthy condition is about."""
+    if not subscription.raised("CatalogSourcesUnhealthy"):
+        return []
+    own = [subscription.catalog] if verdict_on_source(subscription) == "unhealthy" else []
+    listed = (key for key, healthy in subscription.catalog_health if not healthy and key.name)
+    return list(dict.fromkeys((*own, *listed)))

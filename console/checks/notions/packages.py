@@ -1,0 +1,41 @@
+"""Which package a CSV is of. Its name proves nothing: etcdoperator.v0.9.4 is of the package etcd."""
+
+from collections.abc import Collection
+
+from console.model import names
+from console.model.csv import Csv
+from console.model.subscription import Subscription
+from console.reconcile.copies import component_label, component_labels
+from console.reconcile.replacement import successor
+
+
+def package_of(csv: Csv) -> str:
+    """Empty if it does not say, or if its label was cut short."""
+    suffix = f".{csv.namespace}"
+    labels = (label for label in component_labels(csv.meta.labels) if label.endswith(suffix))
+    return csv.package or next(labels, "").removeprefix(names.COMPONENT_PREFIX).removesuffix(suffix)
+
+
+def is_of_package(csv: Csv, package: str) -> bool:
+    if csv.package:
+        return csv.package == package
+    return component_label(package, csv.namespace) in csv.meta.labels
+
+
+def relink_obstacle(
+    subscription: Subscription, csv: Csv, subscriptions: Collection[Subscription], csvs: Collection[Csv]
+) -> str:
+    """Why the Subscription's status must not be pointed at this CSV. Empty if it may be."""
+    if subscription.csv_keys:
+        return f"the Subscription already names {subscription.csv_keys[0].name}"
+    if csv.is_copy:
+        return f"{csv.name} is a copy"
+    if not is_of_package(csv, subscription.package):
+        return f"nothing on {csv.name} proves that it is of package {subscription.package}"
+    if csv.deleting or csv.phase != "Succeeded":
+        return f"{csv.name} is {'being deleted' if csv.deleting else csv.phase or 'new'}, not Succeeded"
+    if newer := successor(csv, csvs):
+        return f"{csv.name} is being replaced by {newer.name}"
+    if claim := next((each for each in subscriptions if csv.key in each.csv_keys), None):
+        return f"Subscription {claim.name} claims {csv.name}"
+    return ""

@@ -1,0 +1,60 @@
+"""A failed resolution. OLM writes it on every Subscription in the namespace, whichever is at fault."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from console.checks.notions.homes import Home, homes
+from console.checks.notions.resolver import Complaint, read_complaint
+from console.model import kinds
+from console.model.record import Condition, Ref
+from console.model.subscription import Subscription
+from console.state.view import View
+
+
+class Resolution(NamedTuple):
+    home: Home
+    complaint: Complaint
+    message: str
+    carriers: list[Subscription]
+    since: float | None
+
+    @property
+    def suspects(self) -> list[Ref]:
+        """The Subscriptions that may be at fault, one with nothing installed first. Never empty."""
+        graph, home = self.complaint.broken_graph, self.home
+        of_package = home.by_package.get(graph.package, []) if graph else []
+        names = self.complaint.subscriptions or [each.name for each in of_package or self.carriers]
+        served = {wish.subscription for wish in self.complaint.wishes if wish.bundle in self.complaint.installed}
+
+        def is_installed(name: str) -> bool:
+            read = home.subscriptions.get(name)
+            return bool(read.installed_csv) if read else name in served
+
+        return [home.ref(kinds.SUBSCRIPTION, name) for name in sorted(sorted(names), key=is_installed)]
+
+    @property
+    def has_two_versions(self) -> bool:
+        """Whether it sets one installed CSV against another, as it does all through an upgrade."""
+        complaint = self.complaint
+        rivalry = complaint.contested_packages or complaint.contested_apis
+        return bool(rivalry and complaint.unreferenced) and len(complaint.installed) > 1
+
+
+def raised_at(subscription: Subscription, condition: Condition) -> float | None:
+    """The resolver's conditions have no time of their own."""
+    return condition.since or subscription.updated
+
+
+def resolutions_in(home: Home) -> Iterator[Resolution]:
+    carriers: dict[str, list[tuple[Subscription, float | None]]] = defaultdict(list)
+    for subscription in home.subscriptions.values():
+        if condition := subscription.raised("ResolutionFailed"):
+            carriers[condition.message].append((subscription, raised_at(subscription, condition)))
+    for message, found in carriers.items():
+        since = min(filter(None, (time for _, time in found)), default=None)
+        yield Resolution(home, read_complaint(message), message, [each for each, _ in found], since)
+
+
+def resolutions(view: View) -> Iterator[Resolution]:
+    return (resolution for home in homes(view) for resolution in resolutions_in(home))

@@ -1,0 +1,161 @@
+"""The resolver's long sentence, read into its clauses. Their order varies, so none is read by position."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from console.model import kinds
+from console.model.kinds import Key
+from console.model.text import listing
+
+# Each pattern starts with a literal and repeats within bounds, so that reading takes linear time.
+_NAME = r"[^\s,:/\"()\[\]]{1,253}"
+_NEXT_CLAUSE = r", (?:subscription |bundle |clusterserviceversion |there can |no operators |[^\s/]{1,253}/)"
+_INSTALLED = "@existing"  # The catalog name under which the resolver lists the namespace's own CSVs.
+
+
+def _clause(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern.replace("NAME", _NAME))
+
+
+_SUBSCRIPTION = _clause(r"subscription (NAME) (?:exists|requires)")
+_UNREFERENCED = _clause(r"clusterserviceversion (NAME) exists and is not referenced")
+_EXISTING = _clause(rf"{_INSTALLED}/[^\s/]{{0,63}}//(NAME)")
+_WANTS = _clause(r"subscription (NAME) requires (at least one of )?[^\s,]{0,600}/(NAME)")
+_NEEDS = _clause(rf"bundle (NAME) requires an operator (.{{1,600}}?)(?={_NEXT_CLAUSE}|$)")
+_NEEDS_UNNAMED = _clause(r"/(NAME) has a dependency without any candidates")
+_ONE_OF_PACKAGE = _clause(r"(?:originate|only one operator) from package (NAME)")
+_ONE_OF_API = _clause(r"(?: provide|only one provider of) (NAME \([^\s)]{1,320}\))")
+_WITHDRAWN = _clause(r"bundle (?:NAME/NAME/[^\s/]{0,253}/)?(NAME) is deprecated")
+_NOT_FOUND = {
+    "catalog": _clause(
+        r"no operators found from catalog (NAME) in namespace \S{0,63} referenced by subscription (NAME)"
+    ),
+    "package": _clause(r"no operators found in package (NAME) in the catalog referenced by subscription (NAME)"),
+    "channel": _clause(
+        r"no operators found in channel (\S{1,253}) of package NAME in the catalog referenced by "
+        r"subscription (NAME)"
+    ),
+    "startingCSV": _clause(
+        r"no operators found with name (NAME) in channel \S{0,253} of package NAME in the catalog referenced "
+        r"by subscription (NAME)"
+    ),
+    "": _clause(r"no operators found matching the criteria() of subscription (NAME)"),
+}
+_DEAD_CATALOG = (
+    _clause(r"error using catalogsource (?P<namespace>NAME)/(?P<name>NAME)"),
+    _clause(r"error using catalog (?P<name>NAME) \(in namespace (?P<namespace>NAME)\)"),
+    _clause(r"resolver cache from source (?P<name>NAME)/(?P<namespace>NAME)"),
+    _clause(r"no registry client established for catalogsource (?P<namespace>NAME)/(?P<name>NAME)"),
+)
+_BROKEN_GRAPH = {
+    "a unique replacement chain": "has several heads, so OLM cannot tell which version is the newest",
+    "multiple channel heads": "has several heads, so OLM cannot tell which version is the newest",
+    "no channel heads": "has no head: every version in it is replaced by another",
+    "a cycle exists in the chain": "has versions that replace each other in a cycle",
+    "found no replacement chains": "has no chain of replacements",
+}
+_CHANNEL = _clause(r'in channel "([^"]{0,253})" of package "(NAME)"')
+_PACKAGE_RANGE = _clause(r"with package: (NAME)(?: and with version in range: (.{1,200}))?")
+_API = _clause(r"providing an API with group: (\S{0,253}), version: (NAME), kind: (NAME)")
+
+
+class NotFound(NamedTuple):
+    what: str  # catalog, package, channel or startingCSV. Empty where OLM does not say.
+    value: str
+    subscription: str
+
+
+class Wish(NamedTuple):
+    subscription: str
+    bundle: str  # The first that would do.
+    has_others: bool
+
+
+class Need(NamedTuple):
+    bundle: str
+    what: str  # In plain words.
+
+
+class BrokenGraph(NamedTuple):
+    channel: str
+    package: str
+    flaw: str
+
+
+class Complaint(NamedTuple):
+    subscriptions: tuple[str, ...]  # The ones that take part. Any other that carries it is a bystander.
+    wishes: tuple[Wish, ...]
+    not_found: tuple[NotFound, ...]
+    unreferenced: tuple[str, ...]
+    installed: tuple[str, ...]
+    needs: tuple[Need, ...]
+    contested_packages: tuple[str, ...]
+    contested_apis: tuple[str, ...]
+    withdrawn: tuple[str, ...]
+    dead_catalogs: tuple[Key, ...]
+    broken_graph: BrokenGraph | None
+
+    def plain(self) -> Iterator[str]:
+        """What conflicts with what, a sentence for each clause."""
+        for wish in self.wishes:
+            others = ", or another version in its channel" if wish.has_others else ""
+            yield f"Subscription {wish.subscription} asks for {wish.bundle}{others}."
+        for need in self.needs:
+            yield f"{need.bundle} needs {need.what}."
+        for csv in self.unreferenced:
+            yield f"{csv} is installed and no Subscription names it, so the resolver must keep it."
+        for bundle in self.withdrawn:
+            yield f"The catalog has withdrawn {bundle}, so it may not be installed."
+        if self.contested_packages:
+            yield f"A namespace can hold only one version of package {listing(self.contested_packages)}."
+        if self.contested_apis:
+            yield f"Only one operator in a namespace can provide {listing(self.contested_apis)}."
+
+
+@lru_cache(maxsize=256)
+def read_complaint(message: str) -> Complaint:
+    text = " ".join(message.split())
+
+    def each(pattern: re.Pattern[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(pattern.findall(text)))
+
+    not_found = tuple(NotFound(what, *found) for what, pattern in _NOT_FOUND.items() for found in pattern.findall(text))
+    catalogs = (match for pattern in _DEAD_CATALOG for match in pattern.finditer(text))
+    return Complaint(
+        subscriptions=tuple(dict.fromkeys((*each(_SUBSCRIPTION), *(n.subscription for n in not_found)))),
+        wishes=tuple(Wish(name, bundle, bool(several)) for name, several, bundle in _WANTS.findall(text)),
+        not_found=not_found,
+        unreferenced=each(_UNREFERENCED),
+        installed=each(_EXISTING),
+        needs=(
+            *(Need(bundle, _plain_need(what)) for bundle, what in _NEEDS.findall(text)),
+            *(Need(bundle, "a dependency that OLM does not name") for bundle in each(_NEEDS_UNNAMED)),
+        ),
+        contested_packages=each(_ONE_OF_PACKAGE),
+        contested_apis=each(_ONE_OF_API),
+        withdrawn=each(_WITHDRAWN),
+        dead_catalogs=tuple(
+            dict.fromkeys(
+                Key(kinds.CATALOG_SOURCE, match["namespace"], match["name"])
+                for match in catalogs
+                if match["name"] != _INSTALLED
+            )
+        ),
+        broken_graph=_broken_graph(text),
+    )
+
+
+def _plain_need(predicate: str) -> str:
+    if package := _PACKAGE_RANGE.fullmatch(predicate):
+        return f"package {package[1]} {package[2] or ''}".strip()
+    if api := _API.fullmatch(predicate):
+        return f"the API {api[3]} ({api[1]}/{api[2]})"
+    return f"an operator {predicate}"
+
+
+def _broken_graph(text: str) -> BrokenGraph | None:
+    flaw = next((flaw for words, flaw in _BROKEN_GRAPH.items() if words in text), "")
+    where = _CHANNEL.search(text)
+    return BrokenGraph(where[1] if where else "", where[2] if where else "", flaw) if flaw else None

@@ -1,0 +1,41 @@
+"""Turns of phrase that the field checks share."""
+
+from difflib import get_close_matches
+
+from console.model.record import Condition
+from console.model.text import listing
+
+_LONGEST_QUOTE = 300
+
+
+def excerpt(text: str, most: int = _LONGEST_QUOTE) -> str:
+    """Someone else's words, on one line and with no full stop, to go inside a sentence of ours."""
+    flat = " ".join(text[: 4 * most].split()).rstrip(".")
+    return flat if len(flat) <= most else f"{flat[:most]}…"
+
+
+def because(text: str) -> str:
+    """The end of a sentence: a colon and the quoted reason, if there is one."""
+    return f": {excerpt(text, 200)}." if text.strip() else "."
+
+
+def place(namespace: str) -> str:
+    """A pasted object may have no namespace."""
+    return f"namespace {namespace}" if namespace else "its namespace"
+
+
+def stated(condition: Condition) -> str:
+    reason = f" ({condition.reason})" if condition.reason else ""
+    return f"{condition.type}={condition.status}{reason}{because(condition.message)}"
+
+
+def choices(noun: str, wanted: str, existing: list[str]) -> list[str]:
+    """Evidence of what there is in place of a name that does not exist, the likeliest first."""
+    close = get_close_matches(wanted[:100], existing, n=3)
+    ordered = [*close, *sorted(set(existing).difference(close))]
+    return [f"{noun}: {listing(ordered, most=8)}."] if existing else []
+
+
+def lines(*evidence: object) -> tuple[str, ...]:
+    """The strings among these, each once, so that a line can be written as `known and f"…"`."""
+    return tuple(dict.fromkeys(line for line in evidence if line and isinstance(line, str)))
