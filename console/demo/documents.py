@@ -11,7 +11,7 @@ from console.model.fields import Json
 from console.model.kinds import KINDS, Key
 from console.model.record import Record
 
-NAME_ALPHABET = "bcdfghjklmnpqrstvwxz2456789"
+_NAME_ALPHABET = "bcdfghjklmnpqrstvwxz2456789"
 
 
 def manifest(
@@ -81,7 +81,7 @@ def rule(group: str, resources: str, verbs: str) -> Json:
 
 def digest(value: object, length: int) -> str:
     hashed = hashlib.shake_128(msgspec.json.encode(value, order="sorted")).digest(length)
-    return "".join(NAME_ALPHABET[byte % len(NAME_ALPHABET)] for byte in hashed)
+    return "".join(_NAME_ALPHABET[byte % len(_NAME_ALPHABET)] for byte in hashed)
 
 
 def cloned(document: Json) -> Json:

@@ -112,6 +112,12 @@ def test_a_reinstall_without_a_pin_jumps_to_the_head(any_olm):
     assert any_olm.install("etcd", "etcd").name == "etcdoperator.v1.0.0"
 
 
+def test_an_edit_to_an_operator_conditions_deployments_is_undone(any_olm):
+    condition = any_olm.install("etcd", "etcd")._replace(kind=kinds.OPERATOR_CONDITION)
+    any_olm.cluster.patch(condition, {"spec": {"deployments": []}})
+    any_olm.wait(lambda: record(any_olm, condition).deployments == ("etcd-operator",), "the list to come back")
+
+
 def test_a_status_patch_relinks_and_upgrades_go_on(any_olm):
     olm = any_olm
     olm.play("csv-unreferenced")
@@ -225,10 +231,10 @@ def test_any_binding_meets_a_requirement_that_olm_will_not_restore(any_olm):
     olm.wait_for(csv, "status.phase", "Succeeded")
 
 
-def test_a_failed_plan_goes_on_when_it_is_set_back_to_installing(memory_olm):
-    olm = memory_olm
+def test_a_failed_plan_goes_on_when_it_is_set_back_to_installing(any_olm):
+    olm = any_olm
     olm.play("installplan-failed")
-    olm.pause(600)
+    olm.pause(6)
     plan = record(olm, record(olm, ETCD).plan.key)
     assert (plan.phase, record(olm, ETCD).state) == ("Failed", "AtLatestKnown")
     olm.cluster.patch(plan.key, {"status": {"phase": "Installing"}}, status=True)

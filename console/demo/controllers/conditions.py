@@ -33,16 +33,10 @@ class Conditions(OlmOperator):
             "serviceAccounts": [each.service_account for each in csv.permissions],
         }
         owners = [owned_by(csv, controller=True)]
-        self.ensure(
-            manifest(
-                kinds.OPERATOR_CONDITION,
-                csv.namespace,
-                csv.name,
-                labels=component_of(csv),
-                owners=owners,
-                spec=spec,
-            )
-        )
+        key = csv.key._replace(kind=kinds.OPERATOR_CONDITION)
+        # OLM undoes an edit to these lists. The faulty variant lets it stand, which makes its fault curable.
+        write = self.ensure if self.world.faulty(Variant.INJECTS_UNOWNED, csv.namespace) else self.put
+        write(manifest(*key, labels=component_of(csv), owners=owners, spec=spec))
 
     def _inject(self, deployment: Deployment) -> None:
         faulty = self.world.faulty(Variant.INJECTS_UNOWNED, deployment.namespace)

@@ -79,7 +79,7 @@ PROGRAMME = {
     "approval-pending": Scenario((field.approval_pending,)),
     "operatorgroup-multiple": Scenario((field.operatorgroup_multiple,)),
     "install-mode-unsupported": Scenario((field.install_mode_unsupported,)),
-    "selector-immutable": Scenario((field.selector_immutable,)),
+    "selector-immutable": Scenario((field.selector_immutable,), _SHOWS_A_LOOP),
     "requirements-not-met": Scenario((field.requirements_not_met,)),
     "installplan-failed": Scenario((field.installplan_failed,)),
     "operatorgroup-missing": Scenario((field.operatorgroup_missing,)),

@@ -62,11 +62,11 @@ def with_writer(document: Json, written: Json, writer: str, timestamp: str, *, s
     """Note a write in `managedFields`, to the depth of a section's own fields."""
     identity = {"manager": writer, "operation": "Update"} | ({"subresource": "status"} if status else {})
     fields: Json = {
-        f"f:{section}": {f"f:{name}": {} for name in Fields(content).raw if name not in ("name", "namespace")}
+        f"f:{section}": {f"f:{name}": {} for name in Fields(content).raw}
         for section, content in written.items()
         if (section == "status") == status and section not in ("apiVersion", "kind")
     }
-    fields.get("f:metadata", {}).pop("f:resourceVersion", None)
+    fields = filled(merged(fields, {"f:metadata": dict.fromkeys(("f:name", "f:namespace", "f:resourceVersion"))}))
     entries = []
     for entry in document["metadata"].get("managedFields", ()):
         if entry["manager"] == writer and ("subresource" in entry) == status:

@@ -47,9 +47,9 @@ class MemoryCluster:
         with self._writing() as now:
             key = key_of(document)
             if not key.name and (prefix := document["metadata"].get("generateName")):
-                key = key._replace(name=self._storage.new_name(prefix))
+                key = key._replace(name=self._storage.new_name(key._replace(name=prefix)))
             self._check_place(key)
-            new = admission.admit_new(key, cloned(document), self._storage.new_uid(), now)
+            new = admission.admit_new(key, cloned(document), self._storage.new_uid(key), now)
             if self._storage.get(key):
                 raise ApiError(409, "AlreadyExists", f"{admission.resource_name(key)} already exists")
             new = admission.with_writer(new, document, self._writer, now, status=False)

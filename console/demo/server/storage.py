@@ -1,12 +1,12 @@
 """The objects of the in-memory cluster, and the watch on them."""
 
-import random
+import hashlib
 import threading
 import uuid
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from console.demo.documents import NAME_ALPHABET
+from console.demo.documents import digest
 from console.model.clock import Clock
 from console.model.events import ChangeType
 from console.model.fields import Json
@@ -22,7 +22,7 @@ class Storage:
         self.watchers: list[Callable[[ChangeType, Json], None]] = []  # Called under the lock.
         self._kinds: defaultdict[str, dict[Key, Json]] = defaultdict(dict)
         self._version = 0
-        self._random = random.Random("olmconsole")
+        self._drawn: Counter[Key] = Counter()
 
     def get(self, key: Key) -> Json | None:
         return self._kinds[key.kind].get(key)
@@ -41,8 +41,13 @@ class Storage:
             watcher(type, document)
         return document
 
-    def new_uid(self) -> str:
-        return str(uuid.UUID(int=self._random.getrandbits(128), version=4))
+    def new_uid(self, key: Key) -> str:
+        return str(uuid.UUID(bytes=hashlib.shake_128(self._seed(key).encode()).digest(16), version=4))
 
-    def new_name(self, prefix: str) -> str:
-        return prefix[:58] + "".join(self._random.choices(NAME_ALPHABET, k=5))
+    def new_name(self, prefix: Key) -> str:
+        return prefix.name[:58] + digest(self._seed(prefix), 5)
+
+    def _seed(self, key: Key) -> str:
+        """Counted for each name, so that one more object in a scenario changes no other's UID."""
+        self._drawn[key] += 1
+        return f"{key} {self._drawn[key]}"
