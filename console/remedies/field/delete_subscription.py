@@ -1,0 +1,70 @@
+from console.model import kinds
+from console.model.csv import Csv
+from console.model.kinds import Key
+from console.model.subscription import Subscription
+from console.remedies.conditions import Exists
+from console.remedies.parts.choices import all_but_one
+from console.remedies.parts.lookups import LOOK_AGAIN, existing
+from console.remedies.plan import Plan
+from console.remedies.reads import Reads
+from console.remedies.remedy import Case, Refused, remedy
+from console.remedies.steps import Delete
+
+_LASTING_CURE = "Remove the Subscription from wherever it is applied from."
+
+
+@remedy(
+    "delete-subscription",
+    title="Delete the Subscription that is not needed",
+    changes="Deletes the chosen duplicates, or the Subscription that is bound to a copy. What it owns is orphaned, so "
+    "no CSV or child Subscription goes with it.",
+    rights=("delete subscriptions",),
+)
+def delete_subscription(case: Case) -> Plan:
+    subscription = existing(case.read, Subscription, case.finding.object.key)
+    if case.finding.code == "subscription-bound-to-copy":
+        return _bound_to_copy(case.read, subscription)
+    return _duplicate(case, subscription)
+
+
+def _duplicate(case: Case, subscription: Subscription) -> Plan:
+    read = case.read
+    neighbours = read.all(Subscription, subscription.namespace)
+    rivals = [each for each in neighbours if each.package == subscription.package and not each.deleting]
+    if len(rivals) < 2:
+        raise Refused(f"{subscription.name} is the only Subscription to {subscription.package} by now.", LOOK_AGAIN)
+    doomed, kept = all_but_one(case, rivals, _about)
+    return Plan(
+        summary=f"{kept.name} is left as the one Subscription to {kept.package}. The operator keeps running, and "
+        f"follows channel {kept.channel or '(default)'} with {'Manual' if kept.manual else 'Automatic'} approval.",
+        steps=tuple(_delete(read, each, "OLM cannot satisfy two Subscriptions to one package.") for each in doomed),
+        premises=(Exists(kept.ref),),
+        warnings=tuple(
+            f"Only {each.name} claims {each.installed_csv}. Afterwards {kept.name} must be linked to it (relink)."
+            for each in doomed
+            if each.installed_csv and not kept.installed_csv
+        ),
+        lasting_cure=_LASTING_CURE,
+        subject=doomed[0].key,
+    )
+
+
+def _about(subscription: Subscription) -> str:
+    installed = f"has installed {subscription.installed_csv or 'nothing'}"
+    return f"follows {subscription.catalog.name}/{subscription.channel or '(default)'} and {installed}"
+
+
+def _bound_to_copy(read: Reads, subscription: Subscription) -> Plan:
+    copy = read.get(Csv, Key(kinds.CSV, subscription.namespace, subscription.installed_csv or subscription.current_csv))
+    if copy is None or not copy.is_copy:
+        raise Refused(f"{subscription.key} is not bound to a copy any longer.", LOOK_AGAIN)
+    return Plan(
+        summary=f"{subscription.name} has installed nothing: {copy.name} runs in {copy.home}, and goes on serving "
+        f"{copy.namespace} without this Subscription.",
+        steps=(_delete(read, subscription, "It only points at a copy of another namespace's operator."),),
+        lasting_cure=_LASTING_CURE,
+    )
+
+
+def _delete(read: Reads, subscription: Subscription, why: str) -> Delete:
+    return Delete(read.document_of(subscription), orphan=True, why=why)

@@ -1,0 +1,64 @@
+from console.model import kinds
+from console.model.csv import Csv
+from console.model.kinds import Key
+from console.model.record import Selector
+from console.model.text import listing
+from console.model.workloads import Deployment
+from console.reconcile.condition_name import right_name
+from console.reconcile.replacement import chain
+from console.remedies.conditions import Equals, Exists
+from console.remedies.parts.lookups import existing
+from console.remedies.plan import Plan
+from console.remedies.remedy import Case, Refused, remedy
+from console.remedies.steps import Delete, Wait
+
+
+@remedy(
+    "replace-deployment",
+    title="Delete the Deployment, so that OLM makes it with the new selector",
+    changes="Deletes each of the operator's Deployments whose selector differs from the one in the new CSV. The "
+    "operator is down until OLM has made it again.",
+    rights=("delete deployments",),
+)
+def replace_deployment(case: Case) -> Plan:
+    read = case.read
+    csv = existing(read, Csv, case.finding.object.key)
+    lineage = {each.name for each in chain(csv, {each.name: each for each in read.all(Csv, csv.namespace)})}
+    steps = []
+    for declared in csv.deployments:
+        key = Key(kinds.DEPLOYMENT, csv.namespace, declared.name)
+        live = read.get(Deployment, key)
+        if live and live.selector != declared.selector:
+            _refuse_a_stranger(live, lineage | {csv.replaces})
+            why = f"Its selector, {_words(live.selector)}, cannot be changed to {_words(declared.selector)}."
+            steps.append(Delete(read.document_of(live), restorable=False, if_present=True, why=why))
+    if not steps:
+        raise Refused(
+            f"No Deployment that was read has another selector than {csv.name} declares.",
+            "The CSV's message names the object with the immutable field: delete that one, and OLM makes it again.",
+        )
+    names = listing(step.target.key.name for step in steps)
+    webhooks = " Requests that its webhooks guard may fail meanwhile." if csv.webhooks else ""
+    succeeded = Equals(csv.ref, ("status", "phase"), ("Succeeded", "Replacing"))
+    return Plan(
+        summary=f"{names} is deleted, and OLM creates it again as {csv.name} declares it. Custom resources, and "
+        "what the operator runs for them, stay.",
+        steps=(*steps, Wait((succeeded,), 300, why=f"OLM to install {csv.name}")),
+        premises=(Exists(csv.ref),),
+        warnings=(f"The operator is down until its new pod is ready.{webhooks}",),
+        subject=steps[0].target.key,
+    )
+
+
+def _refuse_a_stranger(deployment: Deployment, lineage: set[str]) -> None:
+    labelled = deployment.labelled_csv
+    owner = right_name(deployment) or (labelled.name if labelled else None)
+    if owner is None or owner not in lineage:
+        raise Refused(
+            f"{deployment.key} is not this operator's: it belongs to {owner or 'no CSV'}, and only has the same name.",
+            "Install the operator in another namespace, or remove that Deployment yourself if it is a leftover.",
+        )
+
+
+def _words(selector: Selector) -> str:
+    return ",".join(f"{label}={value}" for label, value in selector.labels.items()) or "other expressions"

@@ -1,0 +1,35 @@
+from console.model import kinds
+from console.model.csv import Csv
+from console.model.text import count
+from console.reconcile.copies import component_labels
+from console.remedies.parts.lookups import LOOK_AGAIN, involved
+from console.remedies.plan import Plan
+from console.remedies.remedy import Case, Refused, remedy
+from console.remedies.steps import Bulk, Patch
+
+_WHY = "A copy is no component. OLM drops it from the Operator's list once the label is gone."
+
+
+@remedy(
+    "disown-copies",
+    title="Take the component labels off the copies",
+    changes="Removes each `operators.coreos.com/` label from the copies, ten a second. The original keeps its labels.",
+    rights=("patch clusterserviceversions in each namespace with a copy",),
+)
+def disown_copies(case: Case) -> Plan:
+    read = case.read
+    patches = tuple(
+        Patch.of(read.document_of(csv), {"metadata": {"labels": dict.fromkeys(labels)}}, _WHY, if_present=True)
+        for key in involved(case.finding, kinds.CSV)
+        if (csv := read.get(Csv, key)) and csv.is_copy and (labels := component_labels(csv.meta.labels))
+    )
+    name = case.finding.object.key.name
+    if not patches:
+        raise Refused(f"No copy of {name} has a component label any longer.", LOOK_AGAIN)
+    return Plan(
+        summary=f"The component label comes off {count(len(patches), 'copy', 'copies')} of {name}, so that OLM stops "
+        "listing and watching them. The original keeps its label, and no pod restarts.",
+        steps=(Bulk(patches, why=_WHY),),
+        warnings=("An OLM that copies this label does so again for each new namespace, until it is upgraded.",),
+        lasting_cure="Upgrade OLM to a release that leaves component labels off its copies.",
+    )

@@ -1,0 +1,45 @@
+from console.model import names
+from console.model.csv import Csv
+from console.model.operators import OperatorCondition
+from console.model.workloads import Deployment
+from console.reconcile.condition_name import owning_csv, rivals
+from console.remedies.parts.lookups import LOOK_AGAIN, existing
+from console.remedies.plan import Plan
+from console.remedies.remedy import Case, Refused, remedy
+from console.remedies.steps import Patch, SetEnv
+
+
+@remedy(
+    "settle-condition-name",
+    title="Settle OPERATOR_CONDITION_NAME on the CSV that owns the Deployment",
+    changes="Takes the Deployment out of each OperatorCondition whose CSV does not own it, then sets the owning CSV's "
+    "name in every container but the init containers. The pods roll once more.",
+    rights=("patch operatorconditions", "patch deployments"),
+)
+def settle_condition_name(case: Case) -> Plan:
+    read = case.read
+    deployment = existing(read, Deployment, case.finding.object.key)
+    owner = owning_csv(deployment)
+    if owner is None:
+        raise Refused(f"No CSV owns {deployment.key}, so no value is the right one.", LOOK_AGAIN)
+    right = existing(read, Csv, owner.key).name if read.live else owner.key.name
+
+    contenders = rivals(deployment, read.all(OperatorCondition, deployment.namespace))
+    withdrawals = (
+        Patch.of(
+            read.document_of(rival),
+            {"spec": {"deployments": [name for name in rival.deployments if name != deployment.name]}},
+            f"{rival.name} does not own the Deployment, and writes its name there for as long as it lists it.",
+            if_present=True,  # It goes with its CSV when the upgrade ends.
+        )
+        for rival in contenders
+    )
+    why = "The operator must report to the OperatorCondition of the CSV that owns it."
+    return Plan(
+        summary=f"{right} owns {deployment.name}, so every container must name it. "
+        + ("The other OperatorCondition lets go first, or it would write its own name back. " if contenders else "")
+        + "The pods roll once more.",
+        steps=(*withdrawals, SetEnv.of(read.document_of(deployment), names.CONDITION_NAME, right, why)),
+        lasting_cure="Something writes the value back. Upgrade OLM to a release in which an OperatorCondition leaves "
+        f"alone what its CSV does not own, and take {names.CONDITION_NAME} out of the Subscription's spec.config.",
+    )

@@ -1,0 +1,74 @@
+from console.model import names
+from console.model.csv import Csv
+from console.model.fields import Fields, Json
+from console.model.workloads import Deployment, EnvVar
+from console.reconcile.condition_name import owning_csv
+from console.remedies.parts.lookups import LOOK_AGAIN, existing, subscription_of
+from console.remedies.plan import Plan
+from console.remedies.remedy import Case, Refused, remedy
+from console.remedies.steps import Patch
+
+_ANNOTATION = f"metadata.annotations['{names.TARGET_NAMESPACES}']"
+_FROM_TARGETS = {"name": names.WATCH_NAMESPACE, "valueFrom": {"fieldRef": {"fieldPath": _ANNOTATION}}}
+
+
+@remedy(
+    "unpin-watch-namespace",
+    title="Let WATCH_NAMESPACE follow the group's targets",
+    changes="Edits the Subscription's `spec.config.env`: it drops a WATCH_NAMESPACE that is pinned there, or overrides "
+    "one that is pinned elsewhere. OLM then rolls the operator's pods.",
+    rights=("patch subscriptions",),
+)
+def unpin_watch_namespace(case: Case) -> Plan:
+    read = case.read
+    deployment = existing(read, Deployment, case.finding.object.key)
+    owner = owning_csv(deployment)
+    if owner is None:
+        raise Refused(f"No CSV owns {deployment.key}.", LOOK_AGAIN)
+    csv = existing(read, Csv, owner.key)
+    subscription = subscription_of(read, csv)
+    if subscription is None:
+        raise Refused(
+            f"{csv.name} has no Subscription whose spec.config could override the variable.",
+            f"In the CSV's own Deployment, take {names.WATCH_NAMESPACE} from {_ANNOTATION}.",
+        )
+    document = read.document_of(subscription)
+    env = Fields(document).at("spec", "config").each("env")
+    others = [each.raw for each in env if each.text("name") != names.WATCH_NAMESPACE]
+    pinned_here, pinned_by_author = _pins(env), _author_pins(read.document_of(csv), deployment.name)
+    if len(others) < len(env) and not pinned_here:
+        raise Refused(
+            f"{subscription.key} already unpins {names.WATCH_NAMESPACE}, but OLM has not applied that.",
+            "Read olm-operator's log, and restart it if it is not syncing.",
+        )
+
+    if pinned_here and not pinned_by_author:
+        wanted, why = others, "This entry overrides the operator's own setting, which follows the targets."
+    else:
+        wanted, why = (
+            [*others, _FROM_TARGETS],
+            "OLM would undo an edit to the Deployment, but spec.config lasts.",
+        )
+    doubt = f"{csv.name} pins the variable itself, and may be unable to serve other namespaces. Override it?"
+    return Plan(
+        summary=f"OLM rolls {deployment.name} with a {names.WATCH_NAMESPACE} that no longer narrows the group's targets.",
+        steps=(Patch.of(document, {"spec": {"config": {"env": wanted or None}}}, why),),
+        warnings=("The operator starts to act on custom resources that it has ignored so far.",),
+        questions=(doubt,) if pinned_by_author else (),
+        lasting_cure="Make the same change wherever the Subscription is applied from.",
+        subject=subscription.key,
+    )
+
+
+def _pins(env: list[Fields]) -> bool:
+    variables = (EnvVar.parse(each) for each in env if each.text("name") == names.WATCH_NAMESPACE)
+    return any(each.value or each.field_path == "metadata.namespace" for each in variables)
+
+
+def _author_pins(csv: Json, deployment: str) -> bool:
+    return any(
+        _pins(container.each("env"))
+        for declared in Fields(csv).at("spec", "install", "spec").each("deployments")
+        if declared.text("name") == deployment
+        for container in declared.at("spec", "template", "spec").each("containers")
+    )

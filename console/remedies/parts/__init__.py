@@ -1,0 +1,1 @@
+"""The look-ups and steps that several remedies share."""

@@ -1,0 +1,27 @@
+"""Choosing which of several rivals to delete."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from console.model.clock import format_time
+from console.model.record import Record
+from console.remedies.remedy import Case
+
+R = TypeVar("R", bound=Record)
+
+
+def all_but_one(case: Case, rivals: Sequence[R], about: Callable[[R], str]) -> tuple[list[R], R]:
+    """Those to delete, and the one to keep. An answer always names what goes; the likeliest comes first."""
+
+    def described(record: R) -> str:
+        made = f"; made {format_time(record.meta.created)}" if record.meta.created else ""
+        return f"{record.name} {about(record)}{made}"
+
+    keepers = sorted(rivals, key=lambda each: each.key == case.finding.object.key)
+    outcomes = {",".join(each.name for each in rivals if each is not kept): kept for kept in keepers}
+    options = {
+        answer: " ".join((*(f"{described(each)}." for each in rivals if each is not kept), f"This keeps {kept.name}."))
+        for answer, kept in outcomes.items()
+    }
+    kept = outcomes[case.choose(f"Which {rivals[0].key.kind} should be deleted?", options)]
+    return [each for each in rivals if each is not kept], kept
