@@ -34,11 +34,9 @@ class Chains:
                     self._on[subject, code].append(id)
                 for ref in symptom.related:
                     self._about[ref.key, code].append(id)
-        self.kept = {
-            id: candidate
-            for id, candidate in candidates.items()
-            if not any(self._matching(id, candidate.symptom.unless))
-        }
+        self._candidates = candidates
+        self._standing: dict[str, bool] = {}
+        self.kept = {id: candidate for id, candidate in candidates.items() if self._stands(id)}
         self._via: dict[str, str] = {}
         for id, (_, symptom) in self.kept.items():
             kept = (cause for cause in self._matching(id, symptom.causes) if cause in self.kept)
@@ -52,6 +50,13 @@ class Chains:
             id = self._via[id]
             causes.append(id)
         return causes
+
+    def _stands(self, id: str) -> bool:
+        """One that is itself removed removes no other. Of two that remove each other, one stays."""
+        if id not in self._standing:
+            self._standing[id] = False
+            self._standing[id] = not any(map(self._stands, self._matching(id, self._candidates[id].symptom.unless)))
+        return self._standing[id]
 
     def _matching(self, own_id: str, causes: tuple[Cause, ...]) -> Iterator[str]:
         for key, codes, related in causes:

@@ -27,8 +27,7 @@ def approval_pending(view: View) -> Iterator[Symptom]:
         inherited = _inherited(current)
         yield Symptom(
             current.subject,
-            f"The install of {listing(current.csv_names) or current.subject.key.name} is waiting for "
-            f"{current.name} to be approved{inherited}.",
+            f"The install of {current.concerns} is waiting for {current.name} to be approved{inherited}.",
             evidence=lines(
                 *_changes(current),
                 not current.plan and "The plan was not read, and may install more than this.",

@@ -38,7 +38,9 @@ def requirements_not_met(view: View) -> Iterator[Symptom]:
         yield Symptom(
             csv.ref,
             f"{csv.name} is {csv.phase} because it lacks {needs or 'something that OLM does not list'}.",
-            evidence=lines(*(line for each in (*foreign, *unmet) for line in _described(each)), standing(csv)),
+            evidence=lines(
+                *(line for each in (*foreign, *unmet) for line in _described(view, csv, each)), standing(csv)
+            ),
             related=(claim.ref,) if claim else (),
             remedies=("dance",) if claim and unmet and not foreign else (),
             advice=f"Its bundle does not bring {needs}, so a reinstall will not help." if foreign else "",
@@ -79,7 +81,12 @@ def _named(requirement: Requirement) -> str:
     return f"the new version of {what}" if "installed alongside" in requirement.message else what
 
 
-def _described(requirement: Requirement) -> Iterator[str]:
+def _described(view: View, csv: Csv, requirement: Requirement) -> Iterator[str]:
+    key = Key(requirement.kind, csv.namespace, requirement.name)
+    if key.kind == kinds.SERVICE_ACCOUNT and requirement.status == "NotPresent" and view.find(key):
+        # OLM does not write the list again while the phase stays the same.
+        yield f"OLM lists ServiceAccount {key.name} as NotPresent, but it exists now."
+        return
     yield f"{short_kind(requirement.kind)} {requirement.name} is {requirement.status}{because(requirement.message)}"
     yield from (f"Not granted: {excerpt(rule)}" for rule in requirement.unsatisfied[:_MOST_RULES])
     if (more := len(requirement.unsatisfied) - _MOST_RULES) > 0:

@@ -1,7 +1,7 @@
 """How many OperatorGroups a namespace has, and which kind an operator can live with."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from console.checks.notions.homes import Home
@@ -63,6 +63,7 @@ def reach(group: OperatorGroup) -> str:
     return listing(group.target_namespaces)
 
 
-def fitting_targets(modes: Iterable[str]) -> str:
+def fitting_targets(modes: Collection[str]) -> str:
     """What a group may target for an operator that supports these modes."""
-    return ", or ".join(words for mode, words in _MODES.items() if mode in set(modes))
+    fitting = [words for mode, words in _MODES.items() if mode in modes]
+    return "any namespaces" if len(fitting) == len(_MODES) else ", or ".join(fitting)

@@ -10,6 +10,7 @@ from console.checks.notions.resolutions import raised_at
 from console.model import kinds
 from console.model.record import Condition, Ref
 from console.model.subscription import InstallPlan, PlanStep, Subscription
+from console.model.text import listing
 from console.state.view import View
 
 FailureKind = Literal["unpack", "schema", "storage", "other"]
@@ -30,7 +31,7 @@ class CurrentPlan(NamedTuple):
     @property
     def name(self) -> str:
         ref = self.plan.ref if self.plan else self.subscriptions[0].plan
-        return f"InstallPlan {ref.key.name}" if ref else "the InstallPlan"
+        return f"InstallPlan {ref.key.name}" if ref else "InstallPlan (unnamed)"
 
     @property
     def subject(self) -> Ref:
@@ -40,6 +41,11 @@ class CurrentPlan(NamedTuple):
     def csv_names(self) -> tuple[str, ...]:
         listed = self.plan.csv_names if self.plan else ()
         return listed or tuple(each.current_csv for each in self.subscriptions if each.current_csv)
+
+    @property
+    def concerns(self) -> str:
+        """What it installs, in words."""
+        return listing(self.csv_names, most=3) or self.subject.key.name
 
     @property
     def related(self) -> tuple[Ref, ...]:

@@ -1,0 +1,70 @@
+from collections import defaultdict
+from collections.abc import Iterator
+
+from console.checks.check import Symptom, check
+from console.checks.notions import patience
+from console.checks.notions.packages import package_of
+from console.checks.notions.words import lines
+from console.model import kinds, names
+from console.model.csv import Csv
+from console.model.findings import Severity
+from console.model.operators import Operator
+from console.model.record import Ref
+from console.model.subscription import Subscription
+from console.model.text import count, listing
+from console.reconcile.copies import component_label, component_labels
+from console.state.view import View
+
+_LIFE = (kinds.SUBSCRIPTION, kinds.CSV)
+
+
+@check(
+    "operator-leftover",
+    severity=Severity.INFO,
+    title="An Operator object outlives its operator",
+    meaning="OLM keeps an Operator while anything carries its label, and makes it again if it is deleted. After an "
+    "uninstall that is usually the CRDs, which OLM leaves on purpose. It does no harm.",
+    not_when="It has a Subscription or a CSV.",
+    cure="To be rid of it, take its label off what is listed and then delete the Operator. Do not delete the CRDs: "
+    "that deletes every resource of their kinds.",
+    needs=(kinds.OPERATOR, kinds.SUBSCRIPTION, kinds.CSV),
+)
+def operator_leftover(view: View) -> Iterator[Symptom]:
+    operators = view.all(Operator)
+    in_use = set(_labels_in_use(view)) if operators else set()
+    for operator in operators:
+        label, namespace = names.COMPONENT_PREFIX + operator.name, operator.name.rpartition(".")[2]
+        present = [key for key in operator.components if key.kind not in _LIFE or not view.absent(key)]
+        proven = operator.components or all(view.whole(kind, namespace) for kind in _LIFE)
+        if label in in_use or operator.deleting or not proven or any(key.kind in _LIFE for key in present):
+            continue
+        by_kind = defaultdict(list)
+        for key in present:
+            by_kind[kinds.short_kind(key.kind)].append(key.path)
+        kept = listing(count(len(paths), kind) for kind, paths in by_kind.items())
+        since = view.last_change(operator.key)
+        yield Symptom(
+            operator.ref,
+            f"Operator {operator.name} has no Subscription or CSV, and "
+            f"{f'is kept alive by {kept}' if kept else 'lists no component'}.",
+            evidence=lines(
+                *(f"{kind}: {listing(paths)}." for kind, paths in by_kind.items()), f"Its label is {label}."
+            ),
+            related=tuple(Ref(key) for key in present),
+            advice="It is harmless. To remove it, take that label off these and delete the Operator. Never delete "
+            "the CRDs for this."
+            if kept
+            else "It is harmless, and can be deleted.",
+            badge="leftover",
+            since=since,
+            grace=patience.when_watching(view, patience.STEP) if kept else patience.STEP,
+        )
+
+
+def _labels_in_use(view: View) -> Iterator[str]:
+    for subscription in view.all(Subscription):
+        yield component_label(subscription.package, subscription.namespace)
+        yield from component_labels(subscription.meta.labels)
+    for csv in view.all(Csv):
+        yield component_label(package_of(csv), csv.namespace)
+        yield from component_labels(csv.meta.labels)

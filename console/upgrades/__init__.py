@@ -1,0 +1,1 @@
+"""What to know about every operator before it, or the cluster, is upgraded."""

@@ -1,0 +1,132 @@
+"""One fact about an operator, ready to draw."""
+
+from typing import Literal, NamedTuple
+
+from console.checks.notions.approval import awaits_approval, manual_neighbours
+from console.checks.notions.deprecation import deprecation_notices
+from console.checks.notions.homes import Home
+from console.checks.notions.openshift import Minor, blocks, highest_allowed
+from console.checks.notions.plans import CurrentPlan
+from console.model import kinds
+from console.model.catalogs import Channel, PackageManifest
+from console.model.csv import Csv
+from console.model.events import Read
+from console.model.record import Conditioned
+from console.model.subscription import Subscription
+from console.model.text import listing
+from console.state.view import View
+
+
+class Cell(NamedTuple):
+    text: str
+    tone: Literal["plain", "attention", "blocking", "unknown"] = "plain"
+    detail: str = ""
+
+
+NONE = Cell("none")
+NOT_APPLICABLE = Cell("–")
+
+
+def not_read(what: str) -> Cell:
+    return Cell("not read", "unknown", f"{what} was not read.")
+
+
+def installed_csv(csv: Csv) -> Cell:
+    version = csv.version or csv.name
+    if csv.phase == "Succeeded":
+        return Cell(version, detail=f"{csv.name} has succeeded.")
+    phase = csv.phase or "no phase"
+    return Cell(f"{version} ({phase})", "attention", f"{csv.name} has not succeeded: cure that before an upgrade.")
+
+
+def installed(view: View, subscription: Subscription, csv: Csv | None) -> Cell:
+    name = subscription.installed_csv
+    if csv:
+        return installed_csv(csv)
+    if not name:
+        return Cell("none", "attention", "The Subscription has installed nothing.")
+    if view.absent(subscription.csv_keys[0]):
+        return Cell("missing", "attention", f"{name} no longer exists.")
+    return Cell(name, "unknown", "The Subscription names this CSV, but its original was not read.")
+
+
+def channel(subscription: Subscription, manifest: PackageManifest | None) -> Cell:
+    default = manifest.default_channel if manifest else ""
+    text = subscription.channel or (f"{default} (default)" if default else "(default)")
+    others = [each.name for each in manifest.channels if each.name != subscription.channel] if manifest else []
+    also = f" Its other channels: {listing(others, most=8)}." if others and subscription.channel else ""
+    return Cell(text, detail=f"From catalog {subscription.catalog.path}.{also}")
+
+
+def available(subscription: Subscription, manifest: PackageManifest | None) -> Cell:
+    if manifest is None:
+        if subscription.current_csv not in ("", subscription.installed_csv):
+            return Cell(subscription.current_csv, "attention", "The next version. There may be later ones.")
+        return Cell("not read", "unknown", "No PackageManifest for this package and catalog was read.")
+    name = subscription.channel or manifest.default_channel
+    followed = next((each for each in manifest.channels if each.name == name), None)
+    if followed is None:
+        return Cell("channel gone", "blocking", f"The catalog has no channel {name} for this package.")
+    if followed.head != subscription.installed_csv:
+        return Cell(_head(followed), "attention", f"{followed.head} is the head of channel {name}.")
+    default = next((each for each in manifest.channels if each.name == manifest.default_channel), followed)
+    elsewhere = (
+        f" The default channel, {default.name}, is at {_head(default)}." if default.head != followed.head else ""
+    )
+    return Cell("up to date", detail=f"It is at the head of channel {name}.{elsewhere}")
+
+
+def _head(of: Channel) -> str:
+    return of.head_version or of.head
+
+
+def approval(view: View, home: Home, subscription: Subscription) -> Cell:
+    if subscription.manual:
+        return Cell("Manual", detail="Every plan in this namespace waits for approval.")
+    if neighbours := manual_neighbours(home, subscription):
+        return Cell(
+            "Manual (inherited)", "attention", f"It is Automatic, but {listing(neighbours)} beside it is Manual."
+        )
+    if not view.whole(kinds.SUBSCRIPTION, home.namespace):
+        return Cell("Automatic", "unknown", "Its neighbours were not read, and a Manual one would make it Manual.")
+    return Cell("Automatic")
+
+
+def pending(view: View, subscription: Subscription, current: CurrentPlan) -> Cell:
+    plan, brings = current.plan, f"{current.name} installs {listing(current.csv_names, most=20)}."
+    if awaits_approval(current):
+        return Cell("awaits approval", "attention", brings)
+    if plan.phase == "Failed" if plan else subscription.raised("InstallPlanFailed"):
+        return Cell("failed", "blocking", brings)
+    if plan and plan.phase != "Complete":
+        return Cell((plan.phase or "new").lower(), "attention", brings)
+    waits = subscription.plan and subscription.current_csv != subscription.installed_csv
+    if plan is None and waits and subscription.plan:
+        return (
+            Cell("missing", "blocking", f"{current.name} is gone.")
+            if view.absent(subscription.plan.key)
+            else not_read(current.name)
+        )
+    return NONE
+
+
+def deprecation(record: Conditioned) -> Cell:
+    if notices := deprecation_notices(record):
+        texts = dict.fromkeys(each.text for each in notices)
+        return Cell(listing(each.part for each in notices), "attention", " ".join(texts))
+    return Cell("none", detail="OLM reports no deprecation. Old releases never do.")
+
+
+def cluster_upgrade(view: View, csv: Csv | None, target: Minor | None) -> Cell:
+    if target is None and view.status(kinds.CLUSTER_VERSION) is Read.NOT_INSTALLED:
+        return NOT_APPLICABLE
+    if csv is None:
+        return not_read("Its CSV")
+    highest = highest_allowed(csv)
+    if highest is None:
+        return Cell("no limit", detail="It sets no olm.maxOpenShiftVersion.")
+    if target is None:
+        return Cell(f"up to {highest}", "unknown", "The cluster's version was not read.")
+    if blocks(csv, target):
+        return Cell(f"blocks {target}", "blocking", f"It allows OpenShift up to {highest}.")
+    return Cell(f"up to {highest}", detail=f"It allows {target}.")

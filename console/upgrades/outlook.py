@@ -1,0 +1,110 @@
+"""A row for every operator: a Subscription, a CSV without one, or a ClusterExtension."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from console.checks.notions.homes import homes
+from console.checks.notions.openshift import Minor, cluster_version, next_minor
+from console.checks.notions.packages import package_of
+from console.checks.notions.plans import CurrentPlan, current_plans
+from console.checks.notions.progress import setback
+from console.model.catalogs import PackageManifest
+from console.model.csv import Csv
+from console.model.kinds import Key
+from console.model.operators import ClusterExtension
+from console.model.subscription import Subscription
+from console.state.view import View
+from console.upgrades import cells
+from console.upgrades.cells import NONE, NOT_APPLICABLE, Cell
+
+__all__ = ["Cell", "OperatorOutlook", "Outlook", "outlook"]
+
+
+class OperatorOutlook(NamedTuple):
+    key: Key
+    package: str
+    installed: Cell
+    channel: Cell
+    available: Cell
+    approval: Cell
+    pending: Cell
+    deprecation: Cell
+    cluster_upgrade: Cell
+
+
+class Outlook(NamedTuple):
+    cluster_version: str  # Empty if it is not OpenShift, or was not read.
+    next_version: str
+    operators: tuple[OperatorOutlook, ...]
+
+
+def outlook(view: View, namespace: str | None = None) -> Outlook:
+    version = cluster_version(view)
+    target = next_minor(version)
+    rows = sorted(_rows(view, namespace, target), key=lambda row: (row.key.namespace, row.key.name))
+    return Outlook(version, str(target or ""), tuple(rows))
+
+
+def _rows(view: View, namespace: str | None, target: Minor | None) -> Iterator[OperatorOutlook]:
+    for current in current_plans(view):
+        if namespace in (None, current.home.namespace):
+            yield from (_subscribed(view, each, current, target) for each in current.subscriptions)
+    for home in homes(view):
+        if namespace in (None, home.namespace):
+            alone = (csv for name, csv in home.csvs.items() if name not in home.claims and name not in home.successors)
+            yield from (_unsubscribed(view, csv, target) for csv in alone)
+    for extension in view.all(ClusterExtension):
+        if namespace in (None, extension.install_namespace):
+            yield _extension(extension)
+
+
+def _subscribed(view: View, subscription: Subscription, current: CurrentPlan, target: Minor | None) -> OperatorOutlook:
+    home = current.home
+    csv = home.csvs.get(subscription.installed_csv)
+    manifest = view.get(PackageManifest, PackageManifest.key_for(subscription.catalog, subscription.package))
+    return OperatorOutlook(
+        subscription.key,
+        subscription.package or subscription.name,
+        cells.installed(view, subscription, csv),
+        cells.channel(subscription, manifest),
+        cells.available(subscription, manifest),
+        cells.approval(view, home, subscription),
+        cells.pending(view, subscription, current),
+        cells.deprecation(subscription),
+        cells.cluster_upgrade(view, csv, target) if subscription.installed_csv else NOT_APPLICABLE,
+    )
+
+
+def _unsubscribed(view: View, csv: Csv, target: Minor | None) -> OperatorOutlook:
+    if view.whole(Subscription.KIND, csv.namespace):
+        channel, rest = Cell("no Subscription", detail="OLM does not upgrade it from a catalog."), NOT_APPLICABLE
+    else:
+        channel = rest = cells.not_read("Its Subscription, if it has one,")
+    return OperatorOutlook(
+        csv.key,
+        package_of(csv) or csv.name,
+        installed=cells.installed_csv(csv),
+        channel=channel,
+        available=rest,
+        approval=rest,
+        pending=rest,
+        deprecation=rest,
+        cluster_upgrade=cells.cluster_upgrade(view, csv, target),
+    )
+
+
+def _extension(extension: ClusterExtension) -> OperatorOutlook:
+    failing, pinned = setback(extension), extension.version_range
+    return OperatorOutlook(
+        extension.key,
+        extension.package or extension.name,
+        installed=Cell(extension.installed_version) if extension.installed_version else Cell("none", "attention"),
+        channel=Cell(", ".join(extension.channels) or "(any)"),
+        available=cells.not_read("The content of ClusterCatalogs"),
+        approval=Cell(
+            f"within {pinned}" if pinned else "Automatic", detail="OLM v1 upgrades within spec's version range."
+        ),
+        pending=Cell(failing.reason.lower(), "blocking", failing.message) if failing else NONE,
+        deprecation=cells.deprecation(extension),
+        cluster_upgrade=cells.not_read("Its bundle's olm.maxOpenShiftVersion"),
+    )
