@@ -162,10 +162,10 @@ class Feed:
     def _follow(self) -> None:
         if self._wake.is_set():
             return
-        self._watch = watch = self._open()
-        self._watched = True
-        began, reached = time.monotonic(), ""
+        began, reached, watch = time.monotonic(), "", None
         try:
+            self._watch = watch = self._open()
+            self._watched = True
             for event in () if self._wake.is_set() else watch:
                 self._apply(event)
                 reached = version_of(event.object)
@@ -174,16 +174,17 @@ class Feed:
             if not self._wake.is_set():
                 self._ledger.heartbeat()
         except ApiError as error:
-            if error.reason == refusals.SILENT:
+            if watch and error.reason == refusals.SILENT:
                 self._link.doubt()
             elif error.reason != refusals.BROKEN:
                 raise
         finally:
             self._watch = None
-            watch.close()
+            if watch:
+                watch.close()
             for scope, version in self._versions.items():
                 self._versions[scope] = max(version, reached, key=version_order)
-        self._judge_ending(healthy=bool(reached) or time.monotonic() - began > 0.5)
+        self._judge_ending(healthy=bool(reached or (watch and time.monotonic() - began > 0.5)))
 
     def _judge_ending(self, *, healthy: bool) -> None:
         if self._doubted:

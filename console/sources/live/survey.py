@@ -80,7 +80,7 @@ class Survey:
         """The kinds that have not been tried everywhere yet."""
         settled = [
             *((spread.query.kind, spread.settled) for spread in self._spreads),
-            (kinds.DEPLOYMENT, self._scout.settled),
+            (kinds.DEPLOYMENT, self._scout.settled or self._scout.refused),
             (kinds.CRD, self._crds.settled),
             (kinds.PACKAGE_MANIFEST, self.packages.settled),
         ]
