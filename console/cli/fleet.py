@@ -31,7 +31,7 @@ def check_fleet(options: Options, *, watch_for: float, parallel: int, timeout: f
     known = silences(options)
 
     def look(name: str, cleanup: ExitStack) -> Picture:
-        session = new_session(replace(options, contexts=(name,)), known_findings=known)
+        session = new_session(replace(options, contexts=(name,), all_contexts=False), known_findings=known)
         cleanup.enter_context(closing(session)).load()
         return settled(session, watch_for)
 

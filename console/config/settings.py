@@ -1,6 +1,8 @@
 """The config file. The user writes it, and olmconsole only reads it."""
 
+from collections.abc import Hashable
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import platformdirs
@@ -21,6 +23,20 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     theme: str = ""  # Until another is chosen in the console.
 
 
+class _Loader(yaml.BaseLoader):
+    """Every scalar stays text, so that a namespace may be called 2024 or `no`."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        # A second `silences:`, or a forgotten dash, would otherwise drop the first without a word.
+        names = set()
+        for name, _ in node.value:
+            if isinstance(name.value, str):
+                if name.value in names:
+                    raise ValueError(f"line {name.start_mark.line + 1} gives `{name.value}` a second time")
+                names.add(name.value)
+        return super().construct_mapping(node, deep)
+
+
 def config_folder() -> Path:
     return platformdirs.user_config_path("olmconsole")
 
@@ -33,8 +49,7 @@ def load_settings(path: str | None = None) -> Settings:
             data = stream.read(MOST_BYTES + 1)
         if len(data) > MOST_BYTES:
             raise ValueError("it is past the size limit of 1 MiB")
-        # Every scalar stays text, so that a namespace may be called 2024 or `no`.
-        document = yaml.load(data, yaml.BaseLoader) or {}
+        document = yaml.load(data, _Loader) or {}
         if isinstance(document, dict):
             if (version := document.get("version", str(VERSION))) != str(VERSION):
                 version = version if isinstance(version, str) else "unknown"
@@ -45,7 +60,13 @@ def load_settings(path: str | None = None) -> Settings:
         if path is None and isinstance(error, FileNotFoundError | NotADirectoryError):
             return Settings()
         raise CannotProceed(f"Cannot read the config file {file}: {error.strerror}.") from None
-    except (ValueError, yaml.YAMLError, RecursionError) as error:
+    except RecursionError:
+        raise CannotProceed(f"Cannot read the config file {file}: it is nested too deeply.") from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 0
+        hint = "A pattern that starts with * needs quotes." if "alias" in str(error) else ""
+        raise CannotProceed(f"Cannot read the config file {file}: line {line}: {error.problem}.", hint) from None
+    except (ValueError, yaml.YAMLError) as error:
         raise CannotProceed(f"Cannot read the config file {file}: {' '.join(str(error).split())}.", _HINT) from None
     for silence in settings.silences:
         if not silence.reason.strip():

@@ -70,7 +70,7 @@ def _masked_string(text: str, field: str, show_env: bool) -> str:
             safe = _masked(inner, "", show_env)
             return text if safe == inner else msgspec.json.encode(safe).decode()
         except (ValueError, RecursionError):
-            if '"env"' in text or '"Secret"' in text:
+            if ('"env"' in text and not show_env) or '"Secret"' in text:
                 return MASK
     if field in ("manifest", names.LAST_APPLIED) and (
         _YAML_SECRET.search(text) or (not show_env and _YAML_ENV.search(text))

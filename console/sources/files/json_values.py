@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from console.sources.files.limits import TooDeep, Unreadable
+from console.sources.files.limits import Malformed, TooDeep
 from console.sources.files.text import Text
 
 _SPACE = re.compile(r"\s*")
@@ -93,11 +93,11 @@ class _Scanner:
                     self._at = end
                     return value
 
-    def invalid(self, problem: str) -> Unreadable:
+    def invalid(self, problem: str) -> Malformed:
         line = self._lines_dropped + self._buffer.count("\n", 0, self._at) + 1
         if not self.peek():
-            return Unreadable(f"its JSON is cut off at line {line}")
-        return Unreadable(f"it is not valid JSON at line {line}: {problem}")
+            return Malformed(f"its JSON is cut off at line {line}")
+        return Malformed(f"it is not valid JSON at line {line}: {problem}")
 
     def _read_more(self) -> bool:
         """At least double what is in hand, so that a long value is not decoded many times over."""

@@ -16,6 +16,10 @@ class Unreadable(Exception):
     """Why one file cannot be read. The caller knows its name."""
 
 
+class Malformed(Unreadable):
+    """Bad syntax, as against a limit that was passed."""
+
+
 class TooDeep(Unreadable):
     def __init__(self) -> None:
         super().__init__(f"it is nested deeper than the limit of {NESTING} levels")

@@ -11,7 +11,7 @@ from console.model.events import ChangeType, Covered, Event, Heartbeat, Notice, 
 from console.model.fields import Fields
 from console.sources.files.documents import checked_change, kinds_named, values
 from console.sources.files.inputs import Input, Shape
-from console.sources.files.limits import TooDeep, Unreadable
+from console.sources.files.limits import Malformed, TooDeep, Unreadable
 from console.sources.files.survey import Survey
 from console.sources.files.text import Text
 from console.sources.recording import lines
@@ -30,12 +30,12 @@ class Damage(NamedTuple):
 def is_recording(input: Input) -> bool:
     if input.shape is not Shape.TEXT:
         return False
-    with input.open() as stream, suppress(Unreadable):
-        for listed, value in islice(values(Text(stream)), 3):
+    with input.open() as stream, suppress(Malformed):
+        for _, value in islice(values(Text(stream)), 3):
             line = Fields(value)
             if lines.is_header(line) or (line.text("type") and line.at("object")):
                 return True
-            if listed or "kind" in line.raw:
+            if "kind" in line.raw:
                 break
     return False
 
@@ -111,9 +111,7 @@ class Playback:
         """Events that were indented, or asked for as YAML. Reading cannot resume after damage."""
         try:
             yield from (Fields(value) for _, value in values(text))
-        except Unreadable as error:
-            if "limit" in str(error):
-                raise
+        except Malformed as error:
             yield Damage(f"{self._cut_off[:-1]}: {error}.")
 
     def _json_lines(self, text: Text) -> Iterator[Fields | Damage]:

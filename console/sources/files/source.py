@@ -112,7 +112,8 @@ class FileSource:
                     _load_dump(input, snapshot)
                 else:
                     yield from Gather(input, snapshot).read()
-        if not snapshot.changes and not self._playbacks:
+        recorded = any(each.header or not snapshot.dumped.empty for each in self._playbacks.values())
+        if not snapshot.changes and not recorded:
             others = f", only {listing(sorted(snapshot.other_kinds))}" if snapshot.other_kinds else ""
             names = listing(input.name for input in self._inputs)
             problem = f"There are no Kubernetes objects of OLM's in {names}{others}."

@@ -57,6 +57,10 @@ class Survey:
         """Anything may be missing, but for what a whole file lists."""
         self._ruined = why
 
+    @property
+    def empty(self) -> bool:
+        return self._seen.isdisjoint(RECORD_TYPES)
+
     def entries(self) -> dict[Place, tuple[Read, str]]:
         whole = set(self._listed)
         for kind, namespaces in self._vouched.items():

@@ -11,7 +11,7 @@ import yaml
 from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 
 from console.sources.files import limits
-from console.sources.files.limits import TooDeep, Unreadable
+from console.sources.files.limits import Malformed, TooDeep, Unreadable
 from console.sources.files.text import Text
 
 _WORDS: dict[str, object] = {
@@ -33,11 +33,13 @@ def yaml_values(text: Text) -> Iterator[tuple[bool, object]]:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 0
         problem = " ".join(filter(None, (error.problem, error.context)))
+        if "nesting depth" in problem:  # libyaml looks ahead, and has a limit of its own.
+            raise TooDeep from None
         hint = ", such as a tab" if "cannot start any token" in problem else ""
         problem = problem.replace(" while scanning for the next token", hint)
-        raise Unreadable(f"it is not valid YAML at line {line}: {problem}") from None
+        raise Malformed(f"it is not valid YAML at line {line}: {problem}") from None
     except yaml.reader.ReaderError as error:
-        raise Unreadable(f"it is not valid YAML at byte {error.position}: {error.reason}") from None
+        raise Malformed(f"it is not valid YAML at byte {error.position}: {error.reason}") from None
 
 
 class _Builder:

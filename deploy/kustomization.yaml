@@ -1,0 +1,9 @@
+# The exporter, with read-only rights. role-repair.yaml and role-logs.yaml are for people, and are applied apart.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - role-read.yaml
+  - exporter.yaml
+images:
+  - name: registry.example/olmconsole
+    newName: registry.example/olmconsole # The image that you built from deploy/Dockerfile.

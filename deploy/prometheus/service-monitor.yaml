@@ -1,0 +1,13 @@
+# For clusters with prometheus-operator, OpenShift among them.
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  name: olmconsole
+  namespace: olmconsole
+spec:
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: olmconsole
+  endpoints:
+    - port: metrics
+      honorLabels: true

@@ -1,0 +1,51 @@
+# Added to olmconsole-read, for people who run fix, dance and runs. Nothing here binds it.
+# Whoever can create a Subscription, or escalate, can become cluster-admin: grant this as you would that.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: olmconsole-repair
+  labels:
+    app.kubernetes.io/name: olmconsole
+rules:
+  - apiGroups: [operators.coreos.com]
+    resources: [clusterserviceversions, installplans, operatorgroups, subscriptions]
+    verbs: [create, patch, delete]
+  - apiGroups: [operators.coreos.com]
+    resources:
+      - clusterserviceversions/status
+      - installplans/status
+      - operatorconditions
+      - subscriptions/status
+    verbs: [patch]
+  - apiGroups: [apps]
+    resources: [deployments]
+    verbs: [create, patch, delete]
+  # Restarts.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [delete]
+  # A failed bundle unpack is a Job and a ConfigMap.
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [delete]
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, delete]
+  # The dance's bridge, and grant-target-rbac, give an operator rights that the person may not hold.
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles, roles]
+    verbs: [create, patch, delete, bind, escalate]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterrolebindings, rolebindings]
+    verbs: [create, patch, delete]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    verbs: [create, delete]
+  # To verify that the operator keeps its access.
+  - apiGroups: [authorization.k8s.io]
+    resources: [subjectaccessreviews]
+    verbs: [create]
+  # One repair at a time in a namespace.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, create, patch, delete]

@@ -1,0 +1,106 @@
+"""Makes dumps, must-gathers and recordings, and reads them back."""
+
+import io
+import json
+import tarfile
+import zipfile
+from contextlib import closing
+
+import yaml
+
+from console.model.clock import format_time
+from console.model.kinds import KINDS
+from console.session.session import Session
+from console.sources.files.source import FileSource
+from tests.builders import NOW
+
+ROOT = "must-gather.local.1/registry-example-gather"
+
+
+def listed(*documents, kind="List"):
+    return {"apiVersion": "v1", "items": list(documents), "kind": kind, "metadata": {"resourceVersion": ""}}
+
+
+def as_yaml(*documents):
+    return yaml.dump_all(documents, Dumper=yaml.CSafeDumper, explicit_start=len(documents) > 1)
+
+
+def saved(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def folder_of(kind, namespace=None):
+    scope = f"namespaces/{namespace}" if namespace else "cluster-scoped-resources"
+    return f"{ROOT}/{scope}/{KINDS[kind].group or 'core'}/{KINDS[kind].plural}"
+
+
+def gathered(*documents):
+    """A file for each object, where `oc` puts it."""
+    return {
+        f"{folder_of(each['kind'], each['metadata'].get('namespace'))}/{each['metadata']['name']}.yaml": as_yaml(each)
+        for each in documents
+    }
+
+
+def gathered_list(kind, namespace, *documents):
+    return {f"{folder_of(kind, namespace)}.yaml": as_yaml(listed(*documents, kind=f"{kind}List"))}
+
+
+def packed(folder, files, form="folder"):
+    path = folder / f"gather.{form}"
+    if form == "folder":
+        for name, text in files.items():
+            saved(path / name, text)
+    elif form == "zip":
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, text in files.items():
+                archive.writestr(name, text)
+    else:
+        with tarfile.open(path, f"w:{form[4:]}") as archive:
+            for name, text in files.items():
+                entry = tarfile.TarInfo(name)
+                entry.size = len(text.encode())
+                archive.addfile(entry, io.BytesIO(text.encode()))
+    return path
+
+
+def event(seconds, type, document):
+    time = {} if seconds is None else {"time": format_time(NOW + seconds, precise=True)}
+    return time | {"type": type, "object": document}
+
+
+def as_lines(*events):
+    return "".join(json.dumps(each) + "\n" for each in events)
+
+
+class Loaded:
+    """What the pipeline makes of these paths."""
+
+    def __init__(self, *paths, observers=()):
+        self.events = []
+        with closing(Session(FileSource([str(path) for path in paths]))) as session:
+            for observer in (lambda event, store: self.events.append(event), *observers):
+                session.observe(observer)
+            session.load()
+            self.picture, self.document = session.picture(), session.stored
+        self.notices = "\n".join(self.picture.notices)
+
+    def of_type(self, type):
+        return [each for each in self.events if isinstance(each, type)]
+
+    @property
+    def records(self):
+        records = {}
+        for each in self.events:
+            if hasattr(each, "record"):
+                records[each.record.key] = None if each.type == "DELETED" else each.record
+        return {key: record for key, record in records.items() if record}
+
+    @property
+    def names(self):
+        return sorted(key.name for key in self.records)
+
+    def coverage(self, kind):
+        return {each.namespace: each.status.value for each in self.picture.coverage if each.kind == kind}
