@@ -57,4 +57,11 @@ class OwnersLive(_Condition, frozen=True):
     key: Key
 
 
-Condition = Exists | Gone | Equals | Raised | RolledOut | Granted | OwnersLive
+class Labelled(_Condition, frozen=True):
+    """An object of this cluster-scoped kind matches the selector. For those whose name is random."""
+
+    kind: str
+    selector: str
+
+
+Condition = Exists | Gone | Equals | Raised | RolledOut | Granted | OwnersLive | Labelled

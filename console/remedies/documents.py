@@ -1,9 +1,16 @@
 """Comparing, patching and cleaning whole documents, as a repair must."""
 
+import re
+
+import yaml
+
 from console.model import names
 from console.model.fields import Fields, Json
 from console.model.parsing import key_of
-from console.model.record import Ref
+from console.model.record import Owner, Ref
+
+# Text that PyYAML would leave bare and kubectl would read as a boolean or a number, such as `y` or `1e3`.
+_AMBIGUOUS = re.compile(r"[yYnN]|[-+.0-9][-+.\w]*")
 
 
 def ref_of(document: Json) -> Ref:
@@ -34,12 +41,12 @@ def project(document: object, shape: Json) -> Json:
 
 
 def agrees(document: Json, shape: Json) -> bool:
-    return _pruned(project(document, shape)) == _pruned(shape)
+    return without_nulls(project(document, shape)) == without_nulls(shape)
 
 
-def _pruned(shape: Json) -> Json:
+def without_nulls(shape: Json) -> Json:
     """The API server drops an empty list, map or string, so those equal an absent one."""
-    values = ((name, _pruned(value) if isinstance(value, dict) else value) for name, value in shape.items())
+    values = ((name, without_nulls(value) if isinstance(value, dict) else value) for name, value in shape.items())
     return {name: value for name, value in values if value not in (None, "", [], {})}
 
 
@@ -57,3 +64,26 @@ def creatable(document: Json) -> Json:
         annotations=annotations,
         ownerReferences=owners_of(document),
     )
+
+
+def restorable(document: Json) -> Json:
+    """An owner of a kind that cannot be looked up may be gone by now, and would take the object with it."""
+    namespace = ref_of(document).key.namespace
+    known = [each for each in owners_of(document) if Owner.parse(Fields(each), namespace).known]
+    return with_metadata(creatable(document), ownerReferences=known)
+
+
+def to_yaml(document: Json) -> str:
+    """Control characters come out escaped, and no line is folded."""
+    return yaml.dump(document, Dumper=_Dumper, sort_keys=False, width=2**30)
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        return self.represent_scalar("tag:yaml.org,2002:str", text, "'" if _AMBIGUOUS.fullmatch(text) else None)
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)

@@ -19,6 +19,7 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     questions: tuple[str, ...] = ()  # What could not be checked. Each needs a yes.
     irreversible: tuple[str, ...] = ()  # What undo cannot give back, beyond what the steps themselves tell.
     keep: tuple[Json, ...] = ()  # To back up besides what the steps patch or delete.
+    healthy: tuple[Key, ...] = ()  # No error may be left on these, whatever its code.
     lasting_cure: str = ""  # Said if the finding comes back.
     patience: float = 120  # How long the finding may take to clear after the last step.
 
@@ -27,9 +28,11 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     subject: Key = NOWHERE  # Its namespace is where the Lease is held.
     cures: tuple[str, ...] = ()  # The ids of the findings that must go, and stay gone.
 
+    undoing: bool = False
+
     @property
     def title(self) -> str:
-        return f"{self.remedy} {self.subject}"
+        return f"{'undo ' if self.undoing else ''}{self.remedy} {self.subject}"
 
     @property
     def name_to_type(self) -> str:

@@ -9,7 +9,7 @@ from console.model.errors import ApiError
 from console.model.events import Covered, Read, Timing, change
 from console.model.fields import Json
 from console.model.kinds import Key
-from console.model.parsing import RECORD_TYPES, parse_record
+from console.model.parsing import RECORD_TYPES, key_of, parse_record
 from console.model.record import Record
 from console.session.session import Session
 from console.state.store import Store
@@ -72,6 +72,18 @@ class Reads:
             if error.status in (0, 401):
                 raise
             return None
+
+    def copies(self, label: str) -> list[Csv]:
+        """The copies of CSVs that carry this label, whatever its value."""
+        if self._cluster is None:
+            with self._session.reading() as view:
+                stored = [copy for copies in view.copies().values() for copy in copies.values()]
+            found = [self.get(Csv, copy.key) for copy in stored if label in copy.meta.labels]
+        else:
+            documents = {key_of(each): each for each in self._cluster.list(kinds.CSV, None, label)}
+            self._documents = documents | self._documents
+            found = [self.get(Csv, key) for key in documents]
+        return sorted((each for each in found if each and each.is_copy), key=lambda copy: copy.key)
 
     def view(self, namespace: str | None, *types: type[Record]) -> View:
         """Fresh reads of these kinds, for the notions that checks and remedies share."""

@@ -51,6 +51,8 @@ class Remedy(Struct, frozen=True, kw_only=True):
     changes: str
     rights: tuple[str, ...]
     plan: Planner
+    last_resort: bool = False  # Never taken in place of a gentler remedy that was refused.
+    undo: Callable[[Plan, Reads], Plan] | None = None  # Where reversing each step would not do.
 
 
 def remedy(name: str, *, title: str, changes: str, rights: tuple[str, ...]) -> Callable[[Planner], Remedy]:

@@ -9,12 +9,13 @@ from typing import Self
 from msgspec import Struct
 
 from console.model.fields import Fields, Json
-from console.model.kinds import Key
 from console.model.parsing import key_of
 from console.model.record import Ref
 from console.model.workloads import Deployment
 from console.remedies.conditions import Condition
 from console.remedies.documents import project, ref_of
+
+PIN: Json = {"spec": {"startingCSV": None, "installPlanApproval": None}}
 
 
 class _Step(Struct, frozen=True, kw_only=True, tag_field="do", tag=str.lower, omit_defaults=True):
@@ -78,7 +79,7 @@ class Delete(_Step, frozen=True):
 
 
 class Restart(_Step, frozen=True):
-    """Delete the pods that match, and wait until they are gone and as many new ones are ready."""
+    """Delete the pods that match, and wait until they are gone and as many are ready as were before."""
 
     owner: Ref  # Their Deployment or CatalogSource.
     selector: str
@@ -87,7 +88,8 @@ class Restart(_Step, frozen=True):
 
     @classmethod
     def of(cls, deployment: Deployment, why: str, *, wait_ready: bool = True) -> Self:
-        labels = deployment.selector.labels or deployment.pod_labels
+        # Operators in one namespace often share a selector, so take all the labels there are.
+        labels = {**deployment.pod_labels, **deployment.selector.labels}
         selector = ",".join(f"{label}={value}" for label, value in labels.items())
         return cls(deployment.ref, selector, wait_ready, why=why)
 
@@ -102,7 +104,10 @@ class Wait(_Step, frozen=True):
 
 
 class Adopt(_Step, frozen=True):
-    """Add an owner reference, with the UID that the owner has by then. A target that is gone is skipped."""
+    """Add an owner reference, with the UID that the owner has by then. A target that is gone is skipped.
+
+    Here a target without a UID is whichever object has the name, as for a CSV that OLM has just reinstalled.
+    """
 
     target: Ref
     owner: Json  # The reference, but for its UID.
@@ -113,16 +118,22 @@ class Subscribe(_Step, frozen=True):
 
     document: Json
     patience: float = 0  # How long to leave it to its manager.
+    theirs_only: bool = False  # Create nothing.
 
     @property
     def target(self) -> Ref:
         return Ref(key_of(self.document))
 
+    @property
+    def pin(self) -> Json:
+        return project(self.document, PIN)
+
 
 class Approve(_Step, frozen=True):
     """Approve the new InstallPlan that installs these CSVs and nothing else, and wait until they exist."""
 
-    csvs: tuple[Key, ...]
+    namespace: str
+    csvs: dict[str, str]  # By the name of the Subscription that is pinned to each.
     old_plans: tuple[str, ...]  # Their UIDs.
     timeout: float = 660  # OLM gives a bundle ten minutes to unpack.
 

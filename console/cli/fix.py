@@ -1,0 +1,25 @@
+import click
+
+from console.cli.completion import complete_codes
+from console.cli.options import Duration, Options, pass_options, source_options
+
+
+@click.command()
+@click.argument("code_or_id", shell_complete=complete_codes)
+@click.option("--remedy", default="", metavar="NAME", help="Use this remedy, not the gentlest.")
+@click.option("--choose", default="", metavar="ANSWER", help="The answer, where a remedy needs a choice.")
+@click.option("--dry-run", is_flag=True, help="Print the plan as kubectl commands, and write nothing.")
+@click.option("--yes", "-y", is_flag=True, help="Ask nothing: say yes to the plan and to its questions.")
+@click.option("--watch-for", type=Duration(), help="Watch first. For a loop or a flap, the default is up to 10s.")
+@source_options
+@pass_options
+def fix(
+    options: Options, code_or_id: str, remedy: str, choose: str, dry_run: bool, yes: bool, watch_for: float | None
+) -> None:
+    """Repair the findings with this code or id, each at its root cause."""
+    from console.cli.fixing import Fixing, Wanted
+    from console.cli.repairing import repair_session
+
+    wanted = Wanted.parse(code_or_id, remedy, options.scope)
+    with repair_session(options, dry_run=dry_run) as session:
+        raise SystemExit(Fixing(session, wanted, choose, dry_run=dry_run, yes=yes).run(watch_for))

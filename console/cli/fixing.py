@@ -1,0 +1,125 @@
+"""Which findings `fix` is about, and repairing them one after another."""
+
+import re
+import sys
+from difflib import get_close_matches
+from typing import NamedTuple, Self
+
+import click
+
+from console.checks.check import RACE
+from console.checks.registry import all_checks
+from console.cli.repairing import carry_out
+from console.graph.picture import Picture
+from console.model.clock import format_age
+from console.model.errors import CannotProceed
+from console.model.findings import Finding, finding_id
+from console.model.kinds import Key
+from console.model.text import listing, one_line
+from console.remedies.engine.proposal import Proposal
+from console.remedies.engine.repairs import Repairs
+from console.remedies.registry import all_remedies
+from console.remedies.remedy import ChoiceNeeded
+from console.remedies.steps import Step
+from console.session.session import Session
+
+_OVER_TIME = ("stale-owner-uid", "missing-owner", "recreate-loop", "condition-name-flapping")
+_WATCH = 10.0
+
+
+class Wanted(NamedTuple):
+    name: str  # A code or an id.
+    remedy: str
+    namespace: str | None
+
+    @classmethod
+    def parse(cls, name: str, remedy: str, namespace: str | None) -> Self:
+        if name not in all_checks() and not re.fullmatch("[0-9a-f]{8}", name):
+            close = get_close_matches(name, all_checks(), 1)
+            hint = f"Did you mean {close[0]}?" if close else "`olmconsole explain` lists the codes."
+            raise CannotProceed(f"{name!r} is neither a finding's code nor its id.", hint)
+        if remedy and remedy not in all_remedies():
+            raise CannotProceed(f"There is no remedy {remedy!r}.", f"There are: {', '.join(all_remedies())}.")
+        return cls(name, remedy, namespace)
+
+    def names(self, code: str, key: Key) -> bool:
+        return self.name in (code, finding_id(code, key))
+
+    def among(self, picture: Picture) -> list[Finding]:
+        """One that is silenced is repaired only when it is named by its id."""
+        named = (each for each in picture.findings if each.active and self.names(each.code, each.object.key))
+        return [each for each in named if not each.silenced or each.id == self.name]
+
+
+class Fixing:
+    def __init__(self, session: Session, wanted: Wanted, choice: str, *, dry_run: bool, yes: bool) -> None:
+        self._session = session
+        self._repairs = Repairs(session)
+        self._wanted = wanted
+        self._choice = choice
+        self._dry_run = dry_run
+        self._yes = yes
+
+    def run(self, watch_for: float | None) -> int:
+        """Returns the exit status."""
+        picture = self._look(watch_for)
+        if not (findings := self._wanted.among(picture)):
+            return self._nothing_found(picture)
+        status = 0
+        seen: list[tuple[Step, ...]] = []
+        for id in dict.fromkeys(self._to_act_on(each).id for each in findings):
+            # One repair often cures several findings.
+            finding = self._session.picture().finding(id)
+            if finding is None or not finding.active:
+                continue
+            proposal = self._propose(finding)
+            if proposal.plan and proposal.plan.steps in seen:
+                continue
+            seen += [proposal.plan.steps] if proposal.plan else []
+            status = max(status, carry_out(proposal, self._repairs, dry_run=self._dry_run, yes=self._yes))
+            if status > 1 or (not self._dry_run and status and self._repairs.unfinished()):
+                break
+        return status
+
+    def _look(self, watch_for: float | None) -> Picture:
+        session, wanted = self._session, self._wanted
+        session.watch_for(watch_for or 0)
+        if watch_for is None and session.live and (wanted.name in _OVER_TIME or wanted.name not in all_checks()):
+            deadline = session.source.clock.now() + _WATCH
+            while session.source.clock.now() < deadline and not wanted.among(session.picture()):
+                session.watch_for(0.5)
+        return session.settled_picture(RACE + 1)
+
+    def _to_act_on(self, finding: Finding) -> Finding:
+        root, remedy = self._repairs.root_of(finding), self._wanted.remedy
+        if root.id == finding.id or (remedy in finding.remedies and remedy not in root.remedies):
+            return finding
+        cause = f"{finding.code} on {finding.object.key} follows from {root.code} on {root.object.key}."
+        click.echo(one_line(cause), err=True)
+        return root
+
+    def _propose(self, finding: Finding) -> Proposal:
+        choice = self._choice
+        while True:
+            try:
+                return self._repairs.propose(finding, self._wanted.remedy, choice)
+            except ChoiceNeeded as needed:
+                options = "\n".join(one_line(f"--choose {answer}: {about}") for answer, about in needed.options.items())
+                if choice or self._yes or not sys.stdin.isatty():
+                    wrong = f"{choice!r} is not one of the answers. " if choice else ""
+                    raise CannotProceed(f"{wrong}{needed.question}", options) from None
+                click.echo(options, err=True)
+                choice = click.prompt(one_line(needed.question), type=click.Choice(list(needed.options)), err=True)
+
+    def _nothing_found(self, picture: Picture) -> int:
+        name = self._wanted.name
+        if early := next((each for each in picture.pending if self._wanted.names(each.code, each.key)), None):
+            wait = format_age(early.due - picture.time + 1)
+            click.echo(
+                one_line(f"{early.key} looks like {early.code}, but OLM may yet settle it. Look again in {wait}.")
+            )
+            return 1
+        if unread := next((each.unread for each in picture.limited if each.code == name), None):
+            click.echo(f"warning: {name} may have been missed, as {listing(unread)} could not be read.", err=True)
+        click.echo(f"{'# ' if self._dry_run else ''}Nothing to do: there is no active finding {name}.")
+        return 0

@@ -1,0 +1,50 @@
+"""What goes with a CSV even when it is orphan-deleted, and what outlives it."""
+
+from console.model import kinds, names
+from console.model.csv import Csv
+from console.model.kinds import Key
+from console.model.rbac import ClusterRole, ClusterRoleBinding, Role, RoleBinding, ServiceAccount
+from console.model.record import Record
+from console.model.serving import ApiService, MutatingWebhooks, Service, ValidatingWebhooks
+from console.model.workloads import Deployment
+from console.reconcile.targets import ALL
+from console.remedies.reads import Reads
+
+_BY_FINALIZER = (ClusterRole, ClusterRoleBinding, ValidatingWebhooks, MutatingWebhooks)
+_ORPHANED = (ServiceAccount, Role, RoleBinding, Service, Deployment)
+
+
+def lost_with(csv: Csv, read: Reads) -> list[Record]:
+    """Roles come before their bindings. The finalizer goes by labels; the rest follows a copy or the condition."""
+    ours = {names.OWNER: csv.name}
+    cluster_wide = [each for type in _BY_FINALIZER for each in read.all(type, None, **ours)]
+    lost: list[Record] = [each for each in cluster_wide if each.labelled_csv == csv.key]
+    condition = Key(kinds.OPERATOR_CONDITION, csv.namespace, csv.name)
+    for type in (Role, RoleBinding):
+        lost += [each for each in read.all(type, csv.namespace) if _is_owned(each, condition)]
+        for namespace in other_targets(csv):
+            lost += [each for each in read.all(type, namespace, **ours) if _is_clone(each, csv, read)]
+    return lost
+
+
+def other_targets(csv: Csv) -> list[str]:
+    return [] if csv.targets in (None, ALL) else [each for each in csv.targets or () if each != csv.namespace]
+
+
+def _is_clone(record: Record, csv: Csv, read: Reads) -> bool:
+    there = read.get(Csv, Key(kinds.CSV, record.namespace, csv.name))
+    return there is None or there.original_key == csv.key
+
+
+def unbridged(csv: Csv, read: Reads) -> list[Record]:
+    """These go too, and only the backup keeps them."""
+    return list(filter(None, (read.get(ApiService, Key(kinds.API_SERVICE, "", name)) for name in csv.api_services)))
+
+
+def orphaned_by(csv: Csv, read: Reads) -> list[Record]:
+    listed = (each for type in _ORPHANED for each in read.all_if_readable(type, csv.namespace) or ())
+    return [each for each in listed if _is_owned(each, csv.key)]
+
+
+def _is_owned(record: Record, by: Key) -> bool:
+    return any(owner.key == by for owner in record.meta.owners)

@@ -1,0 +1,225 @@
+"""The dance's plan, in the order of its runbook."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import structs
+
+from console.graph.picture import Picture
+from console.model import kinds
+from console.model.fields import Json
+from console.model.kinds import Key
+from console.model.record import Record, Ref
+from console.model.subscription import InstallPlan, Subscription
+from console.model.text import count, listing
+from console.remedies.conditions import Condition, Equals, Exists, OwnersLive, RolledOut
+from console.remedies.dance import bridge
+from console.remedies.dance.belongings import lost_with, orphaned_by, unbridged
+from console.remedies.dance.moves import INSTALL_TIMEOUT, adoption, pinned, success_of, unpinning
+from console.remedies.dance.obstacles import Assessment, assess, keys_of
+from console.remedies.dance.scope import Member, members_of
+from console.remedies.dance.undo import undo_dance
+from console.remedies.documents import owners_of, ref_of
+from console.remedies.parts.lookups import involved, offered_channel
+from console.remedies.parts.restarts import restart_operator
+from console.remedies.plan import Plan
+from console.remedies.reads import Reads
+from console.remedies.remedy import Case, Refused, Remedy
+from console.remedies.steps import Approve, Create, Delete, Step, Subscribe, Wait
+
+DANCE = "dance"
+_RECREATION = 10.0
+_NO_BRIDGE = (
+    "This file has none of the operator's ClusterRoles or webhook configurations, so the plan has no bridge for "
+    "them, and they are gone until the CSV is back. Better to run olmconsole on the cluster. Go on without?"
+)
+
+
+def plan_dance(key: Key, picture: Picture, read: Reads) -> Plan:
+    members = members_of(key, read)
+    assessment = assess(members, picture, read)
+    csvs = [csv for each in members for csv in each.csvs]
+    returning_csvs = [each.csv for each in members if each.csv]
+    lost = _documents([each for csv in csvs for each in lost_with(csv, read)], read)
+    returning = _documents([each for csv in returning_csvs for each in lost_with(csv, read)], read)
+    clones = bridge.clones(lost, key.namespace)
+    needs_bridge = any(csv.cluster_permissions or csv.webhooks or csv.targets == ("",) for csv in returning_csvs)
+    if not read.live and needs_bridge and all(ref_of(each).key.namespace for each in lost):
+        assessment.questions.append(_NO_BRIDGE)
+    plans = read.all(InstallPlan, key.namespace)
+    unchanged = [Exists(record.ref) for record in (*(each.subscription for each in members), *csvs)]
+    steps = (
+        *_bridge(clones, assessment),
+        *_delete(members, plans, read),
+        *_subscribe(members, plans, read),
+        *bridge.hand_over_webhooks(returning, clones),
+        *_come_back(members, read),
+        *bridge.hand_over_rbac(returning, clones, returning_csvs),
+        *_verify_and_unpin(members, read),
+    )
+    bystanders = [each for csv in csvs for each in (*orphaned_by(csv, read), *unbridged(csv, read))]
+    children = f" and its {count(len(members) - 1, 'child', 'children')}" if len(members) > 1 else ""
+    return Plan(
+        summary=f"Reinstall {key.name}{children} as {listing(each.pin for each in members)}. The Subscription and "
+        "CSV are deleted and made again; Deployments, CRDs and custom resources stay, and a bridge keeps the "
+        "operator's rights and webhooks meanwhile.",
+        steps=steps,
+        subject=key,
+        premises=tuple(unchanged),
+        checked=tuple(assessment.checked),
+        warnings=(*assessment.warnings, *_upgrade_notices(members, read)),
+        questions=tuple(assessment.questions),
+        keep=(*lost, *_documents([*bystanders, *(each for each in plans if _is_ours(each, members))], read)),
+        cures=tuple(assessment.cures),
+        healthy=tuple(sorted(keys_of(members))),
+    )
+
+
+def _documents(records: Sequence[Record], read: Reads) -> list[Json]:
+    return [read.document_of(each) for each in {record.key: record for record in records}.values()]
+
+
+def _bridge(clones: list[Json], assessment: Assessment) -> Iterator[Step]:
+    why = "The bridge: OLM deletes the operator's cluster rights and webhooks with its CSV, orphan or not."
+    yield from bridge.bulk([Create(each, why="") for each in clones], why)
+    # The last look before the point of no return, which a resumed run may reach days later.
+    if ready := (*(Exists(ref_of(each)) for each in clones), *assessment.catalogs_ready):
+        yield Wait(ready, 30, hold=bridge.SETTLE if clones else 0, why="the bridge and the catalog to be ready")
+
+
+def _delete(members: list[Member], plans: list[InstallPlan], read: Reads) -> Iterator[Step]:
+    # Children first: a parent that keeps a stale UID could otherwise stamp it on their CSVs, and so delete them.
+    for member in reversed(members):
+        document = read.document_of(member.subscription)
+        why = "First, or OLM would answer the loss of the CSV with a plan of its own."
+        yield Delete(document, orphan=True, if_present=member.child, why=why)
+    for member in members:
+        if member.child:
+            why = "Its parent re-creates it unpinned, and OLM would install the newest version."
+            yield Subscribe(pinned(read.document_of(member.subscription), member.pin), theirs_only=True, why=why)
+        elif member.recreators:
+            why = "While the CSV is there OLM installs nothing, so this is the safe moment to take its manager's."
+            patience = 0 if member.recreators == ("OLM itself",) else _RECREATION
+            yield Subscribe(pinned(read.document_of(member.subscription), member.pin), patience, why=why)
+    for plan in plans:
+        if _is_ours(plan, members) and plan.phase != "Complete" and not _is_shared(plan, members, read):
+            why = "An old plan that never finished could still be approved, or create its CSV again."
+            yield Delete(read.document_of(plan), if_present=True, restorable=False, why=why)
+    for csv in (csv for each in members for csv in each.csvs):
+        why = "Orphaned, its Deployments run on."
+        yield Delete(read.document_of(csv), orphan=True, why=why)
+
+
+def _is_ours(plan: InstallPlan, members: list[Member]) -> bool:
+    return any(Key(kinds.CSV, plan.namespace, name) in _named(members) for name in plan.csv_names)
+
+
+def _named(members: list[Member]) -> set[Key]:
+    return keys_of(members) | {key for each in members for key in each.subscription.csv_keys}
+
+
+def _is_shared(plan: InstallPlan, members: list[Member], read: Reads) -> bool:
+    others = (each for each in read.all(Subscription, plan.namespace) if each.key not in keys_of(members))
+    return any(each.plan and each.plan.key == plan.key for each in others)
+
+
+def _subscribe(members: list[Member], plans: list[InstallPlan], read: Reads) -> Iterator[Step]:
+    for member in members:
+        yield Subscribe(
+            pinned(read.document_of(member.subscription), member.pin),
+            why="The same spec, held at the same version until the dance ends.",
+        )
+        if member.csv and _is_parent(member, members):
+            why = "It may have kept its Subscription's old UID, and would create children that are collected at once."
+            # It may not get ready before its CSV is back.
+            yield from (structs.replace(each, wait_ready=False) for each in restart_operator(read, member.csv, why))
+    yield Approve(
+        members[0].subscription.namespace,
+        {each.subscription.name: each.pin for each in members},
+        tuple(each.uid for each in plans),
+        why="Only a plan that installs what was there, and nothing else, is approved.",
+    )
+
+
+def _is_parent(member: Member, members: list[Member]) -> bool:
+    """A looping parent's children are mostly absent, so its right to create them counts too."""
+    key, csv = member.subscription.key, member.csv
+    if any(owner.key == key for each in members for owner in each.subscription.meta.owners):
+        return True
+    rules = (rule for each in (*csv.permissions, *csv.cluster_permissions) for rule in each.rules) if csv else ()
+    return any(
+        kinds.OLM_GROUP in rule.groups
+        and {"subscriptions", "*"} & {*rule.resources}
+        and {"create", "*"} & {*rule.verbs}
+        for rule in rules
+    )
+
+
+def _come_back(members: list[Member], read: Reads) -> Iterator[Step]:
+    yield success_of([each.csv_key for each in members])
+    ours = {each.subscription.name for each in members}
+    adoptions = [
+        adoption(Ref(each.csv_key), owner)
+        for each in members
+        for owner in (owners_of(read.document_of(each.csv)) if each.csv else ())
+        if owner.get("kind") == kinds.SUBSCRIPTION and owner.get("name") in ours
+    ]
+    yield from bridge.bulk(adoptions, "The parent owned these CSVs before.")
+
+
+def _verify_and_unpin(members: list[Member], read: Reads) -> Iterator[Step]:
+    whole: list[Condition] = []
+    for each in members:
+        key = each.subscription.key
+        whole += (Equals(Ref(key), ("status", "installedCSV"), (each.pin,)), OwnersLive(key), OwnersLive(each.csv_key))
+        whole += (check(key) for key in each.deployments for check in (RolledOut, OwnersLive))
+    yield Wait(tuple(whole), INSTALL_TIMEOUT, hold=2, why="the same version to run, with every owner UID matching")
+    if upgradable := [each for each in members if _next_version(each, read) and not each.subscription.manual]:
+        planned = (
+            Equals(Ref(each.subscription.key), ("status", "currentCSV"), (each.pin,), True) for each in upgradable
+        )
+        yield Wait(tuple(planned), 30, optional=True, why="the next upgrade's plan, which stays unapproved")
+    yield from (unpinning(read.document_of(each.subscription)) for each in reversed(members))
+
+
+def _next_version(member: Member, read: Reads) -> str:
+    channel = offered_channel(read, member.subscription)
+    return channel.head if channel and channel.head != member.pin else ""
+
+
+def _upgrade_notices(members: list[Member], read: Reads) -> Iterator[str]:
+    for member in members:
+        if head := _next_version(member, read):
+            yield (
+                f"The channel of {member.subscription.name} leads on to {head}. The plan for that upgrade appears "
+                "at once, and is left for you to approve."
+            )
+
+
+def _for_finding(case: Case) -> Plan:
+    finding, read = case.finding, case.read
+    csvs = set(involved(finding, kinds.CSV))
+    claiming = (each.key for each in read.all(Subscription, finding.object.key.namespace) if csvs & {*each.csv_keys})
+    key = next(iter(involved(finding, kinds.SUBSCRIPTION)), None) or next(claiming, None)
+    if key is None:
+        raise Refused(f"{finding.object.key} has no Subscription, so nothing could reinstall it.")
+    return plan_dance(key, case.picture, read)
+
+
+dance = Remedy(
+    name=DANCE,
+    title="Reinstall the operator at its version, under its running pods",
+    changes="Clones the operator's RBAC and webhook configurations as a bridge. Deletes the Subscription and CSV, "
+    "and those of its children, keeping what they own. Subscribes again, pinned, and approves that plan alone. "
+    "Restarts a parent operator. Re-creates the RBAC that OLM has not, and removes the bridge and the pin.",
+    rights=(
+        "get, list, create, patch, delete subscriptions",
+        "get, list, patch, delete clusterserviceversions and installplans",
+        "get, list, create, delete, bind, escalate roles and clusterroles (or hold all the operator's rights)",
+        "get, list, create, delete rolebindings, clusterrolebindings and webhook configurations",
+        "get deployments; list, delete pods, for a parent",
+        "to undo: create clusterserviceversions, and patch subscriptions/status and what the CSV owned",
+    ),
+    plan=_for_finding,
+    last_resort=True,
+    undo=undo_dance,
+)

@@ -1,0 +1,38 @@
+"""The steps that a dance and its undo share."""
+
+from collections.abc import Sequence
+
+from console.model import names
+from console.model.fields import Fields, Json
+from console.model.kinds import Key
+from console.model.parsing import key_of
+from console.model.record import Ref
+from console.model.text import listing
+from console.remedies.conditions import Equals
+from console.remedies.documents import creatable, project, with_metadata
+from console.remedies.steps import PIN, Adopt, Patch, Wait
+
+INSTALL_TIMEOUT = 330.0  # OLM gives up on an install after five minutes.
+
+
+def pinned(subscription: Json, csv: str) -> Json:
+    document = creatable(subscription)
+    annotations = Fields(document).at("metadata").mapping("annotations")
+    annotations.pop(names.GENERATED_BY, None)
+    spec = Fields(document).at("spec").raw | {"startingCSV": csv, "installPlanApproval": "Manual"}
+    return with_metadata(document, annotations=annotations) | {"spec": spec}
+
+
+def unpinning(subscription: Json) -> Patch:
+    """One that its manager has replaced meanwhile has the manager's spec, and no pin."""
+    why = "Take the pin away: approval and startingCSV are as they were."
+    return Patch(Ref(key_of(subscription)), project(subscription, PIN), None, if_present=True, why=why)
+
+
+def adoption(target: Ref, reference: Json) -> Adopt:
+    return Adopt(target, {name: value for name, value in reference.items() if name != "uid"}, why="")
+
+
+def success_of(csvs: Sequence[Key]) -> Wait:
+    succeeded = tuple(Equals(Ref(key), ("status", "phase"), ("Succeeded",)) for key in csvs)
+    return Wait(succeeded, INSTALL_TIMEOUT, why=f"{listing(key.name for key in csvs)} to succeed")

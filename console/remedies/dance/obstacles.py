@@ -1,0 +1,203 @@
+"""Whether a dance can help. It deletes first and reinstalls second, so all that stops a reinstall stops it."""
+
+from dataclasses import dataclass, field
+
+from console.checks.notions.catalogs import connection_trouble, global_namespaces
+from console.checks.notions.pods import first_trouble
+from console.graph.picture import Picture
+from console.model import names
+from console.model.catalogs import CatalogSource
+from console.model.findings import Finding, Severity
+from console.model.kinds import Key
+from console.model.operators import OperatorGroup
+from console.model.subscription import Subscription
+from console.model.text import count, listing
+from console.model.workloads import Pod
+from console.reconcile.targets import supports
+from console.remedies.conditions import Condition, Equals
+from console.remedies.dance.scope import Member
+from console.remedies.parts.lookups import offers_of, subscribed_channel
+from console.remedies.reads import Reads
+from console.remedies.remedy import Refused
+
+# These do not name the dance as their remedy, yet it cures them, as it ends with a restart of the parent.
+_ALSO_CURED = ("stale-owner-uid", "missing-owner", "recreate-loop")
+_EVERYWHERE = ("olm-stalled", "replaces-cycle")  # While OLM is down or hung, it reinstalls nothing.
+_UNEXPLAINED = "unexplained-failure"
+
+
+@dataclass
+class Assessment:
+    checked: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    questions: list[str] = field(default_factory=list)
+    catalogs_ready: list[Condition] = field(default_factory=list)
+    cures: list[str] = field(default_factory=list)
+
+
+def assess(members: list[Member], picture: Picture, read: Reads) -> Assessment:
+    """Raises Refused with the real cause. Fresh reads come first, as a finding may still be within its grace."""
+    result = Assessment()
+    _catalogs(members, read, result)
+    _group(members, read, result)
+    for member in members:
+        _pods(member, read)
+    _findings(members, picture, result)
+    _neighbours(members, read)
+    for member in members:
+        _offer(member, read, result)
+        _cautions(member, result)
+    return result
+
+
+def keys_of(members: list[Member]) -> set[Key]:
+    return {
+        key
+        for each in members
+        for key in (each.subscription.key, each.csv_key, *(csv.key for csv in each.csvs), *each.deployments)
+    }
+
+
+def _catalogs(members: list[Member], read: Reads, result: Assessment) -> None:
+    first, restart = members[0].subscription, "Cure that first: olmconsole fix catalog-unreachable"
+    for namespace in sorted({first.namespace, *global_namespaces(first)}):
+        for catalog in read.all_if_readable(CatalogSource, namespace) or ():
+            if trouble := connection_trouble(catalog):
+                raise Refused(
+                    f"{catalog.key} {trouble} ({catalog.state or catalog.reason}), and while one catalog is down "
+                    f"OLM installs nothing in {first.namespace}.",
+                    restart,
+                )
+    for key in dict.fromkeys(each.subscription.catalog for each in members):
+        listed = read.all_if_readable(CatalogSource, key.namespace)
+        own = next((each for each in listed or () if each.key == key), None)
+        if own is None and listed is not None:
+            raise Refused(f"{key} does not exist, so nothing could be reinstalled.", "Correct spec.source first.")
+        if own is None or not own.has_status:
+            result.questions.append(f"Whether {key} is ready cannot be read. Is it?")
+        elif own.state != "READY":
+            raise Refused(f"{key} is {own.state or 'not connected'}, not READY.", restart)
+        else:
+            result.checked.append(f"{key} is READY.")
+            path = ("status", "connectionState", "lastObservedState")
+            result.catalogs_ready.append(Equals(own.ref._replace(uid=""), path, ("READY",)))
+
+
+def _group(members: list[Member], read: Reads, result: Assessment) -> None:
+    namespace = members[0].subscription.namespace
+    groups = read.all_if_readable(OperatorGroup, namespace)
+    if groups is None:
+        result.questions.append(f"The OperatorGroups of {namespace} cannot be read. Is there exactly one?")
+        return
+    if len(groups) != 1:
+        raise Refused(
+            f"{namespace} has {count(len(groups), 'OperatorGroup')}, and OLM installs only where there is one.",
+            f"Cure that first: olmconsole fix operatorgroup-{'multiple' if groups else 'missing'}",
+        )
+    targets = groups[0].resolved
+    for csv in filter(None, (each.csv for each in members)):
+        if targets and csv.install_modes and not supports(csv.install_modes, namespace, targets):
+            raise Refused(f"{csv.name} does not support the targets of {groups[0].key}.", "Change those first.")
+    result.checked.append(f"{namespace} has one OperatorGroup.")
+
+
+def _pods(member: Member, read: Reads) -> None:
+    """A crash may come from missing rights, which a dance restores. These causes it cannot touch."""
+    for csv in member.csvs:
+        for declared in csv.deployments:
+            labels = declared.selector.labels
+            pods = read.all_if_readable(Pod, csv.namespace, **labels) if labels else None
+            trouble = first_trouble(pod for pod in pods or () if pod.name.startswith(declared.name[:40]))
+            if trouble and trouble.kind in ("pull", "memory", "schedule"):
+                cause = f"Pod {trouble.pod.name} {trouble.what}, and it would after a dance too."
+                raise Refused(" ".join((cause, *trouble.evidence)), trouble.advice)
+
+
+def _findings(members: list[Member], picture: Picture, result: Assessment) -> None:
+    ours = keys_of(members)
+    errors = [each for each in picture.findings if each.active and each.severity is Severity.ERROR]
+    concerning = (each for each in errors if each.object.key in ours or each.code in _EVERYWHERE)
+    for root in {each.caused_by or each.id: picture.finding(each.caused_by) or each for each in concerning}.values():
+        if root.code == _UNEXPLAINED:
+            result.questions.append(f"The cause is not known, so a dance may not help. {root.message} Try it?")
+        elif root.object.key in ours and ("dance" in root.remedies or root.code in _ALSO_CURED):
+            result.checked.append(f"A dance cures {root.code} on {root.object.key}.")
+            result.cures.append(root.id)
+            if root.remedies and root.remedies[0] != "dance":
+                result.warnings.append(f"{root.remedies[0]} is gentler: olmconsole fix {root.id}")
+        else:
+            raise Refused(f"A dance cannot cure the cause, {root.code}: {root.message}", _instead(root))
+    if not result.cures and not result.questions:
+        result.warnings.append("No fault that a dance cures was found on this operator.")
+
+
+def _instead(root: Finding) -> str:
+    if root.remedies:
+        return f"Cure that instead: olmconsole fix {root.id}"
+    return root.advice or f"See: olmconsole explain {root.code}"
+
+
+def _neighbours(members: list[Member], read: Reads) -> None:
+    """A namespace is resolved as one, into one plan."""
+    ours = keys_of(members)
+    for other in read.all(Subscription, members[0].subscription.namespace):
+        if other.key in ours:
+            continue
+        if not other.installed_csv or other.current_csv not in ("", other.installed_csv):
+            wanted = other.current_csv or f"package {other.package}"
+            raise Refused(
+                f"Its neighbour {other.key} is waiting for {wanted}. The plan that reinstalls would carry that "
+                "too, or never be made.",
+                "Approve, cure or remove that one first.",
+            )
+
+
+def _offer(member: Member, read: Reads, result: Assessment) -> None:
+    subscription, pin = member.subscription, member.pin
+    catalog, offers = subscription.catalog, offers_of(read, subscription)
+    offer = next((each for each in offers or () if each.catalog == catalog), None)
+    channel = subscribed_channel(subscription, offer) if offer else None
+    where = f"channel {subscription.channel or '(default)'} of {catalog}"
+    instead = "A relink, or a change of channel, needs no reinstall."
+    # A file holds only the packages that someone asked for.
+    if offer is None and (offers is None or not read.live):
+        result.questions.append(f"The packages of {catalog} cannot be read. Does {where} still have {pin}?")
+    elif offer is None:
+        raise Refused(f"{catalog} has no package {subscription.package}, so {pin} could not be reinstalled.", instead)
+    elif channel is None:
+        has = listing(each.name for each in offer.channels)
+        raise Refused(f"There is no {where}, so {pin} could not be reinstalled. It has {has}.", instead)
+    elif pin == channel.head or pin in channel.entries:
+        result.checked.append(f"{pin} is still in {where}.")
+    elif channel.entries:
+        has = listing(channel.entries)
+        raise Refused(f"{pin} is no longer in {where}, so it could not be reinstalled. That has {has}.", instead)
+    else:
+        result.questions.append(f"This OLM tells only the head of {where}, {channel.head}. Does it still have {pin}?")
+
+
+def _cautions(member: Member, result: Assessment) -> None:
+    name = member.subscription.name
+    if member.recreators:
+        result.warnings.append(
+            f"Subscription {name} may be re-created by {listing(member.recreators)}. The dance then pins that one; "
+            "if the pin is put back, the operator may be upgraded. It is safest to pause that first."
+        )
+    if len(member.csvs) > 1:
+        others = listing(csv.name for csv in member.csvs[:-1])
+        result.warnings.append(f"An upgrade is in flight: {others} goes too, and {member.pin} is what is reinstalled.")
+    if (csv := member.csv) is None:
+        return
+    if foreign := [each for each in csv.meta.finalizers if each != names.CSV_FINALIZER]:
+        raise Refused(f"{csv.key} has the finalizer {listing(foreign)}, and might never go.", "Find who serves it.")
+    if converted := [crd for hook in csv.webhooks for crd in hook.conversion_crds]:
+        result.questions.append(
+            f"A conversion webhook cannot be bridged: until the CSV is back, {listing(converted)} is served "
+            "without conversion, and a write to it can lose fields. Is nothing writing to it?"
+        )
+    if csv.api_services:
+        result.questions.append(
+            f"An APIService cannot be bridged: {listing(csv.api_services)} is down until the CSV is back. Go on?"
+        )
+    if csv.webhooks or member.subscription.env:
+        result.warnings.append(f"OLM may roll the pods of {csv.name}, as it has a webhook or spec.config.")

@@ -1,0 +1,100 @@
+"""What a dance takes in: a Subscription, the children that it owns, and the CSVs of each."""
+
+from typing import NamedTuple
+
+from console.checks.notions.packages import is_of_package
+from console.model import kinds, names
+from console.model.csv import Csv
+from console.model.fields import Fields
+from console.model.kinds import Key
+from console.model.subscription import Subscription
+from console.model.workloads import Deployment
+from console.remedies.parts.lookups import existing
+from console.remedies.reads import Reads
+from console.remedies.recreators import recreators
+from console.remedies.remedy import Refused
+
+
+class Member(NamedTuple):
+    subscription: Subscription
+    csvs: tuple[Csv, ...]  # Two in an upgrade, none if the CSV is gone. The pinned one is last.
+    pin: str  # The CSV to reinstall.
+    child: bool
+    recreators: tuple[str, ...]
+
+    @property
+    def csv(self) -> Csv | None:
+        return self.csvs[-1] if self.csvs else None
+
+    @property
+    def csv_key(self) -> Key:
+        return Key(kinds.CSV, self.subscription.namespace, self.pin)
+
+    @property
+    def deployments(self) -> list[Key]:
+        declared = self.csv.deployments if self.csv else ()
+        return [Key(kinds.DEPLOYMENT, self.subscription.namespace, each.name) for each in declared]
+
+
+def members_of(key: Key, read: Reads) -> list[Member]:
+    """Each parent before its children."""
+    family = [existing(read, Subscription, key)]
+    neighbours = read.all(Subscription, key.namespace)
+    for parent in family:
+        family += [
+            each
+            for each in neighbours
+            if each.key not in {known.key for known in family}
+            and any(owner.known and owner.key == parent.key for owner in each.meta.owners)
+        ]
+    return [_member(each, neighbours, read, child=each is not family[0]) for each in family]
+
+
+def _member(subscription: Subscription, neighbours: list[Subscription], read: Reads, *, child: bool) -> Member:
+    present = read.all(Csv, subscription.namespace)
+    csvs = [csv for csv in present if csv.key in subscription.csv_keys or is_of_package(csv, subscription.package)]
+    for key in subscription.csv_keys:
+        if (named := read.get(Csv, key)) and named.is_copy:
+            raise Refused(
+                f"{subscription.key} is bound to a copy: {named.name} is installed in {named.home}.",
+                "Delete this Subscription, or dance the one there.",
+            )
+        if named is None and not read.live and read.all_if_readable(Csv, key.namespace) is None:
+            existing(read, Csv, key)
+    for other in neighbours:
+        shared = other.package == subscription.package or any(csv.key in other.csv_keys for csv in csvs)
+        if shared and other.key != subscription.key:
+            raise Refused(
+                f"Subscriptions {subscription.name} and {other.name} are both to {subscription.package}.",
+                "Delete one first: olmconsole fix subscription-duplicate",
+            )
+    pin = _running(csvs, read) or subscription.installed_csv or subscription.current_csv
+    if not pin:
+        raise Refused(
+            f"{subscription.key} has never installed anything, so there is nothing to reinstall.",
+            "Run `olmconsole check` to see what stops it.",
+        )
+    others = [who for who in recreators(read.document_of(subscription)) if not (child and who.startswith("its owner"))]
+    if any(_depends_on(csv, subscription, csvs, read) for csv in present if csv not in csvs):
+        others.append("OLM itself")
+    ordered = tuple(sorted(csvs, key=lambda csv: csv.name == pin))
+    return Member(subscription, ordered, pin, child, tuple(dict.fromkeys(others)))
+
+
+def _running(csvs: list[Csv], read: Reads) -> str:
+    """In an upgrade, the newest that has taken a Deployment over: going back from that would be a downgrade."""
+    newest_first = sorted(csvs, key=lambda csv: csv.sort_version, reverse=True)
+    for csv in newest_first:
+        keys = (Key(kinds.DEPLOYMENT, csv.namespace, each.name) for each in csv.deployments)
+        deployments = filter(None, (read.get(Deployment, key) for key in keys))
+        owned = any(owner.key == csv.key for each in deployments for owner in each.meta.owners)
+        if owned or csv.phase in ("Installing", "Succeeded"):
+            return csv.name
+    return newest_first[-1].name if csvs else ""
+
+
+def _depends_on(csv: Csv, subscription: Subscription, providers: list[Csv], read: Reads) -> bool:
+    """OLM subscribes by itself to what an installed operator requires."""
+    properties = Fields(read.document_of(csv)).at("metadata", "annotations").text(names.PROPERTIES)
+    by_api = any(set(csv.required_crds) & set(each.owned_crds) for each in providers)
+    return by_api or f'"packageName":"{subscription.package}"' in properties.replace(" ", "")

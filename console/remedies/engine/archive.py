@@ -1,0 +1,124 @@
+"""Where runs are kept: a folder for each, which only the user can read, synced before anything relies on it."""
+
+import fcntl
+import hashlib
+import os
+import shutil
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+
+import msgspec
+import platformdirs
+
+from console.model.errors import CannotProceed
+from console.remedies.engine.journal import (
+    BACKUP_FILE,
+    JOURNAL_FILE,
+    Entry,
+    Journal,
+    Opened,
+    Planned,
+    read_journal,
+)
+from console.remedies.engine.updates import Stop
+from console.remedies.plan import Plan
+
+_UNREADY = ".new"
+
+
+def runs_folder(*, demo: bool) -> Path:
+    state = os.environ.get("XDG_STATE_HOME")  # platformdirs heeds it on Linux only.
+    home = Path(state, "olmconsole") if state else platformdirs.user_state_path("olmconsole")
+    return home / ("demo-runs" if demo else "runs")
+
+
+class Archive:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.unreadable: list[str] = []  # Why, for each journal that the last listing left out.
+
+    def journals(self) -> list[Journal]:
+        """Newest first."""
+        found, self.unreadable = [], []
+        for path in self.folder.glob(f"*/{JOURNAL_FILE}"):
+            try:
+                if path.parent.suffix != _UNREADY:
+                    found.append(read_journal(path.parent))
+            except CannotProceed as error:
+                self.unreadable.append(str(error))
+        return sorted(found, key=lambda journal: (journal.started, journal.id), reverse=True)
+
+    def begin(self, opened: Opened, plan: Plan, backup: str) -> Path:
+        """A run's folder appears whole or not at all, so there is no journal without its backup."""
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder = self._free_folder(opened.time, plan)
+        unready = folder.with_suffix(_UNREADY)
+        unready.mkdir(mode=0o700)
+        try:
+            _write_new(unready / BACKUP_FILE, backup.encode())
+            _write_new(unready / JOURNAL_FILE, _line(opened) + _line(Planned(opened.time, plan)))
+            _sync_folder(unready)
+            unready.rename(folder)
+        finally:
+            shutil.rmtree(unready, ignore_errors=True)
+        _sync_folder(self.folder)
+        return folder
+
+    def _free_folder(self, time: float, plan: Plan) -> Path:
+        stamp = datetime.fromtimestamp(time, UTC).strftime("%Y%m%d-%H%M%S")
+        digests = (hashlib.sha256(f"{number} {plan.title!a}".encode()).hexdigest()[:4] for number in count())
+        folders = (self.folder / f"{stamp}-{digest}" for digest in digests)
+        return next(each for each in folders if not each.exists() and not each.with_suffix(_UNREADY).exists())
+
+
+class Scribe:
+    """Appends to one journal. It holds a lock, so no two processes carry on the same run."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file = (folder / JOURNAL_FILE).open("r+b", buffering=0)
+        try:
+            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            self._file.close()
+            raise Stop(f"Run {folder.name} is under way in another process.") from None
+        self._end = self._file.read().rfind(b"\n") + 1
+        self.journal = read_journal(folder)
+
+    def record(self, entry: Entry) -> None:
+        line = _line(entry)
+        self._file.truncate(self._end)  # Drops a line that was cut off.
+        self._file.seek(self._end)
+        _write_all(self._file.fileno(), line)
+        self._end += len(line)
+        self.journal.apply(entry)
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def _line(entry: Entry) -> bytes:
+    return msgspec.json.encode(entry) + b"\n"
+
+
+def _write_new(path: Path, content: bytes) -> None:
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+    try:
+        _write_all(descriptor, content)
+    finally:
+        os.close(descriptor)
+
+
+def _write_all(descriptor: int, content: bytes) -> None:
+    rest = memoryview(content)
+    while rest:
+        rest = rest[os.write(descriptor, rest) :]
+    os.fsync(descriptor)
+
+
+def _sync_folder(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

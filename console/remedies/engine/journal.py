@@ -1,0 +1,164 @@
+"""The record of one run, as JSON Lines: its plan, and each step before and after it was taken."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from console.model.errors import CannotProceed
+from console.model.kinds import Key
+from console.remedies.engine.updates import Ending
+from console.remedies.plan import Plan
+from console.remedies.steps import Single, singles, subject
+from console.remedies.wording.steps import diff, headline
+
+VERSION = 1
+JOURNAL_FILE = "journal.jsonl"
+BACKUP_FILE = "backup.yaml"
+
+
+class Identity(Struct, frozen=True):
+    """A cluster, by the UID of a namespace. With no namespace, `uid` is the server's address."""
+
+    namespace: str
+    uid: str
+
+
+class _Entry(Struct, frozen=True, tag_field="entry", tag=str.lower):
+    time: float
+
+
+class Opened(_Entry, frozen=True):
+    version: int
+    cluster: str
+    identity: Identity
+    user: str
+
+
+class Planned(_Entry, frozen=True):
+    """The repair, or later an undo. The entries that follow are about this plan."""
+
+    plan: Plan
+
+
+class Started(_Entry, frozen=True):
+    step: str
+
+
+class Declined(_Entry, frozen=True):
+    """The step found its object changed, and sent nothing."""
+
+    step: str
+
+
+class Finished(_Entry, frozen=True):
+    step: str
+    wrote: bool
+    uid: str = ""  # Of the object that the step created, or found in its place.
+
+
+class Ended(_Entry, frozen=True):
+    ending: Ending
+    message: str
+
+
+Entry = Opened | Planned | Started | Declined | Finished | Ended
+
+
+class DoneStep(NamedTuple):
+    time: float
+    number: str
+    key: Key | None
+    text: str
+    diff: list[str]
+
+
+@dataclass
+class Leg:
+    """One plan, and how far it got."""
+
+    plan: Plan
+    started: set[str] = field(default_factory=set)
+    finished: dict[str, Finished] = field(default_factory=dict)
+    ended: Ended | None = None
+
+    def remaining(self) -> list[Single]:
+        return [step for number, step in singles(self.plan.steps) if number not in self.finished]
+
+    def may_have_written(self, number: str) -> bool:
+        finished = self.finished.get(number)
+        return finished.wrote if finished else number in self.started
+
+
+class Journal:
+    def __init__(self, folder: Path, opened: Opened, plan: Plan) -> None:
+        self.folder = folder
+        self.id = folder.name
+        self.backup = folder / BACKUP_FILE
+        self.opened = opened
+        self.cluster = opened.cluster
+        self.started = opened.time
+        self.plan = plan
+        self.legs = [Leg(plan)]
+
+    @property
+    def leg(self) -> Leg:
+        return self.legs[-1]
+
+    def apply(self, entry: Entry) -> None:
+        match entry:
+            case Planned():
+                self.legs.append(Leg(entry.plan))
+            case Started():
+                self.leg.started.add(entry.step)
+                self.leg.ended = None
+            case Declined():
+                self.leg.started.discard(entry.step)
+            case Finished():
+                self.leg.finished[entry.step] = entry
+            case Ended():
+                self.leg.ended = entry
+
+    @property
+    def status(self) -> str:
+        """Until it has an ending, a run is under way or was killed."""
+        return self.leg.ended.ending.value if self.leg.ended else "unfinished"
+
+    @property
+    def unfinished(self) -> bool:
+        return self.leg.ended is None or self.leg.ended.ending is Ending.STOPPED
+
+    @property
+    def done_steps(self) -> list[DoneStep]:
+        """Those that changed something, an undo's too."""
+        return [
+            DoneStep(done.time, number, target.key if (target := subject(step)) else None, headline(step), diff(step))
+            for leg in self.legs
+            for number, step in singles(leg.plan.steps)
+            if (done := leg.finished.get(number)) and done.wrote
+        ]
+
+
+class _Versioned(Struct):
+    version: int
+
+
+def read_journal(folder: Path) -> Journal:
+    path = folder / JOURNAL_FILE
+    try:
+        # What follows the last line feed was cut off by a kill or a full disk, and so was never acted on.
+        lines = path.read_bytes().split(b"\n")[:-1]
+        if lines and (version := msgspec.json.decode(lines[0], type=_Versioned).version) != VERSION:
+            raise CannotProceed(f"{path} has format {version}, and this olmconsole reads {VERSION}.", "Upgrade it.")
+        entries: list[Entry] = [*map(msgspec.json.Decoder(Entry).decode, lines)]
+    except (OSError, msgspec.DecodeError) as error:
+        raise CannotProceed(f"The journal {path} cannot be read: {error}") from error
+    match entries:
+        case [Opened() as opened, Planned(plan=plan), *rest]:
+            journal = Journal(folder, opened, plan)
+            for entry in rest:
+                journal.apply(entry)
+            return journal
+    raise CannotProceed(f"The journal {path} does not begin with a plan.")

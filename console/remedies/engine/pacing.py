@@ -1,0 +1,94 @@
+"""When a run goes on: pause, step by step, abort, and every wait."""
+
+import threading
+from collections.abc import Callable
+
+from console.model.clock import Clock, format_age
+from console.model.errors import ApiError
+from console.remedies.engine.updates import State, Stop, Tell, Update
+
+_FIRST_POLL, _SLOWEST_POLL = 0.1, 1.0
+_PAUSED_POLL = 0.1
+
+
+class Controls:
+    """For any thread. They act between steps, and `abort` also ends a wait."""
+
+    def __init__(self) -> None:
+        self.paused = False
+        self.aborted = False
+        self._steps_allowed = threading.Semaphore(0)
+
+    def pause(self) -> None:
+        while self._steps_allowed.acquire(blocking=False):
+            pass
+        self.paused = True
+
+    def proceed(self) -> None:
+        self.paused = False
+
+    def step(self) -> None:
+        """Take one more step, and pause."""
+        self.paused = True
+        self._steps_allowed.release()
+
+    def abort(self) -> None:
+        self.aborted = True
+
+    def may_go_on(self, patience: float = 0) -> bool:
+        return not self.paused or self._steps_allowed.acquire(timeout=patience)
+
+
+class Pacer:
+    def __init__(self, controls: Controls, clock: Clock, tell: Tell) -> None:
+        self._controls = controls
+        self._clock = clock
+        self._tell = tell
+        self.step = self.done = self.total = 0
+        self.keep_alive: Callable[[], None] = lambda: None
+
+    def say(self, state: State, text: str, waited: float = 0, timeout: float = 0) -> None:
+        self._tell(Update(self.step, state, text, waited, timeout, self.done, self.total))
+
+    def gate(self, upcoming: str) -> None:
+        """A pause is the user's time and not the cluster's, so it does not go by the source's clock."""
+        self.check()
+        if not self._controls.may_go_on():
+            self.say("paused", upcoming)
+            while not self._controls.may_go_on(_PAUSED_POLL):
+                self.check()
+            self.check()
+
+    def check(self) -> None:
+        if self._controls.aborted:
+            raise Stop("The run was aborted.")
+        self.keep_alive()
+
+    def sleep(self, seconds: float) -> None:
+        self._clock.sleep(seconds)
+
+    def wait(
+        self, what: str, unmet: Callable[[], str], timeout: float, *, optional: bool = False, hold: float = 0
+    ) -> bool:
+        """Until `unmet` has had nothing to say for `hold` seconds."""
+        began, met_since, pause = self._clock.now(), None, _FIRST_POLL
+        while True:
+            try:
+                self.check()
+                seen = unmet()
+            except ApiError as error:
+                # An API server that restarts or sheds load is worth waiting for. A refusal is not.
+                if 0 < error.status < 500 and error.status != 429:
+                    raise
+                seen = error.message
+            now = self._clock.now()
+            met_since = None if seen else met_since or now
+            if met_since is not None and now >= met_since + hold:
+                return True
+            if seen and now >= began + timeout:
+                if optional:
+                    return False
+                raise Stop(f"Waited {format_age(timeout)} for {what}, and still {seen.rstrip('.')}.")
+            self.say("waiting", f"Waiting for {what}: {seen or 'seeing that it lasts'}", now - began, timeout)
+            self._clock.sleep(pause)
+            pause = min(pause * 1.5, _SLOWEST_POLL)

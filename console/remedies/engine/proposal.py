@@ -1,0 +1,59 @@
+"""A plan with its pre-flight results: all that the user sees before saying yes."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from console.remedies.engine.journal import Journal
+from console.remedies.plan import Plan
+from console.remedies.wording.steps import irreversible
+
+
+class Verdict(StrEnum):
+    PASSED = "passed"
+    WARNING = "warning"
+    QUESTION = "question"
+    FAILED = "failed"
+
+    @property
+    def symbol(self) -> str:
+        return "✔▲?✖"[list(Verdict).index(self)]
+
+
+class Result(Struct, frozen=True):
+    verdict: Verdict
+    text: str
+    instead: str = ""
+
+
+class Proposal(Struct, frozen=True, kw_only=True):
+    title: str
+    cluster: str
+    plan: Plan | None  # None if the remedy itself refused.
+    results: tuple[Result, ...]
+    writable: bool = False
+    journal: Journal | None = None  # The run that this resumes or undoes.
+    resuming: bool = False
+
+    @property
+    def refused(self) -> bool:
+        return self.plan is None or any(result.verdict is Verdict.FAILED for result in self.results)
+
+    @property
+    def runnable(self) -> bool:
+        return self.writable and not self.refused
+
+    @property
+    def questions(self) -> list[str]:
+        return [result.text for result in self.results if result.verdict is Verdict.QUESTION]
+
+    @property
+    def name_to_type(self) -> str:
+        return self.plan.name_to_type if self.plan else ""
+
+    @property
+    def irreversible(self) -> list[str]:
+        """What undo cannot give back."""
+        if self.plan is None:
+            return []
+        return list(self.plan.irreversible) if self.plan.undoing else irreversible(self.plan)

@@ -1,0 +1,180 @@
+"""The engine's front door, for the console and the command line alike. Every call may block."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from msgspec import structs
+
+from console.model.errors import ApiError, CannotProceed
+from console.model.findings import Finding
+from console.model.kinds import Key
+from console.remedies.dance.dance import DANCE, plan_dance
+from console.remedies.engine import preflight
+from console.remedies.engine.archive import Archive, runs_folder
+from console.remedies.engine.identity import mark
+from console.remedies.engine.journal import Journal
+from console.remedies.engine.proposal import Proposal, Result, Verdict
+from console.remedies.engine.run import Run, holder_of
+from console.remedies.engine.undoing import reversal
+from console.remedies.engine.updates import Ending
+from console.remedies.engine.verification import HOLD
+from console.remedies.plan import NOWHERE, Plan
+from console.remedies.reads import Reads
+from console.remedies.registry import all_remedies
+from console.remedies.remedy import Case, Refused
+from console.remedies.steps import singles
+from console.session.session import Session
+
+
+class Repairs:
+    def __init__(self, session: Session, folder: Path | None = None, hold: float = HOLD) -> None:
+        self._session = session
+        self._cluster = session.source.cluster
+        self._source = session.picture().source
+        self._hold = hold
+        self.archive = Archive(folder or runs_folder(demo=self._source.type == "demo"))
+
+    def root_of(self, finding: Finding) -> Finding:
+        return self._session.picture().finding(finding.caused_by) or finding
+
+    def propose(self, finding: Finding, remedy: str = "", choice: str = "") -> Proposal:
+        """With no remedy named, the gentlest that does not refuse."""
+        known = all_remedies()
+        offered = [name for name in finding.remedies if name in known]
+        if not offered or remedy not in ("", *offered):
+            cause = f"{remedy} does not cure" if offered else "No safe repair is known for"
+            instead = f"Its remedies: {', '.join(offered)}." if offered else finding.advice
+            text = f"{cause} {finding.code} on {finding.object.key}. {finding.message}"
+            return self._refusal(f"{remedy or 'fix'} {finding.object.key}", Refused(text, instead))
+        first, *others = [remedy] if remedy else offered
+        proposal = self._propose_remedy(first, finding, choice)
+        for name in others:
+            if proposal.plan is not None:
+                break
+            if known[name].last_resort:
+                hint = Result(
+                    Verdict.WARNING, f"A heavier remedy is not taken unasked: choose it with --remedy {name}."
+                )
+                return structs.replace(proposal, results=(*proposal.results, hint))
+            if (other := self._propose_remedy(name, finding, choice)).plan:
+                passed_over = (Result(Verdict.WARNING, f"Not {first}: {each.text}") for each in proposal.results)
+                proposal = structs.replace(other, results=(*passed_over, *other.results))
+        return proposal
+
+    def propose_dance(self, subscription: Key) -> Proposal:
+        return self._propose(DANCE, subscription, lambda read: plan_dance(subscription, self._session.picture(), read))
+
+    def propose_resume(self, journal: Journal) -> Proposal:
+        def as_planned(_: Reads) -> Plan:
+            if not journal.unfinished:
+                raise Refused(f"Run {journal.id} has ended as {journal.status}, so there is nothing to resume.")
+            return journal.leg.plan
+
+        return self._propose(journal.plan.remedy, journal.plan.subject, as_planned, journal, resuming=True)
+
+    def propose_undo(self, journal: Journal) -> Proposal:
+        plan, forward = journal.plan, journal.legs[0]
+        own = remedy.undo if (remedy := all_remedies().get(plan.remedy)) else None
+
+        def undo(read: Reads) -> Plan:
+            if journal.leg.ended and journal.leg.ended.ending is Ending.UNDONE:
+                made = Plan(summary="It is undone already.", steps=())
+            elif own and forward.started and forward.remaining():
+                made = own(plan, read)
+            elif own and forward.started:
+                summary = "It took its last step and left nothing of its own behind, so there is nothing to reverse."
+                made = Plan(summary=summary, steps=(), irreversible=plan.irreversible)
+            else:
+                made = reversal(forward, read)
+            return structs.replace(made, undoing=True)
+
+        return self._propose(plan.remedy, plan.subject, undo, journal)
+
+    def run(self, proposal: Proposal) -> Run:
+        if self._cluster is None:
+            raise CannotProceed("A file cannot be repaired.", "--dry-run prints the commands for the cluster's owner.")
+        if proposal.plan is None or proposal.refused:
+            raise CannotProceed(f"{proposal.title} was refused, so it cannot run.")
+        return Run(proposal, proposal.plan, self._session, self._cluster, self.archive, self._hold)
+
+    def journals(self) -> list[Journal]:
+        """This cluster's, newest first."""
+        if (cluster := self._cluster) is None:
+            return []
+        ours = cache(lambda namespace: mark(cluster, self._source, namespace))
+        return [
+            each for each in self.archive.journals() if each.opened.identity.uid == ours(each.opened.identity.namespace)
+        ]
+
+    def unfinished(self) -> list[Journal]:
+        return [journal for journal in self.journals() if journal.unfinished]
+
+    def _propose_remedy(self, name: str, finding: Finding, choice: str) -> Proposal:
+        def make(read: Reads) -> Plan:
+            plan = all_remedies()[name].plan(Case(finding, self._session.picture(), read, choice))
+            return structs.replace(plan, cures=plan.cures or (finding.id,))
+
+        return self._propose(name, finding.object.key, make)
+
+    def _propose(
+        self,
+        remedy: str,
+        subject: Key,
+        make: Callable[[Reads], Plan],
+        journal: Journal | None = None,
+        *,
+        resuming: bool = False,
+    ) -> Proposal:
+        try:
+            if stale := preflight.staleness(self._session.picture()):
+                raise Refused(stale, "Try again once the connection is back.")
+            if journal:
+                self._insist_on_same_cluster(journal)
+            plan = make(Reads(self._session))
+            plan = structs.replace(plan, remedy=remedy, subject=subject if plan.subject == NOWHERE else plan.subject)
+            results = (*preflight.own_results(plan), *self._cluster_results(plan, journal, resuming))
+        except Refused as refusal:
+            return self._refusal(f"{remedy} {subject}", refusal)
+        except ApiError as error:
+            if error.status != 403:
+                raise
+            refusal_text = f"You may not read what the plan depends on: {error.message}"
+            return self._refusal(f"{remedy} {subject}", Refused(refusal_text, "Ask for that right."))
+        return Proposal(
+            title=f"resume {plan.title}" if resuming else plan.title,
+            cluster=self._source.name,
+            plan=plan,
+            results=tuple(each for each in results if not resuming or each.text not in plan.checked + plan.questions),
+            writable=self._cluster is not None and not self._cluster.readonly,
+            journal=journal,
+            resuming=resuming,
+        )
+
+    def _cluster_results(self, plan: Plan, journal: Journal | None, resuming: bool) -> list[Result]:
+        if self._cluster is None:
+            return [
+                Result(Verdict.WARNING, "This was planned from a file. Rights were not checked, and it may be old.")
+            ]
+        for other in [] if journal else self.unfinished():
+            if other.plan.subject == plan.subject and other.leg.started:
+                commands = f"olmconsole runs resume {other.id}, or: olmconsole runs undo {other.id}"
+                raise Refused(f"Run {other.id} on {plan.subject} is unfinished.", f"First finish it with: {commands}")
+        leg = journal.leg if journal and resuming else None
+        steps = leg.remaining() if leg else [step for _, step in singles(plan.steps)]
+        now, holder = self._session.source.clock.now(), holder_of(journal) if journal else ""
+        begun = bool(leg and leg.started)
+        return list(preflight.cluster_results(plan, steps, self._cluster, now, holder, begun=begun))
+
+    def _insist_on_same_cluster(self, journal: Journal) -> None:
+        identity = journal.opened.identity
+        if self._cluster is None or mark(self._cluster, self._source, identity.namespace) != identity.uid:
+            by = f"the UID of its namespace {identity.namespace}" if identity.namespace else "its address"
+            raise Refused(
+                f"Run {journal.id} was made on another cluster, {journal.cluster}, going by {by}.",
+                "A demo's runs end with it." if self._source.type == "demo" else "Choose that one with --context.",
+            )
+
+    def _refusal(self, title: str, refusal: Refused) -> Proposal:
+        result = Result(Verdict.FAILED, refusal.cause, refusal.instead)
+        return Proposal(title=title, cluster=self._source.name, plan=None, results=(result,))

@@ -1,0 +1,48 @@
+"""A repair has worked when its finding is gone and stays gone, not when the API said 200."""
+
+from console.checks.check import RACE
+from console.graph.picture import Picture
+from console.model.clock import format_age
+from console.model.findings import Severity, finding_id
+from console.remedies.engine.pacing import Pacer
+from console.remedies.engine.preflight import staleness
+from console.remedies.plan import Plan
+from console.session.session import Session
+
+HOLD = RACE + 1  # Long enough for a fault that comes back to become a finding again.
+_RELAPSES = 3  # A watch that lags behind our own write can look like one.
+
+
+def verify(plan: Plan, session: Session, pacer: Pacer, hold: float) -> str:
+    """Why the repair did not cure. Empty if it did."""
+    if not plan.cures and not plan.healthy:
+        return ""
+    relapses, clear, seen = 0, False, ""
+
+    def not_yet() -> str:
+        nonlocal relapses, clear, seen
+        picture = session.picture()
+        if stale := staleness(picture):
+            seen = stale
+            return stale
+        left = _left(plan, picture)
+        relapses += clear and bool(left)
+        clear, seen = not left, left or seen
+        return "" if relapses >= _RELAPSES else left
+
+    cleared = pacer.wait("the finding to go and stay gone", not_yet, plan.patience, optional=True, hold=hold)
+    if cleared and relapses < _RELAPSES:
+        return ""
+    if relapses:
+        cure = plan.lasting_cure or "The timeline shows which field manager writes it: fix or restart that one."
+        return f"It went and came back, so a controller undoes the repair. {seen} {cure}"
+    return f"Every step was taken, and after {format_age(plan.patience)} it is not cured. {seen} {plan.lasting_cure}"
+
+
+def _left(plan: Plan, picture: Picture) -> str:
+    for finding in picture.findings:
+        spoils = finding.counts and finding.severity is Severity.ERROR and finding.object.key in plan.healthy
+        if finding.active and (spoils or finding.id in plan.cures):
+            return f"{finding.code}: {finding.message}"
+    settling = (each for each in picture.pending if finding_id(each.code, each.key) in plan.cures)
+    return next((f"The signs of {each.code} are still on {each.key}." for each in settling), "")

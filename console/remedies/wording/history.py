@@ -1,0 +1,60 @@
+"""`runs list` and `runs show`."""
+
+import json
+from collections.abc import Sequence
+
+from console.model.clock import format_time
+from console.model.fields import Json
+from console.model.text import one_line
+from console.remedies.engine.journal import Journal
+from console.remedies.engine.outcome import describe_state
+from console.remedies.wording.report import markdown_report
+from console.reports.markdown import table
+
+_HEADINGS = ("Run", "Started", "Cluster", "Status", "Repair")
+
+
+def run_list(journals: Sequence[Journal], output: str) -> str:
+    if output == "json":
+        return json.dumps([_summary(each) for each in journals], indent=2)
+    rows = [(each.id, format_time(each.started), each.cluster, each.status, each.plan.title) for each in journals]
+    if output == "markdown":
+        return table(_HEADINGS, *rows)
+    if not rows:
+        return "No repair has been run."
+    cells = [[one_line(cell) for cell in row] for row in (map(str.upper, _HEADINGS), *rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def run_page(journal: Journal, output: str) -> str:
+    if output == "markdown":
+        return markdown_report(journal).rstrip()
+    steps = journal.done_steps
+    if output == "json":
+        writes = [{"time": format_time(each.time), "step": each.number, "text": each.text} for each in steps]
+        return json.dumps(_summary(journal) | {"writes": writes}, indent=2)
+    ended = journal.leg.ended
+    lines = [
+        f"Run {journal.id}: {journal.plan.title}",
+        f"Started {format_time(journal.started)} on {journal.cluster} by {journal.opened.user or 'an unnamed user'}",
+        f"Status: {journal.status}. {ended.message if ended else 'It is under way, or was killed.'}",
+        f"Backup: {journal.backup}",
+        *(f"{format_time(each.time)}  {each.text}" for each in steps),
+    ]
+    if journal.unfinished:
+        lines += (line for line in describe_state(journal) if not line.startswith("Done"))
+        lines += (f"olmconsole runs {verb} {journal.id}" for verb in ("resume", "undo"))
+    return "\n".join(map(one_line, lines))
+
+
+def _summary(journal: Journal) -> Json:
+    return {
+        "id": journal.id,
+        "started": format_time(journal.started),
+        "cluster": journal.cluster,
+        "remedy": journal.plan.remedy,
+        "object": journal.plan.subject._asdict(),
+        "status": journal.status,
+        "backup": str(journal.backup),
+    }
