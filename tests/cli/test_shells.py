@@ -17,7 +17,7 @@ DRIVERS = {
     "bash": """eval "$(olmconsole completion bash)"; COMP_WORDS=($LINE); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
         $(complete -p olmconsole | grep -o '_olm[a-z_]*') olmconsole; printf '%s\\n' "${COMPREPLY[@]}" """,
     "zsh": """autoload -U compinit; compinit -D -u; eval "$(olmconsole completion zsh)"
-        compadd() { print -l ${(P)@[-1]} }; _describe() { print -l ${${(P)@[-1]}%%:*} }
+        compadd() { print -l ${(P)@[-1]} }; _describe() { print -l ${${(P)3}%%:*} }
         words=(${=LINE}); CURRENT=$#words; $_comps[olmconsole]; true""",
     "fish": "olmconsole completion fish | source; complete -C $LINE | cut -f1",
 }

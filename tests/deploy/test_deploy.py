@@ -12,6 +12,7 @@ from console.model import kinds
 from console.model.cluster import Access
 from console.model.kinds import KINDS, Key
 from console.model.parsing import RECORD_TYPES
+from tests.apiserver.proxy import refuse
 from tests.apiserver.waiting import eventually
 from tests.builders import csv, subscription, with_uid
 from tests.command import run, run_json
@@ -77,6 +78,19 @@ def test_the_read_role_sees_all_that_an_administrator_does(olm, clean_apiserver,
     # The namespace enforces the restricted pod security standard.
     assert clean_apiserver.cluster.list(kinds.POD, "olmconsole")
     assert not clean_apiserver.cluster.allowed(Access("get", "", "secrets"), ACCOUNT)
+
+
+def test_the_exporter_says_when_it_is_stale_and_recovers(proxy):
+    with exporter("export", "--kubeconfig", proxy.kubeconfig) as (process, url):
+        eventually(lambda: gauge(url, "stale") == 0 and proxy.watches("subscriptions"), "a live view")
+        outage = proxy.on("subscriptions", do=refuse(503))
+        for watch in proxy.watches("subscriptions"):
+            watch.hang_up()
+        assert any("stale: the watch of Subscription" in line for line in process.stderr)
+        assert gauge(url, "stale") == 1
+        outage.lift()
+        assert any("live again" in line for line in process.stderr)
+        assert gauge(url, "stale") == 0
 
 
 def test_prometheus_scrapes_a_loop_from_the_exporter_as_it_is_deployed(clean_apiserver, deployed, tmp_path):

@@ -46,7 +46,7 @@ class Playback:
         with closing(self._lines()) as content:
             first = next(content)
         self.header = first if isinstance(first, Fields) and lines.is_header(first) else None
-        if self.header and self.header.number("version") != lines.VERSION:
+        if self.header and self.header.text("version").removesuffix(".0") != str(lines.VERSION):
             raise Unreadable(
                 f"it is a recording of version {self.header.text('version') or 'unknown'}, and this "
                 f"olmconsole reads version {lines.VERSION}, so upgrade olmconsole"
@@ -73,7 +73,8 @@ class Playback:
                     continue
                 if number and lines.is_header(line):
                     raise Unreadable("it is several recordings joined into one, so open each by itself")
-                stated, type, ended = line.time("time"), line.text("type"), lines.is_end(line)
+                stated, type = line.time("time"), line.text("type")
+                ended |= lines.is_end(line)
                 before, now = now, max(now, stated or 0.0)
                 event: Event | None
                 if type in _CHANGE_TYPES:

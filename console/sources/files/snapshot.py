@@ -1,5 +1,6 @@
 """The objects of one moment, gathered from any number of files."""
 
+from difflib import get_close_matches
 from typing import IO
 
 from msgspec import structs
@@ -7,7 +8,7 @@ from msgspec import structs
 from console.model.clock import latest
 from console.model.events import Change
 from console.model.fields import Fields, Json
-from console.model.kinds import Key, known_kind
+from console.model.kinds import KINDS, OLM_GROUP, Key, known_kind
 from console.sources.files.documents import Documents, checked_change
 from console.sources.files.survey import Survey
 from console.sources.files.text import Text
@@ -47,6 +48,12 @@ class Snapshot:
         if known_kind(fields.text("apiVersion"), kind) and not fields.at("metadata").text("name"):
             self.notices.append(f"A {kind} with no metadata.name was left out.")
             self.dumped.damaged(kind, None, "one has no name")
+        elif group == OLM_GROUP and kind not in KINDS:
+            meant = get_close_matches(kind.title(), KINDS, n=1)
+            hint = f" Did you mean {meant[0]}?" if meant else ""
+            self.notices.append(f"{fields.at('metadata').text('name')} was left out: OLM has no kind {kind}.{hint}")
+            for name in meant:
+                self.dumped.damaged(name, None, "one has its kind misspelt")
         elif len(self.other_kinds) < 100:
             self.other_kinds.add(f"{kind}.{group}" if group else kind)
 

@@ -17,7 +17,7 @@ _NOISE = re.compile(
     r"""\n(?:\ufeff|(?:
         (?P<error>Error\ from\ server\b|error:\ |Unable\ to\ connect\ to\ the\ server)
         | Warning:\ | [IWE]\d{4}\ \d\d:\d\d:\d\d | No\ resources\ found | Flag\ --\S+\ has\ been\ deprecated
-        | ``` | (?:\$|%|PS\ [^\n>]*>|\[\S+@[^\n\]]*\][$\#]|\S+@[\w.-]+:\S*[$\#])\ (?:oc|kubectl|cat)\b
+        | ``` | // | \#\  | (?:\$|%|PS\ [^\n>]*>|\[\S+@[^\n\]]*\][$\#]|\S+@[\w.-]+:\S*[$\#])\ (?:oc|kubectl|cat)\b
     )[^\n]*)""",
     re.VERBOSE,
 )
@@ -33,6 +33,7 @@ class Text:
         self._at_margin = True
         self._since_object = 0
         self.length = 0
+        self.has_hard_spaces = False
         self.errors: list[str] = []  # kubectl's own, which say that the dump lacks something.
         self._ahead = ""
         while not self._ahead.strip() and (chunk := self._chunk()):
@@ -65,6 +66,7 @@ class Text:
         if not self.length and "\0" in chunk[:512]:
             raise Unreadable("it is binary, and neither an archive nor YAML or JSON")
         self.length += len(chunk)
+        self.has_hard_spaces |= ":\xa0" in chunk
         self._since_object += len(chunk)
         if self._since_object > limits.OBJECT_BYTES:
             raise Unreadable(f"one object in it is past the size limit of {limits.size(limits.OBJECT_BYTES)}")

@@ -37,6 +37,8 @@ def yaml_values(text: Text) -> Iterator[tuple[bool, object]]:
             raise TooDeep from None
         hint = ", such as a tab" if "cannot start any token" in problem else ""
         problem = problem.replace(" while scanning for the next token", hint)
+        if text.has_hard_spaces:
+            problem += " (it has no-break spaces, as text copied from a web page does)"
         raise Malformed(f"it is not valid YAML at line {line}: {problem}") from None
     except yaml.reader.ReaderError as error:
         raise Malformed(f"it is not valid YAML at byte {error.position}: {error.reason}") from None

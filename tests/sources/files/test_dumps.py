@@ -50,6 +50,7 @@ FORMS = {
     "warnings above json": WARNINGS + JSON,
     "warnings between": as_yaml(listed(SUB)) + WARNINGS + as_yaml(listed(CSV)),
     "pasted from a ticket": f"```yaml\n$ oc get sub,csv -o yaml\n{YAML}```\n",
+    "comments above json": f"# prod, 1 March\n// after the upgrade\n{JSON}",
     "indented": "".join(f"    {line}\n" for line in YAML.splitlines()),
     "gzip": gzip.compress(YAML.encode()),
 }
@@ -159,6 +160,12 @@ def test_an_error_from_kubectl_in_a_dump_is_passed_on(tmp_path):
     assert "deployments.apps is forbidden" in loaded.notices
 
 
+def test_a_misspelt_kind_is_pointed_out_and_not_vouched_for(tmp_path):
+    loaded = load(tmp_path, as_yaml(SUB, CSV, subscription("typed") | {"kind": "subscription"}))
+    assert "typed was left out: OLM has no kind subscription. Did you mean Subscription?" in loaded.notices
+    assert loaded.coverage(kinds.SUBSCRIPTION) == {None: "partial"}
+
+
 def test_standard_input_and_pipes_are_read(tmp_path):
     assert run_json("tree", "--from", "-", input=YAML)["roots"][0]["name"] == "etcd"
     os.mkfifo(pipe := tmp_path / "pipe")
@@ -178,6 +185,7 @@ def test_standard_input_and_pipes_are_read(tmp_path):
         ("kind: Subscription\nspec: {}\n", "no metadata.name"),
         ("kind: Subscription\nmetadata:\n\tname: a\n", "line 3.*tab"),
         ("kind: Subscription\nmetadata:\n\xa0\xa0name: a\n", "line 3.*no-break spaces"),
+        ("kind:\xa0Subscription\nmetadata:\n  name: a\n", "line 2.*no-break spaces"),
         ("kind: Subscription\nmetadata:\n  name: {{ name }}\n", "line 3.*template"),
         ("kind: Subscription\nspec: &loop [*loop]\n", "alias"),
         (JSON[:900], "cut off"),
