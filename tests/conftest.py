@@ -4,9 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = [
-    name for name in ("tests.apiserver.fixtures", "tests.simulated") if Path(name.replace(".", "/") + ".py").exists()
-]
+pytest_plugins = ["tests.apiserver.fixtures", "tests.simulated", "tests.remedies.clinic"]
 
 settings.register_profile(
     "seeded",
