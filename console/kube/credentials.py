@@ -26,9 +26,7 @@ class Credential:
 class Credentials:
     """The present credential, loaded again when it expires or the server refuses it."""
 
-    def __init__(
-        self, target: Target, reread: Callable[[], Target], now: Callable[[], float] = time.time
-    ) -> None:
+    def __init__(self, target: Target, reread: Callable[[], Target], now: Callable[[], float] = time.time) -> None:
         self._server = target.server
         self._reread = reread
         self._now = now

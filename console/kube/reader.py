@@ -88,9 +88,7 @@ class Reader:
         self._transport = transport
         self._versions = versions
 
-    def list(
-        self, query: Query, keep: Callable[[Json], _T], since: str = "", *, retry: bool = True
-    ) -> Listed[_T]:
+    def list(self, query: Query, keep: Callable[[Json], _T], since: str = "", *, retry: bool = True) -> Listed[_T]:
         """Consistent or, with `since`, from the cache and no older than that version.
 
         `keep` sees each document as it arrives, and sees it again if the list has to start over.

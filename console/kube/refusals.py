@@ -57,7 +57,7 @@ def no_answer(error: Exception, server: str, proxy: str) -> ApiError:
             return ApiError(0, UNREACHABLE, message, "If you use a client certificate, log in again.")
     if isinstance(error, exceptions.ReadTimeoutError | TimeoutError):
         return ApiError(0, SILENT, f"The request to {way} timed out.", "--request-timeout sets the limit.")
-    root = causes[-1]
+    root = next((cause for cause in causes if getattr(cause, "strerror", None)), causes[-1])
     why = one_line(getattr(root, "strerror", None) or str(root) or type(root).__name__).rstrip(".")
     if isinstance(root, socket.gaierror):
         why = "no such host"
@@ -71,4 +71,4 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
     while error is not None:
         yield error
         wrapped = (each for each in error.args if isinstance(each, BaseException))
-        error = next(wrapped, None) or error.__cause__ or getattr(error, "socket_err", None)
+        error = next(wrapped, None) or error.__cause__ or error.__context__

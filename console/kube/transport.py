@@ -105,9 +105,7 @@ class Transport:
             raise ReadOnly("olmconsole is read-only, so nothing was sent.", "Run it without --readonly.")
         url = f"{self.server}{path}?{urlencode(query)}" if query else f"{self.server}{path}"
         headers = urllib3.HTTPHeaderDict({"Accept": accept, "User-Agent": "olmconsole"})
-        headers.extend(
-            [(name, value.encode().decode("latin-1")) for name, value in self._target.impersonation]
-        )
+        headers.extend([(name, value.encode().decode("latin-1")) for name, value in self._target.impersonation])
         if not stream:
             headers["Accept-Encoding"] = "gzip"
         if body is not None:

@@ -36,9 +36,7 @@ def definition(kind_name, versions=None):
                     "served": True,
                     "storage": version == versions[0],
                     "subresources": {} if kind_name == kinds.PACKAGE_MANIFEST else {"status": {}},
-                    "schema": {
-                        "openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
-                    },
+                    "schema": {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}},
                 }
                 for version in versions
             ],

@@ -1,5 +1,6 @@
 """The pytest plugin. Tests that use these fixtures get the mark `cluster`."""
 
+import contextlib
 import os
 from pathlib import Path
 
@@ -37,3 +38,13 @@ def clean_apiserver(apiserver):
     """The server, to this test alone. All that the test made is removed afterwards."""
     with apiserver.exclusive():
         yield apiserver
+
+
+@pytest.fixture
+def proxy(clean_apiserver):
+    from tests.apiserver.proxy import Proxy
+
+    if clean_apiserver.real_olm:
+        pytest.skip("the proxy stands only before the suite's own API server")
+    with contextlib.closing(Proxy(clean_apiserver)) as started:
+        yield started

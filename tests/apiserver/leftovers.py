@@ -14,10 +14,10 @@ _ALSO = [Kind(name, "", ("v1",), f"{name.lower()}s", True, name) for name in ("S
 _SWEPT = sorted([*KINDS.values(), *_ALSO], key=lambda kind: "Webhook" not in kind.name)
 
 
-def inventory(transport):
+def inventory(transport, of_kinds=_SWEPT):
     """Each object's path, with its kind and metadata."""
     found = {}
-    for kind in _SWEPT:
+    for kind in of_kinds:
         with _ignoring(404, 503):
             listed = transport.request("GET", collection_path(kind, kind.api_version, None), accept=_METADATA)
             for metadata in (item["metadata"] for item in listed["items"] or ()):
@@ -42,12 +42,12 @@ def remove_leftovers(transport, baseline):
                 if kind.name == kinds.NAMESPACE:
                     _remove_namespace(transport, path, metadata, empty=metadata["name"] not in inhabited)
                     continue
-                transport.request(
-                    "DELETE", path, body={"gracePeriodSeconds": 0, "propagationPolicy": "Background"}
-                )
+                transport.request("DELETE", path, body={"gracePeriodSeconds": 0, "propagationPolicy": "Background"})
                 if metadata.get("finalizers") and kind.name != kinds.CRD:
                     transport.request("PATCH", path, body={"metadata": {"finalizers": None}})
-        return not left
+        # Namespaces that were empty have just been finalized, and need no second look at every kind.
+        emptied = all(kind.name == kinds.NAMESPACE and "deletionTimestamp" in each for kind, each in left.values())
+        return emptied and not left.keys() & inventory(transport, [KINDS[kinds.NAMESPACE]]).keys()
 
     eventually(sweep, "the test's objects to go", 120)
 
@@ -57,9 +57,7 @@ def _remove_namespace(transport, path, metadata, *, empty):
     if "deletionTimestamp" not in metadata:
         transport.request("DELETE", path)
     elif empty:
-        transport.request(
-            "PUT", f"{path}/finalize", body={"metadata": metadata | {"finalizers": []}, "spec": {}}
-        )
+        transport.request("PUT", f"{path}/finalize", body={"metadata": metadata | {"finalizers": []}, "spec": {}})
 
 
 @contextlib.contextmanager

@@ -28,9 +28,7 @@ def write_kubeconfig(path, cluster, user, namespace="default"):
         "apiVersion": "v1",
         "kind": "Config",
         "current-context": "test",
-        "contexts": [
-            {"name": "test", "context": {"cluster": "test", "user": "admin", "namespace": namespace}}
-        ],
+        "contexts": [{"name": "test", "context": {"cluster": "test", "user": "admin", "namespace": namespace}}],
         "clusters": [{"name": "test", "cluster": cluster}],
         "users": [{"name": "admin", "user": user}],
     }
@@ -153,7 +151,8 @@ class ApiServer:
     def clean(self):
         remove_leftovers(self.cluster.transport, self.baseline)
         if not self.real_olm:
-            self.install(*OLM_KINDS)
+            defined = {crd["name"] for _, crd in inventory(self.cluster.transport, [KINDS[kinds.CRD]]).values()}
+            self.install(*(name for name in OLM_KINDS if KINDS[name].resource not in defined))
 
     @contextlib.contextmanager
     def exclusive(self):

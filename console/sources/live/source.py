@@ -99,6 +99,7 @@ class LiveSource:
                 emit(Notice(f"Part of the view has stopped being updated: {link.crashes.pop()!r}."))
             if not link.closed.is_set():
                 link.news.wait(survey.plan())
+        survey.wake_all()  # The last plan may have started a feed that `close` missed.
 
     def _doubt(self) -> None:
         if self._survey:
