@@ -38,7 +38,8 @@ def shifts(before: Record, after: Record) -> list[Shift]:
         detail = after.message if isinstance(after, Csv | InstallPlan) else ""
         text = f"{old or 'no status'} → {new or 'no status'}{f': {detail}' if detail else ''}"
         field = (*_STATUS, "f:phase") if isinstance(after, Csv | InstallPlan) else _STATUS
-        found.append(Shift("phase", text, field, is_bad(new)))
+        # Who deleted an object is not recorded in it.
+        found.append(Shift("phase", text, () if after.deleting else field, is_bad(new)))
     if before.meta.owners != after.meta.owners:
         found.append(Shift("owner", f"owner {_owners(before)} → {_owners(after)}", _OWNERS))
     if isinstance(before, Deployment) and isinstance(after, Deployment):
@@ -52,7 +53,8 @@ def shift_entries(change: Change, before: Json, found: list[Shift]) -> Iterator[
     after = change.document()
     lines = diff(before, after)
     for topic, text, field, warning in found:
-        yield Entry(change.time, change.record.key, topic, text, manager(before, after, field), lines, warning)
+        writer = manager(before, after, field) if field else ""
+        yield Entry(change.time, change.record.key, topic, text, writer, lines, warning)
 
 
 def arrival(change: Change, former_uid: str) -> Entry:

@@ -11,7 +11,8 @@ MOST_LINES = 24
 _LONGEST_LINE = 240
 _ABSENT = object()
 # These change with every write, or repeat what the entry says.
-_NOISE = {"resourceVersion", "managedFields", "generation", "observedGeneration", "lastUpdateTime", "lastUpdated"}
+_NOISE = {"resourceVersion", "managedFields", "generation", "observedGeneration", "lastUpdated"}
+_NOISE |= {"lastUpdateTime", "lastTransitionTime"}
 
 
 def diff(before: Json, after: Json) -> tuple[str, ...]:

@@ -1,12 +1,11 @@
 """The entries for our own repair steps, from the journals of their runs."""
 
+from console.remedies.engine.repairs import Repairs
 from console.session.session import Session
 from console.timeline.entry import Entry
 
 
 def repair_entries(session: Session) -> list[Entry]:
-    from console.remedies.engine.repairs import Repairs
-
     if session.source.cluster is None:
         return []
     return [

@@ -3,25 +3,33 @@ import re
 import socket
 import urllib.request
 from contextlib import contextmanager, suppress
+from itertools import product
 from pathlib import Path
 
 import pytest
 import yaml
 
+from console.demo.names import SCENARIOS
 from console.model import kinds
 from console.model.cluster import Access
 from console.model.kinds import KINDS, Key
 from console.model.parsing import RECORD_TYPES
+from console.remedies.engine.repairs import Repairs
+from console.remedies.engine.rights import needed_by
+from console.remedies.remedy import ChoiceNeeded
+from console.remedies.steps import singles
 from tests.apiserver.proxy import refuse
 from tests.apiserver.waiting import eventually
 from tests.builders import csv, subscription, with_uid
 from tests.command import run, run_json
 from tests.files import saved
 from tests.programs import SCRIPTS, output, program, running
+from tests.remedies.repairing import demo
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 ALERTS = DEPLOY / "prometheus" / "alerts.yaml"
 ACCOUNT = Key(kinds.SERVICE_ACCOUNT, "olmconsole", "olmconsole")
+ACCOUNT_NAME = f"{ACCOUNT.namespace}:{ACCOUNT.name}"
 
 
 def fetch(url):
@@ -78,6 +86,44 @@ def test_the_read_role_sees_all_that_an_administrator_does(olm, clean_apiserver,
     # The namespace enforces the restricted pod security standard.
     assert clean_apiserver.cluster.list(kinds.POD, "olmconsole")
     assert not clean_apiserver.cluster.allowed(Access("get", "", "secrets"), ACCOUNT)
+
+
+def test_the_repair_role_is_needed_and_is_enough_for_a_dance(olm, clean_apiserver, deployed):
+    server = clean_apiserver
+    before = server.cluster.get(installed := olm.install("gatekeeper", "policy", targets=None))
+    dance = ("dance", "gatekeeper", "-n", "policy", "--yes", *deployed)
+    assert run(*dance).exit_code == 1
+    assert server.cluster.get(installed)["metadata"]["uid"] == before["metadata"]["uid"]
+    server.kubectl("apply", "-f", str(DEPLOY / "role-repair.yaml"), "-f", str(DEPLOY / "role-logs.yaml"))
+    for role in ("olmconsole-logs", "olmconsole-repair"):
+        server.kubectl("create", "clusterrolebinding", role, "--clusterrole", role, "--serviceaccount", ACCOUNT_NAME)
+    eventually(lambda: server.cluster.allowed(Access("delete", "", "pods"), ACCOUNT), "the role to apply")
+    result = run(*dance)
+    assert result.exit_code == 0, result.output
+    assert server.cluster.get(installed)["metadata"]["uid"] != before["metadata"]["uid"]
+    assert server.cluster.allowed(Access("get", "", "pods", subresource="log"), ACCOUNT)
+
+
+def test_the_two_roles_allow_every_step_of_every_repair_in_the_demo():
+    granted = {
+        (verb, group, resource)
+        for role in ("read", "repair")
+        for rule in yaml.safe_load((DEPLOY / f"role-{role}.yaml").read_text())["rules"]
+        for verb, group, resource in product(rule["verbs"], rule["apiGroups"], rule["resources"])
+    }
+    needed = set()
+    for scenario in SCENARIOS:
+        session = demo(scenario)
+        for finding in session.picture().roots:
+            for remedy in finding.remedies:
+                try:
+                    plan = Repairs(session).propose(finding, remedy).plan
+                except ChoiceNeeded as question:
+                    plan = Repairs(session).propose(finding, remedy, next(iter(question.options))).plan
+                needed |= {access for _, step in singles(plan.steps if plan else ()) for access in needed_by(step)}
+    wanted = {(each.verb, each.group, f"{each.resource}/{each.subresource}".rstrip("/")) for each in needed}
+    assert ("delete", "batch", "jobs") in wanted
+    assert wanted - granted == set()
 
 
 def test_the_exporter_says_when_it_is_stale_and_recovers(proxy):

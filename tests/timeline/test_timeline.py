@@ -4,9 +4,11 @@ from console.model import kinds
 from console.model.parsing import key_of
 from console.timeline import timeline as module
 from console.timeline.entry import Entry
+from console.timeline.repairs import repair_entries
 from console.timeline.timeline import Timeline
 from tests.builders import HOME, NOW, ago, copy_of, csv, deployment, merged, obj, replica_set, subscription, with_uid
 from tests.files import Loaded, as_lines, event, saved
+from tests.remedies.repairing import demo, fix
 
 OLD, NEW = csv(), csv("etcd.v2.0.0")
 
@@ -93,6 +95,16 @@ def test_an_operator_keeps_its_former_csvs_and_its_repairs_but_not_its_neighbour
     told = [(each.key.name, each.topic) for each in seen(timeline, [key_of(subscription())])]
     assert told == [("etcd", "phase"), ("etcd.v1.0.0", "deleted"), ("etcd", "repair")]
     assert len(seen(timeline)) == 5
+
+
+def test_our_own_repair_steps_come_from_the_journal():
+    session = demo("csv-unreferenced")
+    assert repair_entries(session) == []
+    outcome = fix(session, "csv-unreferenced", "relink")
+    (entry,) = repair_entries(session)
+    assert (entry.topic, entry.key.kind, entry.manager) == ("repair", kinds.SUBSCRIPTION, "olmconsole")
+    assert outcome.journal.id in entry.text
+    assert any(line.startswith("+") and "installedCSV" in line for line in entry.diff)
 
 
 def test_it_is_bounded_and_a_loop_does_not_push_out_the_rest(watch, monkeypatch):

@@ -38,6 +38,10 @@ def spot(name: str) -> Spot | None:
     return Spot(None, kinds.NAMESPACE, None, False) if _NAMESPACE.fullmatch(name) else None
 
 
+def is_pod_folder(path: str) -> bool:
+    return path.split("/")[-4::2] == ["namespaces", "pods"]
+
+
 def log_pattern(pod: Key, container: str, *, previous: bool) -> re.Pattern[str]:
     namespace, name, container = map(re.escape, (pod.namespace, pod.name, container))
     which = "previous" if previous else "current"

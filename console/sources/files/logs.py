@@ -24,7 +24,7 @@ class GatheredLog:
             with input.named_errors():
                 if input.shape is Shape.TEXT:
                     continue
-                with members(input) as files:
+                with members(input, logs=True) as files:
                     for member in files:
                         if self._closed:
                             return

@@ -13,6 +13,7 @@ from typing import IO, NamedTuple, cast
 
 from console.sources.files import limits
 from console.sources.files.inputs import Input, Shape
+from console.sources.files.layout import is_pod_folder
 from console.sources.files.limits import OverExpanded, Unreadable
 
 
@@ -34,9 +35,9 @@ class Member(NamedTuple):
 
 
 @contextmanager
-def members(input: Input) -> Iterator[Iterator[Member]]:
+def members(input: Input, *, logs: bool = False) -> Iterator[Iterator[Member]]:
     if input.shape is Shape.FOLDER:
-        yield _in_folder(input.path)
+        yield _in_folder(input.path, logs)
     elif input.shape is Shape.ZIP:
         with zipfile.ZipFile(input.path) as archive:
             entries = [entry for entry in archive.infolist() if not entry.is_dir()]
@@ -47,11 +48,13 @@ def members(input: Input) -> Iterator[Iterator[Member]]:
             yield _in_tar(input, cast(IO[bytes], stream))
 
 
-def _in_folder(top: Path) -> Iterator[Member]:
+def _in_folder(top: Path, logs: bool) -> Iterator[Member]:
     """Names are whole paths, so that a folder from the middle of a must-gather is still known as one."""
     refused: list[OSError] = []
     for folder, subfolders, files in os.walk(top.resolve(), onerror=refused.append):
-        subfolders[:] = sorted(name for name in subfolders if name != ".git")
+        # Most of a must-gather's folders are those of logs.
+        skip = not logs and is_pod_folder(folder.replace(os.sep, "/"))
+        subfolders[:] = [] if skip else sorted(name for name in subfolders if name != ".git")
         for name in sorted(files):
             path = f"{folder}/{name}"
             yield Member(path.replace(os.sep, "/"), partial(_open_regular, path))
