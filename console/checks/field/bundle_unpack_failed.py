@@ -8,7 +8,7 @@ from console.checks.notions.pods import first_trouble
 from console.checks.notions.unpacking import CANNOT_PULL, failed_unpacking
 from console.checks.notions.words import excerpt, lines, stated
 from console.model import kinds, names
-from console.model.record import Ref
+from console.model.record import Condition, Ref
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
 from console.model.workloads import Job, Pod
@@ -33,9 +33,7 @@ def bundle_unpack_failed(view: View) -> Iterator[Symptom]:
         reported.add(current.home.namespace)
         yield _symptom(view, current.subject, current.subscriptions[:1], current.plan, current.related, message, since)
     for current in current_plans(view):
-        lookups = current.plan.lookups if current.plan and current.plan.phase == "Installing" else ()
-        pending = (each for lookup in lookups for each in lookup.conditions if each.true)
-        if stuck := next((each for each in pending if CANNOT_PULL.search(each.message)), None):
+        if current.plan and (stuck := _hopeless_lookup(view, current.plan)):
             subscriptions = current.subscriptions[:1]
             yield _symptom(
                 view, current.subject, subscriptions, current.plan, current.related, stuck.message, stuck.since
@@ -45,6 +43,16 @@ def bundle_unpack_failed(view: View) -> Iterator[Symptom]:
             condition, suspects, _, since = unpacking
             others = tuple(each.ref for each in suspects[1:])
             yield _symptom(view, suspects[0].ref, suspects, None, others, condition.message, since)
+
+
+def _hopeless_lookup(view: View, plan: InstallPlan) -> Condition | None:
+    """Old OLM leaves the plan Installing while its Job cannot pull, and even after the Job has failed."""
+    if plan.phase != "Installing" or not plan.lookups:
+        return None
+    pending = (each for lookup in plan.lookups for each in lookup.conditions if each.true)
+    unpullable = next((each for each in pending if CANNOT_PULL.search(each.message)), None)
+    jobs = [job.raised("Failed") for job in _jobs(view, (), plan)]
+    return unpullable or (jobs[0] if jobs and all(jobs) else None)
 
 
 def _symptom(

@@ -55,16 +55,19 @@ def catalog_unreachable(view: View) -> Iterator[Symptom]:
 
 
 def _onset(view: View, outage: Outage) -> tuple[float | None, float]:
-    """A catalog that is starting fails to connect too. `lastConnect` is no onset: each retry resets it."""
-    if outage.trouble and outage.trouble.kind != "schedule":
-        return outage.trouble.since, RACE
-    if outage.catalog is None:
-        return outage.reports[0].since, RACE
-    started = latest(outage.catalog.meta.created, *(pod.meta.created for pod in outage.pods))
-    may_be_starting = outage.pods or (outage.catalog.image and not outage.catalog.reason)
-    if outage.reports and not may_be_starting:
+    """A catalog fails to connect while it starts, and for a moment whenever its pod is replaced."""
+    _, catalog, pods, trouble, reports = outage
+    if trouble and trouble.kind != "schedule":
+        return trouble.since, RACE
+    if catalog is None:
+        return reports[0].since, RACE
+    started = latest(catalog.meta.created, *(pod.meta.created for pod in pods))
+    if (pods or (catalog.image and not catalog.reason)) and view.within(started, patience.START):
+        return started, patience.when_dated(view, started, patience.START)
+    if reports or catalog.reason:
         return started, patience.when_watching(view, patience.REACTION)
-    return started, patience.when_dated(view, started, patience.START if may_be_starting else patience.REACTION)
+    since = latest(started, catalog.last_connect)
+    return since, patience.when_dated(view, since, patience.REACTION)
 
 
 def _advice(outage: Outage, restartable: bool) -> str:

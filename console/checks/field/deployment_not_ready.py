@@ -125,6 +125,8 @@ def _down_to_the_pod(view: View, rollouts: Rollouts, deployment: Deployment, csv
             waiting = phases.unsettled_since(csv) if csv and csv.phase in phases.UNSETTLED else None
             since = since or latest(waiting, view.last_change(deployment.key))
             since, grace = patience.known_or_now(view, since), patience.INSTALL_TIMEOUT
+            if csv and csv.phase == "Failed":
+                grace = patience.when_watching(view, patience.START)
         causes = (Cause(deployment.key, ("condition-name-flapping", *LOOP_FAULTS)),)
         causes += (of_group(csv.key),) if csv else ()
     else:

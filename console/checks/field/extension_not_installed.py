@@ -42,7 +42,7 @@ def extension_not_installed(view: View) -> Iterator[Symptom]:
         rolling = condition.reason == "Absent" or (progressing is not None and progressing.reason == "RollingOut")
         stuck = f"cannot move on from {extension.installed_bundle or 'its bundle'}"
         # Progressing stays True from success to retry, so its time is not the failure's.
-        since = view.last_change(extension.key) if failing else condition.since
+        since = absent.since if absent else None
         yield Symptom(
             extension.ref,
             f"ClusterExtension {extension.name} {stuck if installed and installed.true else 'is not installed'}"

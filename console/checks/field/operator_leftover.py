@@ -1,5 +1,5 @@
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from console.checks.check import Symptom, check
 from console.checks.notions import patience
@@ -23,7 +23,7 @@ _LIFE = (kinds.SUBSCRIPTION, kinds.CSV)
     severity=Severity.INFO,
     title="An Operator object outlives its operator",
     meaning="OLM keeps an Operator while anything carries its label, and makes it again if it is deleted. After an "
-    "uninstall that is usually the CRDs, which OLM leaves on purpose. It does no harm.",
+    "uninstall that is usually the CRDs, which OLM leaves on purpose.",
     not_when="It has a Subscription or a CSV.",
     cure="To be rid of it, take its label off what is listed and then delete the Operator. Do not delete the CRDs: "
     "that deletes every resource of their kinds.",
@@ -40,7 +40,7 @@ def operator_leftover(view: View) -> Iterator[Symptom]:
             continue
         by_kind = defaultdict(list)
         for key in present:
-            by_kind[kinds.short_kind(key.kind)].append(key.path)
+            by_kind["CRD" if key.kind == kinds.CRD else key.kind].append(key.path)
         kept = listing(count(len(paths), kind) for kind, paths in by_kind.items())
         since = view.last_change(operator.key)
         yield Symptom(
@@ -51,18 +51,29 @@ def operator_leftover(view: View) -> Iterator[Symptom]:
                 *(f"{kind}: {listing(paths)}." for kind, paths in by_kind.items()), f"Its label is {label}."
             ),
             related=tuple(Ref(key) for key in present),
-            advice="It is harmless. To remove it, take that label off these and delete the Operator. Never delete "
-            "the CRDs for this."
-            if kept
-            else "It is harmless, and can be deleted.",
+            advice=_advice(by_kind.keys()),
             badge="leftover",
             since=since,
             grace=patience.when_watching(view, patience.STEP) if kept else patience.STEP,
         )
 
 
+def _advice(kept_by: Collection[str]) -> str:
+    if kinds.DEPLOYMENT in kept_by:
+        return "Its Deployment may still be running, with nothing to manage it. Subscribe again, and OLM adopts it."
+    if kept_by:
+        return "To remove it, take that label off these and delete the Operator. Never delete the CRDs for this."
+    return "It can be deleted."
+
+
 def _labels_in_use(view: View) -> Iterator[str]:
-    for subscription in view.all(Subscription):
+    # A Subscription in a re-create loop is mostly absent, but its operator was not uninstalled.
+    looping = (
+        each.last
+        for each in view.repeatedly_departed(kinds.SUBSCRIPTION)
+        if isinstance(each.last, Subscription) and view.within(each.departures[-1].time, patience.STEP)
+    )
+    for subscription in (*view.all(Subscription), *looping):
         yield component_label(subscription.package, subscription.namespace)
         yield from component_labels(subscription.meta.labels)
     for csv in view.all(Csv):

@@ -69,7 +69,10 @@ def _by_state(view: View, subscription: Subscription) -> _Wrong | None:
     if condition and verdict_on_source(subscription) == "missing":
         appeared = catalog and visible_catalogs(subscription, [catalog])
         return None if appeared else _Wrong("catalog", key.name, condition.message, condition.since)
-    if key.name and view.absent(key) and (key, True) not in subscription.catalog_health:
+    vouched_for = (key, True) in subscription.catalog_health
+    # A cluster with no catalog at all can still run what is installed, unless OLM says otherwise.
+    matters = not subscription.installed_csv or view.all(CatalogSource)
+    if key.name and view.absent(key) and matters and not vouched_for:
         since = view.last_change(subscription.key, key)
         return _Wrong("catalog", key.name, since=since, grace=patience.when_watching(view, patience.REACTION))
     # The packages API follows a catalog some way behind the resolver.

@@ -62,9 +62,11 @@ def _grace(view: View, home: Home, csv: Csv, *, only_its_own: bool) -> float:
         return patience.when_watching(view, patience.REACTION)
     if home.is_being_installed(csv.name):
         return patience.START
-    if csv.name in home.plans_by_csv:
-        # The CSV learns a moment late of what its plan created.
-        return patience.STEP if only_its_own else patience.when_watching(view, patience.REACTION)
+    planned = csv.name in home.plans_by_csv
+    if only_its_own and (planned or csv.name in home.claims):
+        return patience.STEP  # The CSV learns a moment late of what its plan created.
+    if planned:
+        return patience.when_watching(view, patience.REACTION)
     return patience.when_dated(view, csv.phase_since or csv.meta.created, patience.STEP)
 
 

@@ -9,7 +9,7 @@ from console.checks.notions.words import lines, stated
 from console.model import kinds
 from console.model.clock import latest
 from console.model.record import Ref
-from console.model.subscription import Subscription
+from console.model.subscription import InstallPlan, Subscription
 from console.state.view import View
 
 
@@ -66,9 +66,16 @@ def _awaited_plan(view: View, subscription: Subscription) -> _Gone | None:
     return _Gone(plan, patience.REACTION) if view.absent(plan.key) else None
 
 
+def _has_lost_it(subscription: Subscription, plan: InstallPlan | None) -> bool:
+    """OLM goes back to UpgradePending, with nothing to upgrade to, only when it cannot find the CSV."""
+    busy = plan.phase != "Complete" if plan else subscription.raised("InstallPlanPending")
+    idle = subscription.installed_csv == subscription.current_csv and not busy
+    return idle and subscription.state == "UpgradePending"
+
+
 def _csv(view: View, home: Home, subscription: Subscription) -> _Gone | None:
     keys, plan = subscription.csv_keys, home.plan_of(subscription)
-    if not keys or not view.absent(keys[-1]):
+    if not keys or not (view.absent(keys[-1]) or (view.find(keys[-1]) is None and _has_lost_it(subscription, plan))):
         return None
     gone, was_installed = Ref(keys[-1]), keys[-1].name == subscription.installed_csv
     if was_installed and gone.key.name in home.successors:

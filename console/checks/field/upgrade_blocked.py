@@ -7,7 +7,6 @@ from console.checks.notions.phases import failed_for, standing
 from console.checks.notions.words import because, lines, stated
 from console.model import kinds
 from console.model.csv import Csv
-from console.model.findings import Severity
 from console.model.kinds import Key
 from console.model.operators import OperatorCondition
 from console.model.record import Condition
@@ -23,7 +22,7 @@ _ADVICE = (
     "upgrade-blocked",
     title="An operator says that it must not be upgraded now",
     meaning="The operator has set Upgradeable=False on its OperatorCondition, as during a migration or while what it "
-    "manages is unhealthy. OLM holds the next version in Pending. It is a warning while no upgrade is waiting.",
+    "manages is unhealthy. OLM holds the next version in Pending.",
     not_when="An administrator has overridden the condition to True.",
     cure="Deal with the reason that the operator gives. An override in spec.overrides is the last resort.",
     needs=(kinds.OPERATOR_CONDITION,),
@@ -69,7 +68,6 @@ def _symptom(
         advice="Remove it from the OperatorCondition's spec.overrides when it has served." if overridden else _ADVICE,
         original=upgradeable.message,
         badge="not upgradeable",
-        severity=None if waiting else Severity.WARNING,
         since=upgradeable.since,
         # Many operators say this while they start.
         grace=patience.INSTALL_TIMEOUT if starting else patience.when_watching(view, patience.REACTION),

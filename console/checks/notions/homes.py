@@ -7,7 +7,7 @@ from functools import cached_property
 from console.model import kinds
 from console.model.csv import Csv
 from console.model.kinds import Key
-from console.model.platform import Namespace
+from console.model.platform import KubeEvent, Namespace
 from console.model.record import Ref
 from console.model.subscription import InstallPlan, Subscription
 from console.state.view import View
@@ -58,6 +58,14 @@ class Home:
         for subscription in self.subscriptions.values():
             grouped[subscription.package].append(subscription)
         return dict(grouped)
+
+    @cached_property
+    def resolver_event(self) -> KubeEvent | None:
+        """Old OLM tells of a failed resolution only in an Event on the Namespace."""
+        about = Key(kinds.NAMESPACE, "", self.namespace)
+        events = (each for place in ("default", self.namespace) for each in self._view.all(KubeEvent, place))
+        failures = (each for each in events if each.about == about and each.reason == "ResolutionFailed")
+        return max(failures, key=lambda each: each.last_seen or 0, default=None)
 
     def plan_of(self, subscription: Subscription) -> InstallPlan | None:
         return self.plans.get(subscription.plan.key.name) if subscription.plan else None

@@ -25,7 +25,8 @@ class Resolution(NamedTuple):
         graph, home = self.complaint.broken_graph, self.home
         of_package = home.by_package.get(graph.package, []) if graph else []
         names = self.complaint.subscriptions or [each.name for each in of_package or self.carriers]
-        served = {wish.subscription for wish in self.complaint.wishes if wish.bundle in self.complaint.installed}
+        installed = set(self.complaint.installed)
+        served = {wish.subscription for wish in self.complaint.wishes if wish.bundle in installed}
 
         def is_installed(name: str) -> bool:
             read = home.subscriptions.get(name)
@@ -54,6 +55,22 @@ def resolutions_in(home: Home) -> Iterator[Resolution]:
     for message, found in carriers.items():
         since = min(filter(None, (time for _, time in found)), default=None)
         yield Resolution(home, read_complaint(message), message, [each for each, _ in found], since)
+    if not carriers:
+        yield from _told_in_an_event(home)
+
+
+def _told_in_an_event(home: Home) -> Iterator[Resolution]:
+    """An Event outlives its failure, so it counts only for Subscriptions that it left unresolved."""
+    unresolved = [
+        each
+        for each in home.subscriptions.values()
+        if each.has_status and not each.csv_keys and not any(condition.true for condition in each.conditions)
+    ]
+    if unresolved and (event := home.resolver_event):
+        left = [each for each in unresolved if (each.changed or 0) <= (event.last_seen or 0)]
+        complaint = read_complaint(event.message)
+        if left and not {each.name for each in left}.isdisjoint(complaint.subscriptions or home.subscriptions):
+            yield Resolution(home, complaint, event.message, left, event.meta.created)
 
 
 def resolutions(view: View) -> Iterator[Resolution]:

@@ -12,6 +12,7 @@ from console.model.text import listing
 # Each pattern starts with a literal and repeats within bounds, so that reading takes linear time.
 _NAME = r"[^\s,:/\"()\[\]]{1,253}"
 _NEXT_CLAUSE = r", (?:subscription |bundle |clusterserviceversion |there can |no operators |[^\s/]{1,253}/)"
+_MOST_TOLD = 5  # Of each kind of clause.
 _INSTALLED = "@existing"  # The catalog name under which the resolver lists the namespace's own CSVs.
 
 
@@ -30,7 +31,7 @@ _ONE_OF_API = _clause(r"(?: provide|only one provider of) (NAME \([^\s)]{1,320}\
 _WITHDRAWN = _clause(r"bundle (?:NAME/NAME/[^\s/]{0,253}/)?(NAME) is deprecated")
 _NOT_FOUND = {
     "catalog": _clause(
-        r"no operators found from catalog (NAME) in namespace \S{0,63} referenced by subscription (NAME)"
+        r"no operators found from catalog (NAME) in namespace (?:\S{1,63} )?referenced by subscription (NAME)"
     ),
     "package": _clause(r"no operators found in package (NAME) in the catalog referenced by subscription (NAME)"),
     "channel": _clause(
@@ -38,7 +39,7 @@ _NOT_FOUND = {
         r"subscription (NAME)"
     ),
     "startingCSV": _clause(
-        r"no operators found with name (NAME) in channel \S{0,253} of package NAME in the catalog referenced "
+        r"no operators found with name (NAME) in channel (?:\S{1,253} )?of package NAME in the catalog referenced "
         r"by subscription (NAME)"
     ),
     "": _clause(r"no operators found matching the criteria() of subscription (NAME)"),
@@ -99,14 +100,14 @@ class Complaint(NamedTuple):
 
     def plain(self) -> Iterator[str]:
         """What conflicts with what, a sentence for each clause."""
-        for wish in self.wishes:
+        for wish in self.wishes[:_MOST_TOLD]:
             others = ", or another version in its channel" if wish.has_others else ""
             yield f"Subscription {wish.subscription} asks for {wish.bundle}{others}."
-        for need in self.needs:
+        for need in self.needs[:_MOST_TOLD]:
             yield f"{need.bundle} needs {need.what}."
-        for csv in self.unreferenced:
+        for csv in self.unreferenced[:_MOST_TOLD]:
             yield f"{csv} is installed and no Subscription names it, so the resolver must keep it."
-        for bundle in self.withdrawn:
+        for bundle in self.withdrawn[:_MOST_TOLD]:
             yield f"The catalog has withdrawn {bundle}, so it may not be installed."
         if self.contested_packages:
             yield f"A namespace can hold only one version of package {listing(self.contested_packages)}."

@@ -1,0 +1,56 @@
+from console.model import kinds
+from console.upgrades.outlook import outlook
+from tests.builders import HOME, condition, copy_of, csv
+from tests.checks.field import troubles as t
+from tests.checks.field.cases import RETRYING
+from tests.checks.field.troubles import NEW, OLD
+from tests.observed import snapshot
+
+
+def rows(*documents, namespace=None, **options):
+    view = snapshot(*documents, **options).pipeline.view()
+    return {row.key.name: row for row in outlook(view, namespace).operators}
+
+
+def texts(row):
+    return [cell.text for cell in row[2:]]
+
+
+def test_an_operator_with_everything_to_tell():
+    notice = condition("ChannelDeprecated", message="olm.channel/stable: Move to fast.")
+    row = rows(
+        t.subscribed("etcd", HOME, notice, installed=OLD, current=NEW, plan="install-a"),
+        t.subscribed("vault", spec={"installPlanApproval": "Manual"}),
+        t.install_plan("RequiresApproval", NEW),
+        t.capped('"4.18"'),
+        t.manifest(),
+        t.openshift("4.18.3"),
+    )["etcd"]
+    assert texts(row) == ["1.0.0", "stable", NEW, "Manual (inherited)", "awaits approval", "channel", "blocks 4.19"]
+    assert (row.cluster_upgrade.tone, row.deprecation.detail) == ("blocking", "Move to fast.")
+
+
+def test_an_operator_at_the_head_of_its_channel_hears_of_a_newer_default():
+    row = rows(t.subscribed(installed=OLD), csv(), t.manifest(fast=[NEW], stable=[OLD]), t.openshift("4.18.3"))["etcd"]
+    assert texts(row) == ["1.0.0", "stable", "up to date", "Automatic", "none", "none", "no limit"]
+    assert NEW in row.available.detail
+
+
+def test_what_was_not_read_is_never_called_fine():
+    row = rows(t.subscribed(installed=OLD), unread=[kinds.SUBSCRIPTION])["etcd"]
+    assert {each.tone for each in (row.installed, row.available, row.approval, row.cluster_upgrade)} == {"unknown"}
+    assert rows(t.capped("4.18"))[OLD].cluster_upgrade[:2] == ("up to 4.18", "unknown")
+
+
+def test_a_channel_that_the_catalog_has_dropped_and_a_failed_plan_block():
+    row = rows(*t.failed_plan("denied"), t.manifest(fast=[NEW]))["etcd"]
+    assert (row.available[:2], row.pending[:2]) == (("channel gone", "blocking"), ("failed", "blocking"))
+
+
+def test_each_operator_has_one_row_and_copies_have_none():
+    alone = csv("packageserver", "olm")
+    documents = *t.upgrade(), alone, copy_of(alone, HOME), t.extension(RETRYING)
+    view = snapshot(*documents).pipeline.view()
+    assert [row.key.kind for row in outlook(view).operators] == [kinds.CLUSTER_EXTENSION, kinds.CSV, kinds.SUBSCRIPTION]
+    assert rows(*documents, namespace="olm").keys() == {"packageserver"}
+    assert rows(*documents)["packageserver"].channel.text == "no Subscription"
