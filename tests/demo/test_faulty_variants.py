@@ -2,11 +2,13 @@
 
 import pytest
 
+from console.demo.controllers.installer import with_env
 from console.demo.packages import CHILDREN
 from console.demo.variants import Variant
-from console.model import kinds
+from console.model import kinds, names
 from console.model.kinds import Key
 from console.model.parsing import parse_record
+from console.reconcile.condition_name import wrong_containers
 from tests.demo import cures
 from tests.demo.cures import BROKER, PARENT
 
@@ -49,6 +51,18 @@ def test_a_flapping_upgrade_ends_only_when_the_old_condition_lets_go(memory_olm)
     assert olm.read(old, "status.phase") == "Replacing"
     cures.withdraw_old_condition(olm)
     olm.wait_until_gone(old)
+
+
+def test_a_condition_name_that_is_set_by_hand_outlives_the_rollout(memory_olm):
+    olm = memory_olm
+    olm.play("condition-name-wrong")
+    key = Key(kinds.DEPLOYMENT, "etcd", "etcd-operator")
+    assert len(wrong_containers(parse_record(olm.cluster.get(key)))) == 3
+    containers = olm.cluster.get(key)["spec"]["template"]["spec"]["containers"]
+    named = [with_env(each, {"name": names.CONDITION_NAME, "value": "etcdoperator.v0.9.4"}) for each in containers]
+    olm.cluster.patch(key, {"spec": {"template": {"spec": {"containers": named}}}})
+    olm.pause(60)
+    assert not wrong_containers(parse_record(olm.cluster.get(key)))
 
 
 def test_olm_operator_stays_hung_after_the_cycle_is_gone_until_its_pod_restarts(memory_olm):

@@ -1,6 +1,7 @@
 """The simulator and the checks, through the real pipeline."""
 
 import time
+from contextlib import suppress
 from types import SimpleNamespace
 
 import pytest
@@ -163,5 +164,7 @@ def test_the_other_four_faults_appear_and_clear_in_one_session_on_the_real_serve
     olm.wait_for(BROKER, "status.phase", "Succeeded")
     olm.wait_until_gone(Key(kinds.CSV, "etcd", "etcdoperator.v0.9.2"))
     skip_ahead(180)
-    olm.wait(lambda: not active(live), "every finding to clear")
+    with suppress(TimeoutError):
+        olm.wait(lambda: not active(live), "every finding to clear", 30)
+    assert active(live) == []
     assert {each.code for each in live.picture().findings} >= four

@@ -1,5 +1,7 @@
 """What the simulator does, in memory and on the real server. Real OLM passes the same tests."""
 
+import os
+
 import pytest
 
 from console.demo.documents import grant, rule
@@ -11,7 +13,14 @@ from console.model.parsing import key_of, parse_record
 
 ETCD = Key(kinds.SUBSCRIPTION, "etcd", "etcd")
 ETCD_DEPLOYMENT = Key(kinds.DEPLOYMENT, "etcd", "etcd-operator")
+_REAL_OLM = [pytest.param("olm", marks=pytest.mark.cluster)] if os.environ.get("OLMCONSOLE_TEST_KUBECONFIG") else []
 NODES = Access("list", "", "nodes")
+
+
+@pytest.fixture(params=["memory_olm", *_REAL_OLM])
+def quick_olm(request):
+    """In memory, and on real OLM when there is one. The simulator on the real server would add only time."""
+    return request.getfixturevalue(request.param)
 
 
 def record(olm, key):
@@ -72,12 +81,12 @@ def test_a_global_operator_reaches_a_new_namespace_and_leaves_it_when_uninstalle
     assert olm.cluster.get(Key(kinds.CRD, "", "certificates.certs.example"))
 
 
-def test_roles_are_not_lifted_while_another_binding_grants_the_same(any_olm):
-    any_olm.play("target-rbac-missing")
-    any_olm.pause(3)
+def test_roles_are_not_lifted_while_another_binding_grants_the_same(quick_olm):
+    quick_olm.play("target-rbac-missing")
+    quick_olm.pause(3)
     csv = Key(kinds.CSV, "cert-manager", "cert-manager.v1.15.0")
-    assert record(any_olm, csv).phase == "Succeeded"
-    assert not may(any_olm, csv, "cert-manager", pods_in("default"))
+    assert record(quick_olm, csv).phase == "Succeeded"
+    assert not may(quick_olm, csv, "cert-manager", pods_in("default"))
 
 
 def test_an_orphaning_delete_keeps_the_pod_and_still_takes_cluster_rights_and_webhooks(any_olm):
@@ -106,28 +115,27 @@ def test_a_pinned_reinstall_adopts_the_running_pod_and_the_next_plan_appears_at_
     assert (plan.csv_names, plan.phase) == (("etcdoperator.v0.9.4",), "RequiresApproval")
 
 
-def test_a_reinstall_without_a_pin_jumps_to_the_head(any_olm):
-    any_olm.install("etcd", "etcd", startingCSV="etcdoperator.v0.9.2", installPlanApproval="Manual")
-    any_olm.uninstall(ETCD, "Orphan")
-    assert any_olm.install("etcd", "etcd").name == "etcdoperator.v1.0.0"
+def test_a_reinstall_without_a_pin_jumps_to_the_head(quick_olm):
+    quick_olm.install("etcd", "etcd", startingCSV="etcdoperator.v0.9.2", installPlanApproval="Manual")
+    quick_olm.uninstall(ETCD, "Orphan")
+    assert quick_olm.install("etcd", "etcd").name == "etcdoperator.v1.0.0"
 
 
-def test_an_edit_to_an_operator_conditions_deployments_is_undone(any_olm):
-    condition = any_olm.install("etcd", "etcd")._replace(kind=kinds.OPERATOR_CONDITION)
-    any_olm.cluster.patch(condition, {"spec": {"deployments": []}})
-    any_olm.wait(lambda: record(any_olm, condition).deployments == ("etcd-operator",), "the list to come back")
+def test_an_edit_to_an_operator_conditions_deployments_is_undone(quick_olm):
+    condition = quick_olm.install("etcd", "etcd")._replace(kind=kinds.OPERATOR_CONDITION)
+    quick_olm.cluster.patch(condition, {"spec": {"deployments": []}})
+    quick_olm.wait(lambda: record(quick_olm, condition).deployments == ("etcd-operator",), "the list to come back")
 
 
-def test_a_status_patch_relinks_and_upgrades_go_on(any_olm):
-    olm = any_olm
-    olm.play("csv-unreferenced")
-    name, pods = "etcdoperator.v0.9.2", pod_uids(olm, "etcd")
+def test_a_status_patch_relinks_and_upgrades_go_on(quick_olm):
+    quick_olm.play("csv-unreferenced")
+    name, pods = "etcdoperator.v0.9.2", pod_uids(quick_olm, "etcd")
     clause = f"clusterserviceversion {name} exists and is not referenced by a subscription"
-    assert clause in record(olm, ETCD).raised("ResolutionFailed").message
-    olm.cluster.patch(ETCD, {"status": {"installedCSV": name, "currentCSV": name}}, status=True)
-    olm.wait(lambda: not record(olm, ETCD).raised("ResolutionFailed"), "resolution")
-    assert (record(olm, ETCD).state, pod_uids(olm, "etcd")) == ("AtLatestKnown", pods)
-    assert olm.upgrade(ETCD, "stable-0.9.4").name == "etcdoperator.v0.9.4"
+    assert clause in record(quick_olm, ETCD).raised("ResolutionFailed").message
+    quick_olm.cluster.patch(ETCD, {"status": {"installedCSV": name, "currentCSV": name}}, status=True)
+    quick_olm.wait(lambda: not record(quick_olm, ETCD).raised("ResolutionFailed"), "resolution")
+    assert (record(quick_olm, ETCD).state, pod_uids(quick_olm, "etcd")) == ("AtLatestKnown", pods)
+    assert quick_olm.upgrade(ETCD, "stable-0.9.4").name == "etcdoperator.v0.9.4"
 
 
 @pytest.mark.parametrize(
@@ -149,96 +157,91 @@ def test_a_resolution_failure_is_written_to_the_bystander_too(memory_olm, spec, 
     )
 
 
-def test_one_manual_subscription_makes_the_shared_plan_manual(any_olm):
-    olm = any_olm
-    olm.install("grafana-operator", "etcd", installPlanApproval="Manual")
-    olm.wait_for_condition(olm.subscribe("etcd", "etcd"), "InstallPlanPending")
-    plan = record(olm, record(olm, ETCD).plan.key)
+def test_one_manual_subscription_makes_the_shared_plan_manual(quick_olm):
+    quick_olm.install("grafana-operator", "etcd", installPlanApproval="Manual")
+    quick_olm.wait_for_condition(quick_olm.subscribe("etcd", "etcd"), "InstallPlanPending")
+    plan = record(quick_olm, record(quick_olm, ETCD).plan.key)
     assert (plan.manual, plan.phase) == (True, "RequiresApproval")
     assert {owner.key.name for owner in plan.meta.owners} == {"etcd", "grafana-operator"}
-    olm.cluster.patch(plan.key, {"spec": {"approved": True}})
-    olm.installed(ETCD)
+    quick_olm.cluster.patch(plan.key, {"spec": {"approved": True}})
+    quick_olm.installed(ETCD)
 
 
-def test_deleting_the_deployment_ends_an_upgrade_that_changes_its_selector(any_olm):
-    olm = any_olm
-    olm.play("selector-immutable")
+def test_deleting_the_deployment_ends_an_upgrade_that_changes_its_selector(quick_olm):
+    quick_olm.play("selector-immutable")
     new = Key(kinds.CSV, "tracing", "jaeger.v1.57.0")
-    assert any("field is immutable" in each.message for each in record(olm, new).past)
-    olm.delete(Key(kinds.DEPLOYMENT, "tracing", "jaeger"))
-    olm.wait_for(new, "status.phase", "Succeeded")
-    olm.wait_until_gone(new._replace(name="jaeger.v1.51.0"))
+    assert any("field is immutable" in each.message for each in record(quick_olm, new).past)
+    quick_olm.delete(Key(kinds.DEPLOYMENT, "tracing", "jaeger"))
+    quick_olm.wait_for(new, "status.phase", "Succeeded")
+    quick_olm.wait_until_gone(new._replace(name="jaeger.v1.51.0"))
 
 
-def test_a_stalled_subscription_installs_again_once_its_references_are_cleared(any_olm):
-    olm = any_olm
-    olm.play("subscription-stalled")
-    olm.pause(5)
-    assert not olm.cluster.list(kinds.CSV, "etcd")
+def test_a_stalled_subscription_installs_again_once_its_references_are_cleared(quick_olm):
+    quick_olm.play("subscription-stalled")
+    quick_olm.pause(5)
+    assert not quick_olm.cluster.list(kinds.CSV, "etcd")
     cleared = dict.fromkeys(("installedCSV", "currentCSV", "installPlanRef", "installplan", "state"))
-    olm.cluster.patch(ETCD, {"status": cleared}, status=True)
-    olm.installed(ETCD)
+    quick_olm.cluster.patch(ETCD, {"status": cleared}, status=True)
+    quick_olm.installed(ETCD)
 
 
-def test_deleting_the_second_group_revives_the_csv(any_olm):
-    any_olm.play("operatorgroup-multiple")
-    any_olm.delete(Key(kinds.OPERATOR_GROUP, "etcd", "etcd-x7k2p"))
-    any_olm.installed(ETCD)
+def test_deleting_the_second_group_revives_the_csv(quick_olm):
+    quick_olm.play("operatorgroup-multiple")
+    quick_olm.delete(Key(kinds.OPERATOR_GROUP, "etcd", "etcd-x7k2p"))
+    quick_olm.installed(ETCD)
 
 
-def test_a_subscription_waits_in_silence_for_a_group(any_olm):
-    olm = any_olm
-    olm.play("operatorgroup-missing")
-    olm.pause(3)
-    waiting = record(olm, ETCD)
+def test_a_subscription_waits_in_silence_for_a_group(quick_olm):
+    quick_olm.play("operatorgroup-missing")
+    quick_olm.pause(3)
+    waiting = record(quick_olm, ETCD)
     assert (waiting.state, waiting.plan, [each for each in waiting.conditions if each.true]) == ("", None, [])
-    olm.group("etcd", ["etcd"])
-    olm.installed(ETCD)
+    quick_olm.group("etcd", ["etcd"])
+    quick_olm.installed(ETCD)
 
 
-def test_a_group_that_fits_revives_the_csv(any_olm):
-    olm = any_olm
-    olm.play("install-mode-unsupported")
+def test_a_group_that_fits_revives_the_csv(quick_olm):
+    quick_olm.play("install-mode-unsupported")
     csv = Key(kinds.CSV, "cert-manager", "cert-manager.v1.15.0")
     assert (
-        record(olm, csv).message
+        record(quick_olm, csv).message
         == "OwnNamespace InstallModeType not supported, cannot configure to watch own namespace"
     )
-    olm.cluster.patch(Key(kinds.OPERATOR_GROUP, "cert-manager", "cert-manager"), {"spec": {"targetNamespaces": None}})
-    olm.wait_for(csv, "status.phase", "Succeeded")
+    quick_olm.cluster.patch(
+        Key(kinds.OPERATOR_GROUP, "cert-manager", "cert-manager"), {"spec": {"targetNamespaces": None}}
+    )
+    quick_olm.wait_for(csv, "status.phase", "Succeeded")
 
 
-def test_deleting_the_duplicate_lets_the_namespace_resolve(any_olm):
-    any_olm.play("subscription-duplicate")
-    any_olm.delete(ETCD._replace(name="etcd-from-helm"))
-    any_olm.wait(lambda: not record(any_olm, ETCD).raised("ResolutionFailed"), "resolution")
+def test_deleting_the_duplicate_lets_the_namespace_resolve(quick_olm):
+    quick_olm.play("subscription-duplicate")
+    quick_olm.delete(ETCD._replace(name="etcd-from-helm"))
+    quick_olm.wait(lambda: not record(quick_olm, ETCD).raised("ResolutionFailed"), "resolution")
 
 
-def test_any_binding_meets_a_requirement_that_olm_will_not_restore(any_olm):
-    olm = any_olm
-    olm.play("requirements-not-met")
+def test_any_binding_meets_a_requirement_that_olm_will_not_restore(quick_olm):
+    quick_olm.play("requirements-not-met")
     csv = Key(kinds.CSV, "etcd", "etcdoperator.v1.0.0")
-    olm.pause(3)
-    (unmet,) = (each for each in record(olm, csv).requirements if each.status != "Present")
+    quick_olm.pause(3)
+    (unmet,) = (each for each in record(quick_olm, csv).requirements if each.status != "Present")
     assert (unmet.status, unmet.unsatisfied) == (
         "PresentNotSatisfied",
         ('cluster rule:{"verbs":["get","list","watch"],"apiGroups":[""],"resources":["nodes"]}',),
     )
     role, account = Key(kinds.CLUSTER_ROLE, "", "by-hand"), Key(kinds.SERVICE_ACCOUNT, "etcd", "etcd-operator")
     for document in grant(role, [rule("", "nodes", "*")], account):
-        olm.ensure(document)
-    olm.cluster.patch(ETCD, {"metadata": {"labels": {"nudged": "true"}}})
-    olm.wait_for(csv, "status.phase", "Succeeded")
+        quick_olm.ensure(document)
+    quick_olm.cluster.patch(ETCD, {"metadata": {"labels": {"nudged": "true"}}})
+    quick_olm.wait_for(csv, "status.phase", "Succeeded")
 
 
-def test_a_failed_plan_goes_on_when_it_is_set_back_to_installing(any_olm):
-    olm = any_olm
-    olm.play("installplan-failed")
-    olm.pause(6)
-    plan = record(olm, record(olm, ETCD).plan.key)
-    assert (plan.phase, record(olm, ETCD).state) == ("Failed", "AtLatestKnown")
-    olm.cluster.patch(plan.key, {"status": {"phase": "Installing"}}, status=True)
-    olm.installed(ETCD)
+def test_a_failed_plan_goes_on_when_it_is_set_back_to_installing(quick_olm):
+    quick_olm.play("installplan-failed")
+    quick_olm.pause(6)
+    plan = record(quick_olm, record(quick_olm, ETCD).plan.key)
+    assert (plan.phase, record(quick_olm, ETCD).state) == ("Failed", "AtLatestKnown")
+    quick_olm.cluster.patch(plan.key, {"status": {"phase": "Installing"}}, status=True)
+    quick_olm.installed(ETCD)
 
 
 def test_a_failed_unpack_is_tried_again_only_when_its_job_is_deleted(any_olm):
@@ -257,14 +260,13 @@ def test_a_failed_unpack_is_tried_again_only_when_its_job_is_deleted(any_olm):
     ("scenario", "pod"),
     [("catalog-unreachable", f"{names.CATALOG_POD}=community-operators"), ("olm-stalled", "app=catalog-operator")],
 )
-def test_a_new_pod_cures_a_crashing_one(any_olm, scenario, pod):
-    olm = any_olm
-    olm.play(scenario)
-    olm.pause(3)
-    assert record(olm, ETCD).raised("ResolutionFailed") or not record(olm, ETCD).has_status
-    olm.delete(olm.pod("olm", pod))
-    olm.installed(ETCD)
-    olm.wait(lambda: not any(each.true for each in record(olm, ETCD).conditions), "the conditions to clear")
+def test_a_new_pod_cures_a_crashing_one(quick_olm, scenario, pod):
+    quick_olm.play(scenario)
+    quick_olm.pause(3)
+    assert record(quick_olm, ETCD).raised("ResolutionFailed") or not record(quick_olm, ETCD).has_status
+    quick_olm.delete(quick_olm.pod("olm", pod))
+    quick_olm.installed(ETCD)
+    quick_olm.wait(lambda: not any(each.true for each in record(quick_olm, ETCD).conditions), "the conditions to clear")
 
 
 @pytest.mark.parametrize(

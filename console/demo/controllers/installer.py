@@ -49,12 +49,16 @@ class Installer:
         self._controller = controller
         self._view = controller.view
         self._csv = csv
+        self._drops_name = controller.world.faulty(Variant.DROPS_CONDITION_NAME, csv.namespace)
         self._document = Fields(controller.view.document(csv))
 
     def install(self) -> None:
         """A Deployment of the same name is adopted, whoever owned it, in one write."""
         for wanted in self._deployments():
-            if present := self._view.entry(key_of(wanted)):
+            present = self._view.entry(key_of(wanted))
+            if present and self._drops_name and wanted["metadata"]["labels"].items() <= present.labels.items():
+                continue  # The faulty variant loses the name when the spec changes, not each time a pod restarts.
+            if present:
                 template = difference(present.document["spec"]["template"], wanted["spec"]["template"])
                 self._controller.patch(present.key, wanted | {"spec": wanted["spec"] | {"template": template}})
             else:
@@ -117,7 +121,7 @@ class Installer:
             if subscription.installed_csv == csv.name:
                 config = Fields(self._view.document(subscription)).at("spec", "config")
         env = [each.raw for each in config.each("env")]
-        if not self._controller.world.faulty(Variant.DROPS_CONDITION_NAME, csv.namespace):
+        if not self._drops_name:
             env.append({"name": names.CONDITION_NAME, "value": csv.name})
         resources = {"resources": config.at("resources").raw} if config.at("resources") else {}
         placement = {name: config.raw[name] for name in ("nodeSelector", "tolerations") if name in config.raw}
