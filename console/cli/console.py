@@ -1,0 +1,75 @@
+"""Bare `olmconsole`: opens the console."""
+
+import os
+import sys
+from contextlib import closing, suppress
+from dataclasses import replace
+
+from console.cli.options import Options
+from console.cli.wiring import new_session, open_source, silences
+from console.config.settings import load_settings
+from console.config.theme import remembered_theme
+from console.model.errors import CannotProceed
+from console.session.session import Session
+
+# The UI thread asks for the interpreter many times between a key and its redraw, and waits this long each time.
+_SWITCH_INTERVAL = 0.0005
+
+
+def open_console(options: Options) -> None:
+    has_terminal = _claim_terminal(piped="-" in options.paths)
+    # Before the screen starts, as a login plugin may need the terminal.
+    session = _first_session(options)
+    if not has_terminal:
+        with closing(session):
+            session.load()  # A cluster or file that cannot be read is the more useful thing to hear of.
+        raise CannotProceed(
+            "The console needs a terminal.", "Without one, use `olmconsole check` or `olmconsole tree`."
+        )
+    from widgets.app import ConsoleApp, Contexts
+
+    def other_context(name: str) -> Session:
+        # A token or an address that was given for the first cluster must not go to another.
+        return new_session(replace(options, contexts=(name,), token=None, server=None, insecure=False))
+
+    def names() -> list[str]:
+        from console.kube.kubeconfig import contexts
+
+        return contexts(options.kubeconfig)
+
+    on_cluster = not (options.paths or options.demo or options.scenario)
+    theme = remembered_theme() or load_settings(options.config).theme
+    app = ConsoleApp(
+        session, Contexts(names, other_context) if on_cluster else None, theme=theme, leave_on_failure=True
+    )
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    try:
+        failure = app.run()
+    finally:
+        app.workspace.session.close()
+    if failure:
+        raise failure
+    if app.return_code:
+        sys.exit(2)
+
+
+def _first_session(options: Options) -> Session:
+    source = open_source(options)
+    if options.paths:
+        from console.sources.files.source import FileSource
+        from console.timeline.replay import Replay
+
+        if isinstance(source, FileSource) and source.is_recording:
+            source = Replay(source, options.scope)
+    return Session(source, options.scope, silences(options))
+
+
+def _claim_terminal(*, piped: bool) -> bool:
+    if not (sys.stdout.isatty() and sys.stderr.isatty()):
+        return False
+    if piped:
+        # The screen takes its keys from descriptor 0, so the piped input moves to another.
+        sys.stdin = os.fdopen(os.dup(0))
+        with suppress(OSError), open("/dev/tty", "rb") as keyboard:  # noqa: PTH123
+            os.dup2(keyboard.fileno(), 0)
+    return os.isatty(0)

@@ -1,0 +1,109 @@
+"""A finding in full: what is wrong, the key that repairs it, and then the proof."""
+
+from collections.abc import Iterator
+
+from textual.content import Content
+
+from console.checks.registry import all_checks
+from console.graph.picture import Picture
+from console.model.clock import format_age
+from console.model.findings import Finding
+from console.model.kinds import short_kind
+from console.remedies.registry import all_remedies
+from widgets.look import (
+    BLANK,
+    FAINT,
+    GOOD,
+    MUTED,
+    WARNING,
+    block,
+    finding_title,
+    hanging,
+    heading,
+    key_hint,
+    pill,
+    text,
+)
+from widgets.selection import curable
+from widgets.strips import strip_lines
+
+_MOST_LISTED = 12
+_LONGEST = 4000  # Characters of one message. The YAML has the rest.
+
+
+def finding_lines(picture: Picture, finding: Finding, width: int, *, original: bool) -> Iterator[Content]:
+    yield from hanging("", mention(finding), width)
+    if finding.resolved is not None:
+        yield text(f"Resolved {format_age(picture.time - finding.resolved)} ago. It said:", GOOD)
+    elif finding.silenced:
+        yield from hanging("", text(f"Silenced: {finding.silenced}", WARNING), width)
+    yield BLANK
+    yield from hanging("", block(finding.message[:_LONGEST], "bold"), width)
+    if original:
+        yield from (BLANK, heading("OLM's own words"))
+        yield from hanging("│ ", block(finding.original[:_LONGEST] or "OLM says nothing of this.", MUTED), width)
+    if finding.active:
+        yield from _cure(picture, finding, width)
+    if finding.strips:
+        yield BLANK
+        yield from strip_lines(finding.strips, width)
+    if finding.caused_by:
+        yield from (BLANK, heading("Caused by"))
+        yield from _chain(picture, finding, width)
+    # The strips draw these sequences, which are for outputs that cannot.
+    drawn = tuple(f"{strip.container}: " for strip in finding.strips)
+    if evidence := [fact for fact in finding.evidence if not fact.startswith(drawn)]:
+        yield BLANK
+        for fact in evidence:
+            yield from hanging("• ", block(fact[:_LONGEST], MUTED), width)
+    if finding.original and not original:
+        yield key_hint("o", "OLM's own words")
+    yield from listed("Consequences", picture.consequences(finding), width)
+
+
+def background_lines(finding: Finding, width: int) -> Iterator[Content]:
+    if check := all_checks().get(finding.code):
+        yield from (BLANK, heading("About this fault"))
+        yield from hanging("", text(check.meaning, MUTED), width)
+
+
+def listed(title: str, findings: list[Finding], width: int) -> Iterator[Content]:
+    if findings:
+        yield from (BLANK, heading(title))
+    for finding in findings[:_MOST_LISTED]:
+        yield from hanging("", mention(finding), width)
+    if len(findings) > _MOST_LISTED:
+        yield text(f"and {len(findings) - _MOST_LISTED:,} more", MUTED)
+
+
+def mention(finding: Finding) -> Content:
+    key = finding.object.key
+    return finding_title(finding) + text(f"  {short_kind(key.kind)} ", FAINT) + text(key.path)
+
+
+def offer(finding: Finding, width: int) -> list[Content]:
+    remedy = all_remedies().get(finding.remedies[0])
+    return hanging(pill("f", GOOD) + " ", text(remedy.title if remedy else finding.remedies[0], GOOD), width)
+
+
+def _cure(picture: Picture, finding: Finding, width: int) -> Iterator[Content]:
+    root = picture.finding(finding.caused_by) if finding.caused_by else None
+    advice = finding.advice or (root.advice if root else "")
+    to_fix = curable(picture, finding)
+    if to_fix or advice:
+        yield BLANK
+    if to_fix:
+        yield from offer(to_fix, width)
+    if advice:
+        yield from hanging(text("→ ", GOOD), block(advice, "" if to_fix else GOOD), width)
+
+
+def _chain(picture: Picture, finding: Finding, width: int) -> Iterator[Content]:
+    """From the root down to this finding."""
+    chain = [finding]
+    while (cause := picture.finding(chain[0].via)) and cause not in chain:
+        chain.insert(0, cause)
+    for depth, each in enumerate(chain):
+        yield from hanging("  " * (depth - 1) + "╰─" * bool(depth), mention(each), width)
+        if not depth:
+            yield from hanging("│ ", block(each.message[:_LONGEST], MUTED), width)

@@ -1,0 +1,80 @@
+"""The few fields of an object that one would otherwise look up in its YAML."""
+
+from collections.abc import Iterator
+
+from textual.content import Content
+
+from console.graph.nodes import Node
+from console.model.catalogs import CatalogSource, ClusterCatalog
+from console.model.clock import format_age
+from console.model.csv import Csv
+from console.model.operators import ClusterExtension, OperatorCondition, OperatorGroup
+from console.model.record import Record
+from console.model.subscription import InstallPlan, Subscription
+from console.model.text import listing
+from console.model.workloads import Deployment, Pod, ReplicaSet
+from widgets.look import FAINT, fit, hanging, text
+from widgets.tree.edges import edge_sentence
+from widgets.tree.paint import status_style
+
+_LABEL_WIDTH = 11
+
+
+def fact_lines(node: Node, record: Record | None, now: float, width: int) -> Iterator[Content]:
+    created = record.meta.created if record else None
+    facts = {
+        "Status": text(node.status, status_style(node.status)),
+        **{label: text(value) for label, value in _particulars(record).items()},
+        "Age": text(format_age(now - created) if created and now else ""),
+        "UID": text(node.uid),
+        "Link": edge_sentence(node.link) if node.link else text(""),
+    }
+    for label, value in facts.items():
+        if value:
+            yield from hanging(fit(text(label, FAINT), _LABEL_WIDTH), value, width)
+
+
+def _particulars(record: Record | None) -> dict[str, str]:
+    match record:
+        case Subscription():
+            return {
+                "Package": record.package,
+                "Channel": record.channel,
+                "Catalog": record.catalog.path,
+                "Approval": _approval(record.manual),
+                "Installed": record.installed_csv,
+            }
+        case Csv():
+            return {
+                "Says": record.message[:500],
+                "Version": record.version,
+                "Replaces": record.replaces,
+                "Targets": _targets(record.targets or ()),
+            }
+        case InstallPlan():
+            waiting = ", not approved" * (not record.approved)
+            return {"Installs": listing(record.csv_names), "Approval": _approval(record.manual) + waiting}
+        case Pod():
+            restarts = sum(each.restarts for each in record.statuses)
+            return {"Containers": listing(each.name for each in record.containers), "Restarts": str(restarts)}
+        case Deployment() | ReplicaSet():
+            return {"Images": listing(dict.fromkeys(each.image for each in record.containers))}
+        case OperatorGroup():
+            return {"Targets": _targets(record.resolved)}
+        case OperatorCondition():
+            return {"Lists": listing(record.deployments)}
+        case CatalogSource():
+            return {"Image": record.image, "Address": record.address}
+        case ClusterCatalog():
+            return {"Image": record.image}
+        case ClusterExtension():
+            return {"Package": record.package, "Installed": record.installed_bundle}
+    return {}
+
+
+def _approval(manual: bool) -> str:
+    return "Manual" if manual else "Automatic"
+
+
+def _targets(namespaces: tuple[str, ...]) -> str:
+    return listing(each or "all namespaces" for each in namespaces)

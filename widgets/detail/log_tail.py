@@ -1,0 +1,48 @@
+"""Reads a log on a thread of its own, and keeps only its newest lines."""
+
+import threading
+from collections import deque
+
+from console.model.errors import CannotProceed
+from console.model.source import LogStream, Source
+from widgets.detail.log_targets import LogTarget
+
+MOST_LINES = 5000
+LONGEST_LINE = 2000
+
+
+class LogTail:
+    def __init__(self, source: Source, target: LogTarget, *, previous: bool) -> None:
+        self.error: CannotProceed | None = None
+        self._lines: deque[str] = deque(maxlen=MOST_LINES)
+        self._news = threading.Condition()
+        self._stream: LogStream | None = None
+        self._ended = False
+        threading.Thread(target=self._read, args=(source, target, previous), daemon=True).start()
+
+    def take(self) -> list[str]:
+        """Waits for new lines. None are left once the log has ended."""
+        with self._news:
+            self._news.wait_for(lambda: self._lines or self._ended)
+            lines = list(self._lines)
+            self._lines.clear()
+            return lines
+
+    def close(self) -> None:
+        with self._news:
+            self._ended = True
+            self._news.notify()
+        if self._stream:
+            self._stream.close()
+
+    def _read(self, source: Source, target: LogTarget, previous: bool) -> None:
+        try:
+            self._stream = source.logs(target.pod, target.container, previous=previous)
+            for line in () if self._ended else filter(target.wants, self._stream):
+                with self._news:
+                    self._lines.append(line if len(line) <= LONGEST_LINE else f"{line[:LONGEST_LINE]}…")
+                    self._news.notify()
+        except CannotProceed as error:
+            self.error = error
+        finally:
+            self.close()

@@ -1,0 +1,128 @@
+"""What happened, newest first, with the diff and the writer of the entry under the cursor."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from textual import work
+from textual.app import ComposeResult
+from textual.content import Content
+
+from console.model.clock import format_time
+from console.model.errors import CannotProceed
+from console.model.kinds import NAMESPACE, Key, short_kind
+from console.model.text import one_line, printable
+from console.timeline.entry import Entry
+from console.timeline.repairs import repair_entries
+from widgets.background import Latest, off_thread
+from widgets.detail.tab import Tab
+from widgets.look import FAINT, GOOD, INFO, MUTED, WARNING, block, diff_line, fit, hanging, shortened, spread, text
+from widgets.page import Page
+from widgets.row_list import RowList
+from widgets.selection import Selection
+from widgets.workspace import Workspace
+
+_DAY = 86400
+_SYMBOLS = {"created": "+", "deleted": "−", "uid": "↻", "repair": "✔", "event": "·"}
+
+
+class EntryRow(NamedTuple):
+    id: Entry
+
+
+class Entries(RowList[EntryRow]):
+    def paint(self, row: EntryRow, width: int) -> Content:
+        entry, stamp = row.id, format_time(row.id.time)
+        same_day = entry.time // _DAY == self.rows[0].id.time // _DAY
+        style = WARNING if entry.warning else GOOD if entry.topic == "repair" else ""
+        kind, room = f"{short_kind(entry.key.kind)} ", min(42, width // 3)
+        left = Content.assemble(
+            fit(text(stamp[11:19] if same_day else stamp[2:10], FAINT), 9),
+            text("▲ " if entry.warning else f"{_SYMBOLS.get(entry.topic, '→')} ", style or MUTED),
+            fit(text(kind, INFO) + text(shortened(entry.key.name, room - len(kind)), MUTED), room + 1),
+            text(one_line(entry.text), style),
+        )
+        return spread(left, text(shortened(entry.manager, 24) if width >= 100 else "", FAINT), width)
+
+
+class TimelineTab(Tab):
+    TITLE = "Timeline"
+    HINTS = (("T", "whole cluster"),)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._entries, self._note = Entries(), Page(classes="note")
+        self._entries.when_empty = text("Nothing is known to have happened here.", MUTED)
+        self._asked: tuple[int, frozenset[Key] | None] | None = None
+        self._readings = Latest(self, self._show)
+
+    def compose(self) -> ComposeResult:
+        yield from (self._entries, self._note)
+
+    def scope(self, selection: Selection) -> frozenset[Key] | None:
+        if selection.operator:
+            return frozenset(node.key for node in selection.operator.walk())
+        if key := selection.key:
+            within = (node.key for node in selection.picture.forest.walk() if node.key.namespace == key.name)
+            return frozenset((key, *(within if key.kind == NAMESPACE else ())))
+        return None
+
+    def follow(self, selection: Selection) -> None:
+        if self._asked is None:
+            self._read_repairs()
+        self._ask(self.scope(selection))
+
+    def leave(self) -> None:
+        self._asked = None
+
+    def to_copy(self) -> tuple[str, str]:
+        entries = (row.id for row in reversed(self._entries.rows))
+        lines = (
+            line
+            for each in entries
+            for line in (f"{format_time(each.time)} {each.key}: {each.text}", *(f"    {part}" for part in each.diff))
+        )
+        return "the timeline", printable("\n".join(lines))
+
+    def on_row_list_moved(self) -> None:
+        row = self._entries.current
+        self._note.lay_out(lambda width: _entry_lines(row.id, width) if row else ())
+
+    def _ask(self, keys: frozenset[Key] | None) -> None:
+        timeline = self._workspace.timeline
+        if (timeline.version, keys) != self._asked:
+            self._asked = (timeline.version, keys)
+            self._readings.request(lambda: timeline.entries(keys))
+
+    @work(exclusive=True, group="repairs")
+    async def _read_repairs(self) -> None:
+        timeline, session = self._workspace.timeline, self._workspace.session
+        try:
+            await off_thread(lambda: timeline.set_repairs(repair_entries(session)))
+        except CannotProceed as error:
+            self.notify(f"Repairs are missing from the timeline. {error}", severity="warning")
+        if self._asked:
+            self._ask(self._asked[1])
+
+    def _show(self, entries: Sequence[Entry]) -> None:
+        at_newest = self._entries.cursor == 0
+        self._entries.replace_rows([EntryRow(entry) for entry in reversed(entries)])
+        self._entries.place_cursor(0 if at_newest else None)
+        self.on_row_list_moved()
+
+
+class ClusterTimelineTab(TimelineTab):
+    TITLE = "Cluster timeline"
+    HINTS = (("t", "one operator"),)
+    WHOLE_SCREEN = True
+
+    def scope(self, selection: Selection) -> None:
+        return None
+
+
+def _entry_lines(entry: Entry, width: int) -> Iterator[Content]:
+    yield from hanging(" ", text(f"{format_time(entry.time)}  ", FAINT) + text(str(entry.key), "bold"), width)
+    origin = [f"written by {entry.manager}"] * bool(entry.manager) + ["from its own history"] * entry.inferred
+    yield from hanging(" ", block(entry.text) + text("".join(f" · {each}" for each in origin), MUTED), width)
+    for line in entry.diff:
+        yield from hanging(" ", diff_line(line), width)

@@ -1,0 +1,105 @@
+"""The Why tab."""
+
+from collections.abc import Iterator
+
+from textual.app import ComposeResult
+from textual.content import Content
+
+from console.model.kinds import Key
+from console.model.parsing import parse_record
+from console.model.record import Record
+from console.session.session import Session
+from widgets.background import Latest
+from widgets.detail.explanation import background_lines, finding_lines, listed, offer
+from widgets.detail.facts import fact_lines
+from widgets.detail.tab import Tab
+from widgets.findings.standing import caveats, standing_lines
+from widgets.look import BLANK, FAINT, INFO, MUTED, hanging, heading, text
+from widgets.page import Page
+from widgets.selection import Selection
+
+_ROOMY = 14  # Lines. A lower pane has no blank ones between paragraphs.
+_MOST_EXPLAINED = 5
+
+
+class WhyTab(Tab):
+    TITLE = "Why"
+    HINTS = (("o", "OLM's words"),)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._page = Page()
+        self._selection: Selection | None = None
+        self._record: Record | None = None
+        self._original = False
+        self._lookups = Latest(self, self._found)
+
+    def compose(self) -> ComposeResult:
+        yield self._page
+
+    def to_copy(self) -> tuple[str, str]:
+        return "the explanation", self._page.whole_text()
+
+    def follow(self, selection: Selection) -> None:
+        before, self._selection = self._selection, selection
+        self._page.lay_out(self._lines_for)
+        if before and before.key != selection.key:
+            self._page.put_at_top(0)
+        if key := selection.key:
+            self._lookups.request(lambda: self._look_up(key))
+
+    def toggle_original(self) -> None:
+        self._original = not self._original
+        self._page.put_at_top(0)
+        self._page.lay_out(self._lines_for)
+
+    def _look_up(self, key: Key) -> Record | None:
+        document = self._session.stored(key)
+        return parse_record(document) if document else None
+
+    def _found(self, record: Record | None) -> None:
+        if record != self._record:
+            self._record = record
+            self._page.lay_out(self._lines_for)
+
+    def _lines_for(self, width: int) -> Iterator[Content]:
+        lines = self._about(self._selection, width) if self._selection else iter(())
+        return lines if self.size.height >= _ROOMY else filter(None, lines)
+
+    def _about(self, selection: Selection, width: int) -> Iterator[Content]:
+        picture, key, node, findings = selection.picture, selection.key, selection.node, selection.findings
+        if key is None:
+            yield from standing_lines(picture, width)
+            return
+        for number, finding in enumerate(findings[:_MOST_EXPLAINED]):
+            if number and finding.caused_by == findings[0].id:
+                continue  # It is listed among the consequences.
+            if number:
+                yield from (BLANK, text("─" * min(width, 40), FAINT))
+            yield from finding_lines(picture, finding, width, original=self._original)
+        if not findings:
+            yield from hanging("", text(f"{key.kind} ", INFO) + text(key.path, "bold"), width)
+            yield from _without_findings(selection, width)
+        if node:
+            yield BLANK
+            if findings:
+                yield heading(key.kind)
+            record = self._record if self._record and self._record.key == key else None
+            yield from fact_lines(node, record, picture.time, width)
+        if findings:
+            yield from background_lines(findings[0], width)
+
+
+def _without_findings(selection: Selection, width: int) -> Iterator[Content]:
+    picture = selection.picture
+    if below := selection.below:
+        yield from listed("Findings under it", below, width)
+        if to_fix := selection.to_fix:
+            yield from (BLANK, *offer(to_fix, width))
+    elif pending := [each.code for each in picture.pending if each.key == selection.key]:
+        yield from hanging("", text(f"◔ Too recent to judge: {', '.join(pending)}.", INFO), width)
+    elif not picture.synced:
+        yield text("Not judged yet.", MUTED)
+    else:
+        yield text("No finding here in what was read." if caveats(picture) else "No finding here.", MUTED)

@@ -1,0 +1,149 @@
+"""One row for each root cause, with its consequences folded under it."""
+
+from collections import defaultdict
+from typing import ClassVar, NamedTuple
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from console.graph.picture import Picture
+from console.model.clock import format_age
+from console.model.findings import Finding
+from console.model.kinds import short_kind
+from console.model.text import count, one_line
+from widgets.findings.standing import all_clear, caveats, progress_line
+from widgets.look import BLANK, FAINT, GOOD, MUTED, finding_title, fit, key_hint, shortened, spread, text
+from widgets.row_list import RowList
+from widgets.selection import Selection, select
+from widgets.sieve import Sieve
+
+STANDING = "standing"  # The id of the last row, which says how far the list can be trusted.
+
+
+class FindingRow(NamedTuple):
+    id: str
+    finding: Finding | None = None
+    consequences: int = 0
+    branch: str = ""  # Drawn before a consequence.
+
+
+class FindingsPane(RowList[FindingRow]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "fold(None)"),
+        Binding("right", "fold(True)"),
+        Binding("left", "fold(False)"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__(classes="pane")
+        self._picture: Picture | None = None
+        self._sieve = Sieve()
+        self._open: set[str] = set()
+        self._now = 0.0
+        self._standing_wanted = False
+        self._code_width = self._object_width = 0
+
+    def show(self, picture: Picture, sieve: Sieve, now: float) -> None:
+        self._picture, self._sieve, self._now = picture, sieve, now
+        roots = sum(finding.counts for finding in picture.roots)
+        notes = [text(count(roots, "root cause"), MUTED)] * bool(roots) + caveats(picture) * picture.synced
+        self.retitle(
+            text("Findings") + Content.assemble(*(text(" · ", FAINT) + each for each in notes)).stylize("not bold")
+        )
+        self._list(picture)
+
+    def selection(self, picture: Picture) -> Selection:
+        finding = self.current.finding if self.current else None
+        return select(picture, finding.object.key, [finding]) if finding else Selection(picture)
+
+    def reveal_standing(self) -> None:
+        self._standing_wanted = True
+        if self._picture:
+            self._list(self._picture)
+        self.place_cursor(self.index_of(STANDING))
+
+    def reveal(self, finding: Finding, *, unfold: bool = False) -> None:
+        """A folded consequence is stood for by its root."""
+        if unfold and finding.caused_by and self._picture:
+            self._open.add(finding.caused_by)
+            self._list(self._picture)
+        own = self.index_of(finding.id)
+        self.place_cursor(self.index_of(finding.caused_by) if own is None else own)
+
+    def next_problem(self, by: int, *, from_here: bool = False) -> bool:
+        """Whether there is one. It goes round at the ends."""
+        for step in range(not from_here, len(self.rows) + 1):
+            index = (self.cursor + by * step) % max(1, len(self.rows))
+            if self.rows and (finding := self.rows[index].finding) and finding.counts:
+                self.action_jump(index)
+                return True
+        return False
+
+    def action_fold(self, open: bool | None) -> None:
+        if self._picture and self.current and (finding := self.current.finding):
+            root = finding.caused_by or finding.id
+            if root not in self._open if open is None else open:
+                self._open.add(root)
+            else:
+                self._open.discard(root)
+                self.action_jump(self.index_of(root) or 0)
+            self._list(self._picture)
+
+    def clicked(self, column: int, *, again: bool) -> None:
+        if again:
+            self.action_fold(None)
+
+    def paint(self, row: FindingRow, width: int) -> Content:
+        if (finding := row.finding) is None:
+            return self._standing(width)
+        note = self._note(row, finding, wide=width >= 100)
+        code_width = min(self._code_width, width // 3 + 4)
+        object_width = min(self._object_width, width - code_width - (width // 2 if width >= 100 else 12))
+        key = finding.object.key
+        kind = f"{short_kind(key.kind)} "
+        columns = (
+            fit(text(row.branch, FAINT) + finding_title(finding), code_width),
+            fit(text(kind, FAINT) + text(shortened(key.path, object_width - len(kind))), object_width),
+            text(one_line(finding.silenced or finding.message), MUTED) if width >= 100 else BLANK,
+        )
+        return spread(Content("  ").join(columns).rstrip(), note, width)
+
+    def _note(self, row: FindingRow, finding: Finding, *, wide: bool) -> Content:
+        more = count(row.consequences, "consequence") if wide else str(row.consequences)
+        folded = text(f"{'−' if row.id in self._open else '+'}{more} " * bool(row.consequences))
+        if finding.resolved is not None:
+            return folded + text(f"resolved {format_age(self._now - finding.resolved)} ago", GOOD)
+        if finding.silenced:
+            return folded + text("silenced", MUTED)
+        return folded + text(f"{format_age(self._now - finding.since) if finding.since else '':>4}", MUTED)
+
+    def _standing(self, width: int) -> Content:
+        picture = self._picture
+        if picture is None or not picture.synced:
+            return progress_line(picture)
+        if any(finding.active for finding in picture.findings):
+            said = Content("  ").join(caveats(picture)) or text("All was read.", MUTED)
+            said = said if len(self.rows) > 1 else text("No finding matches.", MUTED)
+        else:
+            said = all_clear(picture)
+        return spread(said, key_hint("i", "details"), width)
+
+    def _list(self, picture: Picture) -> None:
+        families: dict[str, list[Finding]] = defaultdict(list)
+        for finding in picture.findings:
+            families[finding.caused_by or finding.id].append(finding)
+        rows = []
+        for id, (root, *consequences) in families.items():
+            if any(map(self._sieve.passes, (root, *consequences))):
+                rows.append(FindingRow(id, root, len(consequences)))
+                for each in consequences if id in self._open else ():
+                    rows.append(FindingRow(each.id, each, 0, "╰─" if each is consequences[-1] else "├─"))
+        listed = [(row.branch, row.finding) for row in rows if row.finding]
+        self._code_width = max((len(branch + each.code) + 2 for branch, each in listed), default=0)
+        keys = (each.object.key for _, each in listed)
+        self._object_width = max((len(f"{short_kind(key.kind)} {key.path}") for key in keys), default=0)
+        if not any(finding.active for finding in picture.findings):
+            rows.insert(0, FindingRow(STANDING))
+        elif caveats(picture) or self._standing_wanted or not rows:
+            rows.append(FindingRow(STANDING))
+        self.replace_rows(rows)

@@ -1,0 +1,80 @@
+"""The base of every pane: only visible lines are made, and only changed ones are drawn again."""
+
+from collections.abc import Hashable
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.cache import LRUCache
+from textual.content import Content
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.style import Style
+
+from widgets.look import BLANK
+
+
+class Lines(ScrollView, can_focus=True):
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j", "scroll_down"),
+        Binding("k", "scroll_up"),
+        Binding("g", "scroll_home"),
+        Binding("G", "scroll_end"),
+        Binding("ctrl+f", "page_down"),
+        Binding("ctrl+b", "page_up"),
+    ]
+
+    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._strips: LRUCache[Hashable, Strip] = LRUCache(256)
+        self._title = BLANK
+        self._drawn: dict[int, Hashable] = {}
+
+    def line(self, index: int) -> Content:
+        raise NotImplementedError
+
+    def line_style(self, index: int) -> Style:
+        return self.visual_style
+
+    @property
+    def width(self) -> int:
+        return self.scrollable_content_region.width
+
+    @property
+    def top(self) -> int:
+        return self.scroll_offset.y
+
+    def redraw(self, count: int) -> None:
+        """There are now this many lines, and any of them may have changed."""
+        if count != self.virtual_size.height:
+            self.virtual_size = Size(0, count)
+            self._scroll_update(self.virtual_size)
+        for y in range(self.size.height):
+            if self._look(self.top + y)[0] != self._drawn.get(y):
+                self.refresh_line(self.top + y)
+
+    def retitle(self, title: Content) -> None:
+        """Setting a title draws the whole pane again, even if it is the same."""
+        if not title.is_same(self._title):
+            self._title = self.border_title = title
+
+    def put_at_top(self, index: int) -> None:
+        self.scroll_to(y=index, animate=False, force=True)
+
+    def render_line(self, y: int) -> Strip:
+        look, content, style = self._look(self.top + y)
+        self._drawn[y] = look
+        if (strip := self._strips.get(look)) is None:
+            strip = Strip(content.render_segments(style)).adjust_cell_length(self.width, style.rich_style)
+            self._strips[look] = strip
+        return strip
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._strips.clear()
+
+    def _look(self, index: int) -> tuple[Hashable, Content, Style]:
+        content = self.line(index) if index < self.virtual_size.height else BLANK
+        style = self.line_style(index)
+        return (content.plain, tuple(content.spans), style, self.width), content, style

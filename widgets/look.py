@@ -1,0 +1,88 @@
+"""Styles, and the only ways in which text from a cluster gets onto the screen."""
+
+from rich.cells import cell_len
+from textual.content import Content
+
+from console.model.findings import Finding, Severity
+from console.model.text import one_line, printable
+
+ERROR = "$text-error"
+WARNING = "$text-warning"
+INFO = "$text-accent"
+GOOD = "$text-success"
+ACCENT = "$text-primary"
+MUTED = "$foreground 68%"
+FAINT = "$foreground 42%"
+
+BLANK = Content()
+
+
+def text(value: str, style: str = "") -> Content:
+    """One line. Markup stays text, and terminal escapes are made visible."""
+    return block(value.replace("\n", " "), style)
+
+
+def block(value: str, style: str = "") -> Content:
+    """As `text`, but line feeds stay."""
+    return Content(printable(value)).stylize(style)
+
+
+def fit(content: Content, width: int) -> Content:
+    return content.truncate(max(width, 0), ellipsis=True, pad=True)
+
+
+def spread(left: Content, right: Content, width: int) -> Content:
+    """One at each end of a line. The left gives way."""
+    return fit(left, width - right.cell_length - 1) + " " + right if right else fit(left, width)
+
+
+def shortened(name: str, width: int) -> str:
+    """Cuts the middle, as a version or a pod's suffix is what tells names apart."""
+    name, width = one_line(name), max(width, 3)
+    if cell_len(name) <= width:
+        return name
+    tail = (width - 1) * 2 // 5
+    return f"{name[: width - 1 - tail]}…{name[len(name) - tail :]}"
+
+
+def hanging(prefix: Content | str, content: Content, width: int) -> list[Content]:
+    lead = prefix if isinstance(prefix, Content) else text(prefix, FAINT)
+    indent = Content(" " * lead.cell_length)
+    lines = content.wrap(max(width - lead.cell_length, 8))
+    return [(indent if number else lead) + line for number, line in enumerate(lines)]
+
+
+def pill(words: str, style: str) -> Content:
+    """Reversed rather than given a background, so that it stands out with no colour too."""
+    return text(f" {words} ", f"{style} bold reverse")
+
+
+def key_hint(key: str, does: str) -> Content:
+    return text(key, f"{ACCENT} bold") + text(f" {does}", MUTED)
+
+
+def meter(fraction: float, width: int) -> Content:
+    filled = round(width * min(max(fraction, 0.0), 1.0))
+    return text("━" * filled, ACCENT) + text("─" * (width - filled), FAINT)
+
+
+def severity_style(severity: Severity) -> str:
+    return (ERROR, WARNING, INFO)[severity.rank]
+
+
+def finding_style(finding: Finding) -> str:
+    return severity_style(finding.severity) if finding.counts else MUTED
+
+
+def finding_title(finding: Finding) -> Content:
+    symbol = finding.severity.symbol if finding.counts else "○" if finding.active else "✔"
+    style = finding_style(finding)
+    return text(f"{symbol} ", style if finding.active else GOOD) + text(finding.code, f"{style} bold")
+
+
+def diff_line(line: str) -> Content:
+    return text(line, {"+": GOOD, "-": ERROR, "@": INFO}.get(line[:1], MUTED))
+
+
+def heading(words: str) -> Content:
+    return text(words, f"{ACCENT} bold")

@@ -1,0 +1,49 @@
+"""Brings a session's pictures to the screen, never faster than it can draw them."""
+
+import asyncio
+from dataclasses import dataclass
+
+from textual.message import Message
+from textual.widget import Widget
+
+from console.graph.picture import Picture
+from console.model.errors import CannotProceed
+from console.session.session import Session
+from widgets.background import off_thread
+
+_WHILE_LOADING = 0.2
+
+
+@dataclass
+class Pictured(Message, bubble=False):
+    picture: Picture
+
+    def can_replace(self, message: Message) -> bool:
+        return isinstance(message, Pictured)
+
+
+class Loaded(Message, bubble=False):
+    pass
+
+
+@dataclass
+class Failed(Message):
+    error: CannotProceed
+
+
+async def feed(session: Session, screen: Widget) -> None:
+    loading = off_thread(session.load)
+    while not loading.done():
+        # A recording is judged as it is read, and those findings are not yet its last word.
+        if not (picture := await off_thread(session.picture)).synced:
+            screen.post_message(Pictured(picture))
+        await asyncio.wait([loading], timeout=_WHILE_LOADING)
+    try:
+        loading.result()
+    except CannotProceed as error:
+        screen.post_message(Failed(error))
+        return
+    screen.post_message(Loaded())
+    pictures = session.pictures()
+    while latest := await off_thread(lambda: next(pictures, None)):
+        screen.post_message(Pictured(latest))

@@ -1,0 +1,135 @@
+"""The three panes, kept in step: the list that was last moved in says what is selected."""
+
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.message import Message
+from textual.widget import Widget
+
+from console.graph.picture import Picture
+from console.model.kinds import Key
+from console.model.text import one_line
+from widgets.detail.pane import DetailPane
+from widgets.detail.upgrades import UpgradesTab
+from widgets.findings.pane import FindingsPane
+from widgets.row_list import RowList
+from widgets.selection import Selection
+from widgets.sieve import Sieve
+from widgets.tree.pane import TreePane
+from widgets.workspace import Workspace
+
+
+class Panes(Vertical):
+    class Selected(Message):
+        pass
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.trees, self.findings, self.detail = TreePane(), FindingsPane(), DetailPane(workspace)
+        self.sieve = Sieve()
+        self.selection: Selection | None = None
+        self.zoomed: Widget | None = None
+        self._upper = Container(self.trees, self.detail, id="upper")
+        self._leader: TreePane | FindingsPane = self.findings
+        self._picture: Picture | None = None
+        self._now = 0.0
+        self._placed = False  # Whether the user, or the first fault, has put the cursor somewhere.
+        self._last_list: Widget = self.trees
+
+    def compose(self) -> ComposeResult:
+        yield self._upper
+        yield self.findings
+
+    def show(self, picture: Picture, now: float) -> None:
+        self._picture, self._now = picture, now
+        self.trees.show(picture, self.sieve)
+        self.findings.show(picture, self.sieve, now)
+        if not self._placed and (first := next((each for each in picture.findings if each.counts), None)):
+            self.go_to_finding(first.id)
+        else:
+            self._reselect()
+
+    def sift(self, sieve: Sieve) -> None:
+        self.sieve, self._placed = sieve, True
+        if self._picture:
+            self.show(self._picture, self._now)
+            if sieve.words:
+                self.trees.go_to_first_match()
+
+    def go_to_finding(self, id: str) -> None:
+        if self._picture and (finding := self._picture.finding(id)):
+            self.findings.reveal(finding, unfold=True)
+            self._follow(self.findings)
+
+    def go_to(self, key: Key) -> None:
+        self.trees.reveal(key)
+        self._follow(self.trees)
+
+    def show_standing(self) -> None:
+        self.findings.reveal_standing()
+        self._follow(self.findings)
+        self.open("why")
+
+    def open(self, tab: str) -> None:
+        """A narrow screen has room for one pane only."""
+        self.detail.switch(tab)
+        if self.detail.tab.WHOLE_SCREEN or self.screen.has_class("-narrow"):
+            self.zoom(self.detail)
+        elif self.zoomed is not self.detail:
+            self.zoom(None)
+        self.screen.set_focus(self.detail.tab.focus_target)
+
+    def back(self) -> bool:
+        """Whether there was anywhere to go back from."""
+        away = bool(self.zoomed) or self.detail.has_focus_within or self.detail.tab is not self.detail.why
+        self.zoom(None)
+        self.screen.set_focus(self._last_list)
+        self.detail.switch("why")
+        return away
+
+    def to_copy(self) -> tuple[str, str]:
+        """In the tree an object's name, as in k9s. Elsewhere, all that the detail pane holds."""
+        if self.trees.has_focus and self.selection and (key := self.selection.key):
+            return "the name", one_line(key.name)
+        return self.detail.tab.to_copy()
+
+    def toggle_zoom(self) -> None:
+        self.zoom(None if self.zoomed else self.detail if self.detail.has_focus_within else self._last_list)
+
+    def zoom(self, pane: Widget | None) -> None:
+        self.zoomed = pane
+        for each in (self.trees, self.detail, self.findings):
+            each.display = pane in (None, each)
+            each.set_class(pane is each, "-zoomed")
+        self._upper.display = pane is not self.findings
+
+    def on_descendant_focus(self) -> None:
+        focused = self.screen.focused
+        if focused in (self.trees, self.findings) and focused:
+            self._last_list = focused
+
+    def on_row_list_moved(self, event: RowList.Moved) -> None:
+        if isinstance(event.rows, TreePane | FindingsPane):
+            self._follow(event.rows)
+
+    def on_row_list_chosen(self, event: RowList.Chosen) -> None:
+        if isinstance(event.rows, TreePane | FindingsPane):
+            self._follow(event.rows)
+            self.open("why")
+
+    def on_upgrades_tab_wanted(self, event: UpgradesTab.Wanted) -> None:
+        self.back()
+        self.go_to(event.key)
+
+    def _follow(self, leader: TreePane | FindingsPane) -> None:
+        self._leader, self._placed = leader, True
+        self._reselect()
+        if (selection := self.selection) and leader is self.findings and selection.key:
+            self.trees.reveal(selection.key)
+        elif selection and selection.findings:
+            self.findings.reveal(selection.findings[0])
+
+    def _reselect(self) -> None:
+        if self._picture:
+            self.selection = self._leader.selection(self._picture)
+            self.detail.follow(self.selection)
+            self.post_message(self.Selected())

@@ -1,0 +1,185 @@
+"""The main screen: it passes pictures to its parts, and keys to whoever acts on them."""
+
+from pathlib import Path
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from console.graph.picture import Picture
+from console.model.errors import CannotProceed
+from console.model.events import Timing
+from console.sources.recording.writer import recording_name
+from widgets.background import off_thread
+from widgets.guide import entry as guide
+from widgets.key_bar import KeyBar
+from widgets.main import commands
+from widgets.main.feed import Failed, Pictured, feed
+from widgets.main.header import Header
+from widgets.main.help import HelpScreen
+from widgets.main.hints import FAILED, hints, why_no_fix
+from widgets.main.panes import Panes
+from widgets.main.placard import Placard
+from widgets.main.prompt import Prompt
+from widgets.main.replay_bar import ReplayBar
+from widgets.pager import Pager
+from widgets.picker import Picker
+from widgets.sieve import Sieve
+from widgets.workspace import Workspace
+
+_TICK = 5.0  # Seconds between updates of the ages, when nothing else happens.
+_ALWAYS = ("help", "palette")
+
+
+class MainScreen(Screen[None]):
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *commands.bindings(),
+        Binding("ctrl+p", "palette"),
+        Binding("escape", "back"),
+    ]
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        cluster = workspace.session.source.cluster
+        self.picture: Picture | None = None
+        self.failure: CannotProceed | None = None
+        self.panes = Panes(workspace)
+        self._workspace = workspace
+        self._header = Header(cluster.name if cluster else "", readonly=workspace.readonly)
+        self._replay = ReplayBar(workspace.replay) if workspace.replay else None
+        self._placard, self._prompt, self._keys = Placard(), Prompt(), KeyBar(("q", "quit"))
+
+    def compose(self) -> ComposeResult:
+        parts = (self._header, self._placard, self.panes, self._replay, self._keys, self._prompt)
+        yield from (part for part in parts if part is not None)
+
+    def on_mount(self) -> None:
+        self._placard.loading_progress(None)
+        self.run_worker(feed(self._workspace.session, self), group="follow")
+        self.set_interval(_TICK, self._tick)
+
+    def on_loaded(self) -> None:
+        if self._workspace.session.source.cluster:
+            guide.offer_unfinished(self.app, self._workspace.session)
+
+    def on_pictured(self, message: Pictured) -> None:
+        self.picture = picture = message.picture
+        now = self._now(picture)
+        self._header.show(picture, now)
+        if not self.has_class("-filled"):
+            if not (picture.synced or picture.forest.roots):
+                self._placard.loading_progress(picture)
+                return
+            self.add_class("-filled")
+            self.set_focus(self.panes.trees)
+        self.panes.show(picture, now)
+        if self._replay:
+            self._replay.redraw()
+            self.panes.go_to_finding(self._replay.newly_jumped_to(picture.time) or "")
+
+    def on_failed(self, message: Failed) -> None:
+        self.picture, self.failure = None, message.error
+        self.remove_class("-filled")
+        self._header.show(None, 0.0)
+        self._placard.failure(message.error)
+        self._keys.show(*FAILED)
+
+    def on_panes_selected(self) -> None:
+        if self.picture:
+            self._keys.show(*hints(self.panes, replaying=self._replay is not None))
+
+    on_descendant_focus = on_panes_selected
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action in _ALWAYS or self.has_class("-filled")
+
+    def action_help(self) -> None:
+        self.app.push_screen(HelpScreen())
+
+    def action_palette(self) -> None:
+        async def run(action: str | None) -> None:
+            if action:
+                await self.run_action(action)
+
+        self.app.push_screen(Picker("Commands", commands.palette(replaying=self._replay is not None)), run)
+
+    def action_open(self, tab: str) -> None:
+        self.panes.open(tab)
+
+    def action_zoom(self) -> None:
+        self.panes.toggle_zoom()
+
+    def action_standing(self) -> None:
+        self.panes.show_standing()
+
+    def action_original(self) -> None:
+        self.panes.detail.switch("why")
+        self.panes.detail.why.toggle_original()
+
+    def action_back(self) -> None:
+        if isinstance(self.focused, Pager) and self.focused.sought:
+            self.focused.search("")
+        elif not self.panes.back():
+            self.panes.sift(Sieve())
+
+    def action_next_problem(self, by: int) -> None:
+        selection = self.panes.selection
+        if not self.panes.findings.next_problem(by, from_here=not (selection and selection.findings)):
+            self.notify("No active finding matches." if self.panes.sieve.words else "There is no active finding.")
+
+    def action_problems_only(self) -> None:
+        self.panes.sift(self.panes.sieve._replace(problems_only=not self.panes.sieve.problems_only))
+
+    def action_filter(self) -> None:
+        panes = self.panes
+        if isinstance(pager := self.focused, Pager):
+            self._prompt.ask("Search this text", pager.sought, pager.search)
+            return
+        if panes.zoomed is panes.detail:
+            panes.back()
+        about = "Filter by name, namespace, kind, status or code"
+        self._prompt.ask(about, panes.sieve.words, lambda words: panes.sift(panes.sieve._replace(words=words)))
+
+    def action_fix(self) -> None:
+        selection = self.panes.selection
+        if selection and (finding := selection.to_fix):
+            guide.fix(self.app, self._workspace.session, finding)
+        else:
+            self.notify(why_no_fix(selection))
+
+    def action_dance(self) -> None:
+        if self.panes.selection and (subscription := self.panes.selection.subscription):
+            guide.dance(self.app, self._workspace.session, subscription.key)
+        else:
+            self.notify("Select a Subscription, or anything under one, to dance it.")
+
+    def action_replay(self, control: str) -> None:
+        if self._replay and self.picture and self.picture.synced:
+            self._replay.control(control)
+
+    def action_copy(self) -> None:
+        what, words = self.panes.to_copy()
+        self.app.copy_to_clipboard(words)
+        self.notify(f"Copied {what}.", timeout=2)
+
+    @work
+    async def action_save(self) -> None:
+        if self.picture:
+            path = Path(recording_name(self.picture.source.name, self._now(self.picture)))
+            try:
+                await off_thread(self._workspace.seen.save, path)
+                self.notify(f"Saved {path} in the current folder. Open it with --from.", timeout=10)
+            except CannotProceed as error:
+                self.notify(str(error), severity="error", timeout=10)
+
+    def _now(self, picture: Picture) -> float:
+        live = picture.source.timing is Timing.LIVE and picture.synced
+        return self._workspace.session.source.clock.now() if live else picture.time
+
+    def _tick(self) -> None:
+        if self.picture and self.is_current and (now := self._now(self.picture)) != self.picture.time:
+            self._header.show(self.picture, now)
+            self.panes.findings.show(self.picture, self.panes.sieve, now)

@@ -1,0 +1,49 @@
+"""The filter and problems-only, applied to trees and findings alike."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec import structs
+
+from console.graph.nodes import Forest, Node
+from console.model.findings import Finding
+from console.model.kinds import Key, short_kind
+
+
+class Sieve(NamedTuple):
+    words: str = ""
+    problems_only: bool = False
+
+    @property
+    def label(self) -> str:
+        return " ".join(filter(None, (self.problems_only and "problems only", self.words and f"/{self.words}")))
+
+    def passes(self, finding: Finding) -> bool:
+        wanted = finding.counts or not self.problems_only
+        return wanted and self._matches(finding.object.key, finding.code, finding.message)
+
+    def sift(self, forest: Forest) -> tuple[Forest, set[Key]]:
+        """What is left, and the nodes that must be open for the matches to be seen."""
+        if not any(self):
+            return forest, set()
+        leading: set[Key] = set()
+        parts = (forest.roots, forest.catalogs, forest.groups)
+        return Forest(*(self._sifted(part, leading, matched=False) for part in parts)), leading
+
+    def _sifted(self, nodes: Iterable[Node], leading: set[Key], *, matched: bool) -> tuple[Node, ...]:
+        kept = []
+        for node in nodes:
+            if self.problems_only and node.worst is None:
+                continue
+            matches = matched or self._matches(node.key, node.status, *(each.code for each in node.findings))
+            children = self._sifted(node.children, leading, matched=matches)
+            if matches or children:
+                wanted = matches and node.copies and (node.copies.flagged or not self.problems_only)
+                kept.append(structs.replace(node, children=children, copies=node.copies if wanted else None))
+            if children and not matches:
+                leading.add(node.key)
+        return tuple(kept)
+
+    def _matches(self, key: Key, *more: str) -> bool:
+        said = " ".join((key.kind, short_kind(key.kind), key.path, *more)).lower()
+        return all(word in said for word in self.words.lower().split())

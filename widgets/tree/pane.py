@@ -1,0 +1,129 @@
+"""The trees of the whole cluster, with what the user has opened and folded."""
+
+from collections.abc import Hashable
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from console.graph.nodes import Copies, Forest, Node
+from console.graph.picture import Picture
+from console.model.kinds import Key
+from widgets.look import MUTED, WARNING, block, text
+from widgets.row_list import RowList
+from widgets.selection import Selection, select, trail_to
+from widgets.sieve import Sieve
+from widgets.tree.paint import paint_row
+from widgets.tree.rows import Flattener, TreeRow, copies_id, findings_on, home_key, homes
+
+
+class TreePane(RowList[TreeRow]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "choose"),
+        Binding("right", "unfold"),
+        Binding("left", "fold"),
+        Binding("e", "unfold_all"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__(classes="pane")
+        self._forest = Forest()
+        self._sieve = Sieve()
+        self._leading: set[Key] = set()
+        self._open: dict[Hashable, bool] = {}
+
+    def show(self, picture: Picture, sieve: Sieve) -> None:
+        self._forest, self._leading = sieve.sift(picture.forest)
+        if sieve.words != self._sieve.words:
+            # A match must not hide in a branch that was folded by hand.
+            self._open = {id: True for id, open in self._open.items() if open}
+        self._sieve = sieve
+        self.when_empty = block(_why_empty(picture, sieve), MUTED)
+        self.retitle(text("Operators") + text(f" {sieve.label}" * any(sieve), WARNING))
+        self._flatten()
+
+    def selection(self, picture: Picture) -> Selection:
+        row = self.current
+        if row and isinstance(row.item, Copies):
+            return select(picture, row.key, findings_on(row.item))
+        return select(picture, row.key if row else None)
+
+    def reveal(self, key: Key) -> None:
+        trail = trail_to(self._forest, key)
+        if not trail:
+            return
+        above: list[Hashable] = [home_key(trail[0].key.namespace), *(node.key for node in trail[:-1])]
+        if len(trail) > 1 and trail[-1].link and trail[-1].link.via == "copy":
+            above.append(copies_id(trail[-2].key))
+        self._open.update(dict.fromkeys(above, True))
+        self._flatten()
+        index = self.index_of(key) or 0
+        if not self.top <= index < self.top + self.size.height:
+            self.put_at_top(self.index_of(above[0]) or 0)  # With its namespace in view, if that fits.
+        self.place_cursor(index)
+
+    def go_to_first_match(self) -> None:
+        matches = (at for at, row in enumerate(self.rows) if row.guides and row.key not in self._leading)
+        self.action_jump(next(matches, 0))
+
+    def paint(self, row: TreeRow, width: int) -> Content:
+        return paint_row(row, width)
+
+    def clicked(self, column: int, *, again: bool) -> None:
+        on_handle = self.current and 0 <= column - 2 - len(self.current.guides) < 2
+        if again or on_handle:
+            self.action_choose()
+
+    def action_choose(self) -> None:
+        row = self.current
+        if row and row.open is not None:
+            self._set_open(row, not row.open)
+        else:
+            super().action_choose()
+
+    def action_unfold(self) -> None:
+        if (row := self.current) and row.open is False:
+            self._set_open(row, True)
+        elif row and row.open:
+            self.action_move(1)
+
+    def action_fold(self) -> None:
+        if (row := self.current) and row.open:
+            self._set_open(row, False)
+        elif row and row.guides:
+            above = range(self.cursor, -1, -1)
+            self.action_jump(next(at for at in above if len(self.rows[at].guides) < len(row.guides)))
+
+    def action_unfold_all(self) -> None:
+        if row := self.current:
+            item = row.item
+            roots = [item] if isinstance(item, Node) else [] if isinstance(item, Copies) else item.roots
+            self._open.update({node.key: True for root in roots for node in root.walk()})
+            self._set_open(row, True)
+
+    def _set_open(self, row: TreeRow, open: bool) -> None:
+        self._open[row.id if isinstance(row.item, Copies) else row.key] = open
+        self._flatten()
+
+    def _is_open(self, id: Hashable, ought: bool) -> bool:
+        """A branch that opened for a fault stays open, so that it is seen to heal."""
+        if ought:
+            return self._open.setdefault(id, True)
+        return self._open.get(id, id in self._leading)
+
+    def _flatten(self) -> None:
+        flattener = Flattener(self._is_open)
+        flattener.add_homes(homes(self._forest))
+        self.replace_rows(flattener.rows)
+
+
+def _why_empty(picture: Picture, sieve: Sieve) -> str:
+    if not picture.synced:
+        return "Reading…"
+    if sieve.words:
+        return f"Nothing matches “{sieve.words}”.\nPress esc to clear the filter."
+    if sieve.problems_only:
+        return "No operator has a finding.\nPress ctrl+z to show them all."
+    if picture.namespace:
+        return f"No operator was found in namespace {picture.namespace}.\nStart with -A to see all namespaces."
+    return "No operator was found.\nPress i to see what was read."
