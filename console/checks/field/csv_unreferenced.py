@@ -4,7 +4,7 @@ from console.checks.check import RACE, Cause, Symptom, check
 from console.checks.notions import patience
 from console.checks.notions.causes import LOOP_FAULTS, of_group
 from console.checks.notions.homes import Home, homes
-from console.checks.notions.packages import is_of_package, package_of, relink_obstacle
+from console.checks.notions.packages import is_of_package, package_labels, package_of, relink_obstacle
 from console.checks.notions.phases import standing
 from console.checks.notions.resolutions import Resolution, resolutions_in
 from console.checks.notions.words import lines
@@ -13,6 +13,7 @@ from console.model.clock import latest
 from console.model.csv import Csv
 from console.model.record import Ref
 from console.model.subscription import Subscription
+from console.reconcile.copies import component_label
 from console.state.view import View
 
 
@@ -32,11 +33,14 @@ def csv_unreferenced(view: View) -> Iterator[Symptom]:
     for home in homes(view):
         for resolution in resolutions_in(home):
             yield from _by_the_resolver(view, resolution)
-        unclaimed = [csv for csv in home.csvs.values() if _is_unclaimed(home, csv.name)]
+        unclaimed = {
+            label: csv for csv in home.csvs.values() if _is_unclaimed(home, csv.name) for label in package_labels(csv)
+        }
         for subscription in home.subscriptions.values():
             if subscription.installed_csv or subscription.current_csv in home.csvs:
                 continue
-            if csv := next((each for each in unclaimed if is_of_package(each, subscription.package)), None):
+            csv = unclaimed.get(component_label(subscription.package, home.namespace))
+            if csv and is_of_package(csv, subscription.package):
                 yield _symptom(view, home, subscription.ref, csv.name, None)
 
 

@@ -3,7 +3,7 @@ from collections.abc import Collection, Iterator
 
 from console.checks.check import Symptom, check
 from console.checks.notions import patience
-from console.checks.notions.packages import package_of
+from console.checks.notions.packages import package_labels
 from console.checks.notions.words import lines
 from console.model import kinds, names
 from console.model.csv import Csv
@@ -77,5 +77,5 @@ def _labels_in_use(view: View) -> Iterator[str]:
         yield component_label(subscription.package, subscription.namespace)
         yield from component_labels(subscription.meta.labels)
     for csv in view.all(Csv):
-        yield component_label(package_of(csv), csv.namespace)
+        yield from package_labels(csv)
         yield from component_labels(csv.meta.labels)

@@ -30,8 +30,8 @@ def operatorgroup_multiple(view: View) -> Iterator[Symptom]:
         unread = not view.whole(kinds.OPERATOR_GROUP, namespace)
         if len(groups) < 2 and not (unread and (testimony or flagged)):
             continue
-        in_use = {csv.group for csv in home.csvs.values()}
-        groups.sort(key=lambda group: (group.name in in_use, -(group.meta.created or 0)))
+        # The newest is taken for the spare. A CSV's olm.operatorGroup is no guide: each group overwrites it.
+        groups.sort(key=lambda group: (-(group.meta.created or 0), bool(group.provided_apis)))
         subject, *others = [each.ref for each in groups] + ([testimony.witness] if testimony else [])
         which = f"{len(groups)} OperatorGroups, {listing(each.name for each in groups)}"
         yield Symptom(
@@ -39,7 +39,7 @@ def operatorgroup_multiple(view: View) -> Iterator[Symptom]:
             f"OLM can manage no operator in {place(namespace)}, because it has "
             f"{which if len(groups) > 1 else 'more than one OperatorGroup'}.",
             evidence=lines(
-                *(_described(group, in_use) for group in groups),
+                *map(_described, groups),
                 testimony and f"{testimony.witness.key} says: {testimony.words}",
                 len(groups) < 2 and "Not all of the namespace's OperatorGroups were read.",
             ),
@@ -51,7 +51,6 @@ def operatorgroup_multiple(view: View) -> Iterator[Symptom]:
         )
 
 
-def _described(group: OperatorGroup, in_use: set[str]) -> str:
+def _described(group: OperatorGroup) -> str:
     created = f" was created at {format_time(group.meta.created)}, and" if group.meta.created else ""
-    used = " Installed CSVs belong to it." if group.name in in_use else ""
-    return f"{group.name}{created} targets {reach(group)}.{used}"
+    return f"{group.name}{created} targets {reach(group)}."

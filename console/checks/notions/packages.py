@@ -16,6 +16,11 @@ def package_of(csv: Csv) -> str:
     return csv.package or next(labels, "").removeprefix(names.COMPONENT_PREFIX).removesuffix(suffix)
 
 
+def package_labels(csv: Csv) -> list[str]:
+    """The component labels that it has or should have, for looking it up by package."""
+    return [component_label(csv.package, csv.namespace)] if csv.package else component_labels(csv.meta.labels)
+
+
 def is_of_package(csv: Csv, package: str) -> bool:
     if csv.package:
         return csv.package == package

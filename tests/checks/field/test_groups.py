@@ -27,10 +27,10 @@ def test_groups_that_were_not_read_are_not_missing():
     assert not found("operatorgroup-missing", t.subscribed())
 
 
-def test_the_group_that_installed_csvs_belong_to_is_not_the_spare():
+def test_the_newer_group_is_the_spare_though_it_has_put_its_name_on_the_csv():
     groups = operator_group("older"), operator_group("newer", age=60)
     (finding,) = found("operatorgroup-multiple", *groups, csv(annotations={"olm.operatorGroup": "newer"}))
-    assert finding.object.key.name == "older"
+    assert finding.object.key.name == "newer"
 
 
 def test_a_group_that_is_being_deleted_does_not_count():

@@ -1,5 +1,5 @@
 from console.model import kinds
-from tests.builders import HOME, obj
+from tests.builders import HOME, ago, obj
 from tests.checks.field import troubles as t
 from tests.observed import Observed, found, snapshot
 
@@ -15,6 +15,14 @@ def test_a_catalog_whose_pod_is_starting_has_two_minutes():
     seen = Observed(t.catalog("TRANSIENT_FAILURE"), pod)
     assert not seen.wait(90).ever()
     assert seen.wait(20).active("catalog-unreachable")[0].remedies == ("restart-catalog",)
+
+
+def test_a_connection_that_has_only_just_failed_may_be_a_restart():
+    seen = Observed(
+        t.catalog(status={"connectionState": {"lastObservedState": "TRANSIENT_FAILURE", "lastConnect": ago(5)}})
+    )
+    assert not seen.ever()
+    assert seen.wait(30).active("catalog-unreachable")
 
 
 def test_a_ready_catalog_is_healthy_with_an_old_reason_or_a_failing_update_pod():

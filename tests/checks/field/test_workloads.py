@@ -44,6 +44,11 @@ def test_the_install_timeout_counts_though_olm_has_started_again():
     assert not found(CODE, t.waiting_csv(past=past[1:], phase_age=1))
 
 
+def test_a_failed_csv_does_not_wait_out_the_timeout_in_a_dump():
+    failed = t.csv_in("Failed", "ComponentUnhealthy", t.WAITING, phase_age=0)
+    assert [each.code for each in snapshot(failed, t.unavailable(csv(), for_seconds=0)).active()] == [CODE]
+
+
 def test_a_neighbours_pod_under_the_same_selector_is_not_blamed():
     selector = {"spec": {"selector": {"matchLabels": {"app": "manager"}}}}
     foreign = t.pod("CrashLoopBackOff", of="vault-operator", labels={"app": "manager"})
