@@ -20,6 +20,10 @@ rules:
   - apiGroups: [apps]
     resources: [deployments]
     verbs: [create, patch, delete]
+  # An undone dance hands these back to their CSV.
+  - apiGroups: [""]
+    resources: [serviceaccounts, services]
+    verbs: [patch]
   # Restarts.
   - apiGroups: [""]
     resources: [pods]

@@ -38,6 +38,7 @@ def check(
 
     With --all-contexts, or several --context, this checks a fleet.
     """
+    from console.cli.same_source import same_source
     from console.cli.terminal import warn
     from console.cli.wiring import look
     from console.model.findings import Severity
@@ -47,14 +48,15 @@ def check(
         from console.cli.fleet import check_fleet
 
         results = check_fleet(options, watch_for=watch_for, parallel=parallel, timeout=cluster_timeout)
-        for name, picture, error in results:
+        for name, picture, error, _ in results:
             for notice in picture.notices if picture else (error,) * (output != "text"):
                 warn(f"{name}: {notice}")
     else:
         picture = look(options, watch_for)
         results = [Checked(picture.source.name, picture)]
     results = [
-        each._replace(picture=each.picture and without_credentials(each.picture, show_env=show_env)) for each in results
+        Checked(name, picture and without_credentials(picture, show_env=show_env), error, same_source(options, name))
+        for name, picture, error, _ in results
     ]
     threshold = None if fail_on == "never" else Severity(fail_on)
     _report(results, output, threshold, is_fleet=options.is_fleet)
@@ -65,7 +67,7 @@ def check(
 
 
 def _report(results: "Sequence[Checked]", output: str, threshold: "Severity | None", *, is_fleet: bool) -> None:
-    single = None if is_fleet else results[0].picture
+    single, source = None if is_fleet else results[0].picture, results[0].source_options
     if output == "prometheus":
         from console.reports.prometheus_report import prometheus
 
@@ -78,7 +80,7 @@ def _report(results: "Sequence[Checked]", output: str, threshold: "Severity | No
     elif output == "markdown":
         from console.reports.markdown_report import fleet_markdown, markdown
 
-        click.echo(markdown(single) if single else fleet_markdown(results), nl=False)
+        click.echo(markdown(single, source) if single else fleet_markdown(results), nl=False)
     elif output == "json":
         from console.reports.json_report import check_document, dumps, fleet_document
 
@@ -88,4 +90,4 @@ def _report(results: "Sequence[Checked]", output: str, threshold: "Severity | No
         from console.reports.text_fleet import fleet_lines
         from console.reports.text_report import check_lines
 
-        show(check_lines(single) if single else fleet_lines(results))
+        show(check_lines(single, source) if single else fleet_lines(results))

@@ -13,14 +13,14 @@ def record(options: Options, file: str, seconds: float | None, show_env: bool) -
     """Write what is seen to a recording, for --from to open. A name that ends in .gz is compressed."""
     from contextlib import closing
 
-    from console.cli.terminal import until_stopped
+    from console.cli.terminal import until_stopped, warn
     from console.cli.wiring import open_source
     from console.model.text import count, one_line
     from console.sources.recording.recorder import Recorder
 
     with (
         closing(open_source(options)) as source,
-        closing(Recorder(source, file, show_env=show_env)) as recorder,
+        closing(Recorder(source, file, show_env=show_env, warn=warn)) as recorder,
         until_stopped(),
     ):
         recorder.start()

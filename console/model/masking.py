@@ -11,7 +11,7 @@ from console.model.fields import Json
 MASK = "(masked)"
 
 _OURS = (names.CONDITION_NAME, names.WATCH_NAMESPACE)
-_SECRET_WORD = r"[\w.-]*(?:password|passwd|token|secret|api-?key)"
+_SECRET_WORD = r"[\w.-]{0,60}(?:password|passwd|token|secret|api-?key)"
 _FLAG = re.compile(rf"--?{_SECRET_WORD}", re.IGNORECASE)
 _CREDENTIALS = re.compile(rf"(://)[^\s/@:]*:[^\s/@]+(?=@)|((?<![\w-])--?{_SECRET_WORD}=)[^\s\"']+", re.IGNORECASE)
 # The API server quotes a whole pod template, as Go or as JSON, when it refuses one.

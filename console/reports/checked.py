@@ -15,6 +15,7 @@ class Checked(NamedTuple):
     name: str
     picture: Picture | None
     error: str = ""  # Why there is no picture.
+    source_options: str = ""  # What makes another command act on this same source, quoted for a shell.
 
 
 def without_credentials(picture: Picture, *, show_env: bool) -> Picture:
@@ -33,7 +34,7 @@ def without_credentials(picture: Picture, *, show_env: bool) -> Picture:
 def fleet_table(fleet: Sequence[Checked]) -> list[tuple[str, ...]]:
     """The headings, then a row for each cluster."""
     rows: list[tuple[str, ...]] = [("Cluster", "Operators", "Errors", "Warnings", "Result")]
-    for name, picture, error in fleet:
+    for name, picture, error, _ in fleet:
         if picture is None:
             rows.append((name, "-", "-", "-", f"not read: {error}"))
             continue

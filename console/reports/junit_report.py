@@ -13,7 +13,7 @@ from console.reports.checked import Checked
 def junit(fleet: Sequence[Checked], codes: Collection[str], threshold: Severity | None) -> str:
     """A case fails exactly when its finding sets the exit status."""
     suites = Element("testsuites", name="olmconsole")
-    for name, picture, error in fleet:
+    for name, picture, error, _ in fleet:
         suite = SubElement(suites, "testsuite", name=one_line(name))
         if picture:
             _fill(suite, picture, codes, threshold)

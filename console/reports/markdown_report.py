@@ -7,12 +7,12 @@ from console.model.clock import format_time
 from console.model.findings import Finding
 from console.reports.checked import Checked, fleet_table, fleet_verdict
 from console.reports.markdown import bullets, escaped, fenced, table
-from console.reports.summary import heading, not_read, verdict
+from console.reports.summary import fix_command, heading, not_read, olm_says, verdict
 from console.reports.text_tree import forest_lines
 
 
-def markdown(picture: Picture) -> str:
-    return _joined(_cluster(picture, "#"))
+def markdown(picture: Picture, source_options: str) -> str:
+    return _joined(_cluster(picture, source_options, "#"))
 
 
 def fleet_markdown(fleet: Sequence[Checked]) -> str:
@@ -22,7 +22,7 @@ def fleet_markdown(fleet: Sequence[Checked]) -> str:
         yield table(*fleet_table(fleet))
         for each in fleet:
             if each.picture:
-                yield from _cluster(each.picture, "##")
+                yield from _cluster(each.picture, each.source_options, "##")
 
     return _joined(blocks())
 
@@ -31,7 +31,7 @@ def _joined(blocks: Iterator[str]) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _cluster(picture: Picture, level: str) -> Iterator[str]:
+def _cluster(picture: Picture, source_options: str, level: str) -> Iterator[str]:
     yield f"{level} OLM report: {escaped(picture.source.name)}"
     yield escaped(heading(picture))
     yield f"**{verdict(picture)}**"
@@ -43,7 +43,7 @@ def _cluster(picture: Picture, level: str) -> Iterator[str]:
         if roots:
             yield f"{level}# {title}"
             for root in roots:
-                yield from _root(picture, root, f"{level}##")
+                yield from _root(picture, root, source_options, f"{level}##")
     if picture.pending:
         yield f"{level}# Too recent to judge"
         yield bullets(f"{each.code} on {each.key}" for each in picture.pending)
@@ -54,7 +54,7 @@ def _cluster(picture: Picture, level: str) -> Iterator[str]:
     yield bullets((*not_read(picture), *picture.notices)) or "All that the checks need was read."
 
 
-def _root(picture: Picture, root: Finding, level: str) -> Iterator[str]:
+def _root(picture: Picture, root: Finding, source_options: str, level: str) -> Iterator[str]:
     yield f"{level} {root.severity.symbol} {root.code}: {escaped(str(root.object.key))}"
     yield escaped(root.message)
     facts = (
@@ -69,9 +69,9 @@ def _root(picture: Picture, root: Finding, level: str) -> Iterator[str]:
     if root.evidence:
         yield "**Evidence**"
         yield bullets(root.evidence)
-    if root.original:
+    if words := olm_says(root):
         yield "**OLM says**"
-        yield fenced([root.original])
+        yield fenced([words])
     if consequences := picture.consequences(root):
         yield "**Consequences**"
         yield bullets(f"{each.code} on {each.object.key}: {each.message}" for each in consequences)
@@ -79,4 +79,5 @@ def _root(picture: Picture, root: Finding, level: str) -> Iterator[str]:
         yield "**What to do**"
         yield escaped(root.advice)
         if root.remedies:
-            yield f"`olmconsole fix {root.id} --dry-run` shows the plan ({', or '.join(root.remedies)})."
+            yield f"This shows the plan ({', or '.join(root.remedies)}), and changes nothing:"
+            yield fenced([fix_command(picture, root, source_options, dry_run=True)], "sh")

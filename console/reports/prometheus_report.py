@@ -37,7 +37,7 @@ class Metrics:
 
     def collect(self) -> list[GaugeMetricFamily]:
         families = {name: GaugeMetricFamily(f"olmconsole_{name}", about) for name, about in _GAUGES.items()}
-        for cluster, picture, _ in self._look():
+        for cluster, picture, *_ in self._look():
             for name, labels, value in _samples(picture):
                 safe = {label: one_line(text) for label, text in ({"cluster": cluster} | labels).items()}
                 families[name].add_sample(families[name].name, safe, value)

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from console.graph.picture import Picture
 from console.model.clock import format_time
-from console.model.events import Covered, Read
-from console.model.findings import Severity
+from console.model.events import Covered, Read, Timing
+from console.model.findings import Finding, Severity
 from console.model.text import count, listing
 
 _NOUNS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
@@ -45,6 +45,17 @@ def verdict(picture: Picture) -> str:
         (len(picture.pending), "too recent to judge"),
     )
     return " ".join((sentence, *(f"{number} {what}." for number, what in others if number)))
+
+
+def fix_command(picture: Picture, root: Finding, source_options: str, *, dry_run: bool = False) -> str:
+    dry_run |= picture.source.timing is not Timing.LIVE
+    return " ".join(filter(None, ("olmconsole fix", root.id, source_options, "--dry-run" * dry_run)))
+
+
+def olm_says(finding: Finding) -> str:
+    """OLM's own words, unless the evidence quotes them already."""
+    quoted = any(finding.original.rstrip(".") in fact for fact in finding.evidence)
+    return "" if quoted else finding.original
 
 
 def not_read(picture: Picture) -> list[str]:

@@ -7,17 +7,17 @@ from rich.text import Text
 from console.graph.picture import Picture
 from console.model.findings import Finding, Severity
 from console.model.text import one_line
-from console.reports.summary import heading, not_read, verdict
+from console.reports.summary import fix_command, heading, not_read, olm_says, verdict
 
 COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
 _MOST_CONSEQUENCES = 20
 
 
-def check_lines(picture: Picture) -> Iterator[Text]:
+def check_lines(picture: Picture, source_options: str) -> Iterator[Text]:
     yield _line(heading(picture), "bold")
     for root in picture.roots:
         yield Text()
-        yield from _root(picture, root)
+        yield from _root(picture, root, source_options)
     if picture.pending:
         yield Text()
         yield Text("Too recent to judge", "bold")
@@ -34,18 +34,18 @@ def not_read_lines(picture: Picture) -> Iterator[Text]:
         yield from (_line(line, "dim", 2) for line in lines)
 
 
-def _root(picture: Picture, root: Finding) -> Iterator[Text]:
+def _root(picture: Picture, root: Finding, source_options: str) -> Iterator[Text]:
     yield _title(root)
     yield _line(root.message, indent=2)
     if root.silenced:
         return
     yield from (_line(f"· {fact}", "dim", 2) for fact in root.evidence)
-    if root.original:
-        yield _line(f"OLM says: {root.original}", "dim", 2)
+    if words := olm_says(root):
+        yield _line(f"OLM says: {words}", "dim", 2)
     if root.active and root.advice:
         yield _line(f"→ {root.advice}", "green", 2)
     if root.active and root.remedies:
-        yield _line(f"→ olmconsole fix {root.id}   ({', or '.join(root.remedies)})", "green", 2)
+        yield _line(f"→ {fix_command(picture, root, source_options)}   # {', or '.join(root.remedies)}", "green", 2)
     consequences = picture.consequences(root)
     yield from (Text("  ↳ ") + _title(each) for each in consequences[:_MOST_CONSEQUENCES])
     if len(consequences) > _MOST_CONSEQUENCES:

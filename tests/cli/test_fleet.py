@@ -85,6 +85,7 @@ def test_a_fleet_has_a_row_for_each_cluster(clean_apiserver, fleet):
     dead, mute, real = json.loads(result.stdout)["clusters"]
     assert (result.exit_code, bool(dead["error"]), bool(mute["error"]), real["error"]) == (1, True, True, None)
     assert "replaces-cycle" in {finding["code"] for finding in real["findings"]}
+    assert f"--kubeconfig {fleet[2]} --context real " in run(*pair).stdout
     assert "| dead | \\- | \\- | \\- | not read" in run(*pair, "-o", "markdown").stdout
     assert ElementTree.fromstring(run(*pair, "-o", "junit").stdout).get("errors") == "1"
     about_dead = [line for line in run(*pair, "-o", "prometheus").stdout.splitlines() if '"dead"' in line]

@@ -1,3 +1,5 @@
+import re
+import shlex
 from xml.etree import ElementTree
 
 import pytest
@@ -80,6 +82,15 @@ def test_metrics_name_each_finding_and_count_silenced_ones_apart(tmp_path):
         assert (finding.labels["name"], finding.labels["silenced"]) == (one_line(HOSTILE), str(bool(silenced)).lower())
         assert families["olmconsole_findings"][0].value == errors
         assert families["olmconsole_silenced_findings"][0].value == silenced
+
+
+@pytest.mark.parametrize("format", ["text", "markdown"])
+def test_the_suggested_fix_names_the_source_that_was_checked(tmp_path, format):
+    path = saved(tmp_path / "a dump; $(x)", as_dump(csv(replaces="etcd.v1.0.0")))
+    printed = run("check", "--from", path, "-o", format).stdout
+    command = shlex.split(re.search("olmconsole (fix .*)", printed)[1], comments=True)
+    assert command[2:] == ["--from", str(path), "--dry-run"]
+    assert "kubectl" in run(*command).stdout
 
 
 def test_promtool_accepts_the_metrics():

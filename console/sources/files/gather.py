@@ -20,7 +20,7 @@ from console.sources.files import limits
 from console.sources.files.documents import Documents, kinds_named
 from console.sources.files.inputs import DAMAGE, Input, Shape, cause
 from console.sources.files.layout import Spot, end_time, spot
-from console.sources.files.limits import OverExpanded, Unreadable
+from console.sources.files.limits import Unreadable
 from console.sources.files.members import Member, members
 from console.sources.files.snapshot import Snapshot
 from console.sources.files.text import Text
@@ -56,7 +56,7 @@ class Gather:
                     if number % 200 == 0:
                         yield Progress(f"Reading {self._input.name}", number)
             except (Unreadable, *DAMAGE) as error:
-                if isinstance(error, OverExpanded) or not (self._found or self._loose):
+                if not (self._found or self._loose):
                     raise
                 self._snapshot.notices.append(f"Only part of {self._input.name} was read: {cause(error)}.")
                 for survey in (self._survey, self._snapshot.dumped):

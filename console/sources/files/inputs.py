@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import sys
+import tarfile
 import tempfile
 import zipfile
 import zlib
@@ -20,7 +21,7 @@ from console.sources.files import limits
 from console.sources.files.limits import OverExpanded, Unreadable
 
 # What the standard library raises on data that is cut off, corrupt or encrypted.
-DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, RuntimeError)
+DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, RuntimeError)
 
 _DECOMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh9": bz2.open}
 _FOREIGN = {b"\x28\xb5\x2f\xfd": "zstd", b"7z\xbc\xaf": "7z", b"Rar!": "RAR"}
@@ -43,7 +44,7 @@ class Input:
     def named_errors(self) -> Iterator[None]:
         try:
             yield
-        except (Unreadable, *DAMAGE) as error:
+        except (Unreadable, OverExpanded, *DAMAGE) as error:
             raise CannotProceed(f"Cannot read {self.name}: {cause(error)}.") from None
 
     @cached_property
@@ -96,7 +97,7 @@ class Input:
         return cast(io.BufferedIOBase, opener(self.path, "rb"))
 
     def open(self) -> "io.BufferedReader[Guarded]":
-        return io.BufferedReader(Guarded(self.decompressed(), limits.expanded_limit(self.size)))
+        return io.BufferedReader(Guarded(self.decompressed(), self.size))
 
     def close(self) -> None:
         if self._spool:
@@ -106,9 +107,10 @@ class Input:
 class Guarded(io.RawIOBase):
     """Holds a stream to its limit. Compressed data that is cut off is read up to the cut."""
 
-    def __init__(self, stream: io.BufferedIOBase, limit: int) -> None:
+    def __init__(self, stream: io.BufferedIOBase, compressed: int) -> None:
         self._stream = stream
-        self._left = limit
+        self._compressed = compressed
+        self._expanded = 0
         self.cut_off = False
 
     def readable(self) -> bool:
@@ -119,9 +121,8 @@ class Guarded(io.RawIOBase):
             count = 0 if self.cut_off else self._stream.readinto1(buffer)
         except EOFError:
             self.cut_off, count = True, 0
-        self._left -= count
-        if self._left < 0:
-            raise OverExpanded
+        self._expanded += count
+        limits.check_expansion(self._expanded, self._compressed, limits.READ_FLOOR)
         return count
 
     def close(self) -> None:
@@ -130,7 +131,7 @@ class Guarded(io.RawIOBase):
 
 
 def cause(error: BaseException) -> str:
-    if isinstance(error, Unreadable):
+    if isinstance(error, Unreadable | OverExpanded):
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return error.strerror.lower()

@@ -8,7 +8,8 @@ NESTING = 200
 ALIAS_BYTES_AN_OBJECT = 16 * MIB
 ALIAS_BYTES_A_FILE = 512 * MIB
 EXPANSION = 500
-EXPANSION_FLOOR = 512 * MIB
+READ_FLOOR = 512 * MIB
+SKIPPED_FLOOR = 8 * GIB  # Logs can compress very well, and cost little to pass over.
 ARCHIVE_FILES = 2_000_000
 
 
@@ -25,15 +26,18 @@ class TooDeep(Unreadable):
         super().__init__(f"it is nested deeper than the limit of {NESTING} levels")
 
 
-class OverExpanded(Unreadable):
-    def __init__(self) -> None:
+class OverExpanded(Exception):
+    """It ends the reading of a whole archive, and not of one file in it."""
+
+    def __init__(self, floor: int) -> None:
         super().__init__(
-            f"it decompresses past the limit of {EXPANSION} times its size, or {size(EXPANSION_FLOOR)} if that is more"
+            f"it decompresses past the limit of {EXPANSION} times its size, or {size(floor)} if that is more"
         )
 
 
-def expanded_limit(compressed: int) -> int:
-    return max(EXPANSION_FLOOR, EXPANSION * compressed)
+def check_expansion(expanded: int, compressed: int, floor: int) -> None:
+    if expanded > max(floor, EXPANSION * compressed):
+        raise OverExpanded(floor)
 
 
 def size(limit: int) -> str:

@@ -14,7 +14,7 @@ from typing import IO, NamedTuple, cast
 from console.sources.files import limits
 from console.sources.files.inputs import Input, Shape
 from console.sources.files.layout import is_pod_folder
-from console.sources.files.limits import OverExpanded, Unreadable
+from console.sources.files.limits import Unreadable
 
 
 class Member(NamedTuple):
@@ -40,9 +40,14 @@ def members(input: Input, *, logs: bool = False) -> Iterator[Iterator[Member]]:
         yield _in_folder(input.path, logs)
     elif input.shape is Shape.ZIP:
         with zipfile.ZipFile(input.path) as archive:
-            entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-            _check(input, len(entries), sum(entry.file_size for entry in entries))
-            yield (Member(each.filename.replace("\\", "/"), partial(archive.open, each)) for each in entries)
+            tally = _Tally(input)
+            yield (
+                tally.member(
+                    each.filename.replace("\\", "/"), each.file_size, partial(archive.open, each), fleeting=False
+                )
+                for each in archive.infolist()
+                if not each.is_dir()
+            )
     else:
         with input.decompressed() as stream:
             yield _in_tar(input, cast(IO[bytes], stream))
@@ -72,24 +77,36 @@ def _open_regular(name: str) -> IO[bytes]:
 def _in_tar(input: Input, stream: IO[bytes]) -> Iterator[Member]:
     try:
         with tarfile.open(fileobj=stream, mode="r:") as archive:
-            files = expanded = 0
+            tally = _Tally(input)
             while entry := archive.next():
                 archive.members.clear()  # type: ignore[attr-defined]
-                files, expanded = files + 1, expanded + entry.size
-                _check(input, files, expanded)
+                member = tally.member(entry.name, entry.size, partial(archive.extractfile, entry), fleeting=True)
                 if entry.isfile():
-                    opener = cast(Callable[[], IO[bytes]], partial(archive.extractfile, entry))
-                    yield Member(entry.name, opener, fleeting=True)
+                    yield member
             # tarfile takes a short or garbled header for the end. Reading on also checks gzip's checksum.
             if stream.tell() - archive.offset < tarfile.BLOCKSIZE or stream.read(limits.MIB).strip(b"\0"):
                 raise Unreadable("it is cut off or damaged")
-    except (tarfile.TarError, ValueError, OverflowError, MemoryError) as error:
+    except (ValueError, OverflowError, MemoryError) as error:
         raise Unreadable(f"it is cut off or damaged ({error})") from None
 
 
-def _check(input: Input, files: int, expanded: int) -> None:
-    """From the sizes that headers declare, so before the work is done."""
-    if expanded > limits.expanded_limit(input.size):
-        raise OverExpanded
-    if files > limits.ARCHIVE_FILES:
-        raise Unreadable(f"it holds more than the limit of {limits.ARCHIVE_FILES:,} files")
+class _Tally:
+    """Goes by the sizes that headers declare, so it refuses before the work is done."""
+
+    def __init__(self, input: Input) -> None:
+        self._compressed = input.size
+        self._files = self._declared = self._opened = 0
+
+    def member(self, name: str, size: int, opener: Callable[[], IO[bytes] | None], *, fleeting: bool) -> Member:
+        def open() -> IO[bytes]:
+            self._opened += size
+            limits.check_expansion(self._opened, self._compressed, limits.READ_FLOOR)
+            if (stream := opener()) is None:
+                raise Unreadable("it is not a regular file")
+            return stream
+
+        self._files, self._declared = self._files + 1, self._declared + size
+        limits.check_expansion(self._declared, self._compressed, limits.SKIPPED_FLOOR)
+        if self._files > limits.ARCHIVE_FILES:
+            raise Unreadable(f"it holds more than the limit of {limits.ARCHIVE_FILES:,} files")
+        return Member(name, open, fleeting)

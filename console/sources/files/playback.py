@@ -43,6 +43,7 @@ def is_recording(input: Input) -> bool:
 class Playback:
     def __init__(self, input: Input) -> None:
         self._input = input
+        self.is_still = False  # Untimed, and nothing changes in it: it is a dump in all but form.
         with closing(self._lines()) as content:
             first = next(content)
         self.header = first if isinstance(first, Fields) and lines.is_header(first) else None
@@ -54,12 +55,14 @@ class Playback:
 
     def survey(self, survey: Survey) -> None:
         """A bare stream does not say what was watched, so it is read through once to see."""
+        self.is_still = not self.header
         for line in () if self.header else self._lines():
             if isinstance(line, Damage):
                 for kind in line.kinds:
                     survey.damaged(kind, None, line.notice)
             else:
                 survey.note(line.at("object").raw)
+                self.is_still &= "time" not in line.raw and line.text("type") not in ("MODIFIED", "DELETED")
 
     def events(self) -> Iterator[tuple[float, Event]]:
         """Each with its time, which never goes back. Exactly one is Synced."""

@@ -93,7 +93,8 @@ class FileSource:
         if playbacks := list(self._playbacks.values()):
             source = playbacks[0].header.at("source") if playbacks[0].header and len(playbacks) == 1 else None
             if source is None:
-                return SourceInfo("recording", name, Timing.RECORDED)
+                still = all(playback.is_still for playback in playbacks)
+                return SourceInfo("recording", name, Timing.SNAPSHOT if still else Timing.RECORDED)
             timing = Timing.SNAPSHOT if source.text("timing") == Timing.SNAPSHOT else Timing.RECORDED
             return SourceInfo("recording", source.text("name") or name, timing)
         # Until a folder or an archive has been read, it is taken for a must-gather.

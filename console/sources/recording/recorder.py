@@ -1,10 +1,11 @@
 """Joins a source straight to a writer. Nothing is diagnosed or kept, so it can run for days."""
 
 import threading
+from collections.abc import Callable
 from math import inf
 
 from console.model.errors import CannotProceed
-from console.model.events import Event, Opened, Timing
+from console.model.events import Event, Notice, Opened, Timing
 from console.model.source import Source
 from console.sources.recording.writer import RecordingWriter
 
@@ -12,7 +13,8 @@ _LOOK_FOR_FAILURE = 2.0
 
 
 class Recorder:
-    def __init__(self, source: Source, path: str, *, show_env: bool) -> None:
+    def __init__(self, source: Source, path: str, *, show_env: bool, warn: Callable[[str], None]) -> None:
+        self._warn = warn
         self._source = source
         self._writer = RecordingWriter(path, show_env=show_env)
         self._lock = threading.Lock()
@@ -46,6 +48,8 @@ class Recorder:
         with self._lock:
             if isinstance(event, Opened):
                 self.live = event.info.timing is Timing.LIVE
+            elif isinstance(event, Notice):
+                self._warn(event.text)
             if not (self._closed or self._failure):
                 try:
                     self._writer.write(event)

@@ -53,19 +53,21 @@ def test_one_object_is_limited(tmp_path, monkeypatch):
         Loaded(saved(tmp_path / "one", json.dumps(csv(spec={"description": "x" * 2 * limits.MIB}))))
 
 
-def test_an_archive_is_refused_by_the_size_that_it_declares(tmp_path):
-    entry = tarfile.TarInfo("current.log")
-    entry.size = 4 * limits.GIB
+@pytest.mark.parametrize(("name", "size"), [("current.log", 9 * limits.GIB), ("dump.yaml", limits.GIB)])
+def test_an_archive_is_refused_by_the_size_that_it_declares(tmp_path, name, size):
+    entry = tarfile.TarInfo(name)
+    entry.size = size
     with pytest.raises(CannotProceed, match="decompresses past the limit"):
         Loaded(saved(tmp_path / "bomb.tar.gz", gzip.compress(entry.tobuf() + bytes(10_000))))
 
 
-def test_decompression_is_limited(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "EXPANSION_FLOOR", limits.MIB)
-    blank = "\n" * 8 * limits.MIB
-    zipped = packed(tmp_path, gathered(subscription()) | {"a.log": blank}, "zip")
+def test_decompression_is_limited_more_tightly_for_what_is_read_than_for_logs(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "READ_FLOOR", limits.MIB)
+    monkeypatch.setattr(limits, "EXPANSION", 100)
+    blank = "\n" * 4 * limits.MIB
+    assert Loaded(packed(tmp_path, gathered(subscription()) | {"a.log": blank}, "tar.gz")).names == ["etcd"]
+    zipped = packed(tmp_path, gathered(subscription()) | {"a.yaml": blank}, "zip")
     for path in (zipped, saved(tmp_path / "bomb.gz", gzip.compress(blank.encode()))):
-        monkeypatch.setattr(limits, "EXPANSION", 100)
         with pytest.raises(CannotProceed, match="decompresses past the limit"):
             Loaded(path)
 

@@ -68,6 +68,12 @@ def test_an_archive_that_is_cut_off_is_read_up_to_the_cut(tmp_path, form, slack)
     assert loaded.coverage(kinds.CSV) == {None: "partial"}
 
 
+def test_a_cut_inside_an_object_costs_that_object_alone(tmp_path):
+    path = packed(tmp_path, gathered(subscription(), csv(spec={"description": "x" * 9000})), "tar")
+    loaded = Loaded(saved(path, path.read_bytes()[:8000]))
+    assert (loaded.names, loaded.coverage(kinds.SUBSCRIPTION)) == (["etcd"], {None: "partial"})
+
+
 @forms
 def test_logs_are_read_on_demand(tmp_path, form):
     source, pod = FileSource([str(packed(tmp_path, FILES, form))]), Key(kinds.POD, HOME, "etcd-1")

@@ -59,7 +59,8 @@ def test_kubectls_watch_output_is_timed_by_its_objects(tmp_path):
     events = [event(None, type, subscription(name, age=age)) for type, name, age in ages]
     loaded = Loaded(saved(tmp_path / "watch.json", as_lines(*events)))
     assert [NOW - each.time for each in loaded.of_type(Change)] == [900, 60, 60, 10]
-    assert synced_after(loaded) == 2
+    assert (synced_after(loaded), loaded.picture.source.timing) == (2, Timing.RECORDED)
+    assert Loaded(saved(tmp_path / "still.json", as_lines(*events[:2]))).picture.source.timing is Timing.SNAPSHOT
 
 
 @pytest.mark.parametrize("form", ["lines", "gzip", "indented"])
