@@ -88,11 +88,7 @@ class Diagnosis:
         since, known = candidate.symptom.since, self._onsets.get(id)
         if known:
             # An object that keeps changing must not keep putting its finding off.
-            return (
-                known
-                if since is None or known.since is None
-                else known._replace(since=min(since, known.since))
-            )
+            return known if since is None or known.since is None else known._replace(since=min(since, known.since))
         if self._first_look:
             return _Onset(since, -inf)
         return _Onset(now if since is None else since, now + min(candidate.symptom.grace, RACE))

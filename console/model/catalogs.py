@@ -89,9 +89,7 @@ def _channel(fields: Fields) -> Channel:
         head=fields.text("currentCSV"),
         head_version=head.text("version"),
         entries=tuple(entry.text("name") for entry in fields.each("entries")),
-        install_modes=tuple(
-            mode.text("type") for mode in head.each("installModes") if mode.flag("supported")
-        ),
+        install_modes=tuple(mode.text("type") for mode in head.each("installModes") if mode.flag("supported")),
     )
 
 

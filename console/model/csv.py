@@ -112,9 +112,7 @@ class Csv(Record, frozen=True):
             targets=annotations.comma_list(names.TARGET_NAMESPACES),
             package=properties.at("olm.package").text("packageName"),
             max_openshift_version=properties.text("olm.maxOpenShiftVersion"),
-            install_modes=tuple(
-                mode.text("type") for mode in spec.each("installModes") if mode.flag("supported")
-            ),
+            install_modes=tuple(mode.text("type") for mode in spec.each("installModes") if mode.flag("supported")),
             deployments=tuple(
                 DeploymentSpec(each.text("name"), Selector.parse(each.at("spec", "selector")))
                 for each in install.each("deployments")
@@ -124,8 +122,7 @@ class Csv(Record, frozen=True):
             owned_crds=tuple(dict.fromkeys(crd.text("name") for crd in crds.each("owned"))),
             required_crds=tuple(dict.fromkeys(crd.text("name") for crd in crds.each("required"))),
             api_services=tuple(
-                f"{api.text('version')}.{api.text('group')}"
-                for api in spec.at("apiservicedefinitions").each("owned")
+                f"{api.text('version')}.{api.text('group')}" for api in spec.at("apiservicedefinitions").each("owned")
             ),
             webhooks=tuple(_webhook(hook) for hook in spec.each("webhookdefinitions")),
             requirements=tuple(_requirement(each) for each in status.each("requirementStatus")),
@@ -173,9 +170,7 @@ def _properties(annotations: Fields) -> Fields:
 
 
 def _permissions(install: Fields, name: str) -> tuple[Permission, ...]:
-    return tuple(
-        Permission(each.text("serviceAccountName"), parse_rules(each)) for each in install.each(name)
-    )
+    return tuple(Permission(each.text("serviceAccountName"), parse_rules(each)) for each in install.each(name))
 
 
 def _webhook(hook: Fields) -> Webhook:

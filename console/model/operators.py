@@ -71,9 +71,7 @@ class Operator(Record, frozen=True):
     @classmethod
     def parse(cls, meta: Meta, document: Fields) -> Self:
         refs = document.at("status", "components").each("refs")
-        return cls(
-            meta, tuple(Key(ref.text("kind"), ref.text("namespace"), ref.text("name")) for ref in refs)
-        )
+        return cls(meta, tuple(Key(ref.text("kind"), ref.text("namespace"), ref.text("name")) for ref in refs))
 
 
 class OlmConfig(Record, frozen=True):

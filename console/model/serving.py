@@ -32,9 +32,7 @@ class Endpoints(Record, frozen=True):
 
     @classmethod
     def parse(cls, meta: Meta, document: Fields) -> Self:
-        return cls(
-            meta, meta.key.name, sum(len(subset.each("addresses")) for subset in document.each("subsets"))
-        )
+        return cls(meta, meta.key.name, sum(len(subset.each("addresses")) for subset in document.each("subsets")))
 
 
 class EndpointSlice(Endpoints, frozen=True):
@@ -43,9 +41,7 @@ class EndpointSlice(Endpoints, frozen=True):
     @classmethod
     def parse(cls, meta: Meta, document: Fields) -> Self:
         # An unset `ready` means ready.
-        ready = sum(
-            each.at("conditions").raw.get("ready") is not False for each in document.each("endpoints")
-        )
+        ready = sum(each.at("conditions").raw.get("ready") is not False for each in document.each("endpoints"))
         return cls(meta, meta.labels.get("kubernetes.io/service-name", ""), ready)
 
 

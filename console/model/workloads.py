@@ -22,9 +22,7 @@ class EnvVar(Struct, frozen=True, gc=False):
     @classmethod
     def parse(cls, fields: Fields) -> Self:
         source = fields.at("valueFrom")
-        return cls(
-            fields.text("name"), fields.text("value"), bool(source), source.at("fieldRef").text("fieldPath")
-        )
+        return cls(fields.text("name"), fields.text("value"), bool(source), source.at("fieldRef").text("fieldPath"))
 
 
 class Container(Struct, frozen=True, gc=False):
@@ -39,8 +37,7 @@ class Container(Struct, frozen=True, gc=False):
         # Of two entries with one name, the kubelet uses the last.
         env = {variable.text("name"): variable for variable in fields.each("env")}
         condition_name, watch_namespace = (
-            EnvVar.parse(env[name]) if name in env else None
-            for name in (names.CONDITION_NAME, names.WATCH_NAMESPACE)
+            EnvVar.parse(env[name]) if name in env else None for name in (names.CONDITION_NAME, names.WATCH_NAMESPACE)
         )
         memory = fields.at("resources", "limits").text("memory")
         return cls(fields.text("name"), fields.text("image"), condition_name, watch_namespace, memory)
@@ -199,7 +196,5 @@ class Job(Conditioned, frozen=True):
     @classmethod
     def parse(cls, meta: Meta, document: Fields) -> Self:
         pod, status = document.at("spec", "template", "spec"), document.at("status")
-        images = tuple(
-            each.text("image") for name in ("initContainers", "containers") for each in pod.each(name)
-        )
+        images = tuple(each.text("image") for name in ("initContainers", "containers") for each in pod.each(name))
         return cls(meta, parse_conditions(status), images, status.number("active"))

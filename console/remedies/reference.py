@@ -20,7 +20,7 @@ Made from the remedies by `python -m console.remedies.reference > docs/remedies.
 | Step | What you see | Keys |
 |---|---|---|
 | 1. Choose | The remedies, gentlest first, each with its pre-flight verdict; then any choice that is yours | `enter` |
-| 2. Review | What will happen, pre-flight, and each step's diff and command | `tab` pane, `c` copy, `C` copy all, `r` check again |
+| 2. Review | The plan, pre-flight, and each step's diff and command | `tab` pane, `c` copy, `r` check again |
 | 3. Confirm | The cluster's name. Type `yes`, or the object's name if the plan deletes | `tab` step by step |
 | 4. Run | Each step's state, what it waits for and for how long | `p` pause, `s` one step, `a` or `ctrl+c` abort |
 | 5. Result | The verdict, and the trees before and after | `u` undo, `r` resume, `c` copy the report |

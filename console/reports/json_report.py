@@ -33,7 +33,7 @@ def check_document(picture: Picture) -> Json:
 def fleet_document(fleet: Sequence[Checked]) -> Json:
     clusters = [
         {"context": name, "error": error or None} | (check_document(picture) if picture else {})
-        for name, picture, error in fleet
+        for name, picture, error, _ in fleet
     ]
     return {"schemaVersion": SCHEMA_VERSION, "clusters": clusters}
 

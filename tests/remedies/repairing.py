@@ -1,8 +1,11 @@
 """Drives the repair engine as the console and the command line do."""
 
 from console.demo.source import EMPTY, DemoSource
+from console.kube.connect import connect
+from console.kube.options import ConnectOptions
 from console.remedies.engine.repairs import Repairs
 from console.session.session import Session
+from console.sources.live.source import LiveSource
 
 
 def opened(source):
@@ -14,6 +17,13 @@ def opened(source):
 def demo(scenario=EMPTY, **options):
     """A session on a demo with a manual clock. `session.source.stage` acts on it."""
     return opened(DemoSource(scenario, realtime=False, **options))
+
+
+def on_server(kubeconfig, namespace=None, **options):
+    """A session with a connection of its own. Close it."""
+    session = Session(LiveSource(connect(ConnectOptions(kubeconfig=str(kubeconfig), **options)), namespace), namespace)
+    session.load()
+    return session
 
 
 def active(session, code=None):

@@ -11,7 +11,7 @@ from console.model.kinds import Key
 from console.model.record import Record, Ref
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import count, listing
-from console.remedies.conditions import Condition, Equals, Exists, OwnersLive, RolledOut
+from console.remedies.conditions import Condition, Equals, Exists, Gone, OwnersLive, RolledOut
 from console.remedies.dance import bridge
 from console.remedies.dance.belongings import lost_with, orphaned_by, unbridged
 from console.remedies.dance.moves import INSTALL_TIMEOUT, adoption, pinned, success_of, unpinning
@@ -92,6 +92,8 @@ def _delete(members: list[Member], plans: list[InstallPlan], read: Reads) -> Ite
         document = read.document_of(member.subscription)
         why = "First, or OLM would answer the loss of the CSV with a plan of its own."
         yield Delete(document, orphan=True, if_present=member.child, why=why)
+    # A sync that still holds the old Subscription would see the CSV gone, and plan the newest version unasked.
+    yield Wait(tuple(Gone(each.subscription.ref) for each in members), hold=2, why="OLM to let go of what was deleted")
     for member in members:
         if member.child:
             why = "Its parent re-creates it unpinned, and OLM would install the newest version."
@@ -212,12 +214,12 @@ dance = Remedy(
     "and those of its children, keeping what they own. Subscribes again, pinned, and approves that plan alone. "
     "Restarts a parent operator. Re-creates the RBAC that OLM has not, and removes the bridge and the pin.",
     rights=(
-        "get, list, create, patch, delete subscriptions",
+        "get, list, create, patch, delete subscriptions; patch subscriptions/status",
         "get, list, patch, delete clusterserviceversions and installplans",
         "get, list, create, delete, bind, escalate roles and clusterroles (or hold all the operator's rights)",
         "get, list, create, delete rolebindings, clusterrolebindings and webhook configurations",
         "get deployments; list, delete pods, for a parent",
-        "to undo: create clusterserviceversions, and patch subscriptions/status and what the CSV owned",
+        "to undo: create clusterserviceversions, and patch what the CSV owned",
     ),
     plan=_for_finding,
     last_resort=True,

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import structs
 
 from console.model.errors import ApiError, CannotProceed
+from console.model.events import SourceInfo
 from console.model.findings import Finding
 from console.model.kinds import Key
 from console.remedies.dance.dance import DANCE, plan_dance
@@ -31,9 +32,17 @@ class Repairs:
     def __init__(self, session: Session, folder: Path | None = None, hold: float = HOLD) -> None:
         self._session = session
         self._cluster = session.source.cluster
-        self._source = session.picture().source
+        self._folder = folder
         self._hold = hold
-        self.archive = Archive(folder or runs_folder(demo=self._source.type == "demo"))
+
+    @property
+    def _source(self) -> SourceInfo:
+        return self._session.picture().source
+
+    @property
+    def archive(self) -> Archive:
+        """Asked each time: until its source has opened, a session does not know that it is a demo."""
+        return Archive(self._folder or runs_folder(demo=self._source.type == "demo"))
 
     def root_of(self, finding: Finding) -> Finding:
         return self._session.picture().finding(finding.caused_by) or finding

@@ -47,6 +47,7 @@ def needed_by(step: Single) -> Iterator[Access]:
             yield from (access(verb, Key(kinds.POD, step.owner.key.namespace, "")) for verb in ("list", "delete"))
         case Approve():
             yield from (access(verb, Key(kinds.INSTALL_PLAN, step.namespace, "")) for verb in ("get", "patch"))
+            yield from (access("patch", Key(kinds.SUBSCRIPTION, step.namespace, name), "status") for name in step.csvs)
 
 
 def _to_judge(condition: Condition) -> Iterator[Access]:

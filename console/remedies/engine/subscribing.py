@@ -13,7 +13,7 @@ from console.remedies.engine.judging import unmet
 from console.remedies.engine.updates import Stop
 from console.remedies.steps import Approve, Subscribe
 
-_UNRESOLVED = {"status": dict.fromkeys(("currentCSV", "state", "installPlanRef", "installplan"))}
+_UNRESOLVED = {"status": dict.fromkeys(("installedCSV", "currentCSV", "state", "installPlanRef", "installplan"))}
 _TROUBLES = ("ResolutionFailed", "BundleUnpackFailed", "InstallPlanFailed", "BundleUnpacking")
 
 
@@ -55,13 +55,15 @@ def approve(step: Approve, hands: Hands) -> Done:
             subscription = parse_record(cluster.get(Key(kinds.SUBSCRIPTION, namespace, name)))
             if not isinstance(subscription, Subscription):
                 return f"Subscription {name} does not exist"
-            if csv in absent and subscription.current_csv not in ("", csv):
-                wrote |= _resolve_again(subscription, csv, hands)
-                return f"OLM chose {subscription.current_csv} before the pin was set"
-            if subscription.plan is None or not subscription.current_csv:
+            if csv not in absent:
+                continue
+            if not subscription.current_csv:
                 return _trouble(subscription) or f"Subscription {name} has no InstallPlan yet"
-            if csv in absent and subscription.plan.uid not in step.old_plans:
-                plans[subscription.plan.key] = None
+            plan = subscription.plan
+            if subscription.current_csv != csv or not plan or plan.uid in step.old_plans or not cluster.get(plan.key):
+                wrote |= _resolve_again(subscription, csv, hands)
+                return f"OLM is resolving Subscription {name} again"
+            plans[plan.key] = None
         for key in plans:
             wrote |= hands.amend(key, lambda document: _approval(document, step))
         return f"{listing(absent)} not created yet"
@@ -76,14 +78,20 @@ def _trouble(subscription: Subscription) -> str:
 
 
 def _resolve_again(subscription: Subscription, csv: str, hands: Hands) -> bool:
-    if subscription.starting_csv != csv or subscription.installed_csv:
+    """OLM resolves nothing for a Subscription that waits for a plan, even a wrong one or one that is gone.
+
+    It may have chosen before the pin was set. Or, as it writes a status by name, a sync that began with the
+    deleted Subscription may have left that one's status on the new one.
+    """
+    if subscription.starting_csv != csv:
         raise Stop(
             f"{subscription.key} is going to {subscription.current_csv}, not {csv}: whoever manages it removed the "
             "pin. Nothing was approved. Pause that manager before you go on."
         )
 
     def changes_for(document: Json | None) -> Json | None:
-        return _UNRESOLVED if parse_record(document) == subscription else None
+        arrived = hands.cluster.get(Key(kinds.CSV, subscription.namespace, csv))
+        return _UNRESOLVED if parse_record(document) == subscription and not arrived else None
 
     return hands.amend(subscription.key, changes_for, status=True)
 

@@ -9,6 +9,7 @@ from console.model.kinds import Key
 from console.model.subscription import Subscription
 from console.remedies.parts.lookups import LOOK_AGAIN, existing, offers_of, subscribed_channel
 from console.remedies.parts.resolution import what_follows
+from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
 from console.remedies.plan import Plan
 from console.remedies.reads import Reads
 from console.remedies.remedy import Case, Refused, remedy
@@ -55,10 +56,10 @@ def change_subscription(case: Case) -> Plan:
         steps=(
             Patch.of(read.document_of(subscription), {"spec": edit.spec}, "OLM resolves again when the spec changes."),
         ),
-        warnings=(elsewhere,) if "source" in edit.spec else (),
+        warnings=(*([elsewhere] if "source" in edit.spec else []), *revert_warnings(read, subscription)),
         questions=(_UNCHECKED,) if offers is None else (),
         irreversible=("What OLM installs from there: it has no rollback.",),
-        lasting_cure="Make the same change wherever the Subscription is applied from.",
+        lasting_cure=AT_THE_SOURCE,
     )
 
 

@@ -8,6 +8,7 @@ from console.remedies.conditions import Exists
 from console.remedies.parts.choices import all_but_one
 from console.remedies.parts.lookups import LOOK_AGAIN
 from console.remedies.parts.resync import resync
+from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Delete
@@ -43,8 +44,8 @@ def delete_operatorgroup(case: Case) -> Plan:
             *(resync(read, each, "Any write makes OLM resolve now.") for each in read.all(Subscription, home)[:1]),
         ),
         premises=(Exists(kept.ref),),
-        warnings=tuple(warnings),
-        lasting_cure="Remove the group from wherever it is applied from.",
+        warnings=(*warnings, *revert_warnings(read, *doomed)),
+        lasting_cure=AT_THE_SOURCE,
         subject=doomed[0].key,
     )
 

@@ -5,12 +5,11 @@ from console.model.subscription import Subscription
 from console.remedies.conditions import Exists
 from console.remedies.parts.choices import all_but_one
 from console.remedies.parts.lookups import LOOK_AGAIN, existing
+from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
 from console.remedies.plan import Plan
 from console.remedies.reads import Reads
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Delete
-
-_LASTING_CURE = "Remove the Subscription from wherever it is applied from."
 
 
 @remedy(
@@ -34,17 +33,18 @@ def _duplicate(case: Case, subscription: Subscription) -> Plan:
     if len(rivals) < 2:
         raise Refused(f"{subscription.name} is the only Subscription to {subscription.package} by now.", LOOK_AGAIN)
     doomed, kept = all_but_one(case, rivals, _about)
+    unclaimed = (
+        f"Only {each.name} claims {each.installed_csv}. Afterwards {kept.name} must be linked to it (relink)."
+        for each in doomed
+        if each.installed_csv and not kept.installed_csv
+    )
     return Plan(
         summary=f"{kept.name} is left as the one Subscription to {kept.package}. The operator keeps running, and "
         f"follows channel {kept.channel or '(default)'} with {'Manual' if kept.manual else 'Automatic'} approval.",
         steps=tuple(_delete(read, each, "OLM cannot satisfy two Subscriptions to one package.") for each in doomed),
         premises=(Exists(kept.ref),),
-        warnings=tuple(
-            f"Only {each.name} claims {each.installed_csv}. Afterwards {kept.name} must be linked to it (relink)."
-            for each in doomed
-            if each.installed_csv and not kept.installed_csv
-        ),
-        lasting_cure=_LASTING_CURE,
+        warnings=(*unclaimed, *revert_warnings(read, *doomed)),
+        lasting_cure=AT_THE_SOURCE,
         subject=doomed[0].key,
     )
 
@@ -62,7 +62,8 @@ def _bound_to_copy(read: Reads, subscription: Subscription) -> Plan:
         summary=f"{subscription.name} has installed nothing: {copy.name} runs in {copy.home}, and goes on serving "
         f"{copy.namespace} without this Subscription.",
         steps=(_delete(read, subscription, "It only points at a copy of another namespace's operator."),),
-        lasting_cure=_LASTING_CURE,
+        warnings=revert_warnings(read, subscription),
+        lasting_cure=AT_THE_SOURCE,
     )
 
 

@@ -1,5 +1,8 @@
+from contextlib import suppress
+
 from console.model import kinds
 from console.model.csv import Csv
+from console.model.errors import ApiError
 from console.model.text import count
 from console.reconcile.copies import component_labels
 from console.remedies.parts.lookups import LOOK_AGAIN, involved
@@ -7,6 +10,7 @@ from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Bulk, Patch
 
+_FEW = 10
 _WHY = "A copy is no component. OLM drops it from the Operator's list once the label is gone."
 
 
@@ -18,12 +22,12 @@ _WHY = "A copy is no component. OLM drops it from the Operator's list once the l
 )
 def disown_copies(case: Case) -> Plan:
     read = case.read
-    patches = tuple(
-        Patch.of(read.document_of(csv), {"metadata": {"labels": dict.fromkeys(labels)}}, _WHY, if_present=True)
-        for key in involved(case.finding, kinds.CSV)
-        if (csv := read.get(Csv, key)) and csv.is_copy and (labels := component_labels(csv.meta.labels))
-    )
     name = case.finding.object.key.name
+    patches = tuple(
+        Patch.of(read.document_of(copy), {"metadata": {"labels": dict.fromkeys(labels)}}, _WHY, if_present=True)
+        for copy in _copies(case)
+        if (labels := component_labels(copy.meta.labels))
+    )
     if not patches:
         raise Refused(f"No copy of {name} has a component label any longer.", LOOK_AGAIN)
     return Plan(
@@ -33,3 +37,13 @@ def disown_copies(case: Case) -> Plan:
         warnings=("An OLM that copies this label does so again for each new namespace, until it is upgraded.",),
         lasting_cure="Upgrade OLM to a release that leaves component labels off its copies.",
     )
+
+
+def _copies(case: Case) -> list[Csv]:
+    """Past a few, one list by their label is far cheaper than a request for each."""
+    keys = involved(case.finding, kinds.CSV)
+    if len(keys) > _FEW and (sample := case.read.get(Csv, keys[-1])):
+        for label in component_labels(sample.meta.labels):
+            with suppress(ApiError):  # Someone who may not list everywhere may still read each.
+                case.read.copies(label)
+    return [csv for key in keys if (csv := case.read.get(Csv, key)) and csv.is_copy]

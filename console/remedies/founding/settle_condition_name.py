@@ -8,6 +8,15 @@ from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Patch, SetEnv
 
+_RELISTED = (
+    "OLM lists the Deployment again in an OperatorCondition for as long as its CSV exists. That is harmless, unless "
+    "this OLM is from before 2021."
+)
+_LASTING_CURE = (
+    "Upgrade OLM to a release from 2021 or later, in which an OperatorCondition leaves alone what its CSV does not "
+    "own. Until then the flapping ends only when the replaced CSV is deleted, which takes its OperatorCondition along."
+)
+
 
 @remedy(
     "settle-condition-name",
@@ -40,6 +49,8 @@ def settle_condition_name(case: Case) -> Plan:
         + ("The other OperatorCondition lets go first, or it would write its own name back. " if contenders else "")
         + "The pods roll once more.",
         steps=(*withdrawals, SetEnv.of(read.document_of(deployment), names.CONDITION_NAME, right, why)),
-        lasting_cure="Something writes the value back. Upgrade OLM to a release in which an OperatorCondition leaves "
-        f"alone what its CSV does not own, and take {names.CONDITION_NAME} out of the Subscription's spec.config.",
+        warnings=(_RELISTED,) if contenders else (),
+        lasting_cure=_LASTING_CURE
+        if contenders
+        else f"Take {names.CONDITION_NAME} out of the Subscription's spec.config.",
     )

@@ -4,6 +4,7 @@ from console.model.fields import Fields, Json
 from console.model.workloads import Deployment, EnvVar
 from console.reconcile.condition_name import owning_csv
 from console.remedies.parts.lookups import LOOK_AGAIN, existing, subscription_of
+from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Patch
@@ -51,11 +52,14 @@ def unpin_watch_namespace(case: Case) -> Plan:
         )
     doubt = f"{csv.name} pins the variable itself, and may be unable to serve other namespaces. Override it?"
     return Plan(
-        summary=f"OLM rolls {deployment.name} with a {names.WATCH_NAMESPACE} that no longer narrows the group's targets.",
+        summary=f"OLM rolls {deployment.name} with a {names.WATCH_NAMESPACE} that follows the group's targets.",
         steps=(Patch.of(document, {"spec": {"config": {"env": wanted or None}}}, why),),
-        warnings=("The operator starts to act on custom resources that it has ignored so far.",),
+        warnings=(
+            "The operator starts to act on custom resources that it has ignored so far.",
+            *revert_warnings(read, subscription),
+        ),
         questions=(doubt,) if pinned_by_author else (),
-        lasting_cure="Make the same change wherever the Subscription is applied from.",
+        lasting_cure=AT_THE_SOURCE,
         subject=subscription.key,
     )
 

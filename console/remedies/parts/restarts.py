@@ -48,7 +48,7 @@ def olm_deployment(case: Case, component: str) -> Deployment | None:
 
 
 def pods_of(read: Reads, step: Restart) -> list[Pod]:
-    labels = dict(term.split("=", 1) for term in step.selector.split(","))
+    labels = dict(term.partition("=")[::2] for term in step.selector.split(","))
     return [pod for pod in read.all(Pod, step.owner.key.namespace, **labels) if not pod.deleting]
 
 

@@ -1,0 +1,33 @@
+from console.model import kinds
+from console.model.kinds import Key
+
+ETCD = Key(kinds.SUBSCRIPTION, "databases", "etcd")
+
+
+def test_all_that_the_plan_installs_is_shown_and_then_installed(any_clinic):
+    any_clinic.stage.play("approval-pending")
+
+    plan = any_clinic.cure("approval-pending")
+
+    steps = any_clinic.stage.cluster.get(plan.subject)["status"]["plan"]
+    assert len(steps) > 3
+    assert all(step["resource"]["name"] in plan.summary for step in steps)
+    assert any_clinic.stage.installed(ETCD).name == "etcdoperator.v1.0.0"
+
+
+def test_the_plan_for_the_version_after_is_left_waiting_and_is_no_failure(clinic):
+    clinic.stage.install("etcd", "databases", installPlanApproval="Manual", startingCSV="etcdoperator.v0.9.2")
+
+    plan = clinic.cure("approval-pending")
+
+    assert "etcdoperator.v0.9.4, in place of etcdoperator.v0.9.2" in plan.summary
+    clinic.session.watch_for(60)
+    assert "etcdoperator.v1.0.0" in clinic.finding("approval-pending").message
+    assert clinic.stage.read(ETCD, "status.installedCSV") == "etcdoperator.v0.9.4"
+
+
+def test_a_plan_that_someone_else_has_approved_is_left_alone(clinic):
+    clinic.stage.play("approval-pending")
+    finding = clinic.finding("approval-pending")
+    clinic.stage.cluster.patch(clinic.propose(finding.code).plan.subject, {"spec": {"approved": True}})
+    assert "does not wait for approval" in clinic.refusal(finding)

@@ -1,0 +1,46 @@
+from console.model import kinds, names
+from console.model.kinds import Key
+from tests.remedies.clinic import in_memory, uids
+
+MISSING = Key(kinds.CSV, "checkout-v2", "cert-manager.v1.15.0")
+STALE = Key(kinds.CSV, "search", "grafana-operator.v5.9.2")
+
+
+def written(outcome):
+    return {step.key.kind for step in outcome.journal.done_steps if step.key}
+
+
+def test_when_a_resync_brings_the_copy_nothing_else_is_written():
+    clinic = in_memory("copied-csv-missing")
+    outcome = clinic.carry_out(clinic.propose("copied-csv-missing"))
+    assert outcome.ok
+    assert written(outcome) == {kinds.OPERATOR_GROUP}
+    assert clinic.stage.read(MISSING, "status.reason") == "Copied"
+
+
+def test_when_olm_does_not_answer_the_copy_is_made_as_it_would_have_been():
+    clinic = in_memory("copied-csv-missing")
+    clinic.stage.break_pod(clinic.stage.pod("olm", "app=olm-operator"))
+
+    clinic.cure("copied-csv-missing")
+
+    made, by_olm = (clinic.stage.cluster.get(MISSING._replace(namespace=each)) for each in ("checkout-v2", "web"))
+    for part in ("labels", "annotations"):
+        assert made["metadata"][part] == by_olm["metadata"][part]
+    assert (made["spec"], made["status"]) == (by_olm["spec"], by_olm["status"])
+    assert made["metadata"]["labels"][names.COPIED_FROM] == "cert-manager"
+
+
+def test_a_stale_copy_is_deleted_and_no_other_csv():
+    clinic = in_memory("copied-csv-stale")
+    before, stale = uids(clinic, kinds.CSV), clinic.stage.read(STALE, "metadata.uid")
+    clinic.cure("copied-csv-stale")
+    assert before - uids(clinic, kinds.CSV) == {stale}
+
+
+def test_a_copy_whose_namespace_is_a_target_again_is_kept():
+    clinic = in_memory("copied-csv-stale")
+    finding = clinic.finding("copied-csv-stale")
+    group = Key(kinds.OPERATOR_GROUP, "observability", "observability")
+    clinic.stage.cluster.patch(group, {"spec": {"targetNamespaces": ["observability", "search"]}})
+    assert "is stale any longer" in clinic.refusal(finding)

@@ -1,0 +1,133 @@
+"""A dance is killed before and after each of its writes. Moment 2n is just before write n, and 2n + 1 just after."""
+
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from itertools import count
+
+import pytest
+
+from console.model import kinds
+from console.model.kinds import Key
+from console.remedies.engine.repairs import Repairs
+from tests.apiserver.waiting import eventually
+from tests.command import run
+from tests.remedies.dancing import HOME, OPERATORS, assert_working, dance, hold_for, install
+from tests.remedies.repairing import demo, errors, execute, on_server
+from tests.remedies.witnesses import Killed, Rights, Writes
+
+EVERY_MOMENT = bool(os.environ.get("OLMCONSOLE_TEST_EVERY_KILL"))
+WAYS = ("resume", "undo")
+
+
+def killed(session, writes, moment, act):
+    """False if the run ended before that moment."""
+    writes.kill_at(moment)
+    try:
+        with suppress(Killed):
+            assert act().ok
+            return False
+        return True
+    finally:
+        writes.revive()
+
+
+def finish(session, subscription, way):
+    repairs = Repairs(session)
+    (journal,) = (each for each in repairs.journals() if each.plan.subject == subscription)
+    if way == "resume" and not journal.unfinished:
+        return None
+    proposal = repairs.propose_resume(journal) if way == "resume" else repairs.propose_undo(journal)
+    outcome = execute(session, proposal, hold=hold_for(session))
+    assert outcome.ok, outcome.message
+    return outcome
+
+
+def survives(olm, session, subscription, csv, moment, way, idle=0):
+    spec, writes = olm.fields(subscription).at("spec").raw, Writes(session.source.cluster)
+    with Rights(olm.cluster, csv).sampled_throughout(session) as rights:
+        if not killed(session, writes, moment, lambda: dance(session, subscription)):
+            return False
+        olm.pause(idle)
+        last_write_was_the_lease = not Repairs(session).unfinished()
+        finish(session, subscription, way)
+    assert rights.denied == [], f"at moment {moment}"
+    # Killed with its ending written, a run leaves only its Lease, which lapses by itself.
+    if last_write_was_the_lease and (lease := olm.cluster.get(Key(kinds.LEASE, csv.namespace, "olmconsole-repair"))):
+        olm.cluster.delete(Key(kinds.LEASE, csv.namespace, "olmconsole-repair"), uid=lease["metadata"]["uid"])
+    assert_working(olm, subscription, csv, spec)
+    return True
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("operator", [*OPERATORS, "family"])
+def test_from_every_moment_in_memory(operator, way):
+    for moment in count(0, 1 if EVERY_MOMENT or operator in ("global", "webhook") else 5):
+        session = demo()
+        olm = session.source.stage
+        subscription, csv = install(olm, operator)
+        family = len(olm.cluster.list(kinds.CSV, HOME))
+        # Half are picked up at once, and half after the cluster has gone on by itself.
+        if not survives(olm, session, subscription, csv, moment, way, idle=(moment // 2 + moment) % 2 * 90):
+            break
+        olm.pause(90)
+        assert errors(session) == [], f"at moment {moment}"
+        assert [each["status"]["phase"] for each in olm.cluster.list(kinds.CSV, HOME)] == ["Succeeded"] * family
+    assert moment > 20
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_an_undo_that_is_killed_can_itself_be_finished(way):
+    for moment in count():
+        session = demo()
+        olm, writes = session.source.stage, Writes(session.source.cluster)
+        subscription, csv = install(olm, "global")
+        spec = olm.fields(subscription).at("spec").raw
+        assert killed(session, writes, 13, lambda: dance(session, subscription))  # noqa: B023
+        assert writes.made[-1] == ("delete", csv)
+        if not killed(session, writes, moment, lambda: finish(session, subscription, "undo")):  # noqa: B023
+            break
+        if Repairs(session).unfinished():
+            finish(session, subscription, way)
+            assert_working(olm, subscription, csv, spec)
+    assert moment > 20
+
+
+_AT_ONCE = 6
+_MOMENTS = (
+    [range(first, first + _AT_ONCE) for first in range(0, 36, _AT_ONCE)] if EVERY_MOMENT else [(3, 11, 13, 15, 19)]
+)
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("moments", _MOMENTS, ids=str)
+def test_on_the_real_server(olm, clean_apiserver, moments, way):
+    csvs = {moment: olm.install("etcd", f"team-{moment}") for moment in moments}
+
+    def survives_at(moment):
+        csv = csvs[moment]
+        with closing(on_server(clean_apiserver.kubeconfig, csv.namespace)) as session:
+            return survives(olm, session, Key(kinds.SUBSCRIPTION, csv.namespace, "etcd"), csv, moment, way)
+
+    with ThreadPoolExecutor(_AT_ONCE) as threads:
+        reached = list(threads.map(survives_at, moments))
+    assert all(reached) or (EVERY_MOMENT and moments[0] >= 24)
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_the_command_itself_is_killed_with_the_csv_gone(olm, clean_apiserver, way):
+    subscription, csv = install(olm, "global")
+    spec, old = olm.fields(subscription).at("spec").raw, olm.read(csv, "metadata.uid")
+    where = ("--kubeconfig", str(clean_apiserver.kubeconfig))
+    program = (sys.executable, "-c", "from console.cli.main import main; main()")
+    with subprocess.Popen([*program, "dance", subscription.name, "-n", HOME, "--yes", *where]) as process:
+        try:
+            eventually(lambda: olm.read(csv, "metadata.uid") != old, "the CSV to go", seconds=90)
+        finally:
+            process.kill()
+    assert "unfinished" in run("runs", "list").stdout
+    result = run("runs", way, "--yes", *where)
+    assert result.exit_code == 0, result.output
+    assert_working(olm, subscription, csv, spec)
