@@ -1,0 +1,1 @@
+"""The guided repair: choose, review, confirm, run, and see the result."""

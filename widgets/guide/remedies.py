@@ -1,0 +1,90 @@
+"""A finding's remedies, gentlest first, each with what its pre-flight says."""
+
+from collections.abc import Callable, Iterator
+
+from textual import work
+from textual.content import Content
+
+from console.model.errors import CannotProceed
+from console.model.findings import Finding
+from console.remedies.engine.proposal import Proposal, Verdict
+from console.remedies.registry import all_remedies
+from console.remedies.remedy import ChoiceNeeded
+from widgets.background import off_thread
+from widgets.detail.explanation import mention
+from widgets.guide.frame import Place
+from widgets.guide.options import Option, OptionsScreen
+from widgets.look import BLANK, ERROR, FAINT, GOOD, INFO, MUTED, block, hanging, heading, text
+
+_CHECKING = text("checking…", FAINT)
+
+
+def finding_summary(finding: Finding, width: int) -> Iterator[Content]:
+    yield from hanging("", mention(finding), width)
+    yield from hanging("", block(finding.message), width)
+
+
+class RemediesScreen(OptionsScreen):
+    def __init__(
+        self,
+        place: Place,
+        finding: Finding,
+        *,
+        propose: Callable[[str], Proposal],
+        chosen: Callable[[str], object],
+        back: Callable[[], object],
+    ) -> None:
+        self._propose = propose
+        self._rows = {name: _option(name, _CHECKING) for name in finding.remedies}
+        self._moved = False
+        super().__init__(
+            place,
+            f"{finding.code} on {finding.object.key.path}",
+            situation=lambda width: finding_summary(finding, width),
+            question="Remedies, gentlest first",
+            options=list(self._rows.values()),
+            chosen=chosen,
+            back=back,
+        )
+
+    def on_mount(self) -> None:
+        self._check_each()
+
+    def on_row_list_moved(self) -> None:
+        self._moved = True
+
+    @work
+    async def _check_each(self) -> None:
+        workable = []
+        for number, name in enumerate(self._rows):
+            note, refusal = await off_thread(self._verdict, name)
+            self._rows[name] = _option(name, note, refusal)
+            workable += [] if refusal else [number]
+            if workable and not self._moved:
+                self.list.place_cursor(workable[0])
+            self.offer(list(self._rows.values()))
+
+    def _verdict(self, name: str) -> tuple[Content, str]:
+        try:
+            proposal = self._propose(name)
+        except ChoiceNeeded:
+            return text("? you choose", INFO), ""
+        except CannotProceed as error:
+            return text("✖ not checked", ERROR), str(error)
+        failed = (f"{each.text} {each.instead}" for each in proposal.results if each.verdict is Verdict.FAILED)
+        return (text("✖ refused", ERROR), next(failed)) if proposal.refused else (text("✔ ready", GOOD), "")
+
+
+def _option(name: str, note: Content, refusal: str = "") -> Option:
+    remedy = all_remedies()[name]
+
+    def about(width: int) -> Iterator[Content]:
+        if refusal:
+            yield from (*hanging(text("✖ ", ERROR), block(refusal, ERROR), width), BLANK)
+        yield heading("What it changes")
+        yield from hanging("", text(remedy.changes.replace("`", "")), width)
+        yield from (BLANK, heading("Rights that it needs"))
+        for right in remedy.rights:
+            yield from hanging("• ", text(right, MUTED), width)
+
+    return Option(name, remedy.title, about, note)

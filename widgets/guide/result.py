@@ -1,0 +1,99 @@
+"""How a run ended, with the trees before and after."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, VerticalScroll
+from textual.content import Content
+from textual.widgets import Static
+
+from console.graph.nodes import Node
+from console.remedies.engine.journal import Journal
+from console.remedies.engine.outcome import Outcome
+from console.remedies.engine.updates import Ending
+from console.remedies.wording.report import markdown_report
+from widgets.background import off_thread
+from widgets.guide.frame import GuideScreen, Place
+from widgets.look import ERROR, GOOD, INFO, MUTED, WARNING, block, pill, text
+from widgets.tree.static import StaticTree
+
+_VERDICTS = {
+    Ending.CURED: ("✔ CURED", GOOD),
+    Ending.UNDONE: ("✔ UNDONE", GOOD),
+    Ending.NOT_CURED: ("✖ NOT CURED", ERROR),
+    Ending.STOPPED: ("▲ STOPPED", WARNING),
+    Ending.REFUSED: ("✖ REFUSED", ERROR),
+}
+
+
+class ResultScreen(GuideScreen):
+    STAGE = "Result"
+    AUTO_FOCUS = "VerticalScroll"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "back"),
+        Binding("u", "undo"),
+        Binding("r", "resume"),
+        Binding("c", "copy_report"),
+    ]
+
+    def __init__(
+        self,
+        place: Place,
+        subject: str,
+        outcome: Outcome,
+        *,
+        undo: Callable[[Journal], object],
+        resume: Callable[[Journal], object],
+        back: Callable[[], object],
+    ) -> None:
+        super().__init__(place, subject, back)
+        self._outcome = outcome
+        self._follow_ups = {"undo": undo, "resume": resume}
+
+    def panes(self) -> ComposeResult:
+        with VerticalScroll():
+            yield Static(Content("\n").join(self._verdict()), id="verdict")
+            with Container(id="trees"):
+                yield from _tree("Before", self._outcome.before)
+                yield from _tree("After", self._outcome.after)
+
+    def on_mount(self) -> None:
+        keys = {"resume": ("r", "resume"), "undo": ("u", "undo"), "copy_report": ("c", "copy the report")}
+        offered = (hint for action, hint in keys.items() if self.check_action(action, ()))
+        self.keys.show(*offered, ("↑↓", "scroll"), ("enter", "close"))
+
+    def _verdict(self) -> Iterator[Content]:
+        outcome = self._outcome
+        yield pill(*_VERDICTS[outcome.ending]) + " " + block(outcome.message, "bold")
+        yield from (block(line, MUTED) for line in outcome.state)
+        yield from (block(command, INFO) for command in (() if outcome.ok else outcome.commands))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        journal = self._outcome.journal
+        if action == "resume":
+            return self._outcome.ending is Ending.STOPPED
+        if action == "undo":
+            return journal is not None and self._outcome.ending not in (Ending.UNDONE, Ending.REFUSED)
+        return action != "copy_report" or journal is not None
+
+    def action_undo(self) -> None:
+        self._follow_up("undo")
+
+    def action_resume(self) -> None:
+        self._follow_up("resume")
+
+    def _follow_up(self, name: str) -> None:
+        if self._outcome.journal and self.is_active:
+            self._follow_ups[name](self._outcome.journal)
+
+    async def action_copy_report(self) -> None:
+        if self._outcome.journal:
+            self.copy(await off_thread(markdown_report, self._outcome.journal), "the report, as Markdown")
+
+
+def _tree(title: str, nodes: Sequence[Node]) -> ComposeResult:
+    tree = StaticTree(nodes, classes="pane") if nodes else Static(text("No operator here.", MUTED), classes="pane")
+    tree.border_title = text(title)
+    yield tree

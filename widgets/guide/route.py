@@ -1,0 +1,155 @@
+"""Which screen follows which. The guide keeps one screen on the stack, and swaps it."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+from typing import Any
+
+from textual.app import App
+from textual.content import Content
+
+from console.model.clock import format_time
+from console.model.errors import CannotProceed
+from console.model.findings import Finding
+from console.model.kinds import Key
+from console.remedies.engine.journal import Journal
+from console.remedies.engine.outcome import Outcome
+from console.remedies.engine.proposal import Proposal
+from console.remedies.engine.repairs import Repairs
+from console.remedies.remedy import ChoiceNeeded
+from console.session.session import Session
+from widgets.guide.confirm import Pace
+from widgets.guide.frame import GuideScreen, Place
+from widgets.guide.options import Option, OptionsScreen, prose
+from widgets.guide.progress import ProgressScreen
+from widgets.guide.remedies import RemediesScreen, finding_summary
+from widgets.guide.result import ResultScreen
+from widgets.guide.review import Prepared, ReviewScreen
+from widgets.look import BLANK, GOOD, MUTED, WARNING, block, hanging, heading, text
+
+Action = Callable[[], object]
+
+
+class Route:
+    def __init__(self, app: App[Any], session: Session) -> None:
+        self._app = app
+        self._session = session
+        cluster = session.source.cluster
+        self._place = Place(cluster.name, "READ-ONLY" * cluster.readonly) if cluster else Place("files", "NO CLUSTER")
+
+    @cached_property
+    def repairs(self) -> Repairs:
+        return Repairs(self._session)
+
+    def fix(self, finding: Finding) -> None:
+        if len(finding.remedies) == 1:
+            self._review_remedy(finding, finding.remedies[0], self._close)
+            return
+        self._show(
+            RemediesScreen(
+                self._place,
+                finding,
+                propose=partial(self._propose, finding),
+                chosen=lambda name: self._review_remedy(finding, name, partial(self.fix, finding)),
+                back=self._close,
+            )
+        )
+
+    def dance(self, subscription: Key) -> None:
+        self._review(f"dance {subscription}", lambda: self.repairs.propose_dance(subscription), self._close)
+
+    def unfinished(self, journal: Journal) -> None:
+        again = partial(self.unfinished, journal)
+        follow_ups = {"resume": partial(self._resume, again, journal), "undo": partial(self._undo, again, journal)}
+        options = (
+            Option("resume", "Resume it", prose("Goes on from the step at which it stopped, and then verifies.")),
+            Option("undo", "Undo it", prose("Takes back the steps that were done, newest first.")),
+            Option(
+                "later", "Leave it for now", prose("It is offered again at the next start, and by `olmconsole runs`.")
+            ),
+        )
+        self._show(
+            OptionsScreen(
+                self._place,
+                journal.plan.title,
+                situation=partial(_story, journal),
+                question="A repair on this cluster was left unfinished",
+                options=options,
+                chosen=lambda answer: follow_ups.get(answer, self._close)(),
+                back=self._close,
+            )
+        )
+
+    def _review_remedy(
+        self, finding: Finding, name: str, back: Action, choice: str = "", leave: Action | None = None
+    ) -> None:
+        def ask(needed: ChoiceNeeded) -> None:
+            self._show(
+                OptionsScreen(
+                    self._place,
+                    f"{name} {finding.object.key}",
+                    situation=partial(finding_summary, finding),
+                    question=needed.question,
+                    options=[_answer(*each) for each in needed.options.items()],
+                    chosen=lambda answer: self._review_remedy(finding, name, back, answer, partial(ask, needed)),
+                    back=back,
+                )
+            )
+
+        subject = f"{name} {finding.object.key}"
+        self._review(subject, partial(self._propose, finding, name, choice), leave or back, ask)
+
+    def _propose(self, finding: Finding, remedy: str, choice: str = "") -> Proposal:
+        """The guide may have been open for long, and someone else may have been at work."""
+        present = self._session.picture().finding(finding.id)
+        if present is None or not present.active:
+            raise CannotProceed(f"{finding.code} on {finding.object.key} has cleared, so there is nothing to repair.")
+        return self.repairs.propose(present, remedy, choice)
+
+    def _resume(self, back: Action, journal: Journal) -> None:
+        self._review(f"resume {journal.plan.title}", lambda: self.repairs.propose_resume(journal), back)
+
+    def _undo(self, back: Action, journal: Journal) -> None:
+        self._review(f"undo {journal.plan.title}", lambda: self.repairs.propose_undo(journal), back)
+
+    def _review(
+        self,
+        subject: str,
+        propose: Callable[[], Proposal],
+        back: Action,
+        ask: Callable[[ChoiceNeeded], object] | None = None,
+    ) -> None:
+        self._show(ReviewScreen(self._place, subject, propose=propose, ask=ask, run=self._run, back=back))
+
+    def _run(self, prepared: Prepared, pace: Pace) -> None:
+        run = self.repairs.run(prepared.proposal)
+        if pace is Pace.STEP_BY_STEP:
+            run.pause()
+        self._show(ProgressScreen(self._place, prepared, run, partial(self._result, prepared.proposal.title)))
+
+    def _result(self, subject: str, outcome: Outcome) -> None:
+        again = partial(self._result, subject, outcome)
+        undo, resume = partial(self._undo, again), partial(self._resume, again)
+        self._show(ResultScreen(self._place, subject, outcome, undo=undo, resume=resume, back=self._close))
+
+    def _show(self, screen: GuideScreen) -> None:
+        if isinstance(self._app.screen, GuideScreen):
+            self._app.switch_screen(screen)
+        else:
+            self._app.push_screen(screen)
+
+    def _close(self) -> None:
+        self._app.pop_screen()
+
+
+def _answer(name: str, about: str) -> Option:
+    return Option(name, name, prose(about))
+
+
+def _story(journal: Journal, width: int) -> Iterator[Content]:
+    yield from hanging("", text(f"Run {journal.id} began at {format_time(journal.started)}.", WARNING), width)
+    yield from hanging("", block(journal.plan.summary, MUTED), width)
+    yield from (BLANK, heading("Done so far"))
+    for done in journal.done_steps:
+        yield from hanging(text("✔ ", GOOD), text(done.text), width)
+    if not journal.done_steps:
+        yield text("No step was finished.", MUTED)
