@@ -1,0 +1,83 @@
+"""Measure olmconsole and its peers on a real API server, and print a Markdown table."""
+
+import contextlib
+import os
+import sys
+import tempfile
+from pathlib import Path
+from types import SimpleNamespace
+
+import click
+
+from benchmarks import loading, offline, running
+from benchmarks.figures import HEADING, compared_costs
+from benchmarks.large_cluster import grow
+from benchmarks.processes import median_of
+from console.model import kinds
+from tests.apiserver.programs import INSTRUCTIONS, missing_programs
+from tests.apiserver.server import ApiServer
+
+
+def scale(server, settings):
+    if len(server.cluster.list(kinds.NAMESPACE)) > settings.namespaces // 10:
+        raise click.ClickException("The row scale needs a server that is not filled yet, and 200 namespaces or more.")
+    costs = []
+    for namespaces in (settings.namespaces // 10, settings.namespaces):
+        grow(server, namespaces)
+        costs.append(median_of(settings.runs, lambda: loading.check(server.kubeconfig)))
+    yield from compared_costs("Ten times the namespaces", costs[1], costs[0], "a tenth of them", time=10, memory=10)
+
+
+ON_CLUSTER = {
+    "scale": scale,
+    "check": loading.cold_check,
+    "bytes": loading.bytes_sent,
+    "screen": loading.first_screen,
+    "idle": running.idle,
+    "storm": running.replayed_storm,
+    "writes": running.written_storm,
+    "million": running.million,
+}
+ROWS = ON_CLUSTER | {"must-gather": offline.must_gather, "archive": offline.archive, "help": offline.help_imports}
+
+
+@click.command(help=__doc__)
+@click.argument("rows", nargs=-1, type=click.Choice(list(ROWS)))
+@click.option("--namespaces", default=400, show_default=True)
+@click.option("--runs", default=3, show_default=True, help="Of each program. The median is shown.")
+@click.option("--seconds", default=60, show_default=True, help="Of a storm, and of idling.")
+@click.option("--events", default=1_000_000, show_default=True)
+@click.option(
+    "--must-gather",
+    "must_gathers",
+    multiple=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="An unpacked one to measure too.",
+)
+@click.option(
+    "--server",
+    "running_in",
+    type=click.Path(exists=True, path_type=Path),
+    help="The folder of a `python -m tests.apiserver` to fill and use, so that the next run need not fill it.",
+)
+def main(rows, running_in, **options):
+    chosen, met = [name for name in ROWS if name in (rows or ROWS)], []
+    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
+        settings, server = SimpleNamespace(scratch=Path(folder), **options), None
+        if running_in:
+            server = ApiServer.attached(running_in, settings.scratch)
+        elif ON_CLUSTER.keys() & chosen:
+            if missing_programs():
+                raise click.ClickException(f"To run this, {INSTRUCTIONS}.")
+            server = stack.enter_context(ApiServer.started(settings.scratch))
+        if "scale" not in chosen and ON_CLUSTER.keys() & chosen:
+            grow(server, settings.namespaces)
+        print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}\n\n{HEADING}", flush=True)
+        for name in chosen:
+            for figure in ROWS[name](server, settings):
+                print(figure, flush=True)
+                met.append(figure.met)
+    sys.exit(False in met)
+
+
+main()
