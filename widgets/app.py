@@ -56,7 +56,8 @@ class ConsoleApp(App[CannotProceed]):
             self.exit(message.error)
 
     def notify(self, message: str, **settings: Any) -> None:
-        super().notify(printable(message), **(settings | {"markup": False}))
+        settings["markup"] = False
+        super().notify(printable(message), **settings)
 
     def action_choose_theme(self) -> None:
         choices = [Choice(name, name, "in use" * (name == self.theme)) for name in self._theme_names()]

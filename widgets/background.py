@@ -42,7 +42,7 @@ class Latest(Generic[Result]):
         self._waiting = job
         if not self._busy:
             self._busy = True
-            self._owner.run_worker(self._work)
+            self._owner.run_worker(self._work)  # type: ignore[arg-type]
 
     async def _work(self) -> None:
         while job := self._waiting:

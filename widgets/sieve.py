@@ -16,7 +16,7 @@ class Sieve(NamedTuple):
 
     @property
     def label(self) -> str:
-        return " ".join(filter(None, (self.problems_only and "problems only", self.words and f"/{self.words}")))
+        return " ".join(["problems only"] * self.problems_only + [f"/{self.words}"] * bool(self.words))
 
     def passes(self, finding: Finding) -> bool:
         wanted = finding.counts or not self.problems_only

@@ -1,5 +1,7 @@
 """Where a replay stands in its recording, and its controls."""
 
+from collections.abc import Callable
+
 from textual import events
 from textual.content import Content
 
@@ -19,15 +21,16 @@ class ReplayBar(Bar):
 
     def control(self, name: str) -> None:
         replay = self._replay
-        {
+        controls: dict[str, Callable[[], None]] = {
             "play": replay.toggle,
             "step": lambda: replay.step(1),
             "step back": lambda: replay.step(-1),
-            "faster": lambda: replay.faster(),
+            "faster": replay.faster,
             "slower": replay.slower,
             "next finding": lambda: replay.jump_to_finding(1),
             "previous finding": lambda: replay.jump_to_finding(-1),
-        }[name]()
+        }
+        controls[name]()
 
     def newly_jumped_to(self, time: float) -> str | None:
         """The id of the finding, once, when the picture of that moment has come."""
