@@ -32,4 +32,4 @@ def dance(options: Options, subscription: str, dry_run: bool, yes: bool) -> None
             run = next(resumable, "")
             hint = f"Run {run} on it is unfinished: olmconsole runs resume {run}" if run else ""
             raise CannotProceed(f"There is no {key}.", hint or f"{key.namespace} has {listing(present) or 'none'}.")
-        raise SystemExit(carry_out(repairs.propose_dance(key), repairs, dry_run=dry_run, yes=yes))
+        raise SystemExit(carry_out(repairs.propose_dance(key), repairs, options, dry_run=dry_run, yes=yes))

@@ -22,4 +22,4 @@ def fix(
 
     wanted = Wanted.parse(code_or_id, remedy, options.scope)
     with repair_session(options, dry_run=dry_run) as session:
-        raise SystemExit(Fixing(session, wanted, choose, dry_run=dry_run, yes=yes).run(watch_for))
+        raise SystemExit(Fixing(session, options, wanted, choose, dry_run=dry_run, yes=yes).run(watch_for))

@@ -9,6 +9,7 @@ import click
 
 from console.checks.check import RACE
 from console.checks.registry import all_checks
+from console.cli.options import Options
 from console.cli.repairing import carry_out
 from console.graph.picture import Picture
 from console.model.clock import format_age
@@ -52,7 +53,10 @@ class Wanted(NamedTuple):
 
 
 class Fixing:
-    def __init__(self, session: Session, wanted: Wanted, choice: str, *, dry_run: bool, yes: bool) -> None:
+    def __init__(
+        self, session: Session, options: Options, wanted: Wanted, choice: str, *, dry_run: bool, yes: bool
+    ) -> None:
+        self._options = options
         self._session = session
         self._repairs = Repairs(session)
         self._wanted = wanted
@@ -76,7 +80,9 @@ class Fixing:
             if proposal.plan and proposal.plan.steps in seen:
                 continue
             seen += [proposal.plan.steps] if proposal.plan else []
-            status = max(status, carry_out(proposal, self._repairs, dry_run=self._dry_run, yes=self._yes))
+            status = max(
+                status, carry_out(proposal, self._repairs, self._options, dry_run=self._dry_run, yes=self._yes)
+            )
             if status > 1 or (not self._dry_run and status and self._repairs.unfinished()):
                 break
         return status

@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
+from msgspec import structs
 from rich.text import Text
 
 from console.cli.main import INTERRUPTED
 from console.cli.options import Options
+from console.cli.same_source import pinned, same_source
 from console.cli.terminal import show
 from console.cli.wiring import loaded_session
 from console.model.clock import format_age
@@ -38,8 +40,14 @@ def repair_session(options: Options, *, dry_run: bool) -> Iterator[Session]:
         yield session
 
 
-def carry_out(proposal: Proposal, repairs: Repairs, *, dry_run: bool, yes: bool) -> int:
+def carry_out(proposal: Proposal, repairs: Repairs, options: Options, *, dry_run: bool, yes: bool) -> int:
     """Returns the exit status."""
+    source = same_source(options, proposal.cluster)
+    results = (
+        structs.replace(each, text=pinned(each.text, source), instead=pinned(each.instead, source))
+        for each in proposal.results
+    )
+    proposal = structs.replace(proposal, results=tuple(results))
     if dry_run:
         click.echo(printable(script(proposal)), nl=False)
         return int(proposal.refused)
@@ -53,7 +61,7 @@ def carry_out(proposal: Proposal, repairs: Repairs, *, dry_run: bool, yes: bool)
         return 1
     with _hanging_up_interrupts():
         outcome = repairs.run(proposal).execute(_Progress(len(proposal.plan.steps)))
-    show(_outcome_lines(outcome))
+    show(_outcome_lines(outcome, source))
     return _exit_status(outcome)
 
 
@@ -120,7 +128,7 @@ class _Progress:
         click.echo(one_line(line), err=True)
 
 
-def _outcome_lines(outcome: Outcome) -> Iterator[Text]:
+def _outcome_lines(outcome: Outcome, source: str) -> Iterator[Text]:
     for title, trees in (("Before", outcome.before), ("After", outcome.after)):
         if outcome.before != outcome.after and trees:
             yield Text(f"{title}:", "bold")
@@ -130,7 +138,7 @@ def _outcome_lines(outcome: Outcome) -> Iterator[Text]:
     yield from (Text(f"  {line}") for line in outcome.state)
     if outcome.journal:
         yield Text(one_line(f"Run {outcome.journal.id}. The backup is {outcome.journal.backup}"))
-    yield from (Text(f"  {command}") for command in outcome.commands)
+    yield from (Text(f"  {pinned(command, source)}") for command in outcome.commands)
 
 
 def _exit_status(outcome: Outcome) -> int:

@@ -72,4 +72,4 @@ def _carry_on(options: Options, journal: "Journal | None", action: str, *, dry_r
             click.echo(f"Run {journal.id} has ended as {journal.status}, so there is nothing to resume.")
             return 0
         proposal = repairs.propose_resume(journal) if action == "resume" else repairs.propose_undo(journal)
-        return carry_out(proposal, repairs, dry_run=dry_run, yes=yes)
+        return carry_out(proposal, repairs, options, dry_run=dry_run, yes=yes)

@@ -3,12 +3,20 @@
 A finding has one id on every cluster, so a bare `olmconsole fix ID` would act on whichever context is current.
 """
 
+import re
 import shlex
 from contextlib import suppress
 
 from console.cli.options import Options
 from console.model.errors import CannotProceed
 from console.model.masking import masked_text
+
+_SUGGESTION = re.compile(r"olmconsole (?:fix|runs resume|runs undo) [a-z0-9-]+")
+
+
+def pinned(words: str, source: str) -> str:
+    """The text, with the options of `same_source` after each command that it suggests."""
+    return _SUGGESTION.sub(lambda command: f"{command[0]} {source}".rstrip(), words)
 
 
 def same_source(options: Options, cluster: str) -> str:

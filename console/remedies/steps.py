@@ -20,6 +20,7 @@ PIN: Json = {"spec": {"startingCSV": None, "installPlanApproval": None}}
 
 class _Step(Struct, frozen=True, kw_only=True, tag_field="do", tag=str.lower, omit_defaults=True):
     why: str
+    title: str = ""  # Where the verb and the object would not say what the step is for.
     unless: tuple[Condition, ...] = ()  # A fallback: it is skipped if all of these hold when its turn comes.
 
 

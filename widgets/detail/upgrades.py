@@ -20,6 +20,8 @@ from widgets.row_list import RowList
 from widgets.selection import Selection
 
 _TITLES = ("Operator", "Installed", "Channel", "Available", "Approval", "Pending", "Deprecated", "Cluster")
+# The pane below has every cell of the selected row, so a column with nothing to flag can go.
+_DISPENSABLE = tuple(map(_TITLES.index, ("Deprecated", "Pending", "Cluster", "Approval")))
 _TONES = {"plain": ("", ""), "attention": ("▲ ", WARNING), "blocking": ("✖ ", ERROR), "unknown": ("? ", MUTED)}
 
 
@@ -42,13 +44,18 @@ class OutlookRow(NamedTuple):
 
 class Table(RowList[OutlookRow]):
     natural: Sequence[int] = ()
+    quiet: Sequence[int] = ()  # The columns that may give way on a narrow screen, first to last.
 
     def paint(self, row: OutlookRow, width: int) -> Content:
         return self.across(row.columns(), width)
 
     def across(self, columns: Sequence[Content], width: int) -> Content:
-        gap = 3 if sum(self.natural) + 3 * len(columns) < width else 1
-        widths = list(self.natural)
+        kept = dict(enumerate(self.natural))
+        for at in self.quiet:
+            if sum(kept.values()) + len(kept) > width:
+                del kept[at]
+        columns, widths = [columns[at] for at in kept], list(kept.values())
+        gap = 3 if sum(widths) + 3 * len(columns) < width else 1
         for _ in range(sum(widths) + gap * (len(widths) - 1) - width):
             # The name gives way only when it is twice as wide as any other column.
             widths[max(range(len(widths)), key=lambda at: widths[at] / (1 if at else 2))] -= 1
@@ -99,6 +106,7 @@ class UpgradesTab(Tab):
         rows = [OutlookRow(each.key, each) for each in result.operators]
         columns = zip(titles, *(row.columns() for row in rows), strict=True)
         table.natural = [min(60, max(cell.cell_length for cell in column)) for column in columns]
+        table.quiet = [at for at in _DISPENSABLE if all(row.cells[at - 1].tone == "plain" for row in rows)]
         table.replace_rows(rows)
         self._top.lay_out(lambda width: (_summary(result), Content(" ") + table.across(titles, width - 2)))
         self.on_row_list_moved()

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from console.checks.check import Cause, Symptom, check
 from console.checks.founding.reach import PROJECTION, had_time, reaches
 from console.model import kinds
+from console.model.clock import latest
 from console.model.kinds import Key
 from console.model.operators import OlmConfig
 from console.model.platform import Namespace
@@ -50,7 +51,7 @@ def copied_csv_missing(view: View) -> Iterator[Symptom]:
             related=tuple(each.ref for each in missing),
             remedies=("sync-copies",),
             badge=f"{count(len(missing), 'copy', 'copies')} missing",
-            since=since,
+            since=latest(since, min(each.meta.created or 0 for each in missing) or None),
             grace=PROJECTION if view.within(since, PROJECTION) else 0,
             causes=(Cause(csv.key, ("replaces-cycle", "recreate-loop")),),
         )

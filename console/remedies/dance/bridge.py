@@ -59,8 +59,8 @@ def is_webhook(document: Json) -> bool:
     return key_of(document).kind in _WEBHOOKS
 
 
-def bulk(steps: Sequence[Single], why: str) -> list[Step]:
-    return [Bulk(tuple(steps), _PER_SECOND, why=why)] if steps else []
+def bulk(steps: Sequence[Single], title: str, why: str) -> list[Step]:
+    return [Bulk(tuple(steps), _PER_SECOND, title=title, why=why)] if steps else []
 
 
 def hand_over_webhooks(originals: Sequence[Json], bridge: Sequence[Json]) -> Iterator[Step]:
@@ -69,9 +69,9 @@ def hand_over_webhooks(originals: Sequence[Json], bridge: Sequence[Json]) -> Ite
     if hooks:
         yield Wait(tuple(map(_successor, hooks)), optional=True, hold=SETTLE, why="OLM's own webhooks")
     missing = [Create(creatable(each), True, unless=(_successor(each),), why="") for each in hooks]
-    yield from bulk(missing, "Admission must never be unguarded.")
+    yield from bulk(missing, "Put back the webhooks that OLM has not", "Admission must never be unguarded.")
     removals = [Delete(each, restorable=False, why="") for each in bridge if is_webhook(each)]
-    yield from bulk(removals, "Remove the bridge's webhooks, now that OLM's are back.")
+    yield from bulk(removals, "Remove the bridge's webhooks", "The operator's own are back.")
 
 
 def _successor(hook: Json) -> Labelled:
@@ -82,7 +82,9 @@ def _successor(hook: Json) -> Labelled:
 
 def restore_rbac(originals: Sequence[Json], why: str) -> list[Step]:
     rbac = (each for each in originals if not is_webhook(each))
-    return bulk([Create(creatable(each), if_absent=True, why="") for each in rbac], why)
+    return bulk(
+        [Create(creatable(each), if_absent=True, why="") for each in rbac], "Put back the RBAC that is gone", why
+    )
 
 
 def hand_over_rbac(originals: Sequence[Json], bridge: Sequence[Json], csvs: Sequence[Csv]) -> Iterator[Step]:
@@ -97,7 +99,7 @@ def hand_over_rbac(originals: Sequence[Json], bridge: Sequence[Json], csvs: Sequ
         yield Wait(tuple(Exists(Ref(key_of(each))) for each in rbac), hold=SETTLE, why="its own RBAC to take effect")
     # Bindings go before the roles that they name.
     removals = [Delete(each, restorable=False, why="") for each in reversed(bridge) if not is_webhook(each)]
-    yield from bulk(removals, "Remove the bridge, now that the operator's own rights are back.")
+    yield from bulk(removals, "Remove the bridge", "The operator's own rights are back.")
     if granted := [each for csv in csvs for each in _declared_rights(csv)]:
         yield Wait(tuple(granted), 60, hold=SETTLE, why="the operator's access, without the bridge")
 

@@ -79,8 +79,8 @@ def _documents(records: Sequence[Record], read: Reads) -> list[Json]:
 
 
 def _bridge(clones: list[Json], assessment: Assessment) -> Iterator[Step]:
-    why = "The bridge: OLM deletes the operator's cluster rights and webhooks with its CSV, orphan or not."
-    yield from bridge.bulk([Create(each, why="") for each in clones], why)
+    why = "OLM deletes the operator's cluster rights and webhooks with its CSV, orphan or not."
+    yield from bridge.bulk([Create(each, why="") for each in clones], "Build the bridge", why)
     # The last look before the point of no return, which a resumed run may reach days later.
     if ready := (*(Exists(ref_of(each)) for each in clones), *assessment.catalogs_ready):
         yield Wait(ready, 30, hold=bridge.SETTLE if clones else 0, why="the bridge and the catalog to be ready")
@@ -165,7 +165,7 @@ def _come_back(members: list[Member], read: Reads) -> Iterator[Step]:
         for owner in (owners_of(read.document_of(each.csv)) if each.csv else ())
         if owner.get("kind") == kinds.SUBSCRIPTION and owner.get("name") in ours
     ]
-    yield from bridge.bulk(adoptions, "The parent owned these CSVs before.")
+    yield from bridge.bulk(adoptions, "Give the children's CSVs back to the parent", "It owned them before.")
 
 
 def _verify_and_unpin(members: list[Member], read: Reads) -> Iterator[Step]:

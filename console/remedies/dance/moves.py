@@ -25,8 +25,8 @@ def pinned(subscription: Json, csv: str) -> Json:
 
 def unpinning(subscription: Json) -> Patch:
     """One that its manager has replaced meanwhile has the manager's spec, and no pin."""
-    why = "Take the pin away: approval and startingCSV are as they were."
-    return Patch(Ref(key_of(subscription)), project(subscription, PIN), None, if_present=True, why=why)
+    key, why = key_of(subscription), "Its approval mode and startingCSV go back to what they were."
+    return Patch(Ref(key), project(subscription, PIN), None, if_present=True, title=f"Unpin {key}", why=why)
 
 
 def adoption(target: Ref, reference: Json) -> Adopt:

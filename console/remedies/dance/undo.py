@@ -122,7 +122,8 @@ def _readopt(dance: Plan, gone: list[Former]) -> list[Step]:
         if owner.get("kind") == kinds.CSV and owner.get("name") in csvs
         if key_of(kept).namespace == dance.subject.namespace
     ]
-    return bridge.bulk(adoptions, "These were orphaned, and must go with the CSV when it is next removed.")
+    why = "These were orphaned, and must go with the CSV when it is next removed."
+    return bridge.bulk(adoptions, "Give the CSV back what it owned", why)
 
 
 def _resubscribe(former: Former, dance: Plan, read: Reads) -> Iterator[Step]:

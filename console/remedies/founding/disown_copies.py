@@ -33,7 +33,7 @@ def disown_copies(case: Case) -> Plan:
     return Plan(
         summary=f"The component label comes off {count(len(patches), 'copy', 'copies')} of {name}, so that OLM stops "
         "listing and watching them. The original keeps its label, and no pod restarts.",
-        steps=(Bulk(patches, why=_WHY),),
+        steps=(Bulk(patches, title="Take the component label off the copies", why=_WHY),),
         warnings=("An OLM that copies this label does so again for each new namespace, until it is upgraded.",),
         lasting_cure="Upgrade OLM to a release that leaves component labels off its copies.",
     )

@@ -27,7 +27,8 @@ _SHOWN = 40  # Of a bulk step's objects, or a wait's conditions.
 
 
 def headline(step: Step) -> str:
-    return one_line(_headline(step))
+    size = f" ({count(len(step.steps), 'object')})" if step.title and isinstance(step, Bulk) else ""
+    return one_line(step.title + size or _headline(step))
 
 
 def _headline(step: Step) -> str:
