@@ -44,10 +44,11 @@ def agrees(document: Json, shape: Json) -> bool:
     return without_nulls(project(document, shape)) == without_nulls(shape)
 
 
-def without_nulls(shape: Json) -> Json:
-    """The API server drops an empty list, map or string, so those equal an absent one."""
-    values = ((name, without_nulls(value) if isinstance(value, dict) else value) for name, value in shape.items())
-    return {name: value for name, value in values if value not in (None, "", [], {})}
+def without_nulls(shape: Json, field: str = "") -> Json:
+    """The API server drops an empty list, map or string, but keeps a label or annotation with no value."""
+    nothing: tuple[object, ...] = (None,) if field in ("labels", "annotations") else (None, "", [], {})
+    values = ((name, without_nulls(value, name) if isinstance(value, dict) else value) for name, value in shape.items())
+    return {name: value for name, value in values if value not in nothing}
 
 
 def creatable(document: Json) -> Json:

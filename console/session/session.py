@@ -29,6 +29,7 @@ class Session:
         self._lock = threading.RLock()
         self._changed = threading.Event()
         self._closed = threading.Event()
+        self._loaded = False
 
     def observe(self, observer: Observer) -> None:
         """It sees each event just before the store does, under the session's lock."""
@@ -38,6 +39,7 @@ class Session:
     def load(self) -> None:
         """Block until the first view is whole, or raise CannotProceed."""
         self.source.start(self._receive)
+        self._loaded = True
 
     def _receive(self, event: Event) -> None:
         # Applied on the source's own thread: a source that outruns the pipeline simply waits.
@@ -59,7 +61,8 @@ class Session:
     @contextmanager
     def reading(self) -> Iterator[View]:
         """Hold events back while the caller reads. Do nothing slow inside."""
-        now = self.source.clock.now() if self.live and self._pipeline.synced else 0.0
+        # While it loads, a source may still be telling of the past, and the present must not overtake that.
+        now = self.source.clock.now() if self.live and self._loaded and self._pipeline.synced else 0.0
         with self._lock:
             self._pipeline.evaluate(now)
             yield self._pipeline.view()

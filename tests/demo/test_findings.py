@@ -158,6 +158,7 @@ def test_the_other_four_faults_appear_and_clear_in_one_session_on_the_real_serve
     olm.wait(lambda: roots(live) >= four - {"copied-csv-missing"}, "three findings")
     skip_ahead(61)
     olm.wait(lambda: "copied-csv-missing" in roots(live), "the missing copy")
+    olm.wait_for(Key(kinds.CSV, "checkout-v2", "argocd-operator.v0.10.1"), "status.reason", "Copied")
     for step in (cures.withdraw_old_condition, cures.disown_copies, cures.resync_group, cures.remove_replaces):
         step(olm)
     cures.restart_olm_operator(olm)

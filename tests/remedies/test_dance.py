@@ -5,6 +5,7 @@ from console.model import kinds
 from console.model.kinds import Key
 from console.model.subscription import Subscription
 from console.remedies.engine.repairs import Repairs
+from console.remedies.steps import Restart
 from tests.remedies.dancing import OPERATORS, assert_working, dance, install, propose_dance, uids
 from tests.remedies.repairing import active, demo, errors, execute, fix, refusal
 from tests.remedies.witnesses import Rights, Writes, leftovers
@@ -75,11 +76,19 @@ def test_the_runbooks_dance_on_that_parent_ends_in_the_loop(anywhere):
     assert active(session, "stale-owner-uid")
 
 
-def test_a_dance_ends_a_loop_although_no_child_is_there_to_see():
+def test_a_parent_whose_children_loop_is_sent_to_the_restart():
     session = demo("recreate-loop")
-    assert dance(session, Key(kinds.SUBSCRIPTION, "openshift-storage", "odf-operator")).ok
-    session.source.clock.sleep(70)
-    assert errors(session) == []
+    why = refusal(propose_dance(session, Key(kinds.SUBSCRIPTION, "openshift-storage", "odf-operator")))
+    assert f"olmconsole fix {active(session, 'stale-owner-uid')[0].id}" in why
+
+
+@pytest.mark.parametrize(("verb", "restarted"), [("*", True), ("get", False)])
+def test_an_operator_that_may_create_subscriptions_is_restarted_though_it_has_no_child(etcd, verb, restarted):
+    olm = etcd.source.stage
+    rules = [{"apiGroups": ["*"], "resources": ["subscriptions"], "verbs": [verb]}]
+    permissions = {"clusterPermissions": [{"serviceAccountName": "etcd-operator", "rules": rules}]}
+    olm.cluster.patch(olm.installed(ETCD), {"spec": {"install": {"spec": permissions}}})
+    assert any(isinstance(step, Restart) for step in propose_dance(etcd, ETCD).plan.steps) == restarted
 
 
 @pytest.mark.parametrize(

@@ -8,15 +8,17 @@ from console.graph.picture import Picture
 from console.model import kinds
 from console.model.fields import Json
 from console.model.kinds import Key
+from console.model.rbac import Rule
 from console.model.record import Record, Ref
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import count, listing
+from console.reconcile.access import ungranted
 from console.remedies.conditions import Condition, Equals, Exists, Gone, OwnersLive, RolledOut
 from console.remedies.dance import bridge
 from console.remedies.dance.belongings import lost_with, orphaned_by, unbridged
 from console.remedies.dance.moves import INSTALL_TIMEOUT, adoption, pinned, success_of, unpinning
-from console.remedies.dance.obstacles import Assessment, assess, keys_of
-from console.remedies.dance.scope import Member, members_of
+from console.remedies.dance.obstacles import Assessment, assess, keys_of, with_its_cause
+from console.remedies.dance.scope import Member, NeverInstalled, members_of
 from console.remedies.dance.undo import undo_dance
 from console.remedies.documents import owners_of, ref_of
 from console.remedies.parts.lookups import involved, offered_channel
@@ -35,7 +37,10 @@ _NO_BRIDGE = (
 
 
 def plan_dance(key: Key, picture: Picture, read: Reads) -> Plan:
-    members = members_of(key, read)
+    try:
+        members = members_of(key, read)
+    except NeverInstalled as refusal:
+        raise with_its_cause(refusal, key, picture) from None
     assessment = assess(members, picture, read)
     csvs = [csv for each in members for csv in each.csvs]
     returning_csvs = [each.csv for each in members if each.csv]
@@ -148,12 +153,7 @@ def _is_parent(member: Member, members: list[Member]) -> bool:
     if any(owner.key == key for each in members for owner in each.subscription.meta.owners):
         return True
     rules = (rule for each in (*csv.permissions, *csv.cluster_permissions) for rule in each.rules) if csv else ()
-    return any(
-        kinds.OLM_GROUP in rule.groups
-        and {"subscriptions", "*"} & {*rule.resources}
-        and {"create", "*"} & {*rule.verbs}
-        for rule in rules
-    )
+    return not ungranted([Rule(("create",), (kinds.OLM_GROUP,), ("subscriptions",))], list(rules))
 
 
 def _come_back(members: list[Member], read: Reads) -> Iterator[Step]:

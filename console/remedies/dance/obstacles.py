@@ -21,7 +21,7 @@ from console.remedies.reads import Reads
 from console.remedies.remedy import Refused
 
 # These do not name the dance as their remedy, yet it cures them, as it ends with a restart of the parent.
-_ALSO_CURED = ("stale-owner-uid", "missing-owner", "recreate-loop")
+_ALSO_CURED = ("stale-owner-uid", "missing-owner")
 _EVERYWHERE = ("olm-stalled", "replaces-cycle")  # While OLM is down or hung, it reinstalls nothing.
 _UNEXPLAINED = "unexplained-failure"
 
@@ -42,6 +42,7 @@ def assess(members: list[Member], picture: Picture, read: Reads) -> Assessment:
     _group(members, read, result)
     for member in members:
         _pods(member, read)
+    _looping_children(members, picture)
     _findings(members, picture, result)
     _neighbours(members, read)
     for member in members:
@@ -113,11 +114,29 @@ def _pods(member: Member, read: Reads) -> None:
                 raise Refused(" ".join((cause, *trouble.evidence)), trouble.advice)
 
 
-def _findings(members: list[Member], picture: Picture, result: Assessment) -> None:
-    ours = keys_of(members)
+def with_its_cause(refusal: Refused, subscription: Key, picture: Picture) -> Refused:
+    root = next(iter(_root_causes({subscription}, picture)), None)
+    return Refused(f"{refusal.cause} The cause is {root.code}: {root.message}", _instead(root)) if root else refusal
+
+
+def _root_causes(ours: set[Key], picture: Picture) -> list[Finding]:
     errors = [each for each in picture.findings if each.active and each.severity is Severity.ERROR]
     concerning = (each for each in errors if each.object.key in ours or each.code in _EVERYWHERE)
-    for root in {each.caused_by or each.id: picture.finding(each.caused_by) or each for each in concerning}.values():
+    return list({each.caused_by or each.id: picture.finding(each.caused_by) or each for each in concerning}.values())
+
+
+def _looping_children(members: list[Member], picture: Picture) -> None:
+    parents = {each.subscription.key for each in members}
+    for finding in picture.findings:
+        if finding.active and finding.code == "recreate-loop" and any(ref.key in parents for ref in finding.related):
+            root = picture.finding(finding.caused_by) or finding
+            cause = f"Its child {finding.object.key.name} is in a loop, and a dance cannot pin what keeps vanishing."
+            raise Refused(f"{cause} The cause is {root.code}: {root.message}", _instead(root))
+
+
+def _findings(members: list[Member], picture: Picture, result: Assessment) -> None:
+    ours = keys_of(members)
+    for root in _root_causes(ours, picture):
         if root.code == _UNEXPLAINED:
             result.questions.append(f"The cause is not known, so a dance may not help. {root.message} Try it?")
         elif root.object.key in ours and ("dance" in root.remedies or root.code in _ALSO_CURED):

@@ -15,6 +15,10 @@ from console.remedies.recreators import recreators
 from console.remedies.remedy import Refused
 
 
+class NeverInstalled(Refused):
+    pass
+
+
 class Member(NamedTuple):
     subscription: Subscription
     csvs: tuple[Csv, ...]  # Two in an upgrade, none if the CSV is gone. The pinned one is last.
@@ -70,7 +74,7 @@ def _member(subscription: Subscription, neighbours: list[Subscription], read: Re
             )
     pin = _running(csvs, read) or subscription.installed_csv or subscription.current_csv
     if not pin:
-        raise Refused(
+        raise NeverInstalled(
             f"{subscription.key} has never installed anything, so there is nothing to reinstall.",
             "Run `olmconsole check` to see what stops it.",
         )

@@ -6,12 +6,11 @@ from console.model.errors import ApiError
 from console.model.fields import Fields, Json
 from console.model.parsing import parse_record
 from console.model.workloads import Pod
-from console.remedies.conditions import Gone
 from console.remedies.documents import agrees, is_deleting, owners_of, ref_of, with_metadata
 from console.remedies.engine import subscribing
 from console.remedies.engine.drift import content_drift
 from console.remedies.engine.hands import Changed, Done, Hands, despite_conflicts
-from console.remedies.engine.judging import absence, first_unmet, unmet
+from console.remedies.engine.judging import absence, first_unmet
 from console.remedies.steps import (
     Adopt,
     Approve,
@@ -24,8 +23,6 @@ from console.remedies.steps import (
     Subscribe,
     Wait,
 )
-
-_DELETION = 180.0
 
 
 def take(step: Single, hands: Hands) -> Done:
@@ -58,7 +55,7 @@ def _create(step: Create, hands: Hands) -> Done:
         nonlocal made
         existing = hands.cluster.get(key)
         if existing and is_deleting(existing):
-            hands.wait(f"the old {key} to go", lambda: unmet(hands.cluster, Gone(ref_of(existing))), _DELETION)
+            hands.await_gone(ref_of(existing))
         elif existing:
             if not step.if_absent and not hands.again:
                 raise Changed(f"{key} exists already")
@@ -133,7 +130,7 @@ def _delete(step: Delete, hands: Hands) -> Done:
 
     wrote = despite_conflicts(target.key, attempt)
     if step.wait:
-        hands.wait(f"{target.key} to go", lambda: unmet(cluster, Gone(target)), _DELETION)
+        hands.await_gone(target)
     return Done(wrote or hands.again)
 
 

@@ -10,10 +10,12 @@ from console.model.kinds import Key
 from console.model.parsing import parse_record
 from console.model.record import Owner, Ref
 from console.reconcile.owner import owner_reference
+from console.remedies.conditions import Gone
 from console.remedies.documents import owners_of, ref_of
-from console.remedies.engine.judging import absence
+from console.remedies.engine.judging import absence, unmet
 from console.remedies.engine.updates import Stop
 
+_DELETION = 180.0
 _CONFLICTS = 20  # OLM rewrites the status of a stuck object several times a second.
 
 
@@ -43,6 +45,9 @@ class Hands(NamedTuple):
         if not (uid := target.uid or self.made.get(target.key, "")):
             raise Stop(f"The plan has no UID for {target.key}, so it will not be written to.")
         return Ref(target.key, uid)
+
+    def await_gone(self, target: Ref) -> None:
+        self.wait(f"{target.key} to go", lambda: unmet(self.cluster, Gone(target)), _DELETION)
 
     def amend(self, key: Key, changes_for: Callable[[Json | None], Json | None], *, status: bool = False) -> bool:
         """Read, decide, and patch that very version. A status patch ignores the UID, but not the version."""

@@ -34,6 +34,8 @@ def subscribe(step: Subscribe, hands: Hands) -> Done:
             return hands.amend(key, pin) | hands.adopt(ref_of(existing), owners_of(step.document))
         if step.theirs_only:
             return False
+        if existing:
+            hands.await_gone(ref_of(existing))
         owners = hands.live_owners(owners_of(step.document), key.namespace)
         uid = ref_of(cluster.create(with_metadata(step.document, ownerReferences=owners))).uid
         return True

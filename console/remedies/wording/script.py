@@ -22,7 +22,7 @@ def script(proposal: Proposal) -> str:
 
 
 def _comment(text: str, indent: str = "") -> Iterator[str]:
-    lines = wrap(one_line(text), 116, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
+    lines = wrap(one_line(text), 73, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
     return (f"# {line}" for line in lines)
 
 
