@@ -1,0 +1,86 @@
+"""What a run leaves on disk, and the sample of each released format."""
+
+import shutil
+import stat
+from pathlib import Path
+
+import pytest
+import yaml
+
+from console.model import kinds
+from console.remedies.engine.archive import runs_folder
+from console.remedies.engine.backup import HEADER
+from console.remedies.engine.journal import VERSION, read_journal
+from console.remedies.engine.repairs import Repairs
+from console.remedies.steps import Single, singles
+from tests.command import run, run_json
+from tests.remedies.dancing import HOME, dance, install
+from tests.remedies.repairing import demo, execute
+
+SAMPLES = Path(__file__).parents[1] / "samples" / "runs-v1"
+
+
+@pytest.fixture
+def stored():
+    return shutil.copytree(SAMPLES, runs_folder(demo=False))
+
+
+def test_this_release_has_samples_with_every_kind_of_step():
+    journals = [read_journal(each) for each in (SAMPLES.parent / f"runs-v{VERSION}").iterdir()]
+    steps = (step for journal in journals for leg in journal.legs for _, step in singles(leg.plan.steps))
+    assert set(map(type, steps)) == set(Single.__args__)
+    assert all(journal.backup.read_text().startswith(HEADER) for journal in journals)
+
+
+def test_the_runs_of_version_1_open_whole(stored):
+    listed = run_json("runs", "list")
+    assert sorted((each["remedy"], each["status"]) for each in listed) == [
+        ("dance", "undone"),
+        ("settle-condition-name", "cured"),
+    ]
+    for each in listed:
+        writes = run_json("runs", "show", each["id"])["writes"]
+        assert len(writes) == (stored / each["id"] / "journal.jsonl").read_text().count('"wrote":true')
+        assert run("runs", "show", each["id"], "-o", "markdown").stdout.startswith("# Repair report")
+        assert run("tree", "--from", each["backup"]).exit_code == 0
+
+
+def test_a_journal_that_was_cut_off_is_unfinished_and_a_broken_one_is_named(stored):
+    cut, broken = (each / "journal.jsonl" for each in sorted(stored.iterdir()))
+    cut.write_bytes(cut.read_bytes()[:-20])
+    broken.write_text('{"entry":"opened","version":99}\n')
+    result = run("runs", "list")
+    assert "unfinished" in result.stdout
+    assert "has format 99" in result.stderr
+
+
+def test_only_the_user_can_read_a_run_and_its_report_masks_variables():
+    session = demo()
+    olm = session.source.stage
+    olm.install("etcd", HOME, channel="stable-0.9.2", config={"env": [{"name": "API_KEY", "value": "hunter2"}]})
+    journal = dance(session, kinds.Key(kinds.SUBSCRIPTION, HOME, "etcd")).journal
+    modes = {stat.S_IMODE(each.stat().st_mode) for each in (journal.folder, *journal.folder.iterdir())}
+    assert modes == {0o700, 0o600}
+    assert "hunter2" in journal.backup.read_text()
+    report = run("runs", "show", "--demo", "-o", "markdown").stdout
+    assert "API_KEY" in report
+    assert "hunter2" not in report
+
+
+def test_undo_gives_back_a_label_that_has_no_value():
+    session = demo("copied-csv-adopted")
+    repairs = Repairs(session)
+    (finding,) = (each for each in session.picture().findings if each.active)
+    journal = execute(session, repairs.propose(finding)).journal
+    assert all("" in each["metadata"]["labels"].values() for each in yaml.safe_load_all(journal.backup.read_text()))
+    assert execute(session, repairs.propose_undo(journal)).ok
+    session.watch_for(30)
+    assert session.picture().finding(finding.id).active
+
+
+def test_kubectl_applies_the_backup(olm, clean_apiserver, server_clinic):
+    subscription, _ = install(olm, "webhook")
+    journal = dance(server_clinic.session, subscription).journal
+    applied = clean_apiserver.kubectl("apply", "--dry-run=server", "-o", "name", "-f", str(journal.backup))
+    for kind in ("subscription", "clusterserviceversion", "clusterrolebinding", "validatingwebhookconfiguration"):
+        assert f"{kind}." in applied
