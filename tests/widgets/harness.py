@@ -6,11 +6,12 @@ import time
 import pytest
 from textual.worker import WorkerState
 
+from console.demo.source import DemoSource
 from console.model.errors import CannotProceed
 from console.model.events import Covered, Heartbeat, Opened, Read, SourceInfo, Synced, Timing, change
 from console.model.parsing import RECORD_TYPES
 from console.session.session import Session
-from tests.builders import NOW
+from tests import builders as b
 from widgets.app import ConsoleApp
 from widgets.main.screen import MainScreen
 
@@ -27,7 +28,7 @@ class Documents:
         self._info = SourceInfo("cluster", name, Timing.LIVE, user="admin")
         self._documents, self._unread, self._events = documents, dict(unread), events
         self._failure, self._synced, self._logs = failure, synced, logs or {}
-        self.time, self.clock, self.closed = NOW, self, False
+        self.time, self.clock, self.closed = b.NOW, self, False
 
     def now(self):
         return self.time
@@ -65,7 +66,14 @@ class _Log(list):
         pass
 
 
-documents = Documents
+def demo(scenario=None, **options):
+    """Its clock stands still, and its UIDs are the same in every run."""
+    return DemoSource(scenario, realtime=False, **options)
+
+
+def healthy_etcd():
+    owner = b.csv(deployments=["etcd-operator"])
+    return b.subscription(), owner, b.operator_group(targets=[b.HOME]), b.deployment(owner)
 
 
 class _ClosingApp(ConsoleApp):
@@ -81,6 +89,10 @@ def console(source, contexts=None, *, namespace=None, silences=(), **settings):
 
 def main_screen(app):
     return next((screen for screen in app.screen_stack if isinstance(screen, MainScreen)), None)
+
+
+def selected(app):
+    return main_screen(app).panes.selection.key
 
 
 def shown(app):
