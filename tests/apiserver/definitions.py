@@ -13,6 +13,15 @@ _SHORT_NAMES = {
     kinds.CATALOG_SOURCE: ["catsrc"],
     kinds.OPERATOR_GROUP: ["og"],
 }
+_ANY = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+
+
+def _status_requires(field):
+    return _ANY | {"properties": {"status": _ANY | {"required": [field], "properties": {field: {"type": "string"}}}}}
+
+
+# OLM's own schemas refuse a status without these, and repairs write to both.
+_SCHEMAS = {kinds.SUBSCRIPTION: _status_requires("lastUpdated"), kinds.INSTALL_PLAN: _status_requires("phase")}
 
 
 def definition(kind_name, versions=None):
@@ -36,7 +45,7 @@ def definition(kind_name, versions=None):
                     "served": True,
                     "storage": version == versions[0],
                     "subresources": {} if kind_name == kinds.PACKAGE_MANIFEST else {"status": {}},
-                    "schema": {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}},
+                    "schema": {"openAPIV3Schema": _SCHEMAS.get(kind_name, _ANY)},
                 }
                 for version in versions
             ],

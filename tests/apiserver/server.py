@@ -176,7 +176,8 @@ class ApiServer:
         metadata = {name: value for name, value in document["metadata"].items() if name not in _SERVER_SET}
         made = self.cluster.create(document | {"metadata": metadata})
         if document.get("status") and made.get("status") != document["status"]:
-            return self.cluster.patch(key_of(made), {"status": document["status"]}, status=True)
+            required = {"lastUpdated": made["metadata"]["creationTimestamp"]} if key.kind == kinds.SUBSCRIPTION else {}
+            return self.cluster.patch(key_of(made), {"status": required | document["status"]}, status=True)
         return made
 
     def _await(self, ready):

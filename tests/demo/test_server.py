@@ -80,10 +80,14 @@ def test_refusals_have_the_same_status_and_reason(stage):
     assert refusal(cluster.list, kinds.SUBSCRIPTION, "team", "a in b") == (400, "BadRequest")
 
 
+def state(name):
+    return {"state": name, "lastUpdated": "2026-03-01T10:00:00Z"}
+
+
 def test_a_status_write_is_guarded_by_a_resource_version_and_not_by_a_uid(stage):
     version = make(stage, PARENT)["metadata"]["resourceVersion"]
-    stage.cluster.patch(PARENT, {"metadata": {"uid": NO_SUCH_UID}, "status": {"state": "A"}}, status=True)
-    late = {"metadata": {"resourceVersion": version}, "status": {"state": "B"}}
+    stage.cluster.patch(PARENT, {"metadata": {"uid": NO_SUCH_UID}, "status": state("A")}, status=True)
+    late = {"metadata": {"resourceVersion": version}, "status": state("B")}
     assert refusal(stage.cluster.patch, PARENT, late, status=True) == (409, "Conflict")
     assert stage.read(PARENT, "status.state") == "A"
 
@@ -91,12 +95,12 @@ def test_a_status_write_is_guarded_by_a_resource_version_and_not_by_a_uid(stage)
 def test_status_and_spec_are_written_apart_and_only_the_spec_counts_as_a_generation(stage):
     made = stage.cluster.create(manifest(*PARENT, spec={"name": "a"}, status={"state": "New"}))
     assert "status" not in made
-    both = {"spec": {"name": "b"}, "status": {"state": "Patched"}}
+    both = {"spec": {"name": "b"}, "status": state("Patched")}
     after_status = stage.cluster.patch(PARENT, both, status=True)
-    assert (after_status["spec"], after_status["status"]) == ({"name": "a"}, {"state": "Patched"})
+    assert (after_status["spec"], after_status["status"]) == ({"name": "a"}, state("Patched"))
     assert stage.cluster.patch(PARENT, {"metadata": {"labels": {"a": "b"}}})["metadata"]["generation"] == 1
     after_spec = stage.cluster.patch(PARENT, both | {"status": None})
-    assert (after_spec["metadata"]["generation"], after_spec["status"]) == (2, {"state": "Patched"})
+    assert (after_spec["metadata"]["generation"], after_spec["status"]) == (2, state("Patched"))
 
 
 def test_a_merge_patch_removes_nulls_and_replaces_lists(stage):
@@ -119,7 +123,7 @@ def test_a_dry_run_and_a_patch_that_changes_nothing_store_nothing(stage):
 
 def test_managed_fields_name_the_writer_of_the_spec_and_of_the_status(stage):
     make(stage, PARENT)
-    entries = stage.cluster.patch(PARENT, {"status": {"state": "New"}}, status=True)["metadata"]["managedFields"]
+    entries = stage.cluster.patch(PARENT, {"status": state("New")}, status=True)["metadata"]["managedFields"]
     assert {(each["manager"], each.get("subresource"), *each["fieldsV1"]) for each in entries if each["time"]} == {
         ("olmconsole", None, "f:spec"),
         ("olmconsole", "status", "f:status"),

@@ -31,7 +31,7 @@ def test_writes_land_under_our_field_manager_and_dry_runs_do_not(clean_apiserver
     cluster = clean_apiserver.cluster
     (made,) = clean_apiserver.apply(subscription())
     cluster.patch(KEY, {"spec": {"channel": "stable"}})
-    cluster.patch(KEY, {"status": {"state": "AtLatestKnown"}}, status=True)
+    cluster.patch(KEY, {"status": {"state": "AtLatestKnown", "lastUpdated": "2026-03-01T10:00:00Z"}}, status=True)
 
     cluster.patch(KEY, {"spec": {"channel": "beta"}}, dry_run=True)
     cluster.delete(KEY, uid=made["metadata"]["uid"], dry_run=True)

@@ -16,6 +16,7 @@ from console.remedies.conditions import Gone
 from console.remedies.dance import bridge
 from console.remedies.dance.moves import adoption, success_of, unpinning
 from console.remedies.documents import is_deleting, owners_of, ref_of, restorable, with_metadata
+from console.remedies.parts.resolution import linked_status
 from console.remedies.plan import Plan
 from console.remedies.reads import Reads
 from console.remedies.steps import Approve, Create, Delete, Patch, Restart, Step, Subscribe, Wait, singles
@@ -139,7 +140,7 @@ def _resubscribe(former: Former, dance: Plan, read: Reads) -> Iterator[Step]:
         return
     present = read.get(Subscription, key)
     if present is None or present.deleting or present.installed_csv != csv:
-        link = {"installedCSV": csv, "currentCSV": csv, "installPlanRef": None, "installplan": None, "state": None}
+        link = linked_status(csv, None, read.now) | dict.fromkeys(("installPlanRef", "installplan", "state"))
         yield Patch(Ref(key), {"status": link}, None, status=True, why="Link it to the CSV, as a relink does.")
 
 

@@ -4,6 +4,7 @@ from console.model.csv import Csv
 from console.model.subscription import Subscription
 from console.remedies.conditions import Equals, Raised
 from console.remedies.parts.lookups import existing, involved
+from console.remedies.parts.resolution import linked_status
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Patch, Step, Wait
@@ -33,7 +34,7 @@ def relink(case: Case) -> Plan:
     steps += (
         Patch.of(
             read.document_of(subscription),
-            {"status": dict.fromkeys(fields, csv.name)},
+            {"status": linked_status(csv.name, subscription, read.now)},
             "With these set, the resolver takes the CSV for the Subscription's own.",
         ),
         Wait((Raised(subscription.ref, "ResolutionFailed", True),), 10, optional=True, why="OLM to resolve again"),

@@ -1,6 +1,8 @@
 """Making OLM resolve a Subscription afresh."""
 
 from console.model import names
+from console.model.clock import format_time
+from console.model.fields import Json
 from console.model.subscription import Subscription
 from console.remedies.conditions import Equals
 from console.remedies.parts.lookups import csvs_of
@@ -35,3 +37,9 @@ def what_follows(read: Reads, namespace: str) -> str:
     if needs_approval(read, namespace):
         return "Approval is Manual here: the plan that OLM makes next waits for you (approve-plan)."
     return "Approval is Automatic: OLM installs what it resolves, upgrades included, without asking."
+
+
+def linked_status(csv: str, subscription: Subscription | None, now: float) -> Json:
+    """OLM's schema refuses a status without `lastUpdated`, which a new Subscription does not have yet."""
+    dated = {} if subscription and subscription.updated else {"lastUpdated": format_time(now)}
+    return {"installedCSV": csv, "currentCSV": csv, **dated}

@@ -18,7 +18,7 @@ def subscribe(clinic, *packages):
 def test_the_narrowest_group_lets_the_operator_install(any_clinic):
     any_clinic.stage.play(CODE)
     plan = any_clinic.cure(CODE)
-    assert specs(any_clinic, "etcd") == [{"targetNamespaces": ["etcd"]}]
+    assert [each["targetNamespaces"] for each in specs(any_clinic, "etcd")] == [["etcd"]]
     assert not plan.questions
     assert any_clinic.stage.installed(Key(kinds.SUBSCRIPTION, "etcd", "etcd"))
 

@@ -1,0 +1,50 @@
+import pytest
+
+from console.model import kinds
+from console.model.kinds import Key
+from console.remedies.parts.resolution import linked_status
+from tests import builders as b
+from tests.remedies.clinic import in_memory, uids
+from tests.remedies.witnesses import Writes
+
+CODE = "csv-unreferenced"
+ETCD = Key(kinds.SUBSCRIPTION, "etcd", "etcd")
+CSV = Key(kinds.CSV, "etcd", "etcdoperator.v0.9.2")
+
+
+def test_nothing_is_replaced_and_upgrades_go_on(any_clinic):
+    stage = any_clinic.stage
+    stage.play(CODE)
+    kept = (kinds.SUBSCRIPTION, kinds.CSV, kinds.POD)
+    before = [uids(any_clinic, kind, "etcd") for kind in kept]
+
+    plan = any_clinic.cure(CODE)
+
+    assert (plan.remedy, stage.read(ETCD, "status.installedCSV")) == ("relink", CSV.name)
+    assert [uids(any_clinic, kind, "etcd") for kind in kept] == before
+    assert "upgrades to it next" in plan.warnings[0]
+    assert stage.upgrade(ETCD, "stable-0.9.4").name == "etcdoperator.v0.9.4"
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda stage: stage.cluster.patch(CSV, {"status": {"phase": "Failed"}}, status=True),
+        lambda stage: stage.cluster.patch(ETCD, {"status": {"currentCSV": "etcdoperator.v0.9.4"}}, status=True),
+    ],
+    ids=["the CSV has failed", "OLM has chosen a CSV"],
+)
+def test_it_is_refused_if_no_longer_safe_and_the_dance_is_not_taken_instead(spoil):
+    clinic = in_memory(CODE)
+    finding, writes = clinic.finding(CODE), Writes(clinic.session.source.cluster)
+    spoil(clinic.stage)
+    assert "A relink is not safe" in clinic.refusal(finding)
+    assert writes.made == []
+
+
+def test_the_server_takes_the_link_on_a_subscription_that_has_no_status(clean_apiserver):
+    if clean_apiserver.real_olm:
+        pytest.skip("real OLM would give it a status")
+    clean_apiserver.apply(b.subscription("etcd", "etcd", installed=""))
+    linked = clean_apiserver.cluster.patch(ETCD, {"status": linked_status(CSV.name, None, b.NOW)}, status=True)
+    assert linked["status"]["installedCSV"] == CSV.name
