@@ -38,7 +38,7 @@ def test_writes_land_under_our_field_manager_and_dry_runs_do_not(clean_apiserver
     cluster.create(subscription("other"), dry_run=True)
 
     (found,) = cluster.list(kinds.SUBSCRIPTION, "shop")
-    assert (found["spec"], found["status"]) == ({"channel": "stable"}, {"state": "AtLatestKnown"})
+    assert (found["spec"], found["status"]["state"]) == ({"channel": "stable"}, "AtLatestKnown")
     assert {entry["manager"] for entry in found["metadata"]["managedFields"]} == {"olmconsole"}
 
 

@@ -74,7 +74,7 @@ def _symptom(
     elif "deadline" in message.lower():
         why = "the unpack Job ran out of time (DeadlineExceeded)"
     else:
-        why = "the unpack Job failed"
+        why = "the unpack Job failed" if jobs or "job" in message.lower() else "OLM gave up on it"
     whose = " or ".join(each.package for each in suspects[:3]) or listing(each.csv for each in lookups)
     return Symptom(
         subject,

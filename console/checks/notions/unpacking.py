@@ -33,4 +33,6 @@ def _condition(subscription: Subscription) -> Condition | None:
     """A Job that cannot pull fails only at its deadline, ten minutes on."""
     trying = subscription.raised("BundleUnpacking")
     hopeless = trying if trying and CANNOT_PULL.search(trying.message) else None
-    return subscription.raised("BundleUnpackFailed") or hopeless
+    failed = subscription.raised("BundleUnpackFailed")
+    # OLM uses this condition too when it cannot write the InstallPlan, as after a passing conflict.
+    return failed if failed and failed.reason != "EnsureInstallPlanFailed" else hopeless

@@ -91,6 +91,12 @@ def test_a_bundle_that_cannot_be_pulled_is_told_before_the_deadline():
     assert "cannot be pulled" in found("bundle-unpack-failed", *documents)[0].message
 
 
+def test_a_plan_that_could_not_be_written_is_no_unpack_failure():
+    conflict = condition("BundleUnpackFailed", reason="EnsureInstallPlanFailed", message="the object has been modified")
+    (finding,) = snapshot(t.subscribed("etcd", HOME, conflict)).active()
+    assert (finding.code, finding.original) == ("unexplained-failure", "the object has been modified")
+
+
 def test_a_plan_that_cannot_start_is_not_passed_over():
     blocked = condition("InstallPlanPending", reason="InstallCheckFailed", message="service account not found")
     (finding,) = snapshot(t.subscribed("etcd", HOME, blocked, current=OLD, plan="install-a")).active()
