@@ -15,6 +15,7 @@ def csv_unreferenced(stage: Stage) -> Scene:
     subscription = old_etcd(stage)
     yield
     stage.delete(subscription)
+    stage.pause(3)  # Any sooner, and real OLM may write the old Subscription's status onto the new one.
     stage.wait_for_condition(stage.subscribe("etcd", "etcd", channel="stable-0.9.2"), "ResolutionFailed")
 
 

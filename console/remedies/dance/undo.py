@@ -16,7 +16,7 @@ from console.remedies.conditions import Gone
 from console.remedies.dance import bridge
 from console.remedies.dance.moves import adoption, success_of, unpinning
 from console.remedies.documents import is_deleting, owners_of, ref_of, restorable, with_metadata
-from console.remedies.parts.resolution import linked_status
+from console.remedies.parts.resolution import linked_status, linking
 from console.remedies.plan import Plan
 from console.remedies.reads import Reads
 from console.remedies.steps import Approve, Create, Delete, Patch, Restart, Step, Subscribe, Wait, singles
@@ -141,7 +141,7 @@ def _resubscribe(former: Former, dance: Plan, read: Reads) -> Iterator[Step]:
     present = read.get(Subscription, key)
     if present is None or present.deleting or present.installed_csv != csv:
         link = linked_status(csv, None, read.now) | dict.fromkeys(("installPlanRef", "installplan", "state"))
-        yield Patch(Ref(key), {"status": link}, None, status=True, why="Link it to the CSV, as a relink does.")
+        yield from linking(Patch(Ref(key), {"status": link}, None, status=True, why="Link it, as a relink does."))
 
 
 def _unpin(formers: list[Former], read: Reads) -> Iterator[Step]:

@@ -4,7 +4,7 @@ from console.model.csv import Csv
 from console.model.subscription import Subscription
 from console.remedies.conditions import Equals, Raised
 from console.remedies.parts.lookups import existing, involved
-from console.remedies.parts.resolution import linked_status
+from console.remedies.parts.resolution import linked_status, linking
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Patch, Step, Wait
@@ -31,12 +31,10 @@ def relink(case: Case) -> Plan:
     if read.live and (early := (subscription.meta.created or 0) + UNLINKED_FOR - read.now) > 0:
         empty = tuple(Equals(subscription.ref, ("status", field), ("",)) for field in fields)
         steps.append(Wait(empty, timeout=0, hold=early, why="the new Subscription to stay unlinked for 30 s"))
+    status = {"status": linked_status(csv.name, subscription, read.now)}
+    why = "With these set, the resolver takes the CSV for the Subscription's own."
     steps += (
-        Patch.of(
-            read.document_of(subscription),
-            {"status": linked_status(csv.name, subscription, read.now)},
-            "With these set, the resolver takes the CSV for the Subscription's own.",
-        ),
+        *linking(Patch.of(read.document_of(subscription), status, why)),
         Wait((Raised(subscription.ref, "ResolutionFailed", True),), 10, optional=True, why="OLM to resolve again"),
     )
     upgrade = f"Approval is Automatic: if its channel has a version after {csv.version}, OLM upgrades to it next."

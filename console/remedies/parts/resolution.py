@@ -1,4 +1,6 @@
-"""Making OLM resolve a Subscription afresh."""
+"""Steering how OLM resolves a Subscription, through its status."""
+
+from msgspec import structs
 
 from console.model import names
 from console.model.clock import format_time
@@ -7,7 +9,9 @@ from console.model.subscription import Subscription
 from console.remedies.conditions import Equals
 from console.remedies.parts.lookups import csvs_of
 from console.remedies.reads import Reads
-from console.remedies.steps import Patch, Wait
+from console.remedies.steps import Patch, Step, Wait
+
+_LATE_SYNC = 3.0
 
 
 def forget_plan(read: Reads, subscription: Subscription) -> list[Patch]:
@@ -43,3 +47,11 @@ def linked_status(csv: str, subscription: Subscription | None, now: float) -> Js
     """OLM's schema refuses a status without `lastUpdated`, which a new Subscription does not have yet."""
     dated = {} if subscription and subscription.updated else {"lastUpdated": format_time(now)}
     return {"installedCSV": csv, "currentCSV": csv, **dated}
+
+
+def linking(link: Patch) -> tuple[Step, ...]:
+    """OLM writes a status whole, so a sync that began before the link wipes it out. The next sync sees it."""
+    linked = (Equals(link.target, ("status", "installedCSV"), ("",), True),)
+    settled = Wait(linked, 0, optional=True, hold=_LATE_SYNC, why="a late sync to leave the link alone")
+    again = structs.replace(link, unless=linked, why="Only if OLM has written over the link.")
+    return link, settled, again, Wait(linked, 0, hold=_LATE_SYNC, why="the link to last")

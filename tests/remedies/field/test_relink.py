@@ -26,6 +26,18 @@ def test_nothing_is_replaced_and_upgrades_go_on(any_clinic):
     assert stage.upgrade(ETCD, "stable-0.9.4").name == "etcdoperator.v0.9.4"
 
 
+def test_a_link_that_a_late_sync_wipes_out_is_made_again():
+    clinic = in_memory(CODE)
+    wipes = [{"status": {"installedCSV": None, "currentCSV": None}}]
+
+    def as_a_late_sync(update):
+        if wipes and update.state == "waiting":
+            clinic.stage.cluster.patch(ETCD, wipes.pop(), status=True)
+
+    assert clinic.repairs.run(clinic.propose(CODE)).execute(as_a_late_sync).ok
+    assert (wipes, clinic.stage.read(ETCD, "status.installedCSV")) == ([], CSV.name)
+
+
 @pytest.mark.parametrize(
     "spoil",
     [
