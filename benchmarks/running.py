@@ -17,11 +17,11 @@ from benchmarks.processes import OLMCONSOLE, cpu_seconds, megabytes
 from benchmarks.storm import TICK, Replayed, Written, blow
 from benchmarks.terminal import Terminal
 from console.model import kinds
-from console.model.kinds import Key
 from tests.apiserver.proxy import Proxy
 from tests.apiserver.waiting import eventually
 
 RATE = 500
+_NEIGHBOURS = (kinds.SUBSCRIPTION, kinds.OPERATOR_GROUP)
 
 
 def idle(server, settings):
@@ -105,21 +105,16 @@ def million(server, settings):
 
 
 def _two_rows(server, terminal):
-    """Keys that move between two Subscriptions, each with the UID that the detail pane then shows."""
-    keys = (Key(kinds.SUBSCRIPTION, operators.home_of(number), f"product-{number:02}") for number in (1, 2))
-    upper, lower = (server.cluster.get(key)["metadata"]["uid"] for key in keys)
-    rows = {}
-    shown = {uid: terminal.expect(uid) for uid in (upper, lower)}
-    for row in range(40):
+    """Keys that move between a Subscription and the row below, each with the UID that the detail pane then shows."""
+    home = operators.home_of(1)
+    upper, lower = (server.cluster.list(kind, home)[0]["metadata"]["uid"] for kind in _NEIGHBOURS)
+    arrived = terminal.expect(lower)
+    for _ in range(40):
         terminal.press("j")
         time.sleep(0.2)
-        rows |= {uid: row for uid, future in shown.items() if future.done() and uid not in rows}
-        if lower in rows:
-            # Each move is to a neighbouring row, and the one between them is the namespace's.
-            return itertools.cycle(
-                [("k" * (rows[lower] - rows[upper]), upper), ("j" * (rows[lower] - rows[upper]), lower)]
-            )
-    raise RuntimeError("The cursor never reached the Subscriptions.")
+        if arrived.done():
+            return itertools.cycle([("k", upper), ("j", lower)])
+    raise RuntimeError("The cursor never reached the OperatorGroup.")
 
 
 def _latencies(act, seconds):

@@ -48,7 +48,10 @@ class Lines(ScrollView, can_focus=True):
     def redraw(self, count: int) -> None:
         """There are now this many lines, and any of them may have changed."""
         if count != self.virtual_size.height:
-            self.virtual_size = Size(0, count)
+            # Assigning it would lay the whole screen out again, which only a pane that grows with its lines needs.
+            self.set_reactive(Lines.virtual_size, Size(0, count))
+            if self.styles.height and self.styles.height.is_auto:
+                self.refresh(layout=True)
             self._scroll_update(self.virtual_size)
         for y in range(self.size.height):
             if self._look(self.top + y)[0] != self._drawn.get(y):

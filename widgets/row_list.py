@@ -58,10 +58,12 @@ class RowList(Lines, Generic[Row]):
     def current(self) -> Row | None:
         return self.rows[self.cursor] if self.rows else None
 
-    def replace_rows(self, rows: Sequence[Row]) -> None:
+    def replace_rows(self, rows: Sequence[Row], *, repaint: bool = True) -> None:
+        """Without `repaint`, a row that equals the one in its place keeps its look."""
         before, offset = self.current, self.cursor - self.top
+        kept = () if repaint else (at for at in self._painted if at < len(rows) and rows[at] == self.rows[at])
+        self._painted = {at: self._painted[at] for at in kept}
         self.rows = rows
-        self._painted.clear()
         found = self.index_of(before.id) if before else None
         moved = found is not None and found != self.cursor
         self.cursor = max(0, min(self.cursor, len(rows) - 1)) if found is None else found

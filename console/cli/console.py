@@ -1,5 +1,6 @@
 """Bare `olmconsole`: opens the console."""
 
+import gc
 import os
 import sys
 from contextlib import closing, suppress
@@ -14,6 +15,8 @@ from console.session.session import Session
 
 # The UI thread asks for the interpreter many times between a key and its redraw, and waits this long each time.
 _SWITCH_INTERVAL = 0.0005
+# At the default of 700, a storm brings on full collections, each of which holds a key up for tens of milliseconds.
+_COLLECT_EVERY = 10_000
 
 
 def open_console(options: Options) -> None:
@@ -26,6 +29,8 @@ def open_console(options: Options) -> None:
         raise CannotProceed(
             "The console needs a terminal.", "Without one, use `olmconsole check` or `olmconsole tree`."
         )
+    # A key is answered in two frames, the cursor's and the detail pane's. Textual reads this as it is imported.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
     from widgets.app import ConsoleApp, Contexts
 
     def other_context(name: str) -> Session:
@@ -43,6 +48,7 @@ def open_console(options: Options) -> None:
         session, Contexts(names, other_context) if on_cluster else None, theme=theme, leave_on_failure=True
     )
     sys.setswitchinterval(_SWITCH_INTERVAL)
+    gc.set_threshold(_COLLECT_EVERY)
     try:
         failure = app.run()
     finally:

@@ -114,7 +114,7 @@ class TreePane(RowList[TreeRow]):
     def _flatten(self) -> None:
         flattener = Flattener(self._is_open)
         flattener.add_homes(homes(self._forest))
-        self.replace_rows(flattener.rows)
+        self.replace_rows(flattener.rows, repaint=False)
 
 
 def _why_empty(picture: Picture, sieve: Sieve) -> str:

@@ -25,7 +25,7 @@ def copied_csv_adopted(view: View) -> Iterator[Symptom]:
     listed = _listed_copies(view)
     for original_key in sorted(view.copies().keys() | listed.keys()):
         copies = view.copies().get(original_key, {}).values()
-        labelled = [copy for copy in copies if component_labels(copy.meta.labels)]
+        labelled = [copy for copy in copies if copy.is_component]
         adopted = {ref.key: ref for ref in (*listed.get(original_key, ()), *(copy.ref for copy in labelled))}
         if not adopted:
             continue

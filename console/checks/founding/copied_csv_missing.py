@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from functools import partial
 
 from console.checks.check import Cause, Symptom, check
 from console.checks.founding.reach import PROJECTION, had_time, reaches
@@ -31,10 +32,10 @@ def copied_csv_missing(view: View) -> Iterator[Symptom]:
         copies = view.copies().get(csv.key, {})
         # With the OLMConfig unread, only a copy that would not survive disabling shows that copies are on.
         disabled = config.copies_disabled if config else not view.absent(_CONFIG) and copies.keys() <= {"openshift"}
-        wanted = copy_namespaces(csv, reach.targets, namespaces.values(), copies_disabled=disabled)
+        wanted_among = partial(copy_namespaces, csv, reach.targets, copies_disabled=disabled)
         missing = [
             namespaces[name]
-            for name in sorted(wanted - copies.keys())
+            for name in sorted(wanted_among(namespaces[each] for each in namespaces.keys() - copies.keys()))
             if view.absent(key := Key(kinds.CSV, name, csv.name)) and had_time(view, reach, namespaces[name], key)
         ]
         if not missing:
@@ -46,7 +47,7 @@ def copied_csv_missing(view: View) -> Iterator[Symptom]:
             "a minute to put one there.",
             evidence=(
                 reach.evidence,
-                f"Missing in {len(missing)} of {count(len(wanted), 'target namespace')}.",
+                f"Missing in {len(missing)} of {count(len(wanted_among(namespaces.values())), 'target namespace')}.",
             ),
             related=tuple(each.ref for each in missing),
             remedies=("sync-copies",),

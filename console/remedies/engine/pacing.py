@@ -89,6 +89,8 @@ class Pacer:
                 if optional:
                     return False
                 raise Stop(f"Waited {format_age(timeout)} for {what}, and still {seen.rstrip('.')}.")
-            self.say("waiting", f"Waiting for {what}: {seen or 'seeing that it lasts'}", now - began, max(timeout, hold))
+            self.say(
+                "waiting", f"Waiting for {what}: {seen or 'seeing that it lasts'}", now - began, max(timeout, hold)
+            )
             self._clock.sleep(pause)
             pause = min(pause * 1.5, _SLOWEST_POLL)
