@@ -1,6 +1,6 @@
 """Turns symptoms into findings: settle before alarming, and remember what has cleared."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from math import inf
 from typing import NamedTuple
 
@@ -42,10 +42,13 @@ class Diagnosis:
     def failures(self) -> dict[str, str]:
         return {run.check.code: run.failure for run in self._runs if run.failure}
 
-    def evaluate(self, store: Store, now: float) -> None:
+    def evaluate(self, store: Store, now: float, breathe: Callable[[], None] = lambda: None) -> None:
         stale_kinds = {entry.kind for entry in store.coverage.stale()}
-        changed = [run.update(store, now, self._timing, stale_kinds) for run in self._runs]
-        if any(changed) or now >= self.due:
+        changed = False
+        for run in self._runs:
+            changed |= run.update(store, now, self._timing, stale_kinds)
+            breathe()
+        if changed or now >= self.due:
             self._settle(now)
         self._first_look = False
 

@@ -14,7 +14,7 @@ from console.model.errors import CannotProceed
 from console.session.session import Session
 
 # The UI thread asks for the interpreter many times between a key and its redraw, and waits this long each time.
-_SWITCH_INTERVAL = 0.0005
+_SWITCH_INTERVAL = 0.002
 # At the default of 700, a storm brings on full collections, each of which holds a key up for tens of milliseconds.
 _COLLECT_EVERY = 10_000
 

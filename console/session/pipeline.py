@@ -1,6 +1,6 @@
 """Events in, pictures out, on one thread and with no clock of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 
 from console.checks.diagnosis import Diagnosis
@@ -35,7 +35,11 @@ _UNOPENED = SourceInfo("cluster", "", Timing.SNAPSHOT)
 
 
 class Pipeline:
-    def __init__(self, namespace: str | None = None, silences: Sequence[Silence] = ()) -> None:
+    def __init__(
+        self, namespace: str | None = None, silences: Sequence[Silence] = (), breathe: Callable[[], None] = lambda: None
+    ) -> None:
+        """`breathe` is called between the parts of long work, and may pause."""
+        self._breathe = breathe
         self._namespace = namespace
         self._silences = silences
         self._open(_UNOPENED)
@@ -75,7 +79,7 @@ class Pipeline:
         """Bring the findings up to date. Time never goes back."""
         self.now = max(self.now, now)
         if self.synced:
-            self.diagnosis.evaluate(self.store, self.now)
+            self.diagnosis.evaluate(self.store, self.now, self._breathe)
             self._evaluated = self.now
 
     def _reach(self, time: float, *, contact: bool = True) -> None:

@@ -1,6 +1,7 @@
 """Joins a source to the pipeline, for any number of threads."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
@@ -19,17 +20,19 @@ from console.state.view import View
 Observer = Callable[[Event, Store], None]
 
 FRAME = 0.1  # A storm of events costs at most ten pictures a second.
+_WAY = 0.03  # About what it takes to answer a key.
 
 
 class Session:
     def __init__(self, source: Source, namespace: str | None = None, silences: Sequence[Silence] = ()) -> None:
         self.source = source
-        self._pipeline = Pipeline(namespace, silences)
+        self._pipeline = Pipeline(namespace, silences, self._wait_for_way)
         self._observers: list[Observer] = []
         self._lock = threading.RLock()
         self._changed = threading.Event()
         self._closed = threading.Event()
         self._loaded = False
+        self._held_until = 0.0
 
     def observe(self, observer: Observer) -> None:
         """It sees each event just before the store does, under the session's lock."""
@@ -42,12 +45,22 @@ class Session:
         self._loaded = True
 
     def _receive(self, event: Event) -> None:
+        self._wait_for_way()
         # Applied on the source's own thread: a source that outruns the pipeline simply waits.
         with self._lock:
             for observer in self._observers:
                 observer(event, self._pipeline.store)
             self._pipeline.apply(event)
         self._changed.set()
+
+    def give_way(self) -> None:
+        """Leave the interpreter to the caller for a moment. However often it asks, events get half of the time."""
+        if (now := time.monotonic()) > self._held_until + _WAY:
+            self._held_until = now + _WAY
+
+    def _wait_for_way(self) -> None:
+        if (left := self._held_until - time.monotonic()) > 0:
+            time.sleep(left)
 
     @property
     def live(self) -> bool:
@@ -86,6 +99,7 @@ class Session:
         while not self._closed.is_set():
             self._changed.clear()
             picture = self.picture()
+            self._wait_for_way()
             yield picture
             with self._lock:
                 due = self._pipeline.diagnosis.due if self.live and picture.synced else inf

@@ -1,4 +1,6 @@
-from console.demo.source import DemoSource
+from types import SimpleNamespace
+
+from console.demo.source import EMPTY, DemoSource
 from console.model.events import Change
 from console.session.session import Session
 
@@ -10,3 +12,18 @@ def test_a_look_while_the_past_is_still_being_told_changes_no_finding():
         session.load()
     assert [each.code for each in looked_at.picture().findings if each.active] == ["csv-unreferenced"]
     assert looked_at.picture().findings == undisturbed.picture().findings
+
+
+def test_a_key_that_is_held_down_does_not_starve_the_events(monkeypatch):
+    now, slept = [100.0], []
+    monkeypatch.setattr("console.session.session.time", SimpleNamespace(monotonic=lambda: now[0], sleep=slept.append))
+    session = Session(DemoSource(EMPTY, realtime=False))
+    session.load()
+    held = 0
+    for _ in range(200):
+        now[0] += 0.002
+        session.give_way()
+        slept.clear()
+        session.picture()
+        held += bool(slept)
+    assert 80 < held <= 110

@@ -61,6 +61,9 @@ class MainScreen(Screen[None]):
         self.run_worker(feed(self._workspace.session, self), group="follow")
         self.set_interval(_TICK, self._tick)
 
+    def on_key(self) -> None:
+        self._workspace.session.give_way()
+
     def on_loaded(self) -> None:
         if self._workspace.session.source.cluster:
             guide.offer_unfinished(self.app, self._workspace.session)
