@@ -240,3 +240,14 @@ def test_no_size_breaks_a_view(size):
         assert pilot.app.screen is main_screen(pilot.app)
 
     drive(console(demo("condition-name-flapping")), script, size)
+
+
+@pytest.mark.parametrize("width", [80, 81, 100, 160])
+def test_the_titles_of_the_upgrade_view_stand_over_their_columns(width):
+    async def script(pilot):
+        await press(pilot, "u")
+        lines = shown(pilot.app).splitlines()
+        titles, row = (next(line for line in lines if word in line) for word in ("Installed", "keycloak-operator"))
+        assert (titles.index("Installed"), titles.index("Available")) == (row.index("25.0.2"), row.index("up to"))
+
+    drive(console(demo("condition-name-flapping")), script, (width, 24))

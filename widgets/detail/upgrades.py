@@ -108,7 +108,7 @@ class UpgradesTab(Tab):
         table.natural = [min(60, max(cell.cell_length for cell in column)) for column in columns]
         table.quiet = [at for at in _DISPENSABLE if all(row.cells[at - 1].tone == "plain" for row in rows)]
         table.replace_rows(rows)
-        self._top.lay_out(lambda width: (_summary(result), Content(" ") + table.across(titles, width - 2)))
+        self._top.lay_out(lambda _: (_summary(result), Content(" ") + table.across(titles, table.width - 2)))
         self.on_row_list_moved()
 
 
