@@ -51,7 +51,7 @@ def survives(olm, session, subscription, csv, moment, way, idle=0):
         if not killed(session, writes, moment, lambda: dance(session, subscription)):
             return False
         olm.pause(idle)
-        last_write_was_the_lease = not Repairs(session).unfinished()
+        last_write_was_the_lease = all(each.plan.subject != subscription for each in Repairs(session).unfinished())
         finish(session, subscription, way)
     assert rights.denied == [], f"at moment {moment}"
     # Killed with its ending written, a run leaves only its Lease, which lapses by itself.
@@ -96,8 +96,11 @@ def test_an_undo_that_is_killed_can_itself_be_finished(way):
 
 
 _AT_ONCE = 6
+_WRITES = 11  # Of a namespaced operator's dance. A slow one also renews its Lease.
 _MOMENTS = (
-    [range(first, first + _AT_ONCE) for first in range(0, 36, _AT_ONCE)] if EVERY_MOMENT else [(3, 11, 13, 15, 19)]
+    [range(first, first + _AT_ONCE) for first in range(0, 2 * _WRITES + _AT_ONCE, _AT_ONCE)]
+    if EVERY_MOMENT
+    else [(3, 11, 13, 15, 19)]
 )
 
 
@@ -113,7 +116,7 @@ def test_on_the_real_server(olm, clean_apiserver, moments, way):
 
     with ThreadPoolExecutor(_AT_ONCE) as threads:
         reached = list(threads.map(survives_at, moments))
-    assert all(reached) or (EVERY_MOMENT and moments[0] >= 24)
+    assert all(killed for killed, moment in zip(reached, moments, strict=True) if moment < 2 * _WRITES)
 
 
 @pytest.mark.parametrize("way", WAYS)
