@@ -1,4 +1,4 @@
-"""Removing what a test made, faster than the namespace controller would."""
+"""Removing what a test made, in the namespace controller's place."""
 
 import contextlib
 

@@ -12,7 +12,8 @@ INSTRUCTIONS = (
     " and KUBEBUILDER_ASSETS=DIR/bin"
 )
 _NEEDED = ("etcd", "kube-apiserver", "kube-controller-manager", "openssl")
-_CONTROLLERS = "garbagecollector,deployment,replicaset,serviceaccount,namespace,job,clusterrole-aggregation"
+# Not the namespace controller: still at work on one test's namespace, it would empty the next one of that name.
+_CONTROLLERS = "garbagecollector,deployment,replicaset,serviceaccount,job,clusterrole-aggregation"
 
 
 def find_program(name):

@@ -168,18 +168,11 @@ def test_orphans_stay_without_their_reference(stage):
 
 
 def test_an_owner_with_another_uid_is_absent(stage):
-    make(stage, CHILD, reference(make(stage, PARENT), uid=NO_SUCH_UID))
+    stale, living = reference(make(stage, PARENT), uid=NO_SUCH_UID), reference(make(stage, OTHER))
+    make(stage, CHILD, stale)
     stage.wait_until_gone(CHILD)
-
-
-def test_a_stale_reference_beside_a_living_one_is_dropped(stage):
-    parent, living = make(stage, PARENT), reference(make(stage, OTHER))
-    # Under load the real collector can overlook an object, so it gets three, which share no stale UID.
-    children = [CHILD._replace(name=f"child-{number}") for number in range(1, 4)]
-    for child in children:
-        make(stage, child, reference(parent, uid=NO_SUCH_UID[:-1] + child.name[-1]), living)
-    stage.wait(lambda: ["other"] in [owner_names(stage, each) for each in children], "a stale reference to be dropped")
-    assert all(map(stage.cluster.get, children))
+    make(stage, CHILD, stale, living)
+    stage.wait(lambda: owner_names(stage, CHILD) == ["other"], "the stale reference to be dropped")
 
 
 def test_an_owner_of_a_kind_that_is_not_served_stops_the_collector(stage):
