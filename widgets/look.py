@@ -1,6 +1,8 @@
 """Styles, and the only ways in which text from a cluster gets onto the screen."""
 
-from rich.cells import cell_len
+from collections.abc import Iterator
+
+from rich.cells import cell_len, chop_cells
 from textual.content import Content
 
 from console.model.findings import Finding, Severity
@@ -50,6 +52,13 @@ def hanging(prefix: Content | str, content: Content, width: int) -> list[Content
     indent = Content(" " * lead.cell_length)
     lines = content.wrap(max(width - lead.cell_length, 8))
     return [(indent if number else lead) + line for number, line in enumerate(lines)]
+
+
+def folds(line: str, width: int) -> Iterator[tuple[int, int]]:
+    """The start and end of each row. At the pane's edge rather than between words, so that spaces stay as they are."""
+    start = 0
+    for piece in chop_cells(line, width) or [""]:
+        yield start, (start := start + len(piece))
 
 
 def pill(words: str, style: str) -> Content:

@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from typing import ClassVar
 
-from rich.cells import chop_cells
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from console.model.text import printable
 from widgets.lines import Lines
-from widgets.look import WARNING, text
+from widgets.look import WARNING, folds, text
 
 Paint = Callable[[str], Content]
 
@@ -81,9 +80,5 @@ class Pager(Lines):
         self.redraw(len(self._pieces))
 
     def _folded(self, lines: Sequence[str]) -> list[tuple[str, int, int]]:
-        width, pieces = self.width if self.width > 1 else 80, []
-        for line in lines:
-            start = 0
-            for piece in chop_cells(line, width) or [""]:
-                pieces.append((line, start, start := start + len(piece)))
-        return pieces
+        width = self.width if self.width > 1 else 80
+        return [(line, start, end) for line in lines for start, end in folds(line, width)]

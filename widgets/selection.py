@@ -29,14 +29,16 @@ class Selection(NamedTuple):
         return self.subscription or next(iter(self.trail), None)
 
     @property
+    def residents(self) -> list[Node]:
+        """Of a selected namespace."""
+        if self.key is None or self.key.kind != kinds.NAMESPACE:
+            return []
+        return [each for each in self.picture.forest.walk() if each.key.namespace == self.key.name]
+
+    @property
     def below(self) -> list[Finding]:
         """The active findings further down the tree, or anywhere in a selected namespace."""
-        if self.node:
-            nodes = [each for child in self.node.children for each in child.walk()]
-        elif self.key and self.key.kind == kinds.NAMESPACE:
-            nodes = [each for each in self.picture.forest.walk() if each.key.namespace == self.key.name]
-        else:
-            return []
+        nodes = [each for child in self.node.children for each in child.walk()] if self.node else self.residents
         ids = {finding.id for node in nodes for finding in node.findings}
         return [finding for finding in self.picture.findings if finding.id in ids]
 

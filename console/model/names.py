@@ -1,5 +1,7 @@
 """The labels, annotations and other fixed names by which OLM links its objects."""
 
+from collections.abc import Mapping
+
 COMPONENT_PREFIX = "operators.coreos.com/"
 COPIED_FROM = "olm.copiedFrom"
 MANAGED = "olm.managed"
@@ -24,3 +26,7 @@ WATCH_NAMESPACE = "WATCH_NAMESPACE"
 # The `app` label of OLM's own two Deployments and their pods, in whichever namespace.
 OLM_OPERATOR = "olm-operator"
 CATALOG_OPERATOR = "catalog-operator"
+
+
+def component_labels(labels: Mapping[str, str]) -> list[str]:
+    return [label for label in labels if label.startswith(COMPONENT_PREFIX)]

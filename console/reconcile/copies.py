@@ -1,7 +1,5 @@
 """Rule 4: copies are not components. `Csv.is_copy` says what a copy is."""
 
-from collections.abc import Mapping
-
 from console.model import names
 from console.model.fields import Fields, Json
 
@@ -10,10 +8,6 @@ _LABEL_NAME_LIMIT = 63
 
 def component_label(package: str, namespace: str) -> str:
     return names.COMPONENT_PREFIX + f"{package}.{namespace}"[:_LABEL_NAME_LIMIT].rstrip("._-")
-
-
-def component_labels(labels: Mapping[str, str]) -> list[str]:
-    return [label for label in labels if label.startswith(names.COMPONENT_PREFIX)]
 
 
 def copy_of(original: Json, namespace: str) -> Json:
@@ -25,7 +19,7 @@ def copy_of(original: Json, namespace: str) -> Json:
         metadata.mapping("labels"),
         metadata.mapping("annotations"),
     )
-    for label in component_labels(labels):
+    for label in names.component_labels(labels):
         del labels[label]
     for annotation in (names.TARGET_NAMESPACES, names.LAST_APPLIED):
         annotations.pop(annotation, None)

@@ -56,7 +56,7 @@ def test_a_copy_is_a_copy_and_never_a_component(labels):
     document = copies.copy_of(original, "target")
     copy = parse_record(document)
     assert copy.is_copy and copy.original_key == key_of(original)
-    assert not copies.component_labels(copy.meta.labels) and not copy.meta.owners
+    assert not names.component_labels(copy.meta.labels) and not copy.meta.owners
     assert annotations.keys().isdisjoint(document["metadata"]["annotations"])
     assert copy.meta.labels.get("team") == labels.get("team")
 

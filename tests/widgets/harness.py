@@ -7,7 +7,6 @@ import pytest
 from textual.worker import WorkerState
 
 from console.demo.source import DemoSource
-from console.model.errors import CannotProceed
 from console.model.events import Covered, Heartbeat, Opened, Read, SourceInfo, Synced, Timing, change
 from console.model.parsing import RECORD_TYPES
 from console.session.session import Session
@@ -24,10 +23,10 @@ class Documents:
 
     cluster = None
 
-    def __init__(self, *documents, name="prod-eu-1", unread=(), events=(), failure=None, synced=True, logs=None):
+    def __init__(self, *documents, name="prod-eu-1", unread=(), events=(), failure=None, synced=True):
         self._info = SourceInfo("cluster", name, Timing.LIVE, user="admin")
         self._documents, self._unread, self._events = documents, dict(unread), events
-        self._failure, self._synced, self._logs = failure, synced, logs or {}
+        self._failure, self._synced = failure, synced
         self.time, self.clock, self.closed = b.NOW, self, False
 
     def now(self):
@@ -52,18 +51,8 @@ class Documents:
         for document in documents:
             self.emit(change(self.time, type, document))
 
-    def logs(self, pod, container, *, previous=False):
-        if (container, previous) not in self._logs:
-            raise CannotProceed(f"There is no such log of {container}.", "Try another container.")
-        return _Log(self._logs[container, previous])
-
     def close(self):
         self.closed = True
-
-
-class _Log(list):
-    def close(self):
-        pass
 
 
 def demo(scenario=None, **options):

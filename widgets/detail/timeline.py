@@ -9,7 +9,7 @@ from textual.content import Content
 
 from console.model.clock import format_time
 from console.model.errors import CannotProceed
-from console.model.kinds import NAMESPACE, Key, short_kind
+from console.model.kinds import Key, short_kind
 from console.model.text import one_line, printable
 from console.timeline.entry import Entry
 from console.timeline.repairs import repair_entries
@@ -63,8 +63,7 @@ class TimelineTab(Tab):
         if selection.operator:
             return frozenset(node.key for node in selection.operator.walk())
         if key := selection.key:
-            within = (node.key for node in selection.picture.forest.walk() if node.key.namespace == key.name)
-            return frozenset((key, *(within if key.kind == NAMESPACE else ())))
+            return frozenset((key, *(node.key for node in selection.residents)))
         return None
 
     def follow(self, selection: Selection) -> None:

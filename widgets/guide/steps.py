@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rich.cells import chop_cells
 from textual.content import Content
 
 from console.model.text import printable
@@ -20,6 +19,7 @@ from widgets.look import (
     MUTED,
     WARNING,
     diff_line,
+    folds,
     hanging,
     heading,
     spread,
@@ -100,10 +100,7 @@ def command_line(line: str) -> Content:
 
 
 def _folded(line: str, painted: Content, width: int) -> Iterator[Content]:
-    """At the pane's edge rather than between words, so that spaces stay as they are."""
-    start = 0
-    for piece in chop_cells(printable(line), max(width, 8)) or [""]:
-        yield painted[start : (start := start + len(piece))]
+    return (painted[start:end] for start, end in folds(printable(line), max(width, 8)))
 
 
 def _rest(total: int) -> list[Content]:

@@ -8,11 +8,12 @@ from console.checks.notions.words import lines
 from console.model import kinds, names
 from console.model.csv import Csv
 from console.model.findings import Severity
+from console.model.names import component_labels
 from console.model.operators import Operator
 from console.model.record import Ref
 from console.model.subscription import Subscription
 from console.model.text import count, listing
-from console.reconcile.copies import component_label, component_labels
+from console.reconcile.copies import component_label
 from console.state.view import View
 
 _LIFE = (kinds.SUBSCRIPTION, kinds.CSV)

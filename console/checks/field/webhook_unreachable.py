@@ -9,10 +9,10 @@ from console.model import kinds, names
 from console.model.csv import Csv
 from console.model.findings import Severity
 from console.model.kinds import Key
+from console.model.names import component_labels
 from console.model.record import Record, Ref
 from console.model.serving import AdmissionWebhook, Crd, MutatingWebhooks, ValidatingWebhooks
 from console.model.text import listing
-from console.reconcile.copies import component_labels
 from console.state.view import View
 
 

@@ -5,10 +5,10 @@ from console.checks.check import Symptom, check
 from console.model import kinds
 from console.model.csv import Csv
 from console.model.kinds import Key
+from console.model.names import component_labels
 from console.model.operators import Operator
 from console.model.record import Ref
 from console.model.text import count, listing
-from console.reconcile.copies import component_labels
 from console.state.view import View
 
 

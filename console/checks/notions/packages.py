@@ -4,8 +4,9 @@ from collections.abc import Collection
 
 from console.model import names
 from console.model.csv import Csv
+from console.model.names import component_labels
 from console.model.subscription import Subscription
-from console.reconcile.copies import component_label, component_labels
+from console.reconcile.copies import component_label
 from console.reconcile.replacement import successor
 
 

@@ -6,9 +6,10 @@ from console.demo.controller import OlmOperator
 from console.demo.documents import manifest, pointer
 from console.demo.view import Entry
 from console.model import kinds, names
+from console.model.names import component_labels
 from console.model.operators import Operator
 from console.model.subscription import Subscription
-from console.reconcile.copies import component_label, component_labels
+from console.reconcile.copies import component_label
 
 
 class Components(OlmOperator):

@@ -11,10 +11,10 @@ from console.model import kinds, names
 from console.model.csv import Csv
 from console.model.fields import Fields, Json
 from console.model.kinds import Key
+from console.model.names import component_labels
 from console.model.parsing import key_of
 from console.model.subscription import Subscription
 from console.model.workloads import Deployment
-from console.reconcile.copies import component_labels
 
 _SPEC_HASH = "olm.deployment-spec-hash"
 _WEBHOOK_NAME = "olm.webhook-description-generate-name"

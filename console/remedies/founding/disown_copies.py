@@ -3,8 +3,8 @@ from contextlib import suppress
 from console.model import kinds
 from console.model.csv import Csv
 from console.model.errors import ApiError
+from console.model.names import component_labels
 from console.model.text import count
-from console.reconcile.copies import component_labels
 from console.remedies.parts.lookups import LOOK_AGAIN, involved
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy

@@ -5,10 +5,10 @@ from console.model import kinds, names
 from console.model.csv import Csv, Permission
 from console.model.fields import Json
 from console.model.kinds import KINDS, Key
+from console.model.names import component_labels
 from console.model.rbac import ClusterRoleBinding, Role, RoleBinding
 from console.model.text import listing
 from console.reconcile.access import describe, granted_rules, ungranted
-from console.reconcile.copies import component_labels
 from console.reconcile.owner import owner_reference
 from console.remedies.conditions import Exists
 from console.remedies.parts.lookups import LOOK_AGAIN, existing, fresh_reach, involved

@@ -1,6 +1,6 @@
 from console.model import kinds
 from console.model.kinds import Key
-from console.reconcile.copies import component_labels
+from console.model.names import component_labels
 from tests.remedies.clinic import in_memory, versions
 
 ORIGINAL = Key(kinds.CSV, "gitops", "argocd-operator.v0.10.1")
