@@ -28,8 +28,8 @@ def take(name, scenario, size, reach):
     async def script(pilot):
         await reach(pilot)
         # Some renderers drop leading spaces without this.
-        picture = pilot.app.export_screenshot().replace("<svg ", '<svg xml:space="preserve" ', 1)
-        Path(__file__).with_name(f"{name}.svg").write_text(picture, encoding="utf-8")
+        snapshot = pilot.app.export_screenshot().replace("<svg ", '<svg xml:space="preserve" ', 1)
+        Path(__file__).with_name(f"{name}.svg").write_text(snapshot, encoding="utf-8")
 
     drive(console(demo(scenario)), script, size)
 

@@ -84,8 +84,8 @@ class Loaded:
             for observer in (lambda event, store: self.events.append(event), *observers):
                 session.observe(observer)
             session.load()
-            self.picture, self.document = session.picture(), session.stored
-        self.notices = "\n".join(self.picture.notices)
+            self.snapshot, self.document = session.snapshot(), session.stored
+        self.notices = "\n".join(self.snapshot.notices)
 
     def of_type(self, type):
         return [each for each in self.events if isinstance(each, type)]
@@ -103,4 +103,4 @@ class Loaded:
         return sorted(key.name for key in self.records)
 
     def coverage(self, kind):
-        return {each.namespace: each.status.value for each in self.picture.coverage if each.kind == kind}
+        return {each.namespace: each.status.value for each in self.snapshot.coverage if each.kind == kind}

@@ -41,22 +41,22 @@ class Observed:
         self.pipeline.apply(Heartbeat(self.now))
         return self
 
-    def picture(self):
-        picture = self.pipeline.picture()
+    def snapshot(self):
+        snapshot = self.pipeline.snapshot()
         assert not self.pipeline.diagnosis.failures
-        return picture
+        return snapshot
 
     def active(self, code=None):
-        return [each for each in self.picture().findings if each.active and code in (None, each.code)]
+        return [each for each in self.snapshot().findings if each.active and code in (None, each.code)]
 
     def ever(self, code=None):
-        return [each for each in self.picture().findings if code in (None, each.code)]
+        return [each for each in self.snapshot().findings if code in (None, each.code)]
 
 
-def snapshot(*documents, **options):
+def dumped(*documents, **options):
     return Observed(*documents, timing=Timing.SNAPSHOT, **options)
 
 
 def found(code, *documents, **options):
     """The findings with this code in a snapshot of the documents."""
-    return snapshot(*documents, **options).active(code)
+    return dumped(*documents, **options).active(code)

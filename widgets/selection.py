@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from console.graph.nodes import Copies, Forest, Node
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model import kinds
 from console.model.findings import Finding
 from console.model.kinds import Key
 
 
 class Selection(NamedTuple):
-    picture: Picture
+    snapshot: Snapshot
     key: Key | None = None  # None for the cluster as a whole.
     trail: tuple[Node, ...] = ()  # From its root down to its node. Empty if it is in no tree.
     findings: tuple[Finding, ...] = ()
@@ -33,34 +33,34 @@ class Selection(NamedTuple):
         """Of a selected namespace."""
         if self.key is None or self.key.kind != kinds.NAMESPACE:
             return []
-        return [each for each in self.picture.forest.walk() if each.key.namespace == self.key.name]
+        return [each for each in self.snapshot.forest.walk() if each.key.namespace == self.key.name]
 
     @property
     def below(self) -> list[Finding]:
         """The active findings further down the tree, or anywhere in a selected namespace."""
         nodes = [each for child in self.node.children for each in child.walk()] if self.node else self.residents
         ids = {finding.id for node in nodes for finding in node.findings}
-        return [finding for finding in self.picture.findings if finding.id in ids]
+        return [finding for finding in self.snapshot.findings if finding.id in ids]
 
     @property
     def to_fix(self) -> Finding | None:
-        cures = (curable(self.picture, finding) for finding in self.findings or self.below)
+        cures = (curable(self.snapshot, finding) for finding in self.findings or self.below)
         return next(filter(None, cures), None)
 
 
-def curable(picture: Picture, finding: Finding) -> Finding | None:
+def curable(snapshot: Snapshot, finding: Finding) -> Finding | None:
     """A remedy acts on the root cause, where that has one."""
-    candidates = (picture.finding(finding.caused_by) if finding.caused_by else None, finding)
+    candidates = (snapshot.finding(finding.caused_by) if finding.caused_by else None, finding)
     return next((each for each in candidates if each and each.active and each.remedies), None)
 
 
-def select(picture: Picture, key: Key | None, findings: Iterable[Finding] | None = None) -> Selection:
+def select(snapshot: Snapshot, key: Key | None, findings: Iterable[Finding] | None = None) -> Selection:
     """With no findings given, those on the object."""
-    trail = trail_to(picture.forest, key) if key else ()
+    trail = trail_to(snapshot.forest, key) if key else ()
     if findings is None:
         own = trail[-1].findings if trail else ()
         findings = sorted(own, key=lambda each: (not each.counts, each.caused_by is not None))
-    return Selection(picture, key, trail, tuple(findings))
+    return Selection(snapshot, key, trail, tuple(findings))
 
 
 def trail_to(forest: Forest, key: Key) -> tuple[Node, ...]:

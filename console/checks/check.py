@@ -5,13 +5,11 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from console.analysis.timeouts import RACE
 from console.model.findings import Severity, Strip
 from console.model.kinds import Key
 from console.model.record import Ref
 from console.state.view import View
-
-# Watches of different kinds arrive in no order, and a controller needs a moment to react.
-RACE = 5.0
 
 
 class Cause(NamedTuple):

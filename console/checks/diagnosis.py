@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from console.analysis.timeouts import RACE
 from console.checks.chains import Candidate, Chains
-from console.checks.check import RACE, Check
+from console.checks.check import Check
 from console.checks.runs import CheckRun
-from console.graph.picture import Pending
+from console.graph.snapshot import Pending
 from console.model.events import Timing
 from console.model.findings import Finding
 from console.state.store import Store

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from functools import cache
 
-from console.checks import field, founding
+from console import checks
 from console.checks.check import Check
-from console.model.discovery import declared_in
+from console.model.discovery import declared_in, subpackages
 
 
 @cache
 def all_checks() -> Mapping[str, Check]:
-    """By code, the founding faults first."""
-    return {check.code: check for check in declared_in(Check, founding, field)}
+    """By code, grouped by subject."""
+    return {check.code: check for check in declared_in(Check, *subpackages(checks))}

@@ -48,26 +48,26 @@ def check(
         from console.cli.fleet import check_fleet
 
         results = check_fleet(options, watch_for=watch_for, parallel=parallel, timeout=cluster_timeout)
-        for name, picture, error, _ in results:
-            for notice in picture.notices if picture else (error,) * (output != "text"):
+        for name, snapshot, error, _ in results:
+            for notice in snapshot.notices if snapshot else (error,) * (output != "text"):
                 warn(f"{name}: {notice}")
     else:
-        picture = look(options, watch_for)
-        results = [Checked(picture.source.name, picture)]
+        snapshot = look(options, watch_for)
+        results = [Checked(snapshot.source.name, snapshot)]
     results = [
-        Checked(name, picture and without_credentials(picture, show_env=show_env), error, same_source(options, name))
-        for name, picture, error, _ in results
+        Checked(name, snapshot and without_credentials(snapshot, show_env=show_env), error, same_source(options, name))
+        for name, snapshot, error, _ in results
     ]
     threshold = None if fail_on == "never" else Severity(fail_on)
     _report(results, output, threshold, is_fleet=options.is_fleet)
-    if threshold and any(each.picture and each.picture.fails(threshold) for each in results):
+    if threshold and any(each.snapshot and each.snapshot.fails(threshold) for each in results):
         raise SystemExit(1)
-    if not all(each.picture for each in results):
+    if not all(each.snapshot for each in results):
         raise SystemExit(2)
 
 
 def _report(results: "Sequence[Checked]", output: str, threshold: "Severity | None", *, is_fleet: bool) -> None:
-    single, source = None if is_fleet else results[0].picture, results[0].source_options
+    single, source = None if is_fleet else results[0].snapshot, results[0].source_options
     if output == "prometheus":
         from console.reports.prometheus_report import prometheus
 

@@ -11,7 +11,7 @@ from console.cli.options import Options, pass_options, source_options
 @pass_options
 def dance(options: Options, subscription: str, dry_run: bool, yes: bool) -> None:
     """Reinstall an operator at its version, keeping its pods, rights and webhooks. Needs -n."""
-    from console.checks.check import RACE
+    from console.analysis.timeouts import RACE
     from console.cli.repairing import carry_out, repair_session
     from console.model import kinds
     from console.model.errors import CannotProceed
@@ -23,7 +23,7 @@ def dance(options: Options, subscription: str, dry_run: bool, yes: bool) -> None
         raise click.UsageError("Give the Subscription's namespace with -n.")
     key = kinds.Key(kinds.SUBSCRIPTION, options.scope, subscription)
     with repair_session(options, dry_run=dry_run) as session:
-        session.settled_picture(RACE + 1)
+        session.settled_snapshot(RACE + 1)
         with session.reading() as view:
             present = [each.name for each in view.all(Subscription, key.namespace)]
         repairs = Repairs(session)

@@ -37,7 +37,7 @@ def export(options: Options, listen: tuple[str, int]) -> None:
     from console.reports.prometheus_report import Metrics
 
     with until_stopped(), closing(new_session(replace(options, readonly=True))) as session:
-        metrics = Metrics(lambda: [Checked((picture := session.picture()).source.name, picture)])
+        metrics = Metrics(lambda: [Checked((snapshot := session.snapshot()).source.name, snapshot)])
         host, port = listen
         try:
             server, _ = start_http_server(port, host, metrics.registry)
@@ -47,7 +47,7 @@ def export(options: Options, listen: tuple[str, int]) -> None:
             click.echo(f"Serving http://{f'[{host}]' if ':' in host else host}:{server.server_port}/metrics", err=True)
             try:
                 session.load()
-                for line in news(session.pictures()):
+                for line in news(session.snapshots()):
                     click.echo(one_line(line), err=True)
             finally:
                 server.shutdown()

@@ -7,11 +7,11 @@ from typing import NamedTuple, Self
 
 import click
 
-from console.checks.check import RACE
+from console.analysis.timeouts import RACE
 from console.checks.registry import all_checks
 from console.cli.options import Options
 from console.cli.repairing import carry_out
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.clock import format_age
 from console.model.errors import CannotProceed
 from console.model.findings import Finding, finding_id
@@ -46,9 +46,9 @@ class Wanted(NamedTuple):
     def names(self, code: str, key: Key) -> bool:
         return self.name in (code, finding_id(code, key))
 
-    def among(self, picture: Picture) -> list[Finding]:
+    def among(self, snapshot: Snapshot) -> list[Finding]:
         """One that is silenced is repaired only when it is named by its id."""
-        named = (each for each in picture.findings if each.active and self.names(each.code, each.object.key))
+        named = (each for each in snapshot.findings if each.active and self.names(each.code, each.object.key))
         return [each for each in named if not each.silenced or each.id == self.name]
 
 
@@ -66,14 +66,14 @@ class Fixing:
 
     def run(self, watch_for: float | None) -> int:
         """Returns the exit status."""
-        picture = self._look(watch_for)
-        if not (findings := self._wanted.among(picture)):
-            return self._nothing_found(picture)
+        snapshot = self._look(watch_for)
+        if not (findings := self._wanted.among(snapshot)):
+            return self._nothing_found(snapshot)
         status = 0
         seen: list[tuple[Step, ...]] = []
         for id in dict.fromkeys(self._to_act_on(each).id for each in findings):
             # One repair often cures several findings.
-            finding = self._session.picture().finding(id)
+            finding = self._session.snapshot().finding(id)
             if finding is None or not finding.active:
                 continue
             proposal = self._propose(finding)
@@ -87,14 +87,14 @@ class Fixing:
                 break
         return status
 
-    def _look(self, watch_for: float | None) -> Picture:
+    def _look(self, watch_for: float | None) -> Snapshot:
         session, wanted = self._session, self._wanted
         session.watch_for(watch_for or 0)
         if watch_for is None and session.live and (wanted.name in _OVER_TIME or wanted.name not in all_checks()):
             deadline = session.source.clock.now() + _WATCH
-            while session.source.clock.now() < deadline and not wanted.among(session.picture()):
+            while session.source.clock.now() < deadline and not wanted.among(session.snapshot()):
                 session.watch_for(0.5)
-        return session.settled_picture(RACE + 1)
+        return session.settled_snapshot(RACE + 1)
 
     def _to_act_on(self, finding: Finding) -> Finding:
         root, remedy = self._repairs.root_of(finding), self._wanted.remedy
@@ -117,15 +117,15 @@ class Fixing:
                 click.echo(options, err=True)
                 choice = click.prompt(one_line(needed.question), type=click.Choice(list(needed.options)), err=True)
 
-    def _nothing_found(self, picture: Picture) -> int:
+    def _nothing_found(self, snapshot: Snapshot) -> int:
         name = self._wanted.name
-        if early := next((each for each in picture.pending if self._wanted.names(each.code, each.key)), None):
-            wait = format_age(early.due - picture.time + 1)
+        if early := next((each for each in snapshot.pending if self._wanted.names(each.code, each.key)), None):
+            wait = format_age(early.due - snapshot.time + 1)
             click.echo(
                 one_line(f"{early.key} looks like {early.code}, but OLM may yet settle it. Look again in {wait}.")
             )
             return 1
-        if unread := next((each.unread for each in picture.limited if each.code == name), None):
+        if unread := next((each.unread for each in snapshot.limited if each.code == name), None):
             click.echo(f"warning: {name} may have been missed, as {listing(unread)} could not be read.", err=True)
         click.echo(f"{'# ' if self._dry_run else ''}Nothing to do: there is no active finding {name}.")
         return 0

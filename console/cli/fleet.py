@@ -10,12 +10,12 @@ import click
 
 from console.cli.options import Options
 from console.cli.wiring import new_session, settled, silences
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.errors import CannotProceed
 from console.reports.checked import Checked
 
 # It is given a context, and a stack for whatever must be closed should it run out of time.
-Look = Callable[[str, ExitStack], Picture]
+Look = Callable[[str, ExitStack], Snapshot]
 
 
 def check_fleet(options: Options, *, watch_for: float, parallel: int, timeout: float) -> list[Checked]:
@@ -30,7 +30,7 @@ def check_fleet(options: Options, *, watch_for: float, parallel: int, timeout: f
         raise CannotProceed("There is no kubeconfig with a context in it.", "Set KUBECONFIG, or give --kubeconfig.")
     known = silences(options)
 
-    def look(name: str, cleanup: ExitStack) -> Picture:
+    def look(name: str, cleanup: ExitStack) -> Snapshot:
         session = new_session(replace(options, contexts=(name,), all_contexts=False), known_findings=known)
         cleanup.enter_context(closing(session)).load()
         return settled(session, watch_for)

@@ -14,8 +14,8 @@ def tree(options: Options, output: str) -> None:
     from console.reports.json_report import dumps, tree_document
     from console.reports.text_tree import tree_lines
 
-    picture = look(options)
+    snapshot = look(options)
     if output == "json":
-        click.echo(dumps(tree_document(picture)))
+        click.echo(dumps(tree_document(snapshot)))
     else:
-        show(tree_lines(picture))
+        show(tree_lines(snapshot))

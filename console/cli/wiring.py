@@ -5,12 +5,12 @@ from contextlib import closing, contextmanager
 
 import click
 
-from console.checks.check import RACE
+from console.analysis.timeouts import RACE
 from console.checks.registry import all_checks
 from console.cli.options import Options
 from console.cli.terminal import progress, warn
 from console.config.settings import load_settings
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.kube.options import ConnectOptions
 from console.model.silence import Silence
 from console.model.source import Source
@@ -74,16 +74,16 @@ def loaded_session(options: Options, *, follow: bool = True) -> Iterator[Session
         yield session
 
 
-def settled(session: Session, watch_for: float) -> Picture:
+def settled(session: Session, watch_for: float) -> Snapshot:
     session.watch_for(watch_for)
     # A state a second old may be a race between two lists, and a moment's watching tells.
-    return session.settled_picture(RACE + 1)
+    return session.settled_snapshot(RACE + 1)
 
 
-def look(options: Options, watch_for: float = 0.0) -> Picture:
-    """The picture that a one-off command reports."""
+def look(options: Options, watch_for: float = 0.0) -> Snapshot:
+    """The snapshot that a one-off command reports."""
     with loaded_session(options) as session:
-        picture = settled(session, watch_for)
-    for notice in picture.notices:
+        snapshot = settled(session, watch_for)
+    for notice in snapshot.notices:
         warn(notice)
-    return picture
+    return snapshot

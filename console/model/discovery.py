@@ -12,4 +12,9 @@ Declared = TypeVar("Declared")
 def declared_in(type: type[Declared], *packages: ModuleType) -> Iterator[Declared]:
     for package in packages:
         for module in iter_modules(package.__path__, f"{package.__name__}."):
-            yield from (each for each in vars(import_module(module.name)).values() if isinstance(each, type))
+            yield from (value for value in vars(import_module(module.name)).values() if isinstance(value, type))
+
+
+def subpackages(package: ModuleType) -> list[ModuleType]:
+    modules = iter_modules(package.__path__, f"{package.__name__}.")
+    return [import_module(module.name) for module in modules if module.ispkg]

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from functools import cache
 
-from console.model.discovery import declared_in
-from console.remedies import dance, field, founding
+from console import remedies
+from console.model.discovery import declared_in, subpackages
 from console.remedies.remedy import Remedy
 
 
 @cache
 def all_remedies() -> Mapping[str, Remedy]:
-    """By name, those for the founding faults first."""
-    return {found.name: found for found in declared_in(Remedy, founding, field, dance)}
+    """By name, grouped by subject."""
+    return {found.name: found for found in declared_in(Remedy, *subpackages(remedies))}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from msgspec import Struct
 
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.findings import Finding
 from console.remedies.plan import Plan
 from console.remedies.reads import Reads
@@ -29,10 +29,10 @@ class ChoiceNeeded(Exception):
 
 
 class Case(Struct, frozen=True):
-    """The finding and the picture say where to look. A plan rests only on what `read` returns."""
+    """The finding and the snapshot say where to look. A plan rests only on what `read` returns."""
 
     finding: Finding
-    picture: Picture
+    snapshot: Snapshot
     read: Reads
     choice: str = ""
 

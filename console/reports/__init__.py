@@ -1,1 +1,1 @@
-"""Outputs. Each is a pure function of a picture."""
+"""Outputs. Each is a pure function of a snapshot."""

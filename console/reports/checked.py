@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.findings import Finding, Severity
 from console.model.masking import masked_text
 from console.model.text import count, listing
@@ -13,12 +13,12 @@ from console.model.text import count, listing
 
 class Checked(NamedTuple):
     name: str
-    picture: Picture | None
-    error: str = ""  # Why there is no picture.
+    snapshot: Snapshot | None
+    error: str = ""  # Why there is no snapshot.
     source_options: str = ""  # What makes another command act on this same source, quoted for a shell.
 
 
-def without_credentials(picture: Picture, *, show_env: bool) -> Picture:
+def without_credentials(snapshot: Snapshot, *, show_env: bool) -> Snapshot:
     """OLM's messages can quote a pod template or a proxy's address."""
 
     def safe(text: str) -> str:
@@ -28,24 +28,24 @@ def without_credentials(picture: Picture, *, show_env: bool) -> Picture:
         texts = {name: safe(getattr(finding, name)) for name in ("message", "original", "advice")}
         return structs.replace(finding, evidence=tuple(map(safe, finding.evidence)), **texts)
 
-    return structs.replace(picture, findings=tuple(map(safe_finding, picture.findings)))
+    return structs.replace(snapshot, findings=tuple(map(safe_finding, snapshot.findings)))
 
 
 def fleet_table(fleet: Sequence[Checked]) -> list[tuple[str, ...]]:
     """The headings, then a row for each cluster."""
     rows: list[tuple[str, ...]] = [("Cluster", "Operators", "Errors", "Warnings", "Result")]
-    for name, picture, error, _ in fleet:
-        if picture is None:
+    for name, snapshot, error, _ in fleet:
+        if snapshot is None:
             rows.append((name, "-", "-", "-", f"not read: {error}"))
             continue
-        codes = listing(dict.fromkeys(root.code for root in picture.roots if root.counts), 3)
-        limited = f"{count(len(picture.limited), 'check')} limited" if picture.limited else ""
-        numbers = (picture.operators, picture.total(Severity.ERROR), picture.total(Severity.WARNING))
+        codes = listing(dict.fromkeys(root.code for root in snapshot.roots if root.counts), 3)
+        limited = f"{count(len(snapshot.limited), 'check')} limited" if snapshot.limited else ""
+        numbers = (snapshot.operators, snapshot.total(Severity.ERROR), snapshot.total(Severity.WARNING))
         rows.append((name, *map(str, numbers), "; ".join(filter(None, (codes or "no findings", limited)))))
     return rows
 
 
 def fleet_verdict(fleet: Sequence[Checked]) -> str:
-    unread = sum(each.picture is None for each in fleet)
-    failing = sum(bool(each.picture and each.picture.fails(Severity.WARNING)) for each in fleet)
+    unread = sum(each.snapshot is None for each in fleet)
+    failing = sum(bool(each.snapshot and each.snapshot.fails(Severity.WARNING)) for each in fleet)
     return f"{count(len(fleet), 'cluster')}: {failing} with errors or warnings, {unread} not read."

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from console.graph.links import Link, Match
 from console.graph.nodes import Node
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.clock import format_time
 from console.model.events import Covered, Read
 from console.model.fields import Json
@@ -21,40 +21,40 @@ def dumps(document: object) -> str:
     return json.dumps(document, indent=2)
 
 
-def check_document(picture: Picture) -> Json:
+def check_document(snapshot: Snapshot) -> Json:
     return _envelope(
-        picture,
-        findings=[_finding(finding) for finding in picture.findings],
-        pending=[{"code": each.code, "object": _object(Ref(each.key))} for each in picture.pending],
-        limitedChecks=[{"code": each.code, "unread": list(each.unread)} for each in picture.limited],
+        snapshot,
+        findings=[_finding(finding) for finding in snapshot.findings],
+        pending=[{"code": each.code, "object": _object(Ref(each.key))} for each in snapshot.pending],
+        limitedChecks=[{"code": each.code, "unread": list(each.unread)} for each in snapshot.limited],
     )
 
 
 def fleet_document(fleet: Sequence[Checked]) -> Json:
     clusters = [
-        {"context": name, "error": error or None} | (check_document(picture) if picture else {})
-        for name, picture, error, _ in fleet
+        {"context": name, "error": error or None} | (check_document(snapshot) if snapshot else {})
+        for name, snapshot, error, _ in fleet
     ]
     return {"schemaVersion": SCHEMA_VERSION, "clusters": clusters}
 
 
-def tree_document(picture: Picture) -> Json:
-    forest = picture.forest
+def tree_document(snapshot: Snapshot) -> Json:
+    forest = snapshot.forest
     return _envelope(
-        picture,
+        snapshot,
         roots=[_node(node) for node in forest.roots],
         catalogs=[_node(node) for node in forest.catalogs],
         operatorGroups=[_node(node) for node in forest.groups],
     )
 
 
-def _envelope(picture: Picture, **content: object) -> Json:
+def _envelope(snapshot: Snapshot, **content: object) -> Json:
     return {
         "schemaVersion": SCHEMA_VERSION,
-        "source": {"type": picture.source.type, "name": picture.source.name, "time": _time(picture.time)},
+        "source": {"type": snapshot.source.type, "name": snapshot.source.name, "time": _time(snapshot.time)},
         **content,
-        "coverage": [_coverage(entry) for entry in picture.coverage],
-        "notices": list(picture.notices),
+        "coverage": [_coverage(entry) for entry in snapshot.coverage],
+        "notices": list(snapshot.notices),
     }
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.clock import format_time
 from console.model.findings import Finding, Severity
 from console.model.text import listing, one_line
@@ -13,10 +13,10 @@ from console.reports.checked import Checked
 def junit(fleet: Sequence[Checked], codes: Collection[str], threshold: Severity | None) -> str:
     """A case fails exactly when its finding sets the exit status."""
     suites = Element("testsuites", name="olmconsole")
-    for name, picture, error, _ in fleet:
+    for name, snapshot, error, _ in fleet:
         suite = SubElement(suites, "testsuite", name=one_line(name))
-        if picture:
-            _fill(suite, picture, codes, threshold)
+        if snapshot:
+            _fill(suite, snapshot, codes, threshold)
         else:
             SubElement(_case(suite, "cluster", "can be read"), "error", message=one_line(error))
     for parent in (suites, *suites):
@@ -27,10 +27,10 @@ def junit(fleet: Sequence[Checked], codes: Collection[str], threshold: Severity 
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(suites, "us-ascii").decode()}\n'
 
 
-def _fill(suite: Element, picture: Picture, codes: Collection[str], threshold: Severity | None) -> None:
-    if picture.time:
-        suite.set("timestamp", format_time(picture.time).removesuffix("Z"))
-    for finding in picture.findings:
+def _fill(suite: Element, snapshot: Snapshot, codes: Collection[str], threshold: Severity | None) -> None:
+    if snapshot.time:
+        suite.set("timestamp", format_time(snapshot.time).removesuffix("Z"))
+    for finding in snapshot.findings:
         case = _case(suite, finding.code, str(finding.object.key))
         if finding.counts and threshold and finding.severity.rank <= threshold.rank:
             outcome = SubElement(case, "failure", type=finding.code, message=one_line(finding.message))
@@ -38,23 +38,23 @@ def _fill(suite: Element, picture: Picture, codes: Collection[str], threshold: S
             if finding.active and finding.silenced:
                 SubElement(case, "skipped", message=one_line(f"Silenced: {finding.silenced}"))
             outcome = SubElement(case, "system-out")
-        outcome.text = _details(picture, finding)
-    doubts = {each.code: f"Not read: {listing(each.unread, 20)}" for each in picture.limited}
-    doubts |= {each.code: f"Too recent to judge: {each.key}" for each in picture.pending}
-    for code in sorted(set(codes) - {finding.code for finding in picture.findings}):
+        outcome.text = _details(snapshot, finding)
+    doubts = {each.code: f"Not read: {listing(each.unread, 20)}" for each in snapshot.limited}
+    doubts |= {each.code: f"Too recent to judge: {each.key}" for each in snapshot.pending}
+    for code in sorted(set(codes) - {finding.code for finding in snapshot.findings}):
         case = _case(suite, code, "no finding")
         if code in doubts:
             SubElement(case, "skipped", message=one_line(doubts[code]))
-    if picture.notices:
-        SubElement(suite, "system-err").text = "\n".join(map(one_line, picture.notices))
+    if snapshot.notices:
+        SubElement(suite, "system-err").text = "\n".join(map(one_line, snapshot.notices))
 
 
 def _case(suite: Element, group: str, name: str) -> Element:
     return SubElement(suite, "testcase", classname=f"olmconsole.{group}", name=one_line(name))
 
 
-def _details(picture: Picture, finding: Finding) -> str:
-    root = picture.finding(finding.caused_by) if finding.caused_by else None
+def _details(snapshot: Snapshot, finding: Finding) -> str:
+    root = snapshot.finding(finding.caused_by) if finding.caused_by else None
     lines = (
         f"{finding.severity.value if finding.active else 'resolved'} {finding.id}: {finding.message}",
         *finding.evidence,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.clock import format_time
 from console.model.findings import Finding
 from console.reports.checked import Checked, fleet_table, fleet_verdict
@@ -11,8 +11,8 @@ from console.reports.summary import fix_command, heading, not_read, olm_says, ve
 from console.reports.text_tree import forest_lines
 
 
-def markdown(picture: Picture, source_options: str) -> str:
-    return _joined(_cluster(picture, source_options, "#"))
+def markdown(snapshot: Snapshot, source_options: str) -> str:
+    return _joined(_cluster(snapshot, source_options, "#"))
 
 
 def fleet_markdown(fleet: Sequence[Checked]) -> str:
@@ -21,8 +21,8 @@ def fleet_markdown(fleet: Sequence[Checked]) -> str:
         yield f"**{fleet_verdict(fleet)}**"
         yield table(*fleet_table(fleet))
         for each in fleet:
-            if each.picture:
-                yield from _cluster(each.picture, each.source_options, "##")
+            if each.snapshot:
+                yield from _cluster(each.snapshot, each.source_options, "##")
 
     return _joined(blocks())
 
@@ -31,30 +31,30 @@ def _joined(blocks: Iterator[str]) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _cluster(picture: Picture, source_options: str, level: str) -> Iterator[str]:
-    yield f"{level} OLM report: {escaped(picture.source.name)}"
-    yield escaped(heading(picture))
-    yield f"**{verdict(picture)}**"
+def _cluster(snapshot: Snapshot, source_options: str, level: str) -> Iterator[str]:
+    yield f"{level} OLM report: {escaped(snapshot.source.name)}"
+    yield escaped(heading(snapshot))
+    yield f"**{verdict(snapshot)}**"
     for title, roots in (
-        ("Root causes", [root for root in picture.roots if root.counts]),
-        ("Silenced", [root for root in picture.roots if root.active and root.silenced]),
-        ("Resolved", [root for root in picture.roots if not root.active]),
+        ("Root causes", [root for root in snapshot.roots if root.counts]),
+        ("Silenced", [root for root in snapshot.roots if root.active and root.silenced]),
+        ("Resolved", [root for root in snapshot.roots if not root.active]),
     ):
         if roots:
             yield f"{level}# {title}"
             for root in roots:
-                yield from _root(picture, root, source_options, f"{level}##")
-    if picture.pending:
+                yield from _root(snapshot, root, source_options, f"{level}##")
+    if snapshot.pending:
         yield f"{level}# Too recent to judge"
-        yield bullets(f"{each.code} on {each.key}" for each in picture.pending)
-    if trees := [line.plain for line in forest_lines(picture.forest)]:
+        yield bullets(f"{each.code} on {each.key}" for each in snapshot.pending)
+    if trees := [line.plain for line in forest_lines(snapshot.forest)]:
         yield f"{level}# Ownership trees"
         yield fenced(trees[1:])
     yield f"{level}# Not read"
-    yield bullets((*not_read(picture), *picture.notices)) or "All that the checks need was read."
+    yield bullets((*not_read(snapshot), *snapshot.notices)) or "All that the checks need was read."
 
 
-def _root(picture: Picture, root: Finding, source_options: str, level: str) -> Iterator[str]:
+def _root(snapshot: Snapshot, root: Finding, source_options: str, level: str) -> Iterator[str]:
     yield f"{level} {root.severity.symbol} {root.code}: {escaped(str(root.object.key))}"
     yield escaped(root.message)
     facts = (
@@ -72,7 +72,7 @@ def _root(picture: Picture, root: Finding, source_options: str, level: str) -> I
     if words := olm_says(root):
         yield "**OLM says**"
         yield fenced([words])
-    if consequences := picture.consequences(root):
+    if consequences := snapshot.consequences(root):
         yield "**Consequences**"
         yield bullets(f"{each.code} on {each.object.key}: {each.message}" for each in consequences)
     if root.active and (root.advice or root.remedies):
@@ -80,4 +80,4 @@ def _root(picture: Picture, root: Finding, source_options: str, level: str) -> I
         yield escaped(root.advice)
         if root.remedies:
             yield f"This shows the plan ({', or '.join(root.remedies)}), and changes nothing:"
-            yield fenced([fix_command(picture, root, source_options, dry_run=True)], "sh")
+            yield fenced([fix_command(snapshot, root, source_options, dry_run=True)], "sh")

@@ -2,28 +2,28 @@
 
 from collections.abc import Iterable, Iterator
 
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.clock import format_time
 from console.model.findings import Finding
 from console.model.masking import masked_text
 from console.model.text import listing
 
 
-def news(pictures: Iterable[Picture]) -> Iterator[str]:
+def news(snapshots: Iterable[Snapshot]) -> Iterator[str]:
     known: dict[str, Finding] = {}
     told: set[str] = set()
     was_stale = False
-    for picture in pictures:
-        active = {finding.id: finding for finding in picture.findings if finding.counts}
-        lines = [f"warning: {notice}" for notice in picture.notices if notice not in told]
-        if picture.stale and not was_stale:
-            lines.append(f"stale: the watch of {listing(sorted({each.kind for each in picture.stale}))} is down")
-        elif was_stale and not picture.stale:
+    for snapshot in snapshots:
+        active = {finding.id: finding for finding in snapshot.findings if finding.counts}
+        lines = [f"warning: {notice}" for notice in snapshot.notices if notice not in told]
+        if snapshot.stale and not was_stale:
+            lines.append(f"stale: the watch of {listing(sorted({each.kind for each in snapshot.stale}))} is down")
+        elif was_stale and not snapshot.stale:
             lines.append("live again")
         lines += (f"{_title(each)}: {masked_text(each.message)}" for id, each in active.items() if id not in known)
         lines += (f"resolved: {_title(each)}" for id, each in known.items() if id not in active)
-        yield from (f"{format_time(picture.time)} {line}" for line in lines)
-        known, told, was_stale = active, set(picture.notices), bool(picture.stale)
+        yield from (f"{format_time(snapshot.time)} {line}" for line in lines)
+        known, told, was_stale = active, set(snapshot.notices), bool(snapshot.stale)
 
 
 def _title(finding: Finding) -> str:

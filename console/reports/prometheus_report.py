@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from prometheus_client import CollectorRegistry, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.events import Read
 from console.model.findings import Finding, Severity
 from console.model.text import one_line
@@ -37,8 +37,8 @@ class Metrics:
 
     def collect(self) -> list[GaugeMetricFamily]:
         families = {name: GaugeMetricFamily(f"olmconsole_{name}", about) for name, about in _GAUGES.items()}
-        for cluster, picture, *_ in self._look():
-            for name, labels, value in _samples(picture):
+        for cluster, snapshot, *_ in self._look():
+            for name, labels, value in _samples(snapshot):
                 safe = {label: one_line(text) for label, text in ({"cluster": cluster} | labels).items()}
                 families[name].add_sample(families[name].name, safe, value)
         return list(families.values())
@@ -48,24 +48,24 @@ def prometheus(fleet: Sequence[Checked]) -> str:
     return generate_latest(Metrics(lambda: fleet).registry).decode()
 
 
-def _samples(picture: Picture | None) -> Iterator[Sample]:
+def _samples(snapshot: Snapshot | None) -> Iterator[Sample]:
     """Of a cluster that was not read there is `up` alone: a count of 0 would say that it is healthy."""
-    yield "up", {}, bool(picture and picture.synced)
-    if picture is None or not picture.synced:
+    yield "up", {}, bool(snapshot and snapshot.synced)
+    if snapshot is None or not snapshot.synced:
         return
-    yield "stale", {}, bool(picture.stale)
-    yield "last_contact_timestamp_seconds", {}, picture.last_contact
-    yield "operators", {}, picture.operators
-    yield "limited_checks", {}, len(picture.limited)
-    yield "silenced_findings", {}, sum(finding.active and not finding.counts for finding in picture.findings)
+    yield "stale", {}, bool(snapshot.stale)
+    yield "last_contact_timestamp_seconds", {}, snapshot.last_contact
+    yield "operators", {}, snapshot.operators
+    yield "limited_checks", {}, len(snapshot.limited)
+    yield "silenced_findings", {}, sum(finding.active and not finding.counts for finding in snapshot.findings)
     for severity in Severity:
-        yield "findings", {"severity": severity.value}, picture.total(severity)
-    for finding in picture.findings:
+        yield "findings", {"severity": severity.value}, snapshot.total(severity)
+    for finding in snapshot.findings:
         if finding.resolved is None:
             yield "finding", _labels(finding), 1
         else:
             yield "finding_resolved_timestamp_seconds", _labels(finding), finding.resolved
-    unread = {(each.kind, each.status) for each in picture.coverage if each.status in (Read.FORBIDDEN, Read.FAILED)}
+    unread = {(each.kind, each.status) for each in snapshot.coverage if each.status in (Read.FORBIDDEN, Read.FAILED)}
     for kind, status in sorted(unread):
         yield "unread_kind", {"kind": kind, "status": status.value}, 1
 

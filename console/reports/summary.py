@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.clock import format_time
 from console.model.events import Covered, Read, Timing
 from console.model.findings import Finding, Severity
@@ -18,37 +18,37 @@ _UNREAD = {
 }
 
 
-def heading(picture: Picture) -> str:
-    source = picture.source
+def heading(snapshot: Snapshot) -> str:
+    source = snapshot.source
     parts = (
         source.name if source.type in ("cluster", "demo") else f"{source.name} ({source.type})",
         source.user,
-        f"namespace {picture.namespace}" if picture.namespace else "",
-        format_time(picture.time) if picture.time else "",
-        count(picture.operators, "operator"),
+        f"namespace {snapshot.namespace}" if snapshot.namespace else "",
+        format_time(snapshot.time) if snapshot.time else "",
+        count(snapshot.operators, "operator"),
     )
     return " · ".join(filter(None, parts))
 
 
-def verdict(picture: Picture) -> str:
-    totals = [count(picture.total(each), noun) for each, noun in _NOUNS.items() if picture.total(each)]
-    roots = sum(finding.counts for finding in picture.roots)
+def verdict(snapshot: Snapshot) -> str:
+    totals = [count(snapshot.total(each), noun) for each, noun in _NOUNS.items() if snapshot.total(each)]
+    roots = sum(finding.counts for finding in snapshot.roots)
     if totals:
-        fewer = roots < sum(finding.counts for finding in picture.findings)
+        fewer = roots < sum(finding.counts for finding in snapshot.findings)
         sentence = listing(totals) + (f", from {count(roots, 'root cause')}." if fewer else ".")
     else:
-        sentence = "No active findings" if picture.findings else "No findings"
-        sentence += " in what was read." if picture.limited or picture.stale else "."
+        sentence = "No active findings" if snapshot.findings else "No findings"
+        sentence += " in what was read." if snapshot.limited or snapshot.stale else "."
     others = (
-        (sum(finding.active and bool(finding.silenced) for finding in picture.findings), "silenced"),
-        (sum(not finding.active for finding in picture.findings), "resolved"),
-        (len(picture.pending), "too recent to judge"),
+        (sum(finding.active and bool(finding.silenced) for finding in snapshot.findings), "silenced"),
+        (sum(not finding.active for finding in snapshot.findings), "resolved"),
+        (len(snapshot.pending), "too recent to judge"),
     )
     return " ".join((sentence, *(f"{number} {what}." for number, what in others if number)))
 
 
-def fix_command(picture: Picture, root: Finding, source_options: str, *, dry_run: bool = False) -> str:
-    dry_run |= picture.source.timing is not Timing.LIVE
+def fix_command(snapshot: Snapshot, root: Finding, source_options: str, *, dry_run: bool = False) -> str:
+    dry_run |= snapshot.source.timing is not Timing.LIVE
     return " ".join(filter(None, ("olmconsole fix", root.id, source_options, "--dry-run" * dry_run)))
 
 
@@ -58,11 +58,11 @@ def olm_says(finding: Finding) -> str:
     return "" if quoted else finding.original
 
 
-def not_read(picture: Picture) -> list[str]:
+def not_read(snapshot: Snapshot) -> list[str]:
     """A line for each way of not knowing. A kind read wherever it matters is left out."""
-    wanted = {kind for limited in picture.limited for kind in limited.unread}
+    wanted = {kind for limited in snapshot.limited for kind in limited.unread}
     groups: dict[Read, dict[str, list[Covered]]] = defaultdict(lambda: defaultdict(list))
-    for entry in picture.coverage:
+    for entry in snapshot.coverage:
         by_design = entry.status in (Read.PARTIAL, Read.NOT_COLLECTED) and entry.kind not in wanted
         if entry.status in _UNREAD and not by_design:
             groups[entry.status][entry.kind].append(entry)
@@ -71,8 +71,8 @@ def not_read(picture: Picture) -> list[str]:
         for status, words in _UNREAD.items()
         if status in groups
     ]
-    if picture.limited:
-        lines.append(f"{count(len(picture.limited), 'check')} may therefore have missed a fault.")
+    if snapshot.limited:
+        lines.append(f"{count(len(snapshot.limited), 'check')} may therefore have missed a fault.")
     return lines
 
 

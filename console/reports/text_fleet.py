@@ -13,8 +13,8 @@ from console.reports.text_report import COLOURS, check_lines
 def fleet_lines(fleet: Sequence[Checked]) -> Iterator[Text]:
     """The table comes last, where it is still on the screen."""
     for each in fleet:
-        if each.picture and each.picture.findings:
-            yield from check_lines(each.picture, each.source_options)
+        if each.snapshot and each.snapshot.findings:
+            yield from check_lines(each.snapshot, each.source_options)
             yield Text()
     headings, *rows = ([one_line(cell) for cell in row] for row in fleet_table(fleet))
     widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
@@ -25,6 +25,6 @@ def fleet_lines(fleet: Sequence[Checked]) -> Iterator[Text]:
 
 
 def _style(checked: Checked) -> str:
-    if checked.picture is None:
+    if checked.snapshot is None:
         return "magenta"
-    return next((COLOURS[severity] for severity in Severity if checked.picture.total(severity)), "")
+    return next((COLOURS[severity] for severity in Severity if checked.snapshot.total(severity)), "")

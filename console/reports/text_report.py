@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.findings import Finding, Severity
 from console.model.text import one_line
 from console.reports.summary import fix_command, heading, not_read, olm_says, verdict
@@ -13,28 +13,28 @@ COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cy
 _MOST_CONSEQUENCES = 20
 
 
-def check_lines(picture: Picture, source_options: str) -> Iterator[Text]:
-    yield _line(heading(picture), "bold")
-    for root in picture.roots:
+def check_lines(snapshot: Snapshot, source_options: str) -> Iterator[Text]:
+    yield _line(heading(snapshot), "bold")
+    for root in snapshot.roots:
         yield Text()
-        yield from _root(picture, root, source_options)
-    if picture.pending:
+        yield from _root(snapshot, root, source_options)
+    if snapshot.pending:
         yield Text()
         yield Text("Too recent to judge", "bold")
-        yield from (_line(f"{each.code} on {each.key}", indent=2) for each in picture.pending)
-    yield from not_read_lines(picture)
+        yield from (_line(f"{each.code} on {each.key}", indent=2) for each in snapshot.pending)
+    yield from not_read_lines(snapshot)
     yield Text()
-    yield _line(verdict(picture), "bold")
+    yield _line(verdict(snapshot), "bold")
 
 
-def not_read_lines(picture: Picture) -> Iterator[Text]:
-    if lines := not_read(picture):
+def not_read_lines(snapshot: Snapshot) -> Iterator[Text]:
+    if lines := not_read(snapshot):
         yield Text()
         yield Text("Not read", "bold")
         yield from (_line(line, "dim", 2) for line in lines)
 
 
-def _root(picture: Picture, root: Finding, source_options: str) -> Iterator[Text]:
+def _root(snapshot: Snapshot, root: Finding, source_options: str) -> Iterator[Text]:
     yield _title(root)
     yield _line(root.message, indent=2)
     if root.silenced:
@@ -45,8 +45,8 @@ def _root(picture: Picture, root: Finding, source_options: str) -> Iterator[Text
     if root.active and root.advice:
         yield _line(f"→ {root.advice}", "green", 2)
     if root.active and root.remedies:
-        yield _line(f"→ {fix_command(picture, root, source_options)}   # {', or '.join(root.remedies)}", "green", 2)
-    consequences = picture.consequences(root)
+        yield _line(f"→ {fix_command(snapshot, root, source_options)}   # {', or '.join(root.remedies)}", "green", 2)
+    consequences = snapshot.consequences(root)
     yield from (Text("  ↳ ") + _title(each) for each in consequences[:_MOST_CONSEQUENCES])
     if len(consequences) > _MOST_CONSEQUENCES:
         yield Text(f"  ↳ and {len(consequences) - _MOST_CONSEQUENCES} more; -o json lists them all")

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from console.graph.links import Link, Match
 from console.graph.nodes import Copies, Forest, Node
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.kinds import short_kind
 from console.model.text import count, listing, one_line
 from console.reports.summary import heading
@@ -15,10 +15,10 @@ from console.reports.text_report import COLOURS, not_read_lines
 _LINK_STYLES = {Match.UID: "green", Match.STALE: "bold red", Match.MISSING: "yellow"}
 
 
-def tree_lines(picture: Picture) -> Iterator[Text]:
-    yield Text(one_line(heading(picture)), "bold")
-    yield from forest_lines(picture.forest)
-    yield from not_read_lines(picture)
+def tree_lines(snapshot: Snapshot) -> Iterator[Text]:
+    yield Text(one_line(heading(snapshot)), "bold")
+    yield from forest_lines(snapshot.forest)
+    yield from not_read_lines(snapshot)
 
 
 def forest_lines(forest: Forest) -> Iterator[Text]:

@@ -1,1 +1,1 @@
-"""One way for data: events in, pictures out."""
+"""One way for data: events in, snapshots out."""

@@ -1,4 +1,4 @@
-"""Events in, pictures out, on one thread and with no clock of its own."""
+"""Events in, snapshots out, on one thread and with no clock of its own."""
 
 from collections.abc import Callable, Sequence
 from math import inf
@@ -6,7 +6,7 @@ from math import inf
 from console.checks.diagnosis import Diagnosis
 from console.checks.registry import all_checks
 from console.graph.forest import build_forest
-from console.graph.picture import Limited, Picture
+from console.graph.snapshot import Limited, Snapshot
 from console.model import kinds
 from console.model.events import (
     Change,
@@ -96,7 +96,7 @@ class Pipeline:
     def view(self) -> View:
         return View(self.store, self.now, self.info.timing)
 
-    def picture(self) -> Picture:
+    def snapshot(self) -> Snapshot:
         self.evaluate()
         diagnosis, coverage, namespace = self.diagnosis, self.store.coverage, self._namespace
         found = (*diagnosis.active.values(), *diagnosis.resolved.values())
@@ -104,7 +104,7 @@ class Pipeline:
         failures = (
             f"The check {code} failed, and may have missed a fault: {why}" for code, why in diagnosis.failures.items()
         )
-        return Picture(
+        return Snapshot(
             source=self.info,
             time=self.now,
             synced=self.synced,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
 
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.abridge import is_abridged
 from console.model.events import Event, Timing
 from console.model.fields import Json
@@ -19,7 +19,7 @@ from console.state.view import View
 
 Observer = Callable[[Event, Store], None]
 
-FRAME = 0.1  # A storm of events costs at most ten pictures a second.
+FRAME = 0.1  # A storm of events costs at most ten snapshots a second.
 _WAY = 0.03  # About what it takes to answer a key.
 
 
@@ -66,10 +66,10 @@ class Session:
     def live(self) -> bool:
         return self._pipeline.info.timing is Timing.LIVE
 
-    def picture(self) -> Picture:
+    def snapshot(self) -> Snapshot:
         """The present, freshly judged."""
         with self.reading():
-            return self._pipeline.picture()
+            return self._pipeline.snapshot()
 
     @contextmanager
     def reading(self) -> Iterator[View]:
@@ -94,15 +94,15 @@ class Session:
         fetchable = record is not None and is_abridged(record) and key.kind != PACKAGE_MANIFEST
         return cluster.get(key) if cluster and fetchable else self.stored(key)
 
-    def pictures(self) -> Iterator[Picture]:
-        """A picture after each batch of changes, until the session is closed. Idle, it sleeps."""
+    def snapshots(self) -> Iterator[Snapshot]:
+        """A snapshot after each batch of changes, until the session is closed. Idle, it sleeps."""
         while not self._closed.is_set():
             self._changed.clear()
-            picture = self.picture()
+            snapshot = self.snapshot()
             self._wait_for_way()
-            yield picture
+            yield snapshot
             with self._lock:
-                due = self._pipeline.diagnosis.due if self.live and picture.synced else inf
+                due = self._pipeline.diagnosis.due if self.live and snapshot.synced else inf
             self._closed.wait(FRAME)
             self._changed.wait(None if due == inf else max(0.0, due - self.source.clock.now()))
 
@@ -111,14 +111,14 @@ class Session:
         if self.live and seconds > 0:
             self.source.clock.sleep(seconds)
 
-    def settled_picture(self, patience: float) -> Picture:
+    def settled_snapshot(self, patience: float) -> Snapshot:
         """Wait for the states that will settle, one way or the other, within `patience` seconds."""
-        picture = self.picture()
-        deadline = picture.time + patience
-        while self.live and picture.time < deadline and any(each.due <= deadline for each in picture.pending):
+        snapshot = self.snapshot()
+        deadline = snapshot.time + patience
+        while self.live and snapshot.time < deadline and any(each.due <= deadline for each in snapshot.pending):
             self.source.clock.sleep(2 * FRAME)
-            picture = self.picture()
-        return picture
+            snapshot = self.snapshot()
+        return snapshot
 
     def close(self) -> None:
         self._closed.set()

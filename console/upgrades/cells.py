@@ -2,11 +2,11 @@
 
 from typing import Literal, NamedTuple
 
-from console.checks.notions.approval import awaits_approval, manual_neighbours
-from console.checks.notions.deprecation import deprecation_notices
-from console.checks.notions.homes import Home
-from console.checks.notions.openshift import Minor, blocks, highest_allowed
-from console.checks.notions.plans import CurrentPlan
+from console.analysis.approval import awaits_approval, manual_neighbours
+from console.analysis.deprecation import deprecation_notices
+from console.analysis.namespaces import OperatorNamespace
+from console.analysis.openshift import Minor, blocks, highest_allowed
+from console.analysis.plans import CurrentPlan
 from console.model import kinds
 from console.model.catalogs import Channel, PackageManifest
 from console.model.csv import Csv
@@ -80,7 +80,7 @@ def _head(of: Channel) -> str:
     return of.head_version or of.head
 
 
-def approval(view: View, home: Home, subscription: Subscription) -> Cell:
+def approval(view: View, home: OperatorNamespace, subscription: Subscription) -> Cell:
     if subscription.manual:
         return Cell("Manual", detail="Every plan in this namespace waits for approval.")
     if neighbours := manual_neighbours(home, subscription):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from console.checks.notions.homes import homes
-from console.checks.notions.openshift import Minor, cluster_version, next_minor
-from console.checks.notions.packages import package_of
-from console.checks.notions.plans import CurrentPlan, current_plans
-from console.checks.notions.progress import setback
+from console.analysis.namespaces import operator_namespaces
+from console.analysis.openshift import Minor, cluster_version, next_minor
+from console.analysis.packages import package_of
+from console.analysis.plans import CurrentPlan, current_plans
+from console.analysis.progress import setback
 from console.model.catalogs import PackageManifest
 from console.model.csv import Csv
 from console.model.kinds import Key
@@ -49,7 +49,7 @@ def _rows(view: View, namespace: str | None, target: Minor | None) -> Iterator[O
     for current in current_plans(view):
         if namespace in (None, current.home.namespace):
             yield from (_subscribed(view, each, current, target) for each in current.subscriptions)
-    for home in homes(view):
+    for home in operator_namespaces(view):
         if namespace in (None, home.namespace):
             alone = (csv for name, csv in home.csvs.items() if name not in home.claims and name not in home.successors)
             yield from (_unsubscribed(view, csv, target) for csv in alone)

@@ -1,6 +1,7 @@
 """The framework, with checks made for the purpose."""
 
-from console.checks.check import RACE, Cause, Symptom, check
+from console.analysis.timeouts import RACE
+from console.checks.check import Cause, Symptom, check
 from console.checks.diagnosis import Diagnosis
 from console.model import kinds
 from console.model.events import Covered, Read, Timing, change

@@ -22,10 +22,10 @@ def test_no_more_than_the_bound_run_at_once_and_the_order_is_kept():
         peak.append(len(running))
         together.wait()
         running.discard(name)
-        return f"picture {name}"
+        return f"snapshot {name}"
 
     names = list("abcdefghi")
-    assert [each.picture for each in side_by_side(names, look, 3, 30)] == [f"picture {name}" for name in names]
+    assert [each.snapshot for each in side_by_side(names, look, 3, 30)] == [f"snapshot {name}" for name in names]
     assert max(peak) == 3
 
 
@@ -37,12 +37,12 @@ def test_a_slow_dead_or_crashing_cluster_gives_up_its_turn():
             cleanup.callback(closed.set)
             closed.wait()
         if name == "fine":
-            return "picture"
+            return "snapshot"
         raise CannotProceed("Refused.") if name == "dead" else KeyError(name)
 
     slow, dead, crashing, fine = side_by_side(["slow", "dead", "crashing", "fine"], look, 1, 0.5)
     assert ("0.5s" in slow.error, dead.error, crashing.error) == (True, "Refused.", "KeyError('crashing')")
-    assert (fine.picture, closed.wait(20)) == ("picture", True)
+    assert (fine.snapshot, closed.wait(20)) == ("snapshot", True)
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def opened(scenario):
 
 
 def active(session):
-    return [each for each in session.picture().findings if each.active]
+    return [each for each in session.snapshot().findings if each.active]
 
 
 def roots(session):
@@ -54,7 +54,7 @@ def test_a_scenario_shows_its_code_and_no_other_root_cause(scenario):
 
 
 def test_the_healthy_scenario_has_never_had_a_finding():
-    assert opened("healthy").picture().findings == ()
+    assert opened("healthy").snapshot().findings == ()
 
 
 def test_the_default_demo_shows_the_five_faults_and_still_does_after_the_install_timeouts():
@@ -100,7 +100,7 @@ def live_a_normal_life(olm, package, channel, targets):
 
 
 def alarms(session):
-    return [each for each in session.picture().findings if each.code != "operator-leftover"]
+    return [each for each in session.snapshot().findings if each.code != "operator-leftover"]
 
 
 @pytest.mark.parametrize(
@@ -168,4 +168,4 @@ def test_the_other_four_faults_appear_and_clear_in_one_session_on_the_real_serve
     with suppress(TimeoutError):
         olm.wait(lambda: not active(live), "every finding to clear", 30)
     assert active(live) == []
-    assert {each.code for each in live.picture().findings} >= four
+    assert {each.code for each in live.snapshot().findings} >= four

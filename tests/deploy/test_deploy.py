@@ -114,7 +114,7 @@ def test_the_two_roles_allow_every_step_of_every_repair_in_the_demo():
     needed = set()
     for scenario in SCENARIOS:
         session = demo(scenario)
-        for finding in session.picture().roots:
+        for finding in session.snapshot().roots:
             for remedy in finding.remedies:
                 try:
                     plan = Repairs(session).propose(finding, remedy).plan

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from console.model import kinds
 from console.model.parsing import key_of
 from tests.builders import copy_of, csv, deployment, obj, operator_condition, replica_set, subscription, with_uid
-from tests.observed import snapshot
+from tests.observed import dumped
 
 OPERATOR = csv(deployments=["etcd-operator"])
 
@@ -18,7 +18,7 @@ def outline(*documents, **options):
         for child in node.children:
             yield from lines(child, depth + 1)
 
-    return [line for root in snapshot(*documents, **options).picture().forest.roots for line in lines(root, 0)]
+    return [line for root in dumped(*documents, **options).snapshot().forest.roots for line in lines(root, 0)]
 
 
 def test_each_edge_says_how_it_is_made_and_whether_a_uid_matches():
@@ -76,14 +76,14 @@ def test_a_csv_that_is_being_replaced_is_under_its_successor():
 def test_copies_fold_under_their_original_even_if_it_was_not_read():
     for originals in ([csv()], []):
         (root,) = (
-            snapshot(*originals, copy_of(csv(), "a"), copy_of(csv(), "b"), unread=[kinds.CSV]).picture().forest.roots
+            dumped(*originals, copy_of(csv(), "a"), copy_of(csv(), "b"), unread=[kinds.CSV]).snapshot().forest.roots
         )
         assert root.key == key_of(csv())
         assert [node.key.namespace for node in root.copies.nodes()] == ["a", "b"]
 
 
 def test_broken_trees_come_first():
-    roots = snapshot(csv("a.v1.0.0"), csv("z.v1.0.0", replaces="z.v1.0.0")).picture().forest.roots
+    roots = dumped(csv("a.v1.0.0"), csv("z.v1.0.0", replaces="z.v1.0.0")).snapshot().forest.roots
     assert [root.key.name for root in roots] == ["z.v1.0.0", "a.v1.0.0"]
 
 
@@ -104,11 +104,11 @@ def test_any_owner_references_give_finite_trees_with_each_object_once_and_honest
         obj(kind, name, owners=[obj(*owner, uid=uid) for owner, uid in owners])
         for (kind, name), owners in references.items()
     ]
-    picture = snapshot(*documents).picture()
-    drawn = Counter(node.key for node in picture.forest.walk())
+    snapshot = dumped(*documents).snapshot()
+    drawn = Counter(node.key for node in snapshot.forest.walk())
     uids = {key_of(each): each["metadata"]["uid"] for each in documents}
     assert set(drawn.values()) <= {1}
-    assert {key for key in uids if key.kind in DRAWN} | {each.object.key for each in picture.findings} <= drawn.keys()
-    for node in picture.forest.walk():
+    assert {key for key in uids if key.kind in DRAWN} | {each.object.key for each in snapshot.findings} <= drawn.keys()
+    for node in snapshot.forest.walk():
         if node.link and node.link.match == "uid":
             assert node.link.recorded_uid == uids[node.link.target]

@@ -35,13 +35,13 @@ class Clinic:
         return Repairs(self.session)
 
     def active(self, code=None):
-        return [each for each in self.session.picture().findings if each.active and code in (None, each.code)]
+        return [each for each in self.session.snapshot().findings if each.active and code in (None, each.code)]
 
     def finding(self, code):
         """Lets time pass until there is one."""
-        deadline = self.session.picture().time + _EVERY_GRACE
+        deadline = self.session.snapshot().time + _EVERY_GRACE
         while not (found := self.active(code)):
-            assert self.session.picture().time < deadline, f"no {code} among {self.active()}"
+            assert self.session.snapshot().time < deadline, f"no {code} among {self.active()}"
             self.session.watch_for(2)
         return found[0]
 

@@ -34,7 +34,7 @@ def dance(session, subscription):
 
 def hold_for(session):
     """Real seconds are dear, and the tests look for a relapse themselves."""
-    return 6 if session.picture().source.type == "demo" else 0.3
+    return 6 if session.snapshot().source.type == "demo" else 0.3
 
 
 def uids(olm, kind):

@@ -27,7 +27,7 @@ def on_server(kubeconfig, namespace=None, **options):
 
 
 def active(session, code=None):
-    return [each for each in session.picture().findings if each.active and code in (None, each.code)]
+    return [each for each in session.snapshot().findings if each.active and code in (None, each.code)]
 
 
 def errors(session):

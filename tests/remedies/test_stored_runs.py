@@ -70,12 +70,12 @@ def test_only_the_user_can_read_a_run_and_its_report_masks_variables():
 def test_undo_gives_back_a_label_that_has_no_value():
     session = demo("copied-csv-adopted")
     repairs = Repairs(session)
-    (finding,) = (each for each in session.picture().findings if each.active)
+    (finding,) = (each for each in session.snapshot().findings if each.active)
     journal = execute(session, repairs.propose(finding)).journal
     assert all("" in each["metadata"]["labels"].values() for each in yaml.safe_load_all(journal.backup.read_text()))
     assert execute(session, repairs.propose_undo(journal)).ok
     session.watch_for(30)
-    assert session.picture().finding(finding.id).active
+    assert session.snapshot().finding(finding.id).active
 
 
 def test_kubectl_applies_the_backup(olm, clean_apiserver, server_clinic):

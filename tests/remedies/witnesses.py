@@ -93,7 +93,7 @@ class Rights:
     @contextmanager
     def sampled_throughout(self, session):
         """In memory, at each change to the cluster. On a server, as fast as one thread can."""
-        if session.picture().source.type == "demo":
+        if session.snapshot().source.type == "demo":
             storage = session.source.stage.cluster._storage
             storage.watchers.append(lambda type, document: document["kind"] in BRIDGED_KINDS and self.sample())
             yield self

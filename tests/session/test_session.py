@@ -7,11 +7,11 @@ from console.session.session import Session
 
 def test_a_look_while_the_past_is_still_being_told_changes_no_finding():
     undisturbed, looked_at = (Session(DemoSource("csv-unreferenced", realtime=False)) for _ in range(2))
-    looked_at.observe(lambda event, store: isinstance(event, Change) and looked_at.picture())
+    looked_at.observe(lambda event, store: isinstance(event, Change) and looked_at.snapshot())
     for session in (undisturbed, looked_at):
         session.load()
-    assert [each.code for each in looked_at.picture().findings if each.active] == ["csv-unreferenced"]
-    assert looked_at.picture().findings == undisturbed.picture().findings
+    assert [each.code for each in looked_at.snapshot().findings if each.active] == ["csv-unreferenced"]
+    assert looked_at.snapshot().findings == undisturbed.snapshot().findings
 
 
 def test_a_key_that_is_held_down_does_not_starve_the_events(monkeypatch):
@@ -24,6 +24,6 @@ def test_a_key_that_is_held_down_does_not_starve_the_events(monkeypatch):
         now[0] += 0.002
         session.give_way()
         slept.clear()
-        session.picture()
+        session.snapshot()
         held += bool(slept)
     assert 80 < held <= 110

@@ -27,10 +27,10 @@ class Player:
     def moment(self):
         """Seconds in, the CSV's phase, and the active findings."""
         self.replay.wait()
-        picture = self.session.picture()
-        assert picture.time == self.replay.state.time
+        snapshot = self.session.snapshot()
+        assert snapshot.time == self.replay.state.time
         phase = self.session.stored(key_of(csv()))["status"]["phase"]
-        return picture.time - NOW, phase, [each.code for each in picture.findings if each.active]
+        return snapshot.time - NOW, phase, [each.code for each in snapshot.findings if each.active]
 
 
 @pytest.fixture
@@ -55,7 +55,7 @@ def test_seeking_either_way_gives_the_state_of_that_moment(player):
     ):
         player.replay.seek(NOW + seconds)
         assert player.moment() == (seconds, *expected)
-    assert not player.session.picture().findings  # Nothing from the future, even as resolved.
+    assert not player.session.snapshot().findings  # Nothing from the future, even as resolved.
     player.replay.skip(-1000)
     assert player.moment()[0] == 0
 
@@ -71,7 +71,7 @@ def test_jumping_visits_each_moment_at_which_a_finding_appears(player):
     for direction in (1, 1, 1, -1):
         player.replay.jump_to_finding(direction)
         seconds, _, codes = player.moment()
-        assert codes == ["replaces-cycle"] == [player.session.picture().finding(player.replay.state.finding).code]
+        assert codes == ["replaces-cycle"] == [player.session.snapshot().finding(player.replay.state.finding).code]
         visited.append(seconds // 100)
     assert visited == [1, 3, 1, 3]
 

@@ -1,14 +1,14 @@
 from console.model import kinds
 from console.upgrades.outlook import outlook
 from tests.builders import HOME, condition, copy_of, csv
-from tests.checks.field import troubles as t
-from tests.checks.field.cases import RETRYING
-from tests.checks.field.troubles import NEW, OLD
-from tests.observed import snapshot
+from tests.checks import faults as t
+from tests.checks.cases import RETRYING
+from tests.checks.faults import NEW, OLD
+from tests.observed import dumped
 
 
 def rows(*documents, namespace=None, **options):
-    view = snapshot(*documents, **options).pipeline.view()
+    view = dumped(*documents, **options).pipeline.view()
     return {row.key.name: row for row in outlook(view, namespace).operators}
 
 
@@ -50,7 +50,7 @@ def test_a_channel_that_the_catalog_has_dropped_and_a_failed_plan_block():
 def test_each_operator_has_one_row_and_copies_have_none():
     alone = csv("packageserver", "olm")
     documents = *t.upgrade(), alone, copy_of(alone, HOME), t.extension(RETRYING)
-    view = snapshot(*documents).pipeline.view()
+    view = dumped(*documents).pipeline.view()
     assert [row.key.kind for row in outlook(view).operators] == [kinds.CLUSTER_EXTENSION, kinds.CSV, kinds.SUBSCRIPTION]
     assert rows(*documents, namespace="olm").keys() == {"packageserver"}
     assert rows(*documents)["packageserver"].channel.text == "no Subscription"

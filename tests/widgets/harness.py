@@ -105,9 +105,9 @@ def _at_rest(app):
     busy = (WorkerState.PENDING, WorkerState.RUNNING)
     if screen is None or any(worker.group != "follow" and worker.state in busy for worker in app.workers):
         return False
-    if workspace.replay and screen.picture and screen.picture.synced:
+    if workspace.replay and screen.snapshot and screen.snapshot.synced:
         workspace.replay.wait()
-    drawn, true = screen.picture, workspace.session.picture()
+    drawn, true = screen.snapshot, workspace.session.snapshot()
     if screen.failure or drawn is None:
         return bool(screen.failure)
     begun = true.synced or not getattr(workspace.session.source, "_synced", True)

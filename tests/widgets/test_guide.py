@@ -16,7 +16,7 @@ ETCD = Key(kinds.SUBSCRIPTION, "etcd", "etcd")
 
 
 def active(pilot):
-    return [each.code for each in pilot.app.workspace.session.picture().findings if each.counts]
+    return [each.code for each in pilot.app.workspace.session.snapshot().findings if each.counts]
 
 
 async def _remedies(pilot):

@@ -34,7 +34,7 @@ HOSTILE = "[red]x[/] [@click=app.quit]y[/] \x1b]0;owned\x07"
 
 def test_n_visits_every_root_cause_and_goes_round():
     async def script(pilot):
-        roots = [each.object.key for each in main_screen(pilot.app).picture.roots if each.counts]
+        roots = [each.object.key for each in main_screen(pilot.app).snapshot.roots if each.counts]
         visited = []
         for _ in range(len(roots) + 1):
             visited.append(selected(pilot.app))
@@ -168,7 +168,7 @@ def test_one_key_saves_a_recording_with_the_same_findings(tmp_path, monkeypatch)
         await press(pilot, "ctrl+s")
         (path,) = tmp_path.iterdir()
         replayed = {each["id"] for each in run_json("check", "--from", path)["findings"] if each["state"] == "active"}
-        assert replayed == {each.id for each in main_screen(pilot.app).picture.findings if each.active}
+        assert replayed == {each.id for each in main_screen(pilot.app).snapshot.findings if each.active}
 
     drive(console(demo("stale-owner-uid")), script)
 

@@ -23,7 +23,7 @@ def app(olm, clean_apiserver):
 
 
 def drawn(app, code):
-    return [each for each in main_screen(app).picture.findings if each.active and each.code == code]
+    return [each for each in main_screen(app).snapshot.findings if each.active and each.code == code]
 
 
 @pytest.mark.usefixtures("hurried")
@@ -52,7 +52,7 @@ def test_a_loop_is_a_finding_as_soon_as_its_third_uid_has_come(olm, app):
 
     def note(event, store):
         if isinstance(event, Change) and event.type == "ADDED" and event.record.key[::2] == child:
-            judged.append("recreate-loop" in {each.code for each in session.picture().findings})
+            judged.append("recreate-loop" in {each.code for each in session.snapshot().findings})
 
     child = (kinds.SUBSCRIPTION, "ocs-operator")
     parent = olm.install_family(HOME)

@@ -1,4 +1,4 @@
-"""The main screen, picture by picture. `pytest --snapshot-update` accepts a change."""
+"""The main screen, snapshot by snapshot. `pytest --snapshot-update` accepts a change."""
 
 import pytest
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from textual.content import Content
 
 from console.checks.registry import all_checks
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.clock import format_age
 from console.model.findings import Finding
 from console.model.kinds import short_kind
@@ -31,10 +31,10 @@ _MOST_LISTED = 12
 _LONGEST = 4000  # Characters of one message. The YAML has the rest.
 
 
-def finding_lines(picture: Picture, finding: Finding, width: int, *, original: bool) -> Iterator[Content]:
+def finding_lines(snapshot: Snapshot, finding: Finding, width: int, *, original: bool) -> Iterator[Content]:
     yield from hanging("", mention(finding), width)
     if finding.resolved is not None:
-        yield text(f"Resolved {format_age(picture.time - finding.resolved)} ago. It said:", GOOD)
+        yield text(f"Resolved {format_age(snapshot.time - finding.resolved)} ago. It said:", GOOD)
     elif finding.silenced:
         yield from hanging("", text(f"Silenced: {finding.silenced}", WARNING), width)
     yield BLANK
@@ -43,13 +43,13 @@ def finding_lines(picture: Picture, finding: Finding, width: int, *, original: b
         yield from (BLANK, heading("OLM's own words"))
         yield from hanging("│ ", block(finding.original[:_LONGEST] or "OLM says nothing of this.", MUTED), width)
     if finding.active:
-        yield from _cure(picture, finding, width)
+        yield from _cure(snapshot, finding, width)
     if finding.strips:
         yield BLANK
         yield from strip_lines(finding.strips, width)
     if finding.caused_by:
         yield from (BLANK, heading("Caused by"))
-        yield from _chain(picture, finding, width)
+        yield from _chain(snapshot, finding, width)
     # The strips draw these sequences, which are for outputs that cannot.
     drawn = tuple(f"{strip.container}: " for strip in finding.strips)
     if evidence := [fact for fact in finding.evidence if not fact.startswith(drawn)]:
@@ -58,7 +58,7 @@ def finding_lines(picture: Picture, finding: Finding, width: int, *, original: b
             yield from hanging("• ", block(fact[:_LONGEST], MUTED), width)
     if finding.original and not original:
         yield key_hint("o", "OLM's own words")
-    yield from listed("Consequences", picture.consequences(finding), width)
+    yield from listed("Consequences", snapshot.consequences(finding), width)
 
 
 def background_lines(finding: Finding, width: int) -> Iterator[Content]:
@@ -86,10 +86,10 @@ def offer(finding: Finding, width: int) -> list[Content]:
     return hanging(pill("f", GOOD) + " ", text(remedy.title if remedy else finding.remedies[0], GOOD), width)
 
 
-def _cure(picture: Picture, finding: Finding, width: int) -> Iterator[Content]:
-    root = picture.finding(finding.caused_by) if finding.caused_by else None
+def _cure(snapshot: Snapshot, finding: Finding, width: int) -> Iterator[Content]:
+    root = snapshot.finding(finding.caused_by) if finding.caused_by else None
     advice = finding.advice or (root.advice if root else "")
-    to_fix = curable(picture, finding)
+    to_fix = curable(snapshot, finding)
     if to_fix or advice:
         yield BLANK
     if to_fix:
@@ -98,10 +98,10 @@ def _cure(picture: Picture, finding: Finding, width: int) -> Iterator[Content]:
         yield from hanging(text("→ ", GOOD), block(advice, "" if to_fix else GOOD), width)
 
 
-def _chain(picture: Picture, finding: Finding, width: int) -> Iterator[Content]:
+def _chain(snapshot: Snapshot, finding: Finding, width: int) -> Iterator[Content]:
     """From the root down to this finding."""
     chain = [finding]
-    while (cause := picture.finding(chain[0].via)) and cause not in chain:
+    while (cause := snapshot.finding(chain[0].via)) and cause not in chain:
         chain.insert(0, cause)
     for depth, each in enumerate(chain):
         yield from hanging("  " * (depth - 1) + "╰─" * bool(depth), mention(each), width)

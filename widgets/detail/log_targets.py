@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from console.checks.notions.olm import component_of
+from console.analysis.olm import component_of
 from console.model import kinds, names
 from console.model.kinds import Key
 from console.model.workloads import Pod

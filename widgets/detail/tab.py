@@ -19,7 +19,7 @@ class Tab(Vertical):
         return next(child for child in self.children if child.can_focus)
 
     def follow(self, selection: Selection) -> None:
-        """Called, while the tab is shown, for each new picture and each move of the cursor."""
+        """Called, while the tab is shown, for each new snapshot and each move of the cursor."""
         raise NotImplementedError
 
     def leave(self) -> None:

@@ -83,7 +83,7 @@ class UpgradesTab(Tab):
         yield from (self._top, self._table, self._note)
 
     def follow(self, selection: Selection) -> None:
-        self._readings.request(lambda: self._read(selection.picture.namespace))
+        self._readings.request(lambda: self._read(selection.snapshot.namespace))
 
     def to_copy(self) -> tuple[str, str]:
         rows = [[row.id.path, *(cell.text for cell in row.cells)] for row in self._table.rows]

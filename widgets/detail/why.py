@@ -68,16 +68,16 @@ class WhyTab(Tab):
         return lines if self.size.height >= _ROOMY else filter(None, lines)
 
     def _about(self, selection: Selection, width: int) -> Iterator[Content]:
-        picture, key, node, findings = selection.picture, selection.key, selection.node, selection.findings
+        snapshot, key, node, findings = selection.snapshot, selection.key, selection.node, selection.findings
         if key is None:
-            yield from standing_lines(picture, width)
+            yield from standing_lines(snapshot, width)
             return
         for number, finding in enumerate(findings[:_MOST_EXPLAINED]):
             if number and finding.caused_by == findings[0].id:
                 continue  # It is listed among the consequences.
             if number:
                 yield from (BLANK, text("─" * min(width, 40), FAINT))
-            yield from finding_lines(picture, finding, width, original=self._original)
+            yield from finding_lines(snapshot, finding, width, original=self._original)
         if not findings:
             yield from hanging("", text(f"{key.kind} ", INFO) + text(key.path, "bold"), width)
             yield from _without_findings(selection, width)
@@ -86,20 +86,20 @@ class WhyTab(Tab):
             if findings:
                 yield heading(key.kind)
             record = self._record if self._record and self._record.key == key else None
-            yield from fact_lines(node, record, picture.time, width)
+            yield from fact_lines(node, record, snapshot.time, width)
         if findings:
             yield from background_lines(findings[0], width)
 
 
 def _without_findings(selection: Selection, width: int) -> Iterator[Content]:
-    picture = selection.picture
+    snapshot = selection.snapshot
     if below := selection.below:
         yield from listed("Findings under it", below, width)
         if to_fix := selection.to_fix:
             yield from (BLANK, *offer(to_fix, width))
-    elif pending := [each.code for each in picture.pending if each.key == selection.key]:
+    elif pending := [each.code for each in snapshot.pending if each.key == selection.key]:
         yield from hanging("", text(f"◔ Too recent to judge: {', '.join(pending)}.", INFO), width)
-    elif not picture.synced:
+    elif not snapshot.synced:
         yield text("Not judged yet.", MUTED)
     else:
-        yield text("No finding here in what was read." if caveats(picture) else "No finding here.", MUTED)
+        yield text("No finding here in what was read." if caveats(snapshot) else "No finding here.", MUTED)

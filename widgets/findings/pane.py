@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.clock import format_age
 from console.model.findings import Finding
 from console.model.kinds import short_kind
@@ -36,37 +36,37 @@ class FindingsPane(RowList[FindingRow]):
 
     def __init__(self) -> None:
         super().__init__(classes="pane")
-        self._picture: Picture | None = None
+        self._snapshot: Snapshot | None = None
         self._sieve = Sieve()
         self._open: set[str] = set()
         self._now = 0.0
         self._standing_wanted = False
         self._code_width = self._object_width = 0
 
-    def show(self, picture: Picture, sieve: Sieve, now: float) -> None:
-        self._picture, self._sieve, self._now = picture, sieve, now
-        roots = sum(finding.counts for finding in picture.roots)
-        notes = [text(count(roots, "root cause"), MUTED)] * bool(roots) + caveats(picture) * picture.synced
+    def show(self, snapshot: Snapshot, sieve: Sieve, now: float) -> None:
+        self._snapshot, self._sieve, self._now = snapshot, sieve, now
+        roots = sum(finding.counts for finding in snapshot.roots)
+        notes = [text(count(roots, "root cause"), MUTED)] * bool(roots) + caveats(snapshot) * snapshot.synced
         self.retitle(
             text("Findings") + Content.assemble(*(text(" · ", FAINT) + each for each in notes)).stylize("not bold")
         )
-        self._list(picture)
+        self._list(snapshot)
 
-    def selection(self, picture: Picture) -> Selection:
+    def selection(self, snapshot: Snapshot) -> Selection:
         finding = self.current.finding if self.current else None
-        return select(picture, finding.object.key, [finding]) if finding else Selection(picture)
+        return select(snapshot, finding.object.key, [finding]) if finding else Selection(snapshot)
 
     def reveal_standing(self) -> None:
         self._standing_wanted = True
-        if self._picture:
-            self._list(self._picture)
+        if self._snapshot:
+            self._list(self._snapshot)
         self.place_cursor(self.index_of(STANDING))
 
     def reveal(self, finding: Finding, *, unfold: bool = False) -> None:
         """A folded consequence is stood for by its root."""
-        if unfold and finding.caused_by and self._picture:
+        if unfold and finding.caused_by and self._snapshot:
             self._open.add(finding.caused_by)
-            self._list(self._picture)
+            self._list(self._snapshot)
         own = self.index_of(finding.id)
         self.place_cursor(self.index_of(finding.caused_by) if own is None else own)
 
@@ -80,14 +80,14 @@ class FindingsPane(RowList[FindingRow]):
         return False
 
     def action_fold(self, open: bool | None) -> None:
-        if self._picture and self.current and (finding := self.current.finding):
+        if self._snapshot and self.current and (finding := self.current.finding):
             root = finding.caused_by or finding.id
             if root not in self._open if open is None else open:
                 self._open.add(root)
             else:
                 self._open.discard(root)
                 self.action_jump(self.index_of(root) or 0)
-            self._list(self._picture)
+            self._list(self._snapshot)
 
     def clicked(self, column: int, *, again: bool) -> None:
         if again:
@@ -118,19 +118,19 @@ class FindingsPane(RowList[FindingRow]):
         return folded + text(f"{format_age(self._now - finding.since) if finding.since else '':>4}", MUTED)
 
     def _standing(self, width: int) -> Content:
-        picture = self._picture
-        if picture is None or not picture.synced:
-            return progress_line(picture)
-        if any(finding.active for finding in picture.findings):
-            said = Content("  ").join(caveats(picture)) or text("All was read.", MUTED)
+        snapshot = self._snapshot
+        if snapshot is None or not snapshot.synced:
+            return progress_line(snapshot)
+        if any(finding.active for finding in snapshot.findings):
+            said = Content("  ").join(caveats(snapshot)) or text("All was read.", MUTED)
             said = said if len(self.rows) > 1 else text("No finding matches.", MUTED)
         else:
-            said = all_clear(picture)
+            said = all_clear(snapshot)
         return spread(said, key_hint("i", "details"), width)
 
-    def _list(self, picture: Picture) -> None:
+    def _list(self, snapshot: Snapshot) -> None:
         families: dict[str, list[Finding]] = defaultdict(list)
-        for finding in picture.findings:
+        for finding in snapshot.findings:
             families[finding.caused_by or finding.id].append(finding)
         rows = []
         for id, (root, *consequences) in families.items():
@@ -142,8 +142,8 @@ class FindingsPane(RowList[FindingRow]):
         self._code_width = max((len(branch + each.code) + 2 for branch, each in listed), default=0)
         keys = (each.object.key for _, each in listed)
         self._object_width = max((len(f"{short_kind(key.kind)} {key.path}") for key in keys), default=0)
-        if not any(finding.active for finding in picture.findings):
+        if not any(finding.active for finding in snapshot.findings):
             rows.insert(0, FindingRow(STANDING))
-        elif caveats(picture) or self._standing_wanted or not rows:
+        elif caveats(snapshot) or self._standing_wanted or not rows:
             rows.append(FindingRow(STANDING))
         self.replace_rows(rows)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from textual.content import Content
 
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.clock import format_age
 from console.model.events import Read
 from console.model.text import count, listing
@@ -14,8 +14,8 @@ from widgets.look import BLANK, ERROR, GOOD, INFO, MUTED, WARNING, hanging, head
 _MOST_LISTED = 30
 
 
-def progress_line(picture: Picture | None) -> Content:
-    progress = picture.progress if picture else None
+def progress_line(snapshot: Snapshot | None) -> Content:
+    progress = snapshot.progress if snapshot else None
     if progress is None:
         return text("Reading…", MUTED)
     words = text(progress.text, MUTED)
@@ -24,45 +24,45 @@ def progress_line(picture: Picture | None) -> Content:
     return meter(progress.done / progress.total, 16) + text(f" {progress.done:,}/{progress.total:,}  ") + words
 
 
-def caveats(picture: Picture) -> list[Content]:
+def caveats(snapshot: Snapshot) -> list[Content]:
     parts = (
-        (picture.stale, "▲ out of date", ERROR),
-        (not_read(picture), "? not all was read", WARNING),
-        (picture.pending, f"◔ {len(picture.pending)} too recent to judge", INFO),
-        (picture.notices, f"! {count(len(picture.notices), 'notice')}", WARNING),
+        (snapshot.stale, "▲ out of date", ERROR),
+        (not_read(snapshot), "? not all was read", WARNING),
+        (snapshot.pending, f"◔ {len(snapshot.pending)} too recent to judge", INFO),
+        (snapshot.notices, f"! {count(len(snapshot.notices), 'notice')}", WARNING),
     )
     return [text(words, style) for present, words, style in parts if present]
 
 
-def all_clear(picture: Picture) -> Content:
+def all_clear(snapshot: Snapshot) -> Content:
     """A tick only if all was read and judged."""
-    if not picture.synced:
+    if not snapshot.synced:
         return text("Nothing is judged until all is read.", MUTED)
-    if caveats(picture):
+    if caveats(snapshot):
         return text("No active findings in what was read.")
-    return text("✔ No active findings." if picture.findings else "✔ No findings.", f"{GOOD} bold")
+    return text("✔ No active findings." if snapshot.findings else "✔ No findings.", f"{GOOD} bold")
 
 
-def standing_lines(picture: Picture, width: int) -> Iterator[Content]:
-    troubled = any(finding.active for finding in picture.findings)
-    yield from hanging("", text(verdict(picture), "bold") if troubled else all_clear(picture), width)
-    if not picture.synced:
+def standing_lines(snapshot: Snapshot, width: int) -> Iterator[Content]:
+    troubled = any(finding.active for finding in snapshot.findings)
+    yield from hanging("", text(verdict(snapshot), "bold") if troubled else all_clear(snapshot), width)
+    if not snapshot.synced:
         return
     details = dict.fromkeys(
         f"{entry.kind}: {entry.detail}"
-        for entry in picture.coverage
+        for entry in snapshot.coverage
         if entry.detail and entry.status in (Read.FORBIDDEN, Read.FAILED, Read.STALE)
     )
     sections = {
-        "Not read": not_read(picture),
+        "Not read": not_read(snapshot),
         "Too recent to judge": [
-            f"{each.code} on {each.key}, if it lasts {format_age(each.due - picture.time)} more"
-            for each in picture.pending
+            f"{each.code} on {each.key}, if it lasts {format_age(each.due - snapshot.time)} more"
+            for each in snapshot.pending
         ],
-        "Notices": list(picture.notices),
+        "Notices": list(snapshot.notices),
         "What the server said": list(details),
         "Checks that may have missed a fault": [
-            f"{each.code}, without {listing(each.unread)}" for each in picture.limited
+            f"{each.code}, without {listing(each.unread)}" for each in snapshot.limited
         ],
     }
     for title, facts in sections.items():

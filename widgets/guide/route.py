@@ -100,7 +100,7 @@ class Route:
 
     def _propose(self, finding: Finding, remedy: str, choice: str = "") -> Proposal:
         """The guide may have been open for long, and someone else may have been at work."""
-        present = self._session.picture().finding(finding.id)
+        present = self._session.snapshot().finding(finding.id)
         if present is None or not present.active:
             raise CannotProceed(f"{finding.code} on {finding.object.key} has cleared, so there is nothing to repair.")
         return self.repairs.propose(present, remedy, choice)

@@ -1,4 +1,4 @@
-"""Brings a session's pictures to the screen, never faster than it can draw them."""
+"""Brings a session's snapshots to the screen, never faster than it can draw them."""
 
 import asyncio
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from textual.message import Message
 from textual.widget import Widget
 
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.errors import CannotProceed
 from console.session.session import Session
 from widgets.background import off_thread
@@ -15,11 +15,11 @@ _WHILE_LOADING = 0.2
 
 
 @dataclass
-class Pictured(Message, bubble=False):
-    picture: Picture
+class SnapshotTaken(Message, bubble=False):
+    snapshot: Snapshot
 
     def can_replace(self, message: Message) -> bool:
-        return isinstance(message, Pictured)
+        return isinstance(message, SnapshotTaken)
 
 
 class Loaded(Message, bubble=False):
@@ -35,8 +35,8 @@ async def feed(session: Session, screen: Widget) -> None:
     loading = off_thread(session.load)
     while not loading.done():
         # A recording is judged as it is read, and those findings are not yet its last word.
-        if not (picture := await off_thread(session.picture)).synced:
-            screen.post_message(Pictured(picture))
+        if not (snapshot := await off_thread(session.snapshot)).synced:
+            screen.post_message(SnapshotTaken(snapshot))
         await asyncio.wait([loading], timeout=_WHILE_LOADING)
     try:
         loading.result()
@@ -44,6 +44,6 @@ async def feed(session: Session, screen: Widget) -> None:
         screen.post_message(Failed(error))
         return
     screen.post_message(Loaded())
-    pictures = session.pictures()
-    while latest := await off_thread(lambda: next(pictures, None)):
-        screen.post_message(Pictured(latest))
+    snapshots = session.snapshots()
+    while latest := await off_thread(lambda: next(snapshots, None)):
+        screen.post_message(SnapshotTaken(latest))

@@ -2,7 +2,7 @@
 
 from textual.content import Content
 
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.clock import format_age, format_time
 from console.model.events import Timing
 from console.model.findings import Severity
@@ -19,21 +19,21 @@ class Header(Bar):
         super().__init__()
         self._cluster = cluster
         self._readonly = readonly
-        self._picture: Picture | None = None
+        self._snapshot: Snapshot | None = None
         self._now = 0.0
 
-    def show(self, picture: Picture | None, now: float) -> None:
-        self._picture, self._now = picture, now
+    def show(self, snapshot: Snapshot | None, now: float) -> None:
+        self._snapshot, self._now = snapshot, now
         self.redraw()
 
     def words(self, width: int) -> Content:
-        picture = self._picture
-        right = Content(" ").join(self._state(picture) if picture else [])
-        name = (picture and picture.source.name) or self._cluster
+        snapshot = self._snapshot
+        right = Content(" ").join(self._state(snapshot) if snapshot else [])
+        name = (snapshot and snapshot.source.name) or self._cluster
         room = width - right.cell_length - 2
-        parts = {"name": text(shortened(name, room * 2 // 3 if picture else room), "bold")}
-        if picture:
-            parts |= _details(picture, self._now)
+        parts = {"name": text(shortened(name, room * 2 // 3 if snapshot else room), "bold")}
+        if snapshot:
+            parts |= _details(snapshot, self._now)
         brand = pill("olmconsole", ACCENT) + " " if width >= 100 or not name else Content()
         left = Content()
         for dispensable in ("operators", "user", "scope", ""):
@@ -46,34 +46,34 @@ class Header(Bar):
                 parts.pop(dispensable, None)
         return spread(left, right, width)
 
-    def _state(self, picture: Picture) -> list[Content]:
-        totals = ((each, picture.total(each)) for each in Severity)
+    def _state(self, snapshot: Snapshot) -> list[Content]:
+        totals = ((each, snapshot.total(each)) for each in Severity)
         state = [text(f"{each.symbol} {total} ", f"{severity_style(each)} bold") for each, total in totals if total]
-        if picture.stale:
-            since = min(entry.time for entry in picture.stale)
+        if snapshot.stale:
+            since = min(entry.time for entry in snapshot.stale)
             state.append(pill(f"STALE {format_age(self._now - since)}", ERROR))
-        if picture.source.type != "cluster" and picture.source.name:
-            state.append(pill(picture.source.type.upper(), INFO))
+        if snapshot.source.type != "cluster" and snapshot.source.name:
+            state.append(pill(snapshot.source.type.upper(), INFO))
         if self._readonly:
             state.append(pill("READ-ONLY", WARNING))
         return state
 
 
-def _details(picture: Picture, now: float) -> dict[str, Content]:
+def _details(snapshot: Snapshot, now: float) -> dict[str, Content]:
     return {
-        "user": text(picture.source.user, MUTED),
-        "scope": text(f"in {picture.namespace}" if picture.namespace else "", MUTED),
-        "freshness": _freshness(picture, now),
-        "operators": text(count(picture.operators, "operator") if picture.synced else "", MUTED),
+        "user": text(snapshot.source.user, MUTED),
+        "scope": text(f"in {snapshot.namespace}" if snapshot.namespace else "", MUTED),
+        "freshness": _freshness(snapshot, now),
+        "operators": text(count(snapshot.operators, "operator") if snapshot.synced else "", MUTED),
     }
 
 
-def _freshness(picture: Picture, now: float) -> Content:
-    if not picture.synced:
+def _freshness(snapshot: Snapshot, now: float) -> Content:
+    if not snapshot.synced:
         return text("reading…", WARNING)
-    if picture.source.timing is not Timing.LIVE:
-        return text(format_time(picture.time).replace("T", " ") if picture.time else "undated", MUTED)
-    if picture.stale:
+    if snapshot.source.timing is not Timing.LIVE:
+        return text(format_time(snapshot.time).replace("T", " ") if snapshot.time else "undated", MUTED)
+    if snapshot.stale:
         return text("reconnecting", ERROR)
-    silence = now - picture.last_contact
+    silence = now - snapshot.last_contact
     return text("● live", GOOD) + text(f" {format_age(silence)} ago" * (silence >= _RECENT), MUTED)

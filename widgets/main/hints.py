@@ -22,7 +22,7 @@ def hints(panes: Panes, *, replaying: bool) -> Iterator[Hint]:
     if selection and not (inside and detail.tab.WHOLE_SCREEN):
         if selection.to_fix:
             yield ("f", "fix")
-        if any(finding.counts for finding in selection.picture.findings) and not inside:
+        if any(finding.counts for finding in selection.snapshot.findings) and not inside:
             yield ("n", "next problem")
     if inside:
         yield from (("c", "copy"), ("z", "zoom"), *_LOOKS)

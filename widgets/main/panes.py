@@ -5,7 +5,7 @@ from textual.containers import Container, Vertical
 from textual.message import Message
 from textual.widget import Widget
 
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.kinds import Key
 from console.model.text import one_line
 from widgets.detail.pane import DetailPane
@@ -30,7 +30,7 @@ class Panes(Vertical):
         self.zoomed: Widget | None = None
         self._upper = Container(self.trees, self.detail, id="upper")
         self._leader: TreePane | FindingsPane = self.findings
-        self._picture: Picture | None = None
+        self._snapshot: Snapshot | None = None
         self._now = 0.0
         self._placed = False  # Whether the user, or the first fault, has put the cursor somewhere.
         self._last_list: Widget = self.trees
@@ -39,24 +39,24 @@ class Panes(Vertical):
         yield self._upper
         yield self.findings
 
-    def show(self, picture: Picture, now: float) -> None:
-        self._picture, self._now = picture, now
-        self.trees.show(picture, self.sieve)
-        self.findings.show(picture, self.sieve, now)
-        if not self._placed and (first := next((each for each in picture.findings if each.counts), None)):
+    def show(self, snapshot: Snapshot, now: float) -> None:
+        self._snapshot, self._now = snapshot, now
+        self.trees.show(snapshot, self.sieve)
+        self.findings.show(snapshot, self.sieve, now)
+        if not self._placed and (first := next((each for each in snapshot.findings if each.counts), None)):
             self.go_to_finding(first.id)
         else:
             self._reselect()
 
     def sift(self, sieve: Sieve) -> None:
         self.sieve, self._placed = sieve, True
-        if self._picture:
-            self.show(self._picture, self._now)
+        if self._snapshot:
+            self.show(self._snapshot, self._now)
             if sieve.words:
                 self.trees.go_to_first_match()
 
     def go_to_finding(self, id: str) -> None:
-        if self._picture and (finding := self._picture.finding(id)):
+        if self._snapshot and (finding := self._snapshot.finding(id)):
             self.findings.reveal(finding, unfold=True)
             self._follow(self.findings)
 
@@ -129,7 +129,7 @@ class Panes(Vertical):
             self.findings.reveal(selection.findings[0])
 
     def _reselect(self) -> None:
-        if self._picture:
-            self.selection = self._leader.selection(self._picture)
+        if self._snapshot:
+            self.selection = self._leader.selection(self._snapshot)
             self.detail.follow(self.selection)
             self.post_message(self.Selected())

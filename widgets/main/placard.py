@@ -3,15 +3,15 @@
 from textual.content import Content
 from textual.widgets import Static
 
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.errors import CannotProceed
 from widgets.findings.standing import progress_line
 from widgets.look import ERROR, GOOD, block, heading, text
 
 
 class Placard(Static):
-    def loading_progress(self, picture: Picture | None) -> None:
-        self._say(heading("olmconsole"), progress_line(picture))
+    def loading_progress(self, snapshot: Snapshot | None) -> None:
+        self._say(heading("olmconsole"), progress_line(snapshot))
 
     def failure(self, error: CannotProceed) -> None:
         hint = [text("→ ", GOOD) + block(error.hint, GOOD)] * bool(error.hint)

@@ -33,7 +33,7 @@ class ReplayBar(Bar):
         controls[name]()
 
     def newly_jumped_to(self, time: float) -> str | None:
-        """The id of the finding, once, when the picture of that moment has come."""
+        """The id of the finding, once, when the snapshot of that moment has come."""
         state = self._replay.state
         if state.time != time or (state.finding, time) == self._jumped:
             return None

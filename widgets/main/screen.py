@@ -1,4 +1,4 @@
-"""The main screen: it passes pictures to its parts, and keys to whoever acts on them."""
+"""The main screen: it passes snapshots to its parts, and keys to whoever acts on them."""
 
 from pathlib import Path
 from typing import ClassVar
@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.errors import CannotProceed
 from console.model.events import Timing
 from console.sources.recording.writer import recording_name
@@ -16,7 +16,7 @@ from widgets.background import off_thread
 from widgets.guide import entry as guide
 from widgets.key_bar import KeyBar
 from widgets.main import commands
-from widgets.main.feed import Failed, Pictured, feed
+from widgets.main.feed import Failed, SnapshotTaken, feed
 from widgets.main.header import Header
 from widgets.main.help import HelpScreen
 from widgets.main.hints import FAILED, hints, why_no_fix
@@ -44,7 +44,7 @@ class MainScreen(Screen[None]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         cluster = workspace.session.source.cluster
-        self.picture: Picture | None = None
+        self.snapshot: Snapshot | None = None
         self.failure: CannotProceed | None = None
         self.panes = Panes(workspace)
         self._workspace = workspace
@@ -68,30 +68,30 @@ class MainScreen(Screen[None]):
         if self._workspace.session.source.cluster:
             guide.offer_unfinished(self.app, self._workspace.session)
 
-    def on_pictured(self, message: Pictured) -> None:
-        self.picture = picture = message.picture
-        now = self._now(picture)
-        self._header.show(picture, now)
+    def on_snapshot_taken(self, message: SnapshotTaken) -> None:
+        self.snapshot = snapshot = message.snapshot
+        now = self._now(snapshot)
+        self._header.show(snapshot, now)
         if not self.has_class("-filled"):
-            if not (picture.synced or picture.forest.roots):
-                self._placard.loading_progress(picture)
+            if not (snapshot.synced or snapshot.forest.roots):
+                self._placard.loading_progress(snapshot)
                 return
             self.add_class("-filled")
             self.set_focus(self.panes.trees)
-        self.panes.show(picture, now)
+        self.panes.show(snapshot, now)
         if self._replay:
             self._replay.redraw()
-            self.panes.go_to_finding(self._replay.newly_jumped_to(picture.time) or "")
+            self.panes.go_to_finding(self._replay.newly_jumped_to(snapshot.time) or "")
 
     def on_failed(self, message: Failed) -> None:
-        self.picture, self.failure = None, message.error
+        self.snapshot, self.failure = None, message.error
         self.remove_class("-filled")
         self._header.show(None, 0.0)
         self._placard.failure(message.error)
         self._keys.show(*FAILED)
 
     def on_panes_selected(self) -> None:
-        if self.picture:
+        if self.snapshot:
             self._keys.show(*hints(self.panes, replaying=self._replay is not None))
 
     on_descendant_focus = on_panes_selected
@@ -160,7 +160,7 @@ class MainScreen(Screen[None]):
             self.notify("Select a Subscription, or anything under one, to dance it.")
 
     def action_replay(self, control: str) -> None:
-        if self._replay and self.picture and self.picture.synced:
+        if self._replay and self.snapshot and self.snapshot.synced:
             self._replay.control(control)
 
     def action_copy(self) -> None:
@@ -170,19 +170,19 @@ class MainScreen(Screen[None]):
 
     @work
     async def action_save(self) -> None:
-        if self.picture:
-            path = Path(recording_name(self.picture.source.name, self._now(self.picture)))
+        if self.snapshot:
+            path = Path(recording_name(self.snapshot.source.name, self._now(self.snapshot)))
             try:
                 await off_thread(self._workspace.seen.save, path)
                 self.notify(f"Saved {path} in the current folder. Open it with --from.", timeout=10)
             except CannotProceed as error:
                 self.notify(str(error), severity="error", timeout=10)
 
-    def _now(self, picture: Picture) -> float:
-        live = picture.source.timing is Timing.LIVE and picture.synced
-        return self._workspace.session.source.clock.now() if live else picture.time
+    def _now(self, snapshot: Snapshot) -> float:
+        live = snapshot.source.timing is Timing.LIVE and snapshot.synced
+        return self._workspace.session.source.clock.now() if live else snapshot.time
 
     def _tick(self) -> None:
-        if self.picture and self.is_current and (now := self._now(self.picture)) != self.picture.time:
-            self._header.show(self.picture, now)
-            self.panes.findings.show(self.picture, self.panes.sieve, now)
+        if self.snapshot and self.is_current and (now := self._now(self.snapshot)) != self.snapshot.time:
+            self._header.show(self.snapshot, now)
+            self.panes.findings.show(self.snapshot, self.panes.sieve, now)

@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from console.graph.nodes import Copies, Forest, Node
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.kinds import Key
 from widgets.look import MUTED, WARNING, block, text
 from widgets.row_list import RowList
@@ -32,21 +32,21 @@ class TreePane(RowList[TreeRow]):
         self._leading: set[Key] = set()
         self._open: dict[Hashable, bool] = {}
 
-    def show(self, picture: Picture, sieve: Sieve) -> None:
-        self._forest, self._leading = sieve.sift(picture.forest)
+    def show(self, snapshot: Snapshot, sieve: Sieve) -> None:
+        self._forest, self._leading = sieve.sift(snapshot.forest)
         if sieve.words != self._sieve.words:
             # A match must not hide in a branch that was folded by hand.
             self._open = {id: True for id, open in self._open.items() if open}
         self._sieve = sieve
-        self.when_empty = block(_why_empty(picture, sieve), MUTED)
+        self.when_empty = block(_why_empty(snapshot, sieve), MUTED)
         self.retitle(text("Operators") + text(f" {sieve.label}" * any(sieve), WARNING))
         self._flatten()
 
-    def selection(self, picture: Picture) -> Selection:
+    def selection(self, snapshot: Snapshot) -> Selection:
         row = self.current
         if row and isinstance(row.item, Copies):
-            return select(picture, row.key, findings_on(row.item))
-        return select(picture, row.key if row else None)
+            return select(snapshot, row.key, findings_on(row.item))
+        return select(snapshot, row.key if row else None)
 
     def reveal(self, key: Key) -> None:
         trail = trail_to(self._forest, key)
@@ -117,13 +117,13 @@ class TreePane(RowList[TreeRow]):
         self.replace_rows(flattener.rows, repaint=False)
 
 
-def _why_empty(picture: Picture, sieve: Sieve) -> str:
-    if not picture.synced:
+def _why_empty(snapshot: Snapshot, sieve: Sieve) -> str:
+    if not snapshot.synced:
         return "Reading…"
     if sieve.words:
         return f"Nothing matches “{sieve.words}”.\nPress esc to clear the filter."
     if sieve.problems_only:
         return "No operator has a finding.\nPress ctrl+z to show them all."
-    if picture.namespace:
-        return f"No operator was found in namespace {picture.namespace}.\nStart with -A to see all namespaces."
+    if snapshot.namespace:
+        return f"No operator was found in namespace {snapshot.namespace}.\nStart with -A to see all namespaces."
     return "No operator was found.\nPress i to see what was read."

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model import kinds
 from console.model.fields import Json
 from console.model.kinds import Key
@@ -36,12 +36,12 @@ _NO_BRIDGE = (
 )
 
 
-def plan_dance(key: Key, picture: Picture, read: Reads) -> Plan:
+def plan_dance(key: Key, snapshot: Snapshot, read: Reads) -> Plan:
     try:
         members = members_of(key, read)
     except NeverInstalled as refusal:
-        raise with_its_cause(refusal, key, picture) from None
-    assessment = assess(members, picture, read)
+        raise with_its_cause(refusal, key, snapshot) from None
+    assessment = assess(members, snapshot, read)
     csvs = [csv for each in members for csv in each.csvs]
     returning_csvs = [each.csv for each in members if each.csv]
     lost = _documents([each for csv in csvs for each in lost_with(csv, read)], read)
@@ -204,7 +204,7 @@ def _for_finding(case: Case) -> Plan:
     key = next(iter(involved(finding, kinds.SUBSCRIPTION)), None) or next(claiming, None)
     if key is None:
         raise Refused(f"{finding.object.key} has no Subscription, so nothing could reinstall it.")
-    return plan_dance(key, case.picture, read)
+    return plan_dance(key, case.snapshot, read)
 
 
 dance = Remedy(

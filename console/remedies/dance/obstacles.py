@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from console.checks.notions.catalogs import connection_trouble, global_namespaces
-from console.checks.notions.pods import first_trouble
-from console.graph.picture import Picture
+from console.analysis.catalogs import connection_trouble, global_namespaces
+from console.analysis.pods import first_trouble
+from console.graph.snapshot import Snapshot
 from console.model import names
 from console.model.catalogs import CatalogSource
 from console.model.findings import Finding, Severity
@@ -35,15 +35,15 @@ class Assessment:
     cures: list[str] = field(default_factory=list)
 
 
-def assess(members: list[Member], picture: Picture, read: Reads) -> Assessment:
+def assess(members: list[Member], snapshot: Snapshot, read: Reads) -> Assessment:
     """Raises Refused with the real cause. Fresh reads come first, as a finding may still be within its grace."""
     result = Assessment()
     _catalogs(members, read, result)
     _group(members, read, result)
     for member in members:
         _pods(member, read)
-    _looping_children(members, picture)
-    _findings(members, picture, result)
+    _looping_children(members, snapshot)
+    _findings(members, snapshot, result)
     _neighbours(members, read)
     for member in members:
         _offer(member, read, result)
@@ -114,29 +114,29 @@ def _pods(member: Member, read: Reads) -> None:
                 raise Refused(" ".join((cause, *trouble.evidence)), trouble.advice)
 
 
-def with_its_cause(refusal: Refused, subscription: Key, picture: Picture) -> Refused:
-    root = next(iter(_root_causes({subscription}, picture)), None)
+def with_its_cause(refusal: Refused, subscription: Key, snapshot: Snapshot) -> Refused:
+    root = next(iter(_root_causes({subscription}, snapshot)), None)
     return Refused(f"{refusal.cause} The cause is {root.code}: {root.message}", _instead(root)) if root else refusal
 
 
-def _root_causes(ours: set[Key], picture: Picture) -> list[Finding]:
-    errors = [each for each in picture.findings if each.active and each.severity is Severity.ERROR]
+def _root_causes(ours: set[Key], snapshot: Snapshot) -> list[Finding]:
+    errors = [each for each in snapshot.findings if each.active and each.severity is Severity.ERROR]
     concerning = (each for each in errors if each.object.key in ours or each.code in _EVERYWHERE)
-    return list({each.caused_by or each.id: picture.finding(each.caused_by) or each for each in concerning}.values())
+    return list({each.caused_by or each.id: snapshot.finding(each.caused_by) or each for each in concerning}.values())
 
 
-def _looping_children(members: list[Member], picture: Picture) -> None:
+def _looping_children(members: list[Member], snapshot: Snapshot) -> None:
     parents = {each.subscription.key for each in members}
-    for finding in picture.findings:
+    for finding in snapshot.findings:
         if finding.active and finding.code == "recreate-loop" and any(ref.key in parents for ref in finding.related):
-            root = picture.finding(finding.caused_by) or finding
+            root = snapshot.finding(finding.caused_by) or finding
             cause = f"Its child {finding.object.key.name} is in a loop, and a dance cannot pin what keeps vanishing."
             raise Refused(f"{cause} The cause is {root.code}: {root.message}", _instead(root))
 
 
-def _findings(members: list[Member], picture: Picture, result: Assessment) -> None:
+def _findings(members: list[Member], snapshot: Snapshot, result: Assessment) -> None:
     ours = keys_of(members)
-    for root in _root_causes(ours, picture):
+    for root in _root_causes(ours, snapshot):
         if root.code == _UNEXPLAINED:
             result.questions.append(f"The cause is not known, so a dance may not help. {root.message} Try it?")
         elif root.object.key in ours and ("dance" in root.remedies or root.code in _ALSO_CURED):

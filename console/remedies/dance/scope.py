@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from console.checks.notions.packages import is_of_package
+from console.analysis.packages import is_of_package
 from console.model import kinds, names
 from console.model.csv import Csv
 from console.model.fields import Fields

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from console.checks.notions.packages import is_of_package
+from console.analysis.packages import is_of_package
 from console.model import kinds
 from console.model.csv import Csv
 from console.model.fields import Fields, Json

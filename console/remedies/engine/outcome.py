@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from console.graph.nodes import Node
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model.kinds import Key
 from console.model.text import count
 from console.remedies.engine.journal import Journal
@@ -57,7 +57,7 @@ def describe_state(journal: Journal) -> list[str]:
     return lines
 
 
-def trees_around(picture: Picture, subject: Key) -> tuple[Node, ...]:
-    forest = picture.forest
+def trees_around(snapshot: Snapshot, subject: Key) -> tuple[Node, ...]:
+    forest = snapshot.forest
     others = (root for root in (*forest.catalogs, *forest.groups) if root.key == subject)
     return (*(root for root in forest.roots if root.key.namespace == subject.namespace), *others)

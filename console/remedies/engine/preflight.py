@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from console.graph.picture import Picture
+from console.graph.snapshot import Snapshot
 from console.model import kinds, names
 from console.model.cluster import Cluster
 from console.model.errors import ApiError
@@ -48,10 +48,10 @@ def _forbidden(step: Single) -> str:
     return ""
 
 
-def staleness(picture: Picture) -> str:
-    if not picture.synced:
+def staleness(snapshot: Snapshot) -> str:
+    if not snapshot.synced:
         return "The cluster has not been read yet."
-    if kinds_down := sorted({each.kind for each in picture.stale}):
+    if kinds_down := sorted({each.kind for each in snapshot.stale}):
         return f"The watch of {listing(kinds_down)} is down, so the diagnosis may be out of date."
     return ""
 

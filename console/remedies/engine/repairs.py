@@ -37,7 +37,7 @@ class Repairs:
 
     @property
     def _source(self) -> SourceInfo:
-        return self._session.picture().source
+        return self._session.snapshot().source
 
     @property
     def archive(self) -> Archive:
@@ -45,7 +45,7 @@ class Repairs:
         return Archive(self._folder or runs_folder(demo=self._source.type == "demo"))
 
     def root_of(self, finding: Finding) -> Finding:
-        return self._session.picture().finding(finding.caused_by) or finding
+        return self._session.snapshot().finding(finding.caused_by) or finding
 
     def propose(self, finding: Finding, remedy: str = "", choice: str = "") -> Proposal:
         """With no remedy named, the gentlest that does not refuse."""
@@ -72,7 +72,7 @@ class Repairs:
         return proposal
 
     def propose_dance(self, subscription: Key) -> Proposal:
-        return self._propose(DANCE, subscription, lambda read: plan_dance(subscription, self._session.picture(), read))
+        return self._propose(DANCE, subscription, lambda read: plan_dance(subscription, self._session.snapshot(), read))
 
     def propose_resume(self, journal: Journal) -> Proposal:
         def as_planned(_: Reads) -> Plan:
@@ -121,7 +121,7 @@ class Repairs:
 
     def _propose_remedy(self, name: str, finding: Finding, choice: str) -> Proposal:
         def make(read: Reads) -> Plan:
-            plan = all_remedies()[name].plan(Case(finding, self._session.picture(), read, choice))
+            plan = all_remedies()[name].plan(Case(finding, self._session.snapshot(), read, choice))
             return structs.replace(plan, cures=plan.cures or (finding.id,))
 
         return self._propose(name, finding.object.key, make)
@@ -136,7 +136,7 @@ class Repairs:
         resuming: bool = False,
     ) -> Proposal:
         try:
-            if stale := preflight.staleness(self._session.picture()):
+            if stale := preflight.staleness(self._session.snapshot()):
                 raise Refused(stale, "Try again once the connection is back.")
             if journal:
                 self._insist_on_same_cluster(journal)

@@ -48,7 +48,7 @@ class Run(Controls):
         self._scribe: Scribe | None = None
 
     def execute(self, tell: Tell = lambda update: None) -> Outcome:
-        before = trees_around(self._session.picture(), self._plan.subject)
+        before = trees_around(self._session.snapshot(), self._plan.subject)
         error: BaseException | None = None
         with ExitStack() as holding:
             try:
@@ -67,7 +67,7 @@ class Run(Controls):
             error=error,
             journal=self._scribe.journal if self._scribe else None,
             before=before,
-            after=trees_around(self._session.picture(), self._plan.subject),
+            after=trees_around(self._session.snapshot(), self._plan.subject),
         )
 
     def _carry_out(self, pacer: Pacer, holding: ExitStack) -> tuple[Ending, str]:
@@ -91,15 +91,15 @@ class Run(Controls):
         return Ending.CURED, f"{plan.title} is done" + (", and the finding has stayed gone." if plan.cures else ".")
 
     def _open_journal(self, holding: ExitStack) -> Scribe:
-        plan, earlier, picture = self._plan, self._proposal.journal, self._session.picture()
-        if stale := preflight.staleness(picture):
+        plan, earlier, snapshot = self._plan, self._proposal.journal, self._session.snapshot()
+        if stale := preflight.staleness(snapshot):
             raise Stop(stale)
         if earlier:
             folder = earlier.folder
         else:
             self._insist_on_no_drift()
-            identity = identify(self._cluster, picture.source, plan.subject.namespace)
-            opened = Opened(self._clock.now(), VERSION, self._cluster.name, identity, picture.source.user)
+            identity = identify(self._cluster, snapshot.source, plan.subject.namespace)
+            opened = Opened(self._clock.now(), VERSION, self._cluster.name, identity, snapshot.source.user)
             folder = self._archive.begin(opened, plan, backup_text(plan, self._cluster))
         scribe = Scribe(folder)
         holding.callback(scribe.close)

@@ -1,7 +1,7 @@
 """A repair has worked when its finding is gone and stays gone, not when the API said 200."""
 
-from console.checks.check import RACE
-from console.graph.picture import Picture
+from console.analysis.timeouts import RACE
+from console.graph.snapshot import Snapshot
 from console.model.clock import format_age
 from console.model.findings import Severity, finding_id
 from console.remedies.engine.pacing import Pacer
@@ -21,11 +21,11 @@ def verify(plan: Plan, session: Session, pacer: Pacer, hold: float) -> str:
 
     def not_yet() -> str:
         nonlocal relapses, clear, seen
-        picture = session.picture()
-        if stale := staleness(picture):
+        snapshot = session.snapshot()
+        if stale := staleness(snapshot):
             seen = stale
             return stale
-        left = _left(plan, picture)
+        left = _left(plan, snapshot)
         relapses += clear and bool(left)
         clear, seen = not left, left or seen
         return "" if relapses >= _RELAPSES else left
@@ -39,10 +39,10 @@ def verify(plan: Plan, session: Session, pacer: Pacer, hold: float) -> str:
     return f"Every step was taken, and after {format_age(plan.patience)} it is not cured. {seen} {plan.lasting_cure}"
 
 
-def _left(plan: Plan, picture: Picture) -> str:
-    for finding in picture.findings:
+def _left(plan: Plan, snapshot: Snapshot) -> str:
+    for finding in snapshot.findings:
         spoils = finding.counts and finding.severity is Severity.ERROR and finding.object.key in plan.healthy
         if finding.active and (spoils or finding.id in plan.cures):
             return f"{finding.code}: {finding.message}"
-    settling = (each for each in picture.pending if finding_id(each.code, each.key) in plan.cures)
+    settling = (each for each in snapshot.pending if finding_id(each.code, each.key) in plan.cures)
     return next((f"The signs of {each.code} are still on {each.key}." for each in settling), "")

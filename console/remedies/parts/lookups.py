@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from console.checks.founding.reach import Reach, reach_of
+from console.analysis.reach import Reach, reach_of
 from console.model.catalogs import Channel, PackageManifest
 from console.model.csv import Csv
 from console.model.findings import Finding

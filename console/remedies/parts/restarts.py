@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from console.checks.notions.olm import component_of
-from console.checks.notions.pods import pod_trouble
+from console.analysis.olm import component_of
+from console.analysis.pods import pod_trouble
 from console.model import kinds
 from console.model.csv import Csv
 from console.model.kinds import Key

@@ -21,8 +21,8 @@ from console.sources.files.documents import Documents, kinds_named
 from console.sources.files.inputs import DAMAGE, Input, Shape, cause
 from console.sources.files.layout import Spot, end_time, spot
 from console.sources.files.limits import Unreadable
+from console.sources.files.loaded import LoadedObjects
 from console.sources.files.members import Member, members
-from console.sources.files.snapshot import Snapshot
 from console.sources.files.text import Text
 from console.sources.files.trimming import trimmed
 
@@ -37,10 +37,10 @@ _PACKED = re.compile(r"\.(tar|t?gz|t?xz|zip|jsonl)$")
 
 
 class Gather:
-    def __init__(self, input: Input, snapshot: Snapshot) -> None:
+    def __init__(self, input: Input, loaded: LoadedObjects) -> None:
         self._input = input
-        self._snapshot = snapshot
-        self._survey = snapshot.gathered
+        self._loaded = loaded
+        self._survey = loaded.gathered
         self._roots: tuple[str, ...] = ()
         self._homes: set[str | None] = set()
         self._local: dict[str | None, list[tuple[Member, Spot]]] = defaultdict(list)
@@ -58,8 +58,8 @@ class Gather:
             except (Unreadable, *DAMAGE) as error:
                 if not (self._found or self._loose):
                     raise
-                self._snapshot.notices.append(f"Only part of {self._input.name} was read: {cause(error)}.")
-                for survey in (self._survey, self._snapshot.dumped):
+                self._loaded.notices.append(f"Only part of {self._input.name} was read: {cause(error)}.")
+                for survey in (self._survey, self._loaded.dumped):
                     survey.ruined(f"only part of {self._input.name} was read")
             for member in self._loose:
                 if not member.name.startswith(self._roots):
@@ -67,7 +67,7 @@ class Gather:
             self._read_local()
         if not self._found:
             inside = f"; give --from the file {self._packed} itself" if self._packed else ""
-            broken = f" that can be read. {self._snapshot.notices[0][:-1]}" if self._snapshot.notices else ""
+            broken = f" that can be read. {self._loaded.notices[0][:-1]}" if self._loaded.notices else ""
             raise Unreadable(f"it holds no Kubernetes objects{broken or inside}")
 
     def _sort(self, member: Member) -> None:
@@ -76,13 +76,13 @@ class Gather:
             return  # macOS adds one beside each file that it packs.
         if base == "timestamp":
             with suppress(Unreadable, *DAMAGE), member.open() as stream:
-                self._snapshot.ended = latest(self._snapshot.ended, end_time(Text(stream).read()))
+                self._loaded.ended = latest(self._loaded.ended, end_time(Text(stream).read()))
         elif not base.lower().endswith((".yaml", ".yml", ".json")):
             self._packed = self._packed or (member.name if _PACKED.search(base) else "")
         elif where := spot(member.name):
             if where.root is not None and where.root not in self._roots:
                 self._roots += (where.root,)
-                self._snapshot.is_must_gather = True
+                self._loaded.is_must_gather = True
             if where.kind in _LOCAL_KINDS and where.namespace not in self._homes:
                 self._survey.glimpse(where.kind)
                 self._local[where.namespace].append((member.held(), where))
@@ -92,7 +92,7 @@ class Gather:
             self._loose.append(member.held())
 
     def _read_local(self) -> None:
-        self._homes |= {_home(change.record) for change in self._snapshot.changes.values()}
+        self._homes |= {_home(change.record) for change in self._loaded.changes.values()}
         for namespace, files in self._local.items():
             deployments = (_start_of(member) for member, where in files if where.kind == kinds.DEPLOYMENT)
             if namespace in self._homes or any(each in data for data in deployments for each in _TRACES_OF_OLM):
@@ -105,7 +105,7 @@ class Gather:
                 documents = Documents(Text(_without_bulk(stream, where)))
                 for document in documents:
                     self._found = True
-                    if (change := self._snapshot.add(document)) is None:
+                    if (change := self._loaded.add(document)) is None:
                         continue
                     kind = change.record.key.kind
                     self._homes.add(_home(change.record))
@@ -124,14 +124,14 @@ class Gather:
     def _read_loose(self, member: Member) -> None:
         try:
             with member.open() as stream:
-                self._found |= self._snapshot.add_dump(self._name(member), stream, alone=False)
+                self._found |= self._loaded.add_dump(self._name(member), stream, alone=False)
         except (Unreadable, *DAMAGE) as error:
             why = self._report(member, error)
             for kind in kinds_named(_start_of(member).decode(errors="replace")):
-                self._snapshot.dumped.damaged(kind, None, why)
+                self._loaded.dumped.damaged(kind, None, why)
 
     def _report(self, member: Member, error: BaseException) -> str:
-        self._snapshot.notices.append(f"Cannot read {self._name(member)}: {cause(error)}.")
+        self._loaded.notices.append(f"Cannot read {self._name(member)}: {cause(error)}.")
         return f"{self._name(member)} cannot be read"
 
     def _name(self, member: Member) -> str:

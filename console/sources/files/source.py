@@ -17,9 +17,9 @@ from console.sources.files.documents import too_large
 from console.sources.files.gather import Gather
 from console.sources.files.inputs import Input, Shape
 from console.sources.files.limits import Unreadable
+from console.sources.files.loaded import LoadedObjects
 from console.sources.files.logs import GatheredLog
 from console.sources.files.playback import Playback, is_recording
-from console.sources.files.snapshot import Snapshot
 from console.sources.files.survey import coverage
 
 _HINT = "Give a must-gather, a recording, or the output of `kubectl get sub,installplan,csv,og -A -o yaml`."
@@ -33,7 +33,7 @@ class FileSource:
 
     def __init__(self, paths: Sequence[str]) -> None:
         self._inputs = [Input(path) for path in dict.fromkeys(paths)]
-        self._snapshot: Snapshot | None = None
+        self._loaded: LoadedObjects | None = None
         self._closed = False
 
     @property
@@ -50,17 +50,17 @@ class FileSource:
     def events(self) -> Iterator[Event]:
         """From the start, each time that it is called."""
         yield (opened := Opened(self._info()))
-        if self._snapshot is None:
-            snapshot = Snapshot()
-            yield from self._load(snapshot)
-            self._snapshot = snapshot
+        if self._loaded is None:
+            loaded = LoadedObjects()
+            yield from self._load(loaded)
+            self._loaded = loaded
             if self._info() != opened.info:
                 yield Opened(self._info())
-        snapshot = self._snapshot
-        yield from map(Notice, snapshot.notices)
+        loaded = self._loaded
+        yield from map(Notice, loaded.notices)
         streams = [playback.events() for playback in self._playbacks.values()]
-        if snapshot.changes:
-            time, changes = snapshot.dated()
+        if loaded.changes:
+            time, changes = loaded.dated()
             view: list[Event] = [*changes, Synced(time)]
             streams.insert(0, ((time, event) for event in view))
         unsynced = len(streams)
@@ -68,7 +68,7 @@ class FileSource:
             if isinstance(event, Synced):
                 if unsynced := unsynced - 1:
                     continue
-                yield from coverage(time, snapshot.gathered, snapshot.dumped)
+                yield from coverage(time, loaded.gathered, loaded.dumped)
             yield event
 
     def logs(self, pod: Key, container: str, *, previous: bool = False) -> LogStream:
@@ -99,35 +99,35 @@ class FileSource:
             return SourceInfo("recording", source.text("name") or name, timing)
         # Until a folder or an archive has been read, it is taken for a must-gather.
         packed = any(input.shape is not Shape.TEXT for input in self._inputs)
-        gathered = self._snapshot.is_must_gather if self._snapshot else packed
+        gathered = self._loaded.is_must_gather if self._loaded else packed
         return SourceInfo("must-gather" if gathered else "dump", name, Timing.SNAPSHOT)
 
-    def _load(self, snapshot: Snapshot) -> Iterator[Progress]:
+    def _load(self, loaded: LoadedObjects) -> Iterator[Progress]:
         # Dumps go first: they may name namespaces whose workloads a must-gather has.
         for input in sorted(self._inputs, key=lambda input: input.shape is not Shape.TEXT):
             yield Progress(f"Reading {input.name}")
             with input.named_errors():
                 if input in self._playbacks:
-                    self._playbacks[input].survey(snapshot.dumped)
+                    self._playbacks[input].survey(loaded.dumped)
                 elif input.shape is Shape.TEXT:
-                    _load_dump(input, snapshot)
+                    _load_dump(input, loaded)
                 else:
-                    yield from Gather(input, snapshot).read()
-        recorded = any(each.header or not snapshot.dumped.empty for each in self._playbacks.values())
-        if not snapshot.changes and not recorded:
-            others = f", only {listing(sorted(snapshot.other_kinds))}" if snapshot.other_kinds else ""
+                    yield from Gather(input, loaded).read()
+        recorded = any(each.header or not loaded.dumped.empty for each in self._playbacks.values())
+        if not loaded.changes and not recorded:
+            others = f", only {listing(sorted(loaded.other_kinds))}" if loaded.other_kinds else ""
             names = listing(input.name for input in self._inputs)
             problem = f"There are no Kubernetes objects of OLM's in {names}{others}."
-            raise CannotProceed(" ".join((problem, *snapshot.notices[:1])), _HINT)
+            raise CannotProceed(" ".join((problem, *loaded.notices[:1])), _HINT)
 
 
-def _load_dump(input: Input, snapshot: Snapshot) -> None:
+def _load_dump(input: Input, loaded: LoadedObjects) -> None:
     if input.size > limits.DUMP_BYTES:
         raise too_large()
     with input.open() as stream:
-        found = snapshot.add_dump(input.name, stream, alone=True)
+        found = loaded.add_dump(input.name, stream, alone=True)
         if stream.raw.cut_off:
             raise Unreadable("it is cut off")
     if not found:
         problem = f"There are no Kubernetes objects in {input.name}."
-        raise CannotProceed(" ".join((problem, *snapshot.notices[-1:])), _HINT)
+        raise CannotProceed(" ".join((problem, *loaded.notices[-1:])), _HINT)

@@ -1,4 +1,4 @@
-"""Whatever a reader is fed, it gives a picture or a message."""
+"""Whatever a reader is fed, it gives a snapshot or a message."""
 
 import copy
 import json
@@ -55,7 +55,7 @@ def survives(path):
         loaded = Loaded(path, observers=[Timeline().observe, retention.observe])
     except CannotProceed:
         return
-    assert loaded.picture.synced
+    assert loaded.snapshot.synced
     assert "may have missed a fault" not in loaded.notices
     retention.save(path.with_name("again.jsonl"))
     assert Loaded(path.with_name("again.jsonl")).names == loaded.names

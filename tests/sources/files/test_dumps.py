@@ -100,8 +100,8 @@ def test_anchors_and_merge_keys_are_followed(tmp_path):
 
 
 def test_a_dump_is_judged_at_its_newest_timestamp(tmp_path):
-    picture = load(tmp_path, as_yaml(SUB, csv(phase_age=60))).picture
-    assert (picture.time, picture.source.type, picture.source.timing) == (NOW - 60, "dump", Timing.SNAPSHOT)
+    snapshot = load(tmp_path, as_yaml(SUB, csv(phase_age=60))).snapshot
+    assert (snapshot.time, snapshot.source.type, snapshot.source.timing) == (NOW - 60, "dump", Timing.SNAPSHOT)
 
 
 @pytest.mark.parametrize("order", [1, -1])

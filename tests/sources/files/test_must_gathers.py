@@ -38,8 +38,8 @@ forms = pytest.mark.parametrize("form", ["folder", "tar", "tar.gz", "tar.xz", "t
 def test_a_must_gather_gives_its_objects_time_and_coverage(tmp_path, form):
     loaded = Loaded(packed(tmp_path, FILES, form))
     assert loaded.names == sorted(["admin", "etcd", "etcd-operator", "etcd.v1.0.0", "etcd.v1.0.0", HOME])
-    assert loaded.picture.source.type == "must-gather"
-    assert loaded.picture.time == parse_time("2036-03-01T10:04:00.123456Z")
+    assert loaded.snapshot.source.type == "must-gather"
+    assert loaded.snapshot.time == parse_time("2036-03-01T10:04:00.123456Z")
     assert not loaded.notices
     assert loaded.coverage(kinds.CSV) == loaded.coverage(kinds.SUBSCRIPTION) == {None: "complete"}
     assert loaded.coverage(kinds.DEPLOYMENT) == loaded.coverage(kinds.POD) == {None: "partial", HOME: "complete"}
@@ -85,7 +85,7 @@ def test_logs_are_read_on_demand(tmp_path, form):
 
 def test_a_must_gather_is_never_judged_earlier_than_its_objects(tmp_path):
     files = FILES | {f"{ROOT}/timestamp": "2001-01-01 00:00:00 +0000 UTC\n"}
-    assert Loaded(packed(tmp_path, files)).picture.time == NOW - 3600
+    assert Loaded(packed(tmp_path, files)).snapshot.time == NOW - 3600
 
 
 def test_workloads_are_read_where_only_they_remain_of_an_operator(tmp_path):
@@ -103,7 +103,7 @@ def test_a_dump_beside_a_must_gather_vouches_only_for_its_own_namespace(tmp_path
 def test_loose_files_are_one_dump(tmp_path, form):
     files = {"a/sub.yaml": as_yaml(subscription()), "csv.YML": as_yaml(CSV), "notes.txt": "{{", "values.yaml": "a: 1"}
     loaded = Loaded(packed(tmp_path, files | {"bad.json": '{"kind": "Subscription", '}, form))
-    assert (loaded.picture.source.type, loaded.names) == ("dump", ["etcd", "etcd.v1.0.0"])
+    assert (loaded.snapshot.source.type, loaded.names) == ("dump", ["etcd", "etcd.v1.0.0"])
     assert "bad.json" in loaded.notices
     assert loaded.coverage(kinds.CSV)[HOME] == "complete"
     assert loaded.coverage(kinds.SUBSCRIPTION) == {None: "partial"}

@@ -36,8 +36,8 @@ def synced_after(loaded):
 @pytest.mark.parametrize("form", FORMS)
 def test_bare_events_show_a_fault_over_time(tmp_path, form):
     loaded = Loaded(saved(tmp_path / "events", FORMS[form]))
-    assert "recreate-loop" in {finding.code for finding in loaded.picture.findings}
-    assert (loaded.picture.source.type, loaded.picture.source.timing) == ("recording", Timing.RECORDED)
+    assert "recreate-loop" in {finding.code for finding in loaded.snapshot.findings}
+    assert (loaded.snapshot.source.type, loaded.snapshot.source.timing) == ("recording", Timing.RECORDED)
     assert (synced_after(loaded), loaded.of_type(Synced)) == (2, [Synced(NOW + 1)])
     assert loaded.events[-1] == Heartbeat(NOW + 13.5)
     assert not loaded.notices
@@ -59,8 +59,8 @@ def test_kubectls_watch_output_is_timed_by_its_objects(tmp_path):
     events = [event(None, type, subscription(name, age=age)) for type, name, age in ages]
     loaded = Loaded(saved(tmp_path / "watch.json", as_lines(*events)))
     assert [NOW - each.time for each in loaded.of_type(Change)] == [900, 60, 60, 10]
-    assert (synced_after(loaded), loaded.picture.source.timing) == (2, Timing.RECORDED)
-    assert Loaded(saved(tmp_path / "still.json", as_lines(*events[:2]))).picture.source.timing is Timing.SNAPSHOT
+    assert (synced_after(loaded), loaded.snapshot.source.timing) == (2, Timing.RECORDED)
+    assert Loaded(saved(tmp_path / "still.json", as_lines(*events[:2]))).snapshot.source.timing is Timing.SNAPSHOT
 
 
 @pytest.mark.parametrize("form", ["lines", "gzip", "indented"])
@@ -68,7 +68,7 @@ def test_a_recording_that_is_cut_off_opens_up_to_the_cut(tmp_path, form):
     loaded = Loaded(saved(tmp_path / "events", FORMS[form][:-30]))
     assert 2 < len(loaded.of_type(Change)) < len(EVENTS)
     assert "cut off" in loaded.notices
-    assert len(loaded.picture.notices) == 1
+    assert len(loaded.snapshot.notices) == 1
 
 
 def test_a_damaged_line_is_named_and_its_kind_is_no_longer_vouched_for(tmp_path):

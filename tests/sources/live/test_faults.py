@@ -213,11 +213,11 @@ def test_a_gap_in_one_watch_is_not_reported_as_a_fault(clean_apiserver, proxy, w
     clean_apiserver.delete(key_of(parent))
     clean_apiserver.apply(b.operator_condition(*clean_apiserver.apply(b.csv())))
     watcher.until_holds(kinds.OPERATOR_CONDITION, key_of(parent).path)
-    assert "stale-owner-uid" not in [each.code for each in watcher.session.settled_picture(5).findings]
+    assert "stale-owner-uid" not in [each.code for each in watcher.session.settled_snapshot(5).findings]
 
     outage.lift()
     assert_recovers(watcher)
-    assert "stale-owner-uid" not in [each.code for each in watcher.session.picture().findings]
+    assert "stale-owner-uid" not in [each.code for each in watcher.session.snapshot().findings]
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def test_a_user_with_one_namespace_is_shown_that_one_live(clean_apiserver, watch
     assert watcher.status(kinds.CSV, HOME) is Read.COMPLETE
     assert watcher.status(kinds.CSV, "other") is watcher.status(kinds.CLUSTER_ROLE) is Read.FORBIDDEN
     assert watcher.status(kinds.CATALOG_SOURCE, "olm") is Read.FORBIDDEN
-    (notice,) = watcher.session.picture().notices
+    (notice,) = watcher.session.snapshot().notices
     assert f"the context's namespace, {HOME}" in notice
     clean_apiserver.apply(b.subscription("new"))
     watcher.until_holds(kinds.SUBSCRIPTION, f"{HOME}/etcd", f"{HOME}/new")

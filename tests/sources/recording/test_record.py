@@ -25,10 +25,10 @@ def findings(path):
 
 def test_a_recording_of_version_1_still_opens():
     loaded = Loaded(SAMPLE)
-    assert (loaded.picture.source.name, loaded.picture.time) == ("prod", NOW + 45)
+    assert (loaded.snapshot.source.name, loaded.snapshot.time) == ("prod", NOW + 45)
     assert loaded.coverage(kinds.POD) == {HOME: "forbidden"}
-    assert loaded.picture.notices == ("PackageManifests could not be read.",)
-    assert "replaces-cycle" in {finding.code for finding in loaded.picture.findings}
+    assert loaded.snapshot.notices == ("PackageManifests could not be read.",)
+    assert "replaces-cycle" in {finding.code for finding in loaded.snapshot.findings}
 
 
 @pytest.mark.parametrize("name", ["demo.jsonl", "demo.jsonl.gz"])
@@ -38,7 +38,7 @@ def test_a_recording_of_the_demo_shows_its_faults(tmp_path, name):
     assert path.stat().st_mode & 0o777 == 0o600
     assert path.read_bytes().startswith(b"\x1f\x8b") == name.endswith(".gz")
     loaded = Loaded(path)
-    assert {"condition-name-flapping", "recreate-loop"} <= {finding.code for finding in loaded.picture.findings}
+    assert {"condition-name-flapping", "recreate-loop"} <= {finding.code for finding in loaded.snapshot.findings}
     assert not loaded.notices
 
 
@@ -86,7 +86,7 @@ def test_what_was_seen_is_saved_as_it_happened(tmp_path):
     seen = Loaded(SAMPLE, observers=[retention.observe])
     retention.save(tmp_path / "saved")
     again = Loaded(tmp_path / "saved")
-    assert (again.of_type(Change), again.picture) == (seen.of_type(Change), seen.picture)
+    assert (again.of_type(Change), again.snapshot) == (seen.of_type(Change), seen.snapshot)
 
 
 def test_past_its_budget_the_oldest_events_fold_into_the_first_view(tmp_path):

@@ -1,0 +1,69 @@
+"""How many OperatorGroups a namespace has, and which kind an operator can live with."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from console.analysis.namespaces import OperatorNamespace
+from console.analysis.phases import failed_for
+from console.model.operators import OperatorGroup
+from console.model.record import Ref
+from console.model.text import listing
+from console.reconcile.targets import is_global, selects
+from console.state.view import View
+
+_NONE = re.compile(r"no operator group found|found 0 operatorGroups|in the namespace, found 0")
+_SEVERAL = re.compile(
+    r"more than one operator group|found (?![01] )\d{1,9} operatorGroups|in the namespace, found (?![01]\b)\d"
+)
+_MODES = {
+    "OwnNamespace": "only its own namespace",
+    "SingleNamespace": "one other namespace",
+    "MultiNamespace": "several namespaces",
+    "AllNamespaces": "all namespaces (an empty spec)",
+}
+
+
+class Testimony(NamedTuple):
+    witness: Ref
+    words: str
+    since: float | None
+
+
+def groups_in(view: View, namespace: str) -> list[OperatorGroup]:
+    return [group for group in view.all(OperatorGroup, namespace) if not group.deleting]
+
+
+def says_none(home: OperatorNamespace) -> Testimony | None:
+    return next(_testimonies(home, "NoOperatorGroup", _NONE), None)
+
+
+def says_several(home: OperatorNamespace) -> Testimony | None:
+    return next(_testimonies(home, "TooManyOperatorGroups", _SEVERAL), None)
+
+
+def _testimonies(home: OperatorNamespace, reason: str, words: re.Pattern[str]) -> Iterator[Testimony]:
+    for csv in home.csvs.values():
+        if failed_for(csv, reason):
+            yield Testimony(csv.ref, csv.message or reason, csv.phase_since)
+    for subscription in home.subscriptions.values():
+        plan = home.plan_of(subscription)
+        of_plan = plan.conditions if plan and plan.phase != "Complete" else ()
+        for condition in (*(each for each in subscription.conditions if each.true), *of_plan):
+            if words.search(condition.message):
+                yield Testimony(subscription.ref, condition.message, condition.since)
+
+
+def reach(group: OperatorGroup) -> str:
+    """What it targets, in words."""
+    if is_global(group):
+        return "all namespaces"
+    if selects(group):
+        return f"the namespaces that its selector matches ({listing(group.resolved) or 'none'})"
+    return listing(group.target_namespaces)
+
+
+def fitting_targets(modes: Collection[str]) -> str:
+    """What a group may target for an operator that supports these modes."""
+    fitting = [words for mode, words in _MODES.items() if mode in modes]
+    return "any namespaces" if len(fitting) == len(_MODES) else ", or ".join(fitting)

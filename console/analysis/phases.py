@@ -1,0 +1,48 @@
+"""What a CSV's phase means, given that OLM retries a failure by sending it round the phases again."""
+
+from itertools import takewhile
+
+from console.analysis.wording import because
+from console.model.csv import Csv, PastPhase
+
+UNSETTLED = ("Pending", "InstallReady", "Installing", "Failed")
+_RETRYING = ("NeedsReinstall", "AllRequirementsMet")
+_HISTORY = 20  # OLM keeps this many past phases.
+
+
+def attempts(csv: Csv) -> list[PastPhase]:
+    """The phases since it last succeeded, newest first."""
+    if csv.phase not in UNSETTLED:
+        return []
+    return list(takewhile(lambda each: each.phase != "Succeeded", reversed(csv.past)))
+
+
+def failure(csv: Csv) -> PastPhase | None:
+    """A component that cannot be applied is Failed for only a moment of each retry."""
+    if csv.phase == "Failed":
+        return PastPhase(csv.phase, csv.reason, csv.message, csv.phase_since)
+    if csv.reason not in _RETRYING:
+        return None
+    last = next((each for each in attempts(csv) if each.reason not in _RETRYING), None)
+    return last if last and last.phase == "Failed" and last.reason == "InstallComponentFailed" else None
+
+
+def failed_for(csv: Csv, *reasons: str) -> bool:
+    return csv.phase in UNSETTLED and csv.reason in reasons
+
+
+def timed_out(csv: Csv) -> bool:
+    """After the install timeout, OLM fails the CSV for a second and starts again."""
+    return failed_for(csv, "InstallCheckFailed") or any(each.reason == "InstallCheckFailed" for each in attempts(csv))
+
+
+def unsettled_since(csv: Csv) -> float | None:
+    """Each retry resets `lastTransitionTime`, and a fast one soon fills the history."""
+    tried = attempts(csv)
+    times = [each.time for each in tried] + [csv.meta.created if len(tried) >= _HISTORY else None]
+    return min(filter(None, (csv.phase_since, *times)), default=csv.meta.created)
+
+
+def standing(csv: Csv) -> str:
+    reason = f" ({csv.reason})" if csv.reason else ""
+    return f"CSV {csv.name} is {csv.phase or 'without a phase'}{reason}{because(csv.message)}"

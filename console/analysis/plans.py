@@ -1,0 +1,132 @@
+"""The plans that Subscriptions now depend on, known from the plan itself or from their conditions."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from console.analysis.namespaces import OperatorNamespace, operator_namespaces
+from console.analysis.resolutions import raised_at
+from console.model import kinds
+from console.model.record import Condition, Ref
+from console.model.subscription import InstallPlan, PlanStep, Subscription
+from console.model.text import listing
+from console.state.view import View
+
+FailureKind = Literal["unpack", "schema", "storage", "other"]
+
+_KINDS: dict[FailureKind, re.Pattern[str]] = {
+    "unpack": re.compile("[Bb]undle unpacking failed|DeadlineExceeded|BackoffLimitExceeded"),
+    "storage": re.compile("risk of data loss|is listed as a stored version|status.storedVersions"),
+    "schema": re.compile("error validating (existing CRs|custom resource against)|validation is too restrictive"),
+}
+_DONE = ("Created", "Present", "WaitingForApi")
+
+
+class CurrentPlan(NamedTuple):
+    home: OperatorNamespace
+    plan: InstallPlan | None  # None if it was not read.
+    subscriptions: list[Subscription]  # The one that it most concerns first. Empty if none was read.
+
+    @property
+    def name(self) -> str:
+        ref = self.plan.ref if self.plan else self.subscriptions[0].plan
+        return f"InstallPlan {ref.key.name}" if ref else "InstallPlan (unnamed)"
+
+    @property
+    def subject(self) -> Ref:
+        return next(each.ref for each in (*self.subscriptions, self.plan) if each)
+
+    @property
+    def csv_names(self) -> tuple[str, ...]:
+        listed = self.plan.csv_names if self.plan else ()
+        return listed or tuple(each.current_csv for each in self.subscriptions if each.current_csv)
+
+    @property
+    def concerns(self) -> str:
+        """What it installs, in words."""
+        return listing(self.csv_names, most=3) or self.subject.key.name
+
+    @property
+    def related(self) -> tuple[Ref, ...]:
+        plan = self.plan.ref if self.plan else self.subscriptions[0].plan
+        csvs = (self.home.ref(kinds.CSV, name) for name in self.csv_names)
+        refs = (plan, *csvs, *(each.ref for each in self.subscriptions))
+        return tuple(ref for ref in refs if ref and ref != self.subject)
+
+
+class PlanFailure(NamedTuple):
+    current: CurrentPlan
+    kind: FailureKind
+    message: str
+    since: float | None
+
+
+def next_step(plan: InstallPlan) -> PlanStep | None:
+    """Steps run in order, so this is where a plan stopped."""
+    return next((step for step in plan.steps if step.status not in _DONE), None)
+
+
+def current_plans(view: View) -> Iterator[CurrentPlan]:
+    """Each once, however many Subscriptions share it. Older plans are only history."""
+    inhabited = {home.namespace: home for home in operator_namespaces(view)}
+    bare = {plan.namespace for plan in view.all(InstallPlan)} - inhabited.keys()
+    for home in (*inhabited.values(), *(OperatorNamespace(view, namespace) for namespace in sorted(bare))):
+        sharers: dict[str, list[Subscription]] = defaultdict(list)
+        for each in home.subscriptions.values():
+            plan = each.plan or _by_current_csv(home, each)
+            sharers[plan.key.name if plan else f"of {each.name}"].append(each)
+        for name, found in sharers.items():
+            current = home.plans.get(name)
+            yield CurrentPlan(home, current, _by_concern(current, found))
+        if home.plans and not home.subscriptions and not view.whole(kinds.SUBSCRIPTION, home.namespace):
+            yield CurrentPlan(home, list(home.plans.values())[-1], [])
+
+
+def _by_current_csv(home: OperatorNamespace, subscription: Subscription) -> Ref | None:
+    """For a Subscription that waits, but has no reference to its plan."""
+    plan = home.plans_by_csv.get(subscription.current_csv)
+    return plan.ref if plan and subscription.current_csv != subscription.installed_csv else None
+
+
+def _by_concern(plan: InstallPlan | None, subscriptions: list[Subscription]) -> list[Subscription]:
+    step = next_step(plan) if plan else None
+    listed = set(plan.csv_names if plan else ())
+    return sorted(
+        subscriptions,
+        key=lambda each: (
+            each.current_csv not in listed,
+            each.current_csv == each.installed_csv and not (step and step.resolving == each.current_csv),
+            not step or step.resolving != each.current_csv,
+        ),
+    )
+
+
+def failed_lookups(plan: InstallPlan) -> list[Condition]:
+    conditions = (condition for lookup in plan.lookups for condition in lookup.conditions)
+    return [each for each in conditions if each.type == "BundleLookupFailed" and each.true]
+
+
+def plan_failures(view: View, kind: FailureKind) -> Iterator[PlanFailure]:
+    failures = filter(None, map(_failure, current_plans(view)))
+    return (failure for failure in failures if failure.kind == kind)
+
+
+def _failure(current: CurrentPlan) -> PlanFailure | None:
+    """The plan's own phase wins over what a Subscription remembers of it."""
+    plan = current.plan
+    raised = ((each, each.raised("InstallPlanFailed")) for each in current.subscriptions)
+    said, since = next(((c.message, raised_at(each, c)) for each, c in raised if c), (None, None))
+    if plan:
+        lookups, installed = failed_lookups(plan), plan.condition("Installed")
+        if plan.phase != "Failed" and (plan.phase == "Complete" or not lookups):
+            return None
+        said = (installed.message if installed else "") or plan.message or said or ""
+        since = (installed.since if installed else None) or since
+        if lookups:
+            words = said or f"{lookups[0].reason}: {lookups[0].message}"
+            return PlanFailure(current, "unpack", words, since or lookups[0].since)
+    if said is None:
+        return None
+    kind = next((kind for kind, pattern in _KINDS.items() if pattern.search(said)), None)
+    return PlanFailure(current, kind or "other", said, since)

@@ -1,0 +1,73 @@
+"""A Deployment's pods, and whether it serves."""
+
+from collections import defaultdict
+
+from console.analysis.pods import Trouble, first_trouble
+from console.model import kinds
+from console.model.record import Condition
+from console.model.workloads import Deployment, Pod, ReplicaSet
+from console.state.view import View
+
+
+class Rollouts:
+    """Reads the pods of a namespace once, and only if a Deployment there is asked about."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._pods: dict[str, dict[str, list[Pod]]] = {}
+
+    def pods(self, deployment: Deployment) -> list[Pod]:
+        namespace, selector = deployment.namespace, deployment.selector
+        if namespace not in self._pods:
+            self._pods[namespace] = defaultdict(list)
+            for pod in self._view.all(Pod, namespace):
+                self._pods[namespace][self._deployment_of(pod)].append(pod)
+        by_deployment = self._pods[namespace]
+        # Operators in one namespace often share a selector, so it decides only for pods with no owner.
+        ownerless = [] if selector.empty else by_deployment[""]
+        return by_deployment[deployment.name] + [p for p in ownerless if selector.matches(p.meta.labels)]
+
+    def trouble(self, deployment: Deployment) -> Trouble | None:
+        return first_trouble(self.pods(deployment))
+
+    def refusal(self, deployment: Deployment) -> Condition | None:
+        """Why its pods cannot be created at all, as under a quota or an admission policy."""
+        wanted = (each for each in self._view.owned_by(ReplicaSet, deployment.key) if each.desired)
+        return next(filter(None, (each.raised("ReplicaFailure") for each in (deployment, *wanted))), None)
+
+    def _deployment_of(self, pod: Pod) -> str:
+        if not pod.meta.owners:
+            return ""
+        owner = pod.meta.owners[0].key
+        if owner.kind != kinds.REPLICA_SET:
+            return owner.name if owner.kind == kinds.DEPLOYMENT else str(owner)
+        replica_set = self._view.get(ReplicaSet, owner)
+        if replica_set and replica_set.meta.owners:
+            return replica_set.meta.owners[0].key.name
+        return owner.name.rpartition("-")[0]
+
+
+def is_serving(deployment: Deployment) -> bool:
+    """By its Available condition, which is what OLM goes by, or else by its counts."""
+    available = deployment.condition("Available")
+    return available.true if available else max(deployment.available, deployment.ready) >= deployment.desired
+
+
+def is_settled(deployment: Deployment) -> bool:
+    """It serves, and no old pod is standing in for a new one."""
+    return is_serving(deployment) and deployment.replicas <= deployment.desired
+
+
+def unsettled_since(deployment: Deployment) -> float | None:
+    available, progressing = deployment.condition("Available"), deployment.condition("Progressing")
+    if available and available.false:
+        return available.since
+    return (progressing.updated or progressing.since) if progressing else None
+
+
+def replicas(deployment: Deployment) -> str:
+    old = deployment.replicas - deployment.updated if deployment.updated else 0
+    return (
+        f"Deployment {deployment.name} has {deployment.available} of {deployment.desired} pods available"
+        f"{f', and still runs {old} of the previous revision' if old > 0 else ''}."
+    )

@@ -1,0 +1,1 @@
+"""Catalogs, and what they offer."""

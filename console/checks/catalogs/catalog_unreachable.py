@@ -1,0 +1,81 @@
+from collections.abc import Iterator
+
+from console.analysis import timeouts
+from console.analysis.catalogs import connection_trouble
+from console.analysis.outages import Outage, outages
+from console.analysis.timeouts import RACE
+from console.analysis.wording import because, excerpt, lines
+from console.checks.check import Symptom, check
+from console.model import kinds
+from console.model.clock import latest
+from console.model.record import Ref
+from console.model.text import count, listing
+from console.state.view import View
+
+
+@check(
+    "catalog-unreachable",
+    title="A catalog does not answer",
+    meaning="The resolver reads every catalog that a namespace sees, and gives up if one fails. So one dead catalog "
+    "in OLM's global namespace stops installs and upgrades everywhere, even of operators from other catalogs. "
+    "Operators that are installed run on.",
+    not_when="The connection is READY, or IDLE or CONNECTING with no complaint, or the catalog's pod is starting.",
+    cure="Cure what keeps its pod from running, or restart the pod (restart-catalog). Delete a CatalogSource that "
+    "nobody needs.",
+    needs=(kinds.CATALOG_SOURCE, kinds.POD),
+)
+def catalog_unreachable(view: View) -> Iterator[Symptom]:
+    for outage in outages(view).values():
+        key, catalog, _, trouble, reports = outage
+        what = (connection_trouble(catalog) if catalog else "") or "does not answer"
+        why = f"its pod {trouble.what}" if trouble else catalog.message if catalog else ""
+        blocked = {report.subscription.key for report in reports}
+        namespaces = listing(sorted({each.namespace for each in blocked if each.namespace}))
+        restartable = catalog is None or bool(outage.pods or catalog.image or not catalog.address)
+        since, grace = _onset(view, outage)
+        yield Symptom(
+            catalog.ref if catalog else Ref(key),
+            f"Catalog {key.path} {what}{because(why)}",
+            evidence=lines(
+                catalog and catalog.state and f"Its connection is {catalog.state}.",
+                catalog and catalog.address and f"OLM dials {catalog.address}.",
+                catalog and catalog.reason and f"Its status is {catalog.reason}{because(catalog.message)}",
+                *(trouble.evidence if trouble else ()),
+                reports and f"OLM says: {excerpt(reports[0].words)}.",
+                namespaces and f"It is reported by {count(len(blocked), 'Subscription')}, in {namespaces}.",
+                not catalog and "The CatalogSource itself was not read.",
+            ),
+            related=tuple(pod.ref for pod in outage.pods),
+            remedies=("restart-catalog",) if restartable and not (trouble and trouble.kind == "pull") else (),
+            advice=_advice(outage, restartable),
+            original=reports[0].words if reports else catalog.message if catalog else "",
+            badge="unreachable",
+            since=since,
+            grace=grace,
+        )
+
+
+def _onset(view: View, outage: Outage) -> tuple[float | None, float]:
+    """A catalog fails to connect while it starts, and for a moment whenever its pod is replaced."""
+    _, catalog, pods, trouble, reports = outage
+    if trouble and trouble.kind != "schedule":
+        return trouble.since, RACE
+    if catalog is None:
+        return reports[0].since, RACE
+    started = latest(catalog.meta.created, *(pod.meta.created for pod in pods))
+    if (pods or (catalog.image and not catalog.reason)) and view.within(started, timeouts.START):
+        return started, timeouts.when_dated(view, started, timeouts.START)
+    if reports or catalog.reason:
+        return started, timeouts.when_watching(view, timeouts.REACTION)
+    since = latest(started, catalog.last_connect)
+    return since, timeouts.when_dated(view, since, timeouts.REACTION)
+
+
+def _advice(outage: Outage, restartable: bool) -> str:
+    if outage.trouble:
+        cure = outage.trouble.advice
+    elif restartable:
+        cure = "If a new pod does not help, check its Service and any NetworkPolicy between it and OLM."
+    else:
+        cure = "OLM runs no pod for it: start the server at its address, or correct spec.address."
+    return f"Until it answers or is deleted, nothing resolves in any namespace that sees it. {cure}"

@@ -1,0 +1,169 @@
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from console.analysis import timeouts
+from console.analysis.catalogs import verdict_on_source, visible_catalogs
+from console.analysis.namespaces import operator_namespaces
+from console.analysis.resolutions import resolutions_in
+from console.analysis.timeouts import RACE
+from console.analysis.wording import choices, lines
+from console.checks.check import Cause, Symptom, check
+from console.model import kinds
+from console.model.catalogs import CatalogSource, PackageManifest
+from console.model.record import Ref
+from console.model.subscription import Subscription
+from console.model.text import listing
+from console.state.view import View
+
+_FIELDS = {
+    "catalog": "spec.source and spec.sourceNamespace",
+    "package": "spec.name, or spec.source if another catalog has it",
+    "channel": "spec.channel",
+    "startingCSV": "spec.startingCSV, or remove it",
+    "": "spec.source, spec.name, spec.channel or spec.startingCSV",
+}
+
+
+class _Wrong(NamedTuple):
+    what: str
+    value: str
+    original: str = ""
+    since: float | None = None
+    grace: float = RACE
+
+
+@check(
+    "operator-not-in-catalog",
+    title="A Subscription names a catalog, package, channel or version that does not exist",
+    meaning="The resolver finds nothing for this Subscription, and so resolves nothing for its neighbours either. "
+    "Apart from typing errors, catalogs drop old channels and versions, most often with a cluster upgrade.",
+    not_when="The catalog exists and does not answer, or the Subscription only carries a neighbour's failure.",
+    cure="Change the Subscription to a source and channel that exist (change-subscription), or delete it.",
+    needs=(kinds.SUBSCRIPTION, kinds.CATALOG_SOURCE),
+)
+def operator_not_in_catalog(view: View) -> Iterator[Symptom]:
+    for home in operator_namespaces(view):
+        said = {
+            each.subscription: _Wrong(each.what, each.value, resolution.message, resolution.since)
+            for resolution in resolutions_in(home)
+            for each in resolution.complaint.not_found
+        }
+        for subscription in home.subscriptions.values():
+            resolvers = said.pop(subscription.name, None)
+            if wrong := (resolvers if resolvers and resolvers.what else _by_state(view, subscription) or resolvers):
+                yield _symptom(view, subscription, wrong)
+        for name, wrong in said.items():
+            yield Symptom(
+                home.ref(kinds.SUBSCRIPTION, name),
+                f"The resolver finds no {wrong.what or 'operator'} {wrong.value or 'at all'} for Subscription {name}.",
+                evidence=("That Subscription was not read: a neighbour carries its failure.",),
+                advice=f"Correct its {_FIELDS[wrong.what]}.",
+                original=wrong.original,
+                since=wrong.since,
+            )
+
+
+def _by_state(view: View, subscription: Subscription) -> _Wrong | None:
+    """Old OLM writes no ResolutionFailed."""
+    key, condition = subscription.catalog, subscription.raised("CatalogSourcesUnhealthy")
+    catalog = view.get(CatalogSource, key)
+    if condition and verdict_on_source(subscription) == "missing":
+        appeared = catalog and visible_catalogs(subscription, [catalog])
+        return None if appeared else _Wrong("catalog", key.name, condition.message, condition.since)
+    vouched_for = (key, True) in subscription.catalog_health
+    # A cluster with no catalog at all can still run what is installed, unless OLM says otherwise.
+    matters = not subscription.installed_csv or view.all(CatalogSource)
+    if key.name and view.absent(key) and matters and not vouched_for:
+        since = view.last_change(subscription.key, key)
+        return _Wrong("catalog", key.name, since=since, grace=timeouts.when_watching(view, timeouts.REACTION))
+    # The packages API follows a catalog some way behind the resolver.
+    wrong = _by_manifest(view, subscription)
+    since = view.last_change(subscription.key)
+    return wrong and wrong._replace(since=since, grace=timeouts.when_dated(view, since, timeouts.STEP))
+
+
+def _by_manifest(view: View, subscription: Subscription) -> _Wrong | None:
+    if subscription.csv_keys or not subscription.package:
+        return None
+    key = PackageManifest.key_for(subscription.catalog, subscription.package)
+    manifest = view.get(PackageManifest, key)
+    if manifest is None:
+        lacking = view.absent(key) and _packages(view, subscription)
+        return _Wrong("package", subscription.package) if lacking else None
+    name = subscription.channel or manifest.default_channel
+    channel = next((each for each in manifest.channels if each.name == name), None)
+    if channel is None:
+        return _Wrong("channel", name) if name and manifest.channels else None
+    if subscription.starting_csv and channel.entries and subscription.starting_csv not in channel.entries:
+        return _Wrong("startingCSV", subscription.starting_csv)
+    return None
+
+
+def _packages(view: View, subscription: Subscription) -> list[str]:
+    manifests = view.all(PackageManifest, subscription.catalog.namespace)
+    return [each.package for each in manifests if each.catalog == subscription.catalog]
+
+
+def _symptom(view: View, subscription: Subscription, wrong: _Wrong) -> Symptom:
+    key, package = subscription.catalog, subscription.package
+    catalog = view.get(CatalogSource, key)
+    if catalog and not visible_catalogs(subscription, [catalog]):
+        why = "which its namespace cannot see: a catalog serves only its own namespace, unless that is the global one"
+    elif catalog:
+        why = "which offers no operators"
+    elif view.absent(key) or verdict_on_source(subscription) == "missing":
+        why = "which does not exist"
+    else:
+        why = "which is missing, empty or out of its sight"
+    channel = f"channel {subscription.channel}" if subscription.channel else "the default channel"
+    names = {
+        "catalog": f"catalog {key.path}, {why}",
+        "package": f"package {wrong.value}, which catalog {key.path} does not have",
+        "channel": f"channel {wrong.value}, which package {package} does not have in catalog {key.path}",
+        "startingCSV": f"startingCSV {wrong.value}, which is not in {channel} of package {package}",
+        "": f"{channel} of package {package} in catalog {key.path}, where the resolver finds no operator",
+    }
+    return Symptom(
+        subscription.ref,
+        f"Subscription {subscription.name} names {names[wrong.what]}.",
+        evidence=lines(
+            f"It asks for {channel} of package {package} from catalog {key.path}.",
+            *_what_exists(view, subscription, wrong),
+            subscription.installed_csv and f"{subscription.installed_csv} stays installed, and gets no upgrade.",
+        ),
+        related=(catalog.ref,) if catalog else (Ref(key),) if key.name else (),
+        remedies=("change-subscription",),
+        advice=f"Correct its {_FIELDS[wrong.what]}.",
+        original=wrong.original,
+        badge=f"no such {wrong.what or 'operator'}",
+        since=wrong.since,
+        grace=wrong.grace,
+        # Old OLM takes a dead catalog for an empty one.
+        unless=(Cause(key, ("catalog-unreachable",)),) if catalog and wrong.what in ("catalog", "") else (),
+    )
+
+
+def _what_exists(view: View, subscription: Subscription, wrong: _Wrong) -> Iterator[str]:
+    read = [each.key for each in visible_catalogs(subscription, view.all(CatalogSource))]
+    catalogs = sorted({*read, *(key for key, _ in subscription.catalog_health)})
+    manifests = {
+        key: manifest
+        for key in catalogs
+        if (manifest := view.get(PackageManifest, PackageManifest.key_for(key, subscription.package)))
+    }
+    own = view.get(PackageManifest, PackageManifest.key_for(subscription.catalog, subscription.package))
+    if wrong.what == "catalog":
+        yield from choices("Catalogs that it can see", subscription.catalog.path, [k.path for k in catalogs])
+    elif wrong.what == "package":
+        yield from choices("Packages in that catalog", wrong.value, _packages(view, subscription))
+    elif own and wrong.what == "startingCSV":
+        name = subscription.channel or own.default_channel
+        versions = [csv for each in own.channels if each.name == name for csv in each.entries or [each.head]]
+        yield from choices("Known in that channel", wrong.value, versions)
+    elif own:
+        yield from choices("Its channels", wrong.value, [each.name for each in own.channels])
+        yield f"The default channel is {own.default_channel or 'not set'}."
+    else:
+        yield "The package's PackageManifest was not read, so what it offers is not known."
+    if wrong.what in ("catalog", "package") and manifests:
+        yield f"Package {subscription.package} is in {listing(key.path for key in manifests)}."

@@ -1,0 +1,69 @@
+from collections.abc import Iterator
+
+from console.analysis.reach import PROJECTION, namespace_key, reach_of
+from console.analysis.timeouts import RACE
+from console.checks.check import Symptom, check
+from console.model import kinds
+from console.model.clock import latest
+from console.model.csv import Csv
+from console.model.kinds import Key
+from console.model.platform import Namespace
+from console.model.text import count, listing
+from console.reconcile.targets import selects
+from console.state.view import View
+
+
+@check(
+    "copied-csv-stale",
+    title="A copy of a CSV has outlived its reason",
+    meaning="The original is gone, or no longer targets the copy's namespace. The copy advertises an operator that "
+    "does not serve there, and can block installing the same operator in that namespace. The copies of one original "
+    "are one finding.",
+    not_when="The original's namespace was not read, or the change is less than a minute old.",
+    cure="Make OLM resync; failing that, delete the copies (sync-copies).",
+    needs=(kinds.CSV, kinds.OPERATOR_GROUP),
+)
+def copied_csv_stale(view: View) -> Iterator[Symptom]:
+    for key, copies in view.copies().items():
+        original = view.get(Csv, key)
+        if original is None and key.namespace and view.absent(key):
+            yield from _orphaned(view, key, _staying(view, list(copies.values())))
+        elif original and not original.is_copy and (reach := reach_of(view, original)) and not reach.everywhere:
+            by_label = reach.group is not None and selects(reach.group)
+            outside = [copy for namespace, copy in copies.items() if namespace not in reach.targets]
+            if stale := _staying(view, outside):
+                relabelled = (namespace_key(copy.namespace) for copy in stale if by_label)
+                why = f"its original in {key.namespace} no longer targets that namespace"
+                yield _symptom(stale, why, reach.evidence, reach.since(view, *relabelled), PROJECTION)
+
+
+def _orphaned(view: View, key: Key, copies: list[Csv]) -> Iterator[Symptom]:
+    if copies:
+        # Unless its going was seen, only a successor can tell when the original went.
+        successors = (csv.changed for csv in view.all(Csv, key.namespace) if csv.replaces == key.name)
+        since = latest(view.last_change(key), *successors)
+        why = f"its original in {key.namespace} is gone"
+        yield _symptom(copies, why, f"There is no {key}.", since, PROJECTION if since else RACE)
+
+
+def _staying(view: View, copies: list[Csv]) -> list[Csv]:
+    def doomed(copy: Csv) -> bool:
+        namespace = view.get(Namespace, namespace_key(copy.namespace))
+        return copy.deleting or (namespace is not None and namespace.terminating)
+
+    return sorted((copy for copy in copies if not doomed(copy)), key=lambda copy: copy.namespace)
+
+
+def _symptom(copies: list[Csv], why: str, fact: str, since: float | None, grace: float) -> Symptom:
+    first, *others = copies
+    more = f", and in {count(len(others), 'other namespace')}," if others else ""
+    return Symptom(
+        first.ref,
+        f"A copy of {first.name} lingers in {first.namespace}{more} though {why}.",
+        evidence=(fact, f"Stale in {listing(copy.namespace for copy in copies)}."),
+        related=tuple(copy.ref for copy in others),
+        remedies=("sync-copies",),
+        badge=f"{len(copies)} stale",
+        since=since,
+        grace=grace,
+    )

@@ -1,1 +1,0 @@
-"""The faults that turn up in the field."""

@@ -1,1 +1,0 @@
-"""The five founding faults."""

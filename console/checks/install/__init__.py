@@ -1,0 +1,1 @@
+"""From a resolved bundle to an installed CSV, and its removal."""

@@ -1,0 +1,52 @@
+from collections.abc import Iterator
+
+from console.analysis import timeouts
+from console.checks.causes import OLM_OPERATOR_DOWN
+from console.checks.check import Symptom, check
+from console.model import kinds, names
+from console.model.clock import format_time
+from console.model.csv import Csv
+from console.model.text import listing
+from console.state.view import View
+
+_SERVED_BY = {
+    names.CSV_FINALIZER: "olm-operator, once it has deleted the CSV's cluster RBAC and webhook configurations",
+    "foregroundDeletion": "the garbage collector, once everything that the CSV owns is gone",
+    "orphan": "the garbage collector, once it has released everything that the CSV owns",
+}
+
+
+@check(
+    "csv-stuck-deleting",
+    title="A CSV was deleted, and a finalizer keeps it",
+    meaning="A deleted object stays until the controller behind each of its finalizers removes it. While the CSV "
+    "stays, the operator cannot be installed again, and its namespace cannot finish deleting.",
+    not_when="It was deleted less than two minutes ago.",
+    cure="Get the controller that serves the finalizer running. Remove the finalizer by hand only if that "
+    "controller is gone for good: its cleaning up is then left to you.",
+    needs=(kinds.CSV,),
+)
+def csv_stuck_deleting(view: View) -> Iterator[Symptom]:
+    for csv in view.all(Csv):
+        finalizers, deleted = csv.meta.finalizers, csv.meta.deleted
+        if deleted is None or not finalizers:
+            continue
+        olms = names.CSV_FINALIZER in finalizers
+        yield Symptom(
+            csv.ref,
+            f"{csv.name} was deleted, and is still held by the finalizer {listing(finalizers)}.",
+            evidence=(
+                f"It was deleted at {format_time(deleted)}.",
+                *(
+                    f"{each} is removed by {_SERVED_BY.get(each, 'the controller that set it, not by OLM')}."
+                    for each in finalizers
+                ),
+            ),
+            advice="See that olm-operator is running, and search its log for this CSV."
+            if olms
+            else "Get that controller running. Only if it is gone for good, remove the finalizer by hand.",
+            badge="deleting",
+            since=deleted,
+            grace=timeouts.START,
+            causes=(OLM_OPERATOR_DOWN,) if olms else (),
+        )

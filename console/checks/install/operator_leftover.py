@@ -1,0 +1,82 @@
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+from console.analysis import timeouts
+from console.analysis.packages import package_labels
+from console.analysis.wording import lines
+from console.checks.check import Symptom, check
+from console.model import kinds, names
+from console.model.csv import Csv
+from console.model.findings import Severity
+from console.model.names import component_labels
+from console.model.operators import Operator
+from console.model.record import Ref
+from console.model.subscription import Subscription
+from console.model.text import count, listing
+from console.reconcile.copies import component_label
+from console.state.view import View
+
+_LIFE = (kinds.SUBSCRIPTION, kinds.CSV)
+
+
+@check(
+    "operator-leftover",
+    severity=Severity.INFO,
+    title="An Operator object outlives its operator",
+    meaning="OLM keeps an Operator while anything carries its label, and makes it again if it is deleted. After an "
+    "uninstall that is usually the CRDs, which OLM leaves on purpose.",
+    not_when="It has a Subscription or a CSV.",
+    cure="To be rid of it, take its label off what is listed and then delete the Operator. Do not delete the CRDs: "
+    "that deletes every resource of their kinds.",
+    needs=(kinds.OPERATOR, kinds.SUBSCRIPTION, kinds.CSV),
+)
+def operator_leftover(view: View) -> Iterator[Symptom]:
+    operators = view.all(Operator)
+    in_use = set(_labels_in_use(view)) if operators else set()
+    for operator in operators:
+        label, namespace = names.COMPONENT_PREFIX + operator.name, operator.name.rpartition(".")[2]
+        present = [key for key in operator.components if key.kind not in _LIFE or not view.absent(key)]
+        proven = operator.components or all(view.whole(kind, namespace) for kind in _LIFE)
+        if label in in_use or operator.deleting or not proven or any(key.kind in _LIFE for key in present):
+            continue
+        by_kind = defaultdict(list)
+        for key in present:
+            by_kind["CRD" if key.kind == kinds.CRD else key.kind].append(key.path)
+        kept = listing(count(len(paths), kind) for kind, paths in by_kind.items())
+        since = view.last_change(operator.key)
+        yield Symptom(
+            operator.ref,
+            f"Operator {operator.name} has no Subscription or CSV, and "
+            f"{f'is kept alive by {kept}' if kept else 'lists no component'}.",
+            evidence=lines(
+                *(f"{kind}: {listing(paths)}." for kind, paths in by_kind.items()), f"Its label is {label}."
+            ),
+            related=tuple(Ref(key) for key in present),
+            advice=_advice(by_kind.keys()),
+            badge="leftover",
+            since=since,
+            grace=timeouts.when_watching(view, timeouts.STEP) if kept else timeouts.STEP,
+        )
+
+
+def _advice(kept_by: Collection[str]) -> str:
+    if kinds.DEPLOYMENT in kept_by:
+        return "Its Deployment may still be running, with nothing to manage it. Subscribe again, and OLM adopts it."
+    if kept_by:
+        return "To remove it, take that label off these and delete the Operator. Never delete the CRDs for this."
+    return "It can be deleted."
+
+
+def _labels_in_use(view: View) -> Iterator[str]:
+    # A Subscription in a re-create loop is mostly absent, but its operator was not uninstalled.
+    looping = (
+        each.last
+        for each in view.repeatedly_departed(kinds.SUBSCRIPTION)
+        if isinstance(each.last, Subscription) and view.within(each.departures[-1].time, timeouts.STEP)
+    )
+    for subscription in (*view.all(Subscription), *looping):
+        yield component_label(subscription.package, subscription.namespace)
+        yield from component_labels(subscription.meta.labels)
+    for csv in view.all(Csv):
+        yield from package_labels(csv)
+        yield from component_labels(csv.meta.labels)

@@ -1,0 +1,111 @@
+from collections.abc import Iterator
+
+from console.analysis import phases, timeouts
+from console.analysis.namespaces import OperatorNamespace, operator_namespaces
+from console.analysis.resolutions import Resolution, raised_at, resolutions_in
+from console.analysis.wording import because, lines, stated
+from console.checks.causes import PLAN_FAULTS, of_csv, of_group, of_resolution
+from console.checks.check import Cause, Symptom, check
+from console.model import kinds
+from console.model.catalogs import CatalogSource
+from console.model.csv import Csv, PastPhase
+from console.model.record import Condition
+from console.model.subscription import Subscription
+from console.state.view import View
+
+_FAILING_REASONS = ("InstallCheckFailed", "EnsureInstallPlanFailed", "ErrorPreventedUnpacking")
+_OWN_FAULTS = (*PLAN_FAULTS, "bundle-unpack-failed", "subscription-stalled", "operator-not-in-catalog")
+_ADVICE = "Search the log of OLM's {} for its name."
+
+
+@check(
+    "unexplained-failure",
+    title="Something has failed, and no other diagnosis explains it",
+    meaning="A CSV is Failed, or a Subscription reports a failure, in a way that olmconsole does not know. The "
+    "finding gives OLM's own words, so that no failure passes in silence.",
+    not_when="Another finding explains it, or the failure is only in a CSV's history.",
+    cure="Go by OLM's words, and by the log of olm-operator for a CSV or of catalog-operator for a Subscription.",
+    needs=(kinds.SUBSCRIPTION, kinds.CSV),
+)
+def unexplained_failure(view: View) -> Iterator[Symptom]:
+    for home in operator_namespaces(view):
+        for csv in home.csvs.values():
+            if failed := phases.failure(csv) or _failing_quietly(csv):
+                yield _failed_csv(view, csv, failed)
+        yield from (_failed_resolution(view, each) for each in resolutions_in(home))
+        for subscription in home.subscriptions.values():
+            if condition := _failing_condition(home, subscription):
+                yield _failing_subscription(view, subscription, condition)
+
+
+def _failing_quietly(csv: Csv) -> PastPhase | None:
+    """A webhook that cannot be installed leaves the CSV InstallReady."""
+    failing = csv.phase == "InstallReady" and "install failed" in csv.message
+    return PastPhase(csv.phase, csv.reason, csv.message, csv.phase_since) if failing else None
+
+
+def _failed_csv(view: View, csv: Csv, failed: PastPhase) -> Symptom:
+    return Symptom(
+        csv.ref,
+        f"{csv.name} has failed{f' with {failed.reason}' if failed.reason else ''}{because(failed.message)}",
+        evidence=lines(phases.standing(csv)),
+        advice=_ADVICE.format("olm-operator"),
+        original=failed.message,
+        badge="failed",
+        since=phases.unsettled_since(csv),
+        grace=timeouts.when_watching(view, timeouts.REACTION),
+        unless=(*of_csv(csv), Cause(csv.key, ("apiservice-unavailable", "upgrade-blocked"))),
+    )
+
+
+def _failed_resolution(view: View, resolution: Resolution) -> Symptom:
+    home, complaint, subject = resolution.home, resolution.complaint, resolution.suspects[0]
+    recovered = [key.path for key in complaint.dead_catalogs if view.get(CatalogSource, key) or view.absent(key)]
+    # OLM says this for a moment of a healthy install or upgrade, about a CSV that is coming or going.
+    passing = any(
+        name in home.claims or name in home.successors or view.absent(home.ref(kinds.CSV, name).key)
+        for name in complaint.unreferenced
+    )
+    return Symptom(
+        subject,
+        f"OLM cannot resolve Subscription {subject.key.name}{because(resolution.message)}",
+        evidence=lines(
+            *complaint.plain(),
+            *(f"Catalog {path} has since recovered or gone, so this may be out of date." for path in recovered),
+        ),
+        remedies=("restart-olm",) if recovered else (),
+        advice=_ADVICE.format("catalog-operator"),
+        original=resolution.message,
+        badge="unresolved",
+        since=timeouts.known_or_now(view, resolution.since) if passing else resolution.since,
+        grace=timeouts.STEP if passing else timeouts.when_watching(view, timeouts.STEP),
+        unless=of_resolution(resolution),
+    )
+
+
+def _failing_condition(home: OperatorNamespace, subscription: Subscription) -> Condition | None:
+    plan = home.plan_of(subscription)
+    for condition in subscription.conditions:
+        outdated = condition.type == "InstallPlanPending" and plan is not None and plan.phase == "Complete"
+        if condition.true and condition.reason in _FAILING_REASONS and not outdated:
+            return condition
+    installed = plan.condition("Installed") if plan and plan.phase == "Installing" else None
+    if installed and installed.false and installed.reason in _FAILING_REASONS:
+        return installed
+    if subscription.state == "UpgradeFailed":
+        return Condition("UpgradeFailed", "True", subscription.reason)
+    return None
+
+
+def _failing_subscription(view: View, subscription: Subscription, condition: Condition) -> Symptom:
+    return Symptom(
+        subscription.ref,
+        f"Subscription {subscription.name} is failing{because(condition.message or condition.type)}",
+        evidence=lines(stated(condition)),
+        advice=_ADVICE.format("catalog-operator"),
+        original=condition.message,
+        badge="failing",
+        since=raised_at(subscription, condition),
+        grace=timeouts.when_watching(view, timeouts.STEP),
+        unless=(Cause(subscription.key, _OWN_FAULTS, related=True), of_group(subscription.key)),
+    )

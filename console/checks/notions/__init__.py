@@ -1,1 +1,0 @@
-"""What several checks, and the remedies, need to know: each thing once."""

@@ -1,0 +1,1 @@
+"""OperatorGroups, and an operator's access to its target namespaces."""

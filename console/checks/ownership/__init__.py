@@ -1,0 +1,1 @@
+"""Owner references, and what the garbage collector makes of them."""

@@ -1,0 +1,55 @@
+from collections.abc import Iterator
+
+from console.analysis.timeouts import RACE
+from console.checks.check import Symptom, check
+from console.checks.ownership.owned import Child, all_owners_gone, children
+from console.graph.links import Link, Match
+from console.model import kinds
+from console.model.record import Ref
+from console.state.view import View
+
+
+@check(
+    "stale-owner-uid",
+    title="An owner reference carries the UID of an owner that has since been re-created",
+    meaning="The garbage collector treats an owner with the right name and another UID as absent, and deletes "
+    "the child. A parent operator that read its Subscription's UID at start-up goes on writing the old one "
+    "after an OLM dance, so its children are created and deleted for ever. A snapshot often shows no child "
+    "at all: watch for a few seconds.",
+    not_when="The owner's kind was not read, or the input has no UIDs.",
+    cure="Restart the operator that writes the old UID (restart-owner). A child that survives can be pointed "
+    "at the live owner (repoint-owner), but that alone does not stop a loop.",
+    needs=(kinds.SUBSCRIPTION, kinds.CSV),
+)
+def stale_owner_uid(view: View) -> Iterator[Symptom]:
+    for child in children(view):
+        record = child.record
+        stale = [link for link in child.links if link.match is Match.STALE]
+        doomed = all_owners_gone(child.links)
+        # Plans are shared within a namespace, and keep whoever once took part.
+        if not stale or (record.key.kind == kinds.INSTALL_PLAN and not doomed):
+            continue
+        owner = stale[0].target
+        fate = ", so the garbage collector deletes it" if doomed else ""
+        yield Symptom(
+            record.ref,
+            f"{record.name} names {owner.kind} {owner.name} as its owner by a UID that no longer exists{fate}.",
+            evidence=tuple(line for link in stale for line in _both_uids(link)),
+            related=tuple(Ref(link.target, link.live_uid) for link in stale),
+            remedies=_remedies(child, stale[0]),
+            grace=0 if child.looping else RACE,
+        )
+
+
+def _both_uids(link: Link) -> tuple[str, str]:
+    return (
+        f"Its owner reference has UID {link.recorded_uid}.",
+        f"The live {link.target} has UID {link.live_uid}.",
+    )
+
+
+def _remedies(child: Child, link: Link) -> tuple[str, ...]:
+    if child.looping:
+        return ("restart-owner",)
+    by_parent_operator = link.target.kind == kinds.SUBSCRIPTION and child.record.key.kind != kinds.INSTALL_PLAN
+    return ("restart-owner", "repoint-owner") if by_parent_operator else ("repoint-owner",)

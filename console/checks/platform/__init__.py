@@ -1,0 +1,1 @@
+"""OLM itself, and what the API server calls out to."""

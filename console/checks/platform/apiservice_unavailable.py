@@ -1,0 +1,77 @@
+from collections.abc import Iterator
+
+from console.analysis import phases, timeouts
+from console.analysis.namespaces import csvs
+from console.analysis.wording import because, lines, stated
+from console.checks.check import Symptom, check
+from console.checks.services import behind_service, starting_since
+from console.model import kinds
+from console.model.csv import Csv
+from console.model.kinds import KINDS, Key
+from console.model.record import Condition, Ref
+from console.model.serving import ApiService
+from console.model.text import listing
+from console.state.view import View
+
+_PACKAGES = f"v1.{KINDS[kinds.PACKAGE_MANIFEST].group}"
+_EFFECT = "While it is down, API discovery reports errors and namespaces cannot finish deleting."
+
+
+@check(
+    "apiservice-unavailable",
+    title="An operator's aggregated API is not available",
+    meaning="The API server cannot reach packageserver, or an API that an operator serves itself. Discovery then "
+    "reports errors, namespaces hang in Terminating, and without packageserver no operator can be browsed.",
+    not_when="OLM does not manage the APIService, or its operator is still starting.",
+    cure="Restart the pods that serve it (restart-apiservice). If the certificate has expired, delete its Secret, "
+    "and OLM issues a new one.",
+    needs=(kinds.API_SERVICE,),
+)
+def apiservice_unavailable(view: View) -> Iterator[Symptom]:
+    owners = {name: csv for _, csv in csvs(view) for name in csv.api_services}
+    for api in view.all(ApiService):
+        available, csv_key = api.condition("Available"), api.labelled_csv
+        csv = owners.get(api.name) or (view.get(Csv, csv_key) if csv_key else None)
+        if available and not available.true and not api.deleting and (csv or csv_key or api.name == _PACKAGES):
+            yield _symptom(view, api, available, csv)
+    for _, csv in csvs(view):
+        unread = all(view.find(Key(kinds.API_SERVICE, "", name)) is None for name in csv.api_services)
+        if unread and csv.phase in phases.UNSETTLED and "APIServices not installed" in csv.message:
+            yield _in_the_csvs_words(view, csv)
+
+
+def _symptom(view: View, api: ApiService, available: Condition, csv: Csv | None) -> Symptom:
+    starting, csv_key = starting_since(view, csv), csv.key if csv else api.labelled_csv
+    orphaned = csv_key is not None and view.absent(csv_key)
+    advice = ""
+    if orphaned:
+        advice = f"Its {csv_key} no longer exists: if that operator was uninstalled, delete the APIService."
+    elif api.service and ("x509" in available.message or "certificate" in available.message):
+        advice = f"To renew its certificate, delete Secret {api.service.path}-cert, and then restart its pods."
+    return Symptom(
+        api.ref,
+        f"APIService {api.name} is not available{because(available.message or available.reason)}",
+        evidence=lines(stated(available), api.service and f"It is served by {api.service}.", _EFFECT),
+        related=(*([Ref(api.service)] if api.service else []), *([csv.ref] if csv else [])),
+        remedies=() if orphaned else ("restart-apiservice",),
+        advice=advice,
+        original=available.message,
+        badge="unavailable",
+        since=available.since or starting,
+        grace=timeouts.START if starting else timeouts.when_dated(view, available.since, timeouts.STEP),
+        causes=behind_service(api.service, csv_key),
+    )
+
+
+def _in_the_csvs_words(view: View, csv: Csv) -> Symptom:
+    definite = csv.phase == "Failed" or phases.timed_out(csv)
+    return Symptom(
+        csv.ref,
+        f"{csv.name} is waiting for APIService {listing(csv.api_services) or 'of its own'} to become available.",
+        evidence=lines(phases.standing(csv), "The APIService is not among the objects that were read.", _EFFECT),
+        remedies=("restart-apiservice",),
+        original=csv.message,
+        since=timeouts.known_or_now(view, phases.unsettled_since(csv)),
+        grace=timeouts.when_watching(view, timeouts.STEP) if definite else timeouts.INSTALL_TIMEOUT,
+        causes=behind_service(None, csv.key),
+    )

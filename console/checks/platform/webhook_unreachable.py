@@ -1,0 +1,108 @@
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from console.analysis import timeouts
+from console.analysis.wording import lines
+from console.checks.check import Symptom, check
+from console.checks.services import behind_service, service_trouble, starting_since
+from console.model import kinds, names
+from console.model.csv import Csv
+from console.model.findings import Severity
+from console.model.kinds import Key
+from console.model.names import component_labels
+from console.model.record import Record, Ref
+from console.model.serving import AdmissionWebhook, Crd, MutatingWebhooks, ValidatingWebhooks
+from console.model.text import listing
+from console.state.view import View
+
+
+class _Call(NamedTuple):
+    caller: Record
+    name: str
+    service: Key
+    csv: Key | None
+    effect: str
+    blocks: bool
+
+
+@check(
+    "webhook-unreachable",
+    title="An operator's webhook has nothing behind it",
+    meaning="The API server calls a Service that is gone or has no ready pod. An admission webhook then refuses the "
+    "writes that it guards. A conversion webhook breaks reads of its resources, which can also stall garbage "
+    "collection, the deletion of namespaces and OLM's own upgrades.",
+    not_when="OLM did not make the webhook, its operator is still starting, or Services and endpoints were not read.",
+    cure="Bring the operator's pod back. If the operator was uninstalled, delete the webhook configuration, or "
+    "reinstall the operator for a conversion webhook. Never delete the CRD.",
+    needs=(kinds.VALIDATING_WEBHOOKS, kinds.MUTATING_WEBHOOKS, kinds.SERVICE),
+)
+def webhook_unreachable(view: View) -> Iterator[Symptom]:
+    for caller, name, service, csv_key, effect, blocks in (*_admissions(view), *_conversions(view)):
+        csv = view.get(Csv, csv_key) if csv_key else None
+        if caller.deleting or (csv and csv.deleting) or not (trouble := service_trouble(view, service)):
+            continue
+        starting, uninstalled = starting_since(view, csv), csv_key is not None and view.absent(csv_key)
+        if caller.key.kind == kinds.CRD:
+            leftover = "If its operator was uninstalled, install it again. Never delete the CRD."
+        else:
+            leftover = f"If its operator was uninstalled, delete {caller.key}."
+        yield Symptom(
+            caller.ref,
+            f"{name} calls Service {service.path}, which {trouble}, so {effect}.",
+            evidence=lines(
+                f"Service {service.path} {trouble}.",
+                csv_key and f"It belongs to {csv_key}{', which no longer exists' if uninstalled else ''}.",
+            ),
+            related=(Ref(service), *([csv.ref] if csv else [])),
+            advice="Bring the operator's pod back; OLM makes the Service when it installs the CSV."
+            if csv
+            else leftover,
+            badge="unreachable",
+            severity=None if blocks else Severity.WARNING,
+            since=starting,
+            grace=timeouts.INSTALL_TIMEOUT if starting else timeouts.when_watching(view, timeouts.STEP),
+            causes=behind_service(service, csv_key),
+        )
+
+
+def _admissions(view: View) -> Iterator[_Call]:
+    for configuration in (*view.all(ValidatingWebhooks), *view.all(MutatingWebhooks)):
+        if not _is_olms(configuration):
+            continue
+        for hook in sorted(configuration.webhooks, key=lambda each: not each.fails_closed):
+            if hook.service:
+                fate = "is refused" if hook.fails_closed else "goes unchecked"
+                name, effect = f"Webhook {hook.name or configuration.name}", f"{_guarded(hook)} {fate}"
+                yield _Call(configuration, name, hook.service, configuration.labelled_csv, effect, hook.fails_closed)
+
+
+def _guarded(hook: AdmissionWebhook) -> str:
+    verbs = listing(dict.fromkeys("write" if verb == "*" else verb for rule in hook.rules for verb in rule.verbs))
+    resources = listing(
+        dict.fromkeys(
+            f"{resource}.{group}".rstrip(".")
+            for rule in hook.rules
+            for group in rule.groups or ("",)
+            for resource in rule.resources
+        ),
+        most=3,
+    )
+    return f"every {verbs or 'write'} of {resources or 'what it guards'}"
+
+
+def _conversions(view: View) -> Iterator[_Call]:
+    converted = [(crd, crd.conversion_service) for crd in view.all(Crd) if crd.conversion_service]
+    csvs = view.all(Csv) if converted else []
+    owners = {(csv.namespace, name): csv.key for csv in csvs for name in csv.owned_crds} | {
+        (csv.namespace, name): csv.key for csv in csvs for hook in csv.webhooks for name in hook.conversion_crds
+    }
+    for crd, service in converted:
+        owner = owners.get((service.namespace, crd.name))
+        if owner or _is_olms(crd):
+            effect = "its objects cannot be read or written in any version but the stored one"
+            yield _Call(crd, f"The conversion webhook of CRD {crd.name}", service, owner, effect, True)
+
+
+def _is_olms(record: Record) -> bool:
+    labels = record.meta.labels
+    return bool(record.labelled_csv or names.MANAGED in labels or component_labels(labels))

@@ -1,0 +1,44 @@
+"""The Services through which the API server calls an operator."""
+
+from console.analysis import phases, timeouts
+from console.checks.check import Cause
+from console.model import kinds
+from console.model.csv import Csv
+from console.model.events import Read
+from console.model.kinds import Key
+from console.model.serving import Endpoints, EndpointSlice, Service
+from console.model.workloads import Pod
+from console.state.view import View
+
+
+def service_trouble(view: View, key: Key) -> str:
+    """Why nothing answers there, to follow the Service's name. Empty unless it is proven."""
+    if view.absent(key):
+        return "does not exist"
+    slices = [each for each in view.all(EndpointSlice, key.namespace) if each.service == key.name]
+    legacy = view.get(Endpoints, Key(kinds.ENDPOINTS, key.namespace, key.name))
+    endpoints = [*slices, *([legacy] if legacy else [])]
+    if endpoints:
+        return "" if any(each.ready for each in endpoints) else "has no ready endpoint"
+    service = view.get(Service, key)
+    read = any(view.status(kind, key.namespace) is Read.COMPLETE for kind in (kinds.ENDPOINT_SLICE, kinds.ENDPOINTS))
+    if service is None or not read:
+        return ""
+    selected = (pod for pod in view.all(Pod, key.namespace) if service.selector.items() <= pod.meta.labels.items())
+    return "" if any(pod.ready for pod in selected) else "has no endpoints"
+
+
+def starting_since(view: View, csv: Csv | None) -> float | None:
+    """OLM registers webhooks and APIs before their pod runs. None unless the CSV is at that stage."""
+    if csv is None or csv.phase in ("Succeeded", "Failed"):
+        return None
+    return timeouts.known_or_now(view, phases.unsettled_since(csv))
+
+
+def behind_service(service: Key | None, csv: Key | None) -> tuple[Cause, ...]:
+    """The findings that explain a silent Service. OLM names it after its Deployment."""
+    codes = ("deployment-not-ready",)
+    causes = [Cause(csv, codes, related=True)] if csv else []
+    if service:
+        causes.insert(0, Cause(Key(kinds.DEPLOYMENT, service.namespace, service.name.removesuffix("-service")), codes))
+    return tuple(causes)

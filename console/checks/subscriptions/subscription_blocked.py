@@ -1,0 +1,117 @@
+from collections.abc import Iterator
+
+from console.analysis.namespaces import operator_namespaces
+from console.analysis.outages import Outage, outages
+from console.analysis.resolutions import Resolution, resolutions_in
+from console.analysis.unpacking import Unpacking, failed_unpacking
+from console.analysis.wording import excerpt, lines, stated
+from console.checks.causes import RESOLVER_FAULTS, of_resolution
+from console.checks.check import Cause, Symptom, check
+from console.model import kinds
+from console.model.findings import Severity
+from console.model.record import Ref
+from console.model.subscription import Subscription
+from console.model.text import listing
+from console.state.view import View
+
+
+@check(
+    "subscription-blocked",
+    title="A Subscription is held up by a fault that is not its own",
+    meaning="OLM resolves a namespace as a whole, and writes one failure on every Subscription in it. This one is a "
+    "bystander: a neighbour, a catalog or an unfinished upgrade is at fault. It is a warning if its operator is "
+    "installed, and so only misses upgrades.",
+    not_when="The Subscription is itself at fault, and has a finding that says how.",
+    cure="Cure the cause that the finding points at, and leave this Subscription alone.",
+    needs=(kinds.SUBSCRIPTION,),
+)
+def subscription_blocked(view: View) -> Iterator[Symptom]:
+    dead = outages(view)
+    reporters = {report.subscription.key: outage for outage in dead.values() for report in outage.reports}
+    for home in operator_namespaces(view):
+        for resolution in resolutions_in(home):
+            yield from _behind_the_resolver(
+                resolution, [dead[key] for key in resolution.complaint.dead_catalogs if key in dead]
+            )
+        if unpacking := failed_unpacking(home):
+            yield from _behind_a_bundle(unpacking)
+        for subscription in home.subscriptions.values():
+            if outage := dead.get(subscription.catalog) or reporters.get(subscription.key):
+                yield _behind_a_catalog(subscription, outage)
+
+
+def _symptom(
+    subscription: Subscription,
+    why: str,
+    culprits: tuple[Ref, ...],
+    causes: tuple[Cause, ...],
+    *,
+    evidence: tuple[str, ...] = (),
+    original: str = "",
+    since: float | None = None,
+) -> Symptom:
+    installed = subscription.installed_csv
+    return Symptom(
+        subscription.ref,
+        f"Subscription {subscription.name} {'gets no upgrade' if installed else 'cannot install'} {why}.",
+        evidence=evidence,
+        related=culprits,
+        original=original,
+        badge="blocked",
+        severity=Severity.WARNING if installed else None,
+        since=since,
+        causes=causes,
+        unless=(Cause(subscription.key, (*RESOLVER_FAULTS, "bundle-unpack-failed", "unexplained-failure")),),
+    )
+
+
+def _behind_the_resolver(resolution: Resolution, dead: list[Outage]) -> Iterator[Symptom]:
+    home, complaint, suspect = resolution.home, resolution.complaint, resolution.suspects[0]
+    causes = (*of_resolution(resolution), Cause(suspect.key, ("unexplained-failure",)))
+    evidence = lines(*complaint.plain()) or (f"OLM says: {excerpt(resolution.message)}.",)
+    csvs = tuple(home.ref(kinds.CSV, name) for name in complaint.unreferenced)
+    for subscription in resolution.carriers:
+        culprits: tuple[Ref, ...]
+        if dead:
+            culprits = tuple(Ref(each.key) for each in dead)
+            why = f"while catalog {listing(each.key.path for each in dead)} does not answer"
+        elif resolution.has_two_versions:
+            why, culprits = f"until the upgrade from {complaint.unreferenced[0]} has finished", csvs
+        elif subscription.key != suspect.key:
+            why, culprits = f"while its neighbour, Subscription {suspect.key.name}, cannot be resolved", (suspect,)
+        else:
+            why, culprits = "while the resolver fails for its namespace", csvs
+        yield _symptom(
+            subscription,
+            why,
+            culprits,
+            causes,
+            evidence=evidence,
+            original=resolution.message,
+            since=resolution.since,
+        )
+
+
+def _behind_a_bundle(unpacking: Unpacking) -> Iterator[Symptom]:
+    suspect = unpacking.suspects[0]
+    for subscription in unpacking.carriers:
+        yield _symptom(
+            subscription,
+            "while a bundle for its namespace cannot be unpacked",
+            (suspect.ref,),
+            tuple(Cause(each.key, ("bundle-unpack-failed",)) for each in (suspect, *unpacking.carriers)),
+            evidence=(stated(unpacking.condition),),
+            original=unpacking.condition.message,
+            since=unpacking.since,
+        )
+
+
+def _behind_a_catalog(subscription: Subscription, outage: Outage) -> Symptom:
+    unhealthy = subscription.raised("CatalogSourcesUnhealthy")
+    return _symptom(
+        subscription,
+        f"while catalog {outage.key.path} does not answer",
+        (Ref(outage.key),),
+        (Cause(outage.key, ("catalog-unreachable",)),),
+        evidence=lines(f"Its source is {subscription.catalog.path}.", unhealthy and stated(unhealthy)),
+    )

@@ -1,0 +1,1 @@
+"""The replacement of one CSV by the next."""

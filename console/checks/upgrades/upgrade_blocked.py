@@ -1,0 +1,74 @@
+from collections.abc import Iterator
+
+from console.analysis import timeouts
+from console.analysis.namespaces import operator_namespaces
+from console.analysis.phases import failed_for, standing
+from console.analysis.wording import because, lines, stated
+from console.checks.check import Symptom, check
+from console.model import kinds
+from console.model.csv import Csv
+from console.model.kinds import Key
+from console.model.operators import OperatorCondition
+from console.model.record import Condition
+from console.state.view import View
+
+_ADVICE = (
+    "Do what the operator asks, or wait for it. If you are sure that it is wrong, add Upgradeable=True to the "
+    "OperatorCondition's spec.overrides: that sets its safeguard aside."
+)
+
+
+@check(
+    "upgrade-blocked",
+    title="An operator says that it must not be upgraded now",
+    meaning="The operator has set Upgradeable=False on its OperatorCondition, as during a migration or while what it "
+    "manages is unhealthy. OLM holds the next version in Pending.",
+    not_when="An administrator has overridden the condition to True.",
+    cure="Deal with the reason that the operator gives. An override in spec.overrides is the last resort.",
+    needs=(kinds.OPERATOR_CONDITION,),
+)
+def upgrade_blocked(view: View) -> Iterator[Symptom]:
+    inhabited = {home.namespace: home for home in operator_namespaces(view)}
+    for holder in view.all(OperatorCondition):
+        home, upgradeable = inhabited.get(holder.namespace), holder.upgradeable
+        key = Key(kinds.CSV, holder.namespace, holder.name)
+        if upgradeable and upgradeable.false and not holder.deleting and not view.absent(key):
+            successor = home.successors.get(holder.name) if home else None
+            if successor is None or successor.phase in ("", "Pending"):
+                yield _symptom(view, holder, upgradeable, view.get(Csv, key), successor)
+    for home in inhabited.values():
+        for csv in home.csvs.values():
+            unread = view.find(Key(kinds.OPERATOR_CONDITION, csv.namespace, csv.replaces)) is None
+            if unread and failed_for(csv, "OperatorConditionNotUpgradeable"):
+                reason = csv.message.rpartition("not upgradeable: ")[2]
+                yield Symptom(
+                    csv.ref,
+                    f"{csv.replaces or 'The installed version'} holds back the upgrade to {csv.name}{because(reason)}",
+                    evidence=lines(standing(csv)),
+                    related=(home.ref(kinds.CSV, csv.replaces),) if csv.replaces else (),
+                    advice=_ADVICE,
+                    original=csv.message,
+                    badge="held back",
+                    since=csv.phase_since,
+                )
+
+
+def _symptom(
+    view: View, holder: OperatorCondition, upgradeable: Condition, csv: Csv | None, waiting: Csv | None
+) -> Symptom:
+    overridden = upgradeable in holder.overrides
+    who = f"An override on {holder.name}" if overridden else holder.name
+    upgrade = f"the upgrade to {waiting.name}" if waiting else "any upgrade"
+    starting = csv is not None and csv.phase in ("Pending", "InstallReady", "Installing")
+    return Symptom(
+        holder.ref,
+        f"{who} holds back {upgrade}{because(upgradeable.message or upgradeable.reason)}",
+        evidence=lines(stated(upgradeable), standing(waiting) if waiting else "No upgrade was seen waiting for it."),
+        related=tuple(each.ref for each in (waiting, csv) if each),
+        advice="Remove it from the OperatorCondition's spec.overrides when it has served." if overridden else _ADVICE,
+        original=upgradeable.message,
+        badge="not upgradeable",
+        since=upgradeable.since,
+        # Many operators say this while they start.
+        grace=timeouts.INSTALL_TIMEOUT if starting else timeouts.when_watching(view, timeouts.REACTION),
+    )

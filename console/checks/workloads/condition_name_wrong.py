@@ -1,0 +1,56 @@
+from collections.abc import Iterator
+
+from console.analysis.timeouts import RACE
+from console.checks.check import Cause, Symptom, check
+from console.model import kinds
+from console.model.csv import Csv
+from console.model.events import Read
+from console.model.operators import OperatorCondition
+from console.model.record import Ref
+from console.model.text import listing
+from console.model.workloads import Deployment
+from console.reconcile.condition_name import owning_csv, rivals, wrong_containers
+from console.state.view import View
+
+_INJECTION = 60.0  # During an install or upgrade, the value follows the new owner a little later.
+
+
+@check(
+    "condition-name-wrong",
+    title="OPERATOR_CONDITION_NAME is missing or names the wrong CSV",
+    meaning="Every container of an operator's Deployment must have the name of the CSV that owns it, as a plain "
+    "value. Without it the operator may refuse to start, or reports Upgradeable to a condition that nobody reads.",
+    not_when="The cluster has no OperatorConditions, it is an init container, or an upgrade has only just begun.",
+    cure="Set the owning CSV's name in every container (settle-condition-name).",
+    needs=(kinds.DEPLOYMENT, kinds.OPERATOR_CONDITION),
+)
+def condition_name_wrong(view: View) -> Iterator[Symptom]:
+    if view.status(kinds.OPERATOR_CONDITION) is Read.NOT_INSTALLED:
+        return
+    conditions = view.all(OperatorCondition)
+    for deployment in view.all(Deployment):
+        owner, wrong = owning_csv(deployment), wrong_containers(deployment)
+        injects = conditions or any(container.condition_name for container in deployment.containers)
+        if owner is None or not wrong or not injects or deployment.deleting:
+            continue
+        csv, right = view.get(Csv, owner.key), owner.key.name
+        if csv and csv.deleting:
+            continue
+        values = listing(dict.fromkeys(container.condition_value or "missing" for container in wrong))
+        contenders = rivals(deployment, conditions)
+        in_flight = contenders or (csv and csv.phase != "Succeeded")
+        yield Symptom(
+            deployment.ref,
+            f"OPERATOR_CONDITION_NAME on {deployment.name} is {values}, but must be {right}, the CSV that owns it.",
+            evidence=(
+                *(f"Container {each.name} has {each.condition_value or 'no such variable'}." for each in wrong),
+                *(
+                    f"OperatorCondition {each.name} also lists the Deployment, without owning it."
+                    for each in contenders
+                ),
+            ),
+            related=(Ref(owner.key, owner.uid), *(each.ref for each in contenders)),
+            remedies=("settle-condition-name",),
+            grace=_INJECTION if in_flight else RACE,
+            causes=(Cause(deployment.key, ("condition-name-flapping", "missing-owner")),),
+        )

@@ -1,0 +1,161 @@
+import re
+from collections.abc import Iterator
+
+from console.analysis import phases, timeouts
+from console.analysis.namespaces import csvs
+from console.analysis.rollouts import Rollouts, is_serving, is_settled, replicas, unsettled_since
+from console.analysis.timeouts import RACE
+from console.analysis.wording import because, lines, stated
+from console.checks.causes import LOOP_FAULTS, OLM_OPERATOR_DOWN, of_group
+from console.checks.check import Cause, Symptom, check
+from console.model import kinds
+from console.model.clock import latest
+from console.model.csv import Csv
+from console.model.kinds import Key
+from console.model.record import Ref
+from console.model.workloads import Deployment
+from console.reconcile.condition_name import owning_csv
+from console.state.view import View
+
+_AWAITED = re.compile(
+    r"deployment (\S{1,253}) (?:to become ready|not ready before timeout)|missing deployment with name=(\S{1,253})"
+)
+_CONFIG = " For an operator, set that in the Subscription's spec.config: OLM undoes edits to the Deployment."
+
+
+@check(
+    "deployment-not-ready",
+    title="An operator's Deployment does not become ready",
+    meaning="OLM waits for the Deployment, so the CSV stays Installing or Failed, and an upgrade stops half-way. "
+    "The finding goes down to the pod: an image that cannot be pulled, a crash loop, an OOM kill, no node that "
+    "fits, or a quota that refuses it. Where workloads were not read, it gives the CSV's own words.",
+    not_when="A rollout is under way, has no pod in trouble, and is younger than OLM's five-minute timeout.",
+    cure="Cure the pod's trouble, and OLM carries on by itself. Resources, node selectors and tolerations go in "
+    "the Subscription's spec.config. A dance does not help: it installs the same pod.",
+    needs=(kinds.CSV, kinds.DEPLOYMENT, kinds.POD),
+)
+def deployment_not_ready(view: View) -> Iterator[Symptom]:
+    owners: dict[Key, Csv] = {}
+    for _, csv in csvs(view):
+        keys = [Key(kinds.DEPLOYMENT, csv.namespace, name) for name in _deployment_names(csv)]
+        # In an upgrade two CSVs declare the Deployment, and it is the new one that waits.
+        owners |= {key: csv for key in keys if key not in owners or csv.phase in phases.UNSETTLED}
+        if symptom := _in_the_csvs_words(view, csv, keys):
+            yield symptom
+    rollouts = Rollouts(view)
+    for deployment in view.all(Deployment):
+        owner = owning_csv(deployment)
+        owner_key = owner.key if owner else deployment.labelled_csv
+        if deployment.deleting or not (owner_key or deployment.key in owners):
+            continue
+        installer = owners.get(deployment.key) or (view.get(Csv, owner_key) if owner_key else None)
+        uninstalled = installer.deleting if installer else owner_key and view.absent(owner_key)
+        if not uninstalled and (symptom := _down_to_the_pod(view, rollouts, deployment, installer)):
+            yield symptom
+
+
+def _awaited(csv: Csv) -> str:
+    match = _AWAITED.search(csv.message) if csv.phase in phases.UNSETTLED else None
+    return (match[1] or match[2]).strip('"') if match else ""
+
+
+def _deployment_names(csv: Csv) -> list[str]:
+    return list(dict.fromkeys(filter(None, (_awaited(csv), *(each.name for each in csv.deployments)))))
+
+
+def _in_the_csvs_words(view: View, csv: Csv, keys: list[Key]) -> Symptom | None:
+    """For a Deployment that is missing, or was not read."""
+    name, timed_out = _awaited(csv), phases.timed_out(csv)
+    waits = name or phases.failed_for(csv, "InstallWaiting") or (timed_out and csv.message == "install timeout")
+    unseen = [key for key in keys if name in ("", key.name) and view.find(key) is None]
+    if not waits or (keys and not unseen) or "APIService" in csv.message:
+        return None
+    missing = [key for key in unseen if view.absent(key)]
+    name = missing[0].name if missing else name
+    if csv.phase == "Failed" or timed_out:
+        grace = timeouts.when_watching(view, timeouts.REACTION)
+    else:
+        grace = timeouts.STEP if missing else timeouts.INSTALL_TIMEOUT
+    since = phases.unsettled_since(csv)
+    return Symptom(
+        csv.ref,
+        f"{csv.name} is waiting for {f'Deployment {name}' if name else 'its Deployment'}, which "
+        f"{'does not exist' if missing else 'OLM says is not ready'}.",
+        evidence=lines(
+            phases.standing(csv),
+            timed_out and "OLM's five-minute install timeout has passed.",
+            not missing and "The Deployment and its pods were not read, so the cause is not known.",
+        ),
+        related=tuple(Ref(key) for key in missing),
+        advice="OLM creates it again by itself: if it does not, olm-operator's log says what refuses it."
+        if missing
+        else "Look at the Deployment's pods, or include Deployments, ReplicaSets and pods in the dump.",
+        original=csv.message,
+        badge="waiting",
+        since=since if grace == RACE else timeouts.known_or_now(view, since),
+        grace=grace,
+        causes=(*(Cause(key, LOOP_FAULTS) for key in missing), OLM_OPERATOR_DOWN),
+        unless=(Cause(csv.key, ("selector-immutable",)),),
+    )
+
+
+def _down_to_the_pod(view: View, rollouts: Rollouts, deployment: Deployment, csv: Csv | None) -> Symptom | None:
+    progressing = deployment.condition("Progressing")
+    overdue = progressing is not None and progressing.reason == "ProgressDeadlineExceeded"
+    awaited = csv is not None and _awaited(csv) == deployment.name
+    if is_settled(deployment) and not (overdue or awaited or deployment.raised("ReplicaFailure")):
+        return None
+    trouble, refusal = rollouts.trouble(deployment), rollouts.refusal(deployment)
+    since, grace = unsettled_since(deployment), RACE
+    causes: tuple[Cause, ...] = ()
+    if trouble:
+        why, since = f"its pod {trouble.what}", trouble.since
+        advice = trouble.advice + (_CONFIG if trouble.kind in ("memory", "schedule") else "")
+        if trouble.kind in ("schedule", "evicted"):
+            grace = timeouts.when_dated(view, since, timeouts.STEP)  # A node may be on its way.
+        elif trouble.kind == "crash":
+            causes = (Cause(deployment.key, ("condition-name-flapping", "condition-name-wrong")),)
+    elif refusal:
+        quota = "quota" in refusal.message
+        why, since = f"{'a quota' if quota else 'the API server'} refuses its pods", refusal.since
+        advice = f"Raise the quota, or change the pod's resources.{_CONFIG}" if quota else "Allow what is refused."
+    elif _is_stuck(deployment, csv, overdue):
+        why = "its new pods do not become ready" if is_serving(deployment) else "too few of its pods are ready"
+        advice = "Look at its pods' readiness probes, Events and logs."
+        if not overdue and not (csv and phases.timed_out(csv)):
+            waiting = phases.unsettled_since(csv) if csv and csv.phase in phases.UNSETTLED else None
+            since = since or latest(waiting, view.last_change(deployment.key))
+            since, grace = timeouts.known_or_now(view, since), timeouts.INSTALL_TIMEOUT
+            if csv and csv.phase == "Failed":
+                grace = timeouts.when_watching(view, timeouts.START)
+        causes = (Cause(deployment.key, ("condition-name-flapping", *LOOP_FAULTS)),)
+        causes += (of_group(csv.key),) if csv else ()
+    else:
+        return None
+    return Symptom(
+        deployment.ref,
+        f"Deployment {deployment.name} is not ready{because(why)}",
+        evidence=lines(
+            *(trouble.evidence if trouble else ()),
+            refusal and stated(refusal),
+            overdue and progressing and stated(progressing),
+            deployment.has_status and replicas(deployment),
+            csv and csv.phase != "Succeeded" and phases.standing(csv),
+        ),
+        related=tuple(each.ref for each in (csv, trouble.pod if trouble else None) if each),
+        advice=advice,
+        original=csv.message if csv and awaited else "",
+        badge="not ready",
+        since=since,
+        grace=grace,
+        causes=causes,
+    )
+
+
+def _is_stuck(deployment: Deployment, csv: Csv | None, overdue: bool) -> bool:
+    """With no pod to blame, the Deployment's status or its CSV must say that it is behind."""
+    if is_settled(deployment):
+        return overdue
+    unsettled = csv is not None and csv.phase in ("Installing", "Failed")
+    counted = deployment.replicas > 0 or deployment.condition("Available") is not None
+    return overdue or (unsettled and deployment.has_status) or (counted and not is_serving(deployment))

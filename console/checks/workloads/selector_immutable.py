@@ -1,0 +1,58 @@
+import re
+from collections.abc import Iterator
+
+from console.analysis.namespaces import csvs
+from console.analysis.phases import failure, unsettled_since
+from console.analysis.wording import excerpt, lines
+from console.checks.check import Symptom, check
+from console.model import kinds
+from console.model.kinds import Key
+from console.model.record import Ref, Selector
+from console.model.workloads import Deployment
+from console.state.view import View
+
+_INVALID = re.compile(r'\b([A-Z]\w{0,62})(?:\.[a-z0-9.]{1,253})? "([^"]{1,253})" is invalid')
+
+
+@check(
+    "selector-immutable",
+    title="A new version changes its Deployment's selector",
+    meaning="Kubernetes does not let a Deployment's selector change, so OLM cannot apply the new version. It retries "
+    "for ever, and the CSV is Failed for only a moment of each round. The old pods run on.",
+    not_when="The CSV has since got past it, or the immutable field belongs to another kind of object.",
+    cure="Delete the Deployment (replace-deployment). OLM creates it again, and the operator is down until its "
+    "new pod is ready.",
+    needs=(kinds.CSV,),
+)
+def selector_immutable(view: View) -> Iterator[Symptom]:
+    for _, csv in csvs(view):
+        failed = failure(csv)
+        if failed is None or "field is immutable" not in failed.message:
+            continue
+        invalid = _INVALID.search(failed.message)
+        if invalid and invalid[1] != kinds.DEPLOYMENT:
+            continue
+        name = invalid[2] if invalid else csv.deployments[0].name if len(csv.deployments) == 1 else ""
+        key = Key(kinds.DEPLOYMENT, csv.namespace, name)
+        live = view.get(Deployment, key)
+        wanted = next((each.selector for each in csv.deployments if each.name == name), Selector())
+        yield Symptom(
+            csv.ref,
+            f"{csv.name} changes the selector of {f'Deployment {name}' if name else 'a Deployment'}, "
+            "and Kubernetes does not allow that.",
+            evidence=lines(
+                live and not live.selector.empty and f"The Deployment selects {_labels(live.selector)}.",
+                not wanted.empty and f"The CSV wants {_labels(wanted)}.",
+                f"OLM says: {excerpt(failed.message)}.",
+            ),
+            related=(live.ref,) if live else (Ref(key),) if name else (),
+            remedies=("replace-deployment",),
+            original=failed.message,
+            badge="selector",
+            since=unsettled_since(csv),
+        )
+
+
+def _labels(selector: Selector) -> str:
+    terms = (f"{label} {operator} {'|'.join(values)}".strip() for label, operator, values in selector.expressions)
+    return ", ".join((*(f"{label}={value}" for label, value in selector.labels.items()), *terms))

@@ -1,0 +1,65 @@
+"""All that a screen or a report shows of one moment, as an immutable value."""
+
+from msgspec import Struct
+
+from console.graph.nodes import Forest
+from console.model import kinds
+from console.model.events import Covered, Progress, SourceInfo
+from console.model.findings import Finding, Severity
+from console.model.kinds import Key
+
+
+class Pending(Struct, frozen=True):
+    """A bad-looking state that is too recent to judge. It becomes a finding if it lasts until `due`."""
+
+    code: str
+    key: Key
+    due: float
+
+
+class Limited(Struct, frozen=True):
+    """A check that may have missed its fault, for want of these kinds."""
+
+    code: str
+    unread: tuple[str, ...]
+
+
+class Snapshot(Struct, frozen=True, kw_only=True):
+    source: SourceInfo
+    time: float  # 0 for an input that has no timestamp.
+    synced: bool  # Until then nothing has been diagnosed, so no findings does not mean healthy.
+    last_contact: float
+    namespace: str | None = None
+    progress: Progress | None = None
+    findings: tuple[Finding, ...] = ()  # Active before resolved, worst first, each root before its consequences.
+    pending: tuple[Pending, ...] = ()
+    forest: Forest = Forest()
+    coverage: tuple[Covered, ...] = ()  # At least one entry for every kind that olmconsole reads.
+    stale: tuple[Covered, ...] = ()
+    limited: tuple[Limited, ...] = ()
+    notices: tuple[str, ...] = ()
+
+    @property
+    def operators(self) -> int:
+        """Subscriptions, ClusterExtensions, and CSVs that stand alone."""
+        subscribed = (kinds.SUBSCRIPTION, kinds.CLUSTER_EXTENSION)
+        alone = sum(root.key.kind == kinds.CSV for root in self.forest.roots)
+        return alone + sum(node.key.kind in subscribed for node in self.forest.walk())
+
+    @property
+    def roots(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.caused_by is None]
+
+    def consequences(self, root: Finding) -> list[Finding]:
+        root_id = root.id
+        return [finding for finding in self.findings if finding.caused_by == root_id]
+
+    def finding(self, id: str | None) -> Finding | None:
+        return next((finding for finding in self.findings if finding.id == id), None)
+
+    def total(self, severity: Severity) -> int:
+        """Of the findings that count, consequences included."""
+        return sum(finding.counts and finding.severity is severity for finding in self.findings)
+
+    def fails(self, threshold: Severity) -> bool:
+        return any(finding.counts and finding.severity.rank <= threshold.rank for finding in self.findings)

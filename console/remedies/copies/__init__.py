@@ -1,0 +1,1 @@
+"""Remedies for the copies of a CSV."""

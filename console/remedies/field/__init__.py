@@ -1,1 +1,0 @@
-"""The remedies for the field faults."""

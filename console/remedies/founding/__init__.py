@@ -1,1 +1,0 @@
-"""The remedies for the five founding faults."""

@@ -1,0 +1,1 @@
+"""Remedies for OLM itself and for aggregated APIs."""

@@ -1,0 +1,132 @@
+from collections.abc import Iterator
+from difflib import SequenceMatcher, get_close_matches
+from typing import NamedTuple
+
+from console.analysis.catalogs import visible_catalogs
+from console.model.catalogs import CatalogSource, Channel, PackageManifest
+from console.model.fields import Json
+from console.model.kinds import Key
+from console.model.subscription import Subscription
+from console.remedies.parts.lookups import LOOK_AGAIN, existing, offers_of, subscribed_channel
+from console.remedies.parts.resolution import what_follows
+from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
+from console.remedies.plan import Plan
+from console.remedies.reads import Reads
+from console.remedies.remedy import Case, Refused, remedy
+from console.remedies.steps import Patch
+
+_UNCHECKED = "The catalog's packages cannot be read, so this change could not be checked against it. Make it?"
+
+
+class Edit(NamedTuple):
+    name: str
+    about: str
+    spec: Json
+
+
+@remedy(
+    "change-subscription",
+    title="Subscribe to a channel, catalog or version that exists",
+    changes="Sets the Subscription's channel, source or startingCSV to one that the catalogs offer. Where there are "
+    "several, you choose. The package never changes.",
+    rights=("patch subscriptions", "list packagemanifests and catalogsources"),
+)
+def change_subscription(case: Case) -> Plan:
+    read = case.read
+    subscription = existing(read, Subscription, case.finding.object.key)
+    known = read.all_if_readable(CatalogSource) or read.all(CatalogSource, subscription.catalog.namespace)
+    catalogs = [each.key for each in visible_catalogs(subscription, known)]
+    offers = offers_of(read, subscription, *sorted({each.namespace for each in catalogs}))
+    if offers is None:
+        found = _blind_edits(subscription, catalogs)
+    else:
+        found = _edits(read, subscription, [each for each in offers if each.catalog in catalogs or not known])
+    edits = {edit.name: edit for edit in found}
+    if not edits:
+        raise Refused(
+            "The catalogs' packages cannot be read, so there is nothing to choose from.", _by_hand(subscription)
+        )
+    options = {name: edit.about for name, edit in edits.items()}
+    only = next(iter(edits)) if len(edits) == 1 and not case.choice else ""
+    edit = edits[only or case.choose(f"What should {subscription.name} subscribe to?", options)]
+
+    elsewhere = "Another catalog may have another publisher, and other terms of support."
+    return Plan(
+        summary=f"{subscription.name} is changed to {edit.about}. {what_follows(read, subscription.namespace)}",
+        steps=(
+            Patch.of(read.document_of(subscription), {"spec": edit.spec}, "OLM resolves again when the spec changes."),
+        ),
+        warnings=(*([elsewhere] if "source" in edit.spec else []), *revert_warnings(read, subscription)),
+        questions=(_UNCHECKED,) if offers is None else (),
+        irreversible=("What OLM installs from there: it has no rollback.",),
+        lasting_cure=AT_THE_SOURCE,
+    )
+
+
+def _edits(read: Reads, subscription: Subscription, offers: list[PackageManifest]) -> Iterator[Edit]:
+    """The smallest kind of change that can help: the version, else the channel, else the catalog."""
+    own = next((each for each in offers if each.catalog == subscription.catalog), None)
+    if own and (channel := subscribed_channel(subscription, own)):
+        yield from _versions(subscription, channel)
+    elif own:
+        yield from (_move(subscription, own, each, each.name) for each in _likeliest_first(subscription, own))
+    elif offers:
+        for offer in offers:
+            same = subscribed_channel(subscription, offer)
+            for each in [same] if same else _likeliest_first(subscription, offer):
+                catalog = _short_name(offer.catalog, [other.catalog for other in offers])
+                yield _move(subscription, offer, each, catalog if same else f"{catalog}/{each.name}")
+    else:
+        packages = {each.package for each in read.all(PackageManifest, subscription.catalog.namespace)}
+        close = get_close_matches(subscription.package, sorted(packages))
+        instead = f"If you meant {' or '.join(close)}, subscribe to that." if close else "Add a catalog that has it."
+        raise Refused(f"No catalog that {subscription.namespace} can use offers {subscription.package}.", instead)
+
+
+def _likeliest_first(subscription: Subscription, offer: PackageManifest) -> list[Channel]:
+    return sorted(offer.channels, key=lambda each: -SequenceMatcher(a=subscription.channel, b=each.name).ratio())
+
+
+def _short_name(catalog: Key, among: list[Key]) -> str:
+    return catalog.name if sum(each.name == catalog.name for each in among) == 1 else catalog.path
+
+
+def _versions(subscription: Subscription, channel: Channel) -> Iterator[Edit]:
+    if not subscription.starting_csv or subscription.starting_csv in (channel.head, *channel.entries):
+        raise Refused(f"{subscription.catalog.name} offers what {subscription.name} asks for by now.", LOOK_AGAIN)
+    yield Edit("latest", f"the head of {channel.name}, {channel.head}, with no startingCSV", {"startingCSV": None})
+    yield from (
+        Edit(name, f"start from {name}", {"startingCSV": name}) for name in channel.entries if name != channel.head
+    )
+
+
+def _move(subscription: Subscription, offer: PackageManifest, channel: Channel, name: str) -> Edit:
+    spec: Json = {} if subscribed_channel(subscription, offer) == channel else {"channel": channel.name}
+    notes = [*(["the default"] if channel.name == offer.default_channel else []), f"head {channel.head}"]
+    if offer.catalog != subscription.catalog:
+        spec |= _source(offer.catalog)
+    if subscription.starting_csv and channel.entries and subscription.starting_csv not in channel.entries:
+        spec["startingCSV"] = None
+    if subscription.installed_csv and channel.entries and subscription.installed_csv not in channel.entries:
+        notes.append(f"lacks the installed {subscription.installed_csv}")
+    return Edit(name, f"channel {channel.name} of {offer.catalog.name} ({', '.join(notes)})", spec)
+
+
+def _source(catalog: Key) -> Json:
+    return {"source": catalog.name, "sourceNamespace": catalog.namespace}
+
+
+def _blind_edits(subscription: Subscription, catalogs: list[Key]) -> Iterator[Edit]:
+    """What exists whatever a catalog holds: the catalogs, a package's default channel, a channel's head."""
+    if subscription.catalog in catalogs or not catalogs:
+        if subscription.starting_csv:
+            yield Edit("latest", "the head of its channel, with no startingCSV", {"startingCSV": None})
+        if subscription.channel:
+            yield Edit("default-channel", "the package's default channel", {"channel": None})
+    for catalog in catalogs:
+        if catalog != subscription.catalog:
+            yield Edit(_short_name(catalog, catalogs), f"catalog {catalog.path}", _source(catalog))
+
+
+def _by_hand(subscription: Subscription) -> str:
+    return f"Compare its spec with: kubectl get packagemanifests -n {subscription.namespace}"

@@ -1,0 +1,1 @@
+"""Remedies for an operator's Deployments."""
