@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from console.analysis.timeouts import RACE
+from console.model.commands import Command
 from console.model.findings import Severity, Strip
 from console.model.kinds import Key
 from console.model.record import Ref
@@ -34,6 +35,7 @@ class Symptom(Struct, frozen=True):
     related: tuple[Ref, ...] = ()
     remedies: tuple[str, ...] = ()
     advice: str = ""
+    commands: tuple[Command, ...] = ()  # What the advice says to run.
     original: str = ""
     badge: str = ""
     strips: tuple[Strip, ...] = ()

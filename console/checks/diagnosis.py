@@ -117,6 +117,7 @@ def _finding(candidate: Candidate, since: float | None, causes: list[str]) -> Fi
         related=symptom.related,
         remedies=symptom.remedies,
         advice=symptom.advice,
+        commands=symptom.commands,
         original=symptom.original,
         badge=symptom.badge,
         strips=symptom.strips,

@@ -38,7 +38,6 @@ def check(
 
     With --all-contexts, or several --context, this checks a fleet.
     """
-    from console.cli.same_source import same_source
     from console.cli.terminal import warn
     from console.cli.wiring import look
     from console.model.findings import Severity
@@ -48,15 +47,15 @@ def check(
         from console.cli.fleet import check_fleet
 
         results = check_fleet(options, watch_for=watch_for, parallel=parallel, timeout=cluster_timeout)
-        for name, snapshot, error, _ in results:
+        for name, snapshot, error in results:
             for notice in snapshot.notices if snapshot else (error,) * (output != "text"):
                 warn(f"{name}: {notice}")
     else:
         snapshot = look(options, watch_for)
         results = [Checked(snapshot.source.name, snapshot)]
     results = [
-        Checked(name, snapshot and without_credentials(snapshot, show_env=show_env), error, same_source(options, name))
-        for name, snapshot, error, _ in results
+        Checked(name, snapshot and without_credentials(snapshot, show_env=show_env), error)
+        for name, snapshot, error in results
     ]
     threshold = None if fail_on == "never" else Severity(fail_on)
     _report(results, output, threshold, is_fleet=options.is_fleet)
@@ -67,7 +66,7 @@ def check(
 
 
 def _report(results: "Sequence[Checked]", output: str, threshold: "Severity | None", *, is_fleet: bool) -> None:
-    single, source = None if is_fleet else results[0].snapshot, results[0].source_options
+    single = None if is_fleet else results[0].snapshot
     if output == "prometheus":
         from console.reports.prometheus_report import prometheus
 
@@ -80,7 +79,7 @@ def _report(results: "Sequence[Checked]", output: str, threshold: "Severity | No
     elif output == "markdown":
         from console.reports.markdown_report import fleet_markdown, markdown
 
-        click.echo(markdown(single, source) if single else fleet_markdown(results), nl=False)
+        click.echo(markdown(single) if single else fleet_markdown(results), nl=False)
     elif output == "json":
         from console.reports.json_report import check_document, dumps, fleet_document
 
@@ -90,4 +89,4 @@ def _report(results: "Sequence[Checked]", output: str, threshold: "Severity | No
         from console.reports.text_fleet import fleet_lines
         from console.reports.text_report import check_lines
 
-        show(check_lines(single, source) if single else fleet_lines(results))
+        show(check_lines(single) if single else fleet_lines(results))

@@ -12,11 +12,12 @@ from rich.text import Text
 
 from console.cli.main import INTERRUPTED
 from console.cli.options import Options
-from console.cli.same_source import pinned, same_source
+from console.cli.same_source import pinned
 from console.cli.terminal import show
 from console.cli.wiring import loaded_session
 from console.model.clock import format_age
 from console.model.errors import ApiError, CannotProceed
+from console.model.events import SourceInfo
 from console.model.text import one_line, printable
 from console.remedies.engine.outcome import Outcome
 from console.remedies.engine.proposal import Proposal, Verdict
@@ -42,7 +43,7 @@ def repair_session(options: Options, *, dry_run: bool) -> Iterator[Session]:
 
 def carry_out(proposal: Proposal, repairs: Repairs, options: Options, *, dry_run: bool, yes: bool) -> int:
     """Returns the exit status."""
-    source = same_source(options, proposal.cluster)
+    source = repairs.source
     results = (
         structs.replace(each, text=pinned(each.text, source), instead=pinned(each.instead, source))
         for each in proposal.results
@@ -128,7 +129,7 @@ class _Progress:
         click.echo(one_line(line), err=True)
 
 
-def _outcome_lines(outcome: Outcome, source: str) -> Iterator[Text]:
+def _outcome_lines(outcome: Outcome, source: SourceInfo) -> Iterator[Text]:
     for title, trees in (("Before", outcome.before), ("After", outcome.after)):
         if outcome.before != outcome.after and trees:
             yield Text(f"{title}:", "bold")

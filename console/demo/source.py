@@ -58,7 +58,8 @@ class DemoSource:
 
     def start(self, emit: Emit) -> None:
         """The first view is the cluster before its trouble. The minutes since follow at once."""
-        emit(Opened(SourceInfo("demo", self.cluster.name, Timing.LIVE, user="admin")))
+        flags = (f"--scenario {self._name}" if self._name else "--demo",)
+        emit(Opened(SourceInfo("demo", self.cluster.name, Timing.LIVE, user="admin", flags=flags)))
         scenario = (
             programme.DEFAULT if self._name is None else programme.PROGRAMME.get(self._name, programme.Scenario(()))
         )

@@ -7,6 +7,7 @@ from console.kube.transport import ACCESS_REVIEW, OWN_ACCESS_REVIEW, Transport
 from console.model import kinds
 from console.model.cluster import Access, Propagation
 from console.model.errors import ApiError
+from console.model.events import SourceInfo, Timing
 from console.model.fields import Fields, Json
 from console.model.kinds import Key
 from console.model.parsing import key_of
@@ -15,11 +16,12 @@ FIELD_MANAGER = "olmconsole"
 
 
 class KubeCluster:
-    def __init__(self, target: Target, transport: Transport) -> None:
+    def __init__(self, target: Target, transport: Transport, flags: tuple[str, ...] = ()) -> None:
         self.name = target.name
         self.user = target.user_name
         self.namespace = target.namespace  # The context's.
         self.server = transport.server
+        self.info = SourceInfo("cluster", self.name, Timing.LIVE, self.user, self.server, flags)
         self.clock = transport.clock
         self.transport = transport
         self._versions = Versions()

@@ -13,6 +13,6 @@ def connect(options: ConnectOptions) -> KubeCluster:
     """Sends no request. A credential plugin runs now, while it can still have the terminal."""
     target = find_target(options)
     # `kubectl config use-context` in another terminal must not change who we are.
-    pinned = replace(options, context=target.context or None)
-    credentials = Credentials(target, lambda: find_target(pinned))
-    return KubeCluster(target, Transport(target, credentials, options))
+    chosen = replace(options, context=target.context or None)
+    credentials = Credentials(target, lambda: find_target(chosen))
+    return KubeCluster(target, Transport(target, credentials, options), chosen.flags())

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from console.model.commands import shell_flags
+from console.model.masking import masked_text
+
 
 @dataclass(frozen=True)
 class ConnectOptions:
@@ -14,3 +17,14 @@ class ConnectOptions:
     insecure: bool = False
     request_timeout: float | None = None  # Seconds. None or 0 leaves the defaults.
     readonly: bool = False
+
+    def flags(self) -> tuple[str, ...]:
+        """As both kubectl and olmconsole take them. A token is never repeated."""
+        flags = shell_flags(
+            ("--kubeconfig", self.kubeconfig),
+            ("--context", self.context),
+            ("--server", masked_text(self.server or "")),
+            ("--as", self.as_user),
+            *(("--as-group", group) for group in self.as_groups),
+        )
+        return flags + ('--token "$TOKEN"',) * bool(self.token) + ("--insecure-skip-tls-verify",) * self.insecure

@@ -27,6 +27,8 @@ class SourceInfo(Struct, frozen=True):
     timing: Timing
     user: str = ""
     server: str = ""
+    flags: tuple[str, ...] = ()  # What chooses this source on a command line, quoted. Never a credential.
+    namespace: str | None = None  # Of -n, where it limits what is read.
 
 
 class Read(StrEnum):

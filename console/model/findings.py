@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from console.model.commands import Command
 from console.model.kinds import Key
 from console.model.record import Ref
 
@@ -42,6 +43,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     related: tuple[Ref, ...] = ()
     remedies: tuple[str, ...] = ()  # Gentlest first.
     advice: str = ""
+    commands: tuple[Command, ...] = ()  # What the advice says to run.
     original: str = ""  # OLM's own words, where the message rephrases them.
     badge: str = ""  # A few characters for the object's row in the tree.
     strips: tuple[Strip, ...] = ()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from msgspec import Struct
 
 from console.graph.snapshot import Snapshot
+from console.model.commands import Command
 from console.model.findings import Finding
 from console.remedies.plan import Plan
 from console.remedies.reads import Reads
@@ -13,10 +14,11 @@ from console.remedies.reads import Reads
 class Refused(Exception):
     """The repair would not help, or is not safe: the real cause, and what to do instead. Exit status 1."""
 
-    def __init__(self, cause: str, instead: str = "") -> None:
+    def __init__(self, cause: str, instead: str = "", *commands: Command) -> None:
         super().__init__(f"{cause} {instead}".strip())
         self.cause = cause
         self.instead = instead
+        self.commands = commands
 
 
 class ChoiceNeeded(Exception):

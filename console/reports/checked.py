@@ -15,7 +15,6 @@ class Checked(NamedTuple):
     name: str
     snapshot: Snapshot | None
     error: str = ""  # Why there is no snapshot.
-    source_options: str = ""  # What makes another command act on this same source, quoted for a shell.
 
 
 def without_credentials(snapshot: Snapshot, *, show_env: bool) -> Snapshot:
@@ -34,7 +33,7 @@ def without_credentials(snapshot: Snapshot, *, show_env: bool) -> Snapshot:
 def fleet_table(fleet: Sequence[Checked]) -> list[tuple[str, ...]]:
     """The headings, then a row for each cluster."""
     rows: list[tuple[str, ...]] = [("Cluster", "Operators", "Errors", "Warnings", "Result")]
-    for name, snapshot, error, _ in fleet:
+    for name, snapshot, error in fleet:
         if snapshot is None:
             rows.append((name, "-", "-", "-", f"not read: {error}"))
             continue

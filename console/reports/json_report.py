@@ -12,6 +12,7 @@ from console.model.fields import Json
 from console.model.findings import Finding
 from console.model.record import Ref
 from console.reports.checked import Checked
+from console.reports.summary import advised_commands
 
 SCHEMA_VERSION = 1
 
@@ -24,7 +25,7 @@ def dumps(document: object) -> str:
 def check_document(snapshot: Snapshot) -> Json:
     return _envelope(
         snapshot,
-        findings=[_finding(finding) for finding in snapshot.findings],
+        findings=[_finding(snapshot, finding) for finding in snapshot.findings],
         pending=[{"code": each.code, "object": _object(Ref(each.key))} for each in snapshot.pending],
         limitedChecks=[{"code": each.code, "unread": list(each.unread)} for each in snapshot.limited],
     )
@@ -33,7 +34,7 @@ def check_document(snapshot: Snapshot) -> Json:
 def fleet_document(fleet: Sequence[Checked]) -> Json:
     clusters = [
         {"context": name, "error": error or None} | (check_document(snapshot) if snapshot else {})
-        for name, snapshot, error, _ in fleet
+        for name, snapshot, error in fleet
     ]
     return {"schemaVersion": SCHEMA_VERSION, "clusters": clusters}
 
@@ -67,7 +68,8 @@ def _object(ref: Ref) -> Json:
     return {"kind": kind, "namespace": namespace or None, "name": name, "uid": ref.uid or None}
 
 
-def _finding(finding: Finding) -> Json:
+def _finding(snapshot: Snapshot, finding: Finding) -> Json:
+    commands = advised_commands(snapshot, finding)
     return {
         "id": finding.id,
         "code": finding.code,
@@ -80,7 +82,8 @@ def _finding(finding: Finding) -> Json:
         "causedBy": finding.caused_by,
         "directCause": finding.via,
         "remedies": list(finding.remedies),
-        "advice": finding.advice or None,
+        "advice": "\n".join((finding.advice, *commands)).strip() or None,
+        "commands": commands,
         "original": finding.original or None,
         "silenced": finding.silenced or None,
     }

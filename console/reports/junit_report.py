@@ -8,12 +8,13 @@ from console.model.clock import format_time
 from console.model.findings import Finding, Severity
 from console.model.text import listing, one_line
 from console.reports.checked import Checked
+from console.reports.summary import advised_commands
 
 
 def junit(fleet: Sequence[Checked], codes: Collection[str], threshold: Severity | None) -> str:
     """A case fails exactly when its finding sets the exit status."""
     suites = Element("testsuites", name="olmconsole")
-    for name, snapshot, error, _ in fleet:
+    for name, snapshot, error in fleet:
         suite = SubElement(suites, "testsuite", name=one_line(name))
         if snapshot:
             _fill(suite, snapshot, codes, threshold)
@@ -60,5 +61,6 @@ def _details(snapshot: Snapshot, finding: Finding) -> str:
         *finding.evidence,
         f"Caused by {root.code} on {root.object.key}." if root else "",
         finding.advice,
+        *advised_commands(snapshot, finding),
     )
     return "\n".join(map(one_line, filter(None, lines)))

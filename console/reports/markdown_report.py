@@ -7,12 +7,12 @@ from console.model.clock import format_time
 from console.model.findings import Finding
 from console.reports.checked import Checked, fleet_table, fleet_verdict
 from console.reports.markdown import bullets, escaped, fenced, table
-from console.reports.summary import fix_command, heading, not_read, olm_says, verdict
+from console.reports.summary import advised_commands, fix_command, heading, not_read, olm_says, verdict
 from console.reports.text_tree import forest_lines
 
 
-def markdown(snapshot: Snapshot, source_options: str) -> str:
-    return _joined(_cluster(snapshot, source_options, "#"))
+def markdown(snapshot: Snapshot) -> str:
+    return _joined(_cluster(snapshot, "#"))
 
 
 def fleet_markdown(fleet: Sequence[Checked]) -> str:
@@ -22,7 +22,7 @@ def fleet_markdown(fleet: Sequence[Checked]) -> str:
         yield table(*fleet_table(fleet))
         for each in fleet:
             if each.snapshot:
-                yield from _cluster(each.snapshot, each.source_options, "##")
+                yield from _cluster(each.snapshot, "##")
 
     return _joined(blocks())
 
@@ -31,7 +31,7 @@ def _joined(blocks: Iterator[str]) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _cluster(snapshot: Snapshot, source_options: str, level: str) -> Iterator[str]:
+def _cluster(snapshot: Snapshot, level: str) -> Iterator[str]:
     yield f"{level} OLM report: {escaped(snapshot.source.name)}"
     yield escaped(heading(snapshot))
     yield f"**{verdict(snapshot)}**"
@@ -43,7 +43,7 @@ def _cluster(snapshot: Snapshot, source_options: str, level: str) -> Iterator[st
         if roots:
             yield f"{level}# {title}"
             for root in roots:
-                yield from _root(snapshot, root, source_options, f"{level}##")
+                yield from _root(snapshot, root, f"{level}##")
     if snapshot.pending:
         yield f"{level}# Too recent to judge"
         yield bullets(f"{each.code} on {each.key}" for each in snapshot.pending)
@@ -54,7 +54,7 @@ def _cluster(snapshot: Snapshot, source_options: str, level: str) -> Iterator[st
     yield bullets((*not_read(snapshot), *snapshot.notices)) or "All that the checks need was read."
 
 
-def _root(snapshot: Snapshot, root: Finding, source_options: str, level: str) -> Iterator[str]:
+def _root(snapshot: Snapshot, root: Finding, level: str) -> Iterator[str]:
     yield f"{level} {root.severity.symbol} {root.code}: {escaped(str(root.object.key))}"
     yield escaped(root.message)
     facts = (
@@ -78,6 +78,8 @@ def _root(snapshot: Snapshot, root: Finding, source_options: str, level: str) ->
     if root.active and (root.advice or root.remedies):
         yield "**What to do**"
         yield escaped(root.advice)
+        if root.commands:
+            yield fenced(advised_commands(snapshot, root), "sh")
         if root.remedies:
             yield f"This shows the plan ({', or '.join(root.remedies)}), and changes nothing:"
-            yield fenced([fix_command(snapshot, root, source_options, dry_run=True)], "sh")
+            yield fenced([fix_command(snapshot, root, dry_run=True)], "sh")

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from console.graph.snapshot import Snapshot
 from console.model.clock import format_time
+from console.model.commands import olmconsole
 from console.model.events import Covered, Read, Timing
 from console.model.findings import Finding, Severity
 from console.model.text import count, listing
@@ -47,9 +48,13 @@ def verdict(snapshot: Snapshot) -> str:
     return " ".join((sentence, *(f"{number} {what}." for number, what in others if number)))
 
 
-def fix_command(snapshot: Snapshot, root: Finding, source_options: str, *, dry_run: bool = False) -> str:
+def fix_command(snapshot: Snapshot, root: Finding, *, dry_run: bool = False) -> str:
     dry_run |= snapshot.source.timing is not Timing.LIVE
-    return " ".join(filter(None, ("olmconsole fix", root.id, source_options, "--dry-run" * dry_run)))
+    return olmconsole("fix", root.id).render(snapshot.source) + " --dry-run" * dry_run
+
+
+def advised_commands(snapshot: Snapshot, finding: Finding) -> list[str]:
+    return [command.render(snapshot.source) for command in finding.commands]
 
 
 def olm_says(finding: Finding) -> str:

@@ -14,7 +14,7 @@ def fleet_lines(fleet: Sequence[Checked]) -> Iterator[Text]:
     """The table comes last, where it is still on the screen."""
     for each in fleet:
         if each.snapshot and each.snapshot.findings:
-            yield from check_lines(each.snapshot, each.source_options)
+            yield from check_lines(each.snapshot)
             yield Text()
     headings, *rows = ([one_line(cell) for cell in row] for row in fleet_table(fleet))
     widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]

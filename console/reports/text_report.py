@@ -7,17 +7,17 @@ from rich.text import Text
 from console.graph.snapshot import Snapshot
 from console.model.findings import Finding, Severity
 from console.model.text import one_line
-from console.reports.summary import fix_command, heading, not_read, olm_says, verdict
+from console.reports.summary import advised_commands, fix_command, heading, not_read, olm_says, verdict
 
 COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
 _MOST_CONSEQUENCES = 20
 
 
-def check_lines(snapshot: Snapshot, source_options: str) -> Iterator[Text]:
+def check_lines(snapshot: Snapshot) -> Iterator[Text]:
     yield _line(heading(snapshot), "bold")
     for root in snapshot.roots:
         yield Text()
-        yield from _root(snapshot, root, source_options)
+        yield from _root(snapshot, root)
     if snapshot.pending:
         yield Text()
         yield Text("Too recent to judge", "bold")
@@ -34,7 +34,7 @@ def not_read_lines(snapshot: Snapshot) -> Iterator[Text]:
         yield from (_line(line, "dim", 2) for line in lines)
 
 
-def _root(snapshot: Snapshot, root: Finding, source_options: str) -> Iterator[Text]:
+def _root(snapshot: Snapshot, root: Finding) -> Iterator[Text]:
     yield _title(root)
     yield _line(root.message, indent=2)
     if root.silenced:
@@ -44,8 +44,10 @@ def _root(snapshot: Snapshot, root: Finding, source_options: str) -> Iterator[Te
         yield _line(f"OLM says: {words}", "dim", 2)
     if root.active and root.advice:
         yield _line(f"→ {root.advice}", "green", 2)
+    if root.active:
+        yield from (_line(command, "green", 4) for command in advised_commands(snapshot, root))
     if root.active and root.remedies:
-        yield _line(f"→ {fix_command(snapshot, root, source_options)}   # {', or '.join(root.remedies)}", "green", 2)
+        yield _line(f"→ {fix_command(snapshot, root)}   # {', or '.join(root.remedies)}", "green", 2)
     consequences = snapshot.consequences(root)
     yield from (Text("  ↳ ") + _title(each) for each in consequences[:_MOST_CONSEQUENCES])
     if len(consequences) > _MOST_CONSEQUENCES:

@@ -88,7 +88,8 @@ def offer(finding: Finding, width: int) -> list[Content]:
 
 def _cure(snapshot: Snapshot, finding: Finding, width: int) -> Iterator[Content]:
     root = snapshot.finding(finding.caused_by) if finding.caused_by else None
-    advice = finding.advice or (root.advice if root else "")
+    adviser = finding if finding.advice or not root else root
+    advice = "\n".join((adviser.advice, *(command.render(snapshot.source) for command in adviser.commands))).strip()
     to_fix = curable(snapshot, finding)
     if to_fix or advice:
         yield BLANK

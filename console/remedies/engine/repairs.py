@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from console.model.commands import olmconsole
 from console.model.errors import ApiError, CannotProceed
 from console.model.events import SourceInfo
 from console.model.findings import Finding
@@ -36,13 +37,13 @@ class Repairs:
         self._hold = hold
 
     @property
-    def _source(self) -> SourceInfo:
+    def source(self) -> SourceInfo:
         return self._session.snapshot().source
 
     @property
     def archive(self) -> Archive:
         """Asked each time: until its source has opened, a session does not know that it is a demo."""
-        return Archive(self._folder or runs_folder(demo=self._source.type == "demo"))
+        return Archive(self._folder or runs_folder(demo=self.source.type == "demo"))
 
     def root_of(self, finding: Finding) -> Finding:
         return self._session.snapshot().finding(finding.caused_by) or finding
@@ -55,7 +56,10 @@ class Repairs:
             cause = f"{remedy} does not cure" if offered else "No safe repair is known for"
             instead = f"Its remedies: {', '.join(offered)}." if offered else finding.advice
             text = f"{cause} {finding.code} on {finding.object.key}. {finding.message}"
-            return self._refusal(f"{remedy or 'fix'} {finding.object.key}", Refused(text, instead))
+            return self._refusal(
+                f"{remedy or 'fix'} {finding.object.key}",
+                Refused(text, instead, *(() if offered else finding.commands)),
+            )
         first, *others = [remedy] if remedy else offered
         proposal = self._propose_remedy(first, finding, choice)
         for name in others:
@@ -111,7 +115,7 @@ class Repairs:
         """This cluster's, newest first."""
         if (cluster := self._cluster) is None:
             return []
-        ours = cache(lambda namespace: mark(cluster, self._source, namespace))
+        ours = cache(lambda namespace: mark(cluster, self.source, namespace))
         return [
             each for each in self.archive.journals() if each.opened.identity.uid == ours(each.opened.identity.namespace)
         ]
@@ -152,7 +156,7 @@ class Repairs:
             return self._refusal(f"{remedy} {subject}", Refused(refusal_text, "Ask for that right."))
         return Proposal(
             title=f"resume {plan.title}" if resuming else plan.title,
-            cluster=self._source.name,
+            cluster=self.source.name,
             plan=plan,
             results=tuple(each for each in results if not resuming or each.text not in plan.checked + plan.questions),
             writable=self._cluster is not None and not self._cluster.readonly,
@@ -167,8 +171,8 @@ class Repairs:
             ]
         for other in [] if journal else self.unfinished():
             if other.plan.subject == plan.subject and other.leg.started:
-                commands = f"olmconsole runs resume {other.id}, or: olmconsole runs undo {other.id}"
-                raise Refused(f"Run {other.id} on {plan.subject} is unfinished.", f"First finish it with: {commands}")
+                commands = (olmconsole("runs", verb, other.id) for verb in ("resume", "undo"))
+                raise Refused(f"Run {other.id} on {plan.subject} is unfinished.", "First finish it with:", *commands)
         leg = journal.leg if journal and resuming else None
         steps = leg.remaining() if leg else [step for _, step in singles(plan.steps)]
         now, holder = self._session.source.clock.now(), holder_of(journal) if journal else ""
@@ -177,13 +181,14 @@ class Repairs:
 
     def _insist_on_same_cluster(self, journal: Journal) -> None:
         identity = journal.opened.identity
-        if self._cluster is None or mark(self._cluster, self._source, identity.namespace) != identity.uid:
+        if self._cluster is None or mark(self._cluster, self.source, identity.namespace) != identity.uid:
             by = f"the UID of its namespace {identity.namespace}" if identity.namespace else "its address"
             raise Refused(
                 f"Run {journal.id} was made on another cluster, {journal.cluster}, going by {by}.",
-                "A demo's runs end with it." if self._source.type == "demo" else "Choose that one with --context.",
+                "A demo's runs end with it." if self.source.type == "demo" else "Choose that one with --context.",
             )
 
     def _refusal(self, title: str, refusal: Refused) -> Proposal:
-        result = Result(Verdict.FAILED, refusal.cause, refusal.instead)
-        return Proposal(title=title, cluster=self._source.name, plan=None, results=(result,))
+        commands = (command.render(self.source) for command in refusal.commands)
+        result = Result(Verdict.FAILED, refusal.cause, " ".join((refusal.instead, "; or: ".join(commands))).strip())
+        return Proposal(title=title, cluster=self.source.name, plan=None, results=(result,))

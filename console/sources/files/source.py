@@ -6,7 +6,10 @@ from functools import cached_property
 from operator import itemgetter
 from pathlib import Path
 
+from msgspec import structs
+
 from console.model.clock import Clock, SystemClock
+from console.model.commands import shell_flags
 from console.model.errors import CannotProceed
 from console.model.events import Emit, Event, Notice, Opened, Progress, SourceInfo, Synced, Timing
 from console.model.kinds import Key
@@ -33,6 +36,7 @@ class FileSource:
 
     def __init__(self, paths: Sequence[str]) -> None:
         self._inputs = [Input(path) for path in dict.fromkeys(paths)]
+        self._flags = shell_flags(*(("--from", path) for path in paths))
         self._loaded: LoadedObjects | None = None
         self._closed = False
 
@@ -89,6 +93,9 @@ class FileSource:
         return playbacks
 
     def _info(self) -> SourceInfo:
+        return structs.replace(self._described(), flags=self._flags)
+
+    def _described(self) -> SourceInfo:
         name = listing((Path(input.name).name or input.name for input in self._inputs), 3)
         if playbacks := list(self._playbacks.values()):
             source = playbacks[0].header.at("source") if playbacks[0].header and len(playbacks) == 1 else None

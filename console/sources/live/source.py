@@ -1,9 +1,11 @@
 """The `Source` protocol, on a real cluster."""
 
+from msgspec import structs
+
 from console.kube.cluster import KubeCluster
 from console.kube.logs import PodLog
 from console.model.errors import CannotProceed
-from console.model.events import Emit, Event, Notice, Opened, Progress, SourceInfo, Synced, Timing
+from console.model.events import Emit, Event, Notice, Opened, Progress, Synced
 from console.model.kinds import Key
 from console.model.parsing import RECORD_TYPES
 from console.model.text import count, listing
@@ -41,7 +43,7 @@ class LiveSource:
             if not link.closed.is_set():
                 emit(event)
 
-        emit(Opened(SourceInfo("cluster", cluster.name, Timing.LIVE, cluster.user, cluster.server)))
+        emit(Opened(structs.replace(cluster.info, namespace=self._namespace)))
         emit(Progress(f"Connecting to {cluster.server}"))
         try:
             cluster.reader.greet()
