@@ -1,4 +1,4 @@
-"""The bridge: clones that keep an operator's rights and webhooks while it has no CSV, and the hand-over from it."""
+"""The bridge: temporary clones of the RBAC and webhooks that OLM deletes with a CSV, and the hand-over from them."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -23,13 +23,13 @@ SETTLE = 1.0  # Each API server's authorizer follows RBAC by a watch, a moment b
 
 _WEBHOOKS = (kinds.VALIDATING_WEBHOOKS, kinds.MUTATING_WEBHOOKS)
 _WEBHOOK_NAME = "olm.webhook-description-generate-name"
-_SAMPLED_RIGHTS = 40
+_SAMPLED_PERMISSIONS = 40
 _PER_SECOND = 20
 
 
 def clones(originals: Sequence[Json], namespace: str) -> list[Json]:
     """With none of OLM's labels or owners, neither its finalizer nor the garbage collector sees them."""
-    cloned = {key_of(each): _clone_name(each) for each in originals}
+    cloned = {key_of(original): _clone_name(original) for original in originals}
     bridge = []
     for original in originals:
         key, binding = key_of(original), parse_record(original)
@@ -65,55 +65,61 @@ def bulk(steps: Sequence[Single], title: str, why: str) -> list[Step]:
 
 def hand_over_webhooks(originals: Sequence[Json], bridge: Sequence[Json]) -> Iterator[Step]:
     """Early: if OLM has made a new certificate, the clone no longer trusts the pod and rejects every write."""
-    hooks = [each for each in originals if is_webhook(each)]
+    hooks = [original for original in originals if is_webhook(original)]
     if hooks:
         yield Wait(tuple(map(_successor, hooks)), optional=True, hold=SETTLE, why="OLM's own webhooks")
-    missing = [Create(creatable(each), True, unless=(_successor(each),), why="") for each in hooks]
+    missing = [Create(creatable(hook), True, unless=(_successor(hook),), why="") for hook in hooks]
     yield from bulk(missing, "Put back the webhooks that OLM has not", "Admission must never be unguarded.")
-    removals = [Delete(each, restorable=False, why="") for each in bridge if is_webhook(each)]
+    removals = [Delete(clone, restorable=False, why="") for clone in bridge if is_webhook(clone)]
     yield from bulk(removals, "Remove the bridge's webhooks", "The operator's own are back.")
 
 
 def _successor(hook: Json) -> Labelled:
     labels = Fields(hook).at("metadata").mapping("labels")
-    telling = (label for label in (names.OWNER, names.OWNER_NAMESPACE, _WEBHOOK_NAME) if label in labels)
-    return Labelled(key_of(hook).kind, ",".join(f"{label}={labels[label]}" for label in telling))
+    identifying = (label for label in (names.OWNER, names.OWNER_NAMESPACE, _WEBHOOK_NAME) if label in labels)
+    return Labelled(key_of(hook).kind, ",".join(f"{label}={labels[label]}" for label in identifying))
 
 
 def restore_rbac(originals: Sequence[Json], why: str) -> list[Step]:
-    rbac = (each for each in originals if not is_webhook(each))
+    rbac = (original for original in originals if not is_webhook(original))
     return bulk(
-        [Create(creatable(each), if_absent=True, why="") for each in rbac], "Put back the RBAC that is gone", why
+        [Create(creatable(original), if_absent=True, why="") for original in rbac],
+        "Put back the RBAC that is gone",
+        why,
     )
 
 
 def hand_over_rbac(originals: Sequence[Json], bridge: Sequence[Json], csvs: Sequence[Csv]) -> Iterator[Step]:
-    rbac = [each for each in originals if not is_webhook(each)]
+    rbac = [original for original in originals if not is_webhook(original)]
     owners = dict.fromkeys(
-        Key(owner["kind"], key_of(each).namespace, owner["name"]) for each in rbac for owner in owners_of(each)
+        Key(owner["kind"], key_of(original).namespace, owner["name"])
+        for original in rbac
+        for owner in owners_of(original)
     )
     if owners:
         yield Wait(tuple(Exists(Ref(key)) for key in owners), 60, optional=True, why="the owners of its Roles")
-    yield from restore_rbac(rbac, "While the bridge grants a right, OLM sees no need to grant it again.")
+    yield from restore_rbac(rbac, "While the bridge grants a permission, OLM sees no need to grant it again.")
     if rbac:
-        yield Wait(tuple(Exists(Ref(key_of(each))) for each in rbac), hold=SETTLE, why="its own RBAC to take effect")
+        yield Wait(
+            tuple(Exists(Ref(key_of(original))) for original in rbac), hold=SETTLE, why="its own RBAC to take effect"
+        )
     # Bindings go before the roles that they name.
-    removals = [Delete(each, restorable=False, why="") for each in reversed(bridge) if not is_webhook(each)]
-    yield from bulk(removals, "Remove the bridge", "The operator's own rights are back.")
-    if granted := [each for csv in csvs for each in _declared_rights(csv)]:
+    removals = [Delete(clone, restorable=False, why="") for clone in reversed(bridge) if not is_webhook(clone)]
+    yield from bulk(removals, "Remove the bridge", "The operator's own permissions are back.")
+    if granted := [condition for csv in csvs for condition in _declared_permissions(csv)]:
         yield Wait(tuple(granted), 60, hold=SETTLE, why="the operator's access, without the bridge")
 
 
-def _declared_rights(csv: Csv) -> Iterator[Condition]:
-    """One right from each rule, in each place: a rule is granted whole or not at all."""
+def _declared_permissions(csv: Csv) -> Iterator[Condition]:
+    """One permission from each rule, in each place: a rule is granted whole or not at all."""
     places = ALL if csv.targets == ALL else tuple(dict.fromkeys((csv.namespace, *(csv.targets or ()))))
     wanted: dict[str, dict[Access, None]] = {}
     for permissions, namespaces in ((csv.cluster_permissions, ALL), (csv.permissions, places)):
         for permission in permissions:
-            for rule, namespace in ((rule, each) for rule in permission.rules for each in namespaces):
+            for rule, namespace in ((rule, place) for rule in permission.rules for place in namespaces):
                 first = islice(accesses_of(rule, namespace), 1)
                 wanted.setdefault(permission.service_account, {}).update(dict.fromkeys(first))
     for account, accesses in wanted.items():
-        stride = len(accesses) // _SAMPLED_RIGHTS + 1
+        stride = len(accesses) // _SAMPLED_PERMISSIONS + 1
         if accesses:
             yield Granted(Key(kinds.SERVICE_ACCOUNT, csv.namespace, account), tuple(accesses)[::stride])

@@ -15,9 +15,9 @@ from console.model.text import count, listing
 from console.reconcile.access import ungranted
 from console.remedies.conditions import Condition, Equals, Exists, Gone, OwnersLive, RolledOut
 from console.remedies.dance import bridge
-from console.remedies.dance.belongings import lost_with, orphaned_by, unbridged
-from console.remedies.dance.moves import INSTALL_TIMEOUT, adoption, pinned, success_of, unpinning
-from console.remedies.dance.obstacles import Assessment, assess, keys_of, with_its_cause
+from console.remedies.dance.dependents import deleted_with, orphaned_by, unbridged
+from console.remedies.dance.pinning import INSTALL_TIMEOUT, adoption, pinned, success_of, unpinning
+from console.remedies.dance.preflight import Assessment, assess, keys_of, with_its_cause
 from console.remedies.dance.scope import Member, NeverInstalled, members_of
 from console.remedies.dance.undo import undo_dance
 from console.remedies.documents import owners_of, ref_of
@@ -42,52 +42,52 @@ def plan_dance(key: Key, snapshot: Snapshot, read: Reads) -> Plan:
     except NeverInstalled as refusal:
         raise with_its_cause(refusal, key, snapshot) from None
     assessment = assess(members, snapshot, read)
-    csvs = [csv for each in members for csv in each.csvs]
-    returning_csvs = [each.csv for each in members if each.csv]
-    lost = _documents([each for csv in csvs for each in lost_with(csv, read)], read)
-    returning = _documents([each for csv in returning_csvs for each in lost_with(csv, read)], read)
+    csvs = [csv for member in members for csv in member.csvs]
+    reinstalled = [member.csv for member in members if member.csv]
+    lost = _documents([record for csv in csvs for record in deleted_with(csv, read)], read)
+    returning = _documents([record for csv in reinstalled for record in deleted_with(csv, read)], read)
     clones = bridge.clones(lost, key.namespace)
-    needs_bridge = any(csv.cluster_permissions or csv.webhooks or csv.targets == ("",) for csv in returning_csvs)
-    if not read.live and needs_bridge and all(ref_of(each).key.namespace for each in lost):
+    needs_bridge = any(csv.cluster_permissions or csv.webhooks or csv.targets == ("",) for csv in reinstalled)
+    if not read.live and needs_bridge and all(ref_of(document).key.namespace for document in lost):
         assessment.questions.append(_NO_BRIDGE)
     plans = read.all(InstallPlan, key.namespace)
-    unchanged = [Exists(record.ref) for record in (*(each.subscription for each in members), *csvs)]
+    unchanged = [Exists(record.ref) for record in (*(member.subscription for member in members), *csvs)]
     steps = (
         *_bridge(clones, assessment),
         *_delete(members, plans, read),
         *_subscribe(members, plans, read),
         *bridge.hand_over_webhooks(returning, clones),
-        *_come_back(members, read),
-        *bridge.hand_over_rbac(returning, clones, returning_csvs),
+        *_await_csvs(members, read),
+        *bridge.hand_over_rbac(returning, clones, reinstalled),
         *_verify_and_unpin(members, read),
     )
-    bystanders = [each for csv in csvs for each in (*orphaned_by(csv, read), *unbridged(csv, read))]
+    backed_up = [record for csv in csvs for record in (*orphaned_by(csv, read), *unbridged(csv, read))]
     children = f" and its {count(len(members) - 1, 'child', 'children')}" if len(members) > 1 else ""
     return Plan(
-        summary=f"Reinstall {key.name}{children} as {listing(each.pin for each in members)}. The Subscription and "
+        summary=f"Reinstall {key.name}{children} as {listing(member.pin for member in members)}. The Subscription and "
         "CSV are deleted and made again; Deployments, CRDs and custom resources stay, and a bridge keeps the "
-        "operator's rights and webhooks meanwhile.",
+        "operator's permissions and webhooks meanwhile.",
         steps=steps,
         subject=key,
         premises=tuple(unchanged),
         checked=tuple(assessment.checked),
         warnings=(*assessment.warnings, *_upgrade_notices(members, read)),
         questions=tuple(assessment.questions),
-        keep=(*lost, *_documents([*bystanders, *(each for each in plans if _is_ours(each, members))], read)),
+        keep=(*lost, *_documents([*backed_up, *(plan for plan in plans if _is_ours(plan, members))], read)),
         cures=tuple(assessment.cures),
         healthy=tuple(sorted(keys_of(members))),
     )
 
 
 def _documents(records: Sequence[Record], read: Reads) -> list[Json]:
-    return [read.document_of(each) for each in {record.key: record for record in records}.values()]
+    return [read.document_of(record) for record in {record.key: record for record in records}.values()]
 
 
 def _bridge(clones: list[Json], assessment: Assessment) -> Iterator[Step]:
-    why = "OLM deletes the operator's cluster rights and webhooks with its CSV, orphan or not."
-    yield from bridge.bulk([Create(each, why="") for each in clones], "Build the bridge", why)
+    why = "OLM deletes the operator's ClusterRoles and webhooks with its CSV, orphan or not."
+    yield from bridge.bulk([Create(clone, why="") for clone in clones], "Build the bridge", why)
     # The last look before the point of no return, which a resumed run may reach days later.
-    if ready := (*(Exists(ref_of(each)) for each in clones), *assessment.catalogs_ready):
+    if ready := (*(Exists(ref_of(clone)) for clone in clones), *assessment.catalogs_ready):
         yield Wait(ready, 30, hold=bridge.SETTLE if clones else 0, why="the bridge and the catalog to be ready")
 
 
@@ -98,7 +98,11 @@ def _delete(members: list[Member], plans: list[InstallPlan], read: Reads) -> Ite
         why = "First, or OLM would answer the loss of the CSV with a plan of its own."
         yield Delete(document, orphan=True, if_present=member.child, why=why)
     # A sync that still holds the old Subscription would see the CSV gone, and plan the newest version unasked.
-    yield Wait(tuple(Gone(each.subscription.ref) for each in members), hold=2, why="OLM to let go of what was deleted")
+    yield Wait(
+        tuple(Gone(member.subscription.ref) for member in members),
+        hold=2,
+        why="OLM to finish any sync of the deleted Subscriptions",
+    )
     for member in members:
         if member.child:
             why = "Its parent re-creates it unpinned, and OLM would install the newest version."
@@ -111,7 +115,7 @@ def _delete(members: list[Member], plans: list[InstallPlan], read: Reads) -> Ite
         if _is_ours(plan, members) and plan.phase != "Complete" and not _is_shared(plan, members, read):
             why = "An old plan that never finished could still be approved, or create its CSV again."
             yield Delete(read.document_of(plan), if_present=True, restorable=False, why=why)
-    for csv in (csv for each in members for csv in each.csvs):
+    for csv in (csv for member in members for csv in member.csvs):
         why = "Orphaned, its Deployments run on."
         yield Delete(read.document_of(csv), orphan=True, why=why)
 
@@ -121,12 +125,16 @@ def _is_ours(plan: InstallPlan, members: list[Member]) -> bool:
 
 
 def _named(members: list[Member]) -> set[Key]:
-    return keys_of(members) | {key for each in members for key in each.subscription.csv_keys}
+    return keys_of(members) | {key for member in members for key in member.subscription.csv_keys}
 
 
 def _is_shared(plan: InstallPlan, members: list[Member], read: Reads) -> bool:
-    others = (each for each in read.all(Subscription, plan.namespace) if each.key not in keys_of(members))
-    return any(each.plan and each.plan.key == plan.key for each in others)
+    others = (
+        subscription
+        for subscription in read.all(Subscription, plan.namespace)
+        if subscription.key not in keys_of(members)
+    )
+    return any(other.plan and other.plan.key == plan.key for other in others)
 
 
 def _subscribe(members: list[Member], plans: list[InstallPlan], read: Reads) -> Iterator[Step]:
@@ -138,31 +146,37 @@ def _subscribe(members: list[Member], plans: list[InstallPlan], read: Reads) -> 
         if member.csv and _is_parent(member, members):
             why = "It may have kept its Subscription's old UID, and would create children that are collected at once."
             # It may not get ready before its CSV is back.
-            yield from (structs.replace(each, wait_ready=False) for each in restart_operator(read, member.csv, why))
+            yield from (
+                structs.replace(restart, wait_ready=False) for restart in restart_operator(read, member.csv, why)
+            )
     yield Approve(
         members[0].subscription.namespace,
-        {each.subscription.name: each.pin for each in members},
-        tuple(each.uid for each in plans),
+        {member.subscription.name: member.pin for member in members},
+        tuple(plan.uid for plan in plans),
         why="Only a plan that installs what was there, and nothing else, is approved.",
     )
 
 
 def _is_parent(member: Member, members: list[Member]) -> bool:
-    """A looping parent's children are mostly absent, so its right to create them counts too."""
+    """A looping parent's children are mostly absent, so its permission to create them counts too."""
     key, csv = member.subscription.key, member.csv
-    if any(owner.key == key for each in members for owner in each.subscription.meta.owners):
+    if any(owner.key == key for member in members for owner in member.subscription.meta.owners):
         return True
-    rules = (rule for each in (*csv.permissions, *csv.cluster_permissions) for rule in each.rules) if csv else ()
+    rules = (
+        (rule for permission in (*csv.permissions, *csv.cluster_permissions) for rule in permission.rules)
+        if csv
+        else ()
+    )
     return not ungranted([Rule(("create",), (kinds.OLM_GROUP,), ("subscriptions",))], list(rules))
 
 
-def _come_back(members: list[Member], read: Reads) -> Iterator[Step]:
-    yield success_of([each.csv_key for each in members])
-    ours = {each.subscription.name for each in members}
+def _await_csvs(members: list[Member], read: Reads) -> Iterator[Step]:
+    yield success_of([member.csv_key for member in members])
+    ours = {member.subscription.name for member in members}
     adoptions = [
-        adoption(Ref(each.csv_key), owner)
-        for each in members
-        for owner in (owners_of(read.document_of(each.csv)) if each.csv else ())
+        adoption(Ref(member.csv_key), owner)
+        for member in members
+        for owner in (owners_of(read.document_of(member.csv)) if member.csv else ())
         if owner.get("kind") == kinds.SUBSCRIPTION and owner.get("name") in ours
     ]
     yield from bridge.bulk(adoptions, "Give the children's CSVs back to the parent", "It owned them before.")
@@ -170,17 +184,21 @@ def _come_back(members: list[Member], read: Reads) -> Iterator[Step]:
 
 def _verify_and_unpin(members: list[Member], read: Reads) -> Iterator[Step]:
     whole: list[Condition] = []
-    for each in members:
-        key = each.subscription.key
-        whole += (Equals(Ref(key), ("status", "installedCSV"), (each.pin,)), OwnersLive(key), OwnersLive(each.csv_key))
-        whole += (check(key) for key in each.deployments for check in (RolledOut, OwnersLive))
+    for member in members:
+        key = member.subscription.key
+        whole += (
+            Equals(Ref(key), ("status", "installedCSV"), (member.pin,)),
+            OwnersLive(key),
+            OwnersLive(member.csv_key),
+        )
+        whole += (check(key) for key in member.deployments for check in (RolledOut, OwnersLive))
     yield Wait(tuple(whole), INSTALL_TIMEOUT, hold=2, why="the same version to run, with every owner UID matching")
-    if upgradable := [each for each in members if _next_version(each, read) and not each.subscription.manual]:
+    if upgradable := [member for member in members if _next_version(member, read) and not member.subscription.manual]:
         planned = (
-            Equals(Ref(each.subscription.key), ("status", "currentCSV"), (each.pin,), True) for each in upgradable
+            Equals(Ref(member.subscription.key), ("status", "currentCSV"), (member.pin,), True) for member in upgradable
         )
         yield Wait(tuple(planned), 30, optional=True, why="the next upgrade's plan, which stays unapproved")
-    yield from (unpinning(read.document_of(each.subscription)) for each in reversed(members))
+    yield from (unpinning(read.document_of(member.subscription)) for member in reversed(members))
 
 
 def _next_version(member: Member, read: Reads) -> str:
@@ -200,7 +218,11 @@ def _upgrade_notices(members: list[Member], read: Reads) -> Iterator[str]:
 def _for_finding(case: Case) -> Plan:
     finding, read = case.finding, case.read
     csvs = set(involved(finding, kinds.CSV))
-    claiming = (each.key for each in read.all(Subscription, finding.object.key.namespace) if csvs & {*each.csv_keys})
+    claiming = (
+        subscription.key
+        for subscription in read.all(Subscription, finding.object.key.namespace)
+        if csvs & {*subscription.csv_keys}
+    )
     key = next(iter(involved(finding, kinds.SUBSCRIPTION)), None) or next(claiming, None)
     if key is None:
         raise Refused(f"{finding.object.key} has no Subscription, so nothing could reinstall it.")
@@ -216,7 +238,7 @@ dance = Remedy(
     rights=(
         "get, list, create, patch, delete subscriptions; patch subscriptions/status",
         "get, list, patch, delete clusterserviceversions and installplans",
-        "get, list, create, delete, bind, escalate roles and clusterroles (or hold all the operator's rights)",
+        "get, list, create, delete, bind, escalate roles and clusterroles (or hold all the operator's permissions)",
         "get, list, create, delete rolebindings, clusterrolebindings and webhook configurations",
         "get deployments; list, delete pods, for a parent",
         "to undo: create clusterserviceversions, and patch what the CSV owned",

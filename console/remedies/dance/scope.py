@@ -37,7 +37,7 @@ class Member(NamedTuple):
     @property
     def deployments(self) -> list[Key]:
         declared = self.csv.deployments if self.csv else ()
-        return [Key(kinds.DEPLOYMENT, self.subscription.namespace, each.name) for each in declared]
+        return [Key(kinds.DEPLOYMENT, self.subscription.namespace, deployment.name) for deployment in declared]
 
 
 def members_of(key: Key, read: Reads) -> list[Member]:
@@ -46,12 +46,12 @@ def members_of(key: Key, read: Reads) -> list[Member]:
     neighbours = read.all(Subscription, key.namespace)
     for parent in family:
         family += [
-            each
-            for each in neighbours
-            if each.key not in {known.key for known in family}
-            and any(owner.known and owner.key == parent.key for owner in each.meta.owners)
+            neighbour
+            for neighbour in neighbours
+            if neighbour.key not in {known.key for known in family}
+            and any(owner.known and owner.key == parent.key for owner in neighbour.meta.owners)
         ]
-    return [_member(each, neighbours, read, child=each is not family[0]) for each in family]
+    return [_member(member, neighbours, read, child=member is not family[0]) for member in family]
 
 
 def _member(subscription: Subscription, neighbours: list[Subscription], read: Reads, *, child: bool) -> Member:
@@ -89,9 +89,9 @@ def _running(csvs: list[Csv], read: Reads) -> str:
     """In an upgrade, the newest that has taken a Deployment over: going back from that would be a downgrade."""
     newest_first = sorted(csvs, key=lambda csv: csv.sort_version, reverse=True)
     for csv in newest_first:
-        keys = (Key(kinds.DEPLOYMENT, csv.namespace, each.name) for each in csv.deployments)
+        keys = (Key(kinds.DEPLOYMENT, csv.namespace, deployment.name) for deployment in csv.deployments)
         deployments = filter(None, (read.get(Deployment, key) for key in keys))
-        owned = any(owner.key == csv.key for each in deployments for owner in each.meta.owners)
+        owned = any(owner.key == csv.key for deployment in deployments for owner in deployment.meta.owners)
         if owned or csv.phase in ("Installing", "Succeeded"):
             return csv.name
     return newest_first[-1].name if csvs else ""
@@ -100,5 +100,5 @@ def _running(csvs: list[Csv], read: Reads) -> str:
 def _depends_on(csv: Csv, subscription: Subscription, providers: list[Csv], read: Reads) -> bool:
     """OLM subscribes by itself to what an installed operator requires."""
     properties = Fields(read.document_of(csv)).at("metadata", "annotations").text(names.PROPERTIES)
-    by_api = any(set(csv.required_crds) & set(each.owned_crds) for each in providers)
+    by_api = any(set(csv.required_crds) & set(provider.owned_crds) for provider in providers)
     return by_api or f'"packageName":"{subscription.package}"' in properties.replace(" ", "")

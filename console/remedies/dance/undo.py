@@ -14,7 +14,7 @@ from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
 from console.remedies.conditions import Gone
 from console.remedies.dance import bridge
-from console.remedies.dance.moves import adoption, success_of, unpinning
+from console.remedies.dance.pinning import adoption, success_of, unpinning
 from console.remedies.documents import is_deleting, owners_of, ref_of, restorable, with_metadata
 from console.remedies.parts.resolution import linked_status, linking
 from console.remedies.plan import Plan
@@ -44,29 +44,32 @@ def undo_dance(dance: Plan, read: Reads) -> Plan:
     ]
     creations = [step for step in taken if isinstance(step, Create)]
     present = (read.document(step.target.key) for step in creations if bridge.is_clone(step.document))
-    clones = [each for each in present if each and bridge.is_clone(each)]
-    gone = [each for each in formers if each.csv and not _is_untouched(each.csv, read)]
-    upgraded = any(_installed(each, read) not in ("", each.csv_key.name) for each in formers)
+    clones = [clone for clone in present if clone and bridge.is_clone(clone)]
+    gone = [former for former in formers if former.csv and not _is_untouched(former.csv, read)]
+    upgraded = any(_installed(former, read) not in ("", former.csv_key.name) for former in formers)
     returning = [step.document for step in creations if gone and not upgraded and not bridge.is_clone(step.document)]
-    missing = [each for each in gone if not _installed(each, read)]
-    working = [] if upgraded else [csv for each in gone if (csv := _succeeded(each))]
+    missing = [former for former in gone if not _installed(former, read)]
+    working = [] if upgraded else [csv for former in gone if (csv := _succeeded(former))]
     steps = (
         *_drop_plans(dance, read),
         *_restore_csvs(missing, returning),
         *_readopt(dance, [] if upgraded else gone),
-        *(step for each in formers for step in _resubscribe(each, dance, read)),
+        *(step for former in formers for step in _resubscribe(former, dance, read)),
         *bridge.hand_over_webhooks(returning, clones),
         *([success_of([csv.key for csv in working])] if working else []),
         *bridge.hand_over_rbac(returning, clones, working),
         *_unpin(formers, read),
     )
     renewed = [str(key) for key, document in deleted.items() if not _is_untouched(document, read)]
-    stranded = [each.subscription for each in formers if not each.csv and not _installed(each, read)]
+    stranded = [former.subscription for former in formers if not former.csv and not _installed(former, read)]
     return Plan(
         summary="Put back the Subscriptions and CSVs as the journal has them, link them, and remove the bridge.",
         steps=steps,
         warnings=(
-            *(f"{key_of(each)} had no CSV, so it stays pinned, lest OLM install the newest." for each in stranded),
+            *(
+                f"{key_of(record)} had no CSV, so it stays pinned: OLM would otherwise install the head of its channel."
+                for record in stranded
+            ),
             *(["A Subscription that is Automatic again upgrades next, if it can."] if renewed else []),
         ),
         irreversible=(f"The UID of {listing(renewed)}, and any pod that was restarted.",) if renewed else (),
@@ -104,9 +107,9 @@ def _drop_plans(dance: Plan, read: Reads) -> Iterator[Step]:
 def _restore_csvs(missing: list[Former], returning: list[Json]) -> Iterator[Step]:
     if not missing:
         return
-    csvs = [each.csv for each in missing if each.csv]
-    yield Wait(tuple(Gone(ref_of(each)) for each in csvs), 180, why="OLM to finish with the old CSV")
-    unowned = [each for each in returning if not owners_of(each)]
+    csvs = [former.csv for former in missing if former.csv]
+    yield Wait(tuple(Gone(ref_of(csv)) for csv in csvs), 180, why="OLM to finish with the old CSV")
+    unowned = [original for original in returning if not owners_of(original)]
     yield from bridge.restore_rbac(unowned, "With no plan to create it, a CSV needs its RBAC to be there.")
     for csv in csvs:
         # A parent operator takes it back by itself, once it knows its Subscription's new UID.
@@ -115,7 +118,7 @@ def _restore_csvs(missing: list[Former], returning: list[Json]) -> Iterator[Step
 
 
 def _readopt(dance: Plan, gone: list[Former]) -> list[Step]:
-    csvs = {each.csv_key.name for each in gone}
+    csvs = {former.csv_key.name for former in gone}
     adoptions = [
         adoption(ref_of(kept), owner)
         for kept in dance.keep
@@ -133,8 +136,12 @@ def _resubscribe(former: Former, dance: Plan, read: Reads) -> Iterator[Step]:
         return
     csv = _installed(former, read) or (former.csv_key.name if former.csv else "")
     # Pinned and Manual until it is linked, so that OLM installs nothing in between.
-    yield Subscribe(restorable(pinned.document), why="The Subscription, held still until it is linked.")
-    own = {each.name for each in record.deployments} if isinstance(record := parse_record(former.csv), Csv) else set()
+    yield Subscribe(restorable(pinned.document), why="The Subscription, pinned and Manual until it is linked.")
+    own = (
+        {deployment.name for deployment in record.deployments}
+        if isinstance(record := parse_record(former.csv), Csv)
+        else set()
+    )
     yield from (step for step in dance.steps if isinstance(step, Restart) and step.owner.key.name in own)
     if not csv:
         return

@@ -20,8 +20,8 @@ from console.remedies.parts.lookups import offers_of, subscribed_channel
 from console.remedies.reads import Reads
 from console.remedies.remedy import Refused
 
-# These do not name the dance as their remedy, yet it cures them, as it ends with a restart of the parent.
-_ALSO_CURED = ("stale-owner-uid", "missing-owner")
+# These do not name the dance as their remedy, yet it fixes them, as it ends with a restart of the parent.
+_ALSO_FIXED = ("stale-owner-uid", "missing-owner")
 _EVERYWHERE = ("olm-stalled", "replaces-cycle")  # While OLM is down or hung, it reinstalls nothing.
 _UNEXPLAINED = "unexplained-failure"
 
@@ -47,20 +47,20 @@ def assess(members: list[Member], snapshot: Snapshot, read: Reads) -> Assessment
     _neighbours(members, read)
     for member in members:
         _offer(member, read, result)
-        _cautions(member, result)
+        _side_effects(member, result)
     return result
 
 
 def keys_of(members: list[Member]) -> set[Key]:
     return {
         key
-        for each in members
-        for key in (each.subscription.key, each.csv_key, *(csv.key for csv in each.csvs), *each.deployments)
+        for member in members
+        for key in (member.subscription.key, member.csv_key, *(csv.key for csv in member.csvs), *member.deployments)
     }
 
 
 def _catalogs(members: list[Member], read: Reads, result: Assessment) -> None:
-    first, restart = members[0].subscription, "Cure that first: olmconsole fix catalog-unreachable"
+    first, restart = members[0].subscription, "Fix that first: olmconsole fix catalog-unreachable"
     for namespace in sorted({first.namespace, *global_namespaces(first)}):
         for catalog in read.all_if_readable(CatalogSource, namespace) or ():
             if trouble := connection_trouble(catalog):
@@ -69,9 +69,9 @@ def _catalogs(members: list[Member], read: Reads, result: Assessment) -> None:
                     f"OLM installs nothing in {first.namespace}.",
                     restart,
                 )
-    for key in dict.fromkeys(each.subscription.catalog for each in members):
+    for key in dict.fromkeys(member.subscription.catalog for member in members):
         listed = read.all_if_readable(CatalogSource, key.namespace)
-        own = next((each for each in listed or () if each.key == key), None)
+        own = next((catalog for catalog in listed or () if catalog.key == key), None)
         if own is None and listed is not None:
             raise Refused(f"{key} does not exist, so nothing could be reinstalled.", "Correct spec.source first.")
         if own is None or not own.has_status:
@@ -93,17 +93,17 @@ def _group(members: list[Member], read: Reads, result: Assessment) -> None:
     if len(groups) != 1:
         raise Refused(
             f"{namespace} has {count(len(groups), 'OperatorGroup')}, and OLM installs only where there is one.",
-            f"Cure that first: olmconsole fix operatorgroup-{'multiple' if groups else 'missing'}",
+            f"Fix that first: olmconsole fix operatorgroup-{'multiple' if groups else 'missing'}",
         )
     targets = groups[0].resolved
-    for csv in filter(None, (each.csv for each in members)):
+    for csv in filter(None, (member.csv for member in members)):
         if targets and csv.install_modes and not supports(csv.install_modes, namespace, targets):
             raise Refused(f"{csv.name} does not support the targets of {groups[0].key}.", "Change those first.")
     result.checked.append(f"{namespace} has one OperatorGroup.")
 
 
 def _pods(member: Member, read: Reads) -> None:
-    """A crash may come from missing rights, which a dance restores. These causes it cannot touch."""
+    """A crash may come from missing permissions, which a dance restores. These causes it cannot touch."""
     for csv in member.csvs:
         for declared in csv.deployments:
             labels = declared.selector.labels
@@ -120,13 +120,17 @@ def with_its_cause(refusal: Refused, subscription: Key, snapshot: Snapshot) -> R
 
 
 def _root_causes(ours: set[Key], snapshot: Snapshot) -> list[Finding]:
-    errors = [each for each in snapshot.findings if each.active and each.severity is Severity.ERROR]
-    concerning = (each for each in errors if each.object.key in ours or each.code in _EVERYWHERE)
-    return list({each.caused_by or each.id: snapshot.finding(each.caused_by) or each for each in concerning}.values())
+    errors = [finding for finding in snapshot.findings if finding.active and finding.severity is Severity.ERROR]
+    concerning = (finding for finding in errors if finding.object.key in ours or finding.code in _EVERYWHERE)
+    return list(
+        {
+            finding.caused_by or finding.id: snapshot.finding(finding.caused_by) or finding for finding in concerning
+        }.values()
+    )
 
 
 def _looping_children(members: list[Member], snapshot: Snapshot) -> None:
-    parents = {each.subscription.key for each in members}
+    parents = {member.subscription.key for member in members}
     for finding in snapshot.findings:
         if finding.active and finding.code == "recreate-loop" and any(ref.key in parents for ref in finding.related):
             root = snapshot.finding(finding.caused_by) or finding
@@ -139,20 +143,20 @@ def _findings(members: list[Member], snapshot: Snapshot, result: Assessment) -> 
     for root in _root_causes(ours, snapshot):
         if root.code == _UNEXPLAINED:
             result.questions.append(f"The cause is not known, so a dance may not help. {root.message} Try it?")
-        elif root.object.key in ours and ("dance" in root.remedies or root.code in _ALSO_CURED):
-            result.checked.append(f"A dance cures {root.code} on {root.object.key}.")
+        elif root.object.key in ours and ("dance" in root.remedies or root.code in _ALSO_FIXED):
+            result.checked.append(f"A dance fixes {root.code} on {root.object.key}.")
             result.cures.append(root.id)
             if root.remedies and root.remedies[0] != "dance":
                 result.warnings.append(f"{root.remedies[0]} is gentler: olmconsole fix {root.id}")
         else:
-            raise Refused(f"A dance cannot cure the cause, {root.code}: {root.message}", _instead(root))
+            raise Refused(f"A dance cannot fix the cause, {root.code}: {root.message}", _instead(root))
     if not result.cures and not result.questions:
-        result.warnings.append("No fault that a dance cures was found on this operator.")
+        result.warnings.append("No fault that a dance fixes was found on this operator.")
 
 
 def _instead(root: Finding) -> str:
     if root.remedies:
-        return f"Cure that instead: olmconsole fix {root.id}"
+        return f"Fix that instead: olmconsole fix {root.id}"
     return root.advice or f"See: olmconsole explain {root.code}"
 
 
@@ -167,14 +171,14 @@ def _neighbours(members: list[Member], read: Reads) -> None:
             raise Refused(
                 f"Its neighbour {other.key} is waiting for {wanted}. The plan that reinstalls would carry that "
                 "too, or never be made.",
-                "Approve, cure or remove that one first.",
+                "Approve, fix or remove that one first.",
             )
 
 
 def _offer(member: Member, read: Reads, result: Assessment) -> None:
     subscription, pin = member.subscription, member.pin
     catalog, offers = subscription.catalog, offers_of(read, subscription)
-    offer = next((each for each in offers or () if each.catalog == catalog), None)
+    offer = next((offer for offer in offers or () if offer.catalog == catalog), None)
     channel = subscribed_channel(subscription, offer) if offer else None
     where = f"channel {subscription.channel or '(default)'} of {catalog}"
     instead = "A relink, or a change of channel, needs no reinstall."
@@ -184,7 +188,7 @@ def _offer(member: Member, read: Reads, result: Assessment) -> None:
     elif offer is None:
         raise Refused(f"{catalog} has no package {subscription.package}, so {pin} could not be reinstalled.", instead)
     elif channel is None:
-        has = listing(each.name for each in offer.channels)
+        has = listing(channel.name for channel in offer.channels)
         raise Refused(f"There is no {where}, so {pin} could not be reinstalled. It has {has}.", instead)
     elif pin == channel.head or pin in channel.entries:
         result.checked.append(f"{pin} is still in {where}.")
@@ -195,7 +199,7 @@ def _offer(member: Member, read: Reads, result: Assessment) -> None:
         result.questions.append(f"This OLM tells only the head of {where}, {channel.head}. Does it still have {pin}?")
 
 
-def _cautions(member: Member, result: Assessment) -> None:
+def _side_effects(member: Member, result: Assessment) -> None:
     name = member.subscription.name
     if member.recreators:
         result.warnings.append(
@@ -207,7 +211,7 @@ def _cautions(member: Member, result: Assessment) -> None:
         result.warnings.append(f"An upgrade is in flight: {others} goes too, and {member.pin} is what is reinstalled.")
     if (csv := member.csv) is None:
         return
-    if foreign := [each for each in csv.meta.finalizers if each != names.CSV_FINALIZER]:
+    if foreign := [finalizer for finalizer in csv.meta.finalizers if finalizer != names.CSV_FINALIZER]:
         raise Refused(f"{csv.key} has the finalizer {listing(foreign)}, and might never go.", "Find who serves it.")
     if converted := [crd for hook in csv.webhooks for crd in hook.conversion_crds]:
         result.questions.append(

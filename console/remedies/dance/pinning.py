@@ -1,4 +1,4 @@
-"""The steps that a dance and its undo share."""
+"""Pinning a Subscription to one CSV, and the other steps that a dance and its undo share."""
 
 from collections.abc import Sequence
 

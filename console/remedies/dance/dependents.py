@@ -14,21 +14,21 @@ _BY_FINALIZER = (ClusterRole, ClusterRoleBinding, ValidatingWebhooks, MutatingWe
 _ORPHANED = (ServiceAccount, Role, RoleBinding, Service, Deployment)
 
 
-def lost_with(csv: Csv, read: Reads) -> list[Record]:
+def deleted_with(csv: Csv, read: Reads) -> list[Record]:
     """Roles come before their bindings. The finalizer goes by labels; the rest follows a copy or the condition."""
     ours = {names.OWNER: csv.name}
-    cluster_wide = [each for type in _BY_FINALIZER for each in read.all(type, None, **ours)]
-    lost: list[Record] = [each for each in cluster_wide if each.labelled_csv == csv.key]
+    cluster_wide = [record for type in _BY_FINALIZER for record in read.all(type, None, **ours)]
+    lost: list[Record] = [record for record in cluster_wide if record.labelled_csv == csv.key]
     condition = Key(kinds.OPERATOR_CONDITION, csv.namespace, csv.name)
     for type in (Role, RoleBinding):
-        lost += [each for each in read.all(type, csv.namespace) if _is_owned(each, condition)]
+        lost += [record for record in read.all(type, csv.namespace) if _is_owned(record, condition)]
         for namespace in other_targets(csv):
-            lost += [each for each in read.all(type, namespace, **ours) if _is_clone(each, csv, read)]
+            lost += [record for record in read.all(type, namespace, **ours) if _is_clone(record, csv, read)]
     return lost
 
 
 def other_targets(csv: Csv) -> list[str]:
-    return [] if csv.targets in (None, ALL) else [each for each in csv.targets or () if each != csv.namespace]
+    return [] if csv.targets in (None, ALL) else [target for target in csv.targets or () if target != csv.namespace]
 
 
 def _is_clone(record: Record, csv: Csv, read: Reads) -> bool:
@@ -42,8 +42,8 @@ def unbridged(csv: Csv, read: Reads) -> list[Record]:
 
 
 def orphaned_by(csv: Csv, read: Reads) -> list[Record]:
-    listed = (each for type in _ORPHANED for each in read.all_if_readable(type, csv.namespace) or ())
-    return [each for each in listed if _is_owned(each, csv.key)]
+    listed = (record for type in _ORPHANED for record in read.all_if_readable(type, csv.namespace) or ())
+    return [record for record in listed if _is_owned(record, csv.key)]
 
 
 def _is_owned(record: Record, by: Key) -> bool:
