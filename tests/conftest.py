@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.apiserver.fixtures", "tests.simulated", "tests.remedies.clinic"]
+pytest_plugins = ["tests.apiserver.fixtures", "tests.simulated", "tests.remedies.fixture"]
 
 settings.register_profile(
     "seeded",

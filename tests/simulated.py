@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from console.demo.controllers.roster import SIMULATED
+from console.demo.controllers.simulated import SIMULATED
 from console.demo.controllers.subscriptions import OLM_NAMESPACE
 from console.demo.packages import PACKAGES
 from console.demo.registry import CATALOGS
-from console.demo.scenarios.programme import Theatre
+from console.demo.scenarios.definitions import ScenarioAdmin
 from console.demo.simulation import Simulation
 from console.demo.source import EMPTY, DemoSource
 from console.demo.world import World
@@ -30,7 +30,7 @@ _WATCHED = sorted(
 )
 
 
-class ServerStage(Theatre):
+class ServerAdmin(ScenarioAdmin):
     """The simulated controllers act on a real API server, with its real collector and workload controllers."""
 
     running = None  # The future of the simulation's thread.
@@ -52,7 +52,7 @@ class ServerStage(Theatre):
         return self.cluster.transport.request(method, f"/apis/{bundle.group}/v1{scope}/{bundle.plural}", body=body)
 
 
-class RealOlmStage(ServerStage):
+class RealOlmAdmin(ServerAdmin):
     """Real OLM cannot be made faulty, and can only install what its catalog has."""
 
     def install_olm(self):
@@ -93,30 +93,36 @@ def _informing(simulation, kubeconfig):
 def olm(clean_apiserver):
     cluster = clean_apiserver.cluster
     if clean_apiserver.real_olm:
-        stage = RealOlmStage(cluster, World(SystemClock()), None)
-        stage.install_olm()
-        yield stage
+        admin = RealOlmAdmin(cluster, World(SystemClock()), None)
+        admin.install_olm()
+        yield admin
         return
     world = World(SystemClock(), pace=PACE)
     simulation = Simulation(world, lambda writer: cluster, SIMULATED)
-    stage = ServerStage(cluster, world, simulation.disturb)
+    admin = ServerAdmin(cluster, world, simulation.disturb)
     with _informing(simulation, clean_apiserver.kubeconfig), ThreadPoolExecutor(1, "simulation") as thread:
-        stage.running = thread.submit(simulation.run)
+        admin.running = thread.submit(simulation.run)
         try:
-            stage.install_olm()
-            yield stage
+            admin.install_olm()
+            yield admin
         finally:
             simulation.stop()
-    stage.running.result()
+    admin.running.result()
 
 
 @pytest.fixture
 def memory_olm():
     source = DemoSource(EMPTY, realtime=False)
     source.start(lambda event: None)
-    return source.stage
+    return source.admin
 
 
-@pytest.fixture(params=["memory_olm", pytest.param("olm", marks=pytest.mark.cluster)], ids=["memory", "server"])
-def any_olm(request):
-    return request.getfixturevalue(request.param)
+@pytest.fixture(params=["memory", pytest.param("server", marks=pytest.mark.cluster)])
+def on_real_server(request):
+    """A test that depends on this runs twice: in memory, and on the real API server."""
+    return request.param == "server"
+
+
+@pytest.fixture
+def any_olm(request, on_real_server):
+    return request.getfixturevalue("olm" if on_real_server else "memory_olm")

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from console.demo.controller import Controller
-from console.demo.controllers.roster import SIMULATED
+from console.demo.controllers.simulated import SIMULATED
 from console.demo.server.client import MemoryCluster
 from console.demo.server.collector import GarbageCollector
 from console.demo.server.deployments import Deployments

@@ -7,7 +7,7 @@ from collections import deque
 from console.demo.logs import PodLog
 from console.demo.names import SCENARIOS
 from console.demo.sandbox import Sandbox
-from console.demo.scenarios import programme
+from console.demo.scenarios import definitions
 from console.demo.server.client import MemoryCluster
 from console.model import events
 from console.model.clock import Clock
@@ -53,23 +53,25 @@ class DemoSource:
         self._thread = threading.Thread(target=sandbox.simulation.run, args=(self._beat,), name="demo", daemon=True)
         self.clock: Clock = sandbox
         self.cluster = MemoryCluster(sandbox.storage, "olmconsole", readonly=readonly, after_write=self._flush)
-        admin = MemoryCluster(sandbox.storage, "kubectl", after_write=self._flush)
-        self.stage = programme.Theatre(admin, sandbox.world, sandbox.simulation.disturb)
+        kubectl = MemoryCluster(sandbox.storage, "kubectl", after_write=self._flush)
+        self.admin = definitions.ScenarioAdmin(kubectl, sandbox.world, sandbox.simulation.disturb)
 
     def start(self, emit: Emit) -> None:
         """The first view is the cluster before its trouble. The minutes since follow at once."""
         flags = (f"--scenario {self._name}" if self._name else "--demo",)
         emit(Opened(SourceInfo("demo", self.cluster.name, Timing.LIVE, user="admin", flags=flags)))
         scenario = (
-            programme.DEFAULT if self._name is None else programme.PROGRAMME.get(self._name, programme.Scenario(()))
+            definitions.DEFAULT
+            if self._name is None
+            else definitions.DEFINITIONS.get(self._name, definitions.Scenario(()))
         )
-        self.stage.install_olm()
-        if scenario.scenes:
-            programme.backdrop(self.stage)
-        cause_faults = self.stage.set_scenes(scenario)
-        if scenario.scenes:
-            programme.tenants(self.stage)
-        self.stage.namespace("kube-system")
+        self.admin.install_olm()
+        if scenario.faults:
+            definitions.install_bystanders(self.admin)
+        cause_faults = self.admin.set_up(scenario)
+        if scenario.faults:
+            definitions.create_tenants(self.admin)
+        self.admin.namespace("kube-system")
         self._run_until(self._opening - scenario.age)
         self._list_and_watch()
         cause_faults()

@@ -10,7 +10,7 @@ from tests.apiserver.programs import find_program
 from tests.files import saved
 from tests.programs import SCRIPTS, output, program
 
-CONTEXTS = ("prod-eu", "prod-us", "stage", "prod-$(reboot)")
+CONTEXTS = ("prod-eu", "prod-us", "admin", "prod-$(reboot)")
 
 # Each loads the script as the docs say, and prints what the shell would offer for $LINE.
 DRIVERS = {

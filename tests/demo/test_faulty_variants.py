@@ -9,8 +9,8 @@ from console.model import kinds, names
 from console.model.kinds import Key
 from console.model.parsing import parse_record
 from console.reconcile.condition_name import wrong_containers
-from tests.demo import cures
-from tests.demo.cures import BROKER, PARENT
+from tests.demo import manual_fixes
+from tests.demo.manual_fixes import BROKER, PARENT
 
 OCS = PARENT._replace(name="ocs-operator")
 
@@ -25,9 +25,9 @@ def child_uids(olm, seconds=30):
 
 def test_the_runbooks_dance_loops_until_the_parents_pod_restarts(memory_olm):
     olm = memory_olm
-    olm.play("stale-owner-uid")
+    olm.run_scenario("stale-owner-uid")
     assert len(child_uids(olm)) >= 8
-    cures.restart_parent(olm)
+    manual_fixes.restart_parent(olm)
     for child in CHILDREN:
         olm.installed(PARENT._replace(name=child))
     assert len(child_uids(olm)) == 1
@@ -45,17 +45,17 @@ def test_a_parent_that_looks_its_subscription_up_survives_the_runbooks_dance(mem
 
 def test_a_flapping_upgrade_ends_only_when_the_old_condition_lets_go(memory_olm):
     olm = memory_olm
-    olm.play("condition-name-flapping")
+    olm.run_scenario("condition-name-flapping")
     old = Key(kinds.CSV, "etcd", "etcdoperator.v0.9.2")
     olm.pause(400)
     assert olm.read(old, "status.phase") == "Replacing"
-    cures.withdraw_old_condition(olm)
+    manual_fixes.withdraw_old_condition(olm)
     olm.wait_until_gone(old)
 
 
 def test_a_condition_name_that_is_set_by_hand_outlives_the_rollout(memory_olm):
     olm = memory_olm
-    olm.play("condition-name-wrong")
+    olm.run_scenario("condition-name-wrong")
     key = Key(kinds.DEPLOYMENT, "etcd", "etcd-operator")
     assert len(wrong_containers(parse_record(olm.cluster.get(key)))) == 3
     containers = olm.cluster.get(key)["spec"]["template"]["spec"]["containers"]
@@ -67,22 +67,22 @@ def test_a_condition_name_that_is_set_by_hand_outlives_the_rollout(memory_olm):
 
 def test_olm_operator_stays_hung_after_the_cycle_is_gone_until_its_pod_restarts(memory_olm):
     olm = memory_olm
-    olm.play("replaces-cycle")
-    cures.remove_replaces(olm)
+    olm.run_scenario("replaces-cycle")
+    manual_fixes.remove_replaces(olm)
     olm.prepare("etcd")
     olm.subscribe("etcd", "etcd")
     olm.pause(120)
     bystander = Key(kinds.CSV, "etcd", "etcdoperator.v1.0.0")
     assert olm.cluster.get(bystander)
     assert (olm.read(BROKER, "status.phase"), olm.read(bystander, "status.phase")) == ("Pending", "")
-    cures.restart_olm_operator(olm)
+    manual_fixes.restart_olm_operator(olm)
     olm.wait_for(BROKER, "status.phase", "Succeeded")
     olm.wait_for(bystander, "status.phase", "Succeeded")
 
 
 def test_a_restart_alone_hangs_olm_operator_again(memory_olm):
-    memory_olm.play("replaces-cycle")
-    cures.restart_olm_operator(memory_olm)
+    memory_olm.run_scenario("replaces-cycle")
+    manual_fixes.restart_olm_operator(memory_olm)
     memory_olm.pause(120)
     assert memory_olm.read(BROKER, "status.phase") == "Pending"
 

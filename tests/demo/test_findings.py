@@ -17,8 +17,8 @@ from console.model.findings import Severity
 from console.model.kinds import Key
 from console.session.session import Session
 from console.sources.live.source import LiveSource
-from tests.demo import cures
-from tests.demo.cures import BROKER, PARENT
+from tests.demo import manual_fixes
+from tests.demo.manual_fixes import BROKER, PARENT
 
 FIVE = {"stale-owner-uid", "condition-name-flapping", "replaces-cycle", "copied-csv-adopted", "copied-csv-missing"}
 
@@ -67,24 +67,29 @@ def test_the_default_demo_shows_the_five_faults_and_still_does_after_the_install
 @pytest.mark.parametrize(
     ("code", "cure"),
     [
-        ("stale-owner-uid", cures.restart_parent),
-        ("condition-name-flapping", cures.withdraw_old_condition),
-        ("copied-csv-adopted", cures.disown_copies),
-        ("copied-csv-missing", cures.resync_group),
+        ("stale-owner-uid", manual_fixes.restart_parent),
+        ("condition-name-flapping", manual_fixes.withdraw_old_condition),
+        ("copied-csv-adopted", manual_fixes.disown_copies),
+        ("copied-csv-missing", manual_fixes.resync_group),
     ],
 )
 def test_each_fault_of_the_default_demo_can_be_cured_while_olm_operator_hangs(code, cure):
     session = opened(None)
-    cure(session.source.stage)
+    cure(session.source.admin)
     session.watch_for(120)
     assert roots(session) == FIVE - {code}
 
 
 def test_the_default_demo_can_be_cured_whole():
     session = opened(None)
-    for step in (cures.remove_replaces, cures.restart_olm_operator, cures.restart_parent, cures.disown_copies):
-        step(session.source.stage)
-    cures.withdraw_old_condition(session.source.stage)
+    for step in (
+        manual_fixes.remove_replaces,
+        manual_fixes.restart_olm_operator,
+        manual_fixes.restart_parent,
+        manual_fixes.disown_copies,
+    ):
+        step(session.source.admin)
+    manual_fixes.withdraw_old_condition(session.source.admin)
     session.watch_for(120)
     assert active(session) == []
 
@@ -115,7 +120,7 @@ def alarms(session):
 )
 def test_install_new_namespace_upgrade_and_uninstall_raise_nothing_at_any_moment(package, channel, targets):
     session = opened(EMPTY)
-    live_a_normal_life(session.source.stage, package, channel, targets)
+    live_a_normal_life(session.source.admin, package, channel, targets)
     session.watch_for(900)
     assert alarms(session) == []
 
@@ -141,7 +146,7 @@ def test_the_real_collector_loops_and_it_shows_at_the_third_recreation(olm, live
     olm.runbook_dance(PARENT)
     olm.wait(lambda: len(births) >= 3, "the third re-creation")
     assert looping() and "stale-owner-uid" in roots(live)
-    cures.restart_parent(olm)
+    manual_fixes.restart_parent(olm)
     olm.installed(child)
     assert live.stored(child)["metadata"]["ownerReferences"][0]["uid"] == olm.read(PARENT, "metadata.uid")
 
@@ -152,16 +157,21 @@ def test_the_other_four_faults_appear_and_clear_in_one_session_on_the_real_serve
         live.source.clock = SimpleNamespace(now=lambda: time.time() + seconds)
 
     for scenario in ("copied-csv-adopted", "replaces-cycle", "condition-name-flapping", "copied-csv-missing"):
-        olm.play(scenario)
+        olm.run_scenario(scenario)
         olm.world.csv_workers = 2
     four = FIVE - {"stale-owner-uid"}
     olm.wait(lambda: roots(live) >= four - {"copied-csv-missing"}, "three findings")
     skip_ahead(61)
     olm.wait(lambda: "copied-csv-missing" in roots(live), "the missing copy")
     olm.wait_for(Key(kinds.CSV, "checkout-v2", "argocd-operator.v0.10.1"), "status.reason", "Copied")
-    for step in (cures.withdraw_old_condition, cures.disown_copies, cures.resync_group, cures.remove_replaces):
+    for step in (
+        manual_fixes.withdraw_old_condition,
+        manual_fixes.disown_copies,
+        manual_fixes.resync_group,
+        manual_fixes.remove_replaces,
+    ):
         step(olm)
-    cures.restart_olm_operator(olm)
+    manual_fixes.restart_olm_operator(olm)
     olm.wait_for(BROKER, "status.phase", "Succeeded")
     olm.wait_until_gone(Key(kinds.CSV, "etcd", "etcdoperator.v0.9.2"))
     skip_ahead(180)

@@ -82,7 +82,7 @@ def test_a_global_operator_reaches_a_new_namespace_and_leaves_it_when_uninstalle
 
 
 def test_roles_are_not_lifted_while_another_binding_grants_the_same(quick_olm):
-    quick_olm.play("target-rbac-missing")
+    quick_olm.run_scenario("target-rbac-missing")
     quick_olm.pause(3)
     csv = Key(kinds.CSV, "cert-manager", "cert-manager.v1.15.0")
     assert record(quick_olm, csv).phase == "Succeeded"
@@ -128,7 +128,7 @@ def test_an_edit_to_an_operator_conditions_deployments_is_undone(quick_olm):
 
 
 def test_a_status_patch_relinks_and_upgrades_go_on(quick_olm):
-    quick_olm.play("csv-unreferenced")
+    quick_olm.run_scenario("csv-unreferenced")
     name, pods = "etcdoperator.v0.9.2", pod_uids(quick_olm, "etcd")
     clause = f"clusterserviceversion {name} exists and is not referenced by a subscription"
     assert clause in record(quick_olm, ETCD).raised("ResolutionFailed").message
@@ -168,7 +168,7 @@ def test_one_manual_subscription_makes_the_shared_plan_manual(quick_olm):
 
 
 def test_deleting_the_deployment_ends_an_upgrade_that_changes_its_selector(quick_olm):
-    quick_olm.play("selector-immutable")
+    quick_olm.run_scenario("selector-immutable")
     new = Key(kinds.CSV, "tracing", "jaeger.v1.57.0")
     assert any("field is immutable" in each.message for each in record(quick_olm, new).past)
     quick_olm.delete(Key(kinds.DEPLOYMENT, "tracing", "jaeger"))
@@ -177,7 +177,7 @@ def test_deleting_the_deployment_ends_an_upgrade_that_changes_its_selector(quick
 
 
 def test_a_stalled_subscription_installs_again_once_its_references_are_cleared(quick_olm):
-    quick_olm.play("subscription-stalled")
+    quick_olm.run_scenario("subscription-stalled")
     quick_olm.pause(5)
     assert not quick_olm.cluster.list(kinds.CSV, "etcd")
     cleared = dict.fromkeys(("installedCSV", "currentCSV", "installPlanRef", "installplan", "state"))
@@ -186,13 +186,13 @@ def test_a_stalled_subscription_installs_again_once_its_references_are_cleared(q
 
 
 def test_deleting_the_second_group_revives_the_csv(quick_olm):
-    quick_olm.play("operatorgroup-multiple")
+    quick_olm.run_scenario("operatorgroup-multiple")
     quick_olm.delete(Key(kinds.OPERATOR_GROUP, "etcd", "etcd-x7k2p"))
     quick_olm.installed(ETCD)
 
 
 def test_a_subscription_waits_in_silence_for_a_group(quick_olm):
-    quick_olm.play("operatorgroup-missing")
+    quick_olm.run_scenario("operatorgroup-missing")
     quick_olm.pause(3)
     waiting = record(quick_olm, ETCD)
     assert (waiting.state, waiting.plan, [each for each in waiting.conditions if each.true]) == ("", None, [])
@@ -201,7 +201,7 @@ def test_a_subscription_waits_in_silence_for_a_group(quick_olm):
 
 
 def test_a_group_that_fits_revives_the_csv(quick_olm):
-    quick_olm.play("install-mode-unsupported")
+    quick_olm.run_scenario("install-mode-unsupported")
     csv = Key(kinds.CSV, "cert-manager", "cert-manager.v1.15.0")
     assert (
         record(quick_olm, csv).message
@@ -214,13 +214,13 @@ def test_a_group_that_fits_revives_the_csv(quick_olm):
 
 
 def test_deleting_the_duplicate_lets_the_namespace_resolve(quick_olm):
-    quick_olm.play("subscription-duplicate")
+    quick_olm.run_scenario("subscription-duplicate")
     quick_olm.delete(ETCD._replace(name="etcd-from-helm"))
     quick_olm.wait(lambda: not record(quick_olm, ETCD).raised("ResolutionFailed"), "resolution")
 
 
 def test_any_binding_meets_a_requirement_that_olm_will_not_restore(quick_olm):
-    quick_olm.play("requirements-not-met")
+    quick_olm.run_scenario("requirements-not-met")
     csv = Key(kinds.CSV, "etcd", "etcdoperator.v1.0.0")
     quick_olm.pause(3)
     (unmet,) = (each for each in record(quick_olm, csv).requirements if each.status != "Present")
@@ -236,7 +236,7 @@ def test_any_binding_meets_a_requirement_that_olm_will_not_restore(quick_olm):
 
 
 def test_a_failed_plan_goes_on_when_it_is_set_back_to_installing(quick_olm):
-    quick_olm.play("installplan-failed")
+    quick_olm.run_scenario("installplan-failed")
     quick_olm.pause(6)
     plan = record(quick_olm, record(quick_olm, ETCD).plan.key)
     assert (plan.phase, record(quick_olm, ETCD).state) == ("Failed", "AtLatestKnown")
@@ -246,7 +246,7 @@ def test_a_failed_plan_goes_on_when_it_is_set_back_to_installing(quick_olm):
 
 def test_a_failed_unpack_is_tried_again_only_when_its_job_is_deleted(any_olm):
     olm = any_olm
-    olm.play("bundle-unpack-failed")
+    olm.run_scenario("bundle-unpack-failed")
     subscription = Key(kinds.SUBSCRIPTION, "databases", "postgres-operator")
     olm.pause(3)
     assert "DeadlineExceeded" in record(olm, subscription).raised("BundleUnpackFailed").message
@@ -261,7 +261,7 @@ def test_a_failed_unpack_is_tried_again_only_when_its_job_is_deleted(any_olm):
     [("catalog-unreachable", f"{names.CATALOG_POD}=community-operators"), ("olm-stalled", "app=catalog-operator")],
 )
 def test_a_new_pod_cures_a_crashing_one(quick_olm, scenario, pod):
-    quick_olm.play(scenario)
+    quick_olm.run_scenario(scenario)
     quick_olm.pause(3)
     assert record(quick_olm, ETCD).raised("ResolutionFailed") or not record(quick_olm, ETCD).has_status
     quick_olm.delete(quick_olm.pod("olm", pod))
@@ -292,7 +292,7 @@ def test_a_pods_fate_follows_from_the_subscriptions_config(memory_olm, config, w
 
 def test_an_upgrade_that_cannot_pull_keeps_the_old_pod_and_ends_when_the_image_is_there(memory_olm):
     olm = memory_olm
-    olm.play("deployment-not-ready")
+    olm.run_scenario("deployment-not-ready")
     olm.pause(900)
     new = Key(kinds.CSV, "etcd", "etcdoperator.v0.9.4")
     assert "exceeded its progress deadline" in record(olm, new).message

@@ -5,7 +5,7 @@ import pytest
 
 from console.demo.documents import manifest
 from console.demo.names import SCENARIOS
-from console.demo.scenarios.programme import PROGRAMME
+from console.demo.scenarios.definitions import DEFINITIONS
 from console.demo.source import EMPTY, MANUAL_START, DemoSource
 from console.model import kinds, names
 from console.model.errors import CannotProceed, ReadOnly
@@ -21,11 +21,11 @@ def started(scenario, **options):
 
 
 def log(source, namespace, selector, container="", **options):
-    return list(source.logs(source.stage.pod(namespace, selector), container, **options))
+    return list(source.logs(source.admin.pod(namespace, selector), container, **options))
 
 
 def test_every_name_has_a_scenario():
-    assert list(SCENARIOS) == list(PROGRAMME)
+    assert list(SCENARIOS) == list(DEFINITIONS)
 
 
 def test_an_unknown_scenario_is_refused_with_those_that_exist():
@@ -86,7 +86,7 @@ def test_in_real_time_the_controllers_answer_a_write_by_themselves():
 
     with closing(DemoSource(EMPTY)) as source:
         source.start(emit)
-        source.stage.prepare("late")
+        source.admin.prepare("late")
         assert answered.wait(30)
 
 
@@ -108,7 +108,7 @@ def test_only_a_container_that_has_restarted_has_a_previous_log():
 
 def test_a_followed_log_ends_when_it_is_closed():
     with closing(started(EMPTY, realtime=True)[0]) as source:
-        stream = source.logs(source.stage.pod("olm", "app=olm-operator"), "olm-operator")
+        stream = source.logs(source.admin.pod("olm", "app=olm-operator"), "olm-operator")
         lines = iter(stream)
         assert "log level info" in next(lines)
         stream.close()

@@ -24,7 +24,7 @@ from tests.builders import csv, subscription, with_uid
 from tests.command import run, run_json
 from tests.files import saved
 from tests.programs import SCRIPTS, output, program, running
-from tests.remedies.repairing import demo
+from tests.remedies.fixture import in_memory
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 ALERTS = DEPLOY / "prometheus" / "alerts.yaml"
@@ -113,7 +113,7 @@ def test_the_two_roles_allow_every_step_of_every_repair_in_the_demo():
     }
     needed = set()
     for scenario in SCENARIOS:
-        session = demo(scenario)
+        session = in_memory(scenario).session
         for finding in session.snapshot().roots:
             for remedy in finding.remedies:
                 try:

@@ -2,9 +2,7 @@
 
 from console.model import kinds
 from console.model.kinds import Key
-from console.remedies.engine.repairs import Repairs
-from tests.remedies.repairing import execute
-from tests.remedies.witnesses import Rights, leftovers
+from tests.remedies.observers import PermissionSampler, leftovers
 
 HOME = "team-a"
 OPERATORS = {
@@ -24,17 +22,17 @@ def install(olm, operator):
     return Key(kinds.SUBSCRIPTION, HOME, package), olm.install(package, HOME, **options)
 
 
-def propose_dance(session, subscription):
-    return Repairs(session).propose_dance(subscription)
+def propose_dance(repair, subscription):
+    return repair.repairs.propose_dance(subscription)
 
 
-def dance(session, subscription):
-    return execute(session, propose_dance(session, subscription), hold=hold_for(session))
+def dance(repair, subscription):
+    return repair.execute(propose_dance(repair, subscription), hold=hold_for(repair))
 
 
-def hold_for(session):
+def hold_for(repair):
     """Real seconds are dear, and the tests look for a relapse themselves."""
-    return 6 if session.snapshot().source.type == "demo" else 0.3
+    return 6 if repair.in_memory else 0.3
 
 
 def uids(olm, kind):
@@ -49,6 +47,6 @@ def assert_working(olm, subscription, csv, spec):
     for deployment in olm.fields(csv).at("spec", "install", "spec").each("deployments"):
         metadata = olm.fields(Key(kinds.DEPLOYMENT, csv.namespace, deployment.text("name"))).at("metadata")
         assert [each.text("uid") for each in metadata.each("ownerReferences")] == [olm.read(csv, "metadata.uid")]
-    rights = Rights(olm.cluster, csv)
+    rights = PermissionSampler(olm.cluster, csv)
     rights.sample()
     assert rights.denied == []

@@ -9,8 +9,8 @@ CHILD = Key(kinds.SUBSCRIPTION, "etcd", "grafana-operator")
 KEEPER = {"apiVersion": "gone.example/v1", "kind": "Keeper", "name": "keeper", "uid": "kept"}
 
 
-def leave_a_survivor(stage):
-    stage.install(PARENT.name, PARENT.namespace)
-    stage.install(CHILD.name, CHILD.namespace)
+def leave_a_survivor(admin):
+    admin.install(PARENT.name, PARENT.namespace)
+    admin.install(CHILD.name, CHILD.namespace)
     stale = {"apiVersion": "operators.coreos.com/v1alpha1", "kind": PARENT.kind, "name": PARENT.name, "uid": "old"}
-    stage.cluster.patch(CHILD, {"metadata": {"ownerReferences": [stale, KEEPER]}})
+    admin.cluster.patch(CHILD, {"metadata": {"ownerReferences": [stale, KEEPER]}})

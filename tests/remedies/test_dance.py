@@ -4,11 +4,10 @@ from console.demo.packages import CHILDREN
 from console.model import kinds
 from console.model.kinds import Key
 from console.model.subscription import Subscription
-from console.remedies.engine.repairs import Repairs
 from console.remedies.steps import Restart
 from tests.remedies.dancing import OPERATORS, assert_working, dance, install, propose_dance, uids
-from tests.remedies.repairing import active, demo, errors, execute, fix, refusal
-from tests.remedies.witnesses import Rights, Writes, leftovers
+from tests.remedies.fixture import in_memory, refusal
+from tests.remedies.observers import PermissionSampler, Writes, leftovers
 
 HOME = "team-a"
 ETCD = Key(kinds.SUBSCRIPTION, HOME, "etcd")
@@ -17,22 +16,23 @@ ETCD = Key(kinds.SUBSCRIPTION, HOME, "etcd")
 @pytest.fixture
 def etcd():
     """An Automatic Subscription at the head of a channel that ends at 0.9.2."""
-    session = demo()
-    session.source.stage.install("etcd", HOME, channel="stable-0.9.2")
-    return session
+    repair = in_memory()
+    repair.admin.install("etcd", HOME, channel="stable-0.9.2")
+    return repair
 
 
 @pytest.mark.parametrize("operator", OPERATORS)
-def test_access_is_never_denied_and_nothing_that_runs_is_replaced(anywhere, operator):
-    olm, session = anywhere
+@pytest.mark.real_clock
+def test_access_is_never_denied_and_nothing_that_runs_is_replaced(any_repair, operator):
+    olm, repair = any_repair.admin, any_repair
     subscription, csv = install(olm, operator)
     package = subscription.name
     if operator != "webhook":
         olm.custom_resource(package, HOME, "main")
     resources, deployments, old = olm.custom_resources(package), uids(olm, kinds.DEPLOYMENT), uids(olm, kinds.CSV)
     spec = olm.fields(subscription).at("spec").raw
-    with Rights(olm.cluster, csv).sampled_throughout(session) as rights:
-        assert dance(session, subscription).ok
+    with PermissionSampler(olm.cluster, csv).sampled_throughout(repair) as rights:
+        assert dance(repair, subscription).ok
     assert rights.samples > 5
     assert rights.denied == []
     assert_working(olm, subscription, csv, spec)
@@ -42,19 +42,20 @@ def test_access_is_never_denied_and_nothing_that_runs_is_replaced(anywhere, oper
 
 
 def test_the_runbooks_dance_does_deny_access():
-    session = demo()
-    olm = session.source.stage
+    repair = in_memory()
+    olm = repair.admin
     subscription, csv = install(olm, "global")
-    with Rights(olm.cluster, csv).sampled_throughout(session) as rights:
+    with PermissionSampler(olm.cluster, csv).sampled_throughout(repair) as rights:
         olm.runbook_dance(subscription)
     assert rights.denied
 
 
-def test_a_parent_that_keeps_its_uid_ends_with_every_uid_matching(anywhere):
-    olm, session = anywhere
+@pytest.mark.real_clock
+def test_a_parent_that_keeps_its_uid_ends_with_every_uid_matching(any_repair):
+    olm, repair = any_repair.admin, any_repair
     parent = olm.install_family(HOME)
     old, pods = olm.read(parent, "metadata.uid"), {each: olm.pod(HOME, f"name={each}") for each in CHILDREN}
-    assert dance(session, parent).ok
+    assert dance(repair, parent).ok
     family = uids(olm, kinds.SUBSCRIPTION)
     olm.pause(15)
     live = olm.read(parent, "metadata.uid")
@@ -65,26 +66,27 @@ def test_a_parent_that_keeps_its_uid_ends_with_every_uid_matching(anywhere):
             assert [each.text("uid") for each in olm.fields(owned).at("metadata").each("ownerReferences")] == [live]
         assert olm.cluster.get(pods[child])
     assert uids(olm, kinds.SUBSCRIPTION) == family
-    assert active(session) == []
+    assert repair.active() == []
     assert leftovers(olm.cluster) == []
 
 
-def test_the_runbooks_dance_on_that_parent_ends_in_the_loop(anywhere):
-    olm, session = anywhere
+@pytest.mark.real_clock
+def test_the_runbooks_dance_on_that_parent_ends_in_the_loop(any_repair):
+    olm, repair = any_repair.admin, any_repair
     olm.runbook_dance(olm.install_family(HOME))
-    olm.wait(lambda: active(session, "recreate-loop"), "the loop")
-    assert active(session, "stale-owner-uid")
+    olm.wait(lambda: repair.active("recreate-loop"), "the loop")
+    assert repair.active("stale-owner-uid")
 
 
 def test_a_parent_whose_children_loop_is_sent_to_the_restart():
-    session = demo("recreate-loop")
-    why = refusal(propose_dance(session, Key(kinds.SUBSCRIPTION, "openshift-storage", "odf-operator")))
-    assert f"olmconsole fix {active(session, 'stale-owner-uid')[0].id}" in why
+    repair = in_memory("recreate-loop")
+    why = refusal(propose_dance(repair, Key(kinds.SUBSCRIPTION, "openshift-storage", "odf-operator")))
+    assert f"olmconsole fix {repair.active('stale-owner-uid')[0].id}" in why
 
 
 @pytest.mark.parametrize(("verb", "restarted"), [("*", True), ("get", False)])
 def test_an_operator_that_may_create_subscriptions_is_restarted_though_it_has_no_child(etcd, verb, restarted):
-    olm = etcd.source.stage
+    olm = etcd.admin
     rules = [{"apiGroups": ["*"], "resources": ["subscriptions"], "verbs": [verb]}]
     permissions = {"clusterPermissions": [{"serviceAccountName": "etcd-operator", "rules": rules}]}
     olm.cluster.patch(olm.installed(ETCD), {"spec": {"install": {"spec": permissions}}})
@@ -95,14 +97,14 @@ def test_an_operator_that_may_create_subscriptions_is_restarted_though_it_has_no
     "code", ["csv-unreferenced", "installplan-failed", "requirements-not-met", "subscription-stalled"]
 )
 def test_it_cures_the_faults_that_name_it(code):
-    session = demo(code)
-    assert fix(session, code, "dance").ok
-    session.source.clock.sleep(600)
-    assert errors(session) == []
+    repair = in_memory(code)
+    assert repair.execute(repair.propose(code, "dance")).ok
+    repair.session.source.clock.sleep(600)
+    assert repair.errors() == []
 
 
 def test_the_version_stays_although_the_channel_leads_on(etcd):
-    olm = etcd.source.stage
+    olm = etcd.admin
     olm.delete(ETCD)
     olm.subscribe("etcd", HOME, channel="stable", config={"env": [{"name": "LEVEL", "value": "debug"}]})
     olm.pause(40)
@@ -110,11 +112,11 @@ def test_the_version_stays_although_the_channel_leads_on(etcd):
     assert dance(etcd, ETCD).ok
     olm.pause(60)
     assert_working(olm, ETCD, Key(kinds.CSV, HOME, "etcdoperator.v0.9.2"), spec)
-    assert [each.code for each in active(etcd)] == ["approval-pending"]
+    assert [each.code for each in etcd.active()] == ["approval-pending"]
 
 
 def test_what_olm_and_kubectl_noted_on_the_old_subscription_is_dropped(etcd):
-    olm = etcd.source.stage
+    olm = etcd.admin
     noted = {"olm.generated-by": "install-x", "kubectl.kubernetes.io/last-applied-configuration": "{}", "team": "a"}
     olm.cluster.patch(ETCD, {"metadata": {"annotations": noted}})
     assert dance(etcd, ETCD).ok
@@ -122,7 +124,7 @@ def test_what_olm_and_kubectl_noted_on_the_old_subscription_is_dropped(etcd):
 
 
 def test_a_subscription_that_its_manager_re_creates_is_pinned_and_not_fought_over(etcd):
-    olm = etcd.source.stage
+    olm = etcd.admin
     olm.cluster.patch(ETCD, {"metadata": {"annotations": {"argocd.argoproj.io/tracking-id": "app"}}})
     proposal, theirs = propose_dance(etcd, ETCD), []
     assert any("Argo CD" in each.text for each in proposal.results)
@@ -131,27 +133,27 @@ def test_a_subscription_that_its_manager_re_creates_is_pinned_and_not_fought_ove
         if not theirs and olm.cluster.get(ETCD) is None:
             theirs.append(olm.read(olm.subscribe("etcd", HOME, channel="stable"), "metadata.uid"))
 
-    assert Repairs(etcd).run(proposal).execute(as_argo).ok
+    assert etcd.repairs.run(proposal).execute(as_argo).ok
     assert [olm.read(ETCD, "metadata.uid")] == theirs
     assert olm.read(ETCD, "status.installedCSV") == "etcdoperator.v0.9.2"
 
 
 def test_a_status_that_olm_carries_over_from_the_old_subscription_does_not_stall_it(etcd):
-    olm = etcd.source.stage
+    olm = etcd.admin
     late = [{"status": olm.fields(ETCD).at("status").raw | {"state": "UpgradePending"}}]
 
     def as_a_late_sync(update):
         if late and update.text.startswith("Approve"):
             olm.cluster.patch(ETCD, late.pop(), status=True)
 
-    assert Repairs(etcd).run(propose_dance(etcd, ETCD)).execute(as_a_late_sync).ok
+    assert etcd.repairs.run(propose_dance(etcd, ETCD)).execute(as_a_late_sync).ok
     assert not late
 
 
 def test_a_plan_that_carries_a_neighbours_upgrade_is_not_approved_and_undo_needs_none(etcd):
-    olm = etcd.source.stage
+    olm = etcd.admin
     neighbour = olm.install("grafana-operator", HOME, channel="stable-5.8.0", installPlanApproval="Manual")
-    spec, repairs = olm.fields(ETCD).at("spec").raw, Repairs(etcd)
+    spec, repairs = olm.fields(ETCD).at("spec").raw, etcd.repairs
 
     def release_an_upgrade(update):
         if update.text.startswith("Delete CSV"):
@@ -160,20 +162,20 @@ def test_a_plan_that_carries_a_neighbours_upgrade_is_not_approved_and_undo_needs
     outcome = repairs.run(propose_dance(etcd, ETCD)).execute(release_an_upgrade)
     assert outcome.ending == "stopped"
     assert "would also install grafana-operator.v5.9.2" in outcome.message
-    assert execute(etcd, repairs.propose_undo(outcome.journal)).ok
+    assert etcd.execute(repairs.propose_undo(outcome.journal)).ok
     assert_working(olm, ETCD, Key(kinds.CSV, HOME, "etcdoperator.v0.9.2"), spec)
     assert olm.read(neighbour, "status.phase") == "Succeeded"
 
 
 def test_a_neighbours_waiting_upgrade_refuses_it_beforehand(etcd):
-    olm = etcd.source.stage
+    olm = etcd.admin
     olm.install("grafana-operator", HOME, startingCSV="grafana-operator.v5.8.0", installPlanApproval="Manual")
     assert "waiting for grafana-operator.v5.9.2" in refusal(propose_dance(etcd, ETCD))
 
 
 def test_of_an_upgrade_in_flight_both_csvs_go_and_the_running_one_comes_back():
-    session = demo()
-    olm = session.source.stage
+    repair = in_memory()
+    olm = repair.admin
     old = olm.install("etcd", HOME, channel="stable-0.9.2")
     new = olm.cluster.get(old)
     new["metadata"] = {"name": "etcdoperator.v0.9.4", "namespace": HOME, "labels": new["metadata"]["labels"]}
@@ -182,7 +184,7 @@ def test_of_an_upgrade_in_flight_both_csvs_go_and_the_running_one_comes_back():
     olm.cluster.create(new)
     olm.cluster.patch(ETCD, {"status": {"currentCSV": "etcdoperator.v0.9.4", "state": "UpgradePending"}}, status=True)
     olm.pause(400)
-    assert dance(session, ETCD).ok
+    assert dance(repair, ETCD).ok
     assert [each["metadata"]["name"] for each in olm.cluster.list(kinds.CSV, HOME)] == [old.name]
 
 
@@ -217,53 +219,55 @@ def _withhold_image(olm):
     ],
     ids=["dead catalog", "version gone", "cannot pull", "two groups"],
 )
-def test_a_dance_that_cannot_help_is_refused_with_the_real_cause(anywhere, spoil, cause):
-    olm, session = anywhere
+@pytest.mark.real_clock
+def test_a_dance_that_cannot_help_is_refused_with_the_real_cause(any_repair, spoil, cause):
+    olm, repair = any_repair.admin, any_repair
     olm.install("etcd", HOME, startingCSV="etcdoperator.v0.9.2", installPlanApproval="Manual")
-    assert propose_dance(session, ETCD).runnable
+    assert propose_dance(repair, ETCD).runnable
     spoil(olm)
-    writes = Writes(session.source.cluster)
-    assert cause in refusal(propose_dance(session, ETCD))
+    writes = Writes(repair.cluster)
+    assert cause in refusal(propose_dance(repair, ETCD))
     assert writes.made == []
 
 
 @pytest.mark.parametrize("code", ["olm-stalled", "selector-immutable", "condition-name-flapping"])
 def test_a_fault_that_has_another_cure_refuses_it(code):
-    session = demo(code)
-    with session.reading() as view:
-        faulty = active(session, code)[0].object.key.namespace
+    repair = in_memory(code)
+    with repair.session.reading() as view:
+        faulty = repair.active(code)[0].object.key.namespace
         key = (view.all(Subscription, faulty) or view.all(Subscription))[0].key
-    assert code in refusal(propose_dance(session, key))
+    assert code in refusal(propose_dance(repair, key))
 
 
 @pytest.mark.parametrize("kind", [kinds.SUBSCRIPTION, kinds.CSV])
-def test_an_object_replaced_between_plan_and_run_is_not_touched(anywhere, kind):
-    olm, session = anywhere
+@pytest.mark.real_clock
+def test_an_object_replaced_between_plan_and_run_is_not_touched(any_repair, kind):
+    olm, repair = any_repair.admin, any_repair
     csv = olm.install("etcd", HOME)
-    proposal, key = propose_dance(session, ETCD), ETCD if kind == kinds.SUBSCRIPTION else csv
+    proposal, key = propose_dance(repair, ETCD), ETCD if kind == kinds.SUBSCRIPTION else csv
     document = olm.cluster.get(key)
     olm.delete(key, "Orphan")
     olm.cluster.create(document | {"metadata": {"name": key.name, "namespace": HOME}})
-    writes = Writes(session.source.cluster)
-    outcome = execute(session, proposal)
+    writes = Writes(repair.cluster)
+    outcome = repair.execute(proposal)
     assert outcome.ending == "refused"
     assert f"{key} was replaced" in outcome.message
     assert writes.made == []
 
 
 def test_undo_restores_the_operator_after_the_catalog_has_died_midway(etcd):
-    olm, repairs = etcd.source.stage, Repairs(etcd)
+    olm, repairs = etcd.admin, etcd.repairs
     csv, spec, pod = olm.installed(ETCD), olm.fields(ETCD).at("spec").raw, olm.pod(HOME, "")
 
     def break_catalog(update):
         if update.state == "done" and update.text.startswith("Delete CSV"):
             _kill_catalog(olm)
 
-    with Rights(olm.cluster, csv).sampled_throughout(etcd) as rights:
+    with PermissionSampler(olm.cluster, csv).sampled_throughout(etcd) as rights:
         outcome = repairs.run(propose_dance(etcd, ETCD)).execute(break_catalog)
         assert "ResolutionFailed" in outcome.message
         assert outcome.commands == [f"olmconsole runs {verb} {outcome.journal.id}" for verb in ("resume", "undo")]
-        assert execute(etcd, repairs.propose_undo(outcome.journal)).ok
+        assert etcd.execute(repairs.propose_undo(outcome.journal)).ok
     assert rights.denied == []
     assert_working(olm, ETCD, csv, spec)
     assert olm.cluster.get(pod)
@@ -271,13 +275,13 @@ def test_undo_restores_the_operator_after_the_catalog_has_died_midway(etcd):
 
 def test_undo_of_a_finished_dance_takes_no_later_upgrade_back(etcd):
     outcome = dance(etcd, ETCD)
-    etcd.source.stage.upgrade(ETCD)
-    proposal = Repairs(etcd).propose_undo(outcome.journal)
+    etcd.admin.upgrade(ETCD)
+    proposal = etcd.repairs.propose_undo(outcome.journal)
     assert proposal.plan.steps == ()
 
 
 def test_what_cannot_be_bridged_is_asked_about(etcd):
-    olm = etcd.source.stage
+    olm = etcd.admin
     hook = {"type": "ConversionWebhook", "generateName": "c.example", "conversionCRDs": ["clusters.etcd.example"]}
     assert propose_dance(etcd, ETCD).questions == []
     olm.cluster.patch(olm.installed(ETCD), {"spec": {"webhookdefinitions": [hook]}})

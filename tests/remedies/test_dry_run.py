@@ -56,7 +56,7 @@ def test_a_dance_planned_from_a_dump_works_when_its_commands_are_run(olm, clean_
 @pytest.mark.usefixtures("hurried")
 @pytest.mark.parametrize("code", ["copied-csv-adopted", "replaces-cycle", "csv-unreferenced", "condition-name-wrong"])
 def test_the_commands_of_a_fix_cure_the_fault(olm, clean_apiserver, tmp_path, code):
-    olm.play(code)
+    olm.run_scenario(code)
     where = ("--kubeconfig", clean_apiserver.kubeconfig)
     script = run("fix", code, "--dry-run", "--watch-for", "40s", *where).stdout
     assert "kubectl" in script

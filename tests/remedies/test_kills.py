@@ -11,18 +11,17 @@ import pytest
 
 from console.model import kinds
 from console.model.kinds import Key
-from console.remedies.engine.repairs import Repairs
 from tests.apiserver.waiting import eventually
 from tests.command import run
 from tests.remedies.dancing import HOME, OPERATORS, assert_working, dance, hold_for, install
-from tests.remedies.repairing import demo, errors, execute, on_server
-from tests.remedies.witnesses import Killed, Rights, Writes
+from tests.remedies.fixture import in_memory, on_server
+from tests.remedies.observers import Killed, PermissionSampler, Writes
 
 EVERY_MOMENT = bool(os.environ.get("OLMCONSOLE_TEST_EVERY_KILL"))
 WAYS = ("resume", "undo")
 
 
-def killed(session, writes, moment, act):
+def killed(repair, writes, moment, act):
     """False if the run ended before that moment."""
     writes.kill_at(moment)
     try:
@@ -34,25 +33,25 @@ def killed(session, writes, moment, act):
         writes.revive()
 
 
-def finish(session, subscription, way):
-    repairs = Repairs(session)
+def finish(repair, subscription, way):
+    repairs = repair.repairs
     (journal,) = (each for each in repairs.journals() if each.plan.subject == subscription)
     if way == "resume" and not journal.unfinished:
         return None
     proposal = repairs.propose_resume(journal) if way == "resume" else repairs.propose_undo(journal)
-    outcome = execute(session, proposal, hold=hold_for(session))
+    outcome = repair.execute(proposal, hold=hold_for(repair))
     assert outcome.ok, outcome.message
     return outcome
 
 
-def survives(olm, session, subscription, csv, moment, way, idle=0):
-    spec, writes = olm.fields(subscription).at("spec").raw, Writes(session.source.cluster)
-    with Rights(olm.cluster, csv).sampled_throughout(session) as rights:
-        if not killed(session, writes, moment, lambda: dance(session, subscription)):
+def survives(olm, repair, subscription, csv, moment, way, idle=0):
+    spec, writes = olm.fields(subscription).at("spec").raw, Writes(repair.cluster)
+    with PermissionSampler(olm.cluster, csv).sampled_throughout(repair) as rights:
+        if not killed(repair, writes, moment, lambda: dance(repair, subscription)):
             return False
         olm.pause(idle)
-        last_write_was_the_lease = all(each.plan.subject != subscription for each in Repairs(session).unfinished())
-        finish(session, subscription, way)
+        last_write_was_the_lease = all(each.plan.subject != subscription for each in repair.repairs.unfinished())
+        finish(repair, subscription, way)
     assert rights.denied == [], f"at moment {moment}"
     # Killed with its ending written, a run leaves only its Lease, which lapses by itself.
     if last_write_was_the_lease and (lease := olm.cluster.get(Key(kinds.LEASE, csv.namespace, "olmconsole-repair"))):
@@ -65,15 +64,15 @@ def survives(olm, session, subscription, csv, moment, way, idle=0):
 @pytest.mark.parametrize("operator", [*OPERATORS, "family"])
 def test_from_every_moment_in_memory(operator, way):
     for moment in count(0, 1 if EVERY_MOMENT or operator in ("global", "webhook") else 5):
-        session = demo()
-        olm = session.source.stage
+        repair = in_memory()
+        olm = repair.admin
         subscription, csv = install(olm, operator)
         family = len(olm.cluster.list(kinds.CSV, HOME))
         # Half are picked up at once, and half after the cluster has gone on by itself.
-        if not survives(olm, session, subscription, csv, moment, way, idle=(moment // 2 + moment) % 2 * 90):
+        if not survives(olm, repair, subscription, csv, moment, way, idle=(moment // 2 + moment) % 2 * 90):
             break
         olm.pause(90)
-        assert errors(session) == [], f"at moment {moment}"
+        assert repair.errors() == [], f"at moment {moment}"
         assert [each["status"]["phase"] for each in olm.cluster.list(kinds.CSV, HOME)] == ["Succeeded"] * family
     assert moment > 20
 
@@ -81,16 +80,16 @@ def test_from_every_moment_in_memory(operator, way):
 @pytest.mark.parametrize("way", WAYS)
 def test_an_undo_that_is_killed_can_itself_be_finished(way):
     for moment in count():
-        session = demo()
-        olm, writes = session.source.stage, Writes(session.source.cluster)
+        repair = in_memory()
+        olm, writes = repair.admin, Writes(repair.cluster)
         subscription, csv = install(olm, "global")
         spec = olm.fields(subscription).at("spec").raw
-        assert killed(session, writes, 13, lambda: dance(session, subscription))  # noqa: B023
+        assert killed(repair, writes, 13, lambda: dance(repair, subscription))  # noqa: B023
         assert writes.made[-1] == ("delete", csv)
-        if not killed(session, writes, moment, lambda: finish(session, subscription, "undo")):  # noqa: B023
+        if not killed(repair, writes, moment, lambda: finish(repair, subscription, "undo")):  # noqa: B023
             break
-        if Repairs(session).unfinished():
-            finish(session, subscription, way)
+        if repair.repairs.unfinished():
+            finish(repair, subscription, way)
             assert_working(olm, subscription, csv, spec)
     assert moment > 20
 
@@ -111,8 +110,8 @@ def test_on_the_real_server(olm, clean_apiserver, moments, way):
 
     def survives_at(moment):
         csv = csvs[moment]
-        with closing(on_server(clean_apiserver.kubeconfig, csv.namespace)) as session:
-            return survives(olm, session, Key(kinds.SUBSCRIPTION, csv.namespace, "etcd"), csv, moment, way)
+        with closing(on_server(clean_apiserver.kubeconfig, csv.namespace)) as repair:
+            return survives(olm, repair, Key(kinds.SUBSCRIPTION, csv.namespace, "etcd"), csv, moment, way)
 
     with ThreadPoolExecutor(_AT_ONCE) as threads:
         reached = list(threads.map(survives_at, moments))

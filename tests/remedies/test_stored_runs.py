@@ -11,11 +11,10 @@ from console.model import kinds
 from console.remedies.engine.archive import runs_folder
 from console.remedies.engine.backup import HEADER
 from console.remedies.engine.journal import VERSION, read_journal
-from console.remedies.engine.repairs import Repairs
 from console.remedies.steps import Single, singles
 from tests.command import run, run_json
 from tests.remedies.dancing import HOME, dance, install
-from tests.remedies.repairing import demo, execute
+from tests.remedies.fixture import in_memory
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "runs-v1"
 
@@ -55,10 +54,10 @@ def test_a_journal_that_was_cut_off_is_unfinished_and_a_broken_one_is_named(stor
 
 
 def test_only_the_user_can_read_a_run_and_its_report_masks_variables():
-    session = demo()
-    olm = session.source.stage
+    repair = in_memory()
+    olm = repair.admin
     olm.install("etcd", HOME, channel="stable-0.9.2", config={"env": [{"name": "API_KEY", "value": "hunter2"}]})
-    journal = dance(session, kinds.Key(kinds.SUBSCRIPTION, HOME, "etcd")).journal
+    journal = dance(repair, kinds.Key(kinds.SUBSCRIPTION, HOME, "etcd")).journal
     modes = {stat.S_IMODE(each.stat().st_mode) for each in (journal.folder, *journal.folder.iterdir())}
     assert modes == {0o700, 0o600}
     assert "hunter2" in journal.backup.read_text()
@@ -68,19 +67,19 @@ def test_only_the_user_can_read_a_run_and_its_report_masks_variables():
 
 
 def test_undo_gives_back_a_label_that_has_no_value():
-    session = demo("copied-csv-adopted")
-    repairs = Repairs(session)
-    (finding,) = (each for each in session.snapshot().findings if each.active)
-    journal = execute(session, repairs.propose(finding)).journal
+    repair = in_memory("copied-csv-adopted")
+    repairs = repair.repairs
+    (finding,) = (each for each in repair.session.snapshot().findings if each.active)
+    journal = repair.execute(repairs.propose(finding)).journal
     assert all("" in each["metadata"]["labels"].values() for each in yaml.safe_load_all(journal.backup.read_text()))
-    assert execute(session, repairs.propose_undo(journal)).ok
-    session.watch_for(30)
-    assert session.snapshot().finding(finding.id).active
+    assert repair.execute(repairs.propose_undo(journal)).ok
+    repair.session.watch_for(30)
+    assert repair.session.snapshot().finding(finding.id).active
 
 
-def test_kubectl_applies_the_backup(olm, clean_apiserver, server_clinic):
+def test_kubectl_applies_the_backup(olm, clean_apiserver, server_repair):
     subscription, _ = install(olm, "webhook")
-    journal = dance(server_clinic.session, subscription).journal
+    journal = dance(server_repair, subscription).journal
     applied = clean_apiserver.kubectl("apply", "--dry-run=server", "-o", "name", "-f", str(journal.backup))
     for kind in ("subscription", "clusterserviceversion", "clusterrolebinding", "validatingwebhookconfiguration"):
         assert f"{kind}." in applied

@@ -8,7 +8,7 @@ from console.timeline.repairs import repair_entries
 from console.timeline.timeline import Timeline
 from tests.builders import HOME, NOW, ago, copy_of, csv, deployment, merged, obj, replica_set, subscription, with_uid
 from tests.files import Loaded, as_lines, event, saved
-from tests.remedies.repairing import demo, fix
+from tests.remedies.fixture import in_memory
 
 OLD, NEW = csv(), csv("etcd.v2.0.0")
 
@@ -98,9 +98,10 @@ def test_an_operator_keeps_its_former_csvs_and_its_repairs_but_not_its_neighbour
 
 
 def test_our_own_repair_steps_come_from_the_journal():
-    session = demo("csv-unreferenced")
+    repair = in_memory("csv-unreferenced")
+    session = repair.session
     assert repair_entries(session) == []
-    outcome = fix(session, "csv-unreferenced", "relink")
+    outcome = repair.execute(repair.propose("csv-unreferenced", "relink"))
     (entry,) = repair_entries(session)
     assert (entry.topic, entry.key.kind, entry.manager) == ("repair", kinds.SUBSCRIPTION, "olmconsole")
     assert outcome.journal.id in entry.text

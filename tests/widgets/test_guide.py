@@ -7,7 +7,7 @@ from console.sources.files.source import FileSource
 from tests import builders as b
 from tests.command import as_dump
 from tests.files import saved
-from tests.remedies.witnesses import Writes, leftovers
+from tests.remedies.observers import Writes, leftovers
 from tests.widgets.guiding import confirm, repair, to_result, to_review
 from tests.widgets.harness import both_sizes, console, demo, drive, main_screen, press, settle, shown, until
 from widgets.guide import entry

@@ -11,8 +11,8 @@ from console.model import kinds
 from console.model.events import Change
 from console.sources.live.source import LiveSource
 from tests.remedies.dancing import HOME, assert_working, dance, install
-from tests.remedies.repairing import on_server
-from tests.remedies.witnesses import Killed, Writes
+from tests.remedies.fixture import on_server
+from tests.remedies.observers import Killed, Writes
 from tests.widgets.guiding import confirm, repair, to_result, to_review
 from tests.widgets.harness import console, drive, main_screen, press, shown, until, wait_for
 
@@ -70,9 +70,9 @@ def test_a_loop_is_a_finding_as_soon_as_its_third_uid_has_come(olm, app):
 def test_a_run_that_was_killed_is_offered_at_the_next_start(olm, clean_apiserver, app):
     subscription, csv = install(olm, "namespaced")
     spec = olm.fields(subscription).at("spec").raw
-    with closing(on_server(clean_apiserver.kubeconfig)) as session, suppress(Killed):
-        Writes(session.source.cluster).kill_at(9)
-        dance(session, subscription)
+    with closing(on_server(clean_apiserver.kubeconfig)) as killed, suppress(Killed):
+        Writes(killed.cluster).kill_at(9)
+        dance(killed, subscription)
 
     async def script(pilot):
         await until(pilot, "A repair on this cluster was left unfinished")

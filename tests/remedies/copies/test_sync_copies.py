@@ -1,6 +1,6 @@
 from console.model import kinds, names
 from console.model.kinds import Key
-from tests.remedies.clinic import in_memory, uids
+from tests.remedies.fixture import in_memory, uids
 
 MISSING = Key(kinds.CSV, "checkout-v2", "cert-manager.v1.15.0")
 STALE = Key(kinds.CSV, "search", "grafana-operator.v5.9.2")
@@ -11,20 +11,20 @@ def written(outcome):
 
 
 def test_when_a_resync_brings_the_copy_nothing_else_is_written():
-    clinic = in_memory("copied-csv-missing")
-    outcome = clinic.carry_out(clinic.propose("copied-csv-missing"))
+    repair = in_memory("copied-csv-missing")
+    outcome = repair.execute(repair.propose("copied-csv-missing"))
     assert outcome.ok
     assert written(outcome) == {kinds.OPERATOR_GROUP}
-    assert clinic.stage.read(MISSING, "status.reason") == "Copied"
+    assert repair.admin.read(MISSING, "status.reason") == "Copied"
 
 
 def test_when_olm_does_not_answer_the_copy_is_made_as_it_would_have_been():
-    clinic = in_memory("copied-csv-missing")
-    clinic.stage.break_pod(clinic.stage.pod("olm", "app=olm-operator"))
+    repair = in_memory("copied-csv-missing")
+    repair.admin.break_pod(repair.admin.pod("olm", "app=olm-operator"))
 
-    clinic.cure("copied-csv-missing")
+    repair.fix("copied-csv-missing")
 
-    made, by_olm = (clinic.stage.cluster.get(MISSING._replace(namespace=each)) for each in ("checkout-v2", "web"))
+    made, by_olm = (repair.admin.cluster.get(MISSING._replace(namespace=each)) for each in ("checkout-v2", "web"))
     for part in ("labels", "annotations"):
         assert made["metadata"][part] == by_olm["metadata"][part]
     assert (made["spec"], made["status"]) == (by_olm["spec"], by_olm["status"])
@@ -32,15 +32,15 @@ def test_when_olm_does_not_answer_the_copy_is_made_as_it_would_have_been():
 
 
 def test_a_stale_copy_is_deleted_and_no_other_csv():
-    clinic = in_memory("copied-csv-stale")
-    before, stale = uids(clinic, kinds.CSV), clinic.stage.read(STALE, "metadata.uid")
-    clinic.cure("copied-csv-stale")
-    assert before - uids(clinic, kinds.CSV) == {stale}
+    repair = in_memory("copied-csv-stale")
+    before, stale = uids(repair, kinds.CSV), repair.admin.read(STALE, "metadata.uid")
+    repair.fix("copied-csv-stale")
+    assert before - uids(repair, kinds.CSV) == {stale}
 
 
 def test_a_copy_whose_namespace_is_a_target_again_is_kept():
-    clinic = in_memory("copied-csv-stale")
-    finding = clinic.finding("copied-csv-stale")
+    repair = in_memory("copied-csv-stale")
+    finding = repair.finding("copied-csv-stale")
     group = Key(kinds.OPERATOR_GROUP, "observability", "observability")
-    clinic.stage.cluster.patch(group, {"spec": {"targetNamespaces": ["observability", "search"]}})
-    assert "is stale any longer" in clinic.refusal(finding)
+    repair.admin.cluster.patch(group, {"spec": {"targetNamespaces": ["observability", "search"]}})
+    assert "is stale any longer" in repair.refusal(finding)

@@ -4,30 +4,30 @@ from console.model.kinds import Key
 ETCD = Key(kinds.SUBSCRIPTION, "databases", "etcd")
 
 
-def test_all_that_the_plan_installs_is_shown_and_then_installed(any_clinic):
-    any_clinic.stage.play("approval-pending")
+def test_all_that_the_plan_installs_is_shown_and_then_installed(any_repair):
+    any_repair.admin.run_scenario("approval-pending")
 
-    plan = any_clinic.cure("approval-pending")
+    plan = any_repair.fix("approval-pending")
 
-    steps = any_clinic.stage.cluster.get(plan.subject)["status"]["plan"]
+    steps = any_repair.admin.cluster.get(plan.subject)["status"]["plan"]
     assert len(steps) > 3
     assert all(step["resource"]["name"] in plan.summary for step in steps)
-    assert any_clinic.stage.installed(ETCD).name == "etcdoperator.v1.0.0"
+    assert any_repair.admin.installed(ETCD).name == "etcdoperator.v1.0.0"
 
 
-def test_the_plan_for_the_version_after_is_left_waiting_and_is_no_failure(clinic):
-    clinic.stage.install("etcd", "databases", installPlanApproval="Manual", startingCSV="etcdoperator.v0.9.2")
+def test_the_plan_for_the_version_after_is_left_waiting_and_is_no_failure(repair):
+    repair.admin.install("etcd", "databases", installPlanApproval="Manual", startingCSV="etcdoperator.v0.9.2")
 
-    plan = clinic.cure("approval-pending")
+    plan = repair.fix("approval-pending")
 
     assert "etcdoperator.v0.9.4, in place of etcdoperator.v0.9.2" in plan.summary
-    clinic.session.watch_for(60)
-    assert "etcdoperator.v1.0.0" in clinic.finding("approval-pending").message
-    assert clinic.stage.read(ETCD, "status.installedCSV") == "etcdoperator.v0.9.4"
+    repair.session.watch_for(60)
+    assert "etcdoperator.v1.0.0" in repair.finding("approval-pending").message
+    assert repair.admin.read(ETCD, "status.installedCSV") == "etcdoperator.v0.9.4"
 
 
-def test_a_plan_that_someone_else_has_approved_is_left_alone(clinic):
-    clinic.stage.play("approval-pending")
-    finding = clinic.finding("approval-pending")
-    clinic.stage.cluster.patch(clinic.propose(finding.code).plan.subject, {"spec": {"approved": True}})
-    assert "does not wait for approval" in clinic.refusal(finding)
+def test_a_plan_that_someone_else_has_approved_is_left_alone(repair):
+    repair.admin.run_scenario("approval-pending")
+    finding = repair.finding("approval-pending")
+    repair.admin.cluster.patch(repair.propose(finding.code).plan.subject, {"spec": {"approved": True}})
+    assert "does not wait for approval" in repair.refusal(finding)

@@ -1,4 +1,4 @@
-"""Watch a repair from outside: what it writes, whether the operator keeps its rights, and what it leaves."""
+"""Watch a repair from outside: what it writes, whether the operator keeps its permissions, and what it leaves."""
 
 import threading
 from contextlib import contextmanager
@@ -65,8 +65,8 @@ class Writes:
         self._acts.pop(self._moment - 1, lambda: None)()
 
 
-class Rights:
-    """Asks the authorizer about a right from each of a CSV's rules, wherever it should hold, and for its webhooks."""
+class PermissionSampler:
+    """Asks the authorizer about each of a CSV's rules, wherever it should hold, and looks for its webhooks."""
 
     def __init__(self, cluster, csv_key):
         self._cluster = cluster
@@ -91,10 +91,10 @@ class Rights:
             self.denied.append("admission was unguarded")
 
     @contextmanager
-    def sampled_throughout(self, session):
+    def sampled_throughout(self, repair):
         """In memory, at each change to the cluster. On a server, as fast as one thread can."""
-        if session.snapshot().source.type == "demo":
-            storage = session.source.stage.cluster._storage
+        if repair.in_memory:
+            storage = repair.admin.cluster._storage
             storage.watchers.append(lambda type, document: document["kind"] in BRIDGED_KINDS and self.sample())
             yield self
             storage.watchers.pop()

@@ -20,7 +20,7 @@ CODES = (
 @pytest.mark.parametrize("code", CODES)
 def test_fix_cures_it_and_a_second_run_changes_nothing(olm, clean_apiserver, monkeypatch, code):
     monkeypatch.setenv("KUBECONFIG", str(clean_apiserver.kubeconfig))
-    olm.play(code)
+    olm.run_scenario(code)
 
     first = run("fix", code, "--yes", "--watch-for", "16s" if code in CODES[:2] else "6s")
     assert first.exit_code == 0, first.output

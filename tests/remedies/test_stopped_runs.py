@@ -15,29 +15,29 @@ from console.remedies.engine.repairs import Repairs
 from tests.apiserver.proxy import lose_answer, refuse
 from tests.command import run, run_json
 from tests.remedies.dancing import HOME, assert_working, install, propose_dance
-from tests.remedies.repairing import demo, execute, propose, refusal
-from tests.remedies.witnesses import Writes
+from tests.remedies.fixture import in_memory, refusal
+from tests.remedies.observers import Writes
 
 READ_ALL = {"apiGroups": ["*"], "resources": ["*"], "verbs": ["get", "list", "watch"]}
 
 
 class Dance:
     def __init__(self):
-        self.session = demo()
-        self.olm = self.session.source.stage
+        self.repair = in_memory()
+        self.olm = self.repair.admin
         self.subscription, self.csv = install(self.olm, "global")
         self.spec = self.olm.fields(self.subscription).at("spec").raw
-        self.repairs = Repairs(self.session)
-        self.writes = Writes(self.session.source.cluster)
+        self.repairs = self.repair.repairs
+        self.writes = Writes(self.repair.cluster)
 
     def execute(self, tell=lambda update: None):
-        return self.repairs.run(propose_dance(self.session, self.subscription)).execute(tell)
+        return self.repairs.run(propose_dance(self.repair, self.subscription)).execute(tell)
 
     def assert_resumes(self, stopped):
         assert stopped.ending == "stopped"
         assert any(line.startswith("Done: ") for line in stopped.state)
         assert f"olmconsole runs resume {stopped.journal.id}" in stopped.commands
-        assert execute(self.session, self.repairs.propose_resume(self.repairs.unfinished()[0])).ok
+        assert self.repair.execute(self.repairs.propose_resume(self.repairs.unfinished()[0])).ok
         assert_working(self.olm, self.subscription, self.csv, self.spec)
 
 
@@ -111,7 +111,7 @@ def test_a_second_repair_in_the_namespace_is_refused_while_the_first_runs(dance,
 
     def try_another(update):
         if not refusals and update.text.startswith("Build the bridge"):
-            refusals.append(refusal(Repairs(dance.session, tmp_path).propose_dance(dance.subscription)))
+            refusals.append(refusal(Repairs(dance.repair.session, tmp_path).propose_dance(dance.subscription)))
 
     assert dance.execute(try_another).ok
     assert "Another repair is under way in team-a" in refusals[0]
@@ -126,14 +126,14 @@ def test_a_run_is_never_carried_on_in_another_cluster(dance):
 
 
 def test_a_repair_that_a_controller_undoes_is_not_called_a_cure():
-    session = demo("replaces-cycle")
-    olm, csv = session.source.stage, Key(kinds.CSV, "messaging", "broker-operator.v7.9.1")
+    repair = in_memory("replaces-cycle")
+    olm, csv = repair.admin, Key(kinds.CSV, "messaging", "broker-operator.v7.9.1")
 
     def put_it_back(update):
         if "seeing that it lasts" in update.text:
             olm.cluster.patch(csv, {"spec": {"replaces": csv.name}})
 
-    outcome = Repairs(session).run(propose(session, "replaces-cycle")).execute(put_it_back)
+    outcome = repair.repairs.run(repair.propose("replaces-cycle")).execute(put_it_back)
     assert (outcome.ending, "came back" in outcome.message) == ("not-cured", True)
 
 

@@ -1,4 +1,4 @@
-"""What a person would do with kubectl, and to the world around the cluster, to set a scene."""
+"""What a person would do with kubectl, and to the world around the cluster, to set up a scenario."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -24,7 +24,7 @@ _OWN_NAMESPACE: Sequence[str] = ()
 _POLL_SECONDS = 1.0
 
 
-class Stage:
+class ClusterAdmin:
     def __init__(self, cluster: Cluster, world: World, disturb: Callable[[Key], None]) -> None:
         self.cluster = cluster
         self.world = world
