@@ -1,6 +1,6 @@
 """A plan: what the screen shows, `--dry-run` prints, the runner runs and the journal keeps."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from console.model.fields import Json
 from console.model.kinds import Key
@@ -20,13 +20,13 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     irreversible: tuple[str, ...] = ()  # What undo cannot give back, beyond what the steps themselves tell.
     keep: tuple[Json, ...] = ()  # To back up besides what the steps patch or delete.
     healthy: tuple[Key, ...] = ()  # No error may be left on these, whatever its code.
-    lasting_cure: str = ""  # Said if the finding comes back.
-    patience: float = 120  # How long the finding may take to clear after the last step.
+    lasting_fix: str = field(default="", name="lasting_cure")  # Said if the finding comes back.
+    verify_timeout: float = field(default=120, name="patience")  # For the finding to clear after the last step.
 
     # The engine fills these in, unless the remedy has.
     remedy: str = ""
     subject: Key = NOWHERE  # Its namespace is where the Lease is held.
-    cures: tuple[str, ...] = ()  # The ids of the findings that must go, and stay gone.
+    fixes: tuple[str, ...] = field(default=(), name="cures")  # The ids of the findings that must go, and stay gone.
 
     undoing: bool = False
 

@@ -6,7 +6,7 @@ A target without a UID is the object that an earlier step of the same run create
 from collections.abc import Iterable, Iterator
 from typing import Self
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from console.model.fields import Fields, Json
 from console.model.parsing import key_of
@@ -118,7 +118,7 @@ class Subscribe(_Step, frozen=True):
     """Create a pinned Subscription or, if whoever manages it was quicker, pin theirs."""
 
     document: Json
-    patience: float = 0  # How long to leave it to its manager.
+    wait_for_manager: float = field(default=0, name="patience")  # How long to leave it to its manager.
     theirs_only: bool = False  # Create nothing.
 
     @property

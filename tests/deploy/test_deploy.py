@@ -15,7 +15,7 @@ from console.model.cluster import Access
 from console.model.kinds import KINDS, Key
 from console.model.parsing import RECORD_TYPES
 from console.remedies.engine.repairs import Repairs
-from console.remedies.engine.rights import needed_by
+from console.remedies.permissions import needed_by
 from console.remedies.remedy import ChoiceNeeded
 from console.remedies.steps import singles
 from tests.apiserver.proxy import refuse

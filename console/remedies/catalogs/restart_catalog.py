@@ -33,7 +33,7 @@ def restart_catalog(case: Case) -> Plan:
         "Subscriptions resolve again once OLM has connected.",
         steps=(restart,),
         warnings=trouble_warnings(read, [restart]),
-        lasting_cure="The cause outlives the pod. Correct the catalog's image or resources, or the network path from "
+        lasting_fix="The cause outlives the pod. Correct the catalog's image or resources, or the network path from "
         "catalog-operator. If nothing needs this catalog, delete or disable it.",
-        patience=180,  # gRPC backs off for up to two minutes between attempts to connect.
+        verify_timeout=180,  # gRPC backs off for up to two minutes between attempts to connect.
     )

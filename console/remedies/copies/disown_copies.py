@@ -35,7 +35,7 @@ def disown_copies(case: Case) -> Plan:
         "listing and watching them. The original keeps its label, and no pod restarts.",
         steps=(Bulk(patches, title="Take the component label off the copies", why=_WHY),),
         warnings=("An OLM that copies this label does so again for each new namespace, until it is upgraded.",),
-        lasting_cure="Upgrade OLM to a release that leaves component labels off its copies.",
+        lasting_fix="Upgrade OLM to a release that leaves component labels off its copies.",
     )
 
 

@@ -18,7 +18,7 @@ from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Bulk, Create, Delete, Patch, Single, Step, Wait
 
 _RESYNC_SECONDS = 15
-_LASTING_CURE = "olm-operator is not keeping the copies in step. Read its log, then restart or upgrade it."
+_LASTING_FIX = "olm-operator is not keeping the copies in step. Read its log, then restart or upgrade it."
 
 
 @remedy(
@@ -52,7 +52,7 @@ def _create_missing(case: Case) -> Plan:
             Bulk(creations, why="Only if OLM has not: each target namespace gets a copy.", unless=arrived),
         ),
         premises=(Exists(original.ref),),
-        lasting_cure=_LASTING_CURE,
+        lasting_fix=_LASTING_FIX,
     )
 
 
@@ -79,7 +79,7 @@ def _delete_stale(case: Case) -> Plan:
         f"Roles that OLM cloned for it{', unless a resync makes OLM do so itself' if resync_first else ''}. "
         "Custom resources there stay.",
         steps=(*resync_first, Bulk(deletions, why=why, unless=gone)),
-        lasting_cure=_LASTING_CURE,
+        lasting_fix=_LASTING_FIX,
     )
 
 

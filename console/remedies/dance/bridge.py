@@ -15,7 +15,7 @@ from console.model.record import Ref
 from console.reconcile.targets import ALL
 from console.remedies.conditions import Condition, Exists, Granted, Labelled
 from console.remedies.documents import creatable, owners_of, with_metadata
-from console.remedies.engine.rights import accesses_of
+from console.remedies.permissions import accesses_of
 from console.remedies.steps import Bulk, Create, Delete, Single, Step, Wait
 
 LABEL = "olmconsole/bridge"  # Its value is the operator's namespace.

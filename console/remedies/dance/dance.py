@@ -74,7 +74,7 @@ def plan_dance(key: Key, snapshot: Snapshot, read: Reads) -> Plan:
         warnings=(*assessment.warnings, *_upgrade_notices(members, read)),
         questions=tuple(assessment.questions),
         keep=(*lost, *_documents([*backed_up, *(plan for plan in plans if _is_ours(plan, members))], read)),
-        cures=tuple(assessment.cures),
+        fixes=tuple(assessment.cures),
         healthy=tuple(sorted(keys_of(members))),
     )
 

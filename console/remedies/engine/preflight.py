@@ -14,7 +14,7 @@ from console.remedies.documents import with_metadata
 from console.remedies.engine import lease
 from console.remedies.engine.drift import plan_drift, sampled
 from console.remedies.engine.proposal import Result, Verdict
-from console.remedies.engine.rights import REVIEW_OTHERS, Authority, access
+from console.remedies.permissions import REVIEW_OTHERS, Authority, access
 from console.remedies.plan import Plan
 from console.remedies.steps import Create, Delete, Patch, Restart, Single, Subscribe, Wait, singles
 from console.remedies.wording.conditions import describe_access

@@ -126,7 +126,7 @@ class Repairs:
     def _propose_remedy(self, name: str, finding: Finding, choice: str) -> Proposal:
         def make(read: Reads) -> Plan:
             plan = all_remedies()[name].plan(Case(finding, self._session.snapshot(), read, choice))
-            return structs.replace(plan, cures=plan.cures or (finding.id,))
+            return structs.replace(plan, fixes=plan.fixes or (finding.id,))
 
         return self._propose(name, finding.object.key, make)
 

@@ -88,7 +88,7 @@ class Run(Controls):
         pacer.say("done", "Verified")
         if plan.undoing:
             return Ending.UNDONE, f"Run {scribe.journal.id} is undone."
-        return Ending.CURED, f"{plan.title} is done" + (", and the finding has stayed gone." if plan.cures else ".")
+        return Ending.CURED, f"{plan.title} is done" + (", and the finding has stayed gone." if plan.fixes else ".")
 
     def _open_journal(self, holding: ExitStack) -> Scribe:
         plan, earlier, snapshot = self._plan, self._proposal.journal, self._session.snapshot()

@@ -19,9 +19,9 @@ _TROUBLES = ("ResolutionFailed", "BundleUnpackFailed", "InstallPlanFailed", "Bun
 
 def subscribe(step: Subscribe, hands: Hands) -> Done:
     key, cluster, uid = step.target.key, hands.cluster, ""
-    if step.patience:
+    if step.wait_for_manager:
         theirs = Exists(step.target)
-        hands.wait(f"its manager to re-create {key}", lambda: unmet(cluster, theirs), step.patience, optional=True)
+        hands.wait(f"its manager to create {key}", lambda: unmet(cluster, theirs), step.wait_for_manager, optional=True)
 
     def pin(document: Json | None) -> Json | None:
         return None if document is None or agrees(document, step.pin) else step.pin

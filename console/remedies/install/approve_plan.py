@@ -37,7 +37,7 @@ def approve_plan(case: Case) -> Plan:
         irreversible=("What the plan installs: OLM has no rollback.",),
         subject=plan.key,
         # The next version's plan may wait under the same Subscription at once, which is no failure of this one.
-        cures=(finding_id(case.finding.code, plan.key),),
+        fixes=(finding_id(case.finding.code, plan.key),),
     )
 
 

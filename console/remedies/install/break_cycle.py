@@ -46,5 +46,5 @@ def break_cycle(case: Case) -> Plan:
         + ("olm-operator is then restarted. Installed operators keep running meanwhile." if restarts else ""),
         steps=(Patch.of(read.document_of(culprit), {"spec": {"replaces": None}}, oldest), *restarts),
         warnings=tuple(warnings),
-        lasting_cure="Correct spec.replaces in the bundle, or in the manifest from which the CSV is applied.",
+        lasting_fix="Correct spec.replaces in the bundle, or in the manifest from which the CSV is applied.",
     )

@@ -45,6 +45,6 @@ def retry_plan(case: Case) -> Plan:
         ),
         warnings=("It fails again unless the obstacle that the finding names has been removed.",),
         irreversible=("What the plan installs: OLM has no rollback.",),
-        lasting_cure="Remove the obstacle that the plan's message names, then retry.",
+        lasting_fix="Remove the obstacle that the plan's message names, then retry.",
         subject=plan.key,
     )

@@ -53,8 +53,8 @@ def retry_unpack(case: Case) -> Plan:
         f"Job. {what_follows(read, case.finding.object.key.namespace)}",
         steps=tuple(steps),
         warnings=("It fails again unless the cluster can pull the bundle's image by now.",),
-        lasting_cure="Read the events of the new Job's pod: most often a pull secret, a mirror or a proxy is missing.",
-        patience=300,
+        lasting_fix="Read the events of the new Job's pod: most often a pull secret, a mirror or a proxy is missing.",
+        verify_timeout=300,
     )
 
 

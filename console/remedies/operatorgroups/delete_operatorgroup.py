@@ -45,7 +45,7 @@ def delete_operatorgroup(case: Case) -> Plan:
         ),
         premises=(Exists(kept.ref),),
         warnings=(*warnings, *revert_warnings(read, *doomed)),
-        lasting_cure=AT_THE_SOURCE,
+        lasting_fix=AT_THE_SOURCE,
         subject=doomed[0].key,
     )
 

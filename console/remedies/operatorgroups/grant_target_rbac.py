@@ -47,7 +47,7 @@ def grant_target_rbac(case: Case) -> Plan:
         steps=tuple(step for where, each in lacking for step in _grant(read, csv, each, where)),
         premises=(Exists(csv.ref),),
         checked=(reach.evidence,),
-        lasting_cure="Something removes the grant. Look for a policy or a pruning GitOps application in the audit log.",
+        lasting_fix="Something removes the grant. Look for a policy or a pruning GitOps application in the audit log.",
     )
 
 

@@ -59,7 +59,7 @@ def unpin_watch_namespace(case: Case) -> Plan:
             *revert_warnings(read, subscription),
         ),
         questions=(doubt,) if pinned_by_author else (),
-        lasting_cure=AT_THE_SOURCE,
+        lasting_fix=AT_THE_SOURCE,
         subject=subscription.key,
     )
 

@@ -23,5 +23,5 @@ def repoint_owner(case: Case) -> Plan:
         "Its reference gets the live owner's UID, and nothing else changes.",
         steps=(step,),
         irreversible=("The old UID: no owner has it any longer.",),
-        lasting_cure=restart,
+        lasting_fix=restart,
     )

@@ -58,10 +58,10 @@ def restart_owner(case: Case) -> Plan:
         steps=(*restarts.values(), *survivors),
         premises=(Exists(owner.ref),),
         warnings=(*([unchanged] if all_younger else []), *trouble_warnings(read, restarts.values())),
-        lasting_cure="The operator keeps the old UID somewhere that outlives its pods. Upgrade it to a version that "
+        lasting_fix="The operator keeps the old UID somewhere that outlives its pods. Upgrade it to a version that "
         "looks its owner up each time it writes a child.",
         subject=owner.key,
-        cures=tuple(each.id for each in siblings),
+        fixes=tuple(each.id for each in siblings),
     )
 
 

@@ -32,7 +32,7 @@ def restart_apiservice(case: Case) -> Plan:
         "server can reach the aggregated API again.",
         steps=tuple(restarts),
         warnings=trouble_warnings(case.read, restarts),
-        lasting_cure=f"If the message names a certificate, delete the Secret {subject.name}-service-cert in "
+        lasting_fix=f"If the message names a certificate, delete the Secret {subject.name}-service-cert in "
         f"{subject.namespace}: OLM then issues a new one. Otherwise check that the control plane reaches the pods.",
         subject=subject,
     )

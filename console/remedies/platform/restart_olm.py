@@ -34,7 +34,7 @@ def restart_olm(case: Case) -> Plan:
         "been waiting go ahead.",
         steps=(restart,),
         warnings=trouble_warnings(read, [restart]),
-        lasting_cure=f"The cause outlives the pod: read {stalled.name}'s log, and check its memory limit.",
+        lasting_fix=f"The cause outlives the pod: read {stalled.name}'s log, and check its memory limit.",
         subject=stalled.key,
     )
 

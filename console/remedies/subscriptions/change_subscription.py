@@ -59,7 +59,7 @@ def change_subscription(case: Case) -> Plan:
         warnings=(*([elsewhere] if "source" in edit.spec else []), *revert_warnings(read, subscription)),
         questions=(_UNCHECKED,) if offers is None else (),
         irreversible=("What OLM installs from there: it has no rollback.",),
-        lasting_cure=AT_THE_SOURCE,
+        lasting_fix=AT_THE_SOURCE,
     )
 
 

@@ -44,7 +44,7 @@ def _duplicate(case: Case, subscription: Subscription) -> Plan:
         steps=tuple(_delete(read, each, "OLM cannot satisfy two Subscriptions to one package.") for each in doomed),
         premises=(Exists(kept.ref),),
         warnings=(*unclaimed, *revert_warnings(read, *doomed)),
-        lasting_cure=AT_THE_SOURCE,
+        lasting_fix=AT_THE_SOURCE,
         subject=doomed[0].key,
     )
 
@@ -63,7 +63,7 @@ def _bound_to_copy(read: Reads, subscription: Subscription) -> Plan:
         f"{copy.namespace} without this Subscription.",
         steps=(_delete(read, subscription, "It only points at a copy of another namespace's operator."),),
         warnings=revert_warnings(read, subscription),
-        lasting_cure=AT_THE_SOURCE,
+        lasting_fix=AT_THE_SOURCE,
     )
 
 

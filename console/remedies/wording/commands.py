@@ -105,7 +105,7 @@ def _subscribe(step: Subscribe) -> str:
     theirs, pin = Exists(step.target), _patch(step.target, step.pin)
     if step.theirs_only:
         return _if(theirs, pin)
-    patience = [_wait([theirs], step.patience, optional=True)] if step.patience else []
+    patience = [_wait([theirs], step.wait_for_manager, optional=True)] if step.wait_for_manager else []
     return "\n".join((*patience, f"if {test(theirs)}; then\n{pin}\nelse\n{_create(step.document)}\nfi"))
 
 

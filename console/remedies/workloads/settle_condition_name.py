@@ -12,7 +12,7 @@ _RELISTED = (
     "OLM lists the Deployment again in an OperatorCondition for as long as its CSV exists. That is harmless, unless "
     "this OLM is from before 2021."
 )
-_LASTING_CURE = (
+_LASTING_FIX = (
     "Upgrade OLM to a release from 2021 or later, in which an OperatorCondition leaves alone what its CSV does not "
     "own. Until then the flapping ends only when the replaced CSV is deleted, which takes its OperatorCondition along."
 )
@@ -50,7 +50,7 @@ def settle_condition_name(case: Case) -> Plan:
         + "The pods roll once more.",
         steps=(*withdrawals, SetEnv.of(read.document_of(deployment), names.CONDITION_NAME, right, why)),
         warnings=(_RELISTED,) if contenders else (),
-        lasting_cure=_LASTING_CURE
+        lasting_fix=_LASTING_FIX
         if contenders
         else f"Take {names.CONDITION_NAME} out of the Subscription's spec.config.",
     )
