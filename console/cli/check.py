@@ -7,7 +7,7 @@ from console.cli.options import Duration, Options, pass_options, source_options
 
 if TYPE_CHECKING:
     from console.model.findings import Severity
-    from console.reports.checked import Checked
+    from console.reports.results import ClusterResult
 
 OUTPUTS = ("text", "json", "markdown", "junit", "prometheus")
 
@@ -41,7 +41,7 @@ def check(
     from console.cli.terminal import warn
     from console.cli.wiring import look
     from console.model.findings import Severity
-    from console.reports.checked import Checked, without_credentials
+    from console.reports.results import ClusterResult, without_credentials
 
     if options.is_fleet:
         from console.cli.fleet import check_fleet
@@ -52,20 +52,20 @@ def check(
                 warn(f"{name}: {notice}")
     else:
         snapshot = look(options, watch_for)
-        results = [Checked(snapshot.source.name, snapshot)]
+        results = [ClusterResult(snapshot.source.name, snapshot)]
     results = [
-        Checked(name, snapshot and without_credentials(snapshot, show_env=show_env), error)
+        ClusterResult(name, snapshot and without_credentials(snapshot, show_env=show_env), error)
         for name, snapshot, error in results
     ]
     threshold = None if fail_on == "never" else Severity(fail_on)
     _report(results, output, threshold, is_fleet=options.is_fleet)
-    if threshold and any(each.snapshot and each.snapshot.fails(threshold) for each in results):
+    if threshold and any(result.snapshot and result.snapshot.fails(threshold) for result in results):
         raise SystemExit(1)
-    if not all(each.snapshot for each in results):
+    if not all(result.snapshot for result in results):
         raise SystemExit(2)
 
 
-def _report(results: "Sequence[Checked]", output: str, threshold: "Severity | None", *, is_fleet: bool) -> None:
+def _report(results: "Sequence[ClusterResult]", output: str, threshold: "Severity | None", *, is_fleet: bool) -> None:
     single = None if is_fleet else results[0].snapshot
     if output == "prometheus":
         from console.reports.prometheus_report import prometheus

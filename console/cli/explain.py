@@ -26,11 +26,11 @@ def explain(code: str | None, output: str) -> None:
         raise CannotProceed(f"There is no finding with the code {code!r}.", hint)
     chosen = [checks[code]] if code else list(checks.values())
     if output == "json":
-        click.echo(dumps(as_json(chosen[0]) if code else [as_json(each) for each in chosen]))
+        click.echo(dumps(as_json(chosen[0]) if code else [as_json(check) for check in chosen]))
     elif output == "markdown":
         click.echo(as_markdown(chosen), nl=False)
     elif code:
         click.echo(as_text(chosen[0], min(shutil.get_terminal_size().columns, 100)))
     else:
         width = max(map(len, checks))
-        click.echo("\n".join(f"{each.code:{width}}  {each.severity:7}  {each.title}" for each in chosen))
+        click.echo("\n".join(f"{check.code:{width}}  {check.severity:7}  {check.title}" for check in chosen))

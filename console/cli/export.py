@@ -32,12 +32,12 @@ def export(options: Options, listen: tuple[str, int]) -> None:
     from console.cli.wiring import new_session
     from console.model.errors import CannotProceed
     from console.model.text import one_line
-    from console.reports.checked import Checked
-    from console.reports.news import news
+    from console.reports.change_log import change_log
     from console.reports.prometheus_report import Metrics
+    from console.reports.results import ClusterResult
 
     with until_stopped(), closing(new_session(replace(options, readonly=True))) as session:
-        metrics = Metrics(lambda: [Checked((snapshot := session.snapshot()).source.name, snapshot)])
+        metrics = Metrics(lambda: [ClusterResult((snapshot := session.snapshot()).source.name, snapshot)])
         host, port = listen
         try:
             server, _ = start_http_server(port, host, metrics.registry)
@@ -47,7 +47,7 @@ def export(options: Options, listen: tuple[str, int]) -> None:
             click.echo(f"Serving http://{f'[{host}]' if ':' in host else host}:{server.server_port}/metrics", err=True)
             try:
                 session.load()
-                for line in news(session.snapshots()):
+                for line in change_log(session.snapshots()):
                     click.echo(one_line(line), err=True)
             finally:
                 server.shutdown()

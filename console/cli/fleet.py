@@ -12,13 +12,13 @@ from console.cli.options import Options
 from console.cli.wiring import new_session, settled, silences
 from console.graph.snapshot import Snapshot
 from console.model.errors import CannotProceed
-from console.reports.checked import Checked
+from console.reports.results import ClusterResult
 
 # It is given a context, and a stack for whatever must be closed should it run out of time.
 Look = Callable[[str, ExitStack], Snapshot]
 
 
-def check_fleet(options: Options, *, watch_for: float, parallel: int, timeout: float) -> list[Checked]:
+def check_fleet(options: Options, *, watch_for: float, parallel: int, timeout: float) -> list[ClusterResult]:
     from console.kube.kubeconfig import contexts
 
     if options.paths or options.demo or options.scenario or (options.all_contexts and options.contexts):
@@ -35,14 +35,14 @@ def check_fleet(options: Options, *, watch_for: float, parallel: int, timeout: f
         cleanup.enter_context(closing(session)).load()
         return settled(session, watch_for)
 
-    return side_by_side(names, look, parallel, timeout + watch_for)
+    return in_parallel(names, look, parallel, timeout + watch_for)
 
 
-def side_by_side(names: Sequence[str], look: Look, parallel: int, timeout: float) -> list[Checked]:
+def in_parallel(names: Sequence[str], look: Look, parallel: int, timeout: float) -> list[ClusterResult]:
     """The threads are daemons, so that Ctrl-C does not wait for a cluster."""
     waiting = iter(names)
     lock = threading.Lock()
-    done: queue.Queue[Checked] = queue.Queue()
+    done: queue.Queue[ClusterResult] = queue.Queue()
 
     def work() -> None:
         while True:
@@ -58,20 +58,20 @@ def side_by_side(names: Sequence[str], look: Look, parallel: int, timeout: float
     return [results[name] for name in names]
 
 
-def _in_time(name: str, look: Look, timeout: float) -> Checked:
-    result: queue.Queue[Checked] = queue.Queue()
+def _in_time(name: str, look: Look, timeout: float) -> ClusterResult:
+    result: queue.Queue[ClusterResult] = queue.Queue()
     cleanup = ExitStack()
 
     def attempt() -> None:
         with cleanup:
             try:
-                result.put(Checked(name, look(name, cleanup)))
+                result.put(ClusterResult(name, look(name, cleanup)))
             except Exception as error:  # Even a bug of ours must not cost the other clusters' results.
-                result.put(Checked(name, None, str(error) if isinstance(error, CannotProceed) else repr(error)))
+                result.put(ClusterResult(name, None, str(error) if isinstance(error, CannotProceed) else repr(error)))
 
     threading.Thread(target=attempt, daemon=True).start()
     try:
         return result.get(timeout=timeout)
     except queue.Empty:
         threading.Thread(target=cleanup.close, daemon=True).start()
-        return Checked(name, None, f"It gave no whole answer in {timeout:g}s. --cluster-timeout allows longer.")
+        return ClusterResult(name, None, f"It gave no whole answer in {timeout:g}s. --cluster-timeout allows longer.")

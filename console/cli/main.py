@@ -19,7 +19,7 @@ COMMANDS = ("check", "tree", "explain", "record", "fix", "dance", "runs", "expor
 INTERRUPTED = 130
 
 
-class Commands(click.Group):
+class LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for name in COMMANDS if find_spec(f"console.cli.{name}")]
 
@@ -40,7 +40,7 @@ class Commands(click.Group):
             ctx.exit(INTERRUPTED)
 
 
-@click.group(cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=LazyGroup, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @source_options
 @click.version_option(package_name="olmconsole", prog_name="olmconsole", message="%(prog)s %(version)s")
 @click.pass_context

@@ -10,7 +10,7 @@ import click
 from console.cli.completion import complete_contexts
 from console.demo.names import SCENARIOS
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 _UNITS = {"ms": 0.001, "s": 1.0, "m": 60.0, "h": 3600.0}
 _TERM = r"(\d{1,9}(?:\.\d+)?)(ms|s|m|h)"
@@ -65,11 +65,11 @@ def _remember(ctx: click.Context, param: click.Parameter, value: object) -> None
         setattr(options, name, value)
 
 
-def _option(*names: str, **settings: Any) -> Callable[[Command], Command]:
+def _option(*names: str, **settings: Any) -> Callable[[Decorated], Decorated]:
     return click.option(*names, expose_value=False, callback=_remember, **settings)
 
 
-def source_options(command: Command) -> Command:
+def source_options(command: Decorated) -> Decorated:
     """Adds the options. The command receives them through `pass_options`."""
     options = (
         _option(

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from console.kube.backoff import Backoff
-from console.kube.kubeconfig import Entry
+from console.kube.kubeconfig import ConfigEntry
 from console.kube.plugin import run_plugin
 from console.kube.target import Target
 from console.model.errors import CannotProceed
@@ -35,7 +35,7 @@ class Credentials:
         self._credential = _load(target, prompt=threading.current_thread() is threading.main_thread())
         self._backoff = Backoff(first=1, most=60)
         self._not_before = 0.0
-        self.trouble = ""  # Why the last renewal failed.
+        self.renewal_error = ""  # Why the last renewal failed.
 
     def current(self) -> Credential:
         credential = self._credential
@@ -51,9 +51,9 @@ class Credentials:
                     # A login meant for another cluster must never be sent to this one.
                     if target.server == self._server:
                         self._credential = _load(target, prompt=False)
-                    self.trouble = ""
+                    self.renewal_error = ""
                 except CannotProceed as error:
-                    self.trouble = str(error)
+                    self.renewal_error = str(error)
                 self._not_before = self._now() + self._backoff.next()
             return self._credential
 
@@ -63,7 +63,7 @@ class Credentials:
             self._not_before = 0.0
 
 
-def read_pem(entry: Entry, name: str) -> bytes:
+def read_pem(entry: ConfigEntry, name: str) -> bytes:
     """A field that is given either inline, as `<name>-data`, or as a file."""
     if inline := entry.fields.text(f"{name}-data"):
         try:

@@ -11,7 +11,7 @@ from console.model.fields import Fields
 
 
 @dataclass(frozen=True)
-class Entry:
+class ConfigEntry:
     """A cluster, a user or a context, with the folder from which its relative paths start."""
 
     fields: Fields = field(default_factory=lambda: Fields({}), repr=False)
@@ -25,9 +25,9 @@ class Entry:
 class Kubeconfig:
     searched: list[Path]
     current: str = ""
-    contexts: dict[str, Entry] = field(default_factory=dict)
-    clusters: dict[str, Entry] = field(default_factory=dict)
-    users: dict[str, Entry] = field(default_factory=dict)
+    contexts: dict[str, ConfigEntry] = field(default_factory=dict)
+    clusters: dict[str, ConfigEntry] = field(default_factory=dict)
+    users: dict[str, ConfigEntry] = field(default_factory=dict)
 
 
 def contexts(kubeconfig: str | None = None) -> list[str]:
@@ -44,7 +44,7 @@ def load_kubeconfig(explicit: str | None) -> Kubeconfig:
         sections = (("context", merged.contexts), ("cluster", merged.clusters), ("user", merged.users))
         for section, entries in sections:
             for named in document.each(f"{section}s"):
-                entries.setdefault(named.text("name"), Entry(named.at(section), path.absolute().parent))
+                entries.setdefault(named.text("name"), ConfigEntry(named.at(section), path.absolute().parent))
     return merged
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 from urllib.parse import quote
 
-from console.kube.refusals import Refusal
+from console.kube.errors import StatusError
 from console.model.errors import ApiError
 from console.model.kinds import KINDS, Kind
 
@@ -38,11 +38,11 @@ class Versions:
     def call(self, kind: Kind, request: Callable[[str], _T]) -> _T:
         """Make the request with each `apiVersion` in turn, until one is served."""
         known = [f"{kind.group}/{version}".lstrip("/") for version in kind.versions]
-        *earlier, last = sorted(known, key=lambda each: each != self._served.get(kind.name))
+        *earlier, last = sorted(known, key=lambda version: version != self._served.get(kind.name))
         for api_version in earlier:
             try:
                 return self._call(kind, api_version, request)
-            except Refusal as error:
+            except StatusError as error:
                 if error.status != 404 or error.names_object:
                     raise
         return self._call(kind, last, request)

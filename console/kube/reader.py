@@ -5,10 +5,10 @@ from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
 
-from console.kube import refusals
-from console.kube.answer import Answer
+from console.kube import errors
 from console.kube.pages import pieces
 from console.kube.paths import Versions, collection_path, kind_named
+from console.kube.response import Response
 from console.kube.transport import JSON, Transport
 from console.model.errors import ApiError
 from console.model.fields import Fields, Json
@@ -61,22 +61,22 @@ _decode_event = msgspec.json.Decoder(WatchEvent).decode
 class Watch:
     """Iterating ends when the server ends the watch, and raises ApiError if it fails or is cut."""
 
-    def __init__(self, answer: Answer, type_fields: Json, server: str) -> None:
-        self._answer = answer
+    def __init__(self, response: Response, type_fields: Json, server: str) -> None:
+        self._response = response
         self._type_fields = type_fields
         self._server = server
-        self.interrupt = answer.interrupt
-        self.close = answer.close
+        self.interrupt = response.interrupt
+        self.close = response.close
 
     def __iter__(self) -> Iterator[WatchEvent]:
-        for line in self._answer.lines():
+        for line in self._response.lines():
             try:
                 event = _decode_event(line)
             except msgspec.DecodeError:
-                raise refusals.not_an_api(self._server) from None
+                raise errors.not_an_api(self._server) from None
             if event.type == "ERROR":
                 status = Fields(event.object)
-                raise refusals.refusal(status.number("code", 500), status)
+                raise errors.status_error(status.number("code", 500), status)
             event.object.update(self._type_fields)
             yield event
 
@@ -110,13 +110,13 @@ class Reader:
 
         return self._transport.retrying(attempt) if retry else attempt()
 
-    def greet(self) -> None:
+    def check_connection(self) -> None:
         """Raise, soon, unless it is an API server that answers and it accepts the credentials."""
         try:
-            self._transport.request("GET", "/api", patience=_OPEN_SECONDS)
+            self._transport.request("GET", "/api", read_timeout=_OPEN_SECONDS)
         except ApiError as error:
             if error.status == 404 or 300 <= error.status < 400:
-                raise refusals.not_an_api(self._transport.server) from None
+                raise errors.not_an_api(self._transport.server) from None
             if error.status != 403:
                 raise
 
@@ -138,15 +138,15 @@ class Reader:
         }
 
         def request(api_version: str) -> Watch:
-            answer = self._transport.open(
+            response = self._transport.open(
                 "GET",
                 collection_path(kind, api_version, query.namespace),
                 parameters,
                 accept=_METADATA % "" if query.metadata_only else JSON,
-                patience=_OPEN_SECONDS,
+                read_timeout=_OPEN_SECONDS,
                 stream=seconds + grace,
             )
-            return Watch(answer, {"apiVersion": api_version, "kind": kind.name}, self._transport.server)
+            return Watch(response, {"apiVersion": api_version, "kind": kind.name}, self._transport.server)
 
         return self._versions.call(kind, request)
 
@@ -160,12 +160,12 @@ class Reader:
             kept: list[_T] = []
             page = start
             while True:
-                answer = self._transport.open("GET", path, query.selectors | page, accept=accept)
+                response = self._transport.open("GET", path, query.selectors | page, accept=accept)
                 try:
-                    for piece in pieces(answer.chunks()):
+                    for piece in pieces(response.chunks()):
                         kept += (keep(item | type_fields) for item in piece.items or ())
                 except msgspec.DecodeError:
-                    raise refusals.not_an_api(self._transport.server) from None
+                    raise errors.not_an_api(self._transport.server) from None
                 if not piece.metadata.more:
                     return Listed(kept, piece.metadata.version)
                 page = {"limit": _PAGE, "continue": piece.metadata.more}

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib3.exceptions import LocationParseError
 from urllib3.util import Url, parse_url
 
-from console.kube.kubeconfig import Entry, Kubeconfig, load_kubeconfig
+from console.kube.kubeconfig import ConfigEntry, Kubeconfig, load_kubeconfig
 from console.kube.options import ConnectOptions
 from console.model.errors import CannotProceed
 from console.model.fields import Fields
@@ -22,8 +22,8 @@ class Target:
     name: str
     namespace: str
     user_name: str
-    cluster: Entry
-    user: Entry
+    cluster: ConfigEntry
+    user: ConfigEntry
 
     @property
     def server(self) -> Url:
@@ -66,7 +66,7 @@ def find_target(options: ConnectOptions) -> Target:
     if context := options.context or kubeconfig.current:
         return _overridden(_of_context(kubeconfig, context), options)
     if options.server:
-        return _overridden(Target("", "", "default", "anonymous", Entry(), Entry()), options)
+        return _overridden(Target("", "", "default", "anonymous", ConfigEntry(), ConfigEntry()), options)
     if not kubeconfig.contexts and (pod := _of_pod()):
         return _overridden(pod, options)
     if kubeconfig.contexts:
@@ -91,8 +91,8 @@ def _of_context(kubeconfig: Kubeconfig, name: str) -> Target:
         name=name,
         namespace=context.text("namespace") or "default",
         user_name=user.partition("/")[0] or "anonymous",  # `oc login` writes user/server.
-        cluster=kubeconfig.clusters.get(context.text("cluster"), Entry()),
-        user=kubeconfig.users.get(user, Entry()),
+        cluster=kubeconfig.clusters.get(context.text("cluster"), ConfigEntry()),
+        user=kubeconfig.users.get(user, ConfigEntry()),
     )
 
 
@@ -108,8 +108,8 @@ def _of_pod() -> Target | None:
         name="in-cluster",
         namespace=namespace.read_text().strip() if namespace.is_file() else "default",
         user_name="service account",
-        cluster=Entry(Fields({"server": server, "certificate-authority": "ca.crt"}), folder),
-        user=Entry(Fields({"tokenFile": "token"}), folder),
+        cluster=ConfigEntry(Fields({"server": server, "certificate-authority": "ca.crt"}), folder),
+        user=ConfigEntry(Fields({"tokenFile": "token"}), folder),
     )
 
 
@@ -132,8 +132,8 @@ def _overridden(target: Target, options: ConnectOptions) -> Target:
     target = replace(
         target,
         user_name=Fields(user).text("as") or user_name,
-        cluster=Entry(Fields(cluster), target.cluster.folder),
-        user=Entry(Fields(user), target.user.folder),
+        cluster=ConfigEntry(Fields(cluster), target.cluster.folder),
+        user=ConfigEntry(Fields(user), target.user.folder),
     )
     # The context's name would be a false label on another server.
     return replace(target, name=target.server.netloc or "") if moved else target

@@ -10,13 +10,13 @@ import msgspec
 import urllib3
 from urllib3.exceptions import HTTPError
 
-from console.kube import refusals
-from console.kube.answer import Answer
+from console.kube import errors
 from console.kube.backoff import Backoff
+from console.kube.connections import is_loopback, open_pool, proxy_for
 from console.kube.credentials import Credential, Credentials
+from console.kube.errors import StatusError
 from console.kube.options import ConnectOptions
-from console.kube.refusals import Refusal
-from console.kube.route import is_loopback, open_pool, proxy_for
+from console.kube.response import Response
 from console.kube.skew import ClusterClock
 from console.kube.target import Target
 from console.model.errors import ApiError, CannotProceed, ReadOnly
@@ -60,14 +60,14 @@ class Transport:
         body: Json | None = None,
         *,
         accept: str = JSON,
-        patience: float = _READ_SECONDS,
+        read_timeout: float = _READ_SECONDS,
     ) -> Json:
         def once() -> Json:
-            answer = self.open(method, path, query, body, accept=accept, patience=patience)
+            response = self.open(method, path, query, body, accept=accept, read_timeout=read_timeout)
             try:
-                return msgspec.json.decode(b"".join(answer.chunks()), type=Json)
+                return msgspec.json.decode(b"".join(response.chunks()), type=Json)
             except msgspec.DecodeError:
-                raise refusals.not_an_api(self.server) from None
+                raise errors.not_an_api(self.server) from None
 
         return self.retrying(once, repeatable=_stores_nothing(method, path))
 
@@ -78,9 +78,9 @@ class Transport:
             try:
                 return attempt()
             except ApiError as error:
-                passing = error.status in (500, 502, 503, 504) or error.reason == refusals.BROKEN
-                asked = error.retry_after if isinstance(error, Refusal) else 0
-                if not (error.status == 429 or (repeatable and passing)) or asked > _LONGEST_PAUSE:
+                transient = error.status in (500, 502, 503, 504) or error.reason == errors.BROKEN
+                asked = error.retry_after if isinstance(error, StatusError) else 0
+                if not (error.status == 429 or (repeatable and transient)) or asked > _LONGEST_PAUSE:
                     raise
                 self.pause(asked + backoff.next())
         return attempt()
@@ -93,12 +93,12 @@ class Transport:
         body: Json | None = None,
         *,
         accept: str = JSON,
-        patience: float = _READ_SECONDS,
+        read_timeout: float = _READ_SECONDS,
         stream: float = 0,
-    ) -> Answer:
+    ) -> Response:
         """One try, and one more with a new credential after a 401.
 
-        `patience` is the longest wait for an answer, unless --request-timeout says otherwise.
+        `read_timeout` is the longest wait for an answer, unless --request-timeout says otherwise.
         `stream` is the longest silence to bear after that, for a body that goes on.
         """
         if self.readonly and not _stores_nothing(method, path):
@@ -111,24 +111,24 @@ class Transport:
         if body is not None:
             headers["Content-Type"] = "application/merge-patch+json" if method == "PATCH" else JSON
         content = None if body is None else msgspec.json.encode(body)
-        timeout = urllib3.Timeout(connect=self._timeout or _CONNECT_SECONDS, read=self._timeout or patience)
+        timeout = urllib3.Timeout(connect=self._timeout or _CONNECT_SECONDS, read=self._timeout or read_timeout)
         credential = self._credentials.current()
-        response = self._send(method, url, headers, content, timeout, credential)
-        if response.status == 401 and (renewed := self._credentials.renew(credential)) != credential:
+        raw = self._send(method, url, headers, content, timeout, credential)
+        if raw.status == 401 and (renewed := self._credentials.renew(credential)) != credential:
+            raw.close()
+            raw = self._send(method, url, headers, content, timeout, credential := renewed)
+        response = Response(raw, self._failure)
+        if raw.status == 401:
             response.close()
-            response = self._send(method, url, headers, content, timeout, credential := renewed)
-        answer = Answer(response, self._failure)
-        if response.status == 401:
-            answer.close()
             message = f"{self.server} refused the credentials: the login has expired or is not valid."
-            raise ApiError(401, "Unauthorized", message, self._credentials.trouble or "Log in again.")
+            raise ApiError(401, "Unauthorized", message, self._credentials.renewal_error or "Log in again.")
         self._credentials.accepted(credential)
-        if response.status >= 300:
-            status = refusals.status_in(b"".join(answer.chunks()))
-            raise refusals.refusal(response.status, status, response.headers.get("Retry-After", ""))
+        if raw.status >= 300:
+            status = errors.status_in(b"".join(response.chunks()))
+            raise errors.status_error(raw.status, status, raw.headers.get("Retry-After", ""))
         if stream:
-            answer.bear_silence(stream)
-        return answer
+            response.set_read_timeout(stream)
+        return response
 
     def close(self) -> None:
         """Drop the idle connections. A later request opens a new one."""
@@ -151,7 +151,7 @@ class Transport:
                 self._certificate = credential.certificate
         asked = self.clock.ticks()
         try:
-            response = self._pool.urlopen(
+            raw = self._pool.urlopen(
                 method,
                 url,
                 redirect=False,
@@ -163,11 +163,11 @@ class Transport:
             )
         except (HTTPError, OSError, ValueError) as error:
             raise self._failure(error) from None
-        self.clock.observe(response.headers.get("Date", ""), asked)
-        return response
+        self.clock.observe(raw.headers.get("Date", ""), asked)
+        return raw
 
     def _failure(self, error: Exception) -> ApiError:
-        return refusals.no_answer(error, self.server, self._proxy)
+        return errors.connection_error(error, self.server, self._proxy)
 
 
 def _stores_nothing(method: str, path: str) -> bool:

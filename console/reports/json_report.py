@@ -11,7 +11,7 @@ from console.model.events import Covered, Read
 from console.model.fields import Json
 from console.model.findings import Finding
 from console.model.record import Ref
-from console.reports.checked import Checked
+from console.reports.results import ClusterResult
 from console.reports.summary import advised_commands
 
 SCHEMA_VERSION = 1
@@ -26,12 +26,12 @@ def check_document(snapshot: Snapshot) -> Json:
     return _envelope(
         snapshot,
         findings=[_finding(snapshot, finding) for finding in snapshot.findings],
-        pending=[{"code": each.code, "object": _object(Ref(each.key))} for each in snapshot.pending],
-        limitedChecks=[{"code": each.code, "unread": list(each.unread)} for each in snapshot.limited],
+        pending=[{"code": pending.code, "object": _object(Ref(pending.key))} for pending in snapshot.pending],
+        limitedChecks=[{"code": check.code, "unread": list(check.unread)} for check in snapshot.limited],
     )
 
 
-def fleet_document(fleet: Sequence[Checked]) -> Json:
+def fleet_document(fleet: Sequence[ClusterResult]) -> Json:
     clusters = [
         {"context": name, "error": error or None} | (check_document(snapshot) if snapshot else {})
         for name, snapshot, error in fleet

@@ -7,11 +7,11 @@ from console.graph.snapshot import Snapshot
 from console.model.clock import format_time
 from console.model.findings import Finding, Severity
 from console.model.text import listing, one_line
-from console.reports.checked import Checked
+from console.reports.results import ClusterResult
 from console.reports.summary import advised_commands
 
 
-def junit(fleet: Sequence[Checked], codes: Collection[str], threshold: Severity | None) -> str:
+def junit(fleet: Sequence[ClusterResult], codes: Collection[str], threshold: Severity | None) -> str:
     """A case fails exactly when its finding sets the exit status."""
     suites = Element("testsuites", name="olmconsole")
     for name, snapshot, error in fleet:
@@ -40,8 +40,8 @@ def _fill(suite: Element, snapshot: Snapshot, codes: Collection[str], threshold:
                 SubElement(case, "skipped", message=one_line(f"Silenced: {finding.silenced}"))
             outcome = SubElement(case, "system-out")
         outcome.text = _details(snapshot, finding)
-    doubts = {each.code: f"Not read: {listing(each.unread, 20)}" for each in snapshot.limited}
-    doubts |= {each.code: f"Too recent to judge: {each.key}" for each in snapshot.pending}
+    doubts = {check.code: f"Not read: {listing(check.unread, 20)}" for check in snapshot.limited}
+    doubts |= {pending.code: f"Too recent to judge: {pending.key}" for pending in snapshot.pending}
     for code in sorted(set(codes) - {finding.code for finding in snapshot.findings}):
         case = _case(suite, code, "no finding")
         if code in doubts:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from console.graph.snapshot import Snapshot
 from console.model.clock import format_time
 from console.model.findings import Finding
-from console.reports.checked import Checked, fleet_table, fleet_verdict
 from console.reports.markdown import bullets, escaped, fenced, table
-from console.reports.summary import advised_commands, fix_command, heading, not_read, olm_says, verdict
+from console.reports.results import ClusterResult, fleet_table, fleet_totals
+from console.reports.summary import advised_commands, fix_command, heading, not_read, olm_says, totals_line
 from console.reports.text_tree import forest_lines
 
 
@@ -15,14 +15,14 @@ def markdown(snapshot: Snapshot) -> str:
     return _joined(_cluster(snapshot, "#"))
 
 
-def fleet_markdown(fleet: Sequence[Checked]) -> str:
+def fleet_markdown(fleet: Sequence[ClusterResult]) -> str:
     def blocks() -> Iterator[str]:
         yield "# OLM fleet report"
-        yield f"**{fleet_verdict(fleet)}**"
+        yield f"**{fleet_totals(fleet)}**"
         yield table(*fleet_table(fleet))
-        for each in fleet:
-            if each.snapshot:
-                yield from _cluster(each.snapshot, "##")
+        for cluster in fleet:
+            if cluster.snapshot:
+                yield from _cluster(cluster.snapshot, "##")
 
     return _joined(blocks())
 
@@ -34,7 +34,7 @@ def _joined(blocks: Iterator[str]) -> str:
 def _cluster(snapshot: Snapshot, level: str) -> Iterator[str]:
     yield f"{level} OLM report: {escaped(snapshot.source.name)}"
     yield escaped(heading(snapshot))
-    yield f"**{verdict(snapshot)}**"
+    yield f"**{totals_line(snapshot)}**"
     for title, roots in (
         ("Root causes", [root for root in snapshot.roots if root.counts]),
         ("Silenced", [root for root in snapshot.roots if root.active and root.silenced]),
@@ -46,7 +46,7 @@ def _cluster(snapshot: Snapshot, level: str) -> Iterator[str]:
                 yield from _root(snapshot, root, f"{level}##")
     if snapshot.pending:
         yield f"{level}# Too recent to judge"
-        yield bullets(f"{each.code} on {each.key}" for each in snapshot.pending)
+        yield bullets(f"{pending.code} on {pending.key}" for pending in snapshot.pending)
     if trees := [line.plain for line in forest_lines(snapshot.forest)]:
         yield f"{level}# Ownership trees"
         yield fenced(trees[1:])
@@ -74,7 +74,7 @@ def _root(snapshot: Snapshot, root: Finding, level: str) -> Iterator[str]:
         yield fenced([words])
     if consequences := snapshot.consequences(root):
         yield "**Consequences**"
-        yield bullets(f"{each.code} on {each.object.key}: {each.message}" for each in consequences)
+        yield bullets(f"{effect.code} on {effect.object.key}: {effect.message}" for effect in consequences)
     if root.active and (root.advice or root.remedies):
         yield "**What to do**"
         yield escaped(root.advice)

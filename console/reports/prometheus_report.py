@@ -9,7 +9,7 @@ from console.graph.snapshot import Snapshot
 from console.model.events import Read
 from console.model.findings import Finding, Severity
 from console.model.text import one_line
-from console.reports.checked import Checked
+from console.reports.results import ClusterResult
 
 _GAUGES = {
     "up": "1 if the cluster has been read, 0 if not.",
@@ -30,7 +30,7 @@ Sample = tuple[str, dict[str, str], float]
 class Metrics:
     """A collector for prometheus-client, which looks afresh at each scrape."""
 
-    def __init__(self, look: Callable[[], Sequence[Checked]]) -> None:
+    def __init__(self, look: Callable[[], Sequence[ClusterResult]]) -> None:
         self._look = look
         self.registry = CollectorRegistry()
         self.registry.register(self)
@@ -44,7 +44,7 @@ class Metrics:
         return list(families.values())
 
 
-def prometheus(fleet: Sequence[Checked]) -> str:
+def prometheus(fleet: Sequence[ClusterResult]) -> str:
     return generate_latest(Metrics(lambda: fleet).registry).decode()
 
 
@@ -65,7 +65,7 @@ def _samples(snapshot: Snapshot | None) -> Iterator[Sample]:
             yield "finding", _labels(finding), 1
         else:
             yield "finding_resolved_timestamp_seconds", _labels(finding), finding.resolved
-    unread = {(each.kind, each.status) for each in snapshot.coverage if each.status in (Read.FORBIDDEN, Read.FAILED)}
+    unread = {(read.kind, read.status) for read in snapshot.coverage if read.status in (Read.FORBIDDEN, Read.FAILED)}
     for kind, status in sorted(unread):
         yield "unread_kind", {"kind": kind, "status": status.value}, 1
 

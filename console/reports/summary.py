@@ -31,8 +31,8 @@ def heading(snapshot: Snapshot) -> str:
     return " · ".join(filter(None, parts))
 
 
-def verdict(snapshot: Snapshot) -> str:
-    totals = [count(snapshot.total(each), noun) for each, noun in _NOUNS.items() if snapshot.total(each)]
+def totals_line(snapshot: Snapshot) -> str:
+    totals = [count(snapshot.total(level), noun) for level, noun in _NOUNS.items() if snapshot.total(level)]
     roots = sum(finding.counts for finding in snapshot.roots)
     if totals:
         fewer = roots < sum(finding.counts for finding in snapshot.findings)

@@ -7,7 +7,7 @@ from rich.text import Text
 from console.graph.snapshot import Snapshot
 from console.model.findings import Finding, Severity
 from console.model.text import one_line
-from console.reports.summary import advised_commands, fix_command, heading, not_read, olm_says, verdict
+from console.reports.summary import advised_commands, fix_command, heading, not_read, olm_says, totals_line
 
 COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
 _MOST_CONSEQUENCES = 20
@@ -21,10 +21,10 @@ def check_lines(snapshot: Snapshot) -> Iterator[Text]:
     if snapshot.pending:
         yield Text()
         yield Text("Too recent to judge", "bold")
-        yield from (_line(f"{each.code} on {each.key}", indent=2) for each in snapshot.pending)
+        yield from (_line(f"{pending.code} on {pending.key}", indent=2) for pending in snapshot.pending)
     yield from not_read_lines(snapshot)
     yield Text()
-    yield _line(verdict(snapshot), "bold")
+    yield _line(totals_line(snapshot), "bold")
 
 
 def not_read_lines(snapshot: Snapshot) -> Iterator[Text]:
@@ -49,7 +49,7 @@ def _root(snapshot: Snapshot, root: Finding) -> Iterator[Text]:
     if root.active and root.remedies:
         yield _line(f"→ {fix_command(snapshot, root)}   # {', or '.join(root.remedies)}", "green", 2)
     consequences = snapshot.consequences(root)
-    yield from (Text("  ↳ ") + _title(each) for each in consequences[:_MOST_CONSEQUENCES])
+    yield from (Text("  ↳ ") + _title(effect) for effect in consequences[:_MOST_CONSEQUENCES])
     if len(consequences) > _MOST_CONSEQUENCES:
         yield Text(f"  ↳ and {len(consequences) - _MOST_CONSEQUENCES} more; -o json lists them all")
 

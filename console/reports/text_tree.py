@@ -46,7 +46,7 @@ def _label(node: Node) -> Text:
     ]
     if node.link:
         parts.append(Text(one_line(_link(node.link)), _LINK_STYLES.get(node.link.match, "dim")))
-    parts += (Text(f"{each.severity.symbol} {each.code}", COLOURS[each.severity]) for each in node.findings)
+    parts += (Text(f"{found.severity.symbol} {found.code}", COLOURS[found.severity]) for found in node.findings)
     return Text("  ").join(part for part in parts if part)
 
 

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
-from console.cli.fleet import side_by_side
+from console.cli.fleet import in_parallel
 from console.model.errors import CannotProceed
 from tests.builders import csv
 from tests.command import run
@@ -25,7 +25,7 @@ def test_no_more_than_the_bound_run_at_once_and_the_order_is_kept():
         return f"snapshot {name}"
 
     names = list("abcdefghi")
-    assert [each.snapshot for each in side_by_side(names, look, 3, 30)] == [f"snapshot {name}" for name in names]
+    assert [each.snapshot for each in in_parallel(names, look, 3, 30)] == [f"snapshot {name}" for name in names]
     assert max(peak) == 3
 
 
@@ -40,7 +40,7 @@ def test_a_slow_dead_or_crashing_cluster_gives_up_its_turn():
             return "snapshot"
         raise CannotProceed("Refused.") if name == "dead" else KeyError(name)
 
-    slow, dead, crashing, fine = side_by_side(["slow", "dead", "crashing", "fine"], look, 1, 0.5)
+    slow, dead, crashing, fine = in_parallel(["slow", "dead", "crashing", "fine"], look, 1, 0.5)
     assert ("0.5s" in slow.error, dead.error, crashing.error) == (True, "Refused.", "KeyError('crashing')")
     assert (fine.snapshot, closed.wait(20)) == ("snapshot", True)
 

@@ -9,9 +9,9 @@ import pytest
 import yaml
 
 from console.kube.connect import connect
+from console.kube.connections import proxy_for
 from console.kube.kubeconfig import contexts
 from console.kube.options import ConnectOptions
-from console.kube.route import proxy_for
 from console.kube.target import find_target
 from console.model.errors import CannotProceed
 

@@ -7,7 +7,7 @@ import pytest
 
 from console.kube import reader
 from console.kube.connect import connect
-from console.kube.logs import PodLog
+from console.kube.logs import LiveLog
 from console.kube.options import ConnectOptions
 from console.model import kinds
 from console.model.errors import ApiError
@@ -92,7 +92,7 @@ def test_a_version_that_the_cache_has_not_reached_is_listed_consistently(cluster
 
 def test_a_previous_log_is_read_to_its_end(cluster, proxy):
     proxy.on("/pods/web/log", "previous=true", "container=c", do=lambda each: each.answer(200, b"one\r\n\xff\nlast"))
-    assert list(PodLog(cluster.transport, POD, "c", previous=True)) == ["one", "\ufffd", "last"]
+    assert list(LiveLog(cluster.transport, POD, "c", previous=True)) == ["one", "\ufffd", "last"]
 
 
 def test_a_followed_log_ends_when_another_thread_closes_it(cluster, proxy):
@@ -102,7 +102,7 @@ def test_a_followed_log_ends_when_another_thread_closes_it(cluster, proxy):
         hang(exchange)
 
     proxy.on("/log", "follow=true", do=one_line_then_nothing)
-    log = PodLog(cluster.transport, POD, "c", previous=False)
+    log = LiveLog(cluster.transport, POD, "c", previous=False)
     lines = iter(log)
     assert next(lines) == "one"
     threading.Timer(0.05, log.close).start()
@@ -111,4 +111,4 @@ def test_a_followed_log_ends_when_another_thread_closes_it(cluster, proxy):
 
 def test_the_log_of_a_pod_that_is_gone_says_so(cluster):
     with pytest.raises(ApiError, match='pods "web" not found'):
-        list(PodLog(cluster.transport, POD, "c", previous=False))
+        list(LiveLog(cluster.transport, POD, "c", previous=False))

@@ -8,7 +8,7 @@ from console.graph.snapshot import Snapshot
 from console.model.clock import format_age
 from console.model.events import Read
 from console.model.text import count, listing
-from console.reports.summary import not_read, verdict
+from console.reports.summary import not_read, totals_line
 from widgets.look import BLANK, ERROR, GOOD, INFO, MUTED, WARNING, hanging, heading, meter, text
 
 _MOST_LISTED = 30
@@ -45,7 +45,7 @@ def all_clear(snapshot: Snapshot) -> Content:
 
 def standing_lines(snapshot: Snapshot, width: int) -> Iterator[Content]:
     troubled = any(finding.active for finding in snapshot.findings)
-    yield from hanging("", text(verdict(snapshot), "bold") if troubled else all_clear(snapshot), width)
+    yield from hanging("", text(totals_line(snapshot), "bold") if troubled else all_clear(snapshot), width)
     if not snapshot.synced:
         return
     details = dict.fromkeys(

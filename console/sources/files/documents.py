@@ -9,15 +9,15 @@ from console.model.kinds import KINDS
 from console.model.parsing import key_of
 from console.sources.files import limits
 from console.sources.files.json_values import json_values
-from console.sources.files.limits import TooDeep, Unreadable
-from console.sources.files.text import Text
+from console.sources.files.limits import TooDeep, UnreadableFile
+from console.sources.files.text import InputText
 from console.sources.files.yaml_values import yaml_values
 
 _JSON_START = re.compile(r'(\[\s*)?\{\s*"')
 _KIND = re.compile(r'\bkind"?: *"?(\w+)')
 
 
-def values(text: Text) -> Iterator[tuple[bool, object]]:
+def values(text: InputText) -> Iterator[tuple[bool, object]]:
     """Each value, with whether it is an item of a list."""
     for listed, value in (json_values if _JSON_START.match(text.head) else yaml_values)(text):
         text.object_ended()
@@ -27,7 +27,7 @@ def values(text: Text) -> Iterator[tuple[bool, object]]:
 class Documents:
     """Iterate for the objects. Afterwards, the attributes say what held them."""
 
-    def __init__(self, text: Text) -> None:
+    def __init__(self, text: InputText) -> None:
         self._text = text
         self.bare = 0
         self.lists = 0
@@ -83,7 +83,7 @@ def _flattened(item: Json) -> Iterator[Json]:
     while stack:
         fields = Fields(stack.pop())
         if _is_list(fields):
-            stack += [_item_type(fields) | each.raw for each in reversed(fields.each("items"))]
+            stack += [_item_type(fields) | inner.raw for inner in reversed(fields.each("items"))]
         elif fields.text("kind"):
             yield fields.raw
 
@@ -95,7 +95,7 @@ def checked_change(time: float, type: ChangeType, document: Json) -> Change | No
     except RecursionError:
         raise TooDeep from None
     except UnicodeEncodeError:
-        raise Unreadable("it has an escape such as \\ud800, which is half of a character") from None
+        raise UnreadableFile("it has an escape such as \\ud800, which is half of a character") from None
     if event and event.body.count(b"{") + event.body.count(b"[") > limits.NESTING:
         level: list[Json | list[object]] = [document]
         for _ in range(limits.NESTING):
@@ -116,5 +116,5 @@ def kinds_named(damaged: str) -> set[str]:
     return {kind.removesuffix("List") for kind in _KIND.findall(damaged)} & KINDS.keys()
 
 
-def too_large() -> Unreadable:
-    return Unreadable(f"it is past the size limit of {limits.size(limits.DUMP_BYTES)}")
+def too_large() -> UnreadableFile:
+    return UnreadableFile(f"it is past the size limit of {limits.size(limits.DUMP_BYTES)}")

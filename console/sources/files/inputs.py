@@ -18,7 +18,7 @@ from typing import IO, Any, cast
 
 from console.model.errors import CannotProceed
 from console.sources.files import limits
-from console.sources.files.limits import OverExpanded, Unreadable
+from console.sources.files.limits import OverExpanded, UnreadableFile
 
 # What the standard library raises on data that is cut off, corrupt or encrypted.
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, RuntimeError)
@@ -44,7 +44,7 @@ class Input:
     def named_errors(self) -> Iterator[None]:
         try:
             yield
-        except (Unreadable, OverExpanded, *DAMAGE) as error:
+        except (UnreadableFile, OverExpanded, *DAMAGE) as error:
             raise CannotProceed(f"Cannot read {self.name}: {cause(error)}.") from None
 
     @cached_property
@@ -52,11 +52,11 @@ class Input:
         """A pipe is copied first, because a zip, a replay and a pod's log each need a second look."""
         if self._argument == "-":
             if sys.stdin is None or sys.stdin.isatty():
-                raise Unreadable("nothing is piped into it")
+                raise UnreadableFile("nothing is piped into it")
             return self._spooled(sys.stdin.buffer)
         path = Path(self._argument).expanduser()
         if not self._argument or not path.exists():
-            raise Unreadable("there is no such file or folder")
+            raise UnreadableFile("there is no such file or folder")
         if path.is_fifo():
             with path.open("rb") as pipe:
                 return self._spooled(pipe)
@@ -69,7 +69,7 @@ class Input:
             while chunk := pipe.read(limits.MIB):
                 copy.write(chunk)
                 if copy.tell() > limits.DUMP_BYTES:
-                    raise Unreadable(f"it is past the limit of {limits.size(limits.DUMP_BYTES)} for a pipe")
+                    raise UnreadableFile(f"it is past the limit of {limits.size(limits.DUMP_BYTES)} for a pipe")
         return path
 
     @cached_property
@@ -81,7 +81,7 @@ class Input:
             head = stream.read(512)
         for magic, format in _FOREIGN.items():
             if head.startswith(magic):
-                raise Unreadable(f"it is in {format} format, so unpack it first")
+                raise UnreadableFile(f"it is in {format} format, so unpack it first")
         if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             return Shape.ZIP
         return Shape.TAR if head[257:263] in (b"ustar\0", b"ustar ") else Shape.TEXT
@@ -93,18 +93,18 @@ class Input:
     def decompressed(self) -> io.BufferedIOBase:
         with self.path.open("rb") as file:
             head = file.read(8)
-        opener = next((each for magic, each in _DECOMPRESSORS.items() if head.startswith(magic)), open)
+        opener = next((open_as for magic, open_as in _DECOMPRESSORS.items() if head.startswith(magic)), open)
         return cast(io.BufferedIOBase, opener(self.path, "rb"))
 
-    def open(self) -> "io.BufferedReader[Guarded]":
-        return io.BufferedReader(Guarded(self.decompressed(), self.size))
+    def open(self) -> "io.BufferedReader[LimitedStream]":
+        return io.BufferedReader(LimitedStream(self.decompressed(), self.size))
 
     def close(self) -> None:
         if self._spool:
             self._spool.cleanup()
 
 
-class Guarded(io.RawIOBase):
+class LimitedStream(io.RawIOBase):
     """Holds a stream to its limit. Compressed data that is cut off is read up to the cut."""
 
     def __init__(self, stream: io.BufferedIOBase, compressed: int) -> None:
@@ -131,7 +131,7 @@ class Guarded(io.RawIOBase):
 
 
 def cause(error: BaseException) -> str:
-    if isinstance(error, Unreadable | OverExpanded):
+    if isinstance(error, UnreadableFile | OverExpanded):
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return error.strerror.lower()

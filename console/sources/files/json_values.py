@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from console.sources.files.limits import Malformed, TooDeep
-from console.sources.files.text import Text
+from console.sources.files.text import InputText
 
 _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(parse_constant=str)
 
 
-def json_values(text: Text) -> Iterator[tuple[bool, object]]:
+def json_values(text: InputText) -> Iterator[tuple[bool, object]]:
     """Each value, with whether it is an item. A list comes after its items, without them."""
     scanner = _Scanner(text)
     while scanner.peek():
@@ -41,7 +41,7 @@ def _items(scanner: "_Scanner") -> Iterator[tuple[bool, object]]:
 
 
 class _Scanner:
-    def __init__(self, text: Text) -> None:
+    def __init__(self, text: InputText) -> None:
         self._text = text
         self._buffer = ""
         self._at = 0

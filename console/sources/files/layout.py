@@ -18,7 +18,7 @@ _NAMESPACE = re.compile(rf"(?:.*/)?namespaces/([^/]+)/\1{_EXTENSION}")
 _GO_TIME = re.compile(r"^(\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d(?:\.\d+)?) ([+-]\d{4})", re.MULTILINE)
 
 
-class Spot(NamedTuple):
+class Location(NamedTuple):
     """What a file's path says that it holds."""
 
     root: str | None  # The top of the must-gather; None where the path does not prove that it is one.
@@ -27,15 +27,15 @@ class Spot(NamedTuple):
     is_list: bool
 
 
-def spot(name: str) -> Spot | None:
+def locate(name: str) -> Location | None:
     """None for a file that holds nothing that olmconsole reads, or is no part of a must-gather."""
     if match := _RESOURCE.fullmatch(name):
         root, namespace, group, plural, one = match.groups()
         if group == "pods" and one:
-            return Spot(root, kinds.POD, namespace, False)
+            return Location(root, kinds.POD, namespace, False)
         if kind := _KINDS.get((group, plural)):
-            return Spot(root, kind, namespace, not one and kind != kinds.NAMESPACE)
-    return Spot(None, kinds.NAMESPACE, None, False) if _NAMESPACE.fullmatch(name) else None
+            return Location(root, kind, namespace, not one and kind != kinds.NAMESPACE)
+    return Location(None, kinds.NAMESPACE, None, False) if _NAMESPACE.fullmatch(name) else None
 
 
 def is_pod_folder(path: str) -> bool:

@@ -13,15 +13,15 @@ SKIPPED_FLOOR = 8 * GIB  # Logs can compress very well, and cost little to pass 
 ARCHIVE_FILES = 2_000_000
 
 
-class Unreadable(Exception):
+class UnreadableFile(Exception):
     """Why one file cannot be read. The caller knows its name."""
 
 
-class Malformed(Unreadable):
+class Malformed(UnreadableFile):
     """Bad syntax, as against a limit that was passed."""
 
 
-class TooDeep(Unreadable):
+class TooDeep(UnreadableFile):
     def __init__(self) -> None:
         super().__init__(f"it is nested deeper than the limit of {NESTING} levels")
 

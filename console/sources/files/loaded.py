@@ -9,17 +9,17 @@ from console.model.clock import latest
 from console.model.events import Change
 from console.model.fields import Fields, Json
 from console.model.kinds import KINDS, OLM_GROUP, Key, known_kind
+from console.sources.files.coverage import FileCoverage
 from console.sources.files.documents import Documents, checked_change
-from console.sources.files.survey import Survey
-from console.sources.files.text import Text
+from console.sources.files.text import InputText
 
 
 class LoadedObjects:
     def __init__(self) -> None:
         self.changes: dict[Key, Change] = {}
         self._versions: dict[Key, int] = {}
-        self.dumped = Survey()
-        self.gathered = Survey()  # Kept apart: a must-gather's reach says nothing of a dump beside it.
+        self.dumped = FileCoverage()
+        self.gathered = FileCoverage()  # Kept apart: a must-gather's reach says nothing of a dump beside it.
         self.notices: list[str] = []
         self.other_kinds: set[str] = set()
         self.is_must_gather = False
@@ -59,13 +59,13 @@ class LoadedObjects:
 
     def add_dump(self, name: str, stream: IO[bytes], *, alone: bool) -> bool:
         """Whether it holds anything from Kubernetes. `alone` is for a file that is a whole input."""
-        text = Text(stream)
+        text = InputText(stream)
         documents, first, held = Documents(text), None, set[str]()
         try:
             for number, document in enumerate(documents):
                 if change := self.add(document):
                     held.add(change.record.key.kind)
-                    self.dumped.glimpse(change.record.key.kind)
+                    self.dumped.note_some(change.record.key.kind)
                     if number:
                         self.dumped.note(document)
                     else:

@@ -16,14 +16,14 @@ from console.model.kinds import Key
 from console.model.source import LogStream
 from console.model.text import listing
 from console.sources.files import limits
+from console.sources.files.coverage import merged_coverage
 from console.sources.files.documents import too_large
-from console.sources.files.gather import Gather
+from console.sources.files.folders import FolderReader
 from console.sources.files.inputs import Input, Shape
-from console.sources.files.limits import Unreadable
+from console.sources.files.limits import UnreadableFile
 from console.sources.files.loaded import LoadedObjects
 from console.sources.files.logs import GatheredLog
-from console.sources.files.playback import Playback, is_recording
-from console.sources.files.survey import coverage
+from console.sources.files.recordings import RecordingReader, is_recording
 
 _HINT = "Give a must-gather, a recording, or the output of `kubectl get sub,installplan,csv,og -A -o yaml`."
 
@@ -43,7 +43,7 @@ class FileSource:
     @property
     def is_recording(self) -> bool:
         """This looks into the files, and may raise CannotProceed."""
-        return bool(self._playbacks)
+        return bool(self._recordings)
 
     def start(self, emit: Emit) -> None:
         for event in self.events():
@@ -62,7 +62,7 @@ class FileSource:
                 yield Opened(self._info())
         loaded = self._loaded
         yield from map(Notice, loaded.notices)
-        streams = [playback.events() for playback in self._playbacks.values()]
+        streams = [recording.events() for recording in self._recordings.values()]
         if loaded.changes:
             time, changes = loaded.dated()
             view: list[Event] = [*changes, Synced(time)]
@@ -72,7 +72,7 @@ class FileSource:
             if isinstance(event, Synced):
                 if unsynced := unsynced - 1:
                     continue
-                yield from coverage(time, loaded.gathered, loaded.dumped)
+                yield from merged_coverage(time, loaded.gathered, loaded.dumped)
             yield event
 
     def logs(self, pod: Key, container: str, *, previous: bool = False) -> LogStream:
@@ -84,23 +84,23 @@ class FileSource:
             input.close()
 
     @cached_property
-    def _playbacks(self) -> dict[Input, Playback]:
-        playbacks = {}
+    def _recordings(self) -> dict[Input, RecordingReader]:
+        recordings = {}
         for input in self._inputs:
             with input.named_errors():
                 if is_recording(input):
-                    playbacks[input] = Playback(input)
-        return playbacks
+                    recordings[input] = RecordingReader(input)
+        return recordings
 
     def _info(self) -> SourceInfo:
         return structs.replace(self._described(), flags=self._flags)
 
     def _described(self) -> SourceInfo:
         name = listing((Path(input.name).name or input.name for input in self._inputs), 3)
-        if playbacks := list(self._playbacks.values()):
-            source = playbacks[0].header.at("source") if playbacks[0].header and len(playbacks) == 1 else None
+        if recordings := list(self._recordings.values()):
+            source = recordings[0].header.at("source") if recordings[0].header and len(recordings) == 1 else None
             if source is None:
-                still = all(playback.is_still for playback in playbacks)
+                still = all(recording.is_static for recording in recordings)
                 return SourceInfo("recording", name, Timing.SNAPSHOT if still else Timing.RECORDED)
             timing = Timing.SNAPSHOT if source.text("timing") == Timing.SNAPSHOT else Timing.RECORDED
             return SourceInfo("recording", source.text("name") or name, timing)
@@ -114,13 +114,13 @@ class FileSource:
         for input in sorted(self._inputs, key=lambda input: input.shape is not Shape.TEXT):
             yield Progress(f"Reading {input.name}")
             with input.named_errors():
-                if input in self._playbacks:
-                    self._playbacks[input].survey(loaded.dumped)
+                if input in self._recordings:
+                    self._recordings[input].infer_coverage(loaded.dumped)
                 elif input.shape is Shape.TEXT:
                     _load_dump(input, loaded)
                 else:
-                    yield from Gather(input, loaded).read()
-        recorded = any(each.header or not loaded.dumped.empty for each in self._playbacks.values())
+                    yield from FolderReader(input, loaded).read()
+        recorded = any(recording.header or not loaded.dumped.empty for recording in self._recordings.values())
         if not loaded.changes and not recorded:
             others = f", only {listing(sorted(loaded.other_kinds))}" if loaded.other_kinds else ""
             names = listing(input.name for input in self._inputs)
@@ -134,7 +134,7 @@ def _load_dump(input: Input, loaded: LoadedObjects) -> None:
     with input.open() as stream:
         found = loaded.add_dump(input.name, stream, alone=True)
         if stream.raw.cut_off:
-            raise Unreadable("it is cut off")
+            raise UnreadableFile("it is cut off")
     if not found:
         problem = f"There are no Kubernetes objects in {input.name}."
         raise CannotProceed(" ".join((problem, *loaded.notices[-1:])), _HINT)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from console.sources.files import limits
-from console.sources.files.limits import Unreadable
+from console.sources.files.limits import UnreadableFile
 
 _CHUNK = 64 * limits.KIB
 _MOST_ERRORS = 20
@@ -23,7 +23,7 @@ _NOISE = re.compile(
 )
 
 
-class Text:
+class InputText:
     """Line numbers are those of the file: a line of noise is left empty."""
 
     def __init__(self, stream: IO[bytes]) -> None:
@@ -64,12 +64,12 @@ class Text:
         if not chunk:
             return ""
         if not self.length and "\0" in chunk[:512]:
-            raise Unreadable("it is binary, and neither an archive nor YAML or JSON")
+            raise UnreadableFile("it is binary, and neither an archive nor YAML or JSON")
         self.length += len(chunk)
         self.has_hard_spaces |= ":\xa0" in chunk
         self._since_object += len(chunk)
         if self._since_object > limits.OBJECT_BYTES:
-            raise Unreadable(f"one object in it is past the size limit of {limits.size(limits.OBJECT_BYTES)}")
+            raise UnreadableFile(f"one object in it is past the size limit of {limits.size(limits.OBJECT_BYTES)}")
         margin, self._at_margin = "\n" if self._at_margin else " ", chunk.endswith("\n")
         return _NOISE.sub(self._blank, margin + chunk)[1:] or "\n"
 

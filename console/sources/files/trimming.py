@@ -1,7 +1,7 @@
 """Cuts from an object's YAML, before it is parsed, the bulk that would be dropped afterwards.
 
 Copies and CRDs are most of a must-gather's OLM files. `oc` writes block style with fixed indentation, so a
-block ends at the next line that is indented no further. Text in any other style is left as it is.
+block ends at the next line that is indented no further. InputText in any other style is left as it is.
 """
 
 import re

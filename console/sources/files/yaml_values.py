@@ -11,8 +11,8 @@ import yaml
 from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 
 from console.sources.files import limits
-from console.sources.files.limits import Malformed, TooDeep, Unreadable
-from console.sources.files.text import Text
+from console.sources.files.limits import Malformed, TooDeep, UnreadableFile
+from console.sources.files.text import InputText
 
 _WORDS: dict[str, object] = {
     spelling: value
@@ -26,10 +26,10 @@ _WORDS: dict[str, object] = {
 }
 
 
-def yaml_values(text: Text) -> Iterator[tuple[bool, object]]:
+def yaml_values(text: InputText) -> Iterator[tuple[bool, object]]:
     """Each document, with whether it is an item. A list comes after its items, without them."""
     try:
-        yield from _Builder(text).documents()
+        yield from _YamlBuilder(text).documents()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 0
         problem = " ".join(filter(None, (error.problem, error.context)))
@@ -44,8 +44,8 @@ def yaml_values(text: Text) -> Iterator[tuple[bool, object]]:
         raise Malformed(f"it is not valid YAML at byte {error.position}: {error.reason}") from None
 
 
-class _Builder:
-    def __init__(self, text: Text) -> None:
+class _YamlBuilder:
+    def __init__(self, text: InputText) -> None:
         self._next: Any = yaml.CBaseLoader(text).get_event
         self._anchors: dict[str, tuple[object, int]] = {}  # With the length of each, written out.
         self._aliased = 0
@@ -148,5 +148,5 @@ def _merged(mapping: dict[str, object]) -> dict[str, object]:
     return mapping
 
 
-def _at(event: Any, problem: str) -> Unreadable:
-    return Unreadable(f"line {event.start_mark.line + 1} {problem}")
+def _at(event: Any, problem: str) -> UnreadableFile:
+    return UnreadableFile(f"line {event.start_mark.line + 1} {problem}")

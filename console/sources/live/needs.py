@@ -15,7 +15,7 @@ from console.model.serving import ApiService, ValidatingWebhooks
 from console.model.subscription import Subscription
 from console.model.workloads import Deployment
 
-_DECIDING = (Subscription, Csv, CatalogSource, OperatorGroup, Namespace, ApiService, ValidatingWebhooks)
+_RELEVANT = (Subscription, Csv, CatalogSource, OperatorGroup, Namespace, ApiService, ValidatingWebhooks)
 _PACKAGES_API = Key(kinds.API_SERVICE, "", f"v1.{KINDS[kinds.PACKAGE_MANIFEST].group}")
 
 _R = TypeVar("_R", bound=Record)
@@ -28,11 +28,11 @@ class PackageQuery(NamedTuple):
 
 class PackageNeed(NamedTuple):
     subscriber: str  # The Subscription's namespace, where its owner may read what they cannot elsewhere.
-    stamp: Hashable  # When this changes, the answer may have.
+    fingerprint: Hashable  # When this changes, the answer may have.
 
 
 class Needs:
-    """`note` is called from the feeds' threads, and the rest from the one that plans."""
+    """`note` is called from the reflectors' threads, and the rest from the one that plans."""
 
     def __init__(self, namespace: str | None) -> None:
         self._namespace = namespace
@@ -40,7 +40,7 @@ class Needs:
 
     def note(self, change: Change) -> bool:
         """Whether this may change what is needed."""
-        return isinstance(change.record, _DECIDING) and self.note_olm(change)
+        return isinstance(change.record, _RELEVANT) and self.note_olm(change)
 
     def note_olm(self, change: Change) -> bool:
         """Also for OLM's own Deployments, which are the only ones to be given here."""
@@ -51,11 +51,11 @@ class Needs:
         records[record.key] = record
         return True
 
-    def homes(self) -> set[str]:
+    def namespaces(self) -> set[str]:
         """Where an operator, a catalog or OLM runs. The last two can be the cause of a fault anywhere."""
         hooks = self._all(ValidatingWebhooks) + self._all(ValidatingWebhooks, kinds.MUTATING_WEBHOOKS)
-        services = [hook.service for each in hooks if each.labelled_csv for hook in each.webhooks]
-        services += (each.service for each in self._all(ApiService) if each.labelled_csv)
+        services = [hook.service for config in hooks if config.labelled_csv for hook in config.webhooks]
+        services += (api.service for api in self._all(ApiService) if api.labelled_csv)
         places = [
             *self._reported(Subscription),
             *self._reported(Csv),
@@ -65,10 +65,10 @@ class Needs:
         served = {service.namespace for service in services if service}
         if self._namespace:
             served = {self._namespace}
-        return ({each.namespace for each in places} | served) - {""}
+        return ({record.namespace for record in places} | served) - {""}
 
     def targets(self) -> set[str]:
-        """Where the operators of groups that are not global need rights."""
+        """Where the operators of groups that are not global need permissions."""
         installed = {csv.namespace for csv in self._all(Csv)}
         found: set[str] = set()
         for group in self._all(OperatorGroup):
@@ -91,25 +91,28 @@ class Needs:
         return {crd for csv in self._reported(Csv) for hook in csv.webhooks for crd in hook.conversion_crds}
 
     def packages(self) -> dict[PackageQuery, PackageNeed]:
-        api = next((each for each in self._all(ApiService) if each.key == _PACKAGES_API), None)
+        api = next((api for api in self._all(ApiService) if api.key == _PACKAGES_API), None)
         catalogs = {
-            each.key: (each.uid, each.image, each.state, each.last_connect) for each in self._all(CatalogSource)
+            catalog.key: (catalog.uid, catalog.image, catalog.state, catalog.last_connect)
+            for catalog in self._all(CatalogSource)
         }
         subscriptions = self._reported(Subscription)
         # Old OLM writes no condition when it cannot resolve.
         unresolved = {
-            each.catalog.namespace for each in subscriptions if each.raised("ResolutionFailed") or not each.csv_keys
+            subscription.catalog.namespace
+            for subscription in subscriptions
+            if subscription.raised("ResolutionFailed") or not subscription.csv_keys
         }
         needs = {}
-        for each in subscriptions:
-            where = each.catalog.namespace
-            stamp = (
+        for subscription in subscriptions:
+            where = subscription.catalog.namespace
+            fingerprint = (
                 api and (api.uid, bool(api.raised("Available"))),
                 frozenset(item for item in catalogs.items() if item[0].namespace == where),
             )
-            if where in unresolved or each.package:
-                query = PackageQuery(where, "" if where in unresolved else each.package)
-                needs[query] = PackageNeed(each.namespace, stamp)
+            if where in unresolved or subscription.package:
+                query = PackageQuery(where, "" if where in unresolved else subscription.package)
+                needs[query] = PackageNeed(subscription.namespace, fingerprint)
         return needs
 
     def _reported(self, type: type[_R]) -> list[_R]:

@@ -45,7 +45,7 @@ def line_of(event: Covered | Synced | Heartbeat | Notice) -> Json:
 def event_of(line: Fields, time: float) -> Covered | Synced | Heartbeat | Notice | None:
     """None for a line that this version does not know."""
     if covered := line.at("coverage"):
-        status = next((each for each in Read if each == covered.text("status")), Read.PARTIAL)
+        status = next((read for read in Read if read == covered.text("status")), Read.PARTIAL)
         return Covered(time, covered.text("kind"), covered.text("namespace") or None, status, covered.text("detail"))
     if line.text("notice"):
         return Notice(line.text("notice"))

@@ -6,7 +6,7 @@ from console.model.errors import CannotProceed
 from console.model.events import change
 from console.model.kinds import Key
 from console.model.parsing import key_of
-from console.sources.files.layout import spot
+from console.sources.files.layout import locate
 from console.sources.files.source import FileSource
 from console.sources.files.trimming import trimmed
 from tests.builders import HOME, NOW, copy_of, csv, deployment, obj, subscription
@@ -130,10 +130,10 @@ def test_cutting_the_bulk_of_copies_and_crds_changes_nothing(tmp_path):
 def test_cutting_the_bulk_changes_nothing_in_a_real_must_gather(shared_data, monkeypatch):
     path = shared_data / "must-gather" / "failed-plan-2021.tar.xz"
     cut = Loaded(path).events
-    monkeypatch.setattr("console.sources.files.gather.trimmed", lambda kind, data: data)
+    monkeypatch.setattr("console.sources.files.folders.trimmed", lambda kind, data: data)
     assert Loaded(path).events == cut
 
 
 def test_a_namespace_may_be_named_like_a_folder_of_the_layout():
-    assert spot("x/namespaces/namespaces/apps/deployments.yaml")[1:] == (kinds.DEPLOYMENT, "namespaces", True)
-    assert spot("x/cluster-scoped-resources/core/namespaces/pods.yaml")[1:] == (kinds.NAMESPACE, None, False)
+    assert locate("x/namespaces/namespaces/apps/deployments.yaml")[1:] == (kinds.DEPLOYMENT, "namespaces", True)
+    assert locate("x/cluster-scoped-resources/core/namespaces/pods.yaml")[1:] == (kinds.NAMESPACE, None, False)

@@ -7,21 +7,21 @@ from console.kube.options import ConnectOptions
 from console.model import kinds
 from console.model.events import Change, Covered, Read
 from console.session.session import Session
-from console.sources.live.link import Pace
+from console.sources.live.context import Intervals
 from console.sources.live.source import LiveSource
 from tests.apiserver.waiting import eventually
 
-QUICK = Pace(first_pause=0.02, longest_pause=0.3, forbidden_pause=0.3, packages=20, packages_lag=600)
+QUICK = Intervals(first_pause=0.02, longest_pause=0.3, forbidden_pause=0.3, packages=20, packages_lag=600)
 
 
 class Watcher:
     """A live source feeding the real pipeline, with every event kept."""
 
-    def __init__(self, kubeconfig, namespace=None, follow=True, options=None, **pace):
+    def __init__(self, kubeconfig, namespace=None, follow=True, options=None, **intervals):
         self.cluster = connect(ConnectOptions(kubeconfig=str(kubeconfig), **options or {}))
         self.pauses = []
         self.cluster.transport.pause = self.pauses.append
-        source = LiveSource(self.cluster, namespace, follow=follow, pace=replace(QUICK, **pace))
+        source = LiveSource(self.cluster, namespace, follow=follow, intervals=replace(QUICK, **intervals))
         self.session = Session(source, namespace)
         self.events = []
         self.session.observe(self._keep)

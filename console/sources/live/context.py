@@ -10,7 +10,7 @@ _LISTS_AT_ONCE = 10
 
 
 @dataclass(frozen=True)
-class Pace:
+class Intervals:
     """Every wait, in seconds."""
 
     sentinel_watch: int = 25  # A watch that dies in silence is found when it fails to end.
@@ -25,14 +25,14 @@ class Pace:
 
 
 @dataclass(frozen=True)
-class Link:
+class WatchContext:
     cluster: KubeCluster
-    pace: Pace
-    doubt: Callable[[], None]  # Called when a watch has hung, since then they all may have.
-    news: threading.Event = field(default_factory=threading.Event)  # What to read may have changed.
+    intervals: Intervals
+    mark_stale: Callable[[], None]  # Called when a watch has hung, since then they all may have.
+    changed: threading.Event = field(default_factory=threading.Event)  # What to read may have changed.
     watching: threading.Event = field(default_factory=threading.Event)
     closed: threading.Event = field(default_factory=threading.Event)
-    turn: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(_LISTS_AT_ONCE))
+    list_slots: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(_LISTS_AT_ONCE))
     crashes: list[Exception] = field(default_factory=list)
 
     def spawn(self, name: str, run: Callable[[], None]) -> None:
@@ -41,7 +41,7 @@ class Link:
                 run()
             except Exception as error:
                 self.crashes.append(error)
-                self.news.set()
+                self.changed.set()
 
         # As a daemon: a request that hangs must not keep the program from ending.
         threading.Thread(target=guarded, name=f"live {name}", daemon=True).start()

@@ -16,20 +16,20 @@ _WORST_FIRST = (Read.STALE, Read.FAILED, Read.FORBIDDEN, Read.PARTIAL, Read.NOT_
 _HEARTBEAT = 1.0
 
 
-class _Entry(NamedTuple):
+class _Cached(NamedTuple):
     change: Change
     version: str
     part: str
 
 
-class Ledger:
+class Cache:
     """A kind may be read in parts, each named by its label selector, and objects move between them."""
 
     def __init__(self, emit: Emit, clock: Clock) -> None:
         self._emit = emit
         self._clock = clock
         self._lock = threading.Lock()
-        self._entries: dict[str, dict[str, dict[Key, _Entry]]] = {}  # By kind and namespace.
+        self._entries: dict[str, dict[str, dict[Key, _Cached]]] = {}  # By kind and namespace.
         self._parts: dict[str, set[str]] = {}
         self._reads: dict[tuple[str, str | None], dict[str, tuple[Read, str]]] = {}
         self._last_heartbeat = 0.0
@@ -52,7 +52,7 @@ class Ledger:
                 self._remove(known.change)
             elif known:
                 added = structs.replace(added, type="MODIFIED")
-            self._entries.setdefault(key.kind, {}).setdefault(key.namespace, {})[key] = _Entry(added, version, part)
+            self._entries.setdefault(key.kind, {}).setdefault(key.namespace, {})[key] = _Cached(added, version, part)
             self._emit(added)
         return key
 
@@ -63,7 +63,7 @@ class Ledger:
                 if known and known.part == part:
                     self._remove(last)
 
-    def hand_over(self, key: Key, part: str) -> None:
+    def move(self, key: Key, part: str) -> None:
         """The object has left this part for the other, whose own word of it is on its way."""
         with self._lock:
             if (known := self._find(key)) and known.part == part:
@@ -72,13 +72,13 @@ class Ledger:
 
     def keep_only(self, kind: str, namespace: str | None, keys: Collection[Key | None], part: str = "") -> None:
         with self._lock:
-            shelf = self._entries.get(kind, {})
-            for bucket in list(shelf.values()) if namespace is None else [shelf.get(namespace, {})]:
+            by_namespace = self._entries.get(kind, {})
+            for bucket in list(by_namespace.values()) if namespace is None else [by_namespace.get(namespace, {})]:
                 for key, entry in list(bucket.items()):
                     if entry.part == part and key not in keys:
                         self._remove(entry.change)
 
-    def cover(self, kind: str, namespace: str | None, status: Read, detail: str = "", part: str = "") -> None:
+    def set_coverage(self, kind: str, namespace: str | None, status: Read, detail: str = "", part: str = "") -> None:
         """A kind is as well read as its worst part."""
         with self._lock:
             before = self.coverage(kind, namespace)
@@ -87,7 +87,7 @@ class Ledger:
             if after and after != before:
                 self._emit(Covered(self._clock.now(), kind, namespace, *after))
 
-    def uncover(self, kind: str, namespace: str) -> None:
+    def clear_coverage(self, kind: str, namespace: str) -> None:
         """From now on the namespace is known only as well as all others are."""
         with self._lock:
             if self._reads.pop((kind, namespace), None):
@@ -107,19 +107,19 @@ class Ledger:
             self._last_heartbeat = now
             self._emit(Heartbeat(now))
 
-    def _find(self, key: Key) -> _Entry | None:
+    def _find(self, key: Key) -> _Cached | None:
         return self._entries.get(key.kind, {}).get(key.namespace, {}).get(key)
 
     def _remove(self, last: Change) -> None:
         key = last.record.key
-        shelf = self._entries[key.kind]
-        del shelf[key.namespace][key]
-        if not shelf[key.namespace]:
-            del shelf[key.namespace]
+        by_namespace = self._entries[key.kind]
+        del by_namespace[key.namespace][key]
+        if not by_namespace[key.namespace]:
+            del by_namespace[key.namespace]
         self._emit(structs.replace(last, time=self._clock.now(), type="DELETED"))
 
 
-def _is_outdated(known: _Entry, added: Change, version: str, part: str) -> bool:
+def _is_outdated(known: _Cached, added: Change, version: str, part: str) -> bool:
     if known.part != part:
         # Two watches keep no common order.
         return version_order(version) < version_order(known.version)

@@ -4,17 +4,17 @@ from console.model import kinds
 from console.model.errors import CannotProceed
 from console.model.events import Notice, Read
 from console.model.text import listing
-from console.sources.live.ledger import Ledger
+from console.sources.live.cache import Cache
 
 ESSENTIAL = (kinds.SUBSCRIPTION, kinds.CSV)
 DECIDING = frozenset({*ESSENTIAL, kinds.CLUSTER_EXTENSION})
 
 
-def verdict(ledger: Ledger, cluster: str, fallback: str, *, chosen: bool) -> Notice | None:
+def require_olm(cache: Cache, cluster: str, fallback: str, *, chosen: bool) -> Notice | None:
     """Raise if it is not. `chosen` says that the user named the fallback namespace."""
 
     def read(kind: str, namespace: str | None = None) -> tuple[Read, str]:
-        return ledger.coverage(kind, namespace) or ledger.coverage(kind, None) or (Read.FAILED, "")
+        return cache.coverage(kind, namespace) or cache.coverage(kind, None) or (Read.FAILED, "")
 
     best = [read(kind, fallback) for kind in ESSENTIAL]
     statuses = {status for status, _ in best}
@@ -30,7 +30,7 @@ def verdict(ledger: Ledger, cluster: str, fallback: str, *, chosen: bool) -> Not
         forbidden = Read.FORBIDDEN in statuses
         raise CannotProceed(
             f"Neither Subscriptions nor CSVs can be read on {cluster}: {why.rstrip('.')}.",
-            "Name a namespace that you may read with -n, or ask for the right to list them." if forbidden else "",
+            "Name a namespace that you may read with -n, or ask for permission to list them." if forbidden else "",
         )
     narrowed = [
         f"{kind}s" for kind in ESSENTIAL if read(kind)[0] is Read.FORBIDDEN and read(kind, fallback)[0] is Read.COMPLETE

@@ -11,7 +11,7 @@ from console.model.masking import masked_text
 from console.model.text import count, listing
 
 
-class Checked(NamedTuple):
+class ClusterResult(NamedTuple):
     name: str
     snapshot: Snapshot | None
     error: str = ""  # Why there is no snapshot.
@@ -30,7 +30,7 @@ def without_credentials(snapshot: Snapshot, *, show_env: bool) -> Snapshot:
     return structs.replace(snapshot, findings=tuple(map(safe_finding, snapshot.findings)))
 
 
-def fleet_table(fleet: Sequence[Checked]) -> list[tuple[str, ...]]:
+def fleet_table(fleet: Sequence[ClusterResult]) -> list[tuple[str, ...]]:
     """The headings, then a row for each cluster."""
     rows: list[tuple[str, ...]] = [("Cluster", "Operators", "Errors", "Warnings", "Result")]
     for name, snapshot, error in fleet:
@@ -44,7 +44,7 @@ def fleet_table(fleet: Sequence[Checked]) -> list[tuple[str, ...]]:
     return rows
 
 
-def fleet_verdict(fleet: Sequence[Checked]) -> str:
-    unread = sum(each.snapshot is None for each in fleet)
-    failing = sum(bool(each.snapshot and each.snapshot.fails(Severity.WARNING)) for each in fleet)
+def fleet_totals(fleet: Sequence[ClusterResult]) -> str:
+    unread = sum(cluster.snapshot is None for cluster in fleet)
+    failing = sum(bool(cluster.snapshot and cluster.snapshot.fails(Severity.WARNING)) for cluster in fleet)
     return f"{count(len(fleet), 'cluster')}: {failing} with errors or warnings, {unread} not read."

@@ -19,11 +19,11 @@ from console.model.subscription import Subscription
 from console.sources.files import limits
 from console.sources.files.documents import Documents, kinds_named
 from console.sources.files.inputs import DAMAGE, Input, Shape, cause
-from console.sources.files.layout import Spot, end_time, spot
-from console.sources.files.limits import Unreadable
+from console.sources.files.layout import Location, end_time, locate
+from console.sources.files.limits import UnreadableFile
 from console.sources.files.loaded import LoadedObjects
-from console.sources.files.members import Member, members
-from console.sources.files.text import Text
+from console.sources.files.members import FolderMember, members
+from console.sources.files.text import InputText
 from console.sources.files.trimming import trimmed
 
 # The bulk of a must-gather. As on a live cluster, they are read only where an operator lives.
@@ -36,15 +36,15 @@ _PEEK = 4 * limits.MIB
 _PACKED = re.compile(r"\.(tar|t?gz|t?xz|zip|jsonl)$")
 
 
-class Gather:
+class FolderReader:
     def __init__(self, input: Input, loaded: LoadedObjects) -> None:
         self._input = input
         self._loaded = loaded
-        self._survey = loaded.gathered
+        self._coverage = loaded.gathered
         self._roots: tuple[str, ...] = ()
-        self._homes: set[str | None] = set()
-        self._local: dict[str | None, list[tuple[Member, Spot]]] = defaultdict(list)
-        self._loose: list[Member] = []
+        self._operator_namespaces: set[str | None] = set()
+        self._local: dict[str | None, list[tuple[FolderMember, Location]]] = defaultdict(list)
+        self._loose: list[FolderMember] = []
         self._packed = ""
         self._found = False
 
@@ -52,15 +52,15 @@ class Gather:
         with members(self._input) as files:
             try:
                 for number, member in enumerate(files, 1):
-                    self._sort(member)
+                    self._classify(member)
                     if number % 200 == 0:
                         yield Progress(f"Reading {self._input.name}", number)
-            except (Unreadable, *DAMAGE) as error:
+            except (UnreadableFile, *DAMAGE) as error:
                 if not (self._found or self._loose):
                     raise
                 self._loaded.notices.append(f"Only part of {self._input.name} was read: {cause(error)}.")
-                for survey in (self._survey, self._loaded.dumped):
-                    survey.ruined(f"only part of {self._input.name} was read")
+                for coverage in (self._coverage, self._loaded.dumped):
+                    coverage.truncated(f"only part of {self._input.name} was read")
             for member in self._loose:
                 if not member.name.startswith(self._roots):
                     self._read_loose(member)
@@ -68,91 +68,93 @@ class Gather:
         if not self._found:
             inside = f"; give --from the file {self._packed} itself" if self._packed else ""
             broken = f" that can be read. {self._loaded.notices[0][:-1]}" if self._loaded.notices else ""
-            raise Unreadable(f"it holds no Kubernetes objects{broken or inside}")
+            raise UnreadableFile(f"it holds no Kubernetes objects{broken or inside}")
 
-    def _sort(self, member: Member) -> None:
+    def _classify(self, member: FolderMember) -> None:
         base = member.name.rpartition("/")[2]
         if base.startswith("._"):
             return  # macOS adds one beside each file that it packs.
         if base == "timestamp":
-            with suppress(Unreadable, *DAMAGE), member.open() as stream:
-                self._loaded.ended = latest(self._loaded.ended, end_time(Text(stream).read()))
+            with suppress(UnreadableFile, *DAMAGE), member.open() as stream:
+                self._loaded.ended = latest(self._loaded.ended, end_time(InputText(stream).read()))
         elif not base.lower().endswith((".yaml", ".yml", ".json")):
             self._packed = self._packed or (member.name if _PACKED.search(base) else "")
-        elif where := spot(member.name):
+        elif where := locate(member.name):
             if where.root is not None and where.root not in self._roots:
                 self._roots += (where.root,)
                 self._loaded.is_must_gather = True
-            if where.kind in _LOCAL_KINDS and where.namespace not in self._homes:
-                self._survey.glimpse(where.kind)
-                self._local[where.namespace].append((member.held(), where))
+            if where.kind in _LOCAL_KINDS and where.namespace not in self._operator_namespaces:
+                self._coverage.note_some(where.kind)
+                self._local[where.namespace].append((member.buffered(), where))
             else:
                 self._read_placed(member, where)
         elif not member.name.startswith(self._roots):
-            self._loose.append(member.held())
+            self._loose.append(member.buffered())
 
     def _read_local(self) -> None:
-        self._homes |= {_home(change.record) for change in self._loaded.changes.values()}
+        self._operator_namespaces |= {_operator_namespace(change.record) for change in self._loaded.changes.values()}
         for namespace, files in self._local.items():
             deployments = (_start_of(member) for member, where in files if where.kind == kinds.DEPLOYMENT)
-            if namespace in self._homes or any(each in data for data in deployments for each in _TRACES_OF_OLM):
+            if namespace in self._operator_namespaces or any(
+                trace in data for data in deployments for trace in _TRACES_OF_OLM
+            ):
                 for member, where in files:
                     self._read_placed(member, where)
 
-    def _read_placed(self, member: Member, where: Spot) -> None:
+    def _read_placed(self, member: FolderMember, where: Location) -> None:
         try:
             with member.open() as stream:
-                documents = Documents(Text(_without_bulk(stream, where)))
+                documents = Documents(InputText(_without_bulk(stream, where)))
                 for document in documents:
                     self._found = True
                     if (change := self._loaded.add(document)) is None:
                         continue
                     kind = change.record.key.kind
-                    self._homes.add(_home(change.record))
+                    self._operator_namespaces.add(_operator_namespace(change.record))
                     # `oc` collects OLM's kinds throughout, and others only where something refers to them.
                     if KINDS[kind].group.endswith((kinds.OLM_GROUP, "operatorframework.io")):
-                        self._survey.note(document)
-                    self._survey.glimpse(kind)
+                        self._coverage.note(document)
+                    self._coverage.note_some(kind)
             if documents.incomplete or not (documents.bare or documents.lists):
-                raise Unreadable(documents.incomplete or "it holds no Kubernetes object")
-        except (Unreadable, *DAMAGE) as error:
-            self._survey.damaged(where.kind, where.namespace, self._report(member, error))
+                raise UnreadableFile(documents.incomplete or "it holds no Kubernetes object")
+        except (UnreadableFile, *DAMAGE) as error:
+            self._coverage.damaged(where.kind, where.namespace, self._report(member, error))
         else:
             if where.is_list and documents.lists and KINDS[where.kind].namespaced == bool(where.namespace):
-                self._survey.listed(where.kind, where.namespace)
+                self._coverage.listed(where.kind, where.namespace)
 
-    def _read_loose(self, member: Member) -> None:
+    def _read_loose(self, member: FolderMember) -> None:
         try:
             with member.open() as stream:
                 self._found |= self._loaded.add_dump(self._name(member), stream, alone=False)
-        except (Unreadable, *DAMAGE) as error:
+        except (UnreadableFile, *DAMAGE) as error:
             why = self._report(member, error)
             for kind in kinds_named(_start_of(member).decode(errors="replace")):
                 self._loaded.dumped.damaged(kind, None, why)
 
-    def _report(self, member: Member, error: BaseException) -> str:
+    def _report(self, member: FolderMember, error: BaseException) -> str:
         self._loaded.notices.append(f"Cannot read {self._name(member)}: {cause(error)}.")
         return f"{self._name(member)} cannot be read"
 
-    def _name(self, member: Member) -> str:
+    def _name(self, member: FolderMember) -> str:
         top = f"{self._input.path.resolve().as_posix()}/" if self._input.shape is Shape.FOLDER else "./"
         return member.name.removeprefix(top)
 
 
-def _home(record: Record) -> str:
+def _operator_namespace(record: Record) -> str:
     """The namespace in which this object makes workloads matter, if any."""
     if isinstance(record, Subscription | CatalogSource) or (isinstance(record, Csv) and not record.is_copy):
         return record.namespace
     return record.install_namespace if isinstance(record, ClusterExtension) else ""
 
 
-def _start_of(member: Member) -> bytes:
-    with suppress(Unreadable, *DAMAGE), member.open() as stream:
+def _start_of(member: FolderMember) -> bytes:
+    with suppress(UnreadableFile, *DAMAGE), member.open() as stream:
         return stream.read(_PEEK)
     return b""
 
 
-def _without_bulk(stream: IO[bytes], where: Spot) -> IO[bytes]:
+def _without_bulk(stream: IO[bytes], where: Location) -> IO[bytes]:
     if where.is_list or where.kind not in (kinds.CSV, kinds.CRD):
         return stream
     data = b"".join(iter(lambda: stream.read(limits.MIB) if stream.tell() <= limits.OBJECT_BYTES else b"", b""))

@@ -10,61 +10,61 @@ from console.model.errors import ApiError
 from console.model.events import Read
 from console.model.kinds import CRD, Key
 from console.model.parsing import key_of
-from console.sources.live.feed import unread_status
-from console.sources.live.ledger import Ledger
-from console.sources.live.link import Link
+from console.sources.live.cache import Cache
+from console.sources.live.context import WatchContext
+from console.sources.live.reflector import unread_status
 
 
-class Announcements:
+class CrdWatch:
     """Calls back with the name of each CRD that changes, or with None when any of them may have."""
 
-    def __init__(self, link: Link, announce: Callable[[str | None], None]) -> None:
-        self._link = link
-        self._announce = announce
+    def __init__(self, context: WatchContext, crd_changed: Callable[[str | None], None]) -> None:
+        self._context = context
+        self._crd_changed = crd_changed
         self._watch: Watch | None = None
-        link.spawn("CRD watch", self._run)
+        context.spawn("CRD watch", self._run)
 
     def interrupt(self) -> None:
         if watch := self._watch:
             watch.interrupt()
 
     def _run(self) -> None:
-        link, pace = self._link, self._link.pace
-        backoff, version = Backoff(pace.first_pause, pace.longest_pause), ""
-        while not link.closed.is_set():
+        context, intervals = self._context, self._context.intervals
+        backoff, version = Backoff(intervals.first_pause, intervals.longest_pause), ""
+        while not context.closed.is_set():
             began = time.monotonic()
             try:
                 if not version:
-                    version = link.cluster.reader.present_version(CRD)
-                    self._announce(None)
+                    version = context.cluster.reader.present_version(CRD)
+                    self._crd_changed(None)
                 query = Query(CRD, metadata_only=True)
-                self._watch = watch = link.cluster.reader.watch(query, version, pace.watch, pace.grace)
-                for event in () if link.closed.is_set() else watch:
+                self._watch = watch = context.cluster.reader.watch(query, version, intervals.watch, intervals.grace)
+                for event in () if context.closed.is_set() else watch:
                     version = version_of(event.object)
                     if event.type != "BOOKMARK":
-                        self._announce(key_of(event.object).name)
+                        self._crd_changed(key_of(event.object).name)
                 watch.close()
             except ApiError as error:
                 version = ""
-                if error.status == 403 and not link.closed.wait(pace.forbidden_pause):
-                    self._announce(None)
-            if time.monotonic() - began > pace.longest_pause:
+                if error.status == 403 and not context.closed.wait(intervals.forbidden_pause):
+                    self._crd_changed(None)
+            if time.monotonic() - began > intervals.longest_pause:
                 backoff.reset()
-            link.closed.wait(backoff.next())
+            context.closed.wait(backoff.next())
 
 
 class ConversionCrds:
     """The few that are read whole: those that a CSV's conversion webhook names."""
 
-    def __init__(self, link: Link, ledger: Ledger) -> None:
-        self._link = link
-        self._ledger = ledger
+    def __init__(self, context: WatchContext, cache: Cache) -> None:
+        self._context = context
+        self._cache = cache
         self._wanted: Set[str] = frozenset()
         self._tried: Set[str] | None = None
         self._fresh: set[str] = set()
         self._wake = threading.Event()
-        self.nudge = self._wake.set
-        link.spawn(CRD, self._run)
+        self.wake = self._wake.set
+        context.spawn(CRD, self._run)
 
     @property
     def settled(self) -> bool:
@@ -75,7 +75,7 @@ class ConversionCrds:
             self._wanted = names
             self._wake.set()
 
-    def announce(self, name: str | None) -> None:
+    def crd_changed(self, name: str | None) -> None:
         if name is None:
             self._fresh.clear()
         elif name in self._wanted:
@@ -83,11 +83,11 @@ class ConversionCrds:
         self._wake.set()
 
     def _run(self) -> None:
-        pace, found = self._link.pace, set[str]()
-        backoff = Backoff(pace.first_pause, pace.forbidden_pause)
+        intervals, found = self._context.intervals, set[str]()
+        backoff = Backoff(intervals.first_pause, intervals.forbidden_pause)
         while True:
             self._wake.clear()
-            if self._link.closed.is_set():
+            if self._context.closed.is_set():
                 return
             wanted, pause = self._wanted, None
             read = (Read.PARTIAL, "read only where a CSV's conversion webhook names it")
@@ -95,15 +95,15 @@ class ConversionCrds:
             try:
                 for name in sorted(wanted - self._fresh):
                     self._fresh.add(name)
-                    document = self._link.cluster.get(Key(CRD, "", name))
-                    found = found | {name} if document and self._ledger.put(document) else found - {name}
+                    document = self._context.cluster.get(Key(CRD, "", name))
+                    found = found | {name} if document and self._cache.put(document) else found - {name}
                 backoff.reset()
             except ApiError as error:
                 self._fresh.discard(name)
                 read, pause = (unread_status(error), str(error)), backoff.next()
             found &= wanted
-            self._ledger.keep_only(CRD, None, {Key(CRD, "", each) for each in found})
-            self._ledger.cover(CRD, None, *read)
+            self._cache.keep_only(CRD, None, {Key(CRD, "", crd) for crd in found})
+            self._cache.set_coverage(CRD, None, *read)
             self._tried = wanted
-            self._link.news.set()
+            self._context.changed.set()
             self._wake.wait(pause)

@@ -12,16 +12,16 @@ from console.model.errors import ApiError
 _CHUNK = 1 << 16
 
 
-class Answer:
+class Response:
     """A successful response whose body is still to be read."""
 
-    def __init__(self, response: urllib3.BaseHTTPResponse, failure: Callable[[Exception], ApiError]) -> None:
-        self._response = response
+    def __init__(self, raw: urllib3.BaseHTTPResponse, failure: Callable[[Exception], ApiError]) -> None:
+        self._raw = raw
         self._failure = failure
 
     def chunks(self) -> Iterator[bytes]:
         try:
-            while chunk := self._response.read1(_CHUNK, decode_content=True):
+            while chunk := self._raw.read1(_CHUNK, decode_content=True):
                 yield chunk
         except (HTTPError, OSError) as error:
             raise self._failure(error) from None
@@ -40,15 +40,15 @@ class Answer:
         if any(begun):
             yield b"".join(begun)
 
-    def bear_silence(self, seconds: float) -> None:
-        if (connection := self._response.connection) and (sock := getattr(connection, "sock", None)):
+    def set_read_timeout(self, seconds: float) -> None:
+        if (connection := self._raw.connection) and (sock := getattr(connection, "sock", None)):
             sock.settimeout(None if math.isinf(seconds) else seconds)
 
     def interrupt(self) -> None:
         """End `chunks` from another thread."""
         with contextlib.suppress(OSError, RuntimeError, ValueError):  # It has ended by itself.
-            self._response.shutdown()
+            self._raw.shutdown()
 
     def close(self) -> None:
-        self._response.close()
-        self._response.release_conn()
+        self._raw.close()
+        self._raw.release_conn()

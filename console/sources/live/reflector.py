@@ -11,21 +11,21 @@ import threading
 import time
 from collections.abc import Iterable
 
-from console.kube import refusals
+from console.kube import errors
 from console.kube.backoff import Backoff
+from console.kube.errors import StatusError
 from console.kube.reader import ANY_VERSION, Query, Watch, WatchEvent, version_of, version_order
-from console.kube.refusals import Refusal
 from console.model import kinds
 from console.model.errors import ApiError
 from console.model.events import Read
 from console.model.fields import Fields, Json
 from console.model.parsing import key_of
-from console.sources.live.ledger import Ledger
-from console.sources.live.link import Link
+from console.sources.live.cache import Cache
+from console.sources.live.context import WatchContext
 
 Scope = str | None  # A namespace, or all of them.
 
-_SENTINELS = (kinds.SUBSCRIPTION, kinds.CSV)
+_LIVENESS_KINDS = (kinds.SUBSCRIPTION, kinds.CSV)
 _TRIES_AFTER_NEW_CRD = 4  # It is served a moment after it is announced.
 
 
@@ -33,25 +33,27 @@ def unread_status(error: ApiError) -> Read:
     return {403: Read.FORBIDDEN, 404: Read.NOT_INSTALLED}.get(error.status, Read.FAILED)
 
 
-class Feed:
-    """Each scope is listed by itself. A `wide` feed's watch spans the cluster, whatever its scopes."""
+class Reflector:
+    """Each scope is listed by itself. A `wide` reflector's watch spans the cluster, whatever its scopes."""
 
-    def __init__(self, link: Link, ledger: Ledger, query: Query, scopes: Iterable[Scope], *, wide: bool) -> None:
+    def __init__(
+        self, context: WatchContext, cache: Cache, query: Query, scopes: Iterable[Scope], *, wide: bool
+    ) -> None:
         self.query = query
         self.scopes = frozenset(scopes)
-        self.refused = False  # It has ended, for want of rights across the cluster.
-        self._link = link
-        self._ledger = ledger
+        self.forbidden = False  # It has ended, for want of permissions across the cluster.
+        self._context = context
+        self._cache = cache
         self._wide = wide
         self._reported: set[Scope] = set()
         self._versions: dict[Scope, str] = {}  # How far each scope that was ever listed is known.
         self._stale: set[Scope] = set()
-        self._backoff = Backoff(link.pace.first_pause, link.pace.longest_pause)
+        self._backoff = Backoff(context.intervals.first_pause, context.intervals.longest_pause)
         self._wake = threading.Event()
         self._watch: Watch | None = None
-        self._doubted = self._watched = self._missing = False
-        self._hopes = self._false_starts = 0
-        link.spawn(query.kind, self._run)
+        self._marked_stale = self._watched = self._missing = False
+        self._quick_retries = self._false_starts = 0
+        context.spawn(query.kind, self._run)
 
     @property
     def settled(self) -> bool:
@@ -60,49 +62,49 @@ class Feed:
 
     @property
     def held(self) -> set[Scope]:
-        """The scopes that it has spoken for, and has not yet taken back."""
+        """The scopes whose objects it still has in the cache."""
         return set(self._reported)
 
     def want(self, scopes: Iterable[Scope]) -> None:
-        """With no scope left, the feed takes back its objects and ends."""
+        """With no scope left, the reflector deletes its objects from the cache and ends."""
         if (wanted := frozenset(scopes)) != self.scopes:
             self.scopes = wanted
-            self.nudge()
+            self.wake()
 
-    def nudge(self) -> None:
+    def wake(self) -> None:
         self._wake.set()
         if watch := self._watch:
             watch.interrupt()
 
-    def doubt(self) -> None:
+    def mark_stale(self) -> None:
         if self._watch:
-            self._doubted = True
-            self.nudge()
+            self._marked_stale = True
+            self.wake()
 
     def begin_watching(self) -> None:
         if self._versions:
             self._wake.set()
 
-    def hope(self, *, firmly: bool) -> None:
-        """The kind's CRD has changed or, if not `firmly`, may have."""
-        if firmly:
-            self._hopes = _TRIES_AFTER_NEW_CRD
+    def retry(self, *, crd_changed: bool) -> None:
+        """Look again for a kind that was not installed. Without `crd_changed`, its CRD only may have."""
+        if crd_changed:
+            self._quick_retries = _TRIES_AFTER_NEW_CRD
             self._backoff.reset()
-        if self._missing or firmly:
+        if self._missing or crd_changed:
             self._wake.set()
 
     def _run(self) -> None:
-        while not self.refused:
+        while not self.forbidden:
             self._wake.clear()
             scopes = self.scopes
-            if self._link.closed.is_set():
+            if self._context.closed.is_set():
                 return
             self._drop(self._reported - scopes)
             if not scopes:
                 return
             try:
                 self._catch_up(scopes)
-                if self._link.watching.is_set():
+                if self._context.watching.is_set():
                     self._follow()
                 else:
                     self._wake.wait()
@@ -113,35 +115,35 @@ class Feed:
 
     def _drop(self, scopes: set[Scope]) -> None:
         for namespace in filter(None, scopes):
-            self._ledger.uncover(self.query.kind, namespace)
-            self._ledger.keep_only(self.query.kind, namespace, (), self.query.labels)
+            self._cache.clear_coverage(self.query.kind, namespace)
+            self._cache.keep_only(self.query.kind, namespace, (), self.query.labels)
             self._versions.pop(namespace, None)
         self._reported -= scopes
         self._stale -= scopes
         if scopes:
-            self._link.news.set()
+            self._context.changed.set()
 
     def _catch_up(self, scopes: frozenset[Scope]) -> None:
         if self._stale:
-            self._knock()
-        query, ledger = self.query, self._ledger
+            self._probe()
+        query, cache = self.query, self._cache
         for scope in sorted(self._stale | (scopes - self._versions.keys()), key=str):
-            with self._link.turn:
-                if self._link.closed.is_set():
+            with self._context.list_slots:
+                if self._context.closed.is_set():
                     return
-                listed = self._link.cluster.reader.list(
+                listed = self._context.cluster.reader.list(
                     query._replace(namespace=scope),
-                    lambda document: ledger.put(document, query.labels),
+                    lambda document: cache.put(document, query.labels),
                     self._versions.get(scope, ANY_VERSION),
                     retry=scope not in self._reported,
                 )
-            ledger.keep_only(query.kind, scope, set(listed.items), query.labels)
+            cache.keep_only(query.kind, scope, set(listed.items), query.labels)
             self._versions[scope] = listed.version
             self._stale.discard(scope)
             self._missing = False
             self._report(scope, Read.COMPLETE)
 
-    def _knock(self) -> None:
+    def _probe(self) -> None:
         """Spare a suffering server the list until it will serve a watch."""
         try:
             self._open().close()
@@ -150,13 +152,13 @@ class Feed:
                 raise
 
     def _open(self) -> Watch:
-        pace = self._link.pace
-        seconds = pace.sentinel_watch if self.query.kind in _SENTINELS else pace.watch
-        return self._link.cluster.reader.watch(
+        intervals = self._context.intervals
+        seconds = intervals.sentinel_watch if self.query.kind in _LIVENESS_KINDS else intervals.watch
+        return self._context.cluster.reader.watch(
             self.query._replace(namespace=None if self._wide else next(iter(self._versions))),
             min(self._versions.values(), key=version_order),
             round(seconds * random.uniform(0.8, 1)),
-            pace.grace,
+            intervals.grace,
         )
 
     def _follow(self) -> None:
@@ -172,11 +174,11 @@ class Feed:
                 if self._wake.is_set():
                     break
             if not self._wake.is_set():
-                self._ledger.heartbeat()
+                self._cache.heartbeat()
         except ApiError as error:
-            if watch and error.reason == refusals.SILENT:
-                self._link.doubt()
-            elif error.reason != refusals.BROKEN:
+            if watch and error.reason == errors.SILENT:
+                self._context.mark_stale()
+            elif error.reason != errors.BROKEN:
                 raise
         finally:
             self._watch = None
@@ -184,33 +186,33 @@ class Feed:
                 watch.close()
             for scope, version in self._versions.items():
                 self._versions[scope] = max(version, reached, key=version_order)
-        self._judge_ending(healthy=bool(reached or (watch and time.monotonic() - began > 0.5)))
+        self._check_ending(healthy=bool(reached or (watch and time.monotonic() - began > 0.5)))
 
-    def _judge_ending(self, *, healthy: bool) -> None:
-        if self._doubted:
-            raise ApiError(0, refusals.SILENT, "The server has stopped answering.")
+    def _check_ending(self, *, healthy: bool) -> None:
+        if self._marked_stale:
+            raise ApiError(0, errors.SILENT, "The server has stopped answering.")
         if healthy:
             self._false_starts = 0
             self._backoff.reset()
         elif not self._wake.is_set():
             self._false_starts += 1
             if self._false_starts > 1:
-                raise ApiError(0, refusals.BROKEN, "The watch keeps ending as soon as it opens.")
+                raise ApiError(0, errors.BROKEN, "The watch keeps ending as soon as it opens.")
 
     def _apply(self, event: WatchEvent) -> None:
         document, part = event.object, self.query.labels
         if event.type == "BOOKMARK":
-            self._ledger.heartbeat()
-        elif not self._is_news(document):
+            self._cache.heartbeat()
+        elif not self._is_newer(document):
             pass
         elif event.type != "DELETED":
-            self._ledger.put(document, part)
+            self._cache.put(document, part)
         elif self._has_only_moved(document):
-            self._ledger.hand_over(key_of(document), part)
+            self._cache.move(key_of(document), part)
         else:
-            self._ledger.delete(document, part)
+            self._cache.delete(document, part)
 
-    def _is_news(self, document: Json) -> bool:
+    def _is_newer(self, document: Json) -> bool:
         if None in self._versions:
             return True
         listed = self._versions.get(Fields(document.get("metadata")).text("namespace"))
@@ -222,20 +224,20 @@ class Feed:
         if self.query.kind != kinds.CSV or self.query.metadata_only or metadata.text("deletionTimestamp"):
             return False
         with contextlib.suppress(ApiError):
-            present = Fields(self._link.cluster.get(key_of(document)))
+            present = Fields(self._context.cluster.get(key_of(document)))
             return present.at("metadata").text("uid") == metadata.text("uid")
         return False
 
     def _recover(self, error: ApiError, scopes: frozenset[Scope]) -> None:
         """Say what is known now, and wait until it is time to try again."""
-        self._doubted = False
-        if self._link.closed.is_set():
+        self._marked_stale = False
+        if self._context.closed.is_set():
             return
         if error.status == 403 and self._should_split():
             if None in scopes:
-                self._ledger.cover(self.query.kind, None, Read.FORBIDDEN, error.message, self.query.labels)
-            self.refused = True
-            self._link.news.set()
+                self._cache.set_coverage(self.query.kind, None, Read.FORBIDDEN, error.message, self.query.labels)
+            self.forbidden = True
+            self._context.changed.set()
             return
         if error.status == 404 and self._versions:
             error = self._confirm_removal(error)
@@ -243,13 +245,13 @@ class Feed:
         for scope in scopes:
             self._report(scope, Read.STALE if scope in self._stale else unread_status(error), str(error))
         # Not on `_wake`: nothing may cut short the pause that the server has asked for.
-        self._link.closed.wait(error.retry_after if isinstance(error, Refusal) else 0)
-        if error.status == 404 and not self._hopes:
+        self._context.closed.wait(error.retry_after if isinstance(error, StatusError) else 0)
+        if error.status == 404 and not self._quick_retries:
             self._wake.wait()
         elif error.status == 403 and not self._watched:
-            self._wake.wait(self._link.pace.forbidden_pause)
+            self._wake.wait(self._context.intervals.forbidden_pause)
         else:
-            self._hopes = max(0, self._hopes - 1)
+            self._quick_retries = max(0, self._quick_retries - 1)
             self._wake.wait(self._backoff.next())
 
     def _should_split(self) -> bool:
@@ -260,16 +262,16 @@ class Feed:
     def _confirm_removal(self, not_found: ApiError) -> ApiError:
         """A load balancer with no server behind it may say 404 too."""
         try:
-            self._link.cluster.reader.greet()
+            self._context.cluster.reader.check_connection()
         except ApiError as error:
             return error
         for scope in self._versions:
-            self._ledger.keep_only(self.query.kind, scope, (), self.query.labels)
+            self._cache.keep_only(self.query.kind, scope, (), self.query.labels)
         self._versions.clear()
         return not_found
 
     def _report(self, scope: Scope, status: Read, detail: str = "") -> None:
         detail = "" if status is Read.NOT_INSTALLED else detail
-        self._ledger.cover(self.query.kind, scope, status, detail, self.query.labels)
+        self._cache.set_coverage(self.query.kind, scope, status, detail, self.query.labels)
         self._reported.add(scope)
-        self._link.news.set()
+        self._context.changed.set()

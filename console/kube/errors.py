@@ -17,18 +17,18 @@ SILENT = "Silent"
 BROKEN = "Broken"
 
 
-class Refusal(ApiError):
+class StatusError(ApiError):
     """An answer that is an error."""
 
     retry_after = 0.0
     names_object = False  # A 404 that does not is about the kind itself.
 
 
-def refusal(code: int, status: Fields, retry_after: str = "") -> Refusal:
+def status_error(code: int, status: Fields, retry_after: str = "") -> StatusError:
     """From a Status document, which a proxy in between may not have sent."""
     details = status.at("details")
     message = one_line(status.text("message")) or f"The server answered with status {code}."
-    error = Refusal(code, status.text("reason"), message)
+    error = StatusError(code, status.text("reason"), message)
     error.retry_after = int(retry_after) if retry_after.isdecimal() else details.number("retryAfterSeconds")
     error.names_object = bool(details.text("name"))
     return error
@@ -45,7 +45,7 @@ def not_an_api(server: str) -> ApiError:
     return ApiError(0, BROKEN, f"The answer of {server} is not a Kubernetes API server's, or is cut short.")
 
 
-def no_answer(error: Exception, server: str, proxy: str) -> ApiError:
+def connection_error(error: Exception, server: str, proxy: str) -> ApiError:
     causes = list(_causes(error))
     way = f"{server} through the proxy {proxy}" if proxy else server
     for cause in causes:
@@ -70,5 +70,5 @@ def no_answer(error: Exception, server: str, proxy: str) -> ApiError:
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
     while error is not None:
         yield error
-        wrapped = (each for each in error.args if isinstance(each, BaseException))
+        wrapped = (argument for argument in error.args if isinstance(argument, BaseException))
         error = next(wrapped, None) or error.__cause__ or error.__context__

@@ -1,4 +1,4 @@
-"""What files vouch for. Nothing in them says what was asked for, so it is inferred from what they hold."""
+"""How much of each kind some files hold. They do not say what was asked for, so it is inferred."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,19 +12,19 @@ from console.model.parsing import RECORD_TYPES
 # People add these from the catalogs' namespace to a dump of their own namespace.
 _FROM_ELSEWHERE = (kinds.CATALOG_SOURCE, kinds.PACKAGE_MANIFEST)
 
-Place = tuple[str, str | None]  # A kind, in one namespace or in all.
+KindScope = tuple[str, str | None]  # A kind, in one namespace or in all.
 
 
-class Survey:
+class FileCoverage:
     def __init__(self) -> None:
         self._seen: set[str] = set()
-        self._vouched: dict[str, set[str]] = defaultdict(set)
-        self._spread: set[str] = set()
-        self._listed: set[Place] = set()
-        self._damaged: dict[Place, str] = {}
-        self._ruined = ""
+        self._namespaces_of: dict[str, set[str]] = defaultdict(set)
+        self._namespaces: set[str] = set()
+        self._listed: set[KindScope] = set()
+        self._damaged: dict[KindScope, str] = {}
+        self._truncated = ""
 
-    def glimpse(self, kind: str) -> None:
+    def note_some(self, kind: str) -> None:
         """Some objects of this kind are here, with no promise of the rest."""
         self._seen.add(kind)
 
@@ -39,10 +39,10 @@ class Survey:
         if kind.name == kinds.PACKAGE_MANIFEST:
             namespace = fields.at("status").text("catalogSourceNamespace") or namespace
         if namespace or not kind.namespaced:
-            self._vouched[kind.name].add(namespace)
+            self._namespaces_of[kind.name].add(namespace)
         elsewhere = kind.name in _FROM_ELSEWHERE or names.CATALOG_POD in metadata.at("labels").raw
         if namespace and kind.name in RECORD_TYPES and not elsewhere:
-            self._spread.add(namespace)
+            self._namespaces.add(namespace)
 
     def listed(self, kind: str, namespace: str | None) -> None:
         """A file that is known to list the kind there, even if it is empty."""
@@ -53,30 +53,30 @@ class Survey:
         self._seen.add(kind)
         self._damaged[kind, namespace] = why
 
-    def ruined(self, why: str) -> None:
+    def truncated(self, why: str) -> None:
         """Anything may be missing, but for what a whole file lists."""
-        self._ruined = why
+        self._truncated = why
 
     @property
     def empty(self) -> bool:
         return self._seen.isdisjoint(RECORD_TYPES)
 
-    def entries(self) -> dict[Place, tuple[Read, str]]:
+    def entries(self) -> dict[KindScope, tuple[Read, str]]:
         whole = set(self._listed)
-        for kind, namespaces in self._vouched.items():
-            if not self._ruined and (kind, None) not in self._damaged:
-                everywhere = len(self._spread) > 1 or not KINDS[kind].namespaced
-                whole |= {(kind, None)} if everywhere else {(kind, each) for each in namespaces}
+        for kind, namespaces in self._namespaces_of.items():
+            if not self._truncated and (kind, None) not in self._damaged:
+                everywhere = len(self._namespaces) > 1 or not KINDS[kind].namespaced
+                whole |= {(kind, None)} if everywhere else {(kind, namespace) for namespace in namespaces}
         return (
-            {(kind, None): (Read.PARTIAL, self._ruined) for kind in self._seen}
+            {(kind, None): (Read.PARTIAL, self._truncated) for kind in self._seen}
             | dict.fromkeys(whole, (Read.COMPLETE, ""))
             | {place: (Read.PARTIAL, why) for place, why in self._damaged.items()}
         )
 
 
-def coverage(time: float, *surveys: Survey) -> Iterator[Covered]:
-    """A place is complete if any of the surveys has it whole."""
-    tables = [survey.entries() for survey in surveys]
+def merged_coverage(time: float, *coverages: FileCoverage) -> Iterator[Covered]:
+    """A place is complete if any of them has it whole."""
+    tables = [coverage.entries() for coverage in coverages]
     places = {place for table in tables for place in table if place[0] in RECORD_TYPES}
     for kind, namespace in sorted(places, key=lambda place: (place[0], place[1] or "")):
         said = [entry for table in tables if (entry := table.get((kind, namespace), table.get((kind, None))))]
