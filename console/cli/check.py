@@ -1,15 +1,15 @@
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from importlib import import_module
+from pkgutil import iter_modules
 
 import click
 
+from console import reports
 from console.cli.options import Duration, Options, pass_options, source_options
 
-if TYPE_CHECKING:
-    from console.model.findings import Severity
-    from console.reports.results import ClusterResult
-
-OUTPUTS = ("text", "json", "markdown", "junit", "prometheus")
+# A format is a module NAME_report, with a function `render`.
+OUTPUTS = [
+    module.name.removesuffix("_report") for module in iter_modules(reports.__path__) if module.name.endswith("_report")
+]
 
 
 @click.command()
@@ -38,10 +38,10 @@ def check(
 
     With --all-contexts, or several --context, this checks a fleet.
     """
-    from console.cli.terminal import warn
+    from console.cli.terminal import show, warn
     from console.cli.wiring import look
     from console.model.findings import Severity
-    from console.reports.results import ClusterResult, without_credentials
+    from console.reports.results import ClusterResult, Report, without_credentials
 
     if options.is_fleet:
         from console.cli.fleet import check_fleet
@@ -58,35 +58,8 @@ def check(
         for name, snapshot, error in results
     ]
     threshold = None if fail_on == "never" else Severity(fail_on)
-    _report(results, output, threshold, is_fleet=options.is_fleet)
+    show(import_module(f"console.reports.{output}_report").render(Report(results, options.is_fleet, threshold)))
     if threshold and any(result.snapshot and result.snapshot.fails(threshold) for result in results):
         raise SystemExit(1)
     if not all(result.snapshot for result in results):
         raise SystemExit(2)
-
-
-def _report(results: "Sequence[ClusterResult]", output: str, threshold: "Severity | None", *, is_fleet: bool) -> None:
-    single = None if is_fleet else results[0].snapshot
-    if output == "prometheus":
-        from console.reports.prometheus_report import prometheus
-
-        click.echo(prometheus(results), nl=False)
-    elif output == "junit":
-        from console.checks.registry import all_checks
-        from console.reports.junit_report import junit
-
-        click.echo(junit(results, all_checks(), threshold), nl=False)
-    elif output == "markdown":
-        from console.reports.markdown_report import fleet_markdown, markdown
-
-        click.echo(markdown(single) if single else fleet_markdown(results), nl=False)
-    elif output == "json":
-        from console.reports.json_report import check_document, dumps, fleet_document
-
-        click.echo(dumps(check_document(single) if single else fleet_document(results)))
-    else:
-        from console.cli.terminal import show
-        from console.reports.text_fleet import fleet_lines
-        from console.reports.text_report import check_lines
-
-        show(check_lines(single) if single else fleet_lines(results))

@@ -1,6 +1,7 @@
 """The `olmconsole` command."""
 
 import io
+import logging
 import sys
 from importlib import import_module
 from importlib.util import find_spec
@@ -56,6 +57,7 @@ def olmconsole(ctx: click.Context) -> None:
 
 
 def main() -> None:
+    logging.getLogger().addHandler(logging.NullHandler())  # Or Python would print errors over the screen.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

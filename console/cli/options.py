@@ -65,6 +65,13 @@ def _remember(ctx: click.Context, param: click.Parameter, value: object) -> None
         setattr(options, name, value)
 
 
+def _debug(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from console.cli.debug import start_debug_log
+
+        click.echo(f"Logging to {start_debug_log()}", err=True)
+
+
 def _option(*names: str, **settings: Any) -> Callable[[Decorated], Decorated]:
     return click.option(*names, expose_value=False, callback=_remember, **settings)
 
@@ -106,6 +113,9 @@ def source_options(command: Decorated) -> Decorated:
         _option("--request-timeout", type=Duration(), help="How long to wait for one request."),
         _option("--readonly", is_flag=True, help="Let no request that writes be sent."),
         _option("--config", type=click.Path(readable=False), help="The config file, with its silences."),
+        click.option(
+            "--debug", is_flag=True, expose_value=False, callback=_debug, help="Log requests and errors to a file."
+        ),
     )
     for option in reversed(options):
         command = option(command)

@@ -16,7 +16,10 @@ if TYPE_CHECKING:
     from console.session.session import Session
 
 
-def show(lines: Iterable["Text"]) -> None:
+def show(lines: "str | Iterable[Text]") -> None:
+    if isinstance(lines, str):
+        click.echo(lines, nl=False)
+        return
     from rich.console import Console
 
     # Lines are left whole, so that they can be searched and pasted.

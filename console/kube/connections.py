@@ -6,9 +6,11 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import urllib3
+from kubernetes.client import Configuration
+from kubernetes.client.rest import RESTClientObject, should_bypass_proxies
+from kubernetes.utils.keepalive import tcp_keepalive_socket_options
 from urllib3.util import Url
 
-from console.kube.client import Configuration, RESTClientObject, should_bypass_proxies, tcp_keepalive_socket_options
 from console.kube.credentials import read_pem
 from console.kube.target import Target, parse_address
 from console.model.errors import CannotProceed

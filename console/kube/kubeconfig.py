@@ -1,4 +1,4 @@
-"""Kubeconfig files, found and merged as kubectl does it. They are only ever read."""
+"""Kubeconfig files, merged as kubectl does it: the client would take the last `current-context`. Only ever read."""
 
 import os
 from dataclasses import dataclass, field

@@ -1,4 +1,7 @@
-"""Exec credential plugins, as EKS, GKE, AKS and OIDC logins use them."""
+"""Exec credential plugins, as EKS, GKE, AKS and OIDC logins use them.
+
+The client's own runner logs a failure and goes on as the anonymous user, and lets a plugin take the console's keys.
+"""
 
 import base64
 import json

@@ -1,5 +1,6 @@
 """Every request leaves through here, so here read-only mode is enforced and retries are decided."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -21,6 +22,8 @@ from console.kube.skew import ClusterClock
 from console.kube.target import Target
 from console.model.errors import ApiError, CannotProceed, ReadOnly
 from console.model.fields import Json
+
+log = logging.getLogger(__name__)
 
 JSON = "application/json"
 OWN_ACCESS_REVIEW = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
@@ -46,7 +49,7 @@ class Transport:
         self._target = target
         self._proxy = proxy._replace(auth=None).url if proxy else ""
         self._private = server.scheme == "https" or is_loopback(server)
-        self._credentials = credentials
+        self.credentials = credentials
         self._timeout = options.request_timeout or None
         self._lock = threading.Lock()
         self._certificate = credentials.current().certificate
@@ -112,17 +115,17 @@ class Transport:
             headers["Content-Type"] = "application/merge-patch+json" if method == "PATCH" else JSON
         content = None if body is None else msgspec.json.encode(body)
         timeout = urllib3.Timeout(connect=self._timeout or _CONNECT_SECONDS, read=self._timeout or read_timeout)
-        credential = self._credentials.current()
+        credential = self.credentials.current()
         raw = self._send(method, url, headers, content, timeout, credential)
-        if raw.status == 401 and (renewed := self._credentials.renew(credential)) != credential:
+        if raw.status == 401 and (renewed := self.credentials.renew(credential)) != credential:
             raw.close()
             raw = self._send(method, url, headers, content, timeout, credential := renewed)
         response = Response(raw, self._failure)
         if raw.status == 401:
             response.close()
             message = f"{self.server} refused the credentials: the login has expired or is not valid."
-            raise ApiError(401, "Unauthorized", message, self._credentials.renewal_error or "Log in again.")
-        self._credentials.accepted(credential)
+            raise ApiError(401, "Unauthorized", message, self.credentials.renewal_error or "Log in again.")
+        self.credentials.accepted(credential)
         if raw.status >= 300:
             status = errors.status_in(b"".join(response.chunks()))
             raise errors.status_error(raw.status, status, raw.headers.get("Retry-After", ""))
@@ -162,7 +165,9 @@ class Transport:
                 preload_content=False,
             )
         except (HTTPError, OSError, ValueError) as error:
+            log.debug("%s %s: %s", method, url, type(error).__name__)
             raise self._failure(error) from None
+        log.debug("%s %s: %d in %.3f s", method, url, raw.status, self.clock.ticks() - asked)
         self.clock.observe(raw.headers.get("Date", ""), asked)
         return raw
 

@@ -11,10 +11,14 @@ from console.model.events import Covered, Read
 from console.model.fields import Json
 from console.model.findings import Finding
 from console.model.record import Ref
-from console.reports.results import ClusterResult
+from console.reports.results import ClusterResult, Report
 from console.reports.summary import advised_commands
 
 SCHEMA_VERSION = 1
+
+
+def render(report: Report) -> str:
+    return dumps(check_document(report.single) if report.single else fleet_document(report.clusters)) + "\n"
 
 
 def dumps(document: object) -> str:

@@ -1,23 +1,23 @@
 """`check` for a CI gate. A suite for each cluster; a case for each finding, and each check with none."""
 
-from collections.abc import Collection, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from console.checks.registry import all_checks
 from console.graph.snapshot import Snapshot
 from console.model.clock import format_time
 from console.model.findings import Finding, Severity
 from console.model.text import listing, one_line
-from console.reports.results import ClusterResult
+from console.reports.results import Report
 from console.reports.summary import advised_commands
 
 
-def junit(fleet: Sequence[ClusterResult], codes: Collection[str], threshold: Severity | None) -> str:
+def render(report: Report) -> str:
     """A case fails exactly when its finding sets the exit status."""
     suites = Element("testsuites", name="olmconsole")
-    for name, snapshot, error in fleet:
+    for name, snapshot, error in report.clusters:
         suite = SubElement(suites, "testsuite", name=one_line(name))
         if snapshot:
-            _fill(suite, snapshot, codes, threshold)
+            _fill(suite, snapshot, report.threshold)
         else:
             SubElement(_case(suite, "cluster", "can be read"), "error", message=one_line(error))
     for parent in (suites, *suites):
@@ -28,7 +28,7 @@ def junit(fleet: Sequence[ClusterResult], codes: Collection[str], threshold: Sev
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(suites, "us-ascii").decode()}\n'
 
 
-def _fill(suite: Element, snapshot: Snapshot, codes: Collection[str], threshold: Severity | None) -> None:
+def _fill(suite: Element, snapshot: Snapshot, threshold: Severity | None) -> None:
     if snapshot.time:
         suite.set("timestamp", format_time(snapshot.time).removesuffix("Z"))
     for finding in snapshot.findings:
@@ -42,7 +42,7 @@ def _fill(suite: Element, snapshot: Snapshot, codes: Collection[str], threshold:
         outcome.text = _details(snapshot, finding)
     doubts = {check.code: f"Not read: {listing(check.unread, 20)}" for check in snapshot.limited}
     doubts |= {pending.code: f"Too recent to judge: {pending.key}" for pending in snapshot.pending}
-    for code in sorted(set(codes) - {finding.code for finding in snapshot.findings}):
+    for code in sorted(set(all_checks()) - {finding.code for finding in snapshot.findings}):
         case = _case(suite, code, "no finding")
         if code in doubts:
             SubElement(case, "skipped", message=one_line(doubts[code]))

@@ -6,29 +6,23 @@ from console.graph.snapshot import Snapshot
 from console.model.clock import format_time
 from console.model.findings import Finding
 from console.reports.markdown import bullets, escaped, fenced, table
-from console.reports.results import ClusterResult, fleet_table, fleet_totals
+from console.reports.results import ClusterResult, Report, fleet_table, fleet_totals
 from console.reports.summary import advised_commands, fix_command, heading, not_read, olm_says, totals_line
 from console.reports.text_tree import forest_lines
 
 
-def markdown(snapshot: Snapshot) -> str:
-    return _joined(_cluster(snapshot, "#"))
-
-
-def fleet_markdown(fleet: Sequence[ClusterResult]) -> str:
-    def blocks() -> Iterator[str]:
-        yield "# OLM fleet report"
-        yield f"**{fleet_totals(fleet)}**"
-        yield table(*fleet_table(fleet))
-        for cluster in fleet:
-            if cluster.snapshot:
-                yield from _cluster(cluster.snapshot, "##")
-
-    return _joined(blocks())
-
-
-def _joined(blocks: Iterator[str]) -> str:
+def render(report: Report) -> str:
+    blocks = _cluster(report.single, "#") if report.single else _fleet(report.clusters)
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _fleet(fleet: Sequence[ClusterResult]) -> Iterator[str]:
+    yield "# OLM fleet report"
+    yield f"**{fleet_totals(fleet)}**"
+    yield table(*fleet_table(fleet))
+    for cluster in fleet:
+        if cluster.snapshot:
+            yield from _cluster(cluster.snapshot, "##")
 
 
 def _cluster(snapshot: Snapshot, level: str) -> Iterator[str]:

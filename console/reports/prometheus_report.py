@@ -9,7 +9,7 @@ from console.graph.snapshot import Snapshot
 from console.model.events import Read
 from console.model.findings import Finding, Severity
 from console.model.text import one_line
-from console.reports.results import ClusterResult
+from console.reports.results import ClusterResult, Report
 
 _GAUGES = {
     "up": "1 if the cluster has been read, 0 if not.",
@@ -44,8 +44,8 @@ class Metrics:
         return list(families.values())
 
 
-def prometheus(fleet: Sequence[ClusterResult]) -> str:
-    return generate_latest(Metrics(lambda: fleet).registry).decode()
+def render(report: Report) -> str:
+    return generate_latest(Metrics(lambda: report.clusters).registry).decode()
 
 
 def _samples(snapshot: Snapshot | None) -> Iterator[Sample]:

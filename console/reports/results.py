@@ -17,6 +17,18 @@ class ClusterResult(NamedTuple):
     error: str = ""  # Why there is no snapshot.
 
 
+class Report(NamedTuple):
+    """What a format's `render` is given."""
+
+    clusters: Sequence[ClusterResult]
+    is_fleet: bool
+    threshold: Severity | None  # Of --fail-on.
+
+    @property
+    def single(self) -> Snapshot | None:
+        return None if self.is_fleet else self.clusters[0].snapshot
+
+
 def without_credentials(snapshot: Snapshot, *, show_env: bool) -> Snapshot:
     """OLM's messages can quote a pod template or a proxy's address."""
 

@@ -1,16 +1,41 @@
-"""`check` for people: each root cause with its evidence and cure, and its consequences below it."""
+"""`check` for people: each root cause with its evidence and fix, and its consequences below it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
 from console.graph.snapshot import Snapshot
 from console.model.findings import Finding, Severity
 from console.model.text import one_line
+from console.reports.results import ClusterResult, Report, fleet_table, fleet_totals
 from console.reports.summary import advised_commands, fix_command, heading, not_read, olm_says, totals_line
 
 COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
 _MOST_CONSEQUENCES = 20
+
+
+def render(report: Report) -> Iterator[Text]:
+    return check_lines(report.single) if report.single else _fleet_lines(report.clusters)
+
+
+def _fleet_lines(fleet: Sequence[ClusterResult]) -> Iterator[Text]:
+    """The table comes last, where it is still on the screen."""
+    for cluster in fleet:
+        if cluster.snapshot and cluster.snapshot.findings:
+            yield from check_lines(cluster.snapshot)
+            yield Text()
+    headings, *rows = ([one_line(cell) for cell in row] for row in fleet_table(fleet))
+    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
+    for row, style in (([cell.upper() for cell in headings], "bold"), *zip(rows, map(_style, fleet), strict=True)):
+        yield Text("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip(), style)
+    yield Text()
+    yield Text(fleet_totals(fleet), "bold")
+
+
+def _style(cluster: ClusterResult) -> str:
+    if cluster.snapshot is None:
+        return "magenta"
+    return next((COLOURS[severity] for severity in Severity if cluster.snapshot.total(severity)), "")
 
 
 def check_lines(snapshot: Snapshot) -> Iterator[Text]:

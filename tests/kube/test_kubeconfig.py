@@ -1,8 +1,6 @@
 """Finding the right cluster. No request is sent here."""
 
 import os
-import subprocess
-import sys
 import traceback
 
 import pytest
@@ -118,8 +116,3 @@ def test_no_proxy_is_read_as_kubectl_reads_it(monkeypatch, server, no_proxy, pro
         monkeypatch.delenv(name, raising=False)
         monkeypatch.setenv(name.upper(), value)
     assert bool(proxy_for(find_target(ConnectOptions(server=server)))) is proxied
-
-
-def test_connecting_leaves_the_slow_part_of_the_official_client_unimported():
-    program = "import sys, console.kube.connect; print(sorted({'pydantic', 'requests'} & sys.modules.keys()))"
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"

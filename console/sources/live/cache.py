@@ -52,8 +52,8 @@ class Cache:
                 self._remove(known.change)
             elif known:
                 added = structs.replace(added, type="MODIFIED")
+            self._emit(added)  # First: if it raises, the next list must not take the object for known.
             self._entries.setdefault(key.kind, {}).setdefault(key.namespace, {})[key] = _Cached(added, version, part)
-            self._emit(added)
         return key
 
     def delete(self, document: Json, part: str) -> None:
@@ -111,12 +111,12 @@ class Cache:
         return self._entries.get(key.kind, {}).get(key.namespace, {}).get(key)
 
     def _remove(self, last: Change) -> None:
+        self._emit(structs.replace(last, time=self._clock.now(), type="DELETED"))
         key = last.record.key
         by_namespace = self._entries[key.kind]
         del by_namespace[key.namespace][key]
         if not by_namespace[key.namespace]:
             del by_namespace[key.namespace]
-        self._emit(structs.replace(last, time=self._clock.now(), type="DELETED"))
 
 
 def _is_outdated(known: _Cached, added: Change, version: str, part: str) -> bool:

@@ -1,5 +1,6 @@
 """What the threads of one live source share."""
 
+import logging
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -40,6 +41,7 @@ class WatchContext:
             try:
                 run()
             except Exception as error:
+                logging.getLogger(__name__).exception("The thread for %s ended", name)
                 self.crashes.append(error)
                 self.changed.set()
 

@@ -6,6 +6,7 @@
 """
 
 import contextlib
+import logging
 import random
 import threading
 import time
@@ -22,6 +23,8 @@ from console.model.fields import Fields, Json
 from console.model.parsing import key_of
 from console.sources.live.cache import Cache
 from console.sources.live.context import WatchContext
+
+log = logging.getLogger(__name__)
 
 Scope = str | None  # A namespace, or all of them.
 
@@ -109,9 +112,12 @@ class Reflector:
                 else:
                     self._wake.wait()
             except ApiError as error:
+                log.info("Reading %s failed: %s", self.query, error)
                 self._recover(error, scopes)
             except Exception as error:  # A dead thread would leave its kind looking fresh for ever.
-                self._recover(ApiError(0, "Internal", f"Reading failed ({type(error).__name__})."), scopes)
+                log.exception("Reading %s failed", self.query)
+                message = f"Reading failed on a bug in olmconsole ({type(error).__name__}). --debug logs it."
+                self._recover(ApiError(0, "Internal", message), scopes)
 
     def _drop(self, scopes: set[Scope]) -> None:
         for namespace in filter(None, scopes):

@@ -53,6 +53,7 @@ class LiveSource:
             self.close()
             raise
         informers.packages.report_delay()
+        self._report_login(emit_while_open)
         emit_while_open(Synced(self.clock.now()))
         if self._follow:
             informers.watch()
@@ -99,11 +100,16 @@ class LiveSource:
         context = self._context
         while not context.closed.wait(_REPLAN_EVERY):
             context.changed.clear()
+            self._report_login(emit)
             while context.crashes:
                 emit(Notice(f"Part of the view has stopped being updated: {context.crashes.pop()!r}."))
             if not context.closed.is_set():
                 context.changed.wait(informers.plan())
         informers.wake_all()  # The last plan may have started a reflector that `close` missed.
+
+    def _report_login(self, emit: Emit) -> None:
+        while notices := self.cluster.transport.credentials.notices:
+            emit(Notice(notices.pop()))
 
     def _mark_stale(self) -> None:
         if self._informers:

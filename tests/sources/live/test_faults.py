@@ -7,9 +7,10 @@ import pytest
 
 from console.model import kinds
 from console.model.errors import CannotProceed
-from console.model.events import Read
+from console.model.events import Read, change
 from console.model.kinds import Key
 from console.model.parsing import key_of
+from console.sources.live import cache
 from tests import builders as b
 from tests.apiserver.programs import INSTRUCTIONS, missing_programs
 from tests.apiserver.proxy import hang, refuse, status
@@ -242,3 +243,18 @@ def test_a_cluster_with_olm_v1_alone_is_read(proxy, watch):
     watcher = watch(proxy.kubeconfig)
     assert watcher.status(kinds.CSV) is Read.NOT_INSTALLED
     assert watcher.status(kinds.CLUSTER_EXTENSION) is Read.COMPLETE
+
+
+def test_an_exception_in_a_watch_is_logged_and_its_object_is_read_again(clean_apiserver, watcher, monkeypatch, caplog):
+    def fail_once(time, type, document):
+        if key_of(document) == subscription_key("new"):
+            monkeypatch.setattr(cache, "change", change)
+            raise KeyError("a bug")
+        return change(time, type, document)
+
+    monkeypatch.setattr(cache, "change", fail_once)
+    clean_apiserver.apply(b.subscription("new"))
+    eventually(lambda: watcher.changes(subscription_key("new")), "the object to be read")
+    watcher.until(kinds.SUBSCRIPTION, Read.COMPLETE)
+    assert watcher.statuses(kinds.SUBSCRIPTION) == THERE_AND_BACK
+    assert "KeyError: 'a bug'" in caplog.text

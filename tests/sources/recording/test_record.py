@@ -3,6 +3,7 @@ import signal
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 
 from console.model import kinds
 from console.model.errors import CannotProceed
@@ -86,7 +87,8 @@ def test_what_was_seen_is_saved_as_it_happened(tmp_path):
     seen = Loaded(SAMPLE, observers=[retention.observe])
     retention.save(tmp_path / "saved")
     again = Loaded(tmp_path / "saved")
-    assert (again.of_type(Change), again.snapshot) == (seen.of_type(Change), seen.snapshot)
+    assert again.of_type(Change) == seen.of_type(Change)
+    assert structs.replace(again.snapshot, source=seen.snapshot.source) == seen.snapshot
 
 
 def test_past_its_budget_the_oldest_events_fold_into_the_first_view(tmp_path):

@@ -1,0 +1,77 @@
+"""Tokens, token files, passwords and OIDC, which the official client turns into an Authorization header."""
+
+import logging
+import ssl
+import threading
+from dataclasses import replace
+
+import certifi
+from kubernetes.client import Configuration
+from kubernetes.config import load_kube_config_from_dict
+
+from console.kube.kubeconfig import ConfigEntry
+from console.model.errors import CannotProceed
+from console.model.fields import Fields, Json
+
+log = logging.getLogger(__name__)
+
+_EXPIRED_JWT = "e30.eyJleHAiOjB9."  # The client refreshes only an id-token that it can see has expired.
+_ROTATED = (
+    "The OIDC provider has replaced the refresh token. olmconsole never writes a kubeconfig, "
+    "so you may have to log in again before the next command."
+)
+
+# By the refresh token on disk, which may work only once, while several contexts share it.
+_refreshed: dict[str, Json] = {}
+_refreshing = threading.Lock()
+
+
+def authorization(user: ConfigEntry, notices: list[str]) -> str:
+    """Empty if the user has none of these."""
+    fields, provider = user.fields, user.fields.at("auth-provider", "config")
+    if path := user.path("tokenFile"):  # The client would prefer `token`; kubectl does not.
+        return _header({"tokenFile": str(path)}, f"The tokenFile {path} cannot be read")
+    if fields.text("token") or not provider.text("refresh-token") or not provider.text("idp-issuer-url"):
+        token = fields.text("token") or provider.text("id-token") or provider.text("access-token")
+        login = {name: fields.text(name) for name in ("username", "password") if fields.text("username")}
+        return _header({"token": token} | login, "The kubeconfig's user cannot be loaded")
+    with _refreshing:
+        config = _refreshed.setdefault(provider.text("refresh-token"), _oidc(replace(user, fields=provider)))
+        before = config["refresh-token"]
+        failure = f"The OIDC token cannot be refreshed at {config['idp-issuer-url']}"
+        header = _header({"auth-provider": {"name": "oidc", "config": config}}, failure)
+        notices += [_ROTATED] * (config["refresh-token"] != before)
+        return header or _header({"token": config["id-token"]}, failure)
+
+
+def _oidc(provider: ConfigEntry) -> Json:
+    # Given no authority, the client would not check the provider's certificate.
+    authority = str(
+        provider.path("idp-certificate-authority") or ssl.get_default_verify_paths().cafile or certifi.where()
+    )
+    given = {name: value for name, value in provider.fields.raw.items() if value}
+    return {"id-token": _EXPIRED_JWT, "client-secret": ""} | given | {"idp-certificate-authority": authority}
+
+
+def _header(user: Json, failure: str) -> str:
+    settings = Configuration()
+    kubeconfig = {
+        "contexts": [{"name": "only", "context": {"cluster": "only", "user": "only"}}],
+        "clusters": [{"name": "only", "cluster": {}}],
+        "users": [{"name": "only", "user": user}],
+    }
+    try:
+        load_kube_config_from_dict(kubeconfig, "only", settings, persist_config=False)
+    except Exception as error:  # The client passes on whatever its own libraries raise, and that may quote a token.
+        cause = getattr(error, "strerror", None) or getattr(error, "error", None) or type(error).__name__
+        log.warning("%s: %s", failure, cause)
+        raise CannotProceed(f"{failure}: {cause}.", "Log in again.") from None
+    return checked_header(Fields(settings.api_key).text("BearerToken"))
+
+
+def checked_header(header: str) -> str:
+    header = " ".join(header.strip().split(None, 1))
+    # The HTTP library would quote the whole header in its own complaint.
+    if not (header.isascii() and header.isprintable()):
+        raise CannotProceed("The token holds a line break or another character that no token has.")
+    return header
