@@ -1,19 +1,20 @@
-"""Links each consequence to its cause."""
+"""Links each consequence to its cause. A change relinks only the findings that could depend on it."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from console.checks.check import Cause, Check, Symptom
 from console.model.kinds import Key
 
 _ANY = "*"
-_Index = dict[tuple[Key, str], list[str]]  # Finding ids, by object and code.
+_Term = tuple[Key, str, bool]  # An object, a code, and whether the object is only among the related.
 
 
 class Candidate(NamedTuple):
     check: Check
     symptom: Symptom
+    place: int = 0  # Its check's, in the registry.
+    frozen: bool = False  # Its check cannot be trusted now, and this is what it last said.
 
 
 def anywhere(kind: str, name: str = _ANY) -> Key:
@@ -24,24 +25,29 @@ def anywhere(kind: str, name: str = _ANY) -> Key:
 class Chains:
     """Over candidates by finding id. `kept` are those that no `unless` removes."""
 
-    def __init__(self, candidates: Mapping[str, Candidate]) -> None:
-        self._on: _Index = defaultdict(list)
-        self._about: _Index = defaultdict(list)
-        for id, (check, symptom) in candidates.items():
-            key = symptom.object.key
-            for code in (check.code, _ANY):
-                for subject in (key, anywhere(key.kind, key.name), anywhere(key.kind)):
-                    self._on[subject, code].append(id)
-                for ref in symptom.related:
-                    self._about[ref.key, code].append(id)
-        self._candidates = candidates
-        self._standing: dict[str, bool] = {}
-        self.kept = {id: candidate for id, candidate in candidates.items() if self._stands(id)}
+    def __init__(self) -> None:
+        self._candidates: dict[str, Candidate] = {}
+        self._offering: dict[_Term, set[str]] = {}
+        self._asking: dict[_Term, set[str]] = {}
         self._via: dict[str, str] = {}
-        for id, (_, symptom) in self.kept.items():
-            kept = (cause for cause in self._matching(id, symptom.causes) if cause in self.kept)
-            if cause := next((each for each in kept if id not in self.ancestry(each)), None):
+        self.kept: dict[str, Candidate] = {}
+
+    def update(self, changes: Mapping[str, Candidate | None], touched: Iterable[str] = ()) -> list[str]:
+        """Returns the changed and the touched, and all that they may explain or remove."""
+        affected = self._with_dependents({*changes, *touched})
+        for id, candidate in changes.items():
+            self._reindex(id, candidate)
+        ordered = sorted(self._with_dependents(affected), key=self._order)
+        for id in ordered:
+            self._via.pop(id, None)
+            self.kept.pop(id, None)
+            if id in self._candidates and self._stands(id):
+                self.kept[id] = self._candidates[id]
+        for id in filter(self.kept.__contains__, ordered):
+            kept = filter(self.kept.__contains__, self._matching(id, self.kept[id].symptom.causes))
+            if cause := next((cause for cause in kept if id not in self.ancestry(cause)), None):
                 self._via[id] = cause
+        return ordered
 
     def ancestry(self, id: str) -> list[str]:
         """The direct cause first and the root last. Empty for a root."""
@@ -51,15 +57,59 @@ class Chains:
             causes.append(id)
         return causes
 
-    def _stands(self, id: str) -> bool:
-        """One that is itself removed removes no other. Of two that remove each other, one stays."""
-        if id not in self._standing:
-            self._standing[id] = False
-            self._standing[id] = not any(map(self._stands, self._matching(id, self._candidates[id].symptom.unless)))
-        return self._standing[id]
+    def _order(self, id: str) -> tuple[int, tuple[str, ...]]:
+        candidate = self._candidates.get(id)
+        return (candidate.place, candidate.symptom.object.key) if candidate else (-1, (id,))
+
+    def _with_dependents(self, ids: set[str]) -> set[str]:
+        waiting = list(ids)
+        while waiting:
+            for term in _offers(self._candidates.get(waiting.pop())):
+                if askers := self._asking.get(term):
+                    waiting += askers - ids
+                    ids |= askers
+        return ids
+
+    def _reindex(self, id: str, candidate: Candidate | None) -> None:
+        before = self._candidates.pop(id, None)
+        if candidate:
+            self._candidates[id] = candidate
+        for index, terms in ((self._offering, _offers), (self._asking, _asks)):
+            old, new = terms(before), terms(candidate)
+            for term in old - new:
+                index[term].discard(id)
+                if not index[term]:
+                    del index[term]
+            for term in new - old:
+                index.setdefault(term, set()).add(id)
+
+    def _stands(self, id: str, path: tuple[str, ...] = ()) -> bool:
+        """One that is itself removed removes no other. Of two that remove each other, the later stays."""
+        if id in path:
+            return id == max(path[path.index(id) :], key=self._order)
+        removers = self._matching(id, self._candidates[id].symptom.unless)
+        return not any(self._stands(remover, (*path, id)) for remover in removers)
 
     def _matching(self, own_id: str, causes: tuple[Cause, ...]) -> Iterator[str]:
-        for key, codes, related in causes:
-            for code in codes or (_ANY,):
-                for index in (self._on, self._about) if related else (self._on,):
-                    yield from (id for id in index.get((key, code), ()) if id != own_id)
+        for term in _terms(causes):
+            if offering := self._offering.get(term):
+                yield from sorted(offering - {own_id}, key=self._order)
+
+
+def _terms(causes: Iterable[Cause]) -> Iterator[_Term]:
+    for key, codes, related in causes:
+        for code in codes or (_ANY,):
+            yield from ((key, code, among_related) for among_related in ((False, True) if related else (False,)))
+
+
+def _asks(candidate: Candidate | None) -> set[_Term]:
+    return set(_terms((*candidate.symptom.causes, *candidate.symptom.unless))) if candidate else set()
+
+
+def _offers(candidate: Candidate | None) -> set[_Term]:
+    if candidate is None:
+        return set()
+    key, codes = candidate.symptom.object.key, (candidate.check.code, _ANY)
+    subjects = (key, anywhere(key.kind, key.name), anywhere(key.kind))
+    own = {(subject, code, False) for subject in subjects for code in codes}
+    return own | {(ref.key, code, True) for ref in candidate.symptom.related for code in codes}

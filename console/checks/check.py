@@ -1,16 +1,19 @@
 """What a check is, and what it reports."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from msgspec import Struct
 
 from console.analysis.timeouts import RACE
+from console.checks.scopes import CLUSTER, Scope
 from console.model.commands import Command
 from console.model.findings import Severity, Strip
 from console.model.kinds import Key
 from console.model.record import Ref
 from console.state.view import View
+
+T = TypeVar("T")
 
 
 class Cause(NamedTuple):
@@ -46,9 +49,6 @@ class Symptom(Struct, frozen=True):
     unless: tuple[Cause, ...] = ()  # Any that matches, settled or not, makes this not worth saying.
 
 
-Diagnose = Callable[[View], Iterable[Symptom]]
-
-
 class Check(Struct, frozen=True, kw_only=True):
     code: str
     severity: Severity
@@ -57,7 +57,8 @@ class Check(Struct, frozen=True, kw_only=True):
     not_when: str
     cure: str
     needs: tuple[str, ...]  # The kinds without which it may miss the fault.
-    diagnose: Diagnose
+    scope: Scope[Any]
+    diagnose: Callable[[View, Any], Iterable[Symptom]]
 
 
 def check(
@@ -69,8 +70,12 @@ def check(
     cure: str,
     needs: tuple[str, ...],
     severity: Severity = Severity.ERROR,
-) -> Callable[[Diagnose], Check]:
-    """Declare a diagnosis. `explain` and the reference page are made from these words."""
+    scope: Scope[T] | None = None,
+) -> Callable[[Callable[[View, T], Iterable[Symptom]] | Callable[[View], Iterable[Symptom]]], Check]:
+    """Declare a diagnosis. `explain` and the reference page are made from these words.
+
+    It is called with each subject of its scope. With no scope it is called once, with the view alone.
+    """
     return lambda diagnose: Check(
         code=code,
         severity=severity,
@@ -79,5 +84,6 @@ def check(
         not_when=not_when,
         cure=cure,
         needs=needs,
-        diagnose=diagnose,
+        scope=scope or CLUSTER,
+        diagnose=cast(Any, diagnose) if scope else lambda view, _: cast(Any, diagnose)(view),
     )

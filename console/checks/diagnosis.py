@@ -1,6 +1,6 @@
 """Turns symptoms into findings: settle before alarming, and remember what has cleared."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from math import inf
 from typing import NamedTuple
 
@@ -9,8 +9,8 @@ from msgspec import structs
 from console.analysis.timeouts import RACE
 from console.checks.chains import Candidate, Chains
 from console.checks.check import Check
-from console.checks.runs import CheckRun
-from console.graph.snapshot import Pending
+from console.checks.runs import CheckRunner, RunKey
+from console.graph.snapshot import FailedCheck, Pending
 from console.model.events import Timing
 from console.model.findings import Finding
 from console.state.store import Store
@@ -23,70 +23,87 @@ class _Onset(NamedTuple):
     not_before: float
 
 
+class SavedDiagnosis(NamedTuple):
+    said: dict[RunKey, dict[str, Candidate]]
+    onsets: dict[str, _Onset]
+    active: dict[str, Finding]
+    resolved: dict[str, Finding]
+
+
 class Diagnosis:
-    def __init__(self, checks: Iterable[Check], timing: Timing) -> None:
-        self._runs = [CheckRun(check) for check in checks]
-        self._timing = timing
-        self._onsets: dict[str, _Onset] = {}
-        self._first_look = True
-        self.active: dict[str, Finding] = {}
-        self.resolved: dict[str, Finding] = {}
-        self.pending: list[Pending] = []
+    def __init__(self, checks: Iterable[Check], store: Store, earlier: SavedDiagnosis | None = None) -> None:
+        saved = earlier or SavedDiagnosis({}, {}, {}, {})
+        self._store = store
+        self._runner = CheckRunner(checks, store, saved.said)
+        self._chains = Chains()
+        self._first_look = earlier is None
+        self._onsets, self.active, self.resolved = dict(saved.onsets), dict(saved.active), dict(saved.resolved)
+        self.pending: dict[str, Pending] = {}
+        self._next_pending = inf
+        self.version = 0  # Rises when the findings change.
+
+    def save(self) -> SavedDiagnosis:
+        return SavedDiagnosis(dict(self._runner.said), dict(self._onsets), dict(self.active), dict(self.resolved))
 
     @property
     def due(self) -> float:
         """When the findings may next change with no event."""
-        wakes = (run.wake for run in self._runs if not run.frozen)
-        return min((*wakes, *(each.due for each in self.pending)), default=inf)
+        return min(self._store.graph.next_timer, self._next_pending)
 
     @property
-    def failures(self) -> dict[str, str]:
-        return {run.check.code: run.failure for run in self._runs if run.failure}
+    def failures(self) -> tuple[FailedCheck, ...]:
+        return tuple(sorted(self._runner.failures.values()))
 
-    def evaluate(self, store: Store, now: float, breathe: Callable[[], None] = lambda: None) -> None:
-        stale_kinds = {entry.kind for entry in store.coverage.stale()}
-        changed = False
-        for run in self._runs:
-            changed |= run.update(store, now, self._timing, stale_kinds)
-            breathe()
-        if changed or now >= self.due:
-            self._settle(now)
+    def evaluate(self, now: float) -> None:
+        self._store.graph.advance(now)
+        # During a gap in the watch, what was found stays and nothing new is said.
+        changes = {
+            id: None if candidate and candidate.frozen and id not in self.active else candidate
+            for id, candidate in self._runner.update().items()
+        }
+        if changes or now >= self._next_pending:
+            due = (id for id, pending in self.pending.items() if pending.due <= now)
+            self._settle(self._chains.update(changes, due), now)
+            self._next_pending = min((pending.due for pending in self.pending.values()), default=inf)
         self._first_look = False
 
-    def _settle(self, now: float) -> None:
-        chains = Chains(
-            {
-                id: Candidate(run.check, symptom)
-                for run in self._runs
-                for id, symptom in run.symptoms.items()
-                # During a gap in the watch, what was found stays and nothing new is said.
-                if not run.frozen or id in self.active
-            }
-        )
-        for id, finding in self.active.items():
-            if finding.caused_by and id in chains.kept and not chains.ancestry(id):
-                # Its cause is cured, so it gets its whole grace to recover before it is a fault of its own.
-                self._onsets[id] = _Onset(now, now + chains.kept[id].symptom.grace)
-        self._onsets = {id: self._onset(id, candidate, now) for id, candidate in chains.kept.items()}
-        active: dict[str, Finding] = {}
-        self.pending = []
-        for id, candidate in chains.kept.items():
-            causes = chains.ancestry(id)
-            root = causes[-1] if causes else id
-            # A consequence waits for its root, or it would pass for one. A settled root then vouches for it.
-            own = -inf if id in self.active else self._due(id, min(candidate.symptom.grace, RACE))
-            due = max(self._due(root, chains.kept[root].symptom.grace), own)
-            if due <= now:
-                active[id] = _finding(candidate, self._onsets[id].since, causes)
-            elif id in self.active and self.active[id].caused_by is None:
-                active[id] = _finding(candidate, self._onsets[id].since, [])
-            else:
-                self.pending.append(Pending(candidate.check.code, candidate.symptom.object.key, due))
-        for id, finding in self.active.items():
-            if id not in active:
-                self.resolved[id] = structs.replace(finding, resolved=now)
-        recent = [(id, finding) for id, finding in self.resolved.items() if id not in active]
-        self.active, self.resolved = active, dict(recent[-MOST_RESOLVED:])
+    def _settle(self, ids: list[str], now: float) -> None:
+        for id in ids:
+            self.pending.pop(id, None)
+            if (candidate := self._chains.kept.get(id)) is None:
+                self._onsets.pop(id, None)
+                continue
+            if id in self.active and self.active[id].caused_by and not self._chains.ancestry(id):
+                # Its cause is fixed, so it gets its whole grace to recover before it is a fault of its own.
+                self._onsets[id] = _Onset(now, now + candidate.symptom.grace)
+            self._onsets[id] = self._onset(id, candidate, now)
+        for id, finding in [(id, self._judge(id, now)) for id in ids]:
+            before = self.active.pop(id, None)
+            self.version += finding != before
+            if finding:
+                self.active[id] = finding
+                self.resolved.pop(id, None)
+            elif before:
+                self.resolved[id] = structs.replace(before, resolved=now)
+        while len(self.resolved) > MOST_RESOLVED:
+            del self.resolved[next(iter(self.resolved))]
+
+    def _judge(self, id: str, now: float) -> Finding | None:
+        """None for one that has gone, or is noted as pending."""
+        kept = self._chains.kept
+        if (candidate := kept.get(id)) is None:
+            return None
+        causes = self._chains.ancestry(id)
+        root = causes[-1] if causes else id
+        # A consequence waits for its root, or it would pass for one. A settled root then vouches for it.
+        own = -inf if id in self.active else self._due(id, min(candidate.symptom.grace, RACE))
+        due = max(self._due(root, kept[root].symptom.grace), own)
+        if due <= now:
+            return _finding(candidate, self._onsets[id].since, causes)
+        if id in self.active and self.active[id].caused_by is None:
+            return _finding(candidate, self._onsets[id].since, [])
+        self.pending[id] = Pending(candidate.check.code, candidate.symptom.object.key, due)
+        return None
 
     def _onset(self, id: str, candidate: Candidate, now: float) -> _Onset:
         since, known = candidate.symptom.since, self._onsets.get(id)
@@ -99,7 +116,7 @@ class Diagnosis:
 
     def _due(self, id: str, grace: float) -> float:
         since, not_before = self._onsets[id]
-        waived = self._timing is Timing.SNAPSHOT and grace <= RACE
+        waived = self._store.timing is Timing.SNAPSHOT and grace <= RACE
         shown = id in self.active and self.active[id].caused_by is None
         if since is None or waived or not grace or shown:
             return -inf
@@ -107,7 +124,7 @@ class Diagnosis:
 
 
 def _finding(candidate: Candidate, since: float | None, causes: list[str]) -> Finding:
-    check, symptom = candidate
+    check, symptom = candidate.check, candidate.symptom
     return Finding(
         code=check.code,
         severity=symptom.severity or check.severity,

@@ -9,7 +9,7 @@ from console.model.kinds import Key
 from console.model.record import Record, Ref
 from console.model.subscription import Subscription
 from console.model.workloads import Deployment
-from console.state.view import View
+from console.state.view import View, memoized
 
 _PREFERENCE = (Match.UID, Match.NAME, Match.STALE, Match.MISSING, Match.UNKNOWN)
 
@@ -27,50 +27,48 @@ def references(record: Record) -> list[tuple[str, Ref]]:
             ("installedCSV" if key.name == record.installed_csv else "currentCSV", Ref(key)) for key in record.csv_keys
         ]
     if isinstance(record, Csv):
-        declared = dict.fromkeys(each.name for each in record.deployments if each.name)
+        declared = dict.fromkeys(spec.name for spec in record.deployments if spec.name)
         return [("installStrategy", Ref(Key(kinds.DEPLOYMENT, record.namespace, name))) for name in declared]
     return []
 
 
-class Parents:
-    def __init__(self, view: View) -> None:
-        self._view = view
-        self._named: dict[Key, Place] = {}
-        csvs = view.all(Csv)
-        for record in (*view.all(Subscription), *csvs):
-            for via, ref in references(record):
-                self._named.setdefault(ref.key, Place(record.key, link_to(view, via, *ref)))
-        for csv in csvs:
-            replaced = Key(kinds.CSV, csv.namespace, csv.replaces)
-            if replaced != csv.key:
-                self._named.setdefault(replaced, Place(csv.key, Link("replaces", Match.NAME, replaced)))
+@memoized
+def _named(view: View, namespace: str) -> dict[Key, Place]:
+    named: dict[Key, Place] = {}
+    csvs = view.all(Csv, namespace)
+    for record in (*view.all(Subscription, namespace), *csvs):
+        for via, ref in references(record):
+            named.setdefault(ref.key, Place(record.key, link_to(view, via, *ref)))
+    for csv in csvs:
+        replaced = Key(kinds.CSV, csv.namespace, csv.replaces)
+        if replaced != csv.key:
+            named.setdefault(replaced, Place(csv.key, Link("replaces", Match.NAME, replaced)))
+    return named
 
-    def place_of(self, record: Record) -> Place:
-        links = (owner_link(self._view, owner) for owner in record.meta.owners if owner.known)
-        owners = sorted(links, key=lambda link: _PREFERENCE.index(link.match))
-        named = self._named.get(record.key)
-        if (
-            named
-            and not isinstance(record, Deployment)
-            and not (owners and named.link and named.link.via == "replaces")
-        ):
-            # A CSV stays with its own Subscription, even if a parent operator's also owns it.
-            return next((Place(link.target, link) for link in owners if link.target == named.parent), named)
-        if owners and owners[0].match in (Match.UID, Match.NAME, Match.STALE):
-            return Place(owners[0].target, owners[0])
-        by_name = self._by_label(record) or named
-        if owners:
-            return Place(by_name.parent if by_name else None, owners[0])
-        return by_name or Place(None, None)
 
-    def _by_label(self, record: Record) -> Place | None:
-        catalog = Key(kinds.CATALOG_SOURCE, record.namespace, record.meta.labels.get(names.CATALOG_POD, ""))
-        same_name = Key(kinds.CSV, record.namespace, record.name)
-        for via, parent in (
-            ("label", record.labelled_csv),
-            ("label", catalog),
-            ("name", same_name if record.key.kind == kinds.OPERATOR_CONDITION else None),
-        ):
-            if parent and self._view.find(parent):
-                return Place(parent, Link(via, Match.NAME, parent))
-        return None
+def place_of(view: View, record: Record) -> Place:
+    links = (owner_link(view, owner) for owner in record.meta.owners if owner.known)
+    owners = sorted(links, key=lambda link: _PREFERENCE.index(link.match))
+    named = _named(view, record.namespace).get(record.key)
+    if named and not isinstance(record, Deployment) and not (owners and named.link and named.link.via == "replaces"):
+        # A CSV stays with its own Subscription, even if a parent operator's also owns it.
+        return next((Place(link.target, link) for link in owners if link.target == named.parent), named)
+    if owners and owners[0].match in (Match.UID, Match.NAME, Match.STALE):
+        return Place(owners[0].target, owners[0])
+    by_name = _by_label(view, record) or named
+    if owners:
+        return Place(by_name.parent if by_name else None, owners[0])
+    return by_name or Place(None, None)
+
+
+def _by_label(view: View, record: Record) -> Place | None:
+    catalog = Key(kinds.CATALOG_SOURCE, record.namespace, record.meta.labels.get(names.CATALOG_POD, ""))
+    same_name = Key(kinds.CSV, record.namespace, record.name)
+    for via, parent in (
+        ("label", record.labelled_csv),
+        ("label", catalog),
+        ("name", same_name if record.key.kind == kinds.OPERATOR_CONDITION else None),
+    ):
+        if parent and view.find(parent):
+            return Place(parent, Link(via, Match.NAME, parent))
+    return None

@@ -24,6 +24,14 @@ class Limited(Struct, frozen=True):
     unread: tuple[str, ...]
 
 
+class FailedCheck(Struct, frozen=True, order=True):
+    """A check that crashed. What it last found there stands, and proves nothing about the present."""
+
+    code: str
+    scope: str  # The namespace or object that it was run for.
+    error: str
+
+
 class Snapshot(Struct, frozen=True, kw_only=True):
     source: SourceInfo
     time: float  # 0 for an input that has no timestamp.
@@ -37,6 +45,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     coverage: tuple[Covered, ...] = ()  # At least one entry for every kind that olmconsole reads.
     stale: tuple[Covered, ...] = ()
     limited: tuple[Limited, ...] = ()
+    failed_checks: tuple[FailedCheck, ...] = ()
     notices: tuple[str, ...] = ()
 
     @property

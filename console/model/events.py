@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from enum import StrEnum
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
@@ -93,7 +93,19 @@ class Notice(Struct, frozen=True):
     text: str
 
 
-Event = Opened | Change | Covered | Synced | Heartbeat | Progress | Notice
+class Checkpoint(Struct, frozen=True):
+    """In a replay: each listener leaves a copy of its state here, under a key of its own."""
+
+    states: dict[object, Any]
+
+
+class Restore(Struct, frozen=True):
+    """In a replay: each listener goes back to its state at that checkpoint, and leaves the copy as it is."""
+
+    checkpoint: Checkpoint
+
+
+Event = Opened | Change | Covered | Synced | Heartbeat | Progress | Notice | Checkpoint | Restore
 Emit = Callable[[Event], None]
 
 

@@ -6,7 +6,7 @@ from console.model import kinds, names
 from console.model.cluster import Cluster
 from console.model.csv import Csv
 from console.model.errors import ApiError
-from console.model.events import Covered, Read, Timing, change
+from console.model.events import Covered, Read, change
 from console.model.fields import Json
 from console.model.kinds import Key
 from console.model.parsing import RECORD_TYPES, key_of, parse_record
@@ -87,7 +87,7 @@ class Reads:
 
     def view(self, namespace: str | None, *types: type[Record]) -> View:
         """Fresh reads of these kinds, for the notions that checks and remedies share."""
-        store = Store()
+        store = Store(now=self.now)
         for type in types:
             where = namespace if kinds.KINDS[type.KIND].namespaced else None
             whole = self.all_if_readable(type, where)
@@ -95,7 +95,7 @@ class Reads:
                 if added := change(self.now, "ADDED", self.document_of(record)):
                     store.apply(added)
             store.cover(Covered(self.now, type.KIND, where, Read.FAILED if whole is None else Read.COMPLETE))
-        return View(store, self.now, Timing.SNAPSHOT)
+        return View(store)
 
     def _list(self, type: type[Record], namespace: str | None, selector: str) -> list[Record]:
         if self._cluster is None:

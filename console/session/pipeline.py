@@ -1,15 +1,16 @@
 """Events in, snapshots out, on one thread and with no clock of its own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import inf
 
-from console.checks.diagnosis import Diagnosis
+from console.checks.diagnosis import Diagnosis, SavedDiagnosis
 from console.checks.registry import all_checks
-from console.graph.forest import build_forest
+from console.graph.forest import Trees
 from console.graph.snapshot import Limited, Snapshot
 from console.model import kinds
 from console.model.events import (
     Change,
+    Checkpoint,
     Covered,
     Event,
     Heartbeat,
@@ -17,15 +18,18 @@ from console.model.events import (
     Opened,
     Progress,
     Read,
+    Restore,
     SourceInfo,
     Synced,
     Timing,
 )
+from console.model.findings import Finding
 from console.model.parsing import RECORD_TYPES
 from console.model.silence import Silence
 from console.session.selection import select_findings, select_trees
+from console.state.indexes import by_namespace
 from console.state.store import Store
-from console.state.view import View
+from console.state.view import View, memoized
 
 MOST_NOTICES = 200
 # Findings are brought up to date when the events' own time has moved on this far.
@@ -35,24 +39,25 @@ _UNOPENED = SourceInfo("cluster", "", Timing.SNAPSHOT)
 
 
 class Pipeline:
-    def __init__(
-        self, namespace: str | None = None, silences: Sequence[Silence] = (), breathe: Callable[[], None] = lambda: None
-    ) -> None:
-        """`breathe` is called between the parts of long work, and may pause."""
-        self._breathe = breathe
+    def __init__(self, namespace: str | None = None, silences: Sequence[Silence] = ()) -> None:
         self._namespace = namespace
         self._silences = silences
         self._open(_UNOPENED)
 
     def _open(self, info: SourceInfo) -> None:
         self.info = info
-        self.store = Store()
-        self.diagnosis = Diagnosis(all_checks().values(), info.timing)
+        self._use(Store(info.timing), None)
         self.now = self.last_contact = 0.0
         self.synced = False
         self._evaluated = -inf
         self._progress: Progress | None = None
         self._notices: dict[str, None] = {}
+
+    def _use(self, store: Store, diagnosis: SavedDiagnosis | None) -> None:
+        self.store = store
+        self.diagnosis = Diagnosis(all_checks().values(), store, diagnosis)
+        self._trees = Trees(store)
+        self._selected: tuple[int, tuple[Finding, ...]] = (-1, ())
 
     def apply(self, event: Event) -> None:
         match event:
@@ -74,12 +79,19 @@ class Pipeline:
                 self._progress = None if self.synced else event
             case Notice() if len(self._notices) < MOST_NOTICES:
                 self._notices[event.text] = None
+            case Checkpoint():
+                times = (self.now, self.last_contact, self._evaluated)
+                event.states[self] = (self.store.copy(), self.diagnosis.save(), times, dict(self._notices))
+            case Restore():
+                store, diagnosis, times, notices = event.checkpoint.states[self]
+                self._use(store.copy(), diagnosis)
+                (self.now, self.last_contact, self._evaluated), self._notices = times, dict(notices)
 
     def evaluate(self, now: float = 0.0) -> None:
         """Bring the findings up to date. Time never goes back."""
         self.now = max(self.now, now)
         if self.synced:
-            self.diagnosis.evaluate(self.store, self.now, self._breathe)
+            self.diagnosis.evaluate(self.now)
             self._evaluated = self.now
 
     def _reach(self, time: float, *, contact: bool = True) -> None:
@@ -94,16 +106,19 @@ class Pipeline:
             self.last_contact = max(self.last_contact, time)
 
     def view(self) -> View:
-        return View(self.store, self.now, self.info.timing)
+        self.store.graph.advance(self.now)
+        return View(self.store)
 
     def snapshot(self) -> Snapshot:
         self.evaluate()
-        diagnosis, coverage, namespace = self.diagnosis, self.store.coverage, self._namespace
-        found = (*diagnosis.active.values(), *diagnosis.resolved.values())
-        findings = select_findings(found, namespace, self._silences, self.info.name)
-        failures = (
-            f"The check {code} failed, and may have missed a fault: {why}" for code, why in diagnosis.failures.items()
-        )
+        view, diagnosis, coverage, namespace = self.view(), self.diagnosis, self.store.coverage, self._namespace
+        if self._selected[0] != diagnosis.version:
+            found = (*diagnosis.active.values(), *diagnosis.resolved.values())
+            self._selected = diagnosis.version, select_findings(found, namespace, self._silences, self.info.name)
+        findings = self._selected[1]
+        pending = (waiting for waiting in diagnosis.pending.values() if namespace in (None, waiting.key.namespace))
+        errors = {failure.code: failure.error for failure in diagnosis.failures}
+        crashes = (f"The check {code} failed, and may have missed a fault: {error}" for code, error in errors.items())
         return Snapshot(
             source=self.info,
             time=self.now,
@@ -112,23 +127,26 @@ class Pipeline:
             namespace=namespace,
             progress=self._progress,
             findings=findings,
-            pending=tuple(each for each in diagnosis.pending if namespace in (None, each.key.namespace)),
-            forest=select_trees(build_forest(self.view(), findings), namespace),
+            pending=tuple(sorted(pending, key=lambda waiting: (waiting.key, waiting.code))),
+            forest=select_trees(self._trees.forest(findings), namespace),
             coverage=tuple(
                 entry
                 for kind in sorted(RECORD_TYPES)
                 for entry in coverage.entries(kind) or [Covered(self.now, kind, None, Read.NOT_COLLECTED)]
             ),
             stale=tuple(coverage.stale()),
-            limited=self._limited(),
-            notices=(*self._notices, *failures),
+            limited=_limited(view, namespace),
+            failed_checks=diagnosis.failures,
+            notices=(*self._notices, *crashes),
         )
 
-    def _limited(self) -> tuple[Limited, ...]:
-        """A kind suffices if it was read whole wherever an operator lives."""
-        store = self.store
-        homes = {*store.shelves.get(kinds.SUBSCRIPTION, ()), *store.shelves.get(kinds.CSV, ())}
-        places = [self._namespace] if self._namespace else homes or [None]
-        unread = {kind for kind in RECORD_TYPES if not all(store.coverage.whole(kind, place) for place in places)}
-        wanting = ((check.code, tuple(filter(unread.__contains__, check.needs))) for check in all_checks().values())
-        return tuple(Limited(code, needs) for code, needs in wanting if needs)
+
+@memoized
+def _limited(view: View, namespace: str | None) -> tuple[Limited, ...]:
+    """A kind suffices if it was read whole wherever an operator lives."""
+    places = [namespace] if namespace else view.values(by_namespace(kinds.SUBSCRIPTION, kinds.CSV)) or [None]
+    unread = {
+        kind for kind in RECORD_TYPES if not view.whole(kind) and not all(view.whole(kind, place) for place in places)
+    }
+    wanting = ((check.code, tuple(filter(unread.__contains__, check.needs))) for check in all_checks().values())
+    return tuple(Limited(code, needs) for code, needs in wanting if needs)

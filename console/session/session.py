@@ -1,14 +1,16 @@
 """Joins a source to the pipeline, for any number of threads."""
 
+import logging
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
 
 from console.graph.snapshot import Snapshot
 from console.model.abridge import is_abridged
-from console.model.events import Event, Timing
+from console.model.events import Event, Notice, Timing
 from console.model.fields import Json
 from console.model.kinds import PACKAGE_MANIFEST, Key
 from console.model.silence import Silence
@@ -19,20 +21,30 @@ from console.state.view import View
 
 Observer = Callable[[Event, Store], None]
 
+log = logging.getLogger(__name__)
+
 FRAME = 0.1  # A storm of events costs at most ten snapshots a second.
-_WAY = 0.03  # About what it takes to answer a key.
+MOST_QUEUED = 2000  # A source that outruns the pipeline by more than this waits.
+_BATCH = 50
+_KEY_TIME = 0.03  # About what it takes to answer a key.
 
 
 class Session:
+    """Watch threads only queue events, and one worker applies them in batches. Nothing sleeps under the lock."""
+
     def __init__(self, source: Source, namespace: str | None = None, silences: Sequence[Silence] = ()) -> None:
         self.source = source
-        self._pipeline = Pipeline(namespace, silences, self._wait_for_way)
+        self._pipeline = Pipeline(namespace, silences)
         self._observers: list[Observer] = []
-        self._lock = threading.RLock()
+        self._lock = threading.RLock()  # Over the pipeline and the observers.
+        self._queue: deque[Event] = deque()
+        self._queue_changed = threading.Condition()
         self._changed = threading.Event()
         self._closed = threading.Event()
+        self._loader: threading.Thread | None = None
+        self._worker: threading.Thread | None = None
         self._loaded = False
-        self._held_until = 0.0
+        self._paused_until = 0.0
 
     def observe(self, observer: Observer) -> None:
         """It sees each event just before the store does, under the session's lock."""
@@ -41,25 +53,65 @@ class Session:
 
     def load(self) -> None:
         """Block until the first view is whole, or raise CannotProceed."""
+        self._loader = threading.current_thread()
         self.source.start(self._receive)
-        self._loaded = True
+        with self._caught_up():
+            self._loaded, self._loader = True, None
 
     def _receive(self, event: Event) -> None:
-        self._wait_for_way()
-        # Applied on the source's own thread: a source that outruns the pipeline simply waits.
+        if threading.current_thread() is self._loader:  # It holds up no watch, so a file needs no second thread.
+            with self._caught_up():
+                self._apply(event)
+            return
+        with self._queue_changed:
+            self._queue_changed.wait_for(lambda: len(self._queue) < MOST_QUEUED or self._closed.is_set())
+            self._queue.append(event)
+            self._queue_changed.notify_all()
+            if self._worker is None:
+                self._worker = threading.Thread(target=self._work, name="events", daemon=True)
+                self._worker.start()
+
+    def _work(self) -> None:
+        while not self._closed.is_set():
+            with self._queue_changed:
+                self._queue_changed.wait_for(lambda: self._queue or self._closed.is_set())
+            self._wait_for_ui()
+            with self._lock:
+                self._apply_queued(_BATCH)
+
+    @contextmanager
+    def _caught_up(self) -> Iterator[None]:
+        """Take the lock, and apply what the worker has not come to, so that no reader sees the past."""
         with self._lock:
-            for observer in self._observers:
-                observer(event, self._pipeline.store)
-            self._pipeline.apply(event)
-        self._changed.set()
+            if self._queue:
+                self._apply_queued(len(self._queue))
+            yield
 
-    def give_way(self) -> None:
+    def _apply_queued(self, most: int) -> None:
+        with self._queue_changed:
+            batch = [self._queue.popleft() for _ in range(min(most, len(self._queue)))]
+            self._queue_changed.notify_all()
+        for event in batch:
+            try:
+                self._apply(event)
+            except Exception as error:  # The events after it must still be applied.
+                log.exception("An event could not be applied")
+                self._pipeline.apply(Notice(f"An event was lost, so this view may be out of date: {error!r}"))
+
+    def _apply(self, event: Event) -> None:
+        for observer in self._observers:
+            observer(event, self._pipeline.store)
+        self._pipeline.apply(event)
+        if not self._changed.is_set():
+            self._changed.set()
+
+    def yield_to_ui(self) -> None:
         """Leave the interpreter to the caller for a moment. However often it asks, events get half of the time."""
-        if (now := time.monotonic()) > self._held_until + _WAY:
-            self._held_until = now + _WAY
+        if (now := time.monotonic()) > self._paused_until + _KEY_TIME:
+            self._paused_until = now + _KEY_TIME
 
-    def _wait_for_way(self) -> None:
-        if (left := self._held_until - time.monotonic()) > 0:
+    def _wait_for_ui(self) -> None:
+        if (left := self._paused_until - time.monotonic()) > 0:
             time.sleep(left)
 
     @property
@@ -76,18 +128,18 @@ class Session:
         """Hold events back while the caller reads. Do nothing slow inside."""
         # While it loads, a source may still be telling of the past, and the present must not overtake that.
         now = self.source.clock.now() if self.live and self._loaded and self._pipeline.synced else 0.0
-        with self._lock:
+        with self._caught_up():
             self._pipeline.evaluate(now)
             yield self._pipeline.view()
 
     def stored(self, key: Key) -> Json | None:
         """The document as it was last seen, which for a copy or a CRD is abridged."""
-        with self._lock:
+        with self._caught_up():
             return self._pipeline.store.document(key)
 
     def document(self, key: Key) -> Json | None:
         """The fullest document to be had. This may ask the cluster."""
-        with self._lock:
+        with self._caught_up():
             record = self._pipeline.store.records.get(key)
         cluster = self.source.cluster
         # A PackageManifest's key is ours, and the server would not know it.
@@ -97,9 +149,10 @@ class Session:
     def snapshots(self) -> Iterator[Snapshot]:
         """A snapshot after each batch of changes, until the session is closed. Idle, it sleeps."""
         while not self._closed.is_set():
+            self._wait_for_ui()
             self._changed.clear()
             snapshot = self.snapshot()
-            self._wait_for_way()
+            self._wait_for_ui()
             yield snapshot
             with self._lock:
                 due = self._pipeline.diagnosis.due if self.live and snapshot.synced else inf
@@ -111,11 +164,11 @@ class Session:
         if self.live and seconds > 0:
             self.source.clock.sleep(seconds)
 
-    def settled_snapshot(self, patience: float) -> Snapshot:
-        """Wait for the states that will settle, one way or the other, within `patience` seconds."""
+    def settled_snapshot(self, timeout: float) -> Snapshot:
+        """Wait for the states that will settle, one way or the other, within `timeout` seconds."""
         snapshot = self.snapshot()
-        deadline = snapshot.time + patience
-        while self.live and snapshot.time < deadline and any(each.due <= deadline for each in snapshot.pending):
+        deadline = snapshot.time + timeout
+        while self.live and snapshot.time < deadline and any(state.due <= deadline for state in snapshot.pending):
             self.source.clock.sleep(2 * FRAME)
             snapshot = self.snapshot()
         return snapshot
@@ -123,4 +176,6 @@ class Session:
     def close(self) -> None:
         self._closed.set()
         self._changed.set()
+        with self._queue_changed:
+            self._queue_changed.notify_all()
         self.source.close()

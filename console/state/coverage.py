@@ -6,6 +6,13 @@ from console.model.events import Covered, Read
 class Coverage:
     def __init__(self) -> None:
         self._entries: dict[str, dict[str | None, Covered]] = {}
+        self.stale_kinds: frozenset[str] = frozenset()
+
+    def copy(self) -> "Coverage":
+        coverage = Coverage()
+        coverage._entries = {kind: dict(entries) for kind, entries in self._entries.items()}
+        coverage.stale_kinds = self.stale_kinds
+        return coverage
 
     def apply(self, covered: Covered) -> None:
         entries = self._entries.setdefault(covered.kind, {})
@@ -15,6 +22,8 @@ class Coverage:
         repeats = general and (general.status, general.detail) == (covered.status, covered.detail)
         if covered.namespace and repeats and covered.status is not Read.COMPLETE:
             del entries[covered.namespace]
+        if covered.status is Read.STALE or covered.kind in self.stale_kinds:
+            self.stale_kinds = frozenset(entry.kind for entry in self.stale())
 
     def status(self, kind: str, namespace: str | None = None) -> Read:
         """A namespace's own entry wins over the one for all namespaces."""
@@ -31,4 +40,4 @@ class Coverage:
         return sorted(self._entries.get(kind, {}).values(), key=lambda entry: entry.namespace or "")
 
     def stale(self) -> list[Covered]:
-        return [each for entries in self._entries.values() for each in entries.values() if each.status is Read.STALE]
+        return [entry for kind in self._entries for entry in self._entries[kind].values() if entry.status is Read.STALE]

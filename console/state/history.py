@@ -1,6 +1,6 @@
 """The bounded past that shows faults over time: re-creations, and changes of the condition name."""
 
-from collections import OrderedDict, deque
+from collections import OrderedDict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ class Departure(NamedTuple):
 class Departed(NamedTuple):
     """The incarnations that one name has lost, oldest first, and the last of them as it was."""
 
-    departures: deque[Departure]
+    departures: tuple[Departure, ...]
     last: Record
 
 
@@ -35,12 +35,14 @@ class Value(NamedTuple):
 
 
 class History:
+    """What it holds is never changed in place, so a shallow copy is a checkpoint."""
+
     def __init__(self) -> None:
         self._departed: OrderedDict[Key, Departed] = OrderedDict()
         self._repeated: set[Key] = set()
         self._arrived: dict[Key, float] = {}
         self._touched: dict[Key, float] = {}
-        self._condition_names: dict[Key, dict[str, deque[Value]]] = {}
+        self._condition_names: dict[Key, dict[str, tuple[Value, ...]]] = {}
 
     def note_arrival(self, time: float, record: Record) -> None:
         if record.key in self._departed:
@@ -51,22 +53,29 @@ class History:
         if isinstance(before, Deployment) and isinstance(after, Deployment):
             self._note_condition_names(time, before, after)
 
-    def note_departure(self, time: float, record: Record) -> None:
+    def note_departure(self, time: float, record: Record) -> bool:
+        """Whether this name has now departed more than once."""
         key = record.key
         for per_object in (self._touched, self._arrived, self._condition_names):
             per_object.pop(key, None)
         if key.kind in _EPHEMERAL:
-            return
+            return False
         earlier = self._departed.pop(key, None)
-        departures = earlier.departures if earlier else deque(maxlen=MOST_DEPARTURES)
+        departures = earlier.departures if earlier else ()
         if departures and departures[-1].uid == record.uid:
-            departures.pop()  # One object that left twice, as when it moves between two watches.
-        departures.append(Departure(record.uid, time))
+            departures = departures[:-1]  # One object that left twice, as when it moves between two watches.
+        departures = (*departures[1 - MOST_DEPARTURES :], Departure(record.uid, time))
         self._departed[key] = Departed(departures, record)
         if len(departures) > 1:
             self._repeated.add(key)
         if len(self._departed) > MOST_NAMES:
             self._repeated.discard(self._departed.popitem(last=False)[0])
+        return len(departures) > 1
+
+    def copy(self) -> "History":
+        history = History()
+        vars(history).update({name: held.copy() for name, held in vars(self).items()})
+        return history
 
     def departed(self, key: Key) -> Departed | None:
         return self._departed.get(key)
@@ -88,11 +97,13 @@ class History:
 
     def _note_condition_names(self, time: float, before: Deployment, after: Deployment) -> None:
         previous = {container.name: container.condition_value for container in before.containers}
+        known, series = self._condition_names.pop(after.key, {}), {}
         for container in after.containers:
             old, new = previous.get(container.name), container.condition_value
+            values = known.get(container.name, ())
             if old is not None and old != new:
-                series = self._condition_names.setdefault(after.key, {})
-                first = deque([Value(time, old)], maxlen=MOST_VALUES)
-                series.setdefault(container.name, first).append(Value(time, new))
-        for gone in previous.keys() - {container.name for container in after.containers}:
-            self._condition_names.get(after.key, {}).pop(gone, None)
+                values = (*(values or [Value(time, old)]), Value(time, new))[-MOST_VALUES:]
+            if values:
+                series[container.name] = values
+        if series:
+            self._condition_names[after.key] = series

@@ -1,4 +1,4 @@
-"""A recording as a source with controls. They never block: a thread of its own moves the tape."""
+"""A recording as a source with controls. They never block: a thread of its own moves the cursor."""
 
 import queue
 import threading
@@ -14,7 +14,8 @@ from console.model.events import Emit, Event, Heartbeat, Notice
 from console.model.kinds import Key
 from console.model.source import LogStream
 from console.sources.files.source import FileSource
-from console.timeline.tape import Onset, Tape, onsets
+from console.timeline.cursor import RecordingCursor
+from console.timeline.onsets import Onset, onsets
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 300.0)
 TICK = 0.1
@@ -48,18 +49,18 @@ class Replay:
     def start(self, emit: Emit) -> None:
         """Play to the end, where the findings are those of `check`, and pause there."""
         self._listener = emit
-        self._tape = Tape(self._files.events, self._emit)
-        self._tape.rewind()
-        self._tape.seek()
-        self._set(start=self._tape.start, end=self._tape.time, time=self._tape.time)
+        self._cursor = RecordingCursor(self._files.events, self._emit)
+        self._cursor.rewind()
+        self._cursor.seek()
+        self._set(start=self._cursor.start, end=self._cursor.time, time=self._cursor.time)
         threading.Thread(target=self._serve, name="replay", daemon=True).start()
-        emit(Heartbeat(self._tape.time))
+        emit(Heartbeat(self._cursor.time))
 
     def toggle(self) -> None:
         self._commands.put(self._toggle)
 
     def step(self, changes: int = 1) -> None:
-        self._commands.put(lambda: self._pause_at(changes=max(0, self._tape.changes + changes)))
+        self._commands.put(lambda: self._pause_at(changes=max(0, self._cursor.changes + changes)))
 
     def faster(self, notches: int = 1) -> None:
         def shift() -> None:
@@ -71,10 +72,10 @@ class Replay:
         self.faster(-1)
 
     def seek(self, time: float) -> None:
-        self._commands.put(lambda: self._tape.seek(time))
+        self._commands.put(lambda: self._cursor.seek(time))
 
     def skip(self, seconds: float) -> None:
-        self._commands.put(lambda: self._tape.seek(self._tape.time + seconds))
+        self._commands.put(lambda: self._cursor.seek(self._cursor.time + seconds))
 
     def jump_to_finding(self, direction: int = 1) -> None:
         self._commands.put(lambda: self._jump(direction))
@@ -107,8 +108,8 @@ class Replay:
             try:
                 self._play_on()
                 command()
-                self._set(time=self._tape.time)
-                self._emit(Heartbeat(self._tape.time))  # So that the new state is drawn.
+                self._set(time=self._cursor.time)
+                self._emit(Heartbeat(self._cursor.time))  # So that the new state is drawn.
             except CannotProceed as error:
                 self._set(playing=False)
                 if not self._closed:
@@ -120,16 +121,16 @@ class Replay:
         before, self._ticked = self._ticked, self._stopwatch()
         if self.state.playing:
             # Where the pipeline cannot keep up, the replay slows, and the controls still answer.
-            self._tape.seek(self._tape.time + min(self._ticked - before, 1.0) * self.state.speed)
-            self._set(playing=self._tape.time < self.state.end)
+            self._cursor.seek(self._cursor.time + min(self._ticked - before, 1.0) * self.state.speed)
+            self._set(playing=self._cursor.time < self.state.end)
 
     def _toggle(self) -> None:
-        if not self.state.playing and self._tape.time >= self.state.end:
-            self._tape.rewind()
+        if not self.state.playing and self._cursor.time >= self.state.end:
+            self._cursor.rewind()
         self._set(playing=not self.state.playing, finding="")
 
     def _pause_at(self, time: float = inf, changes: float = inf, finding: str = "") -> None:
-        self._tape.seek(time, changes)
+        self._cursor.seek(time, changes)
         self._set(playing=False, finding=finding)
 
     @cached_property
@@ -138,10 +139,10 @@ class Replay:
 
     def _jump(self, direction: int) -> None:
         if ordered := self._onsets[:: 1 if direction > 0 else -1]:
-            ahead = (each for each in ordered if (each.time - self._tape.time) * direction > 0)
+            ahead = (onset for onset in ordered if (onset.time - self._cursor.time) * direction > 0)
             onset = next(ahead, ordered[0])
             self._pause_at(onset.time, finding=onset.finding)
-            self._set(marks=tuple(each.time for each in self._onsets))
+            self._set(marks=tuple(onset.time for onset in self._onsets))
 
     def _set(self, **fields: object) -> None:
         self.state = structs.replace(self.state, **fields)

@@ -3,14 +3,14 @@
 import heapq
 import threading
 from collections import OrderedDict, defaultdict, deque
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec import structs
 
 from console.model import kinds
 from console.model.csv import Csv
-from console.model.events import Change, Event, Opened, Synced
+from console.model.events import Change, Checkpoint, Event, Opened, Restore, Synced
 from console.model.kinds import Key
 from console.model.platform import KubeEvent
 from console.model.record import Record
@@ -21,7 +21,7 @@ from console.timeline.entry import Entry
 from console.timeline.past import event_entry, past_entries
 
 MOST_ENTRIES = 10_000
-MOST_AN_OBJECT = 300  # So that one object in a loop does not push out the story of the rest.
+MOST_AN_OBJECT = 300  # So that one object in a loop does not push out the entries of the rest.
 _LONGEST_TEXT = 600
 _CREATION_LAG = 30.0
 
@@ -33,7 +33,7 @@ _FOLLOWED = _OLM_KINDS | {kinds.DEPLOYMENT, kinds.REPLICA_SET, kinds.POD, kinds.
 
 
 @dataclass
-class _Story:
+class _ObjectTimeline:
     """Of one name, across its incarnations."""
 
     entries: deque[Entry] = field(default_factory=lambda: deque(maxlen=MOST_AN_OBJECT))
@@ -44,9 +44,9 @@ class _Story:
 class Timeline:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._stories: OrderedDict[Key, _Story] = OrderedDict()  # The longest untouched first.
+        self._objects: OrderedDict[Key, _ObjectTimeline] = OrderedDict()  # The longest untouched first.
         self._repairs: Sequence[Entry] = ()
-        self._weight = 0
+        self._size = 0
         self._synced = False
         self.version = 0
 
@@ -57,8 +57,14 @@ class Timeline:
             elif isinstance(event, Synced):
                 self._synced = True
             elif isinstance(event, Opened):
-                self._stories.clear()
-                self._weight, self._synced = 0, False
+                self._objects.clear()
+                self._size, self._synced = 0, False
+                self.version += 1
+            elif isinstance(event, Checkpoint):
+                event.states[self] = _copied(self._objects), self._size
+            elif isinstance(event, Restore):
+                objects, self._size = event.checkpoint.states[self]
+                self._objects = _copied(objects)
                 self.version += 1
 
     def set_repairs(self, entries: Sequence[Entry]) -> None:
@@ -69,24 +75,24 @@ class Timeline:
     def entries(self, keys: Collection[Key] | None = None, most: int = 500) -> list[Entry]:
         """The newest, oldest first. With keys: those objects, and all that has ever hung below them."""
         with self._lock:
-            wanted = None if keys is None else self._family(keys)
-            stories = (story for key, story in self._stories.items() if wanted is None or key in wanted)
-            entries = [entry for story in stories for entry in story.entries]
+            wanted = None if keys is None else self._with_descendants(keys)
+            timelines = (timeline for key, timeline in self._objects.items() if wanted is None or key in wanted)
+            entries = [entry for timeline in timelines for entry in timeline.entries]
             entries += (entry for entry in self._repairs if wanted is None or entry.key in wanted)
         newest = heapq.nlargest(most, enumerate(entries), key=lambda pair: (pair[1].time, pair[0]))
         return [entry for _, entry in reversed(newest)]
 
-    def _family(self, keys: Collection[Key]) -> set[Key]:
+    def _with_descendants(self, keys: Collection[Key]) -> set[Key]:
         children = defaultdict(list)
-        for key, story in self._stories.items():
-            for parent in story.parents or _guessed_parents(key):
+        for key, timeline in self._objects.items():
+            for parent in timeline.parents or _guessed_parents(key):
                 children[parent].append(key)
-        family, frontier = set(keys), list(keys)
+        found_keys, frontier = set(keys), list(keys)
         while frontier:
-            found = [child for child in children[frontier.pop()] if child not in family]
-            family.update(found)
+            found = [child for child in children[frontier.pop()] if child not in found_keys]
+            found_keys.update(found)
             frontier += found
-        return family
+        return found_keys
 
     def _note(self, change: Change, store: Store) -> None:
         record, key = change.record, change.record.key
@@ -97,7 +103,7 @@ class Timeline:
             return
         if key.kind not in _FOLLOWED or (isinstance(record, Csv) and record.is_copy):
             return
-        former_uid = before.uid if before else self._stories[key].uid if key in self._stories else ""
+        former_uid = before.uid if before else self._objects[key].uid if key in self._objects else ""
         entries: Iterable[Entry] = ()
         if change.type == "DELETED":
             self._add(key, [departure(change)])
@@ -112,32 +118,38 @@ class Timeline:
         else:
             entries = past_entries(record)
         self._add(key, entries).uid = record.uid
-        for child, parent in _ties(record):
+        for child, parent in _parent_links(record):
             self._add(child, ()).parents.add(parent)
 
-    def _add(self, key: Key, entries: Iterable[Entry]) -> _Story:
-        if (story := self._stories.get(key)) is None:
-            story = self._stories[key] = _Story()
-            self._weight += 1
-        self._stories.move_to_end(key)
+    def _add(self, key: Key, entries: Iterable[Entry]) -> _ObjectTimeline:
+        if (timeline := self._objects.get(key)) is None:
+            timeline = self._objects[key] = _ObjectTimeline()
+            self._size += 1
+        self._objects.move_to_end(key)
         for entry in entries:
-            self._weight += len(story.entries) < MOST_AN_OBJECT
+            self._size += len(timeline.entries) < MOST_AN_OBJECT
             long = len(entry.text) > _LONGEST_TEXT
-            story.entries.append(structs.replace(entry, text=entry.text[:_LONGEST_TEXT] + "…") if long else entry)
+            timeline.entries.append(structs.replace(entry, text=entry.text[:_LONGEST_TEXT] + "…") if long else entry)
             self.version += 1
-        while self._weight > MOST_ENTRIES:
-            self._weight -= 1 + len(self._stories.popitem(last=False)[1].entries)
-        return story
+        while self._size > MOST_ENTRIES:
+            self._size -= 1 + len(self._objects.popitem(last=False)[1].entries)
+        return timeline
 
 
-def _ties(record: Record) -> list[tuple[Key, Key]]:
+def _copied(objects: Mapping[Key, _ObjectTimeline]) -> OrderedDict[Key, _ObjectTimeline]:
+    return OrderedDict(
+        (key, _ObjectTimeline(held.entries.copy(), held.parents.copy(), held.uid)) for key, held in objects.items()
+    )
+
+
+def _parent_links(record: Record) -> list[tuple[Key, Key]]:
     """Pairs of child and parent. A plan's owners mislead, so it hangs from the Subscription that names it."""
-    ties = [(record.key, owner.key) for owner in record.meta.owners if record.key.kind != kinds.INSTALL_PLAN]
+    links = [(record.key, owner.key) for owner in record.meta.owners if record.key.kind != kinds.INSTALL_PLAN]
     if isinstance(record, Subscription):
-        ties += [(child, record.key) for child in (*record.csv_keys, *([record.plan.key] if record.plan else ()))]
+        links += [(child, record.key) for child in (*record.csv_keys, *([record.plan.key] if record.plan else ()))]
     if isinstance(record, Csv) and record.replaces:
-        ties.append((record.key._replace(name=record.replaces), record.key))
-    return ties
+        links.append((record.key._replace(name=record.replaces), record.key))
+    return links
 
 
 def _guessed_parents(key: Key) -> list[Key]:

@@ -3,6 +3,8 @@
 from console.analysis.timeouts import RACE
 from console.checks.check import Cause, Symptom, check
 from console.checks.diagnosis import Diagnosis
+from console.checks.scopes import each
+from console.graph.snapshot import FailedCheck
 from console.model import kinds
 from console.model.events import Covered, Read, Timing, change
 from console.model.kinds import Key
@@ -28,14 +30,15 @@ KEY = Key(kinds.NAMESPACE, "", "a")
 
 class Bench:
     def __init__(self, *checks, timing=Timing.LIVE):
-        self.store, self.diagnosis = Store(), Diagnosis(checks, timing)
+        self.store = Store(timing)
+        self.diagnosis = Diagnosis(checks, self.store)
 
     def label(self, second, *labels, age=3600):
         self.store.apply(change(NOW + second, "MODIFIED", namespace("a", age=age, labels=dict.fromkeys(labels, ""))))
         return self.at(second)
 
     def at(self, second):
-        self.diagnosis.evaluate(self.store, NOW + second)
+        self.diagnosis.evaluate(NOW + second)
         return {finding.code: finding for finding in self.diagnosis.active.values()}
 
 
@@ -68,7 +71,7 @@ def test_an_object_that_keeps_changing_does_not_put_its_finding_off():
 def test_a_snapshot_waives_only_the_short_grace():
     bench = Bench(labelled("short"), labelled("long", grace=60), timing=Timing.SNAPSHOT)
     assert list(bench.label(0, "short", "long", age=0)) == ["short"]
-    assert [each.code for each in bench.diagnosis.pending] == ["long"]
+    assert [each.code for each in bench.diagnosis.pending.values()] == ["long"]
 
 
 def test_a_chain_leads_to_its_root():
@@ -134,4 +137,19 @@ def test_a_check_that_crashes_is_named_and_the_others_go_on():
     broken = check("broken", title="", meaning="", not_when="", cure="", needs=())(lambda view: 1 / 0)
     bench = Bench(broken, labelled("x"))
     assert "x" in bench.label(0, "x")
-    assert "ZeroDivisionError" in bench.diagnosis.failures["broken"]
+    assert "ZeroDivisionError" in bench.diagnosis.failures[0].error
+
+
+def test_a_check_that_crashes_keeps_its_findings_and_is_logged_until_it_recovers(caplog):
+    def diagnose(view, subject):
+        if "poison" in subject.meta.labels:
+            raise KeyError("poison")
+        return [Symptom(subject.ref, "")] if "x" in subject.meta.labels else []
+
+    bench = Bench(check("x", title="", meaning="", not_when="", cure="", needs=(), scope=each(Namespace))(diagnose))
+    assert "x" in bench.label(0, "x")
+    assert "x" in bench.label(1, "poison")
+    assert bench.diagnosis.failures == (FailedCheck("x", "Namespace a", "KeyError: 'poison'"),)
+    assert "Traceback" in caplog.text
+    assert not bench.label(2)
+    assert not bench.diagnosis.failures

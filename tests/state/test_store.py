@@ -2,6 +2,7 @@ from console.model import kinds
 from console.model.events import Covered, Read, change
 from console.model.parsing import key_of
 from console.state import history
+from console.state.indexes import BY_ORIGINAL, by_namespace, by_owner
 from console.state.store import Store
 from tests.builders import NOW, copy_of, csv, deployment, subscription, with_uid
 
@@ -20,8 +21,12 @@ def test_a_late_delete_of_an_earlier_incarnation_leaves_the_new_one():
 
 def test_nothing_stays_indexed_once_all_is_deleted():
     documents = (csv(), copy_of(csv(), "a"), deployment(csv()))
-    store = store_after(*((type, each) for type in ("ADDED", "MODIFIED", "DELETED") for each in documents))
-    assert not any((store.records, store.bodies, store.copies, store.dependents, *store.shelves.values()))
+    store = Store()
+    indexed = [store.buckets(index) for index in (BY_ORIGINAL, by_owner(kinds.DEPLOYMENT), by_namespace(kinds.CSV))]
+    for type in ("ADDED", "MODIFIED", "DELETED"):
+        for document in documents:
+            store.apply(change(NOW, type, document))
+        assert [bool(held) for held in (store.records, store.bodies, *indexed)] == [type != "DELETED"] * 5
 
 
 def test_history_forgets_the_oldest_names(monkeypatch):

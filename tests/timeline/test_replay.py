@@ -2,10 +2,13 @@ from contextlib import closing
 
 import pytest
 
+from console.model.events import Opened
 from console.model.parsing import key_of
 from console.session.session import Session
 from console.sources.files.source import FileSource
+from console.timeline import cursor
 from console.timeline.replay import Replay
+from console.timeline.timeline import Timeline
 from tests.builders import NOW, csv, operator_group, subscription
 from tests.files import as_lines, event, saved
 
@@ -91,3 +94,24 @@ def test_playing_restarts_follows_the_speed_and_stops_at_the_end(player):
     player.replay.wait()
     player.stopwatch += 1
     assert (player.moment()[0], player.replay.state.playing) == (330, False)
+
+
+@pytest.mark.parametrize("most_segments", [1, 10])
+def test_going_back_to_a_checkpoint_gives_what_playing_from_the_start_gives(tmp_path, monkeypatch, most_segments):
+    monkeypatch.setattr(cursor, "SEGMENT_CHANGES", 2)
+    monkeypatch.setattr(cursor, "MOST_SEGMENTS", most_segments)
+    player, timeline, opened = Player(saved(tmp_path / "events", as_lines(*EVENTS))), Timeline(), []
+    player.session.observe(timeline.observe)
+    player.session.observe(lambda event, store: isinstance(event, Opened) and opened.append(event))
+
+    def state_at(seconds):
+        player.replay.seek(NOW + seconds)
+        return player.moment(), player.session.snapshot().findings, timeline.entries()
+
+    with closing(player.session):
+        player.session.load()
+        moments = (0, 125, 200, 320, 330)
+        forwards = [state_at(seconds) for seconds in moments]
+        opened.clear()
+        assert [state_at(seconds) for seconds in reversed(moments)] == forwards[::-1]
+    assert bool(opened) == (most_segments == 1)

@@ -62,7 +62,7 @@ class MainScreen(Screen[None]):
         self.set_interval(_TICK, self._tick)
 
     def on_key(self) -> None:
-        self._workspace.session.give_way()
+        self._workspace.session.yield_to_ui()
 
     def on_loaded(self) -> None:
         if self._workspace.session.source.cluster:

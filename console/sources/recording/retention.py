@@ -5,6 +5,7 @@ import zlib
 from collections import deque
 from collections.abc import Iterator
 from contextlib import closing
+from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,18 @@ import msgspec
 
 from console.model.clock import format_time
 from console.model.errors import CannotProceed
-from console.model.events import Change, ChangeType, Covered, Event, Heartbeat, Notice, Opened, Synced
+from console.model.events import (
+    Change,
+    ChangeType,
+    Checkpoint,
+    Covered,
+    Event,
+    Heartbeat,
+    Notice,
+    Opened,
+    Restore,
+    Synced,
+)
 from console.model.kinds import Key
 from console.sources.recording.writer import RecordingWriter
 
@@ -67,6 +79,10 @@ class Retention:
                     self._time = max(self._time, event.time)
                 case Notice() if len(self._notices) < _MOST_NOTICES:
                     self._notices[event.text] = None
+                case Checkpoint():
+                    event.states[self] = {name: copy(held) for name, held in vars(self).items() if name != "_lock"}
+                case Restore():
+                    vars(self).update({name: copy(held) for name, held in event.checkpoint.states[self].items()})
 
     def _keep(self, seen: _Seen) -> None:
         self._time = max(self._time, seen.time)

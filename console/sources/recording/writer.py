@@ -14,7 +14,18 @@ import msgspec
 
 from console.model.clock import format_time
 from console.model.errors import CannotProceed
-from console.model.events import Change, ChangeType, Event, Notice, Opened, Progress, SourceInfo, Synced
+from console.model.events import (
+    Change,
+    ChangeType,
+    Checkpoint,
+    Event,
+    Notice,
+    Opened,
+    Progress,
+    Restore,
+    SourceInfo,
+    Synced,
+)
 from console.model.fields import Json
 from console.model.masking import masked, masked_body
 from console.sources.recording import lines
@@ -56,7 +67,7 @@ class RecordingWriter:
                 self.write_change(event.time, event.type, event.body)
             case Opened():
                 self._info = None if self._started else event.info
-            case Progress():
+            case Progress() | Checkpoint() | Restore():
                 pass
             case _:
                 self._synced |= isinstance(event, Synced)
