@@ -7,9 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from console.demo.controllers.simulated import SIMULATED
-from console.demo.controllers.subscriptions import OLM_NAMESPACE
-from console.demo.packages import PACKAGES
-from console.demo.registry import CATALOGS
+from console.demo.registry import CATALOGS, OLM_NAMESPACE
 from console.demo.scenarios.definitions import ScenarioAdmin
 from console.demo.simulation import Simulation
 from console.demo.source import EMPTY, DemoSource
@@ -48,11 +46,11 @@ class ServerAdmin(ScenarioAdmin):
         return self._custom("GET", package)["items"]
 
     def _custom(self, method, package, scope="", body=None):
-        bundle = PACKAGES[package][0]
+        bundle = self.bundles(package)[0]
         return self.cluster.transport.request(method, f"/apis/{bundle.group}/v1{scope}/{bundle.plural}", body=body)
 
 
-class RealOlmAdmin(ServerAdmin):
+class ExternalOlmAdmin(ServerAdmin):
     """Real OLM cannot be made faulty, and can only install what its catalog has."""
 
     def install_olm(self):
@@ -93,7 +91,7 @@ def _informing(simulation, kubeconfig):
 def olm(clean_apiserver):
     cluster = clean_apiserver.cluster
     if clean_apiserver.real_olm:
-        admin = RealOlmAdmin(cluster, World(SystemClock()), None)
+        admin = ExternalOlmAdmin(cluster, World(SystemClock()), None)
         admin.install_olm()
         yield admin
         return

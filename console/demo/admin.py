@@ -3,12 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from console.demo.bundle import IMAGES, deployment_spec
+from console.demo.bundle import IMAGES, Bundle, deployment_spec
 from console.demo.controllers.catalogs import READY
-from console.demo.controllers.subscriptions import OLM_NAMESPACE
 from console.demo.documents import manifest
-from console.demo.packages import CHILDREN, PACKAGES
-from console.demo.registry import CATALOGS, DEFAULT_CHANNEL, Registry
+from console.demo.packages import CHILDREN
+from console.demo.registry import CATALOGS, DEFAULT_CHANNEL, OLM_NAMESPACE, CatalogImage, Registry
 from console.demo.variants import Variant
 from console.demo.world import World
 from console.model import kinds, names
@@ -31,7 +30,7 @@ class ClusterAdmin:
         self.clock = world.clock
         self._disturb = disturb
 
-    def install_olm(self) -> None:
+    def install_olm(self, catalogs: Sequence[CatalogImage] = CATALOGS) -> None:
         self.namespace(OLM_NAMESPACE)
         self.ensure(manifest(kinds.SERVICE_ACCOUNT, OLM_NAMESPACE, "olm"))
         for app in (names.OLM_OPERATOR, names.CATALOG_OPERATOR):
@@ -40,10 +39,16 @@ class ClusterAdmin:
         self.ensure(manifest(kinds.OLM_CONFIG, "", "cluster", spec={}))
         self.namespace(GLOBAL_NAMESPACE)
         self.group(GLOBAL_NAMESPACE, None, "global-operators")
-        catalogs = [Key(kinds.CATALOG_SOURCE, OLM_NAMESPACE, each.name) for each in CATALOGS]
-        for key, catalog in zip(catalogs, CATALOGS, strict=True):
-            self.ensure(manifest(*key, spec={"sourceType": "grpc", "image": catalog.image}))
-        for key in catalogs:
+        self.publish(*catalogs)
+
+    def publish(self, *catalogs: CatalogImage) -> None:
+        """Push these images, point a CatalogSource at each, and wait until they answer."""
+        keys = [Key(kinds.CATALOG_SOURCE, catalog.namespace, catalog.name) for catalog in catalogs]
+        for key, catalog in zip(keys, catalogs, strict=True):
+            self.world.registry.catalogs[catalog.image] = catalog
+            spec = {"sourceType": "grpc", "image": catalog.image}
+            self.cluster.patch(self.ensure(manifest(*key, spec=spec)), {"spec": spec})
+        for key in keys:
             self.wait_for(key, "status.connectionState.lastObservedState", READY)
 
     def namespace(self, name: str, labels: dict[str, str] | None = None) -> Key:
@@ -62,12 +67,12 @@ class ClusterAdmin:
             self.group(namespace, None if targets is None else targets or [namespace])
 
     def subscribe(self, package: str, namespace: str, *, called: str = "", **spec: Any) -> Key:
-        catalog = next((each for each in CATALOGS if PACKAGES.get(package) in each.packages), CATALOGS[0])
+        catalog = self.world.registry.find(package)[0]
         usual = {
             "name": package,
             "channel": DEFAULT_CHANNEL,
             "source": catalog.name,
-            "sourceNamespace": OLM_NAMESPACE,
+            "sourceNamespace": catalog.namespace,
             "installPlanApproval": "Automatic",
         }
         return key_of(
@@ -87,17 +92,14 @@ class ClusterAdmin:
     def installed(self, subscription: Key) -> Key:
         csv = Key(kinds.CSV, subscription.namespace, self.wait_for(subscription, "status.installedCSV"))
         self.wait_for(csv, "status.phase", "Succeeded")
-        self.pause(2)  # For its copies, and its rights in the targets.
+        self.pause(2)  # For its copies, and its permissions in the targets.
         return csv
 
     def switch(self, subscription: Key, channel: str) -> Key:
         """Change the channel, and return the CSV at its head."""
         package = self.cluster.patch(subscription, {"spec": {"channel": channel}})["spec"]["name"]
-        head = next(
-            bundle
-            for bundle in PACKAGES[package]
-            if channel.endswith(bundle.version) or bundle is PACKAGES[package][-1]
-        )
+        bundles = self.bundles(package)
+        head = next((bundle for bundle in bundles if channel.endswith(bundle.version)), bundles[-1])
         return Key(kinds.CSV, subscription.namespace, head.name)
 
     def upgrade(self, subscription: Key, channel: str = DEFAULT_CHANNEL) -> Key:
@@ -131,8 +133,11 @@ class ClusterAdmin:
     def registry(self) -> Registry:
         return self.world.registry
 
+    def bundles(self, package: str) -> Sequence[Bundle]:
+        return self.world.registry.find(package)[1]
+
     def custom_document(self, package: str, namespace: str, name: str) -> Json:
-        bundle = PACKAGES[package][0]
+        bundle = self.bundles(package)[0]
         metadata = {"namespace": namespace, "name": name}
         return {"apiVersion": f"{bundle.group}/v1", "kind": bundle.kind, "metadata": metadata}
 
@@ -140,7 +145,7 @@ class ClusterAdmin:
         return self.cluster.create(self.custom_document(package, namespace, name))
 
     def custom_resources(self, package: str) -> list[Json]:
-        return self.cluster.list(PACKAGES[package][0].kind)
+        return self.cluster.list(self.bundles(package)[0].kind)
 
     def enable(self, variant: Variant, namespace: str) -> None:
         self.world.variants.add((variant, namespace))

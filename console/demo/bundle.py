@@ -1,10 +1,10 @@
 """One version of a made-up operator, and the manifests that its bundle holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import msgspec
 
-from console.demo.documents import filled, manifest, rule
+from console.demo.documents import filled, manifest, merged, rule
 from console.model import kinds, names
 from console.model.fields import Json
 
@@ -33,6 +33,9 @@ class Bundle:
     webhook: bool = False
     children: tuple[str, ...] = ()
     replaces_itself: bool = False
+    objects: tuple[Json, ...] = ()  # Further manifests, such as a ConfigMap.
+    csv_patch: Json = field(default_factory=dict)  # Merge patches, for what has no field here.
+    crd_patch: Json = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -67,6 +70,10 @@ class Bundle:
     def install_modes(self) -> list[Json]:
         return [{"type": mode, "supported": mode in self.modes} for mode in ALL_MODES]
 
+    def manifests(self) -> list[Json]:
+        """What the bundle's image holds. The CSV is first."""
+        return [self.csv("placeholder", ""), self.crd(), *self.objects]
+
     def crd(self) -> Json:
         schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
         spec = {
@@ -75,7 +82,7 @@ class Bundle:
             "names": {"kind": self.kind, "plural": self.plural},
             "versions": [{"name": "v1", "served": True, "storage": True, "schema": schema}],
         }
-        return manifest(kinds.CRD, "", f"{self.plural}.{self.group}", spec=spec)
+        return merged(manifest(kinds.CRD, "", f"{self.plural}.{self.group}", spec=spec), self.crd_patch)
 
     def csv(self, namespace: str, replaces: str) -> Json:
         package = {"type": "olm.package", "value": {"packageName": self.package, "version": self.version}}
@@ -101,7 +108,8 @@ class Bundle:
             "webhookdefinitions": [self._webhook()] if self.webhook else [],
         }
         annotations = {names.PROPERTIES: msgspec.json.encode({"properties": [package]}).decode()}
-        return manifest(kinds.CSV, namespace, self.name, annotations=annotations, spec=filled(spec))
+        csv = manifest(kinds.CSV, namespace, self.name, annotations=annotations, spec=filled(spec))
+        return merged(csv, self.csv_patch)
 
     def _deployment_spec(self) -> Json:
         targets = {"fieldRef": {"fieldPath": f"metadata.annotations['{names.TARGET_NAMESPACES}']"}}

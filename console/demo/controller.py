@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import ClassVar
 
+from console.demo.cache import CachedObject, InformerCache
 from console.demo.documents import difference, digest, filled, manifest, merged, pointer
-from console.demo.view import Entry, View
 from console.demo.world import World
 from console.model import kinds, names
 from console.model.clock import format_time
@@ -26,9 +26,11 @@ class Controller(ABC):
     PROCESS: ClassVar[str] = ""  # The `app` label of the pod without which it does not run.
     DELAY: ClassVar[float] = 0.2
 
-    def __init__(self, world: World, view: View, cluster: Cluster, schedule: Callable[[str, float], None]) -> None:
+    def __init__(
+        self, world: World, cache: InformerCache, cluster: Cluster, schedule: Callable[[str, float], None]
+    ) -> None:
         self.world = world
-        self.view = view
+        self.cache = cache
         self.cluster = cluster
         self.schedule = schedule
         self.start()
@@ -36,7 +38,7 @@ class Controller(ABC):
     def start(self) -> None:  # noqa: B027
         """Set up what the process holds in memory, and so loses when its pod restarts."""
 
-    def affected(self, entry: Entry, *, gone: bool) -> Iterable[str]:
+    def affected(self, entry: CachedObject, *, gone: bool) -> Iterable[str]:
         """The work that a change calls for. The owner labels place a cluster-scoped object."""
         namespace = entry.key.namespace or entry.labels.get(names.OWNER_NAMESPACE)
         return (namespace,) if namespace else ()
@@ -60,21 +62,21 @@ class Controller(ABC):
             self.schedule(work, due)
         return self.now >= due
 
-    def create(self, document: Json) -> Entry:
+    def create(self, document: Json) -> CachedObject:
         return self._saw(self.cluster.create(document))
 
-    def ensure(self, document: Json) -> Entry:
+    def ensure(self, document: Json) -> CachedObject:
         """Create the object unless it exists."""
-        return self.view.entry(key_of(document)) or self.create(document)
+        return self.cache.entry(key_of(document)) or self.create(document)
 
-    def put(self, document: Json) -> Entry:
+    def put(self, document: Json) -> CachedObject:
         """Create the object, or lay the document over it."""
         key = key_of(document)
-        return self.patch(key, document) if self.view.entry(key) else self.create(document)
+        return self.patch(key, document) if self.cache.entry(key) else self.create(document)
 
-    def patch(self, key: Key, patch: Json, *, status: bool = False) -> Entry:
+    def patch(self, key: Key, patch: Json, *, status: bool = False) -> CachedObject:
         """Conflicts, as an update does, if the cache is behind."""
-        entry = self.view.entry(key)
+        entry = self.cache.entry(key)
         if entry is None:
             raise ApiError(404, "NotFound", f"{key} not found")
         if merged(entry.document, patch) == entry.document:
@@ -83,7 +85,7 @@ class Controller(ABC):
         return self._saw(self.cluster.patch(key, patch | {"metadata": guard}, status=status))
 
     def status_of(self, record: Record) -> Json:
-        return dict(self.view.document(record).get("status", {}))
+        return dict(self.cache.document(record).get("status", {}))
 
     def set_status(self, record: Record, status: Json) -> None:
         if change := difference(self.status_of(record), status):
@@ -98,7 +100,7 @@ class Controller(ABC):
         return filled(fields | {"lastTransitionTime": since or self.timestamp})
 
     def delete(self, key: Key) -> None:
-        entry = self.view.entry(key)
+        entry = self.cache.entry(key)
         if entry and "deletionTimestamp" not in entry.metadata:
             try:
                 self.cluster.delete(key, uid=entry.metadata["uid"])
@@ -106,14 +108,14 @@ class Controller(ABC):
                 if error.status != 404:
                     raise
 
-    def drop_finalizer(self, entry: Entry, finalizer: str) -> None:
+    def drop_finalizer(self, entry: CachedObject, finalizer: str) -> None:
         left = [each for each in entry.metadata["finalizers"] if each != finalizer]
         self.patch(entry.key, {"metadata": {"finalizers": left or None}})
 
     def announce(self, about: Record, reason: str, message: str, *, warning: bool = False) -> None:
         """Record a Kubernetes Event. A repeat is counted on the first, and a lost one is no loss."""
         key = Key(kinds.EVENT, about.namespace, f"{about.name}.{digest((about.uid, reason, message), 16)}")
-        before = entry.document if (entry := self.view.entry(key)) else {}
+        before = entry.document if (entry := self.cache.entry(key)) else {}
         event = manifest(
             *key,
             involvedObject=pointer(about.key, uid=about.uid),
@@ -135,9 +137,9 @@ class Controller(ABC):
             pairs = "".join(f" {name}={value}" for name, value in sorted(fields.items()))
             self.world.logs[pod].append(f'time="{self.timestamp}" level={level} msg="{quoted}"{pairs}')
 
-    def _saw(self, document: Json) -> Entry:
-        entry = Entry(document)
-        self.view.apply(entry)
+    def _saw(self, document: Json) -> CachedObject:
+        entry = CachedObject(document)
+        self.cache.apply(entry)
         return entry
 
 

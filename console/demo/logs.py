@@ -12,7 +12,7 @@ from console.model.workloads import Pod
 _POLL_SECONDS = 0.5
 
 
-class PodLog:
+class SimulatedLog:
     def __init__(self, world: World, pod: Pod, container: str, *, previous: bool, follow: bool) -> None:
         self._world = world
         self._pod = pod

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from console.demo.bundle import IMAGES, Bundle
 from console.demo.packages import CERTIFIED, COMMUNITY, Package
 
+OLM_NAMESPACE = "olm"  # Its catalogs serve every namespace.
 DEFAULT_CHANNEL = "stable"
 Channels = dict[str, list[Bundle]]  # Each oldest first.
 
@@ -14,10 +15,12 @@ class CatalogImage:
     name: str
     packages: tuple[Package, ...]
     inline: bool  # Whether it serves the bundles itself, so that they need no unpack Job.
+    namespace: str = OLM_NAMESPACE  # Of its CatalogSource.
+    tag: str = "latest"
 
     @property
     def image(self) -> str:
-        return f"{IMAGES}/catalogs/{self.name}:latest"
+        return f"{IMAGES}/catalogs/{self.name}:{self.tag}"
 
 
 CATALOGS = (
@@ -26,21 +29,30 @@ CATALOGS = (
 )
 
 
-def catalog_image(image: str) -> CatalogImage | None:
-    return next((catalog for catalog in CATALOGS if catalog.image == image), None)
-
-
 @dataclass
 class Registry:
+    catalogs: dict[str, CatalogImage] = field(default_factory=lambda: {catalog.image: catalog for catalog in CATALOGS})
     withheld: set[str] = field(default_factory=set)  # Images that cannot be pulled.
     withdrawn: set[str] = field(default_factory=set)  # CSVs that the catalogs no longer have.
 
     def has(self, image: str) -> bool:
         return image.startswith(f"{IMAGES}/") and image not in self.withheld
 
+    def find(self, name: str) -> tuple[CatalogImage, Package]:
+        """The newest catalog that has the package. Without one, the first catalog and no bundles."""
+        for catalog in reversed(self.catalogs.values()):
+            for package in catalog.packages:
+                if package[0].package == name:
+                    return catalog, package
+        return CATALOGS[0], ()
+
+    def bundle(self, image: str) -> Bundle:
+        packages = (package for catalog in reversed(self.catalogs.values()) for package in catalog.packages)
+        return next(bundle for package in packages for bundle in package if bundle.bundle_image == image)
+
     def offers(self, image: str) -> dict[str, Channels]:
         """By package. `stable` has every version, and `stable-<version>` ends at an earlier one."""
-        catalog = catalog_image(image)
+        catalog = self.catalogs.get(image)
         offered = {}
         for package in catalog.packages if catalog else ():
             if bundles := [bundle for bundle in package if bundle.name not in self.withdrawn]:

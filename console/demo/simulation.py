@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from console.demo.cache import CachedObject, InformerCache
 from console.demo.controller import Controller
-from console.demo.view import Entry, View
 from console.demo.world import World
 from console.model import kinds, names
 from console.model.cluster import Cluster
@@ -27,13 +27,13 @@ class Simulation:
     ) -> None:
         """`connect` gives a client that writes under the given name."""
         self.world = world
-        self.view = View(self._changed)
+        self.cache = InformerCache(self._changed)
         self._inbox: deque[tuple[ChangeType, Json] | Key] = deque()
         self._queue: dict[tuple[int, str], float] = {}
         self._wake = threading.Event()
         self._stopped = False
         self._controllers = [
-            each(world, self.view, connect(each.WRITER), partial(self._schedule, index))
+            each(world, self.cache, connect(each.WRITER), partial(self._schedule, index))
             for index, each in enumerate(controllers)
         ]
 
@@ -82,14 +82,14 @@ class Simulation:
         while self._inbox:
             item = self._inbox.popleft()
             if isinstance(item, Key):
-                self._changed(None, self.view.entry(item))
+                self._changed(None, self.cache.entry(item))
             else:
-                self.view.apply(Entry(item[1]), deleted=item[0] == "DELETED")
+                self.cache.apply(CachedObject(item[1]), deleted=item[0] == "DELETED")
 
     def _schedule(self, index: int, work: str, due: float) -> None:
         self._queue[index, work] = min(due, self._queue.get((index, work), due))
 
-    def _changed(self, old: Entry | None, new: Entry | None) -> None:
+    def _changed(self, old: CachedObject | None, new: CachedObject | None) -> None:
         if (entry := new or old) is None:
             return
         process = entry.labels.get("app") if entry.key.kind == kinds.POD else None
@@ -100,7 +100,7 @@ class Simulation:
             if old and new and old.labels != new.labels:
                 self._notify(index, old, gone=False)
 
-    def _notify(self, index: int, entry: Entry, *, gone: bool) -> None:
+    def _notify(self, index: int, entry: CachedObject, *, gone: bool) -> None:
         controller = self._controllers[index]
         if not controller.WATCHES or entry.key.kind in controller.WATCHES:
             for work in controller.affected(entry, gone=gone):
@@ -108,7 +108,7 @@ class Simulation:
 
     def _follow(self, process: str) -> None:
         """One of OLM's processes runs while its pod is ready. A new pod starts afresh, and resyncs."""
-        running = [pod.uid for pod in self.view.all(Pod) if pod.meta.labels.get("app") == process and pod.ready]
+        running = [pod.uid for pod in self.cache.all(Pod) if pod.meta.labels.get("app") == process and pod.ready]
         if self.world.olm_pods.get(process) in running:
             return
         self.world.olm_pods.pop(process, None)
@@ -117,5 +117,5 @@ class Simulation:
             for index, controller in enumerate(self._controllers):
                 if process == controller.PROCESS:
                     controller.start()
-                    for entry in self.view.everything():
+                    for entry in self.cache.everything():
                         self._notify(index, entry, gone=False)

@@ -4,7 +4,7 @@ import threading
 import time
 from collections import deque
 
-from console.demo.logs import PodLog
+from console.demo.logs import SimulatedLog
 from console.demo.names import SCENARIOS
 from console.demo.sandbox import Sandbox
 from console.demo.scenarios import definitions
@@ -88,7 +88,7 @@ class DemoSource:
         record = parse_record(self.cluster.get(pod))
         if not isinstance(record, Pod):
             raise CannotProceed(f"{pod} no longer exists.")
-        return PodLog(self._sandbox.world, record, container, previous=previous, follow=self._realtime)
+        return SimulatedLog(self._sandbox.world, record, container, previous=previous, follow=self._realtime)
 
     def close(self) -> None:
         self._emit = None

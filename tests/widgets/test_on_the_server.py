@@ -33,7 +33,7 @@ def drawn(app, code):
 def test_a_founding_fault_appears_is_repaired_and_clears_without_a_restart(olm, app, code):
     async def script(pilot):
         assert not drawn(app, code)
-        await asyncio.to_thread(olm.play, code)
+        await asyncio.to_thread(olm.run_scenario, code)
         await wait_for(pilot, lambda: drawn(app, code), code)
         await pilot.press("/", *code, "enter", "n")
         await until(pilot, f"✖ {code}  ")

@@ -16,7 +16,7 @@ class Catalogs(CatalogOperator):
     WATCHES = (kinds.CATALOG_SOURCE, kinds.POD)
 
     def reconcile(self, namespace: str) -> None:
-        for catalog in self.view.all(CatalogSource, namespace):
+        for catalog in self.cache.all(CatalogSource, namespace):
             if not catalog.image or catalog.deleting:
                 continue
             serving = any(pod.ready for pod in self._pods(catalog))
@@ -32,7 +32,7 @@ class Catalogs(CatalogOperator):
 
     def _pods(self, catalog: CatalogSource) -> list[Pod]:
         pods = []
-        for pod in self.view.owned(Pod, catalog):
+        for pod in self.cache.owned(Pod, catalog):
             if pod.containers[0].image == catalog.image:
                 pods.append(pod)
             else:
@@ -58,11 +58,11 @@ class PackageServer(Controller):
     def reconcile(self, namespace: str) -> None:
         wanted = {
             package: _package_manifest(catalog, package, channels)
-            for catalog in self.view.all(CatalogSource, namespace)
+            for catalog in self.cache.all(CatalogSource, namespace)
             if catalog.state == READY
             for package, channels in self.world.registry.offers(catalog.image).items()
         }
-        for entry in self.view.entries(kinds.PACKAGE_MANIFEST, namespace):
+        for entry in self.cache.entries(kinds.PACKAGE_MANIFEST, namespace):
             if entry.key.name in wanted and wanted[entry.key.name]["status"] == entry.document.get("status"):
                 del wanted[entry.key.name]
             else:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from console.demo.cache import CachedObject
 from console.demo.controller import OlmOperator
 from console.demo.documents import manifest, pointer
-from console.demo.view import Entry
 from console.model import kinds, names
 from console.model.names import component_labels
 from console.model.operators import Operator
@@ -31,19 +31,21 @@ class Components(OlmOperator):
     )
     DELAY = 1.0
 
-    def affected(self, entry: Entry, *, gone: bool) -> Iterable[str]:
+    def affected(self, entry: CachedObject, *, gone: bool) -> Iterable[str]:
         if entry.key.kind == kinds.SUBSCRIPTION and isinstance(entry.record, Subscription):
             return (_label(entry.record),)
         return component_labels(entry.labels)
 
     def reconcile(self, label: str) -> None:
         name = label.removeprefix(names.COMPONENT_PREFIX)
-        for subscription in self.view.all(Subscription):
+        for subscription in self.cache.all(Subscription):
             if _label(subscription) == label and not subscription.deleting:
                 self.ensure(manifest(kinds.OPERATOR, "", name, spec={}))
                 self.patch(subscription.key, {"metadata": {"labels": {label: ""}}})
-        if operator := self.view.get(Operator, "", name):
-            members = (entry.key for kind in self.WATCHES for entry in self.view.entries(kind) if label in entry.labels)
+        if operator := self.cache.get(Operator, "", name):
+            members = (
+                entry.key for kind in self.WATCHES for entry in self.cache.entries(kind) if label in entry.labels
+            )
             components = {
                 "labelSelector": {"matchExpressions": [{"key": label, "operator": "Exists"}]},
                 "refs": [pointer(key) for key in sorted(members)],

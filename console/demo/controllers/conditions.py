@@ -20,11 +20,11 @@ class Conditions(OlmOperator):
         self._last_write: dict[kinds.Key, float] = {}
 
     def reconcile(self, namespace: str) -> None:
-        for csv in self.view.all(Csv, namespace):
+        for csv in self.cache.all(Csv, namespace):
             if not csv.is_copy and not csv.deleting:
                 self._generate(csv)
         if not self.world.faulty(Variant.DROPS_CONDITION_NAME, namespace):
-            for deployment in self.view.all(Deployment, namespace):
+            for deployment in self.cache.all(Deployment, namespace):
                 self._inject(deployment)
 
     def _generate(self, csv: Csv) -> None:
@@ -34,13 +34,13 @@ class Conditions(OlmOperator):
         }
         owners = [owned_by(csv, controller=True)]
         key = csv.key._replace(kind=kinds.OPERATOR_CONDITION)
-        # OLM undoes an edit to these lists. The faulty variant lets it stand, which makes its fault curable.
+        # OLM undoes an edit to these lists. The faulty variant lets it stand, which makes its fault fixable.
         write = self.ensure if self.world.faulty(Variant.INJECTS_UNOWNED, csv.namespace) else self.put
         write(manifest(*key, labels=component_of(csv), owners=owners, spec=spec))
 
     def _inject(self, deployment: Deployment) -> None:
         faulty = self.world.faulty(Variant.INJECTS_UNOWNED, deployment.namespace)
-        for condition in self.view.all(OperatorCondition, deployment.namespace):
+        for condition in self.cache.all(OperatorCondition, deployment.namespace):
             entitled = deployment.name in condition.deployments if faulty else may_inject(condition, deployment)
             if entitled and any(each.condition_value != condition.name for each in deployment.containers):
                 # Rivals take turns slowly enough for a person to watch, and faster than a pod starts.
@@ -52,7 +52,7 @@ class Conditions(OlmOperator):
         self._last_write.pop(deployment.key, None)
 
     def _write(self, deployment: Deployment, name: str) -> None:
-        pod = self.view.document(deployment)["spec"]["template"]["spec"]
+        pod = self.cache.document(deployment)["spec"]["template"]["spec"]
         containers = [with_env(each, {"name": names.CONDITION_NAME, "value": name}) for each in pod["containers"]]
         self.patch(deployment.key, {"spec": {"template": {"spec": {"containers": containers}}}})
         self._last_write[deployment.key] = self.now

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from console.demo.cache import CachedObject
 from console.demo.controller import OlmOperator
 from console.demo.controllers.installer import labelled_for
 from console.demo.controllers.phases import Phase, Transition, group_failure
 from console.demo.variants import Variant
-from console.demo.view import Entry
 from console.model import kinds, names
 from console.model.csv import Csv
 from console.model.kinds import Key
@@ -38,12 +38,12 @@ class Csvs(OlmOperator):
     def start(self) -> None:
         self._hung: set[str] = set()  # The namespaces that each hold a worker for ever.
 
-    def affected(self, entry: Entry, *, gone: bool) -> Iterable[str]:
+    def affected(self, entry: CachedObject, *, gone: bool) -> Iterable[str]:
         return () if names.COPIED_FROM in entry.labels else super().affected(entry, gone=gone)
 
     def reconcile(self, namespace: str) -> None:
-        originals = [csv for csv in self.view.all(Csv, namespace) if not csv.is_copy]
-        groups = self.view.all(OperatorGroup, namespace)
+        originals = [csv for csv in self.cache.all(Csv, namespace) if not csv.is_copy]
+        groups = self.cache.all(OperatorGroup, namespace)
         for csv in originals:
             if namespace in self._hung or len(self._hung) >= self.world.csv_workers:
                 return
@@ -98,11 +98,11 @@ class Csvs(OlmOperator):
 
     def _finalize(self, csv: Csv) -> None:
         """What cannot have a namespaced owner goes by its labels, even when the delete was to orphan."""
-        entry = self.view.entry(csv.key)
+        entry = self.cache.entry(csv.key)
         if entry is None or names.CSV_FINALIZER not in csv.meta.finalizers:
             return
         for kind in _FINALIZED:
-            for owned in labelled_for(self.view, csv.key, kind):
+            for owned in labelled_for(self.cache, csv.key, kind):
                 self.delete(owned.key)
         # OLM puts this one's owner back faster than the collector orphans it.
         self.delete(Key(kinds.OPERATOR_CONDITION, csv.namespace, csv.name))

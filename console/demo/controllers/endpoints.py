@@ -12,11 +12,11 @@ class ServiceEndpoints(BuiltIn):
     WATCHES = (kinds.SERVICE, kinds.POD)
 
     def reconcile(self, namespace: str) -> None:
-        for service in self.view.all(Service, namespace):
+        for service in self.cache.all(Service, namespace):
             if names.MANAGED not in service.meta.labels:
                 continue
             selector = Selector(service.selector)
-            ready = sum(pod.ready and selector.matches(pod.meta.labels) for pod in self.view.all(Pod, namespace))
+            ready = sum(pod.ready and selector.matches(pod.meta.labels) for pod in self.cache.all(Pod, namespace))
             addresses = [f"192.0.2.{number + 10}" for number in range(ready)]  # Reserved for examples.
             owners = [owned_by(service, controller=True)]
             subsets = [{"addresses": [{"ip": each} for each in addresses]}] if addresses else None

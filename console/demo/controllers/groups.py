@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from console.demo.cache import CachedObject
 from console.demo.controller import OlmOperator
 from console.demo.documents import filled
-from console.demo.view import Entry
 from console.model import kinds
 from console.model.operators import OperatorGroup
 from console.model.platform import Namespace
@@ -17,15 +17,15 @@ class Groups(OlmOperator):
     WATCHES = (kinds.OPERATOR_GROUP, kinds.NAMESPACE)
     DELAY = 0.1
 
-    def affected(self, entry: Entry, *, gone: bool) -> Iterable[str]:
+    def affected(self, entry: CachedObject, *, gone: bool) -> Iterable[str]:
         if entry.key.kind == kinds.NAMESPACE:
-            return [group.namespace for group in self.view.all(OperatorGroup) if selects(group)]
+            return [group.namespace for group in self.cache.all(OperatorGroup) if selects(group)]
         return (entry.key.namespace,)
 
     def reconcile(self, namespace: str) -> None:
-        groups = self.view.all(OperatorGroup, namespace)
+        groups = self.cache.all(OperatorGroup, namespace)
         for group in groups:
-            targeted = targets(group, self.view.all(Namespace))
+            targeted = targets(group, self.cache.all(Namespace))
             unchanged = targeted == group.resolved and self.status_of(group).get("lastUpdated")
             crowded = [self.condition(group, "MultipleOperatorGroup", True, *_MULTIPLE)] if len(groups) > 1 else []
             status = {

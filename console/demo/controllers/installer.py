@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from console.demo.cache import CachedObject, InformerCache
 from console.demo.controller import Controller
 from console.demo.documents import difference, digest, manifest, merged, owned_by, owner_labels
 from console.demo.variants import Variant
-from console.demo.view import Entry, View
 from console.model import kinds, names
 from console.model.csv import Csv
 from console.model.fields import Fields, Json
@@ -25,14 +25,14 @@ _WEBHOOK_KINDS = {
 _GROUP_ANNOTATIONS = (names.OPERATOR_GROUP, names.OPERATOR_NAMESPACE, names.TARGET_NAMESPACES)
 
 
-class Trouble(NamedTuple):
-    nature: Literal["waiting", "changed", "timeout"]
+class InstallProblem(NamedTuple):
+    kind: Literal["waiting", "changed", "timeout"]
     message: str
 
 
-def labelled_for(view: View, csv: Key, kind: str, namespace: str = "") -> list[Entry]:
+def labelled_for(cache: InformerCache, csv: Key, kind: str, namespace: str = "") -> list[CachedObject]:
     wanted = owner_labels(csv).items()
-    return [entry for entry in view.entries(kind, namespace) if wanted <= entry.labels.items()]
+    return [entry for entry in cache.entries(kind, namespace) if wanted <= entry.labels.items()]
 
 
 def component_of(csv: Csv) -> dict[str, str]:
@@ -47,15 +47,15 @@ def with_env(container: Json, *variables: Json) -> Json:
 class Installer:
     def __init__(self, controller: Controller, csv: Csv) -> None:
         self._controller = controller
-        self._view = controller.view
+        self._cache = controller.cache
         self._csv = csv
         self._drops_name = controller.world.faulty(Variant.DROPS_CONDITION_NAME, csv.namespace)
-        self._document = Fields(controller.view.document(csv))
+        self._document = Fields(controller.cache.document(csv))
 
     def install(self) -> None:
         """A Deployment of the same name is adopted, whoever owned it, in one write."""
         for wanted in self._deployments():
-            present = self._view.entry(key_of(wanted))
+            present = self._cache.entry(key_of(wanted))
             if present and self._drops_name and wanted["metadata"]["labels"].items() <= present.labels.items():
                 continue  # The faulty variant loses the name when the spec changes, not each time a pod restarts.
             if present:
@@ -66,32 +66,32 @@ class Installer:
         for hook in self._missing_webhooks():
             self._install_webhook(hook)
 
-    def check(self) -> Trouble | None:
+    def check(self) -> InstallProblem | None:
         if self._missing_webhooks():
-            return Trouble("waiting", "webhooks not installed")
+            return InstallProblem("waiting", "webhooks not installed")
         return next(filter(None, map(self._check_deployment, self._deployments())), None)
 
-    def _check_deployment(self, wanted: Json) -> Trouble | None:
+    def _check_deployment(self, wanted: Json) -> InstallProblem | None:
         name = wanted["metadata"]["name"]
-        deployment = self._view.get(Deployment, self._csv.namespace, name)
+        deployment = self._cache.get(Deployment, self._csv.namespace, name)
         if deployment is None or deployment.labelled_csv != self._csv.key:
-            return Trouble("waiting", f"installing: missing deployment with name={name}")
+            return InstallProblem("waiting", f"installing: missing deployment with name={name}")
         progress, available = deployment.condition("Progressing"), deployment.condition("Available")
         old, new = deployment.meta.labels.get(_SPEC_HASH), wanted["metadata"]["labels"][_SPEC_HASH]
         if old != new:
-            return Trouble("changed", f"installing: deployment changed old hash={old}, new hash={new}")
+            return InstallProblem("changed", f"installing: deployment changed old hash={old}, new hash={new}")
         if deployment.observed_generation < deployment.meta.generation:
             why = f'waiting for spec update of deployment "{name}" to be observed...'
         elif progress and progress.reason == "ProgressDeadlineExceeded":
             why = f'deployment "{name}" exceeded its progress deadline'
-            return Trouble("timeout", f"install failed: deployment {name} not ready before timeout: {why}")
+            return InstallProblem("timeout", f"install failed: deployment {name} not ready before timeout: {why}")
         elif outdated := deployment.replicas - deployment.updated:
             why = f'deployment "{name}" waiting for {outdated} outdated replica(s) to be terminated'
         elif not (available and available.true):
             why = f'deployment "{name}" not available: Deployment does not have minimum availability.'
         else:
             return None
-        return Trouble("waiting", f"installing: waiting for deployment {name} to become ready: {why}")
+        return InstallProblem("waiting", f"installing: waiting for deployment {name} to become ready: {why}")
 
     def _deployments(self) -> Iterator[Json]:
         csv = self._csv
@@ -117,9 +117,9 @@ class Installer:
     def _configured(self, pod: Json) -> Json:
         """With the Subscription's `spec.config`, which is lost while no Subscription names the CSV."""
         csv, config = self._csv, Fields(None)
-        for subscription in self._view.all(Subscription, csv.namespace):
+        for subscription in self._cache.all(Subscription, csv.namespace):
             if subscription.installed_csv == csv.name:
-                config = Fields(self._view.document(subscription)).at("spec", "config")
+                config = Fields(self._cache.document(subscription)).at("spec", "config")
         env = [each.raw for each in config.each("env")]
         if not self._drops_name:
             env.append({"name": names.CONDITION_NAME, "value": csv.name})
@@ -134,7 +134,7 @@ class Installer:
             if (kind := _WEBHOOK_KINDS.get(hook.text("type")))
             and not any(
                 entry.labels.get(_WEBHOOK_NAME) == hook.text("generateName")
-                for entry in labelled_for(self._view, self._csv.key, kind)
+                for entry in labelled_for(self._cache, self._csv.key, kind)
             )
         ]
 

@@ -1,10 +1,12 @@
 """The kubelet and the scheduler. A pod's fate follows from its spec and from the registry."""
 
 from console.demo.controller import Controller
+from console.demo.controllers.unpack import unpacked_content
 from console.demo.documents import filled
-from console.model import kinds
+from console.model import kinds, names
 from console.model.clock import format_time
 from console.model.fields import Fields, Json
+from console.model.kinds import Key
 from console.model.workloads import Pod
 
 _START_SECONDS = 1
@@ -25,15 +27,23 @@ class Kubelet(Controller):
         self._first_seen: dict[str, dict[str, float]] = {}
 
     def reconcile(self, namespace: str) -> None:
-        pods = self.view.all(Pod, namespace)
+        pods = self.cache.all(Pod, namespace)
         before = self._first_seen.get(namespace, {})
         seen = self._first_seen[namespace] = {pod.uid: before.get(pod.uid, self.now) for pod in pods}
         for pod in pods:
             if not pod.deleting and pod.phase not in ("Succeeded", "Failed"):
-                self.patch(pod.key, {"status": self._status(pod, seen[pod.uid])}, status=True)
+                status = self._status(pod, seen[pod.uid])
+                if status.get("phase") == "Succeeded" and names.UNPACK_JOB in pod.meta.labels:
+                    self._unpack(pod)
+                self.patch(pod.key, {"status": status}, status=True)
+
+    def _unpack(self, pod: Pod) -> None:
+        image = self.cache.document(pod)["spec"]["initContainers"][-1]["image"]
+        config_map = Key(kinds.CONFIG_MAP, pod.namespace, pod.meta.labels[names.UNPACK_JOB])
+        self.cluster.patch(config_map, unpacked_content(self.world.registry.bundle(image)))
 
     def _status(self, pod: Pod, seen: float) -> Json:
-        spec = Fields(self.view.document(pod)).at("spec")
+        spec = Fields(self.cache.document(pod)).at("spec")
         if not spec.mapping("nodeSelector").items() <= _NODE_LABELS.items():
             return {"conditions": [self.condition(pod, "PodScheduled", False, "Unschedulable", _NO_NODE)]}
         inits = [self._container(pod, each, seen, ends=True) for each in spec.each("initContainers")]

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from console.demo.bundle import CHILD_PACKAGES, OWN_PACKAGE
+from console.demo.cache import CachedObject
 from console.demo.controller import Controller
 from console.demo.documents import manifest
 from console.demo.registry import DEFAULT_CHANNEL
 from console.demo.variants import Variant
-from console.demo.view import Entry
 from console.model import kinds
 from console.model.csv import Csv
 from console.model.fields import Fields, Json
@@ -26,20 +26,20 @@ class ParentOperator(Controller):
     def start(self) -> None:
         self._remembered: dict[str, Json] = {}  # By the pod's UID, so a new pod remembers nothing.
 
-    def affected(self, entry: Entry, *, gone: bool) -> Iterable[str]:
+    def affected(self, entry: CachedObject, *, gone: bool) -> Iterable[str]:
         namespace = entry.key.namespace
         return (
-            (namespace,) if any(CHILD_PACKAGES in _env(pod) for pod in self.view.entries(kinds.POD, namespace)) else ()
+            (namespace,) if any(CHILD_PACKAGES in _env(pod) for pod in self.cache.entries(kinds.POD, namespace)) else ()
         )
 
     def reconcile(self, namespace: str) -> None:
-        for entry in self.view.entries(kinds.POD, namespace):
+        for entry in self.cache.entries(kinds.POD, namespace):
             env, pod = _env(entry), entry.record
             if CHILD_PACKAGES not in env or not isinstance(pod, Pod) or not pod.ready or pod.deleting:
                 continue
-            by_package = {each.package: each for each in self.view.all(Subscription, namespace)}
+            by_package = {each.package: each for each in self.cache.all(Subscription, namespace)}
             own = by_package.get(env[OWN_PACKAGE])
-            if own is None or (reference := owner_reference(own.key, self.view.record)) is None:
+            if own is None or (reference := owner_reference(own.key, self.cache.record)) is None:
                 continue
             if self.world.faulty(Variant.KEEPS_OWNER_UID, namespace):
                 reference = self._remembered.setdefault(pod.uid, reference)
@@ -51,7 +51,7 @@ class ParentOperator(Controller):
                     self._subscribe(pod, own, package, owners)
 
     def _own(self, child: Subscription, owners: list[Json]) -> None:
-        for record in (self.view.get(Csv, child.namespace, child.installed_csv), child):
+        for record in (self.cache.get(Csv, child.namespace, child.installed_csv), child):
             if record and not record.deleting:
                 self.patch(record.key, {"metadata": {"ownerReferences": owners}})
 
@@ -67,6 +67,6 @@ class ParentOperator(Controller):
         self.world.logs[pod.uid].append(f"{self.timestamp}  INFO  controllers.Subscription  created  {details}")
 
 
-def _env(pod: Entry) -> dict[str, str]:
+def _env(pod: CachedObject) -> dict[str, str]:
     containers = Fields(pod.document).at("spec").each("containers")
     return {variable.text("name"): variable.text("value") for each in containers for variable in each.each("env")}

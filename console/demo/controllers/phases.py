@@ -71,7 +71,7 @@ class Transition:
         return Phase("Pending", "RequirementsUnknown", "requirements not yet checked")
 
     def _pending(self) -> Phase | None:
-        statuses = requirement_status(self._controller.view, self._csv)
+        statuses = requirement_status(self._controller.cache, self._csv)
         if not are_met(statuses):
             return Phase("Pending", "RequirementsNotMet", "one or more requirements couldn't be found", statuses)
         if self._predecessors and self._predecessors[0].phase != "Replacing":
@@ -112,16 +112,16 @@ class Transition:
         return Phase("Deleting", "Replaced", message)
 
     def _unmet(self, phase: str, message: str) -> Phase | None:
-        statuses = requirement_status(self._controller.view, self._csv)
+        statuses = requirement_status(self._controller.cache, self._csv)
         return None if are_met(statuses) else Phase(phase, "RequirementsNotMet", message, statuses)
 
     def _by_health(self, phase: str, reason: str) -> Phase:
-        trouble = self._installer.check()
-        if trouble is None:
+        problem = self._installer.check()
+        if problem is None:
             return Phase("Succeeded", "InstallSucceeded", "install strategy completed with no errors")
-        if trouble.nature == "timeout":
-            return Phase("Failed", "InstallCheckFailed", trouble.message)
-        return Phase("InstallReady" if trouble.nature == "changed" else phase, reason, trouble.message)
+        if problem.kind == "timeout":
+            return Phase("Failed", "InstallCheckFailed", problem.message)
+        return Phase("InstallReady" if problem.kind == "changed" else phase, reason, problem.message)
 
     def _lasted(self, seconds: float) -> bool:
         return self._controller.elapsed(self._csv.namespace, self._csv.phase_since, seconds)

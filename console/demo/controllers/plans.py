@@ -1,9 +1,8 @@
 """catalog-operator: carrying out InstallPlans."""
 
-import msgspec
-
 from console.demo.controller import CatalogOperator
-from console.demo.documents import filled, merged, owned_by
+from console.demo.controllers.steps import step_manifest
+from console.demo.documents import difference, filled, merged, owned_by
 from console.model import kinds
 from console.model.csv import Csv
 from console.model.errors import ApiError
@@ -13,6 +12,7 @@ from console.model.subscription import InstallPlan
 
 _RETRY_SECONDS, _TIMEOUT_SECONDS = 5, 60
 _DONE = ("Created", "Present")
+_MERGED = ("metadata", "status", "secrets")
 
 
 class Plans(CatalogOperator):
@@ -20,7 +20,7 @@ class Plans(CatalogOperator):
     DELAY = 0.7
 
     def reconcile(self, namespace: str) -> None:
-        for plan in self.view.all(InstallPlan, namespace):
+        for plan in self.cache.all(InstallPlan, namespace):
             if plan.phase == "RequiresApproval" and plan.approved:
                 self.set_status(plan, self.status_of(plan) | {"phase": "Installing"})
             elif plan.phase == "Installing":
@@ -50,11 +50,11 @@ class Plans(CatalogOperator):
         }
 
     def _apply(self, namespace: str, step: Json) -> str:
-        document = msgspec.json.decode(step["resource"]["manifest"], type=Json)
+        document = step_manifest(self.cache, namespace, step["resource"])
         key = key_of(document)
-        present = self.view.entry(key)
+        present = self.cache.entry(key)
         if key.namespace and key.kind != kinds.CSV:
-            csv = self.view.get(Csv, namespace, step["resolving"])
+            csv = self.cache.get(Csv, namespace, step["resolving"])
             if csv is None:
                 raise ApiError(404, "NotFound", f'clusterserviceversion "{step["resolving"]}" not found')
             # In an upgrade, both CSVs own the service account.
@@ -63,8 +63,12 @@ class Plans(CatalogOperator):
             )
             owners = [*(each for each in shared if each["name"] != csv.name), owned_by(csv)]
             document = merged(document, {"metadata": {"ownerReferences": owners}})
-        if not (present and key.kind == kinds.CSV):
-            self.put(document)
+        if present is None:
+            self.create(document)
+        elif key.kind != kinds.CSV:
+            # OLM replaces the object, so what a user has added to it is lost: data, or a pull secret.
+            changes = difference(present.document, document)
+            self.patch(key, changes | {name: document.get(name, present.document.get(name)) for name in _MERGED})
         return "Present" if present else "Created"
 
     def _retry(self, plan: InstallPlan, message: str) -> Json:

@@ -1,10 +1,10 @@
-"""Whether a CSV has what it needs: its CRDs, its service accounts and their rights."""
+"""Whether a CSV has what it needs: its CRDs, its service accounts and their permissions."""
 
 from collections.abc import Iterable
 
 import msgspec
 
-from console.demo.view import View
+from console.demo.cache import InformerCache
 from console.model import kinds
 from console.model.csv import Csv, Permission
 from console.model.fields import Json
@@ -13,35 +13,35 @@ from console.model.rbac import ClusterRoleBinding, Role, RoleBinding, Rule
 from console.reconcile.access import granted_rules, ungranted
 
 
-def requirement_status(view: View, csv: Csv) -> list[Json]:
+def requirement_status(cache: InformerCache, csv: Csv) -> list[Json]:
     crds = [
         _entry(kinds.CRD, name, "Present", "CRD is present and Established condition is true")
-        if view.entry(Key(kinds.CRD, "", name))
+        if cache.entry(Key(kinds.CRD, "", name))
         else _entry(kinds.CRD, name, "NotPresent", "CRD is not present")
         for name in (*csv.owned_crds, *csv.required_crds)
     ]
     accounts = dict.fromkeys(each.service_account for each in (*csv.permissions, *csv.cluster_permissions))
-    return crds + [_account(view, csv, name) for name in accounts]
+    return crds + [_account(cache, csv, name) for name in accounts]
 
 
 def are_met(statuses: Iterable[Json]) -> bool:
     return all(each["status"] == "Present" for each in statuses)
 
 
-def denied(view: View, csv: Csv, permission: Permission, namespace: str) -> list[Rule]:
+def denied(cache: InformerCache, csv: Csv, permission: Permission, namespace: str) -> list[Rule]:
     """The rules that nothing grants in a namespace, or (empty) in all. Any binding will do."""
 
     def look_up(key: Key) -> Role | None:
-        role = view.record(key)
+        role = cache.record(key)
         return role if isinstance(role, Role) else None
 
     account = Key(kinds.SERVICE_ACCOUNT, csv.namespace, permission.service_account)
-    granted = granted_rules(account, [*view.all(ClusterRoleBinding), *view.all(RoleBinding, namespace)], look_up)
+    granted = granted_rules(account, [*cache.all(ClusterRoleBinding), *cache.all(RoleBinding, namespace)], look_up)
     return [rule for rule in permission.rules if ungranted([rule], granted)]
 
 
-def _account(view: View, csv: Csv, name: str) -> Json:
-    if view.entry(Key(kinds.SERVICE_ACCOUNT, csv.namespace, name)) is None:
+def _account(cache: InformerCache, csv: Csv, name: str) -> Json:
+    if cache.entry(Key(kinds.SERVICE_ACCOUNT, csv.namespace, name)) is None:
         return _entry(kinds.SERVICE_ACCOUNT, name, "NotPresent", "Service account does not exist")
     scopes = (("namespaced", csv.permissions, csv.namespace), ("cluster", csv.cluster_permissions, ""))
     unsatisfied = [
@@ -55,7 +55,7 @@ def _account(view: View, csv: Csv, name: str) -> Json:
         for scope, permissions, namespace in scopes
         for permission in permissions
         if permission.service_account == name
-        for rule in denied(view, csv, permission, namespace)
+        for rule in denied(cache, csv, permission, namespace)
     ]
     if not unsatisfied:
         return _entry(kinds.SERVICE_ACCOUNT, name, "Present", "")

@@ -18,13 +18,13 @@ class Unsatisfiable(Exception):
         super().__init__(f"constraints not satisfiable: {', '.join(sorted(clauses))}")
 
 
-class Choice(NamedTuple):
+class ResolvedBundle(NamedTuple):
     subscription: Subscription
     bundle: Bundle
     replaces: str
 
 
-def resolve(subscriptions: Sequence[Subscription], csvs: Sequence[Csv], offers: Offers) -> list[Choice]:
+def resolve(subscriptions: Sequence[Subscription], csvs: Sequence[Csv], offers: Offers) -> list[ResolvedBundle]:
     """The bundles to install. One package that cannot be settled fails the whole namespace."""
     installed = {csv.name: csv for csv in csvs}
     referenced = {each.installed_csv for each in subscriptions}
@@ -44,7 +44,7 @@ def resolve(subscriptions: Sequence[Subscription], csvs: Sequence[Csv], offers: 
     return choices
 
 
-def _options(subscription: Subscription, current: Csv | None, offers: Offers) -> dict[str, Choice | None]:
+def _options(subscription: Subscription, current: Csv | None, offers: Offers) -> dict[str, ResolvedBundle | None]:
     """What would satisfy a Subscription, best first. None is to keep what is installed."""
     catalog, package = subscription.catalog, subscription.package
     channel = subscription.channel or DEFAULT_CHANNEL
@@ -63,8 +63,8 @@ def _options(subscription: Subscription, current: Csv | None, offers: Offers) ->
         bundles = [each for each in bundles if each.name == subscription.starting_csv]
         if not bundles:
             raise _nothing(subscription, f"with name {subscription.starting_csv} {place}")
-    options: dict[str, Choice | None] = {
-        f"{catalog.name}/{catalog.namespace}/{channel}/{each.name}": Choice(
+    options: dict[str, ResolvedBundle | None] = {
+        f"{catalog.name}/{catalog.namespace}/{channel}/{each.name}": ResolvedBundle(
             subscription, each, current.name if current else ""
         )
         for each in reversed(bundles)

@@ -4,15 +4,15 @@ from console.demo.controller import Controller
 from console.demo.controllers.catalogs import Catalogs, PackageServer
 from console.demo.controllers.components import Components
 from console.demo.controllers.conditions import Conditions
+from console.demo.controllers.copies import CopiedCsvs
 from console.demo.controllers.csvs import Csvs
 from console.demo.controllers.endpoints import ServiceEndpoints
 from console.demo.controllers.groups import Groups
 from console.demo.controllers.kubelet import Kubelet
 from console.demo.controllers.parent import ParentOperator
 from console.demo.controllers.plans import Plans
-from console.demo.controllers.projection import Projection
 from console.demo.controllers.subscription_health import SubscriptionHealth
-from console.demo.controllers.subscriptions import Resolution
+from console.demo.controllers.subscriptions import SubscriptionResolver
 
 SIMULATED: tuple[type[Controller], ...] = (
     Kubelet,
@@ -20,12 +20,12 @@ SIMULATED: tuple[type[Controller], ...] = (
     Catalogs,
     PackageServer,
     SubscriptionHealth,
-    Resolution,
+    SubscriptionResolver,
     Plans,
     Groups,
     Csvs,
     Conditions,
-    Projection,
+    CopiedCsvs,
     Components,
     ParentOperator,
 )

@@ -19,7 +19,7 @@ class SubscriptionHealth(SubscriptionController):
     WATCHES = (kinds.SUBSCRIPTION, kinds.INSTALL_PLAN, kinds.CATALOG_SOURCE)
 
     def reconcile(self, namespace: str) -> None:
-        catalogs = visible_catalogs(self.view, namespace)
+        catalogs = visible_catalogs(self.cache, namespace)
         health = [
             {"catalogSourceRef": pointer(each.key, uid=each.uid), "healthy": each.state == READY} for each in catalogs
         ]
@@ -30,17 +30,17 @@ class SubscriptionHealth(SubscriptionController):
     def _of_catalogs(self, subscription: Subscription, catalogs: list[CatalogSource]) -> Json:
         states, target = {each.key: each.state for each in catalogs}, subscription.catalog
         if states.get(target) != READY:
-            trouble = f"targeted catalogsource {target.path} {'unhealthy' if target in states else 'missing'}"
+            problem = f"targeted catalogsource {target.path} {'unhealthy' if target in states else 'missing'}"
         else:
-            trouble = "" if set(states.values()) == {READY} else "one or more visible catalogsources are unhealthy"
-        reason = "UnhealthyCatalogSourceFound" if trouble else "AllCatalogSourcesHealthy"
-        message = trouble or "all available catalogsources are healthy"
-        return self.condition(subscription, "CatalogSourcesUnhealthy", bool(trouble), reason, message)
+            problem = "" if set(states.values()) == {READY} else "one or more visible catalogsources are unhealthy"
+        reason = "UnhealthyCatalogSourceFound" if problem else "AllCatalogSourcesHealthy"
+        message = problem or "all available catalogsources are healthy"
+        return self.condition(subscription, "CatalogSourcesUnhealthy", bool(problem), reason, message)
 
     def _of_plan(self, subscription: Subscription) -> list[Json]:
         if subscription.plan is None:
             return []
-        plan = self.view.get(InstallPlan, subscription.namespace, subscription.plan.key.name)
+        plan = self.cache.get(InstallPlan, subscription.namespace, subscription.plan.key.name)
         if plan is None:
             return [self.condition(subscription, _MISSING, True, "ReferencedInstallPlanNotFound")]
         if plan.phase == "Failed":

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
+from console.demo.cache import CachedObject, InformerCache
 from console.demo.controller import CatalogOperator
 from console.demo.controllers import unpack
 from console.demo.controllers.catalogs import READY
-from console.demo.controllers.resolver import Choice, Unsatisfiable, resolve
-from console.demo.controllers.steps import plan_steps
-from console.demo.documents import manifest, owned_by, pointer
-from console.demo.registry import catalog_image
-from console.demo.view import Entry, View
+from console.demo.controllers.resolver import ResolvedBundle, Unsatisfiable, resolve
+from console.demo.controllers.steps import bundle_lookup, plan_steps
+from console.demo.documents import filled, manifest, owned_by, pointer
+from console.demo.registry import OLM_NAMESPACE
 from console.model import kinds
 from console.model.catalogs import CatalogSource
 from console.model.csv import Csv
@@ -18,32 +18,30 @@ from console.model.operators import OperatorGroup
 from console.model.subscription import InstallPlan, Subscription
 from console.reconcile.copies import component_label
 
-OLM_NAMESPACE = "olm"  # Its catalogs serve every namespace.
-
 _RESOLUTION_FAILED, _UNPACKING, _UNPACK_FAILED = "ResolutionFailed", "BundleUnpacking", "BundleUnpackFailed"
 _PENDING = "UpgradePending"
 
 
-def visible_catalogs(view: View, namespace: str) -> list[CatalogSource]:
-    return [each for each in view.all(CatalogSource) if each.namespace in (namespace, OLM_NAMESPACE)]
+def visible_catalogs(cache: InformerCache, namespace: str) -> list[CatalogSource]:
+    return [each for each in cache.all(CatalogSource) if each.namespace in (namespace, OLM_NAMESPACE)]
 
 
 class SubscriptionController(CatalogOperator):
     """What the two controllers of a Subscription's status share."""
 
-    def affected(self, entry: Entry, *, gone: bool) -> Iterable[str]:
+    def affected(self, entry: CachedObject, *, gone: bool) -> Iterable[str]:
         if entry.key.kind in (kinds.CATALOG_SOURCE, kinds.JOB):
-            return self.view.namespaces_with(kinds.SUBSCRIPTION)
-        return (entry.key.namespace,) if self.view.entries(kinds.SUBSCRIPTION, entry.key.namespace) else ()
+            return self.cache.namespaces_with(kinds.SUBSCRIPTION)
+        return (entry.key.namespace,) if self.cache.entries(kinds.SUBSCRIPTION, entry.key.namespace) else ()
 
     def subscriptions(self, namespace: str) -> list[Subscription]:
         """One whose owners are all gone is left out: the garbage collector always gets to it first."""
         return [
             each
-            for each in self.view.all(Subscription, namespace)
+            for each in self.cache.all(Subscription, namespace)
             if not each.meta.owners
             or any(
-                not owner.known or ((live := self.view.record(owner.key)) and live.uid == owner.uid)
+                not owner.known or ((live := self.cache.record(owner.key)) and live.uid == owner.uid)
                 for owner in each.meta.owners
             )
         ]
@@ -58,25 +56,25 @@ class SubscriptionController(CatalogOperator):
             self.set_status(subscription, status | {"lastUpdated": self.timestamp})
 
 
-class Resolution(SubscriptionController):
+class SubscriptionResolver(SubscriptionController):
     WATCHES = (kinds.SUBSCRIPTION, kinds.CSV, kinds.OPERATOR_GROUP, kinds.CATALOG_SOURCE, kinds.JOB)
     DELAY = 0.5
 
     def reconcile(self, namespace: str) -> None:
-        subscriptions, groups = self.subscriptions(namespace), self.view.all(OperatorGroup, namespace)
+        subscriptions, groups = self.subscriptions(namespace), self.cache.all(OperatorGroup, namespace)
         if subscriptions and len(groups) != 1:
             self.log(f'sync "{namespace}" failed: found {len(groups)} operatorGroups, expected 1', "error")
             return
         moved = [self._follow_csv(each) for each in subscriptions]
         if any(moved) or all(each.plan and each.state == _PENDING for each in subscriptions):
             return
-        catalogs = {each.key: each for each in visible_catalogs(self.view, namespace)}
+        catalogs = {each.key: each for each in visible_catalogs(self.cache, namespace)}
         if dead := next((each for each in catalogs.values() if each.state != READY), None):
             self._fail(subscriptions, "ErrorPreventedResolution", _unreachable(dead))
             return
         offers = {key: self.world.registry.offers(each.image) for key, each in catalogs.items()}
         try:
-            choices = resolve(subscriptions, [csv for csv in self.view.all(Csv, namespace) if not csv.is_copy], offers)
+            choices = resolve(subscriptions, [csv for csv in self.cache.all(Csv, namespace) if not csv.is_copy], offers)
         except Unsatisfiable as error:
             self._fail(subscriptions, "ConstraintsNotSatisfiable", str(error))
             return
@@ -93,7 +91,7 @@ class Resolution(SubscriptionController):
     def _follow_csv(self, subscription: Subscription) -> bool:
         """`installedCSV` says that the CSV exists, whatever its phase."""
         current = subscription.current_csv
-        exists = self.view.get(Csv, subscription.namespace, current)
+        exists = self.cache.get(Csv, subscription.namespace, current)
         fields = {"state": "AtLatestKnown", "installedCSV": current} if exists else {"state": _PENDING}
         if not current or fields["state"] == subscription.state:
             return False
@@ -106,16 +104,16 @@ class Resolution(SubscriptionController):
             self.report(each, {}, self.condition(each, _RESOLUTION_FAILED, True, reason, message))
 
     def _unpack(
-        self, choices: list[Choice], catalogs: dict[kinds.Key, CatalogSource], group: OperatorGroup
+        self, choices: list[ResolvedBundle], catalogs: dict[kinds.Key, CatalogSource], group: OperatorGroup
     ) -> tuple[str, ...]:
         """The type, reason and message of the condition to report, or nothing when all is unpacked."""
-        annotations = Fields(self.view.document(group)).at("metadata", "annotations")
+        annotations = Fields(self.cache.document(group)).at("metadata", "annotations")
         seconds = annotations.text(unpack.TIMEOUT_ANNOTATION).removesuffix("s")
         timeout = int(seconds) if seconds.isdecimal() else unpack.DEFAULT_TIMEOUT
         jobs = [
-            unpack.unpack_job(self, catalog, choice.bundle, timeout)
+            unpack.unpack_job(self, catalogs[choice.subscription.catalog], choice.bundle, timeout)
             for choice in choices
-            if (image := catalog_image((catalog := catalogs[choice.subscription.catalog]).image)) and not image.inline
+            if self._is_packed(choice)
         ]
         for job in jobs:
             if failed := job.raised("Failed"):
@@ -124,12 +122,18 @@ class Resolution(SubscriptionController):
                 return _UNPACK_FAILED, _UNPACK_FAILED, message
         return () if all(job.raised("Complete") for job in jobs) else (_UNPACKING, "UnpackingInProgress")
 
-    def _plan(self, subscriptions: list[Subscription], choices: list[Choice]) -> Json:
+    def _is_packed(self, choice: ResolvedBundle) -> bool:
+        catalog = self.cache.record(choice.subscription.catalog)
+        return isinstance(catalog, CatalogSource) and not self.world.registry.catalogs[catalog.image].inline
+
+    def _plan(self, subscriptions: list[Subscription], choices: list[ResolvedBundle]) -> Json:
         """Make the plan, and return the status that points at it."""
         namespace = subscriptions[0].namespace
-        steps = [step for choice in {each.bundle: each for each in choices}.values() for step in plan_steps(choice)]
+        distinct = {choice.bundle.name: choice for choice in choices}.values()
+        steps = [step for choice in distinct for step in plan_steps(choice, packed=self._is_packed(choice))]
+        lookups = [bundle_lookup(choice) for choice in distinct if self._is_packed(choice)]
         csv_names = list(dict.fromkeys(step["resolving"] for step in steps))
-        plans = self.view.all(InstallPlan, namespace)
+        plans = self.cache.all(InstallPlan, namespace)
         generation = 1 + max(
             *(each.generation for each in plans),
             *(self.status_of(each).get("installPlanGeneration", 0) for each in subscriptions),
@@ -145,7 +149,9 @@ class Resolution(SubscriptionController):
         labels = {component_label(each.bundle.package, namespace): "" for each in choices}
         owners = map(owned_by, subscriptions)
         plan = self.create(manifest(kinds.INSTALL_PLAN, namespace, "install-", labels=labels, owners=owners, spec=spec))
-        status = {"phase": "RequiresApproval" if manual else "Installing", "plan": steps}
+        status = filled(
+            {"phase": "RequiresApproval" if manual else "Installing", "plan": steps, "bundleLookups": lookups}
+        )
         self.patch(plan.key, {"status": status}, status=True)
         self.log(f"created installplan for {', '.join(csv_names)}", ip=plan.key.name, namespace=namespace)
         uid = plan.metadata["uid"]

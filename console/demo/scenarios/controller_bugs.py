@@ -88,7 +88,7 @@ def copied_csv_stale(admin: ClusterAdmin) -> FaultSteps:
 
 
 def target_rbac_missing(admin: ClusterAdmin) -> FaultSteps:
-    """No faulty variant is needed: OLM does not lift Roles while anything else grants the same rights."""
+    """No faulty variant is needed: OLM does not lift Roles while anything else grants the same permissions."""
     role = Key(kinds.CLUSTER_ROLE, "", "cert-manager-migration")
     account = Key(kinds.SERVICE_ACCOUNT, "cert-manager", "cert-manager")
     stopgap = [admin.ensure(each) for each in grant(role, [rule("*", "*", "*")], account)]

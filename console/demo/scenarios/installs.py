@@ -1,10 +1,10 @@
 """The commonest faults of installs and upgrades. None of them needs a faulty controller."""
 
 from console.demo.admin import ClusterAdmin
-from console.demo.controllers.subscriptions import OLM_NAMESPACE
 from console.demo.controllers.unpack import TIMEOUT_ANNOTATION
 from console.demo.documents import manifest, merged
 from console.demo.packages import PACKAGES
+from console.demo.registry import OLM_NAMESPACE
 from console.demo.scenarios.controller_bugs import FaultSteps, old_etcd
 from console.model import kinds, names
 from console.model.kinds import Key

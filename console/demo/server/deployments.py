@@ -15,18 +15,18 @@ class Deployments(BuiltIn):
     WATCHES = (kinds.DEPLOYMENT, kinds.REPLICA_SET)
 
     def reconcile(self, namespace: str) -> None:
-        for deployment in self.view.all(Deployment, namespace):
+        for deployment in self.cache.all(Deployment, namespace):
             if not deployment.deleting:
                 self._roll(deployment)
 
     def _roll(self, deployment: Deployment) -> None:
-        spec = self.view.document(deployment)["spec"]
-        for orphan in self.view.all(ReplicaSet, deployment.namespace):
+        spec = self.cache.document(deployment)["spec"]
+        for orphan in self.cache.all(ReplicaSet, deployment.namespace):
             if not orphan.meta.owners and deployment.selector.matches(orphan.meta.labels):
                 self.patch(orphan.key, {"metadata": {"ownerReferences": [owned_by(deployment, controller=True)]}})
         template_hash = digest(spec["template"], 10)
         name = f"{deployment.name}-{template_hash}"
-        sets = sorted(self.view.owned(ReplicaSet, deployment), key=_revision)
+        sets = sorted(self.cache.owned(ReplicaSet, deployment), key=_revision)
         current = next((each for each in sets if each.name == name), None)
         old = [each for each in sets if each is not current]
         renewed = current is None or current is not sets[-1]

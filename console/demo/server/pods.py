@@ -12,14 +12,14 @@ class ReplicaSets(BuiltIn):
     WATCHES = (kinds.REPLICA_SET, kinds.POD)
 
     def reconcile(self, namespace: str) -> None:
-        for replica_set in self.view.all(ReplicaSet, namespace):
+        for replica_set in self.cache.all(ReplicaSet, namespace):
             if replica_set.deleting:
                 continue
-            pods = sorted(self.view.owned(Pod, replica_set), key=lambda pod: not pod.ready)
+            pods = sorted(self.cache.owned(Pod, replica_set), key=lambda pod: not pod.ready)
             for surplus in pods[replica_set.desired :]:
                 self.delete(surplus.key)
             for _ in range(len(pods), replica_set.desired):
-                self.create(_pod(replica_set, self.view.document(replica_set)["spec"]["template"], {}))
+                self.create(_pod(replica_set, self.cache.document(replica_set)["spec"]["template"], {}))
             ready = sum(pod.ready for pod in pods[: replica_set.desired])
             counts = filled({"readyReplicas": ready, "availableReplicas": ready})
             self.set_status(replica_set, {"replicas": replica_set.desired} | counts)
@@ -29,13 +29,13 @@ class Jobs(BuiltIn):
     WATCHES = (kinds.JOB, kinds.POD)
 
     def reconcile(self, namespace: str) -> None:
-        for job in self.view.all(Job, namespace):
+        for job in self.cache.all(Job, namespace):
             if not (job.deleting or job.raised("Complete") or job.raised("Failed")):
                 started = {"startTime": self.status_of(job).get("startTime", self.timestamp)}
                 self.set_status(job, started | self._run(job))
 
     def _run(self, job: Job) -> Json:
-        spec, pods = self.view.document(job)["spec"], self.view.owned(Pod, job)
+        spec, pods = self.cache.document(job)["spec"], self.cache.owned(Pod, job)
         if any(pod.phase == "Succeeded" for pod in pods):
             done = self.condition(job, "Complete", True)
             return {"succeeded": 1, "completionTime": self.timestamp, "conditions": [done]}

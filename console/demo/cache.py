@@ -13,7 +13,7 @@ from console.model.record import Record
 R = TypeVar("R", bound=Record)
 
 
-class Entry:
+class CachedObject:
     """One version of one object. Its document is shared, and never changed."""
 
     def __init__(self, document: Json) -> None:
@@ -28,33 +28,33 @@ class Entry:
         return parse_record(self.document)
 
 
-class View:
-    def __init__(self, changed: Callable[[Entry | None, Entry | None], None]) -> None:
+class InformerCache:
+    def __init__(self, changed: Callable[[CachedObject | None, CachedObject | None], None]) -> None:
         """`changed` gets the old and the new version of each object that changes."""
         self._changed = changed
-        self._kinds: defaultdict[str, dict[Key, Entry]] = defaultdict(dict)
-        self._places: defaultdict[tuple[str, str], dict[Key, Entry]] = defaultdict(dict)
+        self._kinds: defaultdict[str, dict[Key, CachedObject]] = defaultdict(dict)
+        self._by_namespace: defaultdict[tuple[str, str], dict[Key, CachedObject]] = defaultdict(dict)
 
-    def apply(self, entry: Entry, *, deleted: bool = False) -> None:
+    def apply(self, entry: CachedObject, *, deleted: bool = False) -> None:
         """A controller's own write arrives twice, and the watch's echo of it may come late."""
         key = entry.key
         old = self.entry(key)
         if old and (entry.version < old.version or (entry.version == old.version and not deleted)):
             return
-        for index in (self._kinds[key.kind], self._places[key.kind, key.namespace]):
+        for index in (self._kinds[key.kind], self._by_namespace[key.kind, key.namespace]):
             if deleted:
                 index.pop(key, None)
             else:
                 index[key] = entry
         self._changed(old, None if deleted else entry)
 
-    def entry(self, key: Key) -> Entry | None:
+    def entry(self, key: Key) -> CachedObject | None:
         return self._kinds[key.kind].get(key)
 
-    def entries(self, kind: str, namespace: str | None = None) -> list[Entry]:
-        return list((self._kinds[kind] if namespace is None else self._places[kind, namespace]).values())
+    def entries(self, kind: str, namespace: str | None = None) -> list[CachedObject]:
+        return list((self._kinds[kind] if namespace is None else self._by_namespace[kind, namespace]).values())
 
-    def everything(self, namespace: str | None = None) -> Iterator[Entry]:
+    def everything(self, namespace: str | None = None) -> Iterator[CachedObject]:
         for kind in list(self._kinds):
             yield from self.entries(kind, namespace)
 
