@@ -72,7 +72,7 @@ class Fixing:
         status = 0
         seen: list[tuple[Step, ...]] = []
         for id in dict.fromkeys(self._to_act_on(each).id for each in findings):
-            # One repair often cures several findings.
+            # One repair often fixes several findings.
             finding = self._session.snapshot().finding(id)
             if finding is None or not finding.active:
                 continue

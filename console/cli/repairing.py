@@ -1,4 +1,4 @@
-"""What `fix`, `dance` and `runs` share: show the plan, ask, run it, and tell how it ended."""
+"""What `fix`, `dance` and `runs` share: show the plan, ask, run it, and report how it ended."""
 
 import signal
 import sys
@@ -17,15 +17,12 @@ from console.cli.terminal import show
 from console.cli.wiring import loaded_session
 from console.model.clock import format_age
 from console.model.errors import ApiError, CannotProceed
-from console.model.events import SourceInfo
 from console.model.text import one_line, printable
 from console.remedies.engine.outcome import Outcome
 from console.remedies.engine.proposal import Proposal, Verdict
 from console.remedies.engine.repairs import Repairs
 from console.remedies.engine.updates import Update
-from console.remedies.steps import Wait
 from console.remedies.wording.script import script
-from console.remedies.wording.steps import headline
 from console.reports.text_tree import branch_lines
 from console.session.session import Session
 
@@ -62,7 +59,7 @@ def carry_out(proposal: Proposal, repairs: Repairs, options: Options, *, dry_run
         return 1
     with _hanging_up_interrupts():
         outcome = repairs.run(proposal).execute(_Progress(len(proposal.plan.steps)))
-    show(_outcome_lines(outcome, source))
+    show(_outcome_lines(outcome))
     return _exit_status(outcome)
 
 
@@ -77,9 +74,8 @@ def _proposal_lines(proposal: Proposal) -> Iterator[Text]:
     if plan is None or proposal.refused:
         return
     for number, step in enumerate(plan.steps, 1):
-        why = "" if isinstance(step, Wait) else one_line(step.why)
-        yield Text.assemble(f"{number:3}. {headline(step)}. ", (why, "dim"))
-    yield from (Text(f"Cannot be given back: {one_line(lost)}") for lost in proposal.irreversible)
+        yield Text.assemble(f"{number:3}. {step.headline()}. ", (step.reason(), "dim"))
+    yield from (Text(f"Irreversible: {one_line(lost)}") for lost in proposal.irreversible)
 
 
 def _confirmed(proposal: Proposal) -> bool:
@@ -129,17 +125,17 @@ class _Progress:
         click.echo(one_line(line), err=True)
 
 
-def _outcome_lines(outcome: Outcome, source: SourceInfo) -> Iterator[Text]:
+def _outcome_lines(outcome: Outcome) -> Iterator[Text]:
     for title, trees in (("Before", outcome.before), ("After", outcome.after)):
         if outcome.before != outcome.after and trees:
             yield Text(f"{title}:", "bold")
             yield from branch_lines(trees)
-    word = outcome.ending.value.replace("-", " ").capitalize()
+    word = outcome.ending.label.capitalize()
     yield Text.assemble((f"{word}: ", "bold green" if outcome.ok else "bold red"), one_line(outcome.message))
     yield from (Text(f"  {line}") for line in outcome.state)
     if outcome.journal:
         yield Text(one_line(f"Run {outcome.journal.id}. The backup is {outcome.journal.backup}"))
-    yield from (Text(f"  {pinned(command, source)}") for command in outcome.commands)
+    yield from (Text(f"  {command}") for command in outcome.commands)
 
 
 def _exit_status(outcome: Outcome) -> int:

@@ -68,8 +68,8 @@ def _carry_on(options: Options, journal: "Journal | None", action: str, *, dry_r
         if journal is None:
             click.echo(f"This cluster has no run to {action}.")
             return 0
-        if action == "resume" and journal.status in (Ending.CURED, Ending.UNDONE):
-            click.echo(f"Run {journal.id} has ended as {journal.status}, so there is nothing to resume.")
+        if action == "resume" and journal.status in (Ending.VERIFIED, Ending.UNDONE):
+            click.echo(f"Run {journal.id} has ended as {journal.label}, so there is nothing to resume.")
             return 0
         proposal = repairs.propose_resume(journal) if action == "resume" else repairs.propose_undo(journal)
         return carry_out(proposal, repairs, options, dry_run=dry_run, yes=yes)

@@ -9,6 +9,7 @@ OWNER = "olm.owner"
 OWNER_KIND = "olm.owner.kind"
 OWNER_NAMESPACE = "olm.owner.namespace"
 CATALOG_POD = "olm.catalogSource"
+RUN = "olmconsole/run"  # On what a repair created: the id of its run.
 UNPACK_JOB = "operatorframework.io/bundle-unpack-ref"
 
 OPERATOR_NAMESPACE = "olm.operatorNamespace"

@@ -1,67 +1,229 @@
-"""What a plan can wait for or insist on. These are data, so that a journal can hold them."""
+"""What a plan can wait for or insist on. Each is data that a journal can hold, and evaluates and describes itself."""
+
+import json
+from abc import abstractmethod
+from collections.abc import Iterable
 
 from msgspec import Struct
 
-from console.model.cluster import Access
+from console.model import kinds
+from console.model.cluster import Access, Cluster
+from console.model.errors import ApiError
+from console.model.fields import Fields
 from console.model.kinds import Key
-from console.model.record import Ref
+from console.model.parsing import parse_record
+from console.model.record import Owner, Ref, find_condition, parse_conditions
+from console.model.text import count
+from console.model.workloads import Deployment
+from console.remedies.documents import absence, owners_of, ref_of
+from console.remedies.permissions import access, describe_access
+from console.remedies.wording import shell
 
 
-class _Condition(Struct, frozen=True, tag_field="is", tag=str.lower, omit_defaults=True):
-    pass
+class Condition:
+    __slots__ = ()
+
+    @abstractmethod
+    def unmet(self, cluster: Cluster) -> str:
+        """What is seen instead. Empty if it holds."""
+
+    @abstractmethod
+    def permission(self) -> Access | None:
+        """What it takes to evaluate it."""
+
+    @abstractmethod
+    def describe(self) -> str: ...
+
+    @abstractmethod
+    def kubectl(self) -> str:
+        """A shell command that succeeds if it holds."""
 
 
-class Exists(_Condition, frozen=True):
+class ConditionType(Struct, Condition, frozen=True, tag_field="is", tag=str.lower, omit_defaults=True):
+    """The base of every condition. A journal stores it under its class's name."""
+
+
+def first_unmet(cluster: Cluster, conditions: Iterable[Condition]) -> str:
+    return next(filter(None, (condition.unmet(cluster) for condition in conditions)), "")
+
+
+def all_hold(conditions: Iterable[Condition]) -> str:
+    """As a shell command."""
+    return " &&\n  ".join(condition.kubectl() for condition in conditions) or "true"
+
+
+class Exists(ConditionType, frozen=True):
     """With a UID, that very object. One that is being deleted does not count."""
 
     target: Ref
 
+    def unmet(self, cluster: Cluster) -> str:
+        return absence(self.target, cluster.get(self.target.key))
 
-class Gone(_Condition, frozen=True):
+    def permission(self) -> Access:
+        return access("get", self.target.key)
+
+    def describe(self) -> str:
+        return f"{self.target.key} exists"
+
+    def kubectl(self) -> str:
+        present = shell.uid_of(self.target.key)
+        return f"[ {present} = {shell.word(self.target.uid)} ]" if self.target.uid else f"[ -n {present} ]"
+
+
+class Gone(ConditionType, frozen=True):
     """With a UID, a successor under the same name does not matter."""
 
     target: Ref
 
+    def unmet(self, cluster: Cluster) -> str:
+        document = cluster.get(self.target.key)
+        if document is None or self.target.uid not in ("", ref_of(document).uid):
+            return ""
+        finalizers = Fields(document).at("metadata").texts("finalizers")
+        return f"{self.target.key} " + (f"is held by {', '.join(finalizers)}" if finalizers else "still exists")
 
-class Equals(_Condition, frozen=True):
+    def permission(self) -> Access:
+        return access("get", self.target.key)
+
+    def describe(self) -> str:
+        return f"{self.target.key} is gone"
+
+    def kubectl(self) -> str:
+        return f"! {Exists(self.target).kubectl()}"
+
+
+class Equals(Exists, frozen=True):
     """The object exists, and the field at `path` has one of `values`. An absent field is the empty string."""
 
-    target: Ref
     path: tuple[str, ...]
     values: tuple[str, ...]
     negated: bool = False
 
+    def unmet(self, cluster: Cluster) -> str:
+        document = cluster.get(self.target.key)
+        parent = Fields(document).at(*self.path[:-1])
+        value, said = parent.text(self.path[-1]), f" ({parent.text('message')})" if parent.text("message") else ""
+        differs = (value in self.values) == self.negated
+        seen = f"{'.'.join(self.path)} of {self.target.key} is {value or 'empty'}{said}" if differs else ""
+        return absence(self.target, document) or seen
 
-class Raised(_Condition, frozen=True):
+    def describe(self) -> str:
+        wanted = " or ".join(value or "empty" for value in self.values)
+        return f"{'.'.join(self.path)} of {self.target.key} is {'not ' if self.negated else ''}{wanted}"
+
+    def kubectl(self) -> str:
+        present = shell.field(self.target.key, "".join("." + part.replace(".", r"\.") for part in self.path))
+        tests = [f"[ {present} {'!=' if self.negated else '='} {shell.word(value)} ]" for value in self.values]
+        return tests[0] if len(tests) == 1 else f"{{ {(' && ' if self.negated else ' || ').join(tests)}; }}"
+
+
+class Raised(Exists, frozen=True):
     """The entry of this type in `status.conditions` is True or, if negated, is not."""
 
-    target: Ref
     type: str
     negated: bool = False
 
+    def unmet(self, cluster: Cluster) -> str:
+        document = cluster.get(self.target.key)
+        entry = find_condition(parse_conditions(Fields(document).at("status")), self.type)
+        said = f" ({entry.message})" if entry and entry.message else ""
+        differs = bool(entry and entry.true) == self.negated
+        seen = f"{self.type} of {self.target.key} is {entry.status if entry else 'not set'}{said}" if differs else ""
+        return absence(self.target, document) or seen
 
-class RolledOut(_Condition, frozen=True):
+    def describe(self) -> str:
+        return f"{self.type} of {self.target.key} is {'not ' if self.negated else ''}True"
+
+    def kubectl(self) -> str:
+        status = shell.field(self.target.key, f".status.conditions[?(@.type=={json.dumps(self.type)})].status")
+        return f"[ {status} {'!=' if self.negated else '='} True ]"
+
+
+class RolledOut(ConditionType, frozen=True):
     deployment: Key
 
+    def unmet(self, cluster: Cluster) -> str:
+        found = parse_record(cluster.get(self.deployment))
+        if not isinstance(found, Deployment):
+            return f"{self.deployment} does not exist"
+        if found.rolled_out and found.observed_generation >= found.meta.generation:
+            return ""
+        return f"{found.key} has {found.available} of {found.desired} pods available, {found.updated} up to date"
 
-class Granted(_Condition, frozen=True):
+    def permission(self) -> Access:
+        return access("get", self.deployment)
+
+    def describe(self) -> str:
+        return f"{self.deployment} is rolled out"
+
+    def kubectl(self) -> str:
+        return shell.kubectl("rollout status", self.deployment, "--timeout=30s")
+
+
+class Granted(ConditionType, frozen=True):
     """The API server's authorizer lets the service account do all of this."""
 
     service_account: Key
     accesses: tuple[Access, ...]
 
+    def unmet(self, cluster: Cluster) -> str:
+        account = self.service_account
+        try:
+            denied = next((wanted for wanted in self.accesses if not cluster.allowed(wanted, account)), None)
+        except ApiError as error:
+            if error.status != 403:
+                raise
+            return ""  # We may not ask about others, and pre-flight has said so.
+        return f"{kinds.SERVICE_ACCOUNT} {account.path} may not {describe_access(denied)}" if denied else ""
 
-class OwnersLive(_Condition, frozen=True):
+    def permission(self) -> None:
+        return None
+
+    def describe(self) -> str:
+        return f"{self.service_account} has {count(len(self.accesses), 'permission')} that its CSV declares"
+
+    def kubectl(self) -> str:
+        return " &&\n  ".join(shell.can_i(wanted, self.service_account) for wanted in self.accesses) or "true"
+
+
+class OwnersLive(ConditionType, frozen=True):
     """The object exists, and each of its owner references has the live owner's UID."""
 
     key: Key
 
+    def unmet(self, cluster: Cluster) -> str:
+        if (document := cluster.get(self.key)) is None:
+            return f"{self.key} does not exist"
+        owners = (Owner.parse(Fields(reference), self.key.namespace) for reference in owners_of(document))
+        stale = first_unmet(cluster, (Exists(Ref(owner.key, owner.uid)) for owner in owners if owner.known))
+        return stale and f"{self.key} has a stale owner: {stale}"
 
-class Labelled(_Condition, frozen=True):
+    def permission(self) -> Access:
+        return access("get", self.key)
+
+    def describe(self) -> str:
+        return f"every owner UID of {self.key} matches"
+
+    def kubectl(self) -> str:
+        # The garbage collector checks the UIDs: an object with only stale owners does not last.
+        return Exists(Ref(self.key)).kubectl()
+
+
+class Labelled(ConditionType, frozen=True):
     """An object of this cluster-scoped kind matches the selector. For those whose name is random."""
 
     kind: str
     selector: str
 
+    def unmet(self, cluster: Cluster) -> str:
+        return "" if cluster.list(self.kind, None, self.selector) else f"no {self.kind} has the labels {self.selector}"
 
-Condition = Exists | Gone | Equals | Raised | RolledOut | Granted | OwnersLive | Labelled
+    def permission(self) -> Access:
+        return access("list", Key(self.kind, "", ""))
+
+    def describe(self) -> str:
+        return f"a {self.kind} has the labels {self.selector}"
+
+    def kubectl(self) -> str:
+        return f'[ -n "$({shell.kubectl("get", Key(self.kind, "", ""), "-l", self.selector, "-o", "name")})" ]'

@@ -1,6 +1,7 @@
 """Comparing, patching and cleaning whole documents, as a repair must."""
 
 import re
+from difflib import unified_diff
 
 import yaml
 
@@ -19,6 +20,19 @@ def ref_of(document: Json) -> Ref:
 
 def is_deleting(document: Json) -> bool:
     return bool(Fields(document).at("metadata").text("deletionTimestamp"))
+
+
+def absence(target: Ref, document: Json | None) -> str:
+    """Empty if the document is that object, and it is not on its way out."""
+    if document is None:
+        return f"{target.key} does not exist"
+    if target.uid and (uid := ref_of(document).uid) != target.uid:
+        return f"{target.key} was replaced: its UID is {uid}, not {target.uid}"
+    return f"{target.key} is being deleted" if is_deleting(document) else ""
+
+
+def creating_run(document: Json) -> str:
+    return Fields(document).at("metadata", "labels").text(names.RUN)
 
 
 def owners_of(document: Json) -> list[Json]:
@@ -70,13 +84,18 @@ def creatable(document: Json) -> Json:
 def restorable(document: Json) -> Json:
     """An owner of a kind that cannot be looked up may be gone by now, and would take the object with it."""
     namespace = ref_of(document).key.namespace
-    known = [each for each in owners_of(document) if Owner.parse(Fields(each), namespace).known]
+    known = [owner for owner in owners_of(document) if Owner.parse(Fields(owner), namespace).known]
     return with_metadata(creatable(document), ownerReferences=known)
 
 
 def to_yaml(document: Json) -> str:
     """Control characters come out escaped, and no line is folded."""
     return yaml.dump(document, Dumper=_Dumper, sort_keys=False, width=2**30)
+
+
+def diff_lines(before: Json, after: Json) -> list[str]:
+    old, new = (to_yaml(document).splitlines() if document else [] for document in (before, after))
+    return list(unified_diff(old, new, n=len(old), lineterm=""))[3:]
 
 
 class _Dumper(yaml.SafeDumper):

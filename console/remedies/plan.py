@@ -1,33 +1,48 @@
-"""A plan: what the screen shows, `--dry-run` prints, the runner runs and the journal keeps."""
+"""A plan: what the screen shows, `--dry-run` prints, the executor runs and the journal keeps."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache, reduce
+from operator import or_
+from typing import Any
+
+import msgspec
 from msgspec import Struct, field
 
+from console.model.cluster import Cluster
+from console.model.discovery import declared_in
 from console.model.fields import Json
 from console.model.kinds import Key
-from console.remedies.conditions import Condition
-from console.remedies.steps import Delete, Restart, Step, singles
+from console.model.parsing import key_of
+from console.model.text import listing, one_line
+from console.remedies import conditions, steps
+from console.remedies.conditions import Condition, ConditionType, first_unmet
+from console.remedies.steps.bulk import sampled, singles
+from console.remedies.steps.step import Irreversible, Step, StepType
 
 NOWHERE = Key("", "", "")
 
 
 class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    summary: str  # What will happen, and why that cures it.
+    summary: str  # What will happen, and why that fixes it.
     steps: tuple[Step, ...]
     premises: tuple[Condition, ...] = ()  # Checked in pre-flight, and again just before the first write.
     checked: tuple[str, ...] = ()  # The remedy's own conditions that were found to hold.
     warnings: tuple[str, ...] = ()
     questions: tuple[str, ...] = ()  # What could not be checked. Each needs a yes.
-    irreversible: tuple[str, ...] = ()  # What undo cannot give back, beyond what the steps themselves tell.
+    irreversible: tuple[str, ...] = ()  # Beyond what the steps themselves tell.
     keep: tuple[Json, ...] = ()  # To back up besides what the steps patch or delete.
     healthy: tuple[Key, ...] = ()  # No error may be left on these, whatever its code.
     lasting_fix: str = field(default="", name="lasting_cure")  # Said if the finding comes back.
     verify_timeout: float = field(default=120, name="patience")  # For the finding to clear after the last step.
+    # The ids of the findings that must go, and stay gone. The engine adds the one that the remedy was asked about.
+    fixes: tuple[str, ...] = field(default=(), name="cures")
+    concerning: Key | None = None  # They count only while they involve this object.
 
-    # The engine fills these in, unless the remedy has.
+    # The engine fills these in.
     remedy: str = ""
-    subject: Key = NOWHERE  # Its namespace is where the Lease is held.
-    fixes: tuple[str, ...] = field(default=(), name="cures")  # The ids of the findings that must go, and stay gone.
-
+    subject: Key = NOWHERE  # Unless the remedy has. Its namespace is where the Lease is held.
+    checks: dict[str, tuple[str, ...]] = {}  # The codes of `fixes`, each with the kinds that it was found without.
     undoing: bool = False
 
     @property
@@ -37,5 +52,50 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def name_to_type(self) -> str:
         """Empty for a plan that deletes nothing, where a yes is enough."""
-        deletes = any(isinstance(step, Delete | Restart) for _, step in singles(self.steps))
-        return self.subject.name if deletes else ""
+        return self.subject.name if any(step.DELETES for _, step in singles(self.steps)) else ""
+
+    @property
+    def losses(self) -> list[str]:
+        """All that is irreversible. For an undo, that of the run that it undoes."""
+        of_steps = () if self.undoing else filter(None, (step.irreversible() for _, step in singles(self.steps)))
+        return [*sentences(of_steps), *map(one_line, self.irreversible)]
+
+    @property
+    def at_risk(self) -> list[Key]:
+        overwritten = (key for _, step in singles(self.steps) for key in step.overwrites())
+        return list(dict.fromkeys((*overwritten, *map(key_of, self.keep))))
+
+    def drift(self, cluster: Cluster) -> str:
+        """Why it no longer fits the cluster. Only an object's first step can tell, as the others come after it."""
+        seen: set[Key] = set()
+        for step in sampled(self.steps):
+            if (target := step.subject()) and target.key not in seen:
+                seen.add(target.key)
+                if fault := step.drift(cluster):
+                    return fault
+        return first_unmet(cluster, self.premises)
+
+
+def sentences(losses: Iterable[Irreversible]) -> list[str]:
+    objects = defaultdict(list)
+    for words, key in dict.fromkeys(losses):
+        objects[words].append(str(key))
+    return [one_line(words.format(listing(keys))) for words, keys in objects.items()]
+
+
+@cache
+def step_types() -> set[type[StepType]]:
+    return {found for found in declared_in(type, steps) if issubclass(found, StepType)} - {StepType}
+
+
+@cache
+def _union(base: type) -> Any:
+    """A condition that only one step needs may be declared in that step's file."""
+    declared = (found for found in (*vars(conditions).values(), *declared_in(type, steps)) if isinstance(found, type))
+    types = {found for found in declared if issubclass(found, base)} - {Step, StepType, Condition, ConditionType}
+    return reduce(or_, types)
+
+
+def decode_hook(base: type, value: object) -> Any:
+    """For msgspec, which meets a Step or a Condition and must learn from its tag which type it is."""
+    return msgspec.convert(value, _union(base), dec_hook=decode_hook)

@@ -9,8 +9,8 @@ def repair_entries(session: Session) -> list[Entry]:
     if session.source.cluster is None:
         return []
     return [
-        Entry(step.time, step.key, "repair", f"{step.text} (run {journal.id})", "olmconsole", tuple(step.diff))
+        Entry(time, target.key, "repair", f"{step.headline()} (run {journal.id})", "olmconsole", tuple(step.diff()))
         for journal in Repairs(session).journals()
-        for step in journal.done_steps
-        if step.key
+        for time, _, step in journal.done_steps
+        if (target := step.subject())
     ]

@@ -15,7 +15,6 @@ from console.model.cluster import Access
 from console.model.kinds import KINDS, Key
 from console.model.parsing import RECORD_TYPES
 from console.remedies.engine.repairs import Repairs
-from console.remedies.permissions import needed_by
 from console.remedies.remedy import ChoiceNeeded
 from console.remedies.steps import singles
 from tests.apiserver.proxy import refuse
@@ -120,7 +119,7 @@ def test_the_two_roles_allow_every_step_of_every_repair_in_the_demo():
                     plan = Repairs(session).propose(finding, remedy).plan
                 except ChoiceNeeded as question:
                     plan = Repairs(session).propose(finding, remedy, next(iter(question.options))).plan
-                needed |= {access for _, step in singles(plan.steps if plan else ()) for access in needed_by(step)}
+                needed |= {access for _, step in singles(plan.steps if plan else ()) for access in step.needs()}
     wanted = {(each.verb, each.group, f"{each.resource}/{each.subresource}".rstrip("/")) for each in needed}
     assert ("delete", "batch", "jobs") in wanted
     assert wanted - granted == set()

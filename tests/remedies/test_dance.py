@@ -266,7 +266,9 @@ def test_undo_restores_the_operator_after_the_catalog_has_died_midway(etcd):
     with PermissionSampler(olm.cluster, csv).sampled_throughout(etcd) as rights:
         outcome = repairs.run(propose_dance(etcd, ETCD)).execute(break_catalog)
         assert "ResolutionFailed" in outcome.message
-        assert outcome.commands == [f"olmconsole runs {verb} {outcome.journal.id}" for verb in ("resume", "undo")]
+        assert [line.split()[2:4] for line in outcome.commands] == [
+            [verb, outcome.journal.id] for verb in ("resume", "undo")
+        ]
         assert etcd.execute(repairs.propose_undo(outcome.journal)).ok
     assert rights.denied == []
     assert_working(olm, ETCD, csv, spec)

@@ -36,7 +36,7 @@ class Dance:
     def assert_resumes(self, stopped):
         assert stopped.ending == "stopped"
         assert any(line.startswith("Done: ") for line in stopped.state)
-        assert f"olmconsole runs resume {stopped.journal.id}" in stopped.commands
+        assert stopped.commands[0].startswith(f"olmconsole runs resume {stopped.journal.id} --scenario")
         assert self.repair.execute(self.repairs.propose_resume(self.repairs.unfinished()[0])).ok
         assert_working(self.olm, self.subscription, self.csv, self.spec)
 
@@ -160,7 +160,7 @@ def test_the_command_that_a_stopped_run_prints_finishes_it(olm, proxy, mishap):
     stopped = run("dance", subscription.name, "-n", HOME, "--yes", "--kubeconfig", proxy.kubeconfig)
     rule.lift()
     assert stopped.exit_code == 2, stopped.output
-    assert "Begun, and may have taken effect: Create Subscription" in stopped.stdout
+    assert ("Begun, and may have taken effect: Create Subscription" in stopped.stdout) == (mishap is lose_answer)
     _, *arguments = shlex.split(re.search("olmconsole runs resume .*", stopped.stdout)[0])
     resumed = run(*arguments, "--yes")
     assert resumed.exit_code == 0, resumed.output

@@ -10,8 +10,8 @@ import yaml
 from console.model import kinds
 from console.remedies.engine.archive import runs_folder
 from console.remedies.engine.backup import HEADER
-from console.remedies.engine.journal import VERSION, read_journal
-from console.remedies.steps import Single, singles
+from console.remedies.engine.journal import read_journal
+from console.remedies.steps import singles
 from tests.command import run, run_json
 from tests.remedies.dancing import HOME, dance, install
 from tests.remedies.fixture import in_memory
@@ -24,10 +24,10 @@ def stored():
     return shutil.copytree(SAMPLES, runs_folder(demo=False))
 
 
-def test_this_release_has_samples_with_every_kind_of_step():
-    journals = [read_journal(each) for each in (SAMPLES.parent / f"runs-v{VERSION}").iterdir()]
-    steps = (step for journal in journals for leg in journal.legs for _, step in singles(leg.plan.steps))
-    assert set(map(type, steps)) == set(Single.__args__)
+def test_the_samples_of_format_1_have_each_of_its_nine_step_types():
+    journals = [read_journal(each) for each in SAMPLES.iterdir()]
+    steps = (step for journal in journals for leg in journal.attempts for _, step in singles(leg.plan.steps))
+    assert len(set(map(type, steps))) == 9
     assert all(journal.backup.read_text().startswith(HEADER) for journal in journals)
 
 

@@ -63,7 +63,7 @@ async def _unfinished(pilot):
 
 async def _cured(pilot):
     await repair(pilot, "ctrl+o")
-    await until(pilot, "CURED")
+    await until(pilot, "VERIFIED")
 
 
 async def _choice(pilot):
@@ -115,7 +115,7 @@ def test_every_fault_of_the_default_demo_is_cured_with_f():
         for _ in range(5):
             await press(pilot, "n")
             await repair(pilot)
-            assert "✔ CURED" in shown(pilot.app)
+            assert "✔ VERIFIED" in shown(pilot.app)
             await press(pilot, "enter")
         assert active(pilot) == []
 
@@ -157,7 +157,7 @@ def test_a_file_gives_the_commands(tmp_path):
     drive(console(FileSource([str(dump)])), script)
 
 
-@pytest.mark.parametrize(("key", "verdict", "left"), [("r", "CURED", []), ("u", "UNDONE", ["csv-unreferenced"])])
+@pytest.mark.parametrize(("key", "verdict", "left"), [("r", "VERIFIED", []), ("u", "UNDONE", ["csv-unreferenced"])])
 def test_an_aborted_run_is_resumed_or_undone_from_its_result(key, verdict, left):
     source = demo("csv-unreferenced")
 

@@ -38,7 +38,7 @@ def test_a_founding_fault_appears_is_repaired_and_clears_without_a_restart(olm, 
         await pilot.press("/", *code, "enter", "n")
         await until(pilot, f"✖ {code}  ")
         await repair(pilot)
-        assert "✔ CURED" in shown(app)
+        assert "✔ VERIFIED" in shown(app)
         await press(pilot, "enter")
         await asyncio.to_thread(olm.pause, 20)
         assert not drawn(app, code)
@@ -79,7 +79,7 @@ def test_a_run_that_was_killed_is_offered_at_the_next_start(olm, clean_apiserver
         await to_review(pilot, "enter")
         await confirm(pilot)
         await to_result(pilot)
-        assert "✔ CURED" in shown(app)
+        assert "✔ VERIFIED" in shown(app)
 
     drive(app, script)
     assert_working(olm, subscription, csv, spec)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from textual.content import Content
 
 from console.remedies.engine.proposal import Proposal, Result, Verdict
-from console.remedies.wording.steps import headline
 from widgets.look import BLANK, ERROR, FAINT, GOOD, INFO, MUTED, WARNING, block, hanging, heading, text
 
 # In the order in which they are shown: what stops the repair must not be below the fold.
@@ -29,13 +28,13 @@ def overview_lines(proposal: Proposal, width: int) -> Iterator[Content]:
         yield from (line for result in results for line in _result_lines(result, width))
         yield BLANK
     if proposal.irreversible and not proposal.refused:
-        yield heading("What undo cannot give back")
+        yield heading("Irreversible")
         yield from (line for loss in proposal.irreversible for line in hanging("• ", block(loss, MUTED), width))
         yield BLANK
     if proposal.plan:
         yield heading("Steps")
         for number, step in enumerate(proposal.plan.steps, 1):
-            yield from hanging(text(f"{number:>2} ", FAINT), text(headline(step)), width)
+            yield from hanging(text(f"{number:>2} ", FAINT), text(step.headline()), width)
 
 
 def indented(words: str, width: int, style: str = "") -> Iterator[Content]:

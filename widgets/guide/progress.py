@@ -17,12 +17,12 @@ from console.remedies.engine.updates import Update
 from widgets.background import off_thread
 from widgets.guide.frame import GuideScreen, Place
 from widgets.guide.review import Prepared
-from widgets.guide.steps import StepList, StepPage, StepRow, Wording, step_rows
+from widgets.guide.steps import StepList, StepPage, StepRow, StepText, step_rows
 from widgets.look import ERROR, MUTED, WARNING, block, hanging, meter, text
 from widgets.page import Page
 
-_BEFORE = Wording("All that may be lost is saved first. A Lease keeps anyone else from repairing this namespace now.")
-_AFTER = Wording("A repair has worked when its finding is gone and stays gone, not when the API server said yes.")
+_BEFORE = StepText("All that may be lost is saved first. A Lease keeps anyone else from repairing this namespace now.")
+_AFTER = StepText("A repair has worked when its finding is gone and stays gone, not when the API server said yes.")
 _WIDEST_METER = 60
 
 
@@ -37,7 +37,7 @@ class ProgressScreen(GuideScreen):
     ]
 
     @dataclass
-    class Told(Message):
+    class Updated(Message):
         update: Update
 
     def __init__(self, place: Place, prepared: Prepared, run: Run, ended: Callable[[Outcome], object]) -> None:
@@ -47,7 +47,7 @@ class ProgressScreen(GuideScreen):
         steps = step_rows(prepared.proposal.plan.steps if prepared.proposal.plan else ())
         rows = (StepRow(0, "Back up, and hold the Lease"), *steps, StepRow(len(steps) + 1, "Verify"))
         self._rows = [row._replace(state="") for row in rows]
-        self._wordings = [_BEFORE, *prepared.steps, _AFTER]
+        self._step_texts = [_BEFORE, *prepared.steps, _AFTER]
         self._update: Update | None = None
         self._aborting = False
         self._list = StepList(classes="pane")
@@ -74,13 +74,13 @@ class ProgressScreen(GuideScreen):
 
     @work(group="follow")  # While it is paused, it has no end.
     async def _execute(self) -> None:
-        self._ended(await off_thread(self._run.execute, self._tell))
+        self._ended(await off_thread(self._run.execute, self._post_update))
 
-    def _tell(self, update: Update) -> None:
-        self.post_message(self.Told(update))
+    def _post_update(self, update: Update) -> None:
+        self.post_message(self.Updated(update))
 
-    def on_progress_screen_told(self, told: Told) -> None:
-        before, update = self._update, told.update
+    def on_progress_screen_updated(self, updated: Updated) -> None:
+        before, update = self._update, updated.update
         self._update = update
         number = min(update.step, len(self._rows) - 1)
         for earlier in range(number):
@@ -95,7 +95,7 @@ class ProgressScreen(GuideScreen):
 
     def on_row_list_moved(self) -> None:
         if row := self._list.current:
-            self._step.show(row, self._wordings[row.id])
+            self._step.show(row, self._step_texts[row.id])
 
     def _redraw(self) -> None:
         self._now.lay_out(self._now_lines)

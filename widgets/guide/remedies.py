@@ -83,7 +83,7 @@ def _option(name: str, note: Content, refusal: str = "") -> Option:
             yield from (*hanging(text("✖ ", ERROR), block(refusal, ERROR), width), BLANK)
         yield heading("What it changes")
         yield from hanging("", text(remedy.changes.replace("`", "")), width)
-        yield from (BLANK, heading("Rights that it needs"))
+        yield from (BLANK, heading("Permissions that it needs"))
         for right in remedy.rights:
             yield from hanging("• ", text(right, MUTED), width)
 

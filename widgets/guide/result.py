@@ -19,13 +19,7 @@ from widgets.guide.frame import GuideScreen, Place
 from widgets.look import ERROR, GOOD, INFO, MUTED, WARNING, block, pill, text
 from widgets.tree.static import StaticTree
 
-_VERDICTS = {
-    Ending.CURED: ("✔ CURED", GOOD),
-    Ending.UNDONE: ("✔ UNDONE", GOOD),
-    Ending.NOT_CURED: ("✖ NOT CURED", ERROR),
-    Ending.STOPPED: ("▲ STOPPED", WARNING),
-    Ending.REFUSED: ("✖ REFUSED", ERROR),
-}
+_STYLES = {Ending.STOPPED: ("▲", WARNING), Ending.NOT_VERIFIED: ("?", WARNING)}
 
 
 class ResultScreen(GuideScreen):
@@ -66,7 +60,8 @@ class ResultScreen(GuideScreen):
 
     def _verdict(self) -> Iterator[Content]:
         outcome = self._outcome
-        yield pill(*_VERDICTS[outcome.ending]) + " " + block(outcome.message, "bold")
+        symbol, style = _STYLES.get(outcome.ending, ("✔", GOOD) if outcome.ok else ("✖", ERROR))
+        yield pill(f"{symbol} {outcome.ending.label.upper()}", style) + " " + block(outcome.message, "bold")
         yield from (block(line, MUTED) for line in outcome.state)
         yield from (block(command, INFO) for command in (() if outcome.ok else outcome.commands))
 

@@ -17,7 +17,7 @@ from widgets.guide.confirm import Confirm, Pace
 from widgets.guide.frame import GuideScreen, Place
 from widgets.guide.options import prose
 from widgets.guide.overview import overview_lines
-from widgets.guide.steps import StepList, StepPage, Wording, command_line, step_rows
+from widgets.guide.steps import StepList, StepPage, StepText, command_line, step_rows
 from widgets.look import ERROR, MUTED, text
 from widgets.page import Page
 from widgets.pager import Pager
@@ -27,7 +27,7 @@ _MOST_ROWS = 14
 
 class Prepared(NamedTuple):
     proposal: Proposal
-    steps: list[Wording]
+    steps: list[StepText]
     script: str
 
 
@@ -92,7 +92,7 @@ class ReviewScreen(GuideScreen):
 
     def _prepare(self) -> Prepared:
         proposal = self._propose()
-        steps = [Wording.of(step) for step in proposal.plan.steps] if proposal.plan else []
+        steps = [StepText.of(step, proposal.source) for step in proposal.plan.steps] if proposal.plan else []
         return Prepared(proposal, steps, script(proposal))
 
     def _show(self, prepared: Prepared | None) -> None:

@@ -71,7 +71,7 @@ class Route:
             OptionsScreen(
                 self._place,
                 journal.plan.title,
-                situation=partial(_story, journal),
+                situation=partial(_progress_so_far, journal),
                 question="A repair on this cluster was left unfinished",
                 options=options,
                 chosen=lambda answer: follow_ups.get(answer, self._close)(),
@@ -89,7 +89,7 @@ class Route:
                     f"{name} {finding.object.key}",
                     situation=partial(finding_summary, finding),
                     question=needed.question,
-                    options=[_answer(*each) for each in needed.options.items()],
+                    options=[Option(answer, answer, prose(about)) for answer, about in needed.options.items()],
                     chosen=lambda answer: self._review_remedy(finding, name, back, answer, partial(ask, needed)),
                     back=back,
                 )
@@ -141,15 +141,11 @@ class Route:
         self._app.pop_screen()
 
 
-def _answer(name: str, about: str) -> Option:
-    return Option(name, name, prose(about))
-
-
-def _story(journal: Journal, width: int) -> Iterator[Content]:
+def _progress_so_far(journal: Journal, width: int) -> Iterator[Content]:
     yield from hanging("", text(f"Run {journal.id} began at {format_time(journal.started)}.", WARNING), width)
     yield from hanging("", block(journal.plan.summary, MUTED), width)
     yield from (BLANK, heading("Done so far"))
     for done in journal.done_steps:
-        yield from hanging(text("✔ ", GOOD), text(done.text), width)
+        yield from hanging(text("✔ ", GOOD), text(done.step.headline()), width)
     if not journal.done_steps:
         yield text("No step was finished.", MUTED)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from textual.content import Content
 
+from console.model.events import SourceInfo
 from console.model.text import printable
-from console.remedies.steps import Step, Wait
-from console.remedies.wording.commands import commands
-from console.remedies.wording.steps import diff, headline
+from console.remedies.steps import Step
+from console.remedies.wording.shell import subshell
 from widgets.look import (
     ACCENT,
     BLANK,
@@ -41,13 +41,13 @@ _MARKS = {
 
 
 class StepRow(NamedTuple):
-    id: int  # As the runner numbers it.
+    id: int  # As the executor numbers it.
     title: str
     step: Step | None = None  # None for what the engine does before and after every plan.
     state: str | None = None  # None until the run begins.
 
 
-class Wording(NamedTuple):
+class StepText(NamedTuple):
     """Slow to make for a long plan, so never made on the UI thread."""
 
     why: str
@@ -55,12 +55,16 @@ class Wording(NamedTuple):
     commands: str = ""
 
     @classmethod
-    def of(cls, step: Step) -> "Wording":
-        return cls(f"Waits for {step.why}." if isinstance(step, Wait) else step.why, tuple(diff(step)), commands(step))
+    def of(cls, step: Step, source: SourceInfo) -> "StepText":
+        return cls(
+            step.reason(),
+            tuple(step.diff()),
+            subshell(step.commands(), source) if source.type == "cluster" else step.commands(),
+        )
 
 
 def step_rows(steps: tuple[Step, ...]) -> list[StepRow]:
-    return [StepRow(number, headline(step), step) for number, step in enumerate(steps, 1)]
+    return [StepRow(number, step.headline(), step) for number, step in enumerate(steps, 1)]
 
 
 class StepList(RowList[StepRow]):
@@ -74,21 +78,21 @@ class StepList(RowList[StepRow]):
 
 
 class StepPage(Page):
-    def show(self, row: StepRow, wording: Wording) -> None:
+    def show(self, row: StepRow, step_text: StepText) -> None:
         self.retitle(text(f"Step {row.id}" if row.step else "Every repair"))
-        self.lay_out(lambda width: _lines(row, wording, width))
+        self.lay_out(lambda width: _lines(row, step_text, width))
         self.put_at_top(0)
 
 
-def _lines(row: StepRow, wording: Wording, width: int) -> Iterator[Content]:
+def _lines(row: StepRow, step_text: StepText, width: int) -> Iterator[Content]:
     yield from hanging("", text(row.title, "bold"), width)
-    yield from hanging("", text(wording.why, MUTED), width)
-    if wording.diff:
+    yield from hanging("", text(step_text.why, MUTED), width)
+    if step_text.diff:
         yield from (BLANK, heading("Change"))
-        for line in wording.diff[:_MOST_LINES]:
+        for line in step_text.diff[:_MOST_LINES]:
             yield from _folded(line, diff_line(line), width)
-        yield from _rest(len(wording.diff))
-    if lines := wording.commands.splitlines():
+        yield from _rest(len(step_text.diff))
+    if lines := step_text.commands.splitlines():
         yield from (BLANK, heading("With kubectl"))
         for line in lines[:_MOST_LINES]:
             yield from _folded(line, command_line(line), width)

@@ -15,7 +15,7 @@ from console.remedies.parts.resync import resync
 from console.remedies.plan import Plan
 from console.remedies.reads import Reads
 from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Bulk, Create, Delete, Patch, Single, Step, Wait
+from console.remedies.steps import Bulk, Create, Delete, Patch, Step, Wait
 
 _RESYNC_SECONDS = 15
 _LASTING_FIX = "olm-operator is not keeping the copies in step. Read its log, then restart or upgrade it."
@@ -56,7 +56,7 @@ def _create_missing(case: Case) -> Plan:
     )
 
 
-def _copy(read: Reads, original: Csv, key: Key) -> Iterator[Single]:
+def _copy(read: Reads, original: Csv, key: Key) -> Iterator[Step]:
     document = copy_of(read.document_of(original), key.namespace)
     status = {"status": document.pop("status")}
     yield Create(document, if_absent=True, why="A copy shows that the operator serves this namespace.")

@@ -16,7 +16,7 @@ from console.reconcile.targets import ALL
 from console.remedies.conditions import Condition, Exists, Granted, Labelled
 from console.remedies.documents import creatable, owners_of, with_metadata
 from console.remedies.permissions import accesses_of
-from console.remedies.steps import Bulk, Create, Delete, Single, Step, Wait
+from console.remedies.steps import Bulk, Create, Delete, Step, Wait
 
 LABEL = "olmconsole/bridge"  # Its value is the operator's namespace.
 SETTLE = 1.0  # Each API server's authorizer follows RBAC by a watch, a moment behind.
@@ -59,7 +59,7 @@ def is_webhook(document: Json) -> bool:
     return key_of(document).kind in _WEBHOOKS
 
 
-def bulk(steps: Sequence[Single], title: str, why: str) -> list[Step]:
+def bulk(steps: Sequence[Step], title: str, why: str) -> list[Step]:
     return [Bulk(tuple(steps), _PER_SECOND, title=title, why=why)] if steps else []
 
 

@@ -69,10 +69,10 @@ class Archive:
         stamp = datetime.fromtimestamp(time, UTC).strftime("%Y%m%d-%H%M%S")
         digests = (hashlib.sha256(f"{number} {plan.title!a}".encode()).hexdigest()[:4] for number in count())
         folders = (self.folder / f"{stamp}-{digest}" for digest in digests)
-        return next(each for each in folders if not each.exists() and not each.with_suffix(_UNREADY).exists())
+        return next(folder for folder in folders if not folder.exists() and not folder.with_suffix(_UNREADY).exists())
 
 
-class Scribe:
+class JournalWriter:
     """Appends to one journal. It holds a lock, so no two processes carry on the same run."""
 
     def __init__(self, folder: Path) -> None:

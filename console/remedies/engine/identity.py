@@ -18,7 +18,7 @@ _DEMOS: WeakKeyDictionary[Cluster, str] = WeakKeyDictionary()
 def identify(cluster: Cluster, source: SourceInfo, home: str) -> Identity:
     """By kube-system or, for a user who may not read that, by the repair's namespace or the server's address."""
     candidates = (Identity(name, mark(cluster, source, name)) for name in ("kube-system", home) if name)
-    return next((each for each in candidates if each.uid), Identity("", mark(cluster, source, "")))
+    return next((candidate for candidate in candidates if candidate.uid), Identity("", mark(cluster, source, "")))
 
 
 def mark(cluster: Cluster, source: SourceInfo, namespace: str) -> str:

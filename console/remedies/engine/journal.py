@@ -8,13 +8,12 @@ import msgspec
 from msgspec import Struct
 
 from console.model.errors import CannotProceed
-from console.model.kinds import Key
 from console.remedies.engine.updates import Ending
-from console.remedies.plan import Plan
-from console.remedies.steps import Single, singles, subject
-from console.remedies.wording.steps import diff, headline
+from console.remedies.plan import Plan, decode_hook
+from console.remedies.steps.bulk import singles
+from console.remedies.steps.step import Step
 
-VERSION = 1
+VERSION = 2  # It only adds to format 1: step types, fields and an ending.
 JOURNAL_FILE = "journal.jsonl"
 BACKUP_FILE = "backup.yaml"
 
@@ -48,7 +47,7 @@ class Started(_Entry, frozen=True):
 
 
 class Declined(_Entry, frozen=True):
-    """The step found its object changed, and sent nothing."""
+    """The step ended without a write: its object had changed, or the server refused."""
 
     step: str
 
@@ -70,13 +69,11 @@ Entry = Opened | Planned | Started | Declined | Finished | Ended
 class DoneStep(NamedTuple):
     time: float
     number: str
-    key: Key | None
-    text: str
-    diff: list[str]
+    step: Step
 
 
 @dataclass
-class Leg:
+class Attempt:
     """One plan, and how far it got."""
 
     plan: Plan
@@ -84,12 +81,14 @@ class Leg:
     finished: dict[str, Finished] = field(default_factory=dict)
     ended: Ended | None = None
 
-    def remaining(self) -> list[Single]:
+    def remaining(self) -> list[Step]:
         return [step for number, step in singles(self.plan.steps) if number not in self.finished]
 
-    def may_have_written(self, number: str) -> bool:
-        finished = self.finished.get(number)
-        return finished.wrote if finished else number in self.started
+    def written(self) -> list[tuple[str, Step]]:
+        """The steps that wrote, or may have."""
+        unwritten = {number for number, finished in self.finished.items() if not finished.wrote}
+        begun = ((number, step) for number, step in singles(self.plan.steps) if number in self.started)
+        return [(number, step) for number, step in begun if step.WRITES and number not in unwritten]
 
 
 class Journal:
@@ -101,43 +100,47 @@ class Journal:
         self.cluster = opened.cluster
         self.started = opened.time
         self.plan = plan
-        self.legs = [Leg(plan)]
+        self.attempts = [Attempt(plan)]
 
     @property
-    def leg(self) -> Leg:
-        return self.legs[-1]
+    def attempt(self) -> Attempt:
+        return self.attempts[-1]
 
     def apply(self, entry: Entry) -> None:
         match entry:
             case Planned():
-                self.legs.append(Leg(entry.plan))
+                self.attempts.append(Attempt(entry.plan))
             case Started():
-                self.leg.started.add(entry.step)
-                self.leg.ended = None
+                self.attempt.started.add(entry.step)
+                self.attempt.ended = None
             case Declined():
-                self.leg.started.discard(entry.step)
+                self.attempt.started.discard(entry.step)
             case Finished():
-                self.leg.finished[entry.step] = entry
+                self.attempt.finished[entry.step] = entry
             case Ended():
-                self.leg.ended = entry
+                self.attempt.ended = entry
 
     @property
     def status(self) -> str:
         """Until it has an ending, a run is under way or was killed."""
-        return self.leg.ended.ending.value if self.leg.ended else "unfinished"
+        return self.attempt.ended.ending.value if self.attempt.ended else "unfinished"
+
+    @property
+    def label(self) -> str:
+        return self.attempt.ended.ending.label if self.attempt.ended else self.status
 
     @property
     def unfinished(self) -> bool:
-        return self.leg.ended is None or self.leg.ended.ending is Ending.STOPPED
+        return self.attempt.ended is None or self.attempt.ended.ending is Ending.STOPPED
 
     @property
     def done_steps(self) -> list[DoneStep]:
         """Those that changed something, an undo's too."""
         return [
-            DoneStep(done.time, number, target.key if (target := subject(step)) else None, headline(step), diff(step))
-            for leg in self.legs
-            for number, step in singles(leg.plan.steps)
-            if (done := leg.finished.get(number)) and done.wrote
+            DoneStep(done.time, number, step)
+            for attempt in self.attempts
+            for number, step in singles(attempt.plan.steps)
+            if (done := attempt.finished.get(number)) and done.wrote
         ]
 
 
@@ -150,9 +153,9 @@ def read_journal(folder: Path) -> Journal:
     try:
         # What follows the last line feed was cut off by a kill or a full disk, and so was never acted on.
         lines = path.read_bytes().split(b"\n")[:-1]
-        if lines and (version := msgspec.json.decode(lines[0], type=_Versioned).version) != VERSION:
-            raise CannotProceed(f"{path} has format {version}, and this olmconsole reads {VERSION}.", "Upgrade it.")
-        entries: list[Entry] = [*map(msgspec.json.Decoder(Entry).decode, lines)]
+        if lines and (version := msgspec.json.decode(lines[0], type=_Versioned).version) not in range(1, VERSION + 1):
+            raise CannotProceed(f"{path} has format {version}, and this olmconsole reads up to {VERSION}.")
+        entries: list[Entry] = [*map(msgspec.json.Decoder(Entry, dec_hook=decode_hook).decode, lines)]
     except (OSError, msgspec.DecodeError) as error:
         raise CannotProceed(f"The journal {path} cannot be read: {error}") from error
     match entries:

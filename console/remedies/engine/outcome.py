@@ -1,15 +1,18 @@
 """How a run ended, and how it left the cluster."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 
 from console.graph.nodes import Node
 from console.graph.snapshot import Snapshot
+from console.model.commands import olmconsole
+from console.model.events import SourceInfo
 from console.model.kinds import Key
 from console.model.text import count
-from console.remedies.engine.journal import Journal
+from console.remedies.engine.journal import Attempt, Journal
 from console.remedies.engine.updates import Ending
-from console.remedies.steps import Wait, singles
-from console.remedies.wording.steps import headline
+from console.remedies.steps import singles
 
 _MOST_LINES = 20
 
@@ -17,6 +20,7 @@ _MOST_LINES = 20
 class Outcome(Struct, frozen=True, kw_only=True):
     ending: Ending
     message: str
+    source: SourceInfo
     error: BaseException | None = None  # What stopped it.
     journal: Journal | None = None  # None if nothing was written.
     before: tuple[Node, ...] = ()
@@ -24,7 +28,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
 
     @property
     def ok(self) -> bool:
-        return self.ending in (Ending.CURED, Ending.UNDONE)
+        return self.ending in (Ending.VERIFIED, Ending.UNDONE)
 
     @property
     def state(self) -> list[str]:
@@ -37,24 +41,23 @@ class Outcome(Struct, frozen=True, kw_only=True):
         if self.journal is None or self.ending in (Ending.UNDONE, Ending.REFUSED):
             return []
         verbs = ("resume", "undo") if self.ending is Ending.STOPPED else ("undo",)
-        return [f"olmconsole runs {verb} {self.journal.id}" for verb in verbs]
+        return [olmconsole("runs", verb, self.journal.id).render(self.source) for verb in verbs]
 
 
 def describe_state(journal: Journal) -> list[str]:
-    leg = journal.leg
-    writes = [(number, step) for number, step in singles(leg.plan.steps) if not isinstance(step, Wait)]
-    done = [step for number, step in writes if number in leg.finished and leg.finished[number].wrote]
-    lines = [f"Done: {headline(step)}" for step in done[-_MOST_LINES:]]
-    if len(done) > _MOST_LINES:
-        lines.insert(0, f"Done: {count(len(done) - _MOST_LINES, 'earlier write')}")
-    doubtful = (step for number, step in writes if number in leg.started and number not in leg.finished)
-    lines += (f"Begun, and may have taken effect: {headline(step)}" for step in doubtful)
-    waiting = [step for number, step in writes if number not in leg.started]
-    if not lines:
+    attempt = journal.attempt
+    if not attempt.written():
         return ["Nothing was changed."]
-    if waiting:
-        lines.append(f"Not begun: {count(len(waiting), 'step')}, starting with: {headline(waiting[0])}")
-    return lines
+    done = [f"Done: {step.headline()}" for number, step in attempt.written() if number in attempt.finished]
+    earlier = [f"Done: {count(len(done) - _MOST_LINES, 'earlier write')}"] if len(done) > _MOST_LINES else []
+    return [*earlier, *done[-_MOST_LINES:], *describe_remaining(attempt)]
+
+
+def describe_remaining(attempt: Attempt) -> Iterator[str]:
+    doubtful = (step for number, step in attempt.written() if number not in attempt.finished)
+    yield from (f"Begun, and may have taken effect: {step.headline()}" for step in doubtful)
+    if left := [step for number, step in singles(attempt.plan.steps) if step.WRITES and number not in attempt.started]:
+        yield f"Not begun: {count(len(left), 'step')}, starting with: {left[0].headline()}"
 
 
 def trees_around(snapshot: Snapshot, subject: Key) -> tuple[Node, ...]:

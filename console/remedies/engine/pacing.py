@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from console.model.clock import Clock, format_age
 from console.model.errors import ApiError
-from console.remedies.engine.updates import State, Stop, Tell, Update
+from console.remedies.engine.updates import OnUpdate, State, Stop, Update
 
 _FIRST_POLL, _SLOWEST_POLL = 0.1, 1.0
 _PAUSED_POLL = 0.1
@@ -35,20 +35,20 @@ class Controls:
     def abort(self) -> None:
         self.aborted = True
 
-    def may_go_on(self, patience: float = 0) -> bool:
-        return not self.paused or self._steps_allowed.acquire(timeout=patience)
+    def may_go_on(self, timeout: float = 0) -> bool:
+        return not self.paused or self._steps_allowed.acquire(timeout=timeout)
 
 
 class Pacer:
-    def __init__(self, controls: Controls, clock: Clock, tell: Tell) -> None:
+    def __init__(self, controls: Controls, clock: Clock, on_update: OnUpdate) -> None:
         self._controls = controls
         self._clock = clock
-        self._tell = tell
+        self._on_update = on_update
         self.step = self.done = self.total = 0
         self.keep_alive: Callable[[], None] = lambda: None
 
     def say(self, state: State, text: str, waited: float = 0, timeout: float = 0) -> None:
-        self._tell(Update(self.step, state, text, waited, timeout, self.done, self.total))
+        self._on_update(Update(self.step, state, text, waited, timeout, self.done, self.total))
 
     def gate(self, upcoming: str) -> None:
         """A pause is the user's time and not the cluster's, so it does not go by the source's clock."""

@@ -4,9 +4,9 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from console.model.events import SourceInfo
 from console.remedies.engine.journal import Journal
 from console.remedies.plan import Plan
-from console.remedies.wording.steps import irreversible
 
 
 class Verdict(StrEnum):
@@ -28,12 +28,16 @@ class Result(Struct, frozen=True):
 
 class Proposal(Struct, frozen=True, kw_only=True):
     title: str
-    cluster: str
+    source: SourceInfo
     plan: Plan | None  # None if the remedy itself refused.
     results: tuple[Result, ...]
     writable: bool = False
     journal: Journal | None = None  # The run that this resumes or undoes.
     resuming: bool = False
+
+    @property
+    def cluster(self) -> str:
+        return self.source.name
 
     @property
     def refused(self) -> bool:
@@ -53,7 +57,4 @@ class Proposal(Struct, frozen=True, kw_only=True):
 
     @property
     def irreversible(self) -> list[str]:
-        """What undo cannot give back."""
-        if self.plan is None:
-            return []
-        return list(self.plan.irreversible) if self.plan.undoing else irreversible(self.plan)
+        return self.plan.losses if self.plan else []

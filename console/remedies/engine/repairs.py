@@ -1,4 +1,4 @@
-"""The engine's front door, for the console and the command line alike. Every call may block."""
+"""The engine's entry point, for the console and the command line alike. Every call may block."""
 
 from collections.abc import Callable
 from functools import cache
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from console.model.cluster import Cluster
 from console.model.commands import olmconsole
 from console.model.errors import ApiError, CannotProceed
 from console.model.events import SourceInfo
@@ -18,9 +19,9 @@ from console.remedies.engine.identity import mark
 from console.remedies.engine.journal import Journal
 from console.remedies.engine.proposal import Proposal, Result, Verdict
 from console.remedies.engine.run import Run, holder_of
-from console.remedies.engine.undoing import reversal
+from console.remedies.engine.undo import inverse_plan
 from console.remedies.engine.updates import Ending
-from console.remedies.engine.verification import HOLD
+from console.remedies.engine.verification import HOLD, checks_behind
 from console.remedies.plan import NOWHERE, Plan
 from console.remedies.reads import Reads
 from console.remedies.registry import all_remedies
@@ -53,7 +54,7 @@ class Repairs:
         known = all_remedies()
         offered = [name for name in finding.remedies if name in known]
         if not offered or remedy not in ("", *offered):
-            cause = f"{remedy} does not cure" if offered else "No safe repair is known for"
+            cause = f"{remedy} does not fix" if offered else "No safe repair is known for"
             instead = f"Its remedies: {', '.join(offered)}." if offered else finding.advice
             text = f"{cause} {finding.code} on {finding.object.key}. {finding.message}"
             return self._refusal(
@@ -71,7 +72,7 @@ class Repairs:
                 )
                 return structs.replace(proposal, results=(*proposal.results, hint))
             if (other := self._propose_remedy(name, finding, choice)).plan:
-                passed_over = (Result(Verdict.WARNING, f"Not {first}: {each.text}") for each in proposal.results)
+                passed_over = (Result(Verdict.WARNING, f"Not {first}: {result.text}") for result in proposal.results)
                 proposal = structs.replace(other, results=(*passed_over, *other.results))
         return proposal
 
@@ -81,17 +82,17 @@ class Repairs:
     def propose_resume(self, journal: Journal) -> Proposal:
         def as_planned(_: Reads) -> Plan:
             if not journal.unfinished:
-                raise Refused(f"Run {journal.id} has ended as {journal.status}, so there is nothing to resume.")
-            return journal.leg.plan
+                raise Refused(f"Run {journal.id} has ended as {journal.label}, so there is nothing to resume.")
+            return journal.attempt.plan
 
         return self._propose(journal.plan.remedy, journal.plan.subject, as_planned, journal, resuming=True)
 
     def propose_undo(self, journal: Journal) -> Proposal:
-        plan, forward = journal.plan, journal.legs[0]
+        plan, forward = journal.plan, journal.attempts[0]
         own = remedy.undo if (remedy := all_remedies().get(plan.remedy)) else None
 
         def undo(read: Reads) -> Plan:
-            if journal.leg.ended and journal.leg.ended.ending is Ending.UNDONE:
+            if journal.attempt.ended and journal.attempt.ended.ending is Ending.UNDONE:
                 made = Plan(summary="It is undone already.", steps=())
             elif own and forward.started and forward.remaining():
                 made = own(plan, read)
@@ -99,7 +100,7 @@ class Repairs:
                 summary = "It took its last step and left nothing of its own behind, so there is nothing to reverse."
                 made = Plan(summary=summary, steps=(), irreversible=plan.irreversible)
             else:
-                made = reversal(forward, read)
+                made = inverse_plan(journal, self._same_cluster(journal))
             return structs.replace(made, undoing=True)
 
         return self._propose(plan.remedy, plan.subject, undo, journal)
@@ -116,9 +117,8 @@ class Repairs:
         if (cluster := self._cluster) is None:
             return []
         ours = cache(lambda namespace: mark(cluster, self.source, namespace))
-        return [
-            each for each in self.archive.journals() if each.opened.identity.uid == ours(each.opened.identity.namespace)
-        ]
+        stored = ((journal, journal.opened.identity) for journal in self.archive.journals())
+        return [journal for journal, identity in stored if identity.uid == ours(identity.namespace)]
 
     def unfinished(self) -> list[Journal]:
         return [journal for journal in self.journals() if journal.unfinished]
@@ -126,7 +126,7 @@ class Repairs:
     def _propose_remedy(self, name: str, finding: Finding, choice: str) -> Proposal:
         def make(read: Reads) -> Plan:
             plan = all_remedies()[name].plan(Case(finding, self._session.snapshot(), read, choice))
-            return structs.replace(plan, fixes=plan.fixes or (finding.id,))
+            return structs.replace(plan, fixes=tuple(dict.fromkeys((finding.id, *plan.fixes))))
 
         return self._propose(name, finding.object.key, make)
 
@@ -143,22 +143,23 @@ class Repairs:
             if stale := preflight.staleness(self._session.snapshot()):
                 raise Refused(stale, "Try again once the connection is back.")
             if journal:
-                self._insist_on_same_cluster(journal)
+                self._same_cluster(journal)
             plan = make(Reads(self._session))
             plan = structs.replace(plan, remedy=remedy, subject=subject if plan.subject == NOWHERE else plan.subject)
-            results = (*preflight.own_results(plan), *self._cluster_results(plan, journal, resuming))
+            plan = plan if journal else structs.replace(plan, checks=checks_behind(plan, self._session.snapshot()))
+            results = (*preflight.own_results(plan, resuming=resuming), *self._cluster_results(plan, journal, resuming))
         except Refused as refusal:
             return self._refusal(f"{remedy} {subject}", refusal)
         except ApiError as error:
             if error.status != 403:
                 raise
             refusal_text = f"You may not read what the plan depends on: {error.message}"
-            return self._refusal(f"{remedy} {subject}", Refused(refusal_text, "Ask for that right."))
+            return self._refusal(f"{remedy} {subject}", Refused(refusal_text, "Ask for that permission."))
         return Proposal(
             title=f"resume {plan.title}" if resuming else plan.title,
-            cluster=self.source.name,
+            source=self.source,
             plan=plan,
-            results=tuple(each for each in results if not resuming or each.text not in plan.checked + plan.questions),
+            results=results,
             writable=self._cluster is not None and not self._cluster.readonly,
             journal=journal,
             resuming=resuming,
@@ -167,19 +168,21 @@ class Repairs:
     def _cluster_results(self, plan: Plan, journal: Journal | None, resuming: bool) -> list[Result]:
         if self._cluster is None:
             return [
-                Result(Verdict.WARNING, "This was planned from a file. Rights were not checked, and it may be old.")
+                Result(
+                    Verdict.WARNING, "This was planned from a file. Permissions were not checked, and it may be old."
+                )
             ]
         for other in [] if journal else self.unfinished():
-            if other.plan.subject == plan.subject and other.leg.started:
+            if other.plan.subject == plan.subject and other.attempt.started:
                 commands = (olmconsole("runs", verb, other.id) for verb in ("resume", "undo"))
                 raise Refused(f"Run {other.id} on {plan.subject} is unfinished.", "First finish it with:", *commands)
-        leg = journal.leg if journal and resuming else None
-        steps = leg.remaining() if leg else [step for _, step in singles(plan.steps)]
+        attempt = journal.attempt if journal and resuming else None
+        steps = attempt.remaining() if attempt else [step for _, step in singles(plan.steps)]
         now, holder = self._session.source.clock.now(), holder_of(journal) if journal else ""
-        begun = bool(leg and leg.started)
+        begun = bool(attempt and attempt.started)
         return list(preflight.cluster_results(plan, steps, self._cluster, now, holder, begun=begun))
 
-    def _insist_on_same_cluster(self, journal: Journal) -> None:
+    def _same_cluster(self, journal: Journal) -> Cluster:
         identity = journal.opened.identity
         if self._cluster is None or mark(self._cluster, self.source, identity.namespace) != identity.uid:
             by = f"the UID of its namespace {identity.namespace}" if identity.namespace else "its address"
@@ -187,8 +190,9 @@ class Repairs:
                 f"Run {journal.id} was made on another cluster, {journal.cluster}, going by {by}.",
                 "A demo's runs end with it." if self.source.type == "demo" else "Choose that one with --context.",
             )
+        return self._cluster
 
     def _refusal(self, title: str, refusal: Refused) -> Proposal:
         commands = (command.render(self.source) for command in refusal.commands)
         result = Result(Verdict.FAILED, refusal.cause, " ".join((refusal.instead, "; or: ".join(commands))).strip())
-        return Proposal(title=title, cluster=self.source.name, plan=None, results=(result,))
+        return Proposal(title=title, source=self.source, plan=None, results=(result,))

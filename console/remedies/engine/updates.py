@@ -1,4 +1,4 @@
-"""What a run tells while it goes, and when it ends."""
+"""What a run reports while it goes, and when it ends."""
 
 from collections.abc import Callable
 from enum import StrEnum
@@ -19,15 +19,22 @@ class Update(Struct, frozen=True):
     total: int = 0
 
 
-Tell = Callable[[Update], None]
+OnUpdate = Callable[[Update], None]
 
 
 class Ending(StrEnum):
-    CURED = "cured"
+    """The values are those of the journal and of JSON output."""
+
+    VERIFIED = "cured"
     UNDONE = "undone"
-    NOT_CURED = "not-cured"  # Every step was taken, and the finding stayed or came back.
+    FAILED = "not-cured"  # Every step was taken, and the finding stayed or came back.
+    NOT_VERIFIED = "not-verified"  # Every step was taken, and the result could not be read.
     STOPPED = "stopped"  # It can be resumed or undone.
     REFUSED = "refused"  # Nothing was changed.
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").lower()
 
 
 class Stop(Exception):

@@ -2,7 +2,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from console.model import kinds
-from console.model.findings import finding_id
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
 from console.remedies.conditions import Equals
@@ -37,7 +36,7 @@ def approve_plan(case: Case) -> Plan:
         irreversible=("What the plan installs: OLM has no rollback.",),
         subject=plan.key,
         # The next version's plan may wait under the same Subscription at once, which is no failure of this one.
-        fixes=(finding_id(case.finding.code, plan.key),),
+        concerning=plan.key,
     )
 
 

@@ -7,7 +7,7 @@ from console.model.clock import format_time
 from console.model.fields import Json
 from console.model.text import one_line
 from console.remedies.engine.journal import Journal
-from console.remedies.engine.outcome import describe_state
+from console.remedies.engine.outcome import describe_remaining
 from console.remedies.wording.report import markdown_report
 from console.reports.markdown import table
 
@@ -16,8 +16,8 @@ _HEADINGS = ("Run", "Started", "Cluster", "Status", "Repair")
 
 def run_list(journals: Sequence[Journal], output: str) -> str:
     if output == "json":
-        return json.dumps([_summary(each) for each in journals], indent=2)
-    rows = [(each.id, format_time(each.started), each.cluster, each.status, each.plan.title) for each in journals]
+        return json.dumps(list(map(_summary, journals)), indent=2)
+    rows = [(run.id, format_time(run.started), run.cluster, run.label, run.plan.title) for run in journals]
     if output == "markdown":
         return table(_HEADINGS, *rows)
     if not rows:
@@ -32,18 +32,18 @@ def run_page(journal: Journal, output: str) -> str:
         return markdown_report(journal).rstrip()
     steps = journal.done_steps
     if output == "json":
-        writes = [{"time": format_time(each.time), "step": each.number, "text": each.text} for each in steps]
+        writes = [{"time": format_time(time), "step": number, "text": step.headline()} for time, number, step in steps]
         return json.dumps(_summary(journal) | {"writes": writes}, indent=2)
-    ended = journal.leg.ended
+    ended = journal.attempt.ended
     lines = [
         f"Run {journal.id}: {journal.plan.title}",
         f"Started {format_time(journal.started)} on {journal.cluster} by {journal.opened.user or 'an unnamed user'}",
-        f"Status: {journal.status}. {ended.message if ended else 'It is under way, or was killed.'}",
+        f"Status: {journal.label}. {ended.message if ended else 'It is under way, or was killed.'}",
         f"Backup: {journal.backup}",
-        *(f"{format_time(each.time)}  {each.text}" for each in steps),
+        *(f"{format_time(time)}  {step.headline()}" for time, _, step in steps),
     ]
     if journal.unfinished:
-        lines += (line for line in describe_state(journal) if not line.startswith("Done"))
+        lines += describe_remaining(journal.attempt)
         lines += (f"olmconsole runs {verb} {journal.id}" for verb in ("resume", "undo"))
     return "\n".join(map(one_line, lines))
 

@@ -1,26 +1,18 @@
 """kubectl in a POSIX shell. Text from a cluster is quoted, and never becomes an option or a command."""
 
 import json
+from math import ceil
 from shlex import join, quote
 
 from console.model.cluster import Access
-from console.model.fields import Json
+from console.model.events import SourceInfo
+from console.model.fields import Fields, Json
 from console.model.kinds import KINDS, Key
-from console.model.record import Ref
+from console.model.record import Owner
 from console.model.text import one_line
-from console.remedies.conditions import (
-    Condition,
-    Equals,
-    Exists,
-    Gone,
-    Granted,
-    Labelled,
-    OwnersLive,
-    Raised,
-    RolledOut,
-)
+from console.remedies.documents import owners_of, ref_of, to_yaml, with_metadata
 
-UID = ".metadata.uid"
+POLL = 2
 
 
 def word(text: str) -> str:
@@ -31,7 +23,7 @@ def kubectl(verb: str, key: Key, *arguments: str) -> str:
     resource = KINDS[key.kind].resource
     named = [f"{resource}/{key.name}"] if key.name.startswith("-") else [resource, key.name]
     where = ["-n", key.namespace] if key.namespace else []
-    return join(map(one_line, ("kubectl", verb, *filter(None, named), *where, *arguments)))
+    return join(map(one_line, ("kubectl", *verb.split(), *filter(None, named), *where, *arguments)))
 
 
 def as_json(value: Json) -> str:
@@ -43,32 +35,54 @@ def field(key: Key, path: str) -> str:
     return f'"$({kubectl("get", key, "--ignore-not-found", "-o", f"jsonpath={{{path}}}")})"'
 
 
-def test(condition: Condition) -> str:
-    """A command that succeeds if the condition holds."""
-    match condition:
-        case Exists(Ref(key, uid)):
-            return f"[ {field(key, UID)} = {word(uid)} ]" if uid else f"[ -n {field(key, UID)} ]"
-        case Gone(Ref(key, uid)):
-            return f"[ {field(key, UID)} != {word(uid)} ]" if uid else f"[ -z {field(key, UID)} ]"
-        case Equals(target, path, values, negated):
-            value = field(target.key, "".join("." + part.replace(".", r"\.") for part in path))
-            tests = [f"[ {value} {'!=' if negated else '='} {word(each)} ]" for each in values]
-            return tests[0] if len(tests) == 1 else f"{{ {(' && ' if negated else ' || ').join(tests)}; }}"
-        case Raised(target, type, negated):
-            status = field(target.key, f".status.conditions[?(@.type=={json.dumps(type)})].status")
-            return f"[ {status} {'!=' if negated else '='} True ]"
-        case RolledOut(key):
-            return kubectl("status", key, "--timeout=30s").replace("kubectl", "kubectl rollout", 1)
-        case Granted(account, accesses):
-            return " &&\n  ".join(_can(each, account) for each in accesses) or "true"
-        case OwnersLive(key):
-            # The garbage collector judges the UIDs: an object with only stale owners does not last.
-            return test(Exists(Ref(key)))
-        case Labelled(kind, selector):
-            return f'[ -n "$({kubectl("get", Key(kind, "", ""), "-l", selector, "-o", "name")})" ]'
+def uid_of(key: Key) -> str:
+    return field(key, ".metadata.uid")
 
 
-def _can(access: Access, account: Key) -> str:
+def subshell(commands: str, source: SourceInfo) -> str:
+    """It stops at the first error, and acts on the source's cluster whichever context is current."""
+    flags = " ".join(source.flags) if source.type == "cluster" else ""
+    pinned = f'kubectl() {{ command kubectl {flags} "$@"; }}\n' if flags else ""
+    return f"(\nset -e\n{pinned}{commands}\n)"
+
+
+def only_if(test: str, commands: str) -> str:
+    return f"if {test}; then\n{commands}\nfi"
+
+
+def wait(test: str, timeout: float, *, optional: bool) -> str:
+    """A wait that must succeed has no limit: nothing after it may run unless it does."""
+    if optional:
+        return f"for _ in $(seq {ceil(timeout / POLL)}); do {test} && break; sleep {POLL}; done"
+    return f"until {test}; do sleep {POLL}; done"
+
+
+def patch(key: Key, changes: Json, *, status: bool = False) -> str:
+    return kubectl("patch", key, *["--subresource=status"] * status, "--type=merge", "-p", as_json(changes))
+
+
+def create(document: Json) -> str:
+    # The delimiter is quoted, and no line of a YAML mapping is a bare word.
+    creation = f"kubectl create -f - <<'EOF'\n{to_yaml(with_metadata(document, ownerReferences=None))}EOF"
+    owners = owners_of(document)
+    return f"{creation}\n{set_owners(ref_of(document).key, owners)}" if owners else creation
+
+
+def set_owners(key: Key, references: list[Json]) -> str:
+    """Each owner's UID is looked up when the command runs."""
+    parts = []
+    for reference in references:
+        owner = Owner.parse(Fields(reference), key.namespace)
+        if owner.known:
+            start = as_json({name: value for name, value in reference.items() if name != "uid"})[:-1]
+            parts.append(word(start + ',"uid":"') + uid_of(owner.key) + word('"}'))
+        else:
+            parts.append(word(as_json(reference)))
+    changes = word('{"metadata":{"ownerReferences":[') + ",".join(parts) + word("]}}")
+    return f"{kubectl('patch', key, '--type=merge', '-p')} {changes}"
+
+
+def can_i(access: Access, account: Key) -> str:
     resource = ".".join(filter(None, (access.resource, access.group)))
     options = [
         f"--as=system:serviceaccount:{account.namespace}:{account.name}",

@@ -1,0 +1,115 @@
+"""What every step type implements. A step is safe to apply twice, which is what lets a run resume.
+
+A target without a UID is the object that an earlier step of the same run created.
+"""
+
+from abc import abstractmethod
+from collections.abc import Iterable
+from typing import ClassVar, NamedTuple
+
+from msgspec import Struct
+
+from console.model.cluster import Access, Cluster
+from console.model.kinds import Key
+from console.model.record import Ref
+from console.model.text import one_line
+from console.remedies.conditions import Condition, Exists, all_hold
+from console.remedies.steps.context import StepContext
+from console.remedies.wording import shell
+
+
+class Applied(NamedTuple):
+    """A step that may have written, as its inverse sees it."""
+
+    cluster: Cluster
+    run: str
+    uid: str  # Of the object that it wrote to. Empty if the run died before it could record that.
+
+
+class Irreversible(NamedTuple):
+    """What undo cannot restore. `{}` stands for the objects, so that many steps make one sentence."""
+
+    words: str
+    key: Key
+
+
+class Step:
+    __slots__ = ()
+    WRITES: ClassVar[bool] = True
+    DELETES: ClassVar[bool] = False  # The user confirms by typing the name.
+
+    why: str
+    title: str
+    unless: tuple[Condition, ...]
+
+    @abstractmethod
+    def apply(self, context: StepContext) -> None: ...
+
+    @abstractmethod
+    def dry_run(self, cluster: Cluster) -> bool:
+        """Send its write as a server-side dry run. False if the object that it is for does not exist yet."""
+
+    @abstractmethod
+    def inverse(self, applied: Applied) -> Iterable["Step | Irreversible"]:
+        """From the cluster as it is now."""
+
+    @abstractmethod
+    def permissions(self) -> Iterable[Access]: ...
+
+    @abstractmethod
+    def describe(self) -> str: ...
+
+    @abstractmethod
+    def diff(self) -> list[str]:
+        """Lines that begin with "+", "-" or a space, and are safe to print."""
+
+    @abstractmethod
+    def kubectl(self) -> str: ...
+
+    def subject(self) -> Ref | None:
+        """The one object that it writes to, if the plan can name it."""
+        return None
+
+    def required(self) -> Ref | None:
+        """The object that must still be the one that was planned on."""
+        return None
+
+    def drift(self, cluster: Cluster) -> str:
+        """Why it no longer fits the cluster. Empty if it does."""
+        return Exists(target).unmet(cluster) if (target := self.required()) else ""
+
+    def overwrites(self) -> Iterable[Key]:
+        """What to back up."""
+        return ()
+
+    def irreversible(self) -> Irreversible | None:
+        return None
+
+    def forbidden(self) -> str:
+        """The safety rule that it would break, to complete "olmconsole never"."""
+        return ""
+
+    def conditions(self) -> tuple[Condition, ...]:
+        return self.unless
+
+    def needs(self) -> list[Access]:
+        reads = (condition.permission() for condition in self.conditions())
+        return [*filter(None, reads), *self.permissions()]
+
+    def headline(self) -> str:
+        return one_line(self.title or self.describe())
+
+    def reason(self) -> str:
+        """What the headline leaves unsaid."""
+        return one_line(self.why)
+
+    def commands(self) -> str:
+        return shell.only_if(f"! {{ {all_hold(self.unless)}; }}", self.kubectl()) if self.unless else self.kubectl()
+
+
+class StepType(Struct, Step, frozen=True, kw_only=True, tag_field="do", tag=str.lower, omit_defaults=True):
+    """The base of every step type. A journal stores it under its class's name."""
+
+    why: str
+    title: str = ""  # Where the verb and the object would not say what the step is for.
+    unless: tuple[Condition, ...] = ()  # A fallback: it is skipped if all of these hold when its turn comes.

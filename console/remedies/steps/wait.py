@@ -1,0 +1,56 @@
+from collections.abc import Iterable
+from math import ceil
+
+from console.model.cluster import Access, Cluster
+from console.model.text import one_line
+from console.remedies.conditions import Condition, all_hold, first_unmet
+from console.remedies.steps.context import StepContext
+from console.remedies.steps.step import Applied, Step, StepType
+from console.remedies.wording import shell
+
+MOST_SHOWN = 40
+
+
+class Wait(StepType, frozen=True):
+    """`why` completes "Waiting for"."""
+
+    WRITES = False
+    until: tuple[Condition, ...]
+    timeout: float = 120
+    optional: bool = False  # Go on after the timeout, to a fallback.
+    hold: float = 0  # The conditions must stay true for this long.
+
+    def apply(self, context: StepContext) -> None:
+        def unmet() -> str:
+            return first_unmet(context.cluster, self.until)
+
+        context.pacer.wait(self.why, unmet, self.timeout, optional=self.optional, hold=self.hold)
+
+    def dry_run(self, cluster: Cluster) -> bool:
+        return False
+
+    def inverse(self, applied: Applied) -> Iterable[Step]:
+        return ()
+
+    def conditions(self) -> tuple[Condition, ...]:
+        return (*self.unless, *self.until)
+
+    def permissions(self) -> Iterable[Access]:
+        return ()
+
+    def describe(self) -> str:
+        return f"Wait for {self.why}"
+
+    def reason(self) -> str:
+        return ""
+
+    def diff(self) -> list[str]:
+        return [f" {one_line(condition.describe())}" for condition in self.until[:MOST_SHOWN]] + more(len(self.until))
+
+    def kubectl(self) -> str:
+        loop = shell.wait(all_hold(self.until), self.timeout, optional=self.optional)
+        return f"{loop}\nsleep {ceil(self.hold)}" if self.hold else loop
+
+
+def more(total: int) -> list[str]:
+    return [f" and {total - MOST_SHOWN:,} more"] if total > MOST_SHOWN else []
