@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from console.checks.registry import all_checks
 from console.model.events import Timing
 from console.model.parsing import RECORD_TYPES
-from console.upgrades.outlook import outlook
+from console.upgrades.inventory import inventory
 from tests.builders import (
     merged,
 )
@@ -98,4 +98,4 @@ def test_no_check_fails_on_fields_that_are_missing_null_or_of_the_wrong_type(cod
     seen = dumped(*documents, read=data.draw(st.sampled_from([(), RECORD_TYPES])))
     ids = {each.id for each in seen.active()}
     assert all(each.message and each.caused_by in {None, *ids} for each in seen.active())
-    assert all(row.package for row in outlook(seen.pipeline.view()).operators)
+    assert all(row.package for row in inventory(seen.pipeline.view()).operators)

@@ -11,7 +11,8 @@ from textual.message import Message
 from console.model.kinds import Key
 from console.model.text import count, printable
 from console.session.session import Session
-from console.upgrades.outlook import Cell, OperatorOutlook, Outlook, outlook
+from console.upgrades.columns import Cell
+from console.upgrades.inventory import Inventory, InventoryRow, inventory
 from widgets.background import Latest
 from widgets.detail.tab import Tab
 from widgets.look import ERROR, FAINT, MUTED, WARNING, fit, hanging, text
@@ -22,12 +23,12 @@ from widgets.selection import Selection
 _TITLES = ("Operator", "Installed", "Channel", "Available", "Approval", "Pending", "Deprecated", "Cluster")
 # The pane below has every cell of the selected row, so a column with nothing to flag can go.
 _DISPENSABLE = tuple(map(_TITLES.index, ("Deprecated", "Pending", "Cluster", "Approval")))
-_TONES = {"plain": ("", ""), "attention": ("▲ ", WARNING), "blocking": ("✖ ", ERROR), "unknown": ("? ", MUTED)}
+_LEVELS = {"plain": ("", ""), "attention": ("▲ ", WARNING), "blocking": ("✖ ", ERROR), "unknown": ("? ", MUTED)}
 
 
-class OutlookRow(NamedTuple):
+class TableRow(NamedTuple):
     id: Key
-    operator: OperatorOutlook
+    operator: InventoryRow
 
     @property
     def cells(self) -> tuple[Cell, ...]:
@@ -42,11 +43,11 @@ class OutlookRow(NamedTuple):
         return [name, *map(_cell, self.cells)]
 
 
-class Table(RowList[OutlookRow]):
+class Table(RowList[TableRow]):
     natural: Sequence[int] = ()
     quiet: Sequence[int] = ()  # The columns that may give way on a narrow screen, first to last.
 
-    def paint(self, row: OutlookRow, width: int) -> Content:
+    def paint(self, row: TableRow, width: int) -> Content:
         return self.across(row.columns(), width)
 
     def across(self, columns: Sequence[Content], width: int) -> Content:
@@ -97,31 +98,31 @@ class UpgradesTab(Tab):
         if self._table.current:
             self.post_message(self.Wanted(self._table.current.id))
 
-    def _read(self, namespace: str | None) -> Outlook:
+    def _read(self, namespace: str | None) -> Inventory:
         with self._session.reading() as view:
-            return outlook(view, namespace)
+            return inventory(view, namespace)
 
-    def _show(self, result: Outlook) -> None:
+    def _show(self, result: Inventory) -> None:
         table, titles = self._table, [text(title, f"{MUTED} bold") for title in _TITLES]
-        rows = [OutlookRow(each.key, each) for each in result.operators]
+        rows = [TableRow(each.key, each) for each in result.operators]
         columns = zip(titles, *(row.columns() for row in rows), strict=True)
         table.natural = [min(60, max(cell.cell_length for cell in column)) for column in columns]
-        table.quiet = [at for at in _DISPENSABLE if all(row.cells[at - 1].tone == "plain" for row in rows)]
+        table.quiet = [at for at in _DISPENSABLE if all(row.cells[at - 1].level == "plain" for row in rows)]
         table.replace_rows(rows)
         self._top.lay_out(lambda _: (_summary(result), Content(" ") + table.across(titles, table.width - 2)))
         self.on_row_list_moved()
 
 
 def _cell(cell: Cell) -> Content:
-    symbol, style = _TONES[cell.tone]
+    symbol, style = _LEVELS[cell.level]
     return text(symbol + cell.text, style)
 
 
-def _summary(result: Outlook) -> Content:
+def _summary(result: Inventory) -> Content:
     if not result.cluster_version:
         return text(" The cluster's version is not known: it is not OpenShift, or was not read.", MUTED)
-    tones = [each.cluster_upgrade.tone for each in result.operators]
-    blocking, unknown = tones.count("blocking"), tones.count("unknown")
+    levels = [each.cluster_upgrade.level for each in result.operators]
+    blocking, unknown = levels.count("blocking"), levels.count("unknown")
     return Content.assemble(
         text(f" OpenShift {result.cluster_version} → {result.next_version}: ", "bold"),
         text(f"blocked by {count(blocking, 'operator')}", ERROR if blocking else ""),
@@ -129,7 +130,7 @@ def _summary(result: Outlook) -> Content:
     )
 
 
-def _row_lines(row: OutlookRow, width: int) -> Iterator[Content]:
+def _row_lines(row: TableRow, width: int) -> Iterator[Content]:
     yield text(f" {row.id}", "bold")
     for title, cell in zip(_TITLES[1:], row.cells, strict=True):
         said = _cell(cell) + text(f"  {cell.detail}" * bool(cell.detail), MUTED)

@@ -14,13 +14,11 @@ from console.model.kinds import Key
 from console.model.operators import ClusterExtension
 from console.model.subscription import Subscription
 from console.state.view import View
-from console.upgrades import cells
-from console.upgrades.cells import NONE, NOT_APPLICABLE, Cell
-
-__all__ = ["Cell", "OperatorOutlook", "Outlook", "outlook"]
+from console.upgrades import columns
+from console.upgrades.columns import NONE, NOT_APPLICABLE, Cell
 
 
-class OperatorOutlook(NamedTuple):
+class InventoryRow(NamedTuple):
     key: Key
     package: str
     installed: Cell
@@ -32,23 +30,23 @@ class OperatorOutlook(NamedTuple):
     cluster_upgrade: Cell
 
 
-class Outlook(NamedTuple):
+class Inventory(NamedTuple):
     cluster_version: str  # Empty if it is not OpenShift, or was not read.
     next_version: str
-    operators: tuple[OperatorOutlook, ...]
+    operators: tuple[InventoryRow, ...]
 
 
-def outlook(view: View, namespace: str | None = None) -> Outlook:
+def inventory(view: View, namespace: str | None = None) -> Inventory:
     version = cluster_version(view)
     target = next_minor(version)
     rows = sorted(_rows(view, namespace, target), key=lambda row: (row.key.namespace, row.key.name))
-    return Outlook(version, str(target or ""), tuple(rows))
+    return Inventory(version, str(target or ""), tuple(rows))
 
 
-def _rows(view: View, namespace: str | None, target: Minor | None) -> Iterator[OperatorOutlook]:
+def _rows(view: View, namespace: str | None, target: Minor | None) -> Iterator[InventoryRow]:
     for current in current_plans(view):
         if namespace in (None, current.home.namespace):
-            yield from (_subscribed(view, each, current, target) for each in current.subscriptions)
+            yield from (_subscribed(view, subscription, current, target) for subscription in current.subscriptions)
     for home in operator_namespaces(view):
         if namespace in (None, home.namespace):
             alone = (csv for name, csv in home.csvs.items() if name not in home.claims and name not in home.successors)
@@ -58,53 +56,53 @@ def _rows(view: View, namespace: str | None, target: Minor | None) -> Iterator[O
             yield _extension(extension)
 
 
-def _subscribed(view: View, subscription: Subscription, current: CurrentPlan, target: Minor | None) -> OperatorOutlook:
+def _subscribed(view: View, subscription: Subscription, current: CurrentPlan, target: Minor | None) -> InventoryRow:
     home = current.home
     csv = home.csvs.get(subscription.installed_csv)
     manifest = view.get(PackageManifest, PackageManifest.key_for(subscription.catalog, subscription.package))
-    return OperatorOutlook(
+    return InventoryRow(
         subscription.key,
         subscription.package or subscription.name,
-        cells.installed(view, subscription, csv),
-        cells.channel(subscription, manifest),
-        cells.available(subscription, manifest),
-        cells.approval(view, home, subscription),
-        cells.pending(view, subscription, current),
-        cells.deprecation(subscription),
-        cells.cluster_upgrade(view, csv, target) if subscription.installed_csv else NOT_APPLICABLE,
+        columns.installed(view, subscription, csv),
+        columns.channel(subscription, manifest),
+        columns.available(subscription, manifest),
+        columns.approval(view, home, subscription),
+        columns.pending(view, subscription, current),
+        columns.deprecation(subscription),
+        columns.cluster_upgrade(view, csv, target) if subscription.installed_csv else NOT_APPLICABLE,
     )
 
 
-def _unsubscribed(view: View, csv: Csv, target: Minor | None) -> OperatorOutlook:
+def _unsubscribed(view: View, csv: Csv, target: Minor | None) -> InventoryRow:
     if view.whole(Subscription.KIND, csv.namespace):
         channel, rest = Cell("no Subscription", detail="OLM does not upgrade it from a catalog."), NOT_APPLICABLE
     else:
-        channel = rest = cells.not_read("Its Subscription, if it has one,")
-    return OperatorOutlook(
+        channel = rest = columns.not_read("Its Subscription, if it has one,")
+    return InventoryRow(
         csv.key,
         package_of(csv) or csv.name,
-        installed=cells.installed_csv(csv),
+        installed=columns.installed_csv(csv),
         channel=channel,
         available=rest,
         approval=rest,
         pending=rest,
         deprecation=rest,
-        cluster_upgrade=cells.cluster_upgrade(view, csv, target),
+        cluster_upgrade=columns.cluster_upgrade(view, csv, target),
     )
 
 
-def _extension(extension: ClusterExtension) -> OperatorOutlook:
+def _extension(extension: ClusterExtension) -> InventoryRow:
     failing, pinned = setback(extension), extension.version_range
-    return OperatorOutlook(
+    return InventoryRow(
         extension.key,
         extension.package or extension.name,
         installed=Cell(extension.installed_version) if extension.installed_version else Cell("none", "attention"),
         channel=Cell(", ".join(extension.channels) or "(any)"),
-        available=cells.not_read("The content of ClusterCatalogs"),
+        available=columns.not_read("The content of ClusterCatalogs"),
         approval=Cell(
             f"within {pinned}" if pinned else "Automatic", detail="OLM v1 upgrades within spec's version range."
         ),
         pending=Cell(failing.reason.lower(), "blocking", failing.message) if failing else NONE,
-        deprecation=cells.deprecation(extension),
-        cluster_upgrade=cells.not_read("Its bundle's olm.maxOpenShiftVersion"),
+        deprecation=columns.deprecation(extension),
+        cluster_upgrade=columns.not_read("Its bundle's olm.maxOpenShiftVersion"),
     )

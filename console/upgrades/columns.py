@@ -1,4 +1,4 @@
-"""One fact about an operator, ready to draw."""
+"""The inventory's columns: a function for each, which gives an operator's cell."""
 
 from typing import Literal, NamedTuple
 
@@ -19,7 +19,7 @@ from console.state.view import View
 
 class Cell(NamedTuple):
     text: str
-    tone: Literal["plain", "attention", "blocking", "unknown"] = "plain"
+    level: Literal["plain", "attention", "blocking", "unknown"] = "plain"
     detail: str = ""
 
 
@@ -36,7 +36,7 @@ def installed_csv(csv: Csv) -> Cell:
     if csv.phase == "Succeeded":
         return Cell(version, detail=f"{csv.name} has succeeded.")
     phase = csv.phase or "no phase"
-    return Cell(f"{version} ({phase})", "attention", f"{csv.name} has not succeeded: cure that before an upgrade.")
+    return Cell(f"{version} ({phase})", "attention", f"{csv.name} has not succeeded: fix that before an upgrade.")
 
 
 def installed(view: View, subscription: Subscription, csv: Csv | None) -> Cell:
@@ -53,7 +53,7 @@ def installed(view: View, subscription: Subscription, csv: Csv | None) -> Cell:
 def channel(subscription: Subscription, manifest: PackageManifest | None) -> Cell:
     default = manifest.default_channel if manifest else ""
     text = subscription.channel or (f"{default} (default)" if default else "(default)")
-    others = [each.name for each in manifest.channels if each.name != subscription.channel] if manifest else []
+    others = [other.name for other in manifest.channels if other.name != subscription.channel] if manifest else []
     also = f" Its other channels: {listing(others, most=8)}." if others and subscription.channel else ""
     return Cell(text, detail=f"From catalog {subscription.catalog.path}.{also}")
 
@@ -64,20 +64,20 @@ def available(subscription: Subscription, manifest: PackageManifest | None) -> C
             return Cell(subscription.current_csv, "attention", "The next version. There may be later ones.")
         return Cell("not read", "unknown", "No PackageManifest for this package and catalog was read.")
     name = subscription.channel or manifest.default_channel
-    followed = next((each for each in manifest.channels if each.name == name), None)
+    followed = next((found for found in manifest.channels if found.name == name), None)
     if followed is None:
         return Cell("channel gone", "blocking", f"The catalog has no channel {name} for this package.")
     if followed.head != subscription.installed_csv:
         return Cell(_head(followed), "attention", f"{followed.head} is the head of channel {name}.")
-    default = next((each for each in manifest.channels if each.name == manifest.default_channel), followed)
+    default = next((found for found in manifest.channels if found.name == manifest.default_channel), followed)
     elsewhere = (
         f" The default channel, {default.name}, is at {_head(default)}." if default.head != followed.head else ""
     )
     return Cell("up to date", detail=f"It is at the head of channel {name}.{elsewhere}")
 
 
-def _head(of: Channel) -> str:
-    return of.head_version or of.head
+def _head(channel: Channel) -> str:
+    return channel.head_version or channel.head
 
 
 def approval(view: View, home: OperatorNamespace, subscription: Subscription) -> Cell:
@@ -112,8 +112,8 @@ def pending(view: View, subscription: Subscription, current: CurrentPlan) -> Cel
 
 def deprecation(record: Conditioned) -> Cell:
     if notices := deprecation_notices(record):
-        texts = dict.fromkeys(each.text for each in notices)
-        return Cell(listing(each.part for each in notices), "attention", " ".join(texts))
+        texts = dict.fromkeys(notice.text for notice in notices)
+        return Cell(listing(notice.part for notice in notices), "attention", " ".join(texts))
     return Cell("none", detail="OLM reports no deprecation. Old releases never do.")
 
 

@@ -1,5 +1,5 @@
 from console.model import kinds
-from console.upgrades.outlook import outlook
+from console.upgrades.inventory import inventory
 from tests.builders import HOME, condition, copy_of, csv
 from tests.checks import faults as t
 from tests.checks.cases import RETRYING
@@ -9,7 +9,7 @@ from tests.observed import dumped
 
 def rows(*documents, namespace=None, **options):
     view = dumped(*documents, **options).pipeline.view()
-    return {row.key.name: row for row in outlook(view, namespace).operators}
+    return {row.key.name: row for row in inventory(view, namespace).operators}
 
 
 def texts(row):
@@ -27,7 +27,7 @@ def test_an_operator_with_everything_to_tell():
         t.openshift("4.18.3"),
     )["etcd"]
     assert texts(row) == ["1.0.0", "stable", NEW, "Manual (inherited)", "awaits approval", "channel", "blocks 4.19"]
-    assert (row.cluster_upgrade.tone, row.deprecation.detail) == ("blocking", "Move to fast.")
+    assert (row.cluster_upgrade.level, row.deprecation.detail) == ("blocking", "Move to fast.")
 
 
 def test_an_operator_at_the_head_of_its_channel_hears_of_a_newer_default():
@@ -38,7 +38,7 @@ def test_an_operator_at_the_head_of_its_channel_hears_of_a_newer_default():
 
 def test_what_was_not_read_is_never_called_fine():
     row = rows(t.subscribed(installed=OLD), unread=[kinds.SUBSCRIPTION])["etcd"]
-    assert {each.tone for each in (row.installed, row.available, row.approval, row.cluster_upgrade)} == {"unknown"}
+    assert {cell.level for cell in (row.installed, row.available, row.approval, row.cluster_upgrade)} == {"unknown"}
     assert rows(t.capped("4.18"))[OLD].cluster_upgrade[:2] == ("up to 4.18", "unknown")
 
 
@@ -51,6 +51,10 @@ def test_each_operator_has_one_row_and_copies_have_none():
     alone = csv("packageserver", "olm")
     documents = *t.upgrade(), alone, copy_of(alone, HOME), t.extension(RETRYING)
     view = dumped(*documents).pipeline.view()
-    assert [row.key.kind for row in outlook(view).operators] == [kinds.CLUSTER_EXTENSION, kinds.CSV, kinds.SUBSCRIPTION]
+    assert [row.key.kind for row in inventory(view).operators] == [
+        kinds.CLUSTER_EXTENSION,
+        kinds.CSV,
+        kinds.SUBSCRIPTION,
+    ]
     assert rows(*documents, namespace="olm").keys() == {"packageserver"}
     assert rows(*documents)["packageserver"].channel.text == "no Subscription"
