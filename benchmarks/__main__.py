@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import click
 
-from benchmarks import loading, offline, running
+from benchmarks import loading, offline, readers, running
 from benchmarks.figures import HEADING, compared_costs
 from benchmarks.large_cluster import grow
 from benchmarks.processes import median_of
@@ -38,7 +38,13 @@ ON_CLUSTER = {
     "writes": running.written_storm,
     "million": running.million,
 }
-ROWS = ON_CLUSTER | {"must-gather": offline.must_gather, "archive": offline.archive, "help": offline.help_imports}
+ROWS = ON_CLUSTER | {
+    "must-gather": offline.must_gather,
+    "archive": offline.archive,
+    "help": offline.help_imports,
+    "streaming": readers.streaming,
+    "trimming": readers.trimming,
+}
 
 
 @click.command(help=__doc__)

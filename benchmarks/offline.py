@@ -25,7 +25,7 @@ print(len(kept))
 
 def must_gather(_, settings):
     given = [(f"`check --from` {folder.name}", folder) for folder in settings.must_gathers]
-    for work, folder in [("`check --from` a made-up must-gather", _made_up(settings)), *given]:
+    for work, folder in [("`check --from` a made-up must-gather", made_up_must_gather(settings)), *given]:
         ours = median_of(settings.runs, lambda folder=folder: _check(folder))
         theirs = median_of(settings.runs, lambda folder=folder: run([sys.executable, "-c", _PEER, folder]))
         peer = f"PyYAML, {int(theirs.output):,} files"
@@ -33,7 +33,7 @@ def must_gather(_, settings):
 
 
 def archive(_, settings):
-    folder, packed = _made_up(settings), settings.scratch / "must-gather.tar.gz"
+    folder, packed = made_up_must_gather(settings), settings.scratch / "must-gather.tar.gz"
     with tarfile.open(packed, "w:gz", compresslevel=1) as tar:
         tar.add(folder, folder.name)
     for name, path, opened in (("logs opened in a folder", folder, "logs"), ("files unpacked", packed, "written")):
@@ -65,7 +65,7 @@ def _check(path):
     return run([OLMCONSOLE, "check", "--from", path, "--fail-on", "never"])
 
 
-def _made_up(settings):
+def made_up_must_gather(settings):
     """The large cluster's operators in a quarter of its namespaces, with a log in each."""
     root = settings.scratch / "must-gather"
     if root.exists():

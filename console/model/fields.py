@@ -32,11 +32,14 @@ class Fields:
         return [Fields(item) for item in items if isinstance(item, dict)] if isinstance(items, list) else []
 
     def text(self, name: str) -> str:
-        return _text(self.raw.get(name))
+        value = self.raw.get(name, "")
+        return value if type(value) is str else _text(value)
 
     def texts(self, name: str) -> tuple[str, ...]:
         items = self.raw.get(name)
-        return tuple(_text(item) for item in items if item is not None) if isinstance(items, list) else ()
+        if not isinstance(items, list):
+            return ()
+        return tuple([item if type(item) is str else _text(item) for item in items if item is not None])
 
     def comma_list(self, name: str) -> tuple[str, ...] | None:
         """None if the field is absent. An empty value is one empty item, as OLM writes "all namespaces"."""

@@ -2,7 +2,9 @@
 
 from typing import Self
 
+import msgspec
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from console.model import kinds
 from console.model.fields import Fields, Json
@@ -24,8 +26,15 @@ class Rule(Struct, frozen=True, gc=False):
         return {field: list(value) for field, value in zip(_RULE_FIELDS, values, strict=True) if value}
 
 
+_WrittenRule = msgspec.defstruct("_WrittenRule", [(field, tuple[str, ...], ()) for field in _RULE_FIELDS])
+
+
 def parse_rules(parent: Fields) -> tuple[Rule, ...]:
-    return tuple(Rule(*(rule.texts(field) for field in _RULE_FIELDS)) for rule in parent.each("rules"))
+    """The aggregated ClusterRoles have hundreds, and change with every install: well-formed ones are read in C."""
+    try:
+        return tuple(Rule(*astuple(msgspec.convert(rule.raw, _WrittenRule))) for rule in parent.each("rules"))
+    except msgspec.ValidationError:
+        return tuple(Rule(*(rule.texts(field) for field in _RULE_FIELDS)) for rule in parent.each("rules"))
 
 
 class Role(Record, frozen=True):

@@ -14,6 +14,8 @@ from console.sources.files.text import InputText
 from console.sources.files.yaml_values import yaml_values
 
 _JSON_START = re.compile(r'(\[\s*)?\{\s*"')
+_SQUARE = bytes.maketrans(b"{}", b"[]")
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 _KIND = re.compile(r'\bkind"?: *"?(\w+)')
 
 
@@ -96,19 +98,22 @@ def checked_change(time: float, type: ChangeType, document: Json) -> Change | No
         raise TooDeep from None
     except UnicodeEncodeError:
         raise UnreadableFile("it has an escape such as \\ud800, which is half of a character") from None
-    if event and event.body.count(b"{") + event.body.count(b"[") > limits.NESTING:
-        level: list[Json | list[object]] = [document]
-        for _ in range(limits.NESTING):
-            level = [
-                child
-                for node in level
-                for child in (node.values() if isinstance(node, dict) else node)
-                if isinstance(child, (dict, list))
-            ]
-            if not level:
-                return event
+    if event and _is_too_deep(event.body):
         raise TooDeep
     return event
+
+
+def _is_too_deep(body: bytes) -> bool:
+    """On the JSON's brackets alone, as walking the document takes as long as parsing it."""
+    if body.count(b"{") + body.count(b"[") <= limits.NESTING:
+        return False
+    marks = body.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_SQUARE, _NOT_STRUCTURE)
+    brackets = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
+    for _ in range(limits.NESTING):
+        brackets = brackets.replace(b"[]", b"")
+        if not brackets:
+            return False
+    return True
 
 
 def kinds_named(damaged: str) -> set[str]:
