@@ -27,6 +27,14 @@ class Condition:
     def unmet(self, cluster: Cluster) -> str:
         """What is seen instead. Empty if it holds."""
 
+    def seen(self, cluster: Cluster) -> str:
+        """In words, once it holds."""
+        return self.describe()
+
+    def failure(self, cluster: Cluster) -> str:
+        """OLM's answer that it will not come about. Empty while it still may."""
+        return ""
+
     @abstractmethod
     def permission(self) -> Access | None:
         """What it takes to evaluate it."""
@@ -108,6 +116,15 @@ class Equals(Exists, frozen=True):
         seen = f"{'.'.join(self.path)} of {self.target.key} is {value or 'empty'}{said}" if differs else ""
         return absence(self.target, document) or seen
 
+    def failure(self, cluster: Cluster) -> str:
+        if self.path != ("status", "phase") or self.negated or "Failed" in self.values:
+            return ""
+        status = Fields(cluster.get(self.target.key)).at("status")
+        # An InstallPlan gives its reason in a condition.
+        messages = (status.text("message"), *(condition.message for condition in parse_conditions(status)))
+        reason = next(filter(None, messages), "OLM gives no reason")
+        return f"{self.target.key} failed: {reason}" if status.text("phase") == "Failed" else ""
+
     def describe(self) -> str:
         wanted = " or ".join(value or "empty" for value in self.values)
         return f"{'.'.join(self.path)} of {self.target.key} is {'not ' if self.negated else ''}{wanted}"
@@ -131,6 +148,9 @@ class Raised(Exists, frozen=True):
         differs = bool(entry and entry.true) == self.negated
         seen = f"{self.type} of {self.target.key} is {entry.status if entry else 'not set'}{said}" if differs else ""
         return absence(self.target, document) or seen
+
+    def seen(self, cluster: Cluster) -> str:
+        return Raised(self.target, self.type, not self.negated).unmet(cluster)
 
     def describe(self) -> str:
         return f"{self.type} of {self.target.key} is {'not ' if self.negated else ''}True"

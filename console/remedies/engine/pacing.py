@@ -2,13 +2,16 @@
 
 import threading
 from collections.abc import Callable
+from math import inf
 
 from console.model.clock import Clock, format_age
 from console.model.errors import ApiError
-from console.remedies.engine.updates import OnUpdate, State, Stop, Update
+from console.remedies.engine.updates import OnUpdate, State, Stop, Unmet, Update
 
 _FIRST_POLL, _SLOWEST_POLL = 0.1, 1.0
 _PAUSED_POLL = 0.1
+# How long a failure must last to end a wait. OLM passes through some, and is slow to clear one that was already there.
+_NEW_FAILURE, _OLD_FAILURE = 4.0, 30.0
 
 
 class Controls:
@@ -42,7 +45,7 @@ class Controls:
 class Pacer:
     def __init__(self, controls: Controls, clock: Clock, on_update: OnUpdate) -> None:
         self._controls = controls
-        self._clock = clock
+        self.clock = clock
         self._on_update = on_update
         self.step = self.done = self.total = 0
         self.keep_alive: Callable[[], None] = lambda: None
@@ -64,33 +67,44 @@ class Pacer:
             raise Stop("The run was aborted.")
         self.keep_alive()
 
-    def sleep(self, seconds: float) -> None:
-        self._clock.sleep(seconds)
-
     def wait(
-        self, what: str, unmet: Callable[[], str], timeout: float, *, optional: bool = False, hold: float = 0
+        self,
+        what: str,
+        unmet: Callable[[], str],
+        timeout: float,
+        *,
+        optional: bool = False,
+        hold: float = 0,
+        failure: Callable[[], str] = lambda: "",
+        poll: float = _SLOWEST_POLL,
     ) -> bool:
-        """Until `unmet` has had nothing to say for `hold` seconds."""
-        began, met_since, pause = self._clock.now(), None, _FIRST_POLL
+        """Until `unmet` has had nothing to say for `hold` seconds. `failure` says why waiting is of no use."""
+        began, pause = self.clock.now(), min(_FIRST_POLL, poll)
+        met_since: float | None = None
+        give_up: float | None = None
+        grace = _OLD_FAILURE
         while True:
             try:
                 self.check()
                 seen = unmet()
+                failed = seen and failure()
             except ApiError as error:
                 # An API server that restarts or sheds load is worth waiting for. A refusal is not.
                 if 0 < error.status < 500 and error.status != 429:
                     raise
-                seen = error.message
-            now = self._clock.now()
+                seen, failed = error.message, ""
+            now = self.clock.now()
             met_since = None if seen else met_since or now
+            give_up, grace = (give_up or now + grace, grace) if failed else (None, _NEW_FAILURE)
             if met_since is not None and now >= met_since + hold:
                 return True
-            if seen and now >= began + timeout:
+            if seen and now >= min(began + timeout, give_up or inf):
                 if optional:
                     return False
-                raise Stop(f"Waited {format_age(timeout)} for {what}, and still {seen.rstrip('.')}.")
-            self.say(
-                "waiting", f"Waiting for {what}: {seen or 'seeing that it lasts'}", now - began, max(timeout, hold)
-            )
-            self._clock.sleep(pause)
-            pause = min(pause * 1.5, _SLOWEST_POLL)
+                if failed:
+                    raise Unmet(f"Stopped waiting for {what}: {failed.rstrip('.')}.")
+                raise Unmet(f"Waited {format_age(timeout)} for {what}, and still {seen.rstrip('.')}.")
+            text = f"Waiting for {what}: {seen or 'seeing that it lasts'}"
+            self.say("waiting", text, now - began, max(timeout, hold))
+            self.clock.sleep(pause)
+            pause = min(pause * 1.5, poll)

@@ -39,3 +39,7 @@ class Ending(StrEnum):
 
 class Stop(Exception):
     """The run cannot go on. The message says why."""
+
+
+class Unmet(Stop):
+    """What a step waited for did not come about."""

@@ -1,4 +1,6 @@
 from collections.abc import Iterable
+from functools import partial
+from itertools import chain
 from math import ceil
 
 from console.model.cluster import Access, Cluster
@@ -19,12 +21,18 @@ class Wait(StepType, frozen=True):
     timeout: float = 120
     optional: bool = False  # Go on after the timeout, to a fallback.
     hold: float = 0  # The conditions must stay true for this long.
+    fails_if: tuple[Condition, ...] = ()  # Any of these ends the wait, as a phase that is Failed does.
 
     def apply(self, context: StepContext) -> None:
         def unmet() -> str:
             return first_unmet(context.cluster, self.until)
 
-        context.pacer.wait(self.why, unmet, self.timeout, optional=self.optional, hold=self.hold)
+        failure = partial(self.failure, context.cluster)
+        context.pacer.wait(self.why, unmet, self.timeout, optional=self.optional, hold=self.hold, failure=failure)
+
+    def failure(self, cluster: Cluster) -> str:
+        declared = (condition.seen(cluster) for condition in self.fails_if if not condition.unmet(cluster))
+        return next(filter(None, chain((condition.failure(cluster) for condition in self.until), declared)), "")
 
     def dry_run(self, cluster: Cluster) -> bool:
         return False
@@ -33,7 +41,7 @@ class Wait(StepType, frozen=True):
         return ()
 
     def conditions(self) -> tuple[Condition, ...]:
-        return (*self.unless, *self.until)
+        return (*self.unless, *self.until, *self.fails_if)
 
     def permissions(self) -> Iterable[Access]:
         return ()
