@@ -10,8 +10,9 @@ import yaml
 from console.model import kinds
 from console.remedies.engine.archive import runs_folder
 from console.remedies.engine.backup import HEADER
+from console.remedies.engine.identity import mark
 from console.remedies.engine.journal import read_journal
-from console.remedies.steps import singles
+from console.remedies.steps import SetEnv, singles
 from tests.command import run, run_json
 from tests.remedies.dancing import HOME, dance, install
 from tests.remedies.fixture import in_memory
@@ -83,3 +84,29 @@ def test_kubectl_applies_the_backup(olm, clean_apiserver, server_repair):
     applied = clean_apiserver.kubectl("apply", "--dry-run=server", "-o", "name", "-f", str(journal.backup))
     for kind in ("subscription", "clusterserviceversion", "clusterrolebinding", "validatingwebhookconfiguration"):
         assert f"{kind}." in applied
+
+
+def test_a_run_of_version_1_that_was_killed_is_resumed_and_then_undone(tmp_path):
+    repair = in_memory("condition-name-flapping")
+    repair.finding("condition-name-flapping")
+    folder = shutil.copytree(min(SAMPLES.iterdir()), tmp_path / "runs" / "killed")
+    sample, path = read_journal(folder), folder / "journal.jsonl"
+    text = "".join(path.read_text().splitlines(keepends=True)[:3])  # Up to the start of its first step.
+    text = text.replace(sample.opened.identity.uid, mark(repair.cluster, repair.repairs.source, ""))
+    for target in (step.target for step in sample.plan.steps):
+        text = text.replace(target.uid, repair.admin.read(target.key, "metadata.uid"))
+    path.write_text(text)
+
+    resumed = repair.execute(repair.repairs.propose_resume(read_journal(folder)))
+    assert (resumed.ending, repair.active("condition-name-flapping")) == ("cured", [])
+    undo = repair.repairs.propose_undo(resumed.journal)
+    assert [type(step) for step in undo.plan.steps][:1] == [SetEnv]
+    assert repair.execute(undo).ending in ("undone", "not-undone")
+
+
+def test_the_runs_from_real_olm_open_whole(shared_data):
+    shutil.copytree(shared_data / "real-olm" / "runs", runs_folder(demo=False))
+    listed = run_json("runs", "list")
+    assert sorted(entry["status"] for entry in listed) == ["cured", "undone"]
+    for entry in listed:
+        assert "Build the bridge" in run("runs", "show", entry["id"], "-o", "markdown").stdout

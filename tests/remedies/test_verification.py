@@ -1,0 +1,66 @@
+"""A run is verified only by evidence: a finding that merely vanished is none."""
+
+from msgspec import structs
+
+from console.checks.registry import all_checks
+from console.model import kinds
+from console.model.events import Covered, Read
+from console.remedies.registry import all_remedies
+from console.remedies.steps import Wait
+from tests.remedies.fixture import in_memory
+
+
+def doing_nothing(monkeypatch, name, **fields):
+    """The remedy's plan keeps all but its steps."""
+    remedy = all_remedies()[name]
+
+    def plan(case):
+        return structs.replace(remedy.plan(case), steps=(Wait((), why="nothing"),), **fields)
+
+    monkeypatch.setitem(all_remedies(), name, structs.replace(remedy, plan=plan))
+
+
+def test_a_check_that_crashes_verifies_nothing(monkeypatch):
+    check, crashing = all_checks()["replaces-cycle"], []
+
+    def diagnose(*arguments):
+        if crashing:
+            raise KeyError("a bug")
+        return check.diagnose(*arguments)
+
+    monkeypatch.setitem(all_checks(), check.code, structs.replace(check, diagnose=diagnose))
+    repair = in_memory(check.code)
+    proposal = repair.propose(check.code)
+    crashing.append(True)
+
+    outcome = repair.execute(proposal)
+
+    assert (outcome.ok, outcome.ending, "a bug" in outcome.message) == (False, "not-verified", True)
+    assert not outcome.journal.unfinished
+
+
+def test_a_kind_that_can_no_longer_be_read_verifies_nothing():
+    repair = in_memory("replaces-cycle")
+
+    def forbid(update):
+        if update.text == "Verifying":
+            repair.session._receive(Covered(repair.admin.clock.now(), kinds.CSV, None, Read.FORBIDDEN))
+
+    outcome = repair.repairs.run(repair.propose("replaces-cycle")).execute(forbid)
+
+    assert (outcome.ending, f"can no longer read {kinds.CSV}" in outcome.message) == ("not-verified", True)
+
+
+def test_a_remedy_cannot_put_another_id_in_place_of_its_findings(monkeypatch):
+    doing_nothing(monkeypatch, "break-cycle", fixes=("00000000",))
+    repair = in_memory("replaces-cycle")
+    outcome = repair.execute(repair.propose("replaces-cycle"))
+    assert (outcome.ending, "replaces-cycle" in outcome.message) == ("not-cured", True)
+
+
+def test_an_approval_that_did_not_happen_is_not_verified_as_one(monkeypatch):
+    doing_nothing(monkeypatch, "approve-plan")
+    repair = in_memory("approval-pending")
+    (plan,) = (ref for ref in repair.finding("approval-pending").related if ref.key.kind == kinds.INSTALL_PLAN)
+    outcome = repair.execute(repair.propose("approval-pending", choice=plan.key.name))
+    assert (outcome.ending, "approval-pending" in outcome.message) == ("not-cured", True)
