@@ -13,8 +13,8 @@ from console.model.errors import CannotProceed
 from console.model.text import printable
 from console.session.session import Session
 from widgets.background import off_thread
-from widgets.main.feed import Failed
 from widgets.main.screen import MainScreen
+from widgets.main.snapshots import LoadFailed
 from widgets.picker import Choice, Picker
 from widgets.theme import DARK, LIGHT
 from widgets.workspace import Workspace
@@ -51,7 +51,7 @@ class ConsoleApp(App[CannotProceed]):
     def on_mount(self) -> None:
         self.push_screen(MainScreen(self.workspace))
 
-    def on_failed(self, message: Failed) -> None:
+    def on_load_failed(self, message: LoadFailed) -> None:
         if self._leave_on_failure:
             self.exit(message.error)
 

@@ -29,7 +29,7 @@ def off_thread(
     return asyncio.wrap_future(outcome)
 
 
-class Latest(Generic[Result]):
+class LatestJob(Generic[Result]):
     """Runs one job at a time. Of those asked for meanwhile, only the newest is run."""
 
     def __init__(self, owner: Widget, deliver: Callable[[Result], None]) -> None:

@@ -52,7 +52,10 @@ class Lines(ScrollView, can_focus=True):
             self.set_reactive(Lines.virtual_size, Size(0, count))
             if self.styles.height and self.styles.height.is_auto:
                 self.refresh(layout=True)
-            self._scroll_update(self.virtual_size)
+            self.show_vertical_scrollbar = count > self.container_size.height
+            self.vertical_scrollbar.window_virtual_size = count
+            self.vertical_scrollbar.window_size = self.container_size.height
+            self.scroll_y = min(self.scroll_y, self.max_scroll_y)
         for y in range(self.size.height):
             if self._look(self.top + y)[0] != self._drawn.get(y):
                 self.refresh_line(self.top + y)

@@ -20,7 +20,7 @@ class Pager(Lines):
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
         self.lines: list[str] = []
-        self.sought = ""
+        self.search_text = ""
         self._paint: Paint = text
         self._pieces: list[tuple[str, int, int]] = []  # A row of the screen: its line, start and end.
         self._match = -1
@@ -46,16 +46,16 @@ class Pager(Lines):
             self.put_at_top(top - dropped)
 
     def search(self, words: str) -> None:
-        self.sought, self._match = words, self.top - 1
+        self.search_text, self._match = words, self.top - 1
         self.action_match(1)
 
     def matches(self) -> list[int]:
         """The rows on which a match starts."""
-        sought = self.sought.lower()
+        search_text = self.search_text.lower()
         return [
             index
-            for index, (line, start, end) in enumerate(self._pieces if sought else ())
-            if sought in line[start : end + len(sought) - 1].lower()
+            for index, (line, start, end) in enumerate(self._pieces if search_text else ())
+            if search_text in line[start : end + len(search_text) - 1].lower()
         ]
 
     def action_match(self, by: int) -> None:
@@ -65,14 +65,14 @@ class Pager(Lines):
         self.refresh()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "match" or bool(self.sought)
+        return action != "match" or bool(self.search_text)
 
     def line(self, index: int) -> Content:
         line, start, end = self._pieces[index]
         content = self._paint(line)
-        if self.sought:
+        if self.search_text:
             style = f"{WARNING} reverse" + (" bold underline" if index == self._match else "")
-            content = content.highlight_regex(re.compile(re.escape(self.sought), re.IGNORECASE), style=style)
+            content = content.highlight_regex(re.compile(re.escape(self.search_text), re.IGNORECASE), style=style)
         return content[start:end]
 
     def on_resize(self) -> None:

@@ -56,9 +56,9 @@ class Picker(ModalScreen[str | None]):
 
     def on_input_changed(self, event: Input.Changed) -> None:
         typed = event.value.lower().strip()
-        found = [each for each in self._choices if all(word in each.title.lower() for word in typed.split())]
+        found = [choice for choice in self._choices if all(word in choice.title.lower() for word in typed.split())]
         # An exact name comes first, or `prod` could not be told from `prod-eu`.
-        found.sort(key=lambda each: (each.title.lower() != typed, not each.title.lower().startswith(typed)))
+        found.sort(key=lambda choice: (choice.title.lower() != typed, not choice.title.lower().startswith(typed)))
         self._list.replace_rows(found)
         self._list.place_cursor(0)
 

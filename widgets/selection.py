@@ -13,66 +13,66 @@ from console.model.kinds import Key
 class Selection(NamedTuple):
     snapshot: Snapshot
     key: Key | None = None  # None for the cluster as a whole.
-    trail: tuple[Node, ...] = ()  # From its root down to its node. Empty if it is in no tree.
+    path: tuple[Node, ...] = ()  # From its root down to its node. Empty if it is in no tree.
     findings: tuple[Finding, ...] = ()
 
     @property
     def node(self) -> Node | None:
-        return self.trail[-1] if self.trail else None
+        return self.path[-1] if self.path else None
 
     @property
     def subscription(self) -> Node | None:
-        return next((node for node in reversed(self.trail) if node.key.kind == kinds.SUBSCRIPTION), None)
+        return next((node for node in reversed(self.path) if node.key.kind == kinds.SUBSCRIPTION), None)
 
     @property
     def operator(self) -> Node | None:
-        return self.subscription or next(iter(self.trail), None)
+        return self.subscription or next(iter(self.path), None)
 
     @property
-    def residents(self) -> list[Node]:
+    def members(self) -> list[Node]:
         """Of a selected namespace."""
         if self.key is None or self.key.kind != kinds.NAMESPACE:
             return []
-        return [each for each in self.snapshot.forest.walk() if each.key.namespace == self.key.name]
+        return [node for node in self.snapshot.forest.walk() if node.key.namespace == self.key.name]
 
     @property
     def below(self) -> list[Finding]:
         """The active findings further down the tree, or anywhere in a selected namespace."""
-        nodes = [each for child in self.node.children for each in child.walk()] if self.node else self.residents
+        nodes = [node for child in self.node.children for node in child.walk()] if self.node else self.members
         ids = {finding.id for node in nodes for finding in node.findings}
         return [finding for finding in self.snapshot.findings if finding.id in ids]
 
     @property
     def to_fix(self) -> Finding | None:
-        cures = (curable(self.snapshot, finding) for finding in self.findings or self.below)
-        return next(filter(None, cures), None)
+        fixable_findings = (fixable(self.snapshot, finding) for finding in self.findings or self.below)
+        return next(filter(None, fixable_findings), None)
 
 
-def curable(snapshot: Snapshot, finding: Finding) -> Finding | None:
+def fixable(snapshot: Snapshot, finding: Finding) -> Finding | None:
     """A remedy acts on the root cause, where that has one."""
     candidates = (snapshot.finding(finding.caused_by) if finding.caused_by else None, finding)
-    return next((each for each in candidates if each and each.active and each.remedies), None)
+    return next((found for found in candidates if found and found.active and found.remedies), None)
 
 
 def select(snapshot: Snapshot, key: Key | None, findings: Iterable[Finding] | None = None) -> Selection:
     """With no findings given, those on the object."""
-    trail = trail_to(snapshot.forest, key) if key else ()
+    path = path_to(snapshot.forest, key) if key else ()
     if findings is None:
-        own = trail[-1].findings if trail else ()
-        findings = sorted(own, key=lambda each: (not each.counts, each.caused_by is not None))
-    return Selection(snapshot, key, trail, tuple(findings))
+        own = path[-1].findings if path else ()
+        findings = sorted(own, key=lambda found: (not found.counts, found.caused_by is not None))
+    return Selection(snapshot, key, path, tuple(findings))
 
 
-def trail_to(forest: Forest, key: Key) -> tuple[Node, ...]:
-    trails: list[tuple[Node, ...]] = [(root,) for root in (*forest.roots, *forest.catalogs, *forest.groups)]
+def path_to(forest: Forest, key: Key) -> tuple[Node, ...]:
+    paths: list[tuple[Node, ...]] = [(root,) for root in (*forest.roots, *forest.catalogs, *forest.groups)]
     found: list[tuple[Node, ...]] = []
-    for trail in trails:
-        node = trail[-1]
-        trails += ((*trail, child) for child in node.children)
+    for path in paths:
+        node = path[-1]
+        paths += ((*path, child) for child in node.children)
         if node.key == key:
-            found.append(trail)
+            found.append(path)
         elif node.copies and node.key.name == key.name:
-            copy = Copies(tuple(each for each in node.copies.records if each.key == key), node.copies.flagged)
-            found += ((*trail, each) for each in copy.nodes())
+            copy = Copies(tuple(csv for csv in node.copies.records if csv.key == key), node.copies.flagged)
+            found += ((*path, copy_node) for copy_node in copy.nodes())
     # An object that two others refer to is drawn in full under only one of them.
-    return max(found, key=lambda trail: len(trail[-1].children), default=())
+    return max(found, key=lambda path: len(path[-1].children), default=())

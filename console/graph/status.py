@@ -26,7 +26,7 @@ def status_of(record: Record) -> str:
         case Deployment() | ReplicaSet():
             return f"{record.ready}/{record.desired}"
         case Pod():
-            waiting = next((each.waiting for each in record.statuses if each.waiting), "")
+            waiting = next((status.waiting for status in record.statuses if status.waiting), "")
             not_ready = record.phase == "Running" and not record.ready
             return waiting or ("NotReady" if not_ready else record.reason or record.phase or NO_STATUS)
         case CatalogSource():
@@ -43,7 +43,7 @@ def status_of(record: Record) -> str:
         case ApiService():
             return _by_condition(record, "Available")
         case Job():
-            return next((each.type for each in record.conditions if each.true), "Running")
+            return next((condition.type for condition in record.conditions if condition.true), "Running")
     return ""
 
 

@@ -25,11 +25,13 @@ def select_findings(
         root = by_id.get(finding.caused_by or "")
         if finding.caused_by and (root is None or root.caused_by or root.id not in wanted):
             finding, root = structs.replace(finding, caused_by=None, via=None), None
-        reasons = (each.reason for each in silences for own in (finding, root) if own and each.covers(own, cluster))
+        reasons = (
+            silence.reason for silence in silences for own in (finding, root) if own and silence.covers(own, cluster)
+        )
         families[finding.caused_by or id].append(structs.replace(finding, silenced=next(reasons, "")))
     for family in families.values():
-        family.sort(key=lambda each: (each.caused_by is not None, each.via != each.caused_by, _urgency(each)))
-    return tuple(each for family in sorted(families.values(), key=lambda f: _urgency(f[0])) for each in family)
+        family.sort(key=lambda member: (member.caused_by is not None, member.via != member.caused_by, _urgency(member)))
+    return tuple(member for family in sorted(families.values(), key=lambda f: _urgency(f[0])) for member in family)
 
 
 def _urgency(finding: Finding) -> tuple[bool, bool, int, str, str, str]:

@@ -76,7 +76,7 @@ def phase(record: Record) -> str:
     if isinstance(record, ReplicaSet):
         return f"{record.desired} wanted"
     reason = record.reason if isinstance(record, Csv) and not record.deleting else ""
-    restarts = sum(each.restarts for each in record.statuses) if isinstance(record, Pod) else 0
+    restarts = sum(status.restarts for status in record.statuses) if isinstance(record, Pod) else 0
     return status_of(record) + (f" ({reason})" if reason else "") + (f" (restart {restarts})" if restarts else "")
 
 

@@ -14,7 +14,7 @@ from console.timeline.entry import Entry, Topic
 
 
 def past_entries(record: Record) -> list[Entry]:
-    dated = sorted(((time, topic, text) for time, topic, text in _past(record) if time), key=lambda each: each[0])
+    dated = sorted(((time, topic, text) for time, topic, text in _past(record) if time), key=lambda fact: fact[0])
     return [
         Entry(time, record.key, topic, text, warning=topic == "phase" and is_bad(text.partition(":")[0]), inferred=True)
         for time, topic, text in dated
@@ -28,15 +28,15 @@ def event_entry(event: KubeEvent, time: float) -> Entry:
 
 def _past(record: Record) -> Iterator[tuple[float | None, Topic, str]]:
     if isinstance(record, ReplicaSet) and record.revisions:
-        values = listing(dict.fromkeys(each.condition_value or "(absent)" for each in record.containers))
+        values = listing(dict.fromkeys(container.condition_value or "(absent)" for container in record.containers))
         # Only its first turn has a time: a ReplicaSet that is rolled back to just takes a new number.
         later = f"; later also revision {listing(map(str, record.revisions[1:]), 8)}" if record.revisions[1:] else ""
         yield record.meta.created, "rollout", f"revision {record.revisions[0]}, {names.CONDITION_NAME} {values}{later}"
         return
     yield record.meta.created, "created", "created"
     if isinstance(record, Csv):
-        for each in record.past:
-            yield each.time, "phase", _joined(each.phase + (f" ({each.reason})" if each.reason else ""), each.message)
+        for past in record.past:
+            yield past.time, "phase", _joined(past.phase + (f" ({past.reason})" if past.reason else ""), past.message)
     elif isinstance(record, Subscription | InstallPlan):
         for condition in record.conditions:
             if condition.true or (isinstance(record, InstallPlan) and condition.false):

@@ -151,7 +151,7 @@ def test_logs_are_searched_and_a_missing_previous_log_is_named():
         await press(pilot, "l")
         await until(pilot, "starting workers")
         await press(pilot, "/", *"lease", "enter")
-        assert pilot.app.focused.sought == "lease"
+        assert pilot.app.focused.search_text == "lease"
         await press(pilot, "p")
         await until(pilot, "previous")
         await press(pilot, "s")

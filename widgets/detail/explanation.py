@@ -24,7 +24,7 @@ from widgets.look import (
     pill,
     text,
 )
-from widgets.selection import curable
+from widgets.selection import fixable
 from widgets.strips import strip_lines
 
 _MOST_LISTED = 12
@@ -43,7 +43,7 @@ def finding_lines(snapshot: Snapshot, finding: Finding, width: int, *, original:
         yield from (BLANK, heading("OLM's own words"))
         yield from hanging("│ ", block(finding.original[:_LONGEST] or "OLM says nothing of this.", MUTED), width)
     if finding.active:
-        yield from _cure(snapshot, finding, width)
+        yield from _fix_lines(snapshot, finding, width)
     if finding.strips:
         yield BLANK
         yield from strip_lines(finding.strips, width)
@@ -86,11 +86,11 @@ def offer(finding: Finding, width: int) -> list[Content]:
     return hanging(pill("f", GOOD) + " ", text(remedy.title if remedy else finding.remedies[0], GOOD), width)
 
 
-def _cure(snapshot: Snapshot, finding: Finding, width: int) -> Iterator[Content]:
+def _fix_lines(snapshot: Snapshot, finding: Finding, width: int) -> Iterator[Content]:
     root = snapshot.finding(finding.caused_by) if finding.caused_by else None
     adviser = finding if finding.advice or not root else root
     advice = "\n".join((adviser.advice, *(command.render(snapshot.source) for command in adviser.commands))).strip()
-    to_fix = curable(snapshot, finding)
+    to_fix = fixable(snapshot, finding)
     if to_fix or advice:
         yield BLANK
     if to_fix:
@@ -104,7 +104,7 @@ def _chain(snapshot: Snapshot, finding: Finding, width: int) -> Iterator[Content
     chain = [finding]
     while (cause := snapshot.finding(chain[0].via)) and cause not in chain:
         chain.insert(0, cause)
-    for depth, each in enumerate(chain):
-        yield from hanging("  " * (depth - 1) + "╰─" * bool(depth), mention(each), width)
+    for depth, link in enumerate(chain):
+        yield from hanging("  " * (depth - 1) + "╰─" * bool(depth), mention(link), width)
         if not depth:
-            yield from hanging("│ ", block(each.message[:_LONGEST], MUTED), width)
+            yield from hanging("│ ", block(link.message[:_LONGEST], MUTED), width)

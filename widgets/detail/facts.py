@@ -46,7 +46,7 @@ def _particulars(record: Record | None) -> dict[str, str]:
             }
         case Csv():
             return {
-                "Says": record.message[:500],
+                "Message": record.message[:500],
                 "Version": record.version,
                 "Replaces": record.replaces,
                 "Targets": _targets(record.targets or ()),
@@ -55,10 +55,10 @@ def _particulars(record: Record | None) -> dict[str, str]:
             waiting = ", not approved" * (not record.approved)
             return {"Installs": listing(record.csv_names), "Approval": _approval(record.manual) + waiting}
         case Pod():
-            restarts = sum(each.restarts for each in record.statuses)
-            return {"Containers": listing(each.name for each in record.containers), "Restarts": str(restarts)}
+            restarts = sum(status.restarts for status in record.statuses)
+            return {"Containers": listing(container.name for container in record.containers), "Restarts": str(restarts)}
         case Deployment() | ReplicaSet():
-            return {"Images": listing(dict.fromkeys(each.image for each in record.containers))}
+            return {"Images": listing(dict.fromkeys(container.image for container in record.containers))}
         case OperatorGroup():
             return {"Targets": _targets(record.resolved)}
         case OperatorCondition():
@@ -77,4 +77,4 @@ def _approval(manual: bool) -> str:
 
 
 def _targets(namespaces: tuple[str, ...]) -> str:
-    return listing(each or "all namespaces" for each in namespaces)
+    return listing(name or "all namespaces" for name in namespaces)

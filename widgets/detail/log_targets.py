@@ -32,12 +32,12 @@ class LogTarget(NamedTuple):
 def log_targets(session: Session, selection: Selection) -> list[LogTarget]:
     """The likeliest first. This takes the session's lock."""
     node, operator = selection.node, selection.operator
-    near = [each for tree in (node, operator) if tree for each in tree.walk()]
+    near = [part for tree in (node, operator) if tree for part in tree.walk()]
     about = tuple(
-        dict.fromkeys(each.key.name for each in (operator.walk() if operator else ()) if each.key.kind in _NAMED_BY_OLM)
+        dict.fromkeys(part.key.name for part in (operator.walk() if operator else ()) if part.key.kind in _NAMED_BY_OLM)
     )
     with session.reading() as view:
-        own = [pod for key in dict.fromkeys(each.key for each in near) if (pod := view.get(Pod, key))]
+        own = [pod for key in dict.fromkeys(part.key for part in near) if (pod := view.get(Pod, key))]
         olm = [pod for pod in view.all(Pod) if component_of(pod) and pod not in own]
     own.sort(key=lambda pod: pod.deleting and pod.key != selection.key)
     resolving = node is not None and node.key.kind in (kinds.SUBSCRIPTION, kinds.INSTALL_PLAN, kinds.CATALOG_SOURCE)
@@ -53,7 +53,7 @@ def log_targets(session: Session, selection: Selection) -> list[LogTarget]:
 
 
 def _containers(pod: Pod) -> list[str]:
-    """One in trouble first. Init containers come last otherwise."""
-    troubled = [each.name for each in pod.statuses if each.restarts and not each.ready]
-    rest = (*(each.name for each in pod.containers), *(each.name for each in pod.statuses))
-    return list(dict.fromkeys((*troubled, *rest)))
+    """A failing one first. Init containers come last otherwise."""
+    failing = [status.name for status in pod.statuses if status.restarts and not status.ready]
+    rest = (*(container.name for container in pod.containers), *(container.name for container in pod.statuses))
+    return list(dict.fromkeys((*failing, *rest)))

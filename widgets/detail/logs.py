@@ -39,7 +39,7 @@ class LogPager(Pager):
         self.following = new_value >= self.max_scroll_y
 
     def append(self, lines: list[str]) -> None:
-        following = self.following and not self.sought
+        following = self.following and not self.search_text
         self.extend(lines, MOST_LINES)
         if following:
             self.put_at_top(self.virtual_size.height)
@@ -84,7 +84,7 @@ class LogsTab(Tab):
     @work(exclusive=True, group="choice")
     async def action_choose(self) -> None:
         targets = await off_thread(log_targets, self._session, self._selection) if self._selection else []
-        choices = [Choice(str(number), each.title, each.note) for number, each in enumerate(targets)]
+        choices = [Choice(str(number), target.title, target.note) for number, target in enumerate(targets)]
 
         def chosen(number: str | None) -> None:
             if number:
@@ -119,14 +119,14 @@ class LogsTab(Tab):
         ending = f"ended, {'last ' * (kept == MOST_LINES)}{count(kept, 'line')}"
         self._say(text("✖ failed", ERROR) if tail.error else text(ending, MUTED), str(tail.error or ""))
 
-    def _say(self, state: Content, trouble: str = "") -> None:
+    def _say(self, state: Content, problem: str = "") -> None:
         target = self._target
         right = text("previous · " * self._previous, WARNING) + state
 
         def lines(width: int) -> list[Content]:
             title = text(shortened(target.title if target else "", width - right.cell_length - 1), f"{INFO} bold")
             said = [text(f"Only {target.note} and its parts", MUTED)] if target and target.about else []
-            return [spread(title, right, width), *said, *filter(None, hanging("", text(trouble, WARNING), width))]
+            return [spread(title, right, width), *said, *filter(None, hanging("", text(problem, WARNING), width))]
 
         self._status.lay_out(lines)
 

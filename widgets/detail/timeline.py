@@ -13,7 +13,7 @@ from console.model.kinds import Key, short_kind
 from console.model.text import one_line, printable
 from console.timeline.entry import Entry
 from console.timeline.repairs import repair_entries
-from widgets.background import Latest, off_thread
+from widgets.background import LatestJob, off_thread
 from widgets.detail.tab import Tab
 from widgets.look import FAINT, GOOD, INFO, MUTED, WARNING, block, diff_line, fit, hanging, shortened, spread, text
 from widgets.page import Page
@@ -52,9 +52,9 @@ class TimelineTab(Tab):
         super().__init__()
         self._workspace = workspace
         self._entries, self._note = Entries(), Page(classes="note")
-        self._entries.when_empty = text("Nothing is known to have happened here.", MUTED)
+        self._entries.when_empty = text("No events or changes were seen here.", MUTED)
         self._asked: tuple[int, frozenset[Key] | None] | None = None
-        self._readings = Latest(self, self._show)
+        self._readings = LatestJob(self, self._show)
 
     def compose(self) -> ComposeResult:
         yield from (self._entries, self._note)
@@ -63,7 +63,7 @@ class TimelineTab(Tab):
         if selection.operator:
             return frozenset(node.key for node in selection.operator.walk())
         if key := selection.key:
-            return frozenset((key, *(node.key for node in selection.residents)))
+            return frozenset((key, *(node.key for node in selection.members)))
         return None
 
     def follow(self, selection: Selection) -> None:
@@ -78,8 +78,11 @@ class TimelineTab(Tab):
         entries = (row.id for row in reversed(self._entries.rows))
         lines = (
             line
-            for each in entries
-            for line in (f"{format_time(each.time)} {each.key}: {each.text}", *(f"    {part}" for part in each.diff))
+            for entry in entries
+            for line in (
+                f"{format_time(entry.time)} {entry.key}: {entry.text}",
+                *(f"    {part}" for part in entry.diff),
+            )
         )
         return "the timeline", printable("\n".join(lines))
 
@@ -122,6 +125,6 @@ class ClusterTimelineTab(TimelineTab):
 def _entry_lines(entry: Entry, width: int) -> Iterator[Content]:
     yield from hanging(" ", text(f"{format_time(entry.time)}  ", FAINT) + text(str(entry.key), "bold"), width)
     origin = [f"written by {entry.manager}"] * bool(entry.manager) + ["from its own history"] * entry.inferred
-    yield from hanging(" ", block(entry.text) + text("".join(f" · {each}" for each in origin), MUTED), width)
+    yield from hanging(" ", block(entry.text) + text("".join(f" · {note}" for note in origin), MUTED), width)
     for line in entry.diff:
         yield from hanging(" ", diff_line(line), width)

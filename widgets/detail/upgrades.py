@@ -13,7 +13,7 @@ from console.model.text import count, printable
 from console.session.session import Session
 from console.upgrades.columns import Cell
 from console.upgrades.inventory import Inventory, InventoryRow, inventory
-from widgets.background import Latest
+from widgets.background import LatestJob
 from widgets.detail.tab import Tab
 from widgets.look import ERROR, FAINT, MUTED, WARNING, fit, hanging, text
 from widgets.page import Page
@@ -32,10 +32,10 @@ class TableRow(NamedTuple):
 
     @property
     def cells(self) -> tuple[Cell, ...]:
-        each = self.operator
+        operator = self.operator
         return (
-            *(each.installed, each.channel, each.available, each.approval),
-            *(each.pending, each.deprecation, each.cluster_upgrade),
+            *(operator.installed, operator.channel, operator.available, operator.approval),
+            *(operator.pending, operator.deprecation, operator.cluster_upgrade),
         )
 
     def columns(self) -> list[Content]:
@@ -78,7 +78,7 @@ class UpgradesTab(Tab):
         self._top, self._table, self._note = Page(id="columns"), Table(), Page(classes="note")
         self._top.can_focus = False
         self._table.when_empty = text("No operator was found.", MUTED)
-        self._readings = Latest(self, self._show)
+        self._readings = LatestJob(self, self._show)
 
     def compose(self) -> ComposeResult:
         yield from (self._top, self._table, self._note)
@@ -104,7 +104,7 @@ class UpgradesTab(Tab):
 
     def _show(self, result: Inventory) -> None:
         table, titles = self._table, [text(title, f"{MUTED} bold") for title in _TITLES]
-        rows = [TableRow(each.key, each) for each in result.operators]
+        rows = [TableRow(operator.key, operator) for operator in result.operators]
         columns = zip(titles, *(row.columns() for row in rows), strict=True)
         table.natural = [min(60, max(cell.cell_length for cell in column)) for column in columns]
         table.quiet = [at for at in _DISPENSABLE if all(row.cells[at - 1].level == "plain" for row in rows)]
@@ -121,7 +121,7 @@ def _cell(cell: Cell) -> Content:
 def _summary(result: Inventory) -> Content:
     if not result.cluster_version:
         return text(" The cluster's version is not known: it is not OpenShift, or was not read.", MUTED)
-    levels = [each.cluster_upgrade.level for each in result.operators]
+    levels = [operator.cluster_upgrade.level for operator in result.operators]
     blocking, unknown = levels.count("blocking"), levels.count("unknown")
     return Content.assemble(
         text(f" OpenShift {result.cluster_version} → {result.next_version}: ", "bold"),

@@ -9,11 +9,11 @@ from console.model.kinds import Key
 from console.model.parsing import parse_record
 from console.model.record import Record
 from console.session.session import Session
-from widgets.background import Latest
+from widgets.background import LatestJob
 from widgets.detail.explanation import background_lines, finding_lines, listed, offer
 from widgets.detail.facts import fact_lines
 from widgets.detail.tab import Tab
-from widgets.findings.standing import caveats, standing_lines
+from widgets.findings.coverage import caveats, coverage_lines
 from widgets.look import BLANK, FAINT, INFO, MUTED, hanging, heading, text
 from widgets.page import Page
 from widgets.selection import Selection
@@ -33,7 +33,7 @@ class WhyTab(Tab):
         self._selection: Selection | None = None
         self._record: Record | None = None
         self._original = False
-        self._lookups = Latest(self, self._found)
+        self._lookups = LatestJob(self, self._found)
 
     def compose(self) -> ComposeResult:
         yield self._page
@@ -70,7 +70,7 @@ class WhyTab(Tab):
     def _about(self, selection: Selection, width: int) -> Iterator[Content]:
         snapshot, key, node, findings = selection.snapshot, selection.key, selection.node, selection.findings
         if key is None:
-            yield from standing_lines(snapshot, width)
+            yield from coverage_lines(snapshot, width)
             return
         for number, finding in enumerate(findings[:_MOST_EXPLAINED]):
             if number and finding.caused_by == findings[0].id:
@@ -97,9 +97,9 @@ def _without_findings(selection: Selection, width: int) -> Iterator[Content]:
         yield from listed("Findings under it", below, width)
         if to_fix := selection.to_fix:
             yield from (BLANK, *offer(to_fix, width))
-    elif pending := [each.code for each in snapshot.pending if each.key == selection.key]:
+    elif pending := [state.code for state in snapshot.pending if state.key == selection.key]:
         yield from hanging("", text(f"◔ Too recent to judge: {', '.join(pending)}.", INFO), width)
     elif not snapshot.synced:
-        yield text("Not judged yet.", MUTED)
+        yield text("Not checked yet.", MUTED)
     else:
         yield text("No finding here in what was read." if caveats(snapshot) else "No finding here.", MUTED)

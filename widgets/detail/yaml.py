@@ -12,7 +12,7 @@ from console.model.kinds import Key
 from console.model.parsing import parse_record
 from console.remedies.documents import to_yaml
 from console.session.session import Session
-from widgets.background import Latest
+from widgets.background import LatestJob
 from widgets.detail.tab import Tab
 from widgets.look import FAINT, INFO, MUTED, text
 from widgets.pager import Pager
@@ -32,7 +32,7 @@ class YamlTab(Tab):
         self._key: Key | None = None
         self._read: tuple[Key, Json | None] | None = None
         self._source = ""
-        self._readings = Latest(self, self._show)
+        self._readings = LatestJob(self, self._show)
 
     def compose(self) -> ComposeResult:
         yield self._pager

@@ -11,13 +11,13 @@ from console.model.clock import format_age
 from console.model.findings import Finding
 from console.model.kinds import short_kind
 from console.model.text import count, one_line
-from widgets.findings.standing import all_clear, caveats, progress_line
+from widgets.filter import Filter
+from widgets.findings.coverage import all_clear, caveats, progress_line
 from widgets.look import BLANK, FAINT, GOOD, MUTED, finding_title, fit, key_hint, shortened, spread, text
 from widgets.row_list import RowList
 from widgets.selection import Selection, select
-from widgets.sieve import Sieve
 
-STANDING = "standing"  # The id of the last row, which says how far the list can be trusted.
+COVERAGE = "coverage"  # The id of the last row, which says how far the list can be trusted.
 
 
 class FindingRow(NamedTuple):
@@ -37,18 +37,18 @@ class FindingsPane(RowList[FindingRow]):
     def __init__(self) -> None:
         super().__init__(classes="pane")
         self._snapshot: Snapshot | None = None
-        self._sieve = Sieve()
+        self._filter = Filter()
         self._open: set[str] = set()
         self._now = 0.0
-        self._standing_wanted = False
+        self._coverage_wanted = False
         self._code_width = self._object_width = 0
 
-    def show(self, snapshot: Snapshot, sieve: Sieve, now: float) -> None:
-        self._snapshot, self._sieve, self._now = snapshot, sieve, now
+    def show(self, snapshot: Snapshot, row_filter: Filter, now: float) -> None:
+        self._snapshot, self._filter, self._now = snapshot, row_filter, now
         roots = sum(finding.counts for finding in snapshot.roots)
         notes = [text(count(roots, "root cause"), MUTED)] * bool(roots) + caveats(snapshot) * snapshot.synced
         self.retitle(
-            text("Findings") + Content.assemble(*(text(" · ", FAINT) + each for each in notes)).stylize("not bold")
+            text("Findings") + Content.assemble(*(text(" · ", FAINT) + note for note in notes)).stylize("not bold")
         )
         self._list(snapshot)
 
@@ -56,11 +56,11 @@ class FindingsPane(RowList[FindingRow]):
         finding = self.current.finding if self.current else None
         return select(snapshot, finding.object.key, [finding]) if finding else Selection(snapshot)
 
-    def reveal_standing(self) -> None:
-        self._standing_wanted = True
+    def reveal_coverage(self) -> None:
+        self._coverage_wanted = True
         if self._snapshot:
             self._list(self._snapshot)
-        self.place_cursor(self.index_of(STANDING))
+        self.place_cursor(self.index_of(COVERAGE))
 
     def reveal(self, finding: Finding, *, unfold: bool = False) -> None:
         """A folded consequence is stood for by its root."""
@@ -95,7 +95,7 @@ class FindingsPane(RowList[FindingRow]):
 
     def paint(self, row: FindingRow, width: int) -> Content:
         if (finding := row.finding) is None:
-            return self._standing(width)
+            return self._coverage(width)
         note = self._note(row, finding, wide=width >= 100)
         code_width = min(self._code_width, width // 3 + 4)
         object_width = min(self._object_width, width - code_width - (width // 2 if width >= 100 else 12))
@@ -117,12 +117,12 @@ class FindingsPane(RowList[FindingRow]):
             return folded + text("silenced", MUTED)
         return folded + text(f"{format_age(self._now - finding.since) if finding.since else '':>4}", MUTED)
 
-    def _standing(self, width: int) -> Content:
+    def _coverage(self, width: int) -> Content:
         snapshot = self._snapshot
         if snapshot is None or not snapshot.synced:
             return progress_line(snapshot)
         if any(finding.active for finding in snapshot.findings):
-            said = Content("  ").join(caveats(snapshot)) or text("All was read.", MUTED)
+            said = Content("  ").join(caveats(snapshot)) or text("Everything was read.", MUTED)
             said = said if len(self.rows) > 1 else text("No finding matches.", MUTED)
         else:
             said = all_clear(snapshot)
@@ -134,16 +134,16 @@ class FindingsPane(RowList[FindingRow]):
             families[finding.caused_by or finding.id].append(finding)
         rows = []
         for id, (root, *consequences) in families.items():
-            if any(map(self._sieve.passes, (root, *consequences))):
+            if any(map(self._filter.passes, (root, *consequences))):
                 rows.append(FindingRow(id, root, len(consequences)))
-                for each in consequences if id in self._open else ():
-                    rows.append(FindingRow(each.id, each, 0, "╰─" if each is consequences[-1] else "├─"))
+                for effect in consequences if id in self._open else ():
+                    rows.append(FindingRow(effect.id, effect, 0, "╰─" if effect is consequences[-1] else "├─"))
         listed = [(row.branch, row.finding) for row in rows if row.finding]
-        self._code_width = max((len(branch + each.code) + 2 for branch, each in listed), default=0)
-        keys = (each.object.key for _, each in listed)
+        self._code_width = max((len(branch + finding.code) + 2 for branch, finding in listed), default=0)
+        keys = (finding.object.key for _, finding in listed)
         self._object_width = max((len(f"{short_kind(key.kind)} {key.path}") for key in keys), default=0)
         if not any(finding.active for finding in snapshot.findings):
-            rows.insert(0, FindingRow(STANDING))
-        elif caveats(snapshot) or self._standing_wanted or not rows:
-            rows.append(FindingRow(STANDING))
+            rows.insert(0, FindingRow(COVERAGE))
+        elif caveats(snapshot) or self._coverage_wanted or not rows:
+            rows.append(FindingRow(COVERAGE))
         self.replace_rows(rows)

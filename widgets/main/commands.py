@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from widgets.picker import Choice
 
 
-class Command(NamedTuple):
+class KeyCommand(NamedTuple):
     key: str
     action: str  # Empty for a key that a pane handles, and that is listed only in the help.
     title: str
@@ -16,56 +16,56 @@ class Command(NamedTuple):
 REPLAY = "Replay"
 GROUPS = {
     "Find": (
-        Command("n", "next_problem(1)", "Next problem"),
-        Command("N", "next_problem(-1)", "Previous problem"),
-        Command("ctrl+z", "problems_only", "Problems only"),
-        Command("/", "filter", "Filter, or search text"),
-        Command("i", "standing", "What was not read"),
+        KeyCommand("n", "next_problem(1)", "Next problem"),
+        KeyCommand("N", "next_problem(-1)", "Previous problem"),
+        KeyCommand("ctrl+z", "problems_only", "Problems only"),
+        KeyCommand("/", "filter", "Filter, or search text"),
+        KeyCommand("i", "coverage", "What was not read"),
     ),
     "Repair": (
-        Command("f", "fix", "Fix the finding"),
-        Command("ctrl+o", "dance", "OLM dance"),
+        KeyCommand("f", "fix", "Fix the finding"),
+        KeyCommand("ctrl+o", "dance", "OLM dance"),
     ),
     "Look": (
-        Command("d", "open('why')", "Why: describe it"),
-        Command("o", "original", "OLM's own words"),
-        Command("y", "open('yaml')", "YAML"),
-        Command("t", "open('timeline')", "Timeline of the operator"),
-        Command("T", "open('history')", "Timeline of the cluster"),
-        Command("l", "open('logs')", "Logs"),
-        Command("u", "open('upgrades')", "Before an upgrade"),
-        Command("z", "zoom", "Zoom the pane"),
+        KeyCommand("d", "open('why')", "Why: describe it"),
+        KeyCommand("o", "original", "OLM's own words"),
+        KeyCommand("y", "open('yaml')", "YAML"),
+        KeyCommand("t", "open('timeline')", "Timeline of the operator"),
+        KeyCommand("T", "open('history')", "Timeline of the cluster"),
+        KeyCommand("l", "open('logs')", "Logs"),
+        KeyCommand("u", "open('upgrades')", "Before an upgrade"),
+        KeyCommand("z", "zoom", "Zoom the pane"),
     ),
     "Move": (
-        Command("j k ↓ ↑", "", "Down, up"),
-        Command("g G", "", "First, last"),
-        Command("→ ← space", "", "Open, fold, toggle"),
-        Command("e", "", "Open all below"),
-        Command("tab", "", "Next pane"),
-        Command("esc", "", "Back, or clear the filter"),
+        KeyCommand("j k ↓ ↑", "", "Down, up"),
+        KeyCommand("g G", "", "First, last"),
+        KeyCommand("→ ← space", "", "Open, fold, toggle"),
+        KeyCommand("e", "", "Open all below"),
+        KeyCommand("tab", "", "Next pane"),
+        KeyCommand("esc", "", "Back, or clear the filter"),
     ),
     "In logs": (
-        Command("s", "", "Container, or OLM's log"),
-        Command("p", "", "Previous container"),
-        Command("G", "", "Follow again"),
+        KeyCommand("s", "", "Container, or OLM's log"),
+        KeyCommand("p", "", "Previous container"),
+        KeyCommand("G", "", "Follow again"),
     ),
     REPLAY: (
-        Command("p", "replay('play')", "Play or pause"),
-        Command(".", "replay('step')", "Step forward"),
-        Command(",", "replay('step back')", "Step back"),
-        Command("+", "replay('faster')", "Play faster"),
-        Command("-", "replay('slower')", "Play slower"),
-        Command("]", "replay('next finding')", "Jump to next finding"),
-        Command("[", "replay('previous finding')", "Jump to previous finding"),
+        KeyCommand("p", "replay('play')", "Play or pause"),
+        KeyCommand(".", "replay('step')", "Step forward"),
+        KeyCommand(",", "replay('step back')", "Step back"),
+        KeyCommand("+", "replay('faster')", "Play faster"),
+        KeyCommand("-", "replay('slower')", "Play slower"),
+        KeyCommand("]", "replay('next finding')", "Jump to next finding"),
+        KeyCommand("[", "replay('previous finding')", "Jump to previous finding"),
     ),
     "Console": (
-        Command("c", "copy", "Copy what is selected"),
-        Command("ctrl+s", "save", "Save as a recording"),
-        Command("C", "app.choose_context", "Switch context (ctx)"),
-        Command("ctrl+t", "app.choose_theme", "Theme"),
-        Command(":", "palette", "Commands"),
-        Command("?", "help", "Help"),
-        Command("q", "app.quit", "Quit"),
+        KeyCommand("c", "copy", "Copy what is selected"),
+        KeyCommand("ctrl+s", "save", "Save as a recording"),
+        KeyCommand("C", "app.choose_context", "Switch context (ctx)"),
+        KeyCommand("ctrl+t", "app.choose_theme", "Theme"),
+        KeyCommand(":", "palette", "Commands"),
+        KeyCommand("?", "help", "Help"),
+        KeyCommand("q", "app.quit", "Quit"),
     ),
 }
 

@@ -47,8 +47,8 @@ class Header(Bar):
         return spread(left, right, width)
 
     def _state(self, snapshot: Snapshot) -> list[Content]:
-        totals = ((each, snapshot.total(each)) for each in Severity)
-        state = [text(f"{each.symbol} {total} ", f"{severity_style(each)} bold") for each, total in totals if total]
+        totals = ((level, snapshot.total(level)) for level in Severity)
+        state = [text(f"{level.symbol} {total} ", f"{severity_style(level)} bold") for level, total in totals if total]
         if snapshot.stale:
             since = min(entry.time for entry in snapshot.stale)
             state.append(pill(f"STALE {format_age(self._now - since)}", ERROR))

@@ -10,10 +10,10 @@ from console.model.kinds import Key
 from console.model.text import one_line
 from widgets.detail.pane import DetailPane
 from widgets.detail.upgrades import UpgradesTab
+from widgets.filter import Filter
 from widgets.findings.pane import FindingsPane
 from widgets.row_list import RowList
 from widgets.selection import Selection
-from widgets.sieve import Sieve
 from widgets.tree.pane import TreePane
 from widgets.workspace import Workspace
 
@@ -25,7 +25,7 @@ class Panes(Vertical):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.trees, self.findings, self.detail = TreePane(), FindingsPane(), DetailPane(workspace)
-        self.sieve = Sieve()
+        self.filter = Filter()
         self.selection: Selection | None = None
         self.zoomed: Widget | None = None
         self._upper = Container(self.trees, self.detail, id="upper")
@@ -41,18 +41,18 @@ class Panes(Vertical):
 
     def show(self, snapshot: Snapshot, now: float) -> None:
         self._snapshot, self._now = snapshot, now
-        self.trees.show(snapshot, self.sieve)
-        self.findings.show(snapshot, self.sieve, now)
-        if not self._placed and (first := next((each for each in snapshot.findings if each.counts), None)):
+        self.trees.show(snapshot, self.filter)
+        self.findings.show(snapshot, self.filter, now)
+        if not self._placed and (first := next((found for found in snapshot.findings if found.counts), None)):
             self.go_to_finding(first.id)
         else:
             self._reselect()
 
-    def sift(self, sieve: Sieve) -> None:
-        self.sieve, self._placed = sieve, True
+    def set_filter(self, row_filter: Filter) -> None:
+        self.filter, self._placed = row_filter, True
         if self._snapshot:
             self.show(self._snapshot, self._now)
-            if sieve.words:
+            if row_filter.words:
                 self.trees.go_to_first_match()
 
     def go_to_finding(self, id: str) -> None:
@@ -64,8 +64,8 @@ class Panes(Vertical):
         self.trees.reveal(key)
         self._follow(self.trees)
 
-    def show_standing(self) -> None:
-        self.findings.reveal_standing()
+    def show_coverage(self) -> None:
+        self.findings.reveal_coverage()
         self._follow(self.findings)
         self.open("why")
 
@@ -97,9 +97,9 @@ class Panes(Vertical):
 
     def zoom(self, pane: Widget | None) -> None:
         self.zoomed = pane
-        for each in (self.trees, self.detail, self.findings):
-            each.display = pane in (None, each)
-            each.set_class(pane is each, "-zoomed")
+        for candidate in (self.trees, self.detail, self.findings):
+            candidate.display = pane in (None, candidate)
+            candidate.set_class(pane is candidate, "-zoomed")
         self._upper.display = pane is not self.findings
 
     def on_descendant_focus(self) -> None:

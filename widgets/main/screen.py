@@ -13,20 +13,20 @@ from console.model.errors import CannotProceed
 from console.model.events import Timing
 from console.sources.recording.writer import recording_name
 from widgets.background import off_thread
+from widgets.filter import Filter
 from widgets.guide import entry as guide
 from widgets.key_bar import KeyBar
 from widgets.main import commands
-from widgets.main.feed import Failed, SnapshotTaken, feed
+from widgets.main.empty_state import EmptyState
 from widgets.main.header import Header
 from widgets.main.help import HelpScreen
 from widgets.main.hints import FAILED, hints, why_no_fix
 from widgets.main.panes import Panes
-from widgets.main.placard import Placard
 from widgets.main.prompt import Prompt
 from widgets.main.replay_bar import ReplayBar
+from widgets.main.snapshots import LoadFailed, SnapshotTaken, post_snapshots
 from widgets.pager import Pager
 from widgets.picker import Picker
-from widgets.sieve import Sieve
 from widgets.workspace import Workspace
 
 _TICK = 5.0  # Seconds between updates of the ages, when nothing else happens.
@@ -50,15 +50,15 @@ class MainScreen(Screen[None]):
         self._workspace = workspace
         self._header = Header(cluster.name if cluster else "", readonly=workspace.readonly)
         self._replay = ReplayBar(workspace.replay) if workspace.replay else None
-        self._placard, self._prompt, self._keys = Placard(), Prompt(), KeyBar(("q", "quit"))
+        self._empty_state, self._prompt, self._keys = EmptyState(), Prompt(), KeyBar(("q", "quit"))
 
     def compose(self) -> ComposeResult:
-        parts = (self._header, self._placard, self.panes, self._replay, self._keys, self._prompt)
+        parts = (self._header, self._empty_state, self.panes, self._replay, self._keys, self._prompt)
         yield from (part for part in parts if part is not None)
 
     def on_mount(self) -> None:
-        self._placard.loading_progress(None)
-        self.run_worker(feed(self._workspace.session, self), group="follow")
+        self._empty_state.loading_progress(None)
+        self.run_worker(post_snapshots(self._workspace.session, self), group="follow")
         self.set_interval(_TICK, self._tick)
 
     def on_key(self) -> None:
@@ -74,7 +74,7 @@ class MainScreen(Screen[None]):
         self._header.show(snapshot, now)
         if not self.has_class("-filled"):
             if not (snapshot.synced or snapshot.forest.roots):
-                self._placard.loading_progress(snapshot)
+                self._empty_state.loading_progress(snapshot)
                 return
             self.add_class("-filled")
             self.set_focus(self.panes.trees)
@@ -83,11 +83,11 @@ class MainScreen(Screen[None]):
             self._replay.redraw()
             self.panes.go_to_finding(self._replay.newly_jumped_to(snapshot.time) or "")
 
-    def on_failed(self, message: Failed) -> None:
+    def on_load_failed(self, message: LoadFailed) -> None:
         self.snapshot, self.failure = None, message.error
         self.remove_class("-filled")
         self._header.show(None, 0.0)
-        self._placard.failure(message.error)
+        self._empty_state.failure(message.error)
         self._keys.show(*FAILED)
 
     def on_panes_selected(self) -> None:
@@ -115,36 +115,36 @@ class MainScreen(Screen[None]):
     def action_zoom(self) -> None:
         self.panes.toggle_zoom()
 
-    def action_standing(self) -> None:
-        self.panes.show_standing()
+    def action_coverage(self) -> None:
+        self.panes.show_coverage()
 
     def action_original(self) -> None:
         self.panes.detail.switch("why")
         self.panes.detail.why.toggle_original()
 
     def action_back(self) -> None:
-        if isinstance(self.focused, Pager) and self.focused.sought:
+        if isinstance(self.focused, Pager) and self.focused.search_text:
             self.focused.search("")
         elif not self.panes.back():
-            self.panes.sift(Sieve())
+            self.panes.set_filter(Filter())
 
     def action_next_problem(self, by: int) -> None:
         selection = self.panes.selection
         if not self.panes.findings.next_problem(by, from_here=not (selection and selection.findings)):
-            self.notify("No active finding matches." if self.panes.sieve.words else "There is no active finding.")
+            self.notify("No active finding matches." if self.panes.filter.words else "There is no active finding.")
 
     def action_problems_only(self) -> None:
-        self.panes.sift(self.panes.sieve._replace(problems_only=not self.panes.sieve.problems_only))
+        self.panes.set_filter(self.panes.filter._replace(problems_only=not self.panes.filter.problems_only))
 
     def action_filter(self) -> None:
         panes = self.panes
         if isinstance(pager := self.focused, Pager):
-            self._prompt.ask("Search this text", pager.sought, pager.search)
+            self._prompt.ask("Search this text", pager.search_text, pager.search)
             return
         if panes.zoomed is panes.detail:
             panes.back()
         about = "Filter by name, namespace, kind, status or code"
-        self._prompt.ask(about, panes.sieve.words, lambda words: panes.sift(panes.sieve._replace(words=words)))
+        self._prompt.ask(about, panes.filter.words, lambda words: panes.set_filter(panes.filter._replace(words=words)))
 
     def action_fix(self) -> None:
         selection = self.panes.selection
@@ -157,7 +157,7 @@ class MainScreen(Screen[None]):
         if self.panes.selection and (subscription := self.panes.selection.subscription):
             guide.dance(self.app, self._workspace.session, subscription.key)
         else:
-            self.notify("Select a Subscription, or anything under one, to dance it.")
+            self.notify("Select a Subscription, or anything under one, to reinstall it with the OLM dance.")
 
     def action_replay(self, control: str) -> None:
         if self._replay and self.snapshot and self.snapshot.synced:
@@ -185,4 +185,4 @@ class MainScreen(Screen[None]):
     def _tick(self) -> None:
         if self.snapshot and self.is_current and (now := self._now(self.snapshot)) != self.snapshot.time:
             self._header.show(self.snapshot, now)
-            self.panes.findings.show(self.snapshot, self.panes.sieve, now)
+            self.panes.findings.show(self.snapshot, self.panes.filter, now)

@@ -26,12 +26,12 @@ from widgets.look import (
 )
 from widgets.strips import spark
 from widgets.tree import edges
-from widgets.tree.rows import Home, TreeRow, findings_on
+from widgets.tree.rows import NamespaceGroup, TreeRow, findings_on
 
 _STATUS_WIDTH = 16
 _WIDEST = 120  # Past this, the eye loses the row on its way to the columns.
-_WELL = {"AtLatestKnown", "Succeeded", "Complete", "Running", "READY", "Installed", "Serving", "Available"}
-_ILL = ("Failed", "BackOff", "Err", "FAILURE", "OOM")
+_HEALTHY = {"AtLatestKnown", "Succeeded", "Complete", "Running", "READY", "Installed", "Serving", "Available"}
+_FAILING = ("Failed", "BackOff", "Err", "FAILURE", "OOM")
 _NEUTRAL = ("pruned", "not read", "no status", "Copied", "namespace", "target", "0/0")
 
 
@@ -39,8 +39,8 @@ def paint_row(row: TreeRow, width: int) -> Content:
     item, width = row.item, min(width, _WIDEST)
     handle = {True: "▾ ", False: "▸ ", None: "─ " if row.guides else "  "}[row.open]
     branch = text(row.guides, FAINT) + text(handle, FAINT if row.open is None else MUTED)
-    if isinstance(item, Home):
-        return _mark((), None if row.open else item.worst) + branch + _home(item, width - 4)
+    if isinstance(item, NamespaceGroup):
+        return _mark((), None if row.open else item.worst) + branch + _namespace(item, width - 4)
     with_edge = width >= 64
     room = width - 2 - branch.cell_length - _STATUS_WIDTH - 1 - (edges.WIDTH + 1) * with_edge
     if isinstance(item, Copies):
@@ -62,20 +62,20 @@ def _mark(findings: tuple[Finding, ...], folded_away: Severity | None) -> Conten
     return text(f"{worst.symbol} ", severity_style(worst)) if worst else text("○ " if findings else "  ", MUTED)
 
 
-def _home(home: Home, width: int) -> Content:
-    nodes = [node for root in home.roots for node in root.walk()]
+def _namespace(group: NamespaceGroup, width: int) -> Content:
+    nodes = [node for root in group.roots for node in root.walk()]
     findings = {finding.id: finding for node in nodes for finding in node.findings if finding.counts}
     totals = Counter(finding.severity for finding in findings.values())
-    name = text(home.name or "(no namespace)", f"{ACCENT} bold")
-    tally = [text(f"  {each.symbol} {totals[each]}", severity_style(each)) for each in Severity if totals[each]]
-    if not home.has_operators:
-        held = Counter("catalog" if root.key.kind == kinds.CATALOG_SOURCE else "group" for root in home.roots)
+    name = text(group.name or "(no namespace)", f"{ACCENT} bold")
+    tally = [text(f"  {level.symbol} {totals[level]}", severity_style(level)) for level in Severity if totals[level]]
+    if not group.has_operators:
+        held = Counter("catalog" if root.key.kind == kinds.CATALOG_SOURCE else "group" for root in group.roots)
         tally.append(text("  " + ", ".join(count(number, noun) for noun, number in held.items()), FAINT))
     return fit(Content.assemble(name, *tally), width)
 
 
 def _name(node: Node, room: int) -> Content:
-    lead = min(node.findings, key=lambda each: (not each.counts, each.caused_by is not None), default=None)
+    lead = min(node.findings, key=lambda finding: (not finding.counts, finding.caused_by is not None), default=None)
     is_copy = node.link is not None and node.link.via == "copy"
     kind = "in" if is_copy else short_kind(node.key.kind)
     style = f"{finding_style(lead)} bold" if lead else "" if node.present else MUTED
@@ -100,9 +100,9 @@ def status_style(status: str) -> str:
     ready, slash, desired = status.partition("/")
     if not status or any(word in status for word in _NEUTRAL):
         return MUTED
-    if status in _WELL or (slash and ready == desired):
+    if status in _HEALTHY or (slash and ready == desired):
         return GOOD
-    return ERROR if any(word in status for word in _ILL) else WARNING
+    return ERROR if any(word in status for word in _FAILING) else WARNING
 
 
 def _flagged(copies: Copies, findings: tuple[Finding, ...]) -> Content:

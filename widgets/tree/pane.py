@@ -9,12 +9,12 @@ from textual.content import Content
 from console.graph.nodes import Copies, Forest, Node
 from console.graph.snapshot import Snapshot
 from console.model.kinds import Key
+from widgets.filter import Filter
 from widgets.look import MUTED, WARNING, block, text
 from widgets.row_list import RowList
-from widgets.selection import Selection, select, trail_to
-from widgets.sieve import Sieve
+from widgets.selection import Selection, path_to, select
 from widgets.tree.paint import paint_row
-from widgets.tree.rows import Flattener, TreeRow, copies_id, findings_on, home_key, homes
+from widgets.tree.rows import Flattener, TreeRow, copies_id, findings_on, namespace_groups, namespace_key
 
 
 class TreePane(RowList[TreeRow]):
@@ -28,18 +28,18 @@ class TreePane(RowList[TreeRow]):
     def __init__(self) -> None:
         super().__init__(classes="pane")
         self._forest = Forest()
-        self._sieve = Sieve()
+        self._filter = Filter()
         self._leading: set[Key] = set()
         self._open: dict[Hashable, bool] = {}
 
-    def show(self, snapshot: Snapshot, sieve: Sieve) -> None:
-        self._forest, self._leading = sieve.sift(snapshot.forest)
-        if sieve.words != self._sieve.words:
+    def show(self, snapshot: Snapshot, row_filter: Filter) -> None:
+        self._forest, self._leading = row_filter.apply(snapshot.forest)
+        if row_filter.words != self._filter.words:
             # A match must not hide in a branch that was folded by hand.
             self._open = {id: True for id, open in self._open.items() if open}
-        self._sieve = sieve
-        self.when_empty = block(_why_empty(snapshot, sieve), MUTED)
-        self.retitle(text("Operators") + text(f" {sieve.label}" * any(sieve), WARNING))
+        self._filter = row_filter
+        self.when_empty = block(_why_empty(snapshot, row_filter), MUTED)
+        self.retitle(text("Operators") + text(f" {row_filter.label}" * any(row_filter), WARNING))
         self._flatten()
 
     def selection(self, snapshot: Snapshot) -> Selection:
@@ -49,12 +49,12 @@ class TreePane(RowList[TreeRow]):
         return select(snapshot, row.key if row else None)
 
     def reveal(self, key: Key) -> None:
-        trail = trail_to(self._forest, key)
-        if not trail:
+        path = path_to(self._forest, key)
+        if not path:
             return
-        above: list[Hashable] = [home_key(trail[0].key.namespace), *(node.key for node in trail[:-1])]
-        if len(trail) > 1 and trail[-1].link and trail[-1].link.via == "copy":
-            above.append(copies_id(trail[-2].key))
+        above: list[Hashable] = [namespace_key(path[0].key.namespace), *(node.key for node in path[:-1])]
+        if len(path) > 1 and path[-1].link and path[-1].link.via == "copy":
+            above.append(copies_id(path[-2].key))
         self._open.update(dict.fromkeys(above, True))
         self._flatten()
         index = self.index_of(key) or 0
@@ -113,16 +113,16 @@ class TreePane(RowList[TreeRow]):
 
     def _flatten(self) -> None:
         flattener = Flattener(self._is_open)
-        flattener.add_homes(homes(self._forest))
+        flattener.add_groups(namespace_groups(self._forest))
         self.replace_rows(flattener.rows, repaint=False)
 
 
-def _why_empty(snapshot: Snapshot, sieve: Sieve) -> str:
+def _why_empty(snapshot: Snapshot, row_filter: Filter) -> str:
     if not snapshot.synced:
         return "Reading…"
-    if sieve.words:
-        return f"Nothing matches “{sieve.words}”.\nPress esc to clear the filter."
-    if sieve.problems_only:
+    if row_filter.words:
+        return f"Nothing matches “{row_filter.words}”.\nPress esc to clear the filter."
+    if row_filter.problems_only:
         return "No operator has a finding.\nPress ctrl+z to show them all."
     if snapshot.namespace:
         return f"No operator was found in namespace {snapshot.namespace}.\nStart with -A to see all namespaces."

@@ -9,7 +9,7 @@ from console.model.findings import Finding, Severity
 from console.model.kinds import Key
 
 
-class Home(NamedTuple):
+class NamespaceGroup(NamedTuple):
     """A namespace, with the trees that start in it."""
 
     name: str
@@ -17,7 +17,7 @@ class Home(NamedTuple):
 
     @property
     def key(self) -> Key:
-        return home_key(self.name)
+        return namespace_key(self.name)
 
     @property
     def worst(self) -> Severity | None:
@@ -31,7 +31,7 @@ class Home(NamedTuple):
 class TreeRow(NamedTuple):
     id: Hashable
     key: Key  # For a row of copies, their original's.
-    item: Home | Node | Copies
+    item: NamespaceGroup | Node | Copies
     guides: str  # Two cells for each level.
     open: bool | None  # None for a leaf.
 
@@ -40,7 +40,7 @@ class TreeRow(NamedTuple):
 IsOpen = Callable[[Hashable, bool], bool]
 
 
-def home_key(namespace: str) -> Key:
+def namespace_key(namespace: str) -> Key:
     return Key(kinds.NAMESPACE, "", namespace)
 
 
@@ -50,17 +50,17 @@ def copies_id(original: Key) -> Hashable:
 
 def findings_on(copies: Copies) -> tuple[Finding, ...]:
     # By identity: one finding may be about thousands of copies, and hashing it would visit them all.
-    return tuple({id(each): each for findings in copies.flagged.values() for each in findings}.values())
+    return tuple({id(finding): finding for findings in copies.flagged.values() for finding in findings}.values())
 
 
-def homes(forest: Forest) -> list[Home]:
+def namespace_groups(forest: Forest) -> list[NamespaceGroup]:
     """Broken first, and in each its broken trees first."""
-    found: dict[str, Home] = {}
+    found: dict[str, NamespaceGroup] = {}
     for root in (*forest.roots, *forest.catalogs, *forest.groups):
-        found.setdefault(root.key.namespace, Home(root.key.namespace, [])).roots.append(root)
-    for home in found.values():
-        home.roots.sort(key=lambda root: _rank(root.worst))
-    return sorted(found.values(), key=lambda home: (_rank(home.worst), not home.has_operators, home.name))
+        found.setdefault(root.key.namespace, NamespaceGroup(root.key.namespace, [])).roots.append(root)
+    for group in found.values():
+        group.roots.sort(key=lambda root: _rank(root.worst))
+    return sorted(found.values(), key=lambda group: (_rank(group.worst), not group.has_operators, group.name))
 
 
 def _rank(worst: Severity | None) -> int:
@@ -73,12 +73,12 @@ class Flattener:
         self._is_open = is_open
         self._seen: set[Key] = set()
 
-    def add_homes(self, homes: Iterable[Home]) -> None:
-        for home in homes:
-            open = self._is_open(home.key, home.has_operators or home.worst is not None)
-            self.rows.append(TreeRow(home.key, home.key, home, "", open))
+    def add_groups(self, groups: Iterable[NamespaceGroup]) -> None:
+        for group in groups:
+            open = self._is_open(group.key, group.has_operators or group.worst is not None)
+            self.rows.append(TreeRow(group.key, group.key, group, "", open))
             if open:
-                self._add_below(home.key, home.roots, "")
+                self._add_below(group.key, group.roots, "")
 
     def add_node(self, node: Node, parent: Key | None = None, guides: str = "", stem: str = "") -> None:
         below: list[Node | Copies] = [*node.children, *filter(None, [node.copies])]

@@ -37,15 +37,15 @@ def caveats(snapshot: Snapshot) -> list[Content]:
 def all_clear(snapshot: Snapshot) -> Content:
     """A tick only if all was read and judged."""
     if not snapshot.synced:
-        return text("Nothing is judged until all is read.", MUTED)
+        return text("The checks run once everything is read.", MUTED)
     if caveats(snapshot):
         return text("No active findings in what was read.")
     return text("✔ No active findings." if snapshot.findings else "✔ No findings.", f"{GOOD} bold")
 
 
-def standing_lines(snapshot: Snapshot, width: int) -> Iterator[Content]:
-    troubled = any(finding.active for finding in snapshot.findings)
-    yield from hanging("", text(totals_line(snapshot), "bold") if troubled else all_clear(snapshot), width)
+def coverage_lines(snapshot: Snapshot, width: int) -> Iterator[Content]:
+    failing = any(finding.active for finding in snapshot.findings)
+    yield from hanging("", text(totals_line(snapshot), "bold") if failing else all_clear(snapshot), width)
     if not snapshot.synced:
         return
     details = dict.fromkeys(
@@ -56,13 +56,13 @@ def standing_lines(snapshot: Snapshot, width: int) -> Iterator[Content]:
     sections = {
         "Not read": not_read(snapshot),
         "Too recent to judge": [
-            f"{each.code} on {each.key}, if it lasts {format_age(each.due - snapshot.time)} more"
-            for each in snapshot.pending
+            f"{state.code} on {state.key}, if it lasts {format_age(state.due - snapshot.time)} more"
+            for state in snapshot.pending
         ],
         "Notices": list(snapshot.notices),
         "What the server said": list(details),
         "Checks that may have missed a fault": [
-            f"{each.code}, without {listing(each.unread)}" for each in snapshot.limited
+            f"{check.code}, without {listing(check.unread)}" for check in snapshot.limited
         ],
     }
     for title, facts in sections.items():
@@ -72,4 +72,4 @@ def standing_lines(snapshot: Snapshot, width: int) -> Iterator[Content]:
             for fact in facts[:_MOST_LISTED] + more:
                 yield from hanging("• ", text(fact, MUTED), width)
     if not any(sections.values()):
-        yield from hanging("", text("All that the checks need was read.", MUTED), width)
+        yield from hanging("", text("Everything that the checks need was read.", MUTED), width)

@@ -5,11 +5,11 @@ from textual.widgets import Static
 
 from console.graph.snapshot import Snapshot
 from console.model.errors import CannotProceed
-from widgets.findings.standing import progress_line
+from widgets.findings.coverage import progress_line
 from widgets.look import ERROR, GOOD, block, heading, text
 
 
-class Placard(Static):
+class EmptyState(Static):
     def loading_progress(self, snapshot: Snapshot | None) -> None:
         self._say(heading("olmconsole"), progress_line(snapshot))
 

@@ -27,11 +27,11 @@ class Loaded(Message, bubble=False):
 
 
 @dataclass
-class Failed(Message):
+class LoadFailed(Message):
     error: CannotProceed
 
 
-async def feed(session: Session, screen: Widget) -> None:
+async def post_snapshots(session: Session, screen: Widget) -> None:
     loading = off_thread(session.load)
     while not loading.done():
         # A recording is judged as it is read, and those findings are not yet its last word.
@@ -41,7 +41,7 @@ async def feed(session: Session, screen: Widget) -> None:
     try:
         loading.result()
     except CannotProceed as error:
-        screen.post_message(Failed(error))
+        screen.post_message(LoadFailed(error))
         return
     screen.post_message(Loaded())
     snapshots = session.snapshots()

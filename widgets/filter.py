@@ -10,7 +10,7 @@ from console.model.findings import Finding
 from console.model.kinds import Key, short_kind
 
 
-class Sieve(NamedTuple):
+class Filter(NamedTuple):
     words: str = ""
     problems_only: bool = False
 
@@ -22,21 +22,21 @@ class Sieve(NamedTuple):
         wanted = finding.counts or not self.problems_only
         return wanted and self._matches(finding.object.key, finding.code, finding.message)
 
-    def sift(self, forest: Forest) -> tuple[Forest, set[Key]]:
+    def apply(self, forest: Forest) -> tuple[Forest, set[Key]]:
         """What is left, and the nodes that must be open for the matches to be seen."""
         if not any(self):
             return forest, set()
         leading: set[Key] = set()
         parts = (forest.roots, forest.catalogs, forest.groups)
-        return Forest(*(self._sifted(part, leading, matched=False) for part in parts)), leading
+        return Forest(*(self._filtered(part, leading, matched=False) for part in parts)), leading
 
-    def _sifted(self, nodes: Iterable[Node], leading: set[Key], *, matched: bool) -> tuple[Node, ...]:
+    def _filtered(self, nodes: Iterable[Node], leading: set[Key], *, matched: bool) -> tuple[Node, ...]:
         kept = []
         for node in nodes:
             if self.problems_only and node.worst is None:
                 continue
-            matches = matched or self._matches(node.key, node.status, *(each.code for each in node.findings))
-            children = self._sifted(node.children, leading, matched=matches)
+            matches = matched or self._matches(node.key, node.status, *(finding.code for finding in node.findings))
+            children = self._filtered(node.children, leading, matched=matches)
             if matches or children:
                 wanted = matches and node.copies and (node.copies.flagged or not self.problems_only)
                 kept.append(structs.replace(node, children=children, copies=node.copies if wanted else None))
