@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import click
 
-from benchmarks import loading, offline, readers, running
+from benchmarks import loading, offline, readers, recording, running
 from benchmarks.figures import HEADING, compared_costs
 from benchmarks.large_cluster import grow
 from benchmarks.processes import median_of
@@ -38,13 +38,18 @@ ON_CLUSTER = {
     "writes": running.written_storm,
     "million": running.million,
 }
-ROWS = ON_CLUSTER | {
-    "must-gather": offline.must_gather,
-    "archive": offline.archive,
-    "help": offline.help_imports,
-    "streaming": readers.streaming,
-    "trimming": readers.trimming,
-}
+ON_RECORDING = {"recording": recording.against_parsing, "growth": recording.cost_per_event, "step": recording.step_back}
+ROWS = (
+    ON_CLUSTER
+    | ON_RECORDING
+    | {
+        "must-gather": offline.must_gather,
+        "archive": offline.archive,
+        "help": offline.help_imports,
+        "streaming": readers.streaming,
+        "trimming": readers.trimming,
+    }
+)
 
 
 @click.command(help=__doc__)
@@ -61,13 +66,21 @@ ROWS = ON_CLUSTER | {
     help="An unpacked one to measure too.",
 )
 @click.option(
+    "--recording",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A .jsonl.gz from `olmconsole record`, for the rows recording, growth and step.",
+)
+@click.option(
     "--server",
     "running_in",
     type=click.Path(exists=True, path_type=Path),
     help="The folder of a `python -m tests.apiserver` to fill and use, so that the next run need not fill it.",
 )
 def main(rows, running_in, **options):
-    chosen, met = [name for name in ROWS if name in (rows or ROWS)], []
+    possible = ROWS if options["recording"] else ROWS.keys() - ON_RECORDING.keys()
+    if not set(rows).issubset(possible):
+        raise click.UsageError("The rows recording, growth and step need --recording.")
+    chosen, met = [name for name in ROWS if name in (rows or possible)], []
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
         settings, server = SimpleNamespace(scratch=Path(folder), **options), None
         if running_in:

@@ -18,6 +18,7 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float
     output: bytes = b""
+    cpu_seconds: float = 0.0
 
 
 def environment(kubeconfig, home):
@@ -43,7 +44,7 @@ def cpu_seconds(pid):
 def run(command, kubeconfig=os.devnull):
     # The peak that wait4 gives would be at least this process's own size.
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryFile() as output:
-        began, peak = time.monotonic(), 0.0
+        began, peak, used = time.monotonic(), 0.0, sum(os.times()[2:4])
         process = subprocess.Popen(command, env=environment(kubeconfig, home), stdout=output)
         while process.poll() is None:
             peak = max(peak, megabytes(process.pid))
@@ -52,10 +53,10 @@ def run(command, kubeconfig=os.devnull):
         if process.returncode:
             raise RuntimeError(f"{command} ended with {process.returncode}")
         output.seek(0)
-        return Cost(seconds, peak, output.read(1 << 20))
+        return Cost(seconds, peak, output.read(1 << 20), sum(os.times()[2:4]) - used)
 
 
 def median_of(runs, measure):
     costs = [measure() for _ in range(runs)]
-    seconds, peaks, outputs = zip(*costs, strict=True)
+    seconds, peaks, outputs, _ = zip(*costs, strict=True)
     return Cost(statistics.median(seconds), statistics.median(peaks), outputs[0])

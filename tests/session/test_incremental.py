@@ -1,0 +1,78 @@
+"""Whatever happens, in whatever order, the incremental result is that of an evaluation from nothing."""
+
+import json
+import random
+
+import pytest
+
+from console.demo.source import DemoSource
+from console.model.events import Change, Checkpoint, Read, Restore
+from console.model.parsing import RECORD_TYPES
+from console.session.pipeline import Pipeline
+from tests.builders import HOME, ago, merged, with_uid
+from tests.checks.cases import CASES
+from tests.observed import Observed
+
+
+def evaluated_afresh(pipeline):
+    """With the same objects, history and onsets, and no index, memoized result, chain or tree."""
+    fresh, checkpoint = Pipeline(), Checkpoint({})
+    pipeline.apply(checkpoint)
+    fresh.info, fresh.synced, checkpoint.states[fresh] = pipeline.info, True, checkpoint.states[pipeline]
+    fresh.apply(Restore(checkpoint))
+    return fresh.snapshot()
+
+
+def assert_as_if_fresh(pipeline):
+    fresh = evaluated_afresh(pipeline)
+    incremental = pipeline.snapshot()
+    assert not incremental.failed_checks
+    assert incremental.findings == fresh.findings
+    assert [state.key for state in incremental.pending] == [state.key for state in fresh.pending]
+    assert (incremental.forest, incremental.limited) == (fresh.forest, fresh.limited)
+    return incremental
+
+
+def moved(documents, namespace):
+    return json.loads(json.dumps(documents).replace(HOME, namespace))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_faults_fixes_deletions_and_gaps_in_coverage(seed):
+    chance, codes = random.Random(seed), set()
+    states = [state for case in CASES.values() for state in (case.faulty, case.look_alike)]
+    seen = Observed(read=chance.sample(sorted(RECORD_TYPES), 20))
+    for step in range(200):
+        documents = moved(chance.choice(states), chance.choice((HOME, "other", "olm")))
+        match chance.choice(("apply", "apply", "one", "delete", "recreate", "terminate", "cover", "wait", "wait")):
+            case "apply":
+                seen.modify(*documents)
+            case "one":
+                seen.modify(chance.choice(documents))
+            case "delete":
+                seen.delete(
+                    *chance.choices(
+                        [seen.pipeline.store.document(key) for key in seen.pipeline.store.records] or documents, k=2
+                    )
+                )
+            case "recreate":
+                seen.add(*(with_uid(documents[0], f"{step}-{turn}") for turn in range(chance.randint(1, 3))))
+            case "terminate":
+                seen.modify(merged(chance.choice(documents), {"metadata": {"deletionTimestamp": ago(0)}}))
+            case "cover":
+                status = chance.choice((Read.COMPLETE, Read.COMPLETE, Read.FORBIDDEN))
+                seen.cover(chance.choice(documents)["kind"], status, chance.choice((None, HOME)))
+            case "wait":
+                seen.wait(chance.choice((1, 6, 45, 400)))
+        codes.update(finding.code for finding in assert_as_if_fresh(seen.pipeline).findings)
+    assert len(codes) >= 5
+
+
+def test_the_demos_loops_flaps_and_copies():
+    events, pipeline, chance, codes = [], Pipeline(), random.Random(0), set()
+    DemoSource(None, realtime=False).start(events.append)
+    for event in events:
+        pipeline.apply(event)
+        if pipeline.synced and isinstance(event, Change) and chance.random() < 60 / len(events):
+            codes.update(finding.code for finding in assert_as_if_fresh(pipeline).findings)
+    assert {"stale-owner-uid", "condition-name-flapping"} <= codes
