@@ -7,12 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
-from msgspec import structs
 from rich.text import Text
 
 from console.cli.main import INTERRUPTED
 from console.cli.options import Options
-from console.cli.same_source import pinned
 from console.cli.terminal import show
 from console.cli.wiring import loaded_session
 from console.model.clock import format_age
@@ -40,12 +38,6 @@ def repair_session(options: Options, *, dry_run: bool) -> Iterator[Session]:
 
 def carry_out(proposal: Proposal, repairs: Repairs, options: Options, *, dry_run: bool, yes: bool) -> int:
     """Returns the exit status."""
-    source = repairs.source
-    results = (
-        structs.replace(each, text=pinned(each.text, source), instead=pinned(each.instead, source))
-        for each in proposal.results
-    )
-    proposal = structs.replace(proposal, results=tuple(results))
     if dry_run:
         click.echo(printable(script(proposal)), nl=False)
         return int(proposal.refused)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, reduce
 from operator import or_
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct, field
@@ -74,6 +74,14 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
                 if fault := step.drift(cluster):
                     return fault
         return first_unmet(cluster, self.premises)
+
+
+class Progress(NamedTuple):
+    """How far a run got, for its undo."""
+
+    plan: Plan
+    done: list[Step]  # Those that may have written, in order.
+    finished: bool
 
 
 def sentences(losses: Iterable[Irreversible]) -> list[str]:

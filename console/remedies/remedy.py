@@ -7,7 +7,7 @@ from msgspec import Struct
 from console.graph.snapshot import Snapshot
 from console.model.commands import Command
 from console.model.findings import Finding
-from console.remedies.plan import Plan
+from console.remedies.plan import Plan, Progress
 from console.remedies.reads import Reads
 
 
@@ -54,7 +54,7 @@ class Remedy(Struct, frozen=True, kw_only=True):
     rights: tuple[str, ...]
     plan: Planner
     last_resort: bool = False  # Never taken in place of a gentler remedy that was refused.
-    undo: Callable[[Plan, Reads], Plan] | None = None  # Where reversing each step would not do.
+    undo: Callable[[Progress, Reads], Plan] | None = None  # Where a step's own inverse would not do.
 
 
 def remedy(name: str, *, title: str, changes: str, rights: tuple[str, ...]) -> Callable[[Planner], Remedy]:

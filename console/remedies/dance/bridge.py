@@ -51,6 +51,11 @@ def _clone_name(original: Json) -> str:
     return f"olmconsole-bridge-{digest[:12]}"
 
 
+def originals_of(bridge: Sequence[Json], candidates: Sequence[Json]) -> list[Json]:
+    cloned = {key_of(clone).name for clone in bridge}
+    return [candidate for candidate in candidates if _clone_name(candidate) in cloned]
+
+
 def is_clone(document: Json) -> bool:
     return LABEL in Fields(document).at("metadata").mapping("labels")
 

@@ -2,27 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec import structs
-
 from console.graph.snapshot import Snapshot
 from console.model import kinds
 from console.model.fields import Json
 from console.model.kinds import Key
-from console.model.rbac import Rule
 from console.model.record import Record, Ref
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import count, listing
-from console.reconcile.access import ungranted
 from console.remedies.conditions import Condition, Equals, Exists, Gone, OwnersLive, RolledOut
 from console.remedies.dance import bridge
 from console.remedies.dance.dependents import deleted_with, orphaned_by, unbridged
-from console.remedies.dance.pinning import INSTALL_TIMEOUT, adoption, pinned, success_of, unpinning
+from console.remedies.dance.pinning import INSTALL_TIMEOUT, adoption, pinned, restart_if_parent, success_of, unpinning
 from console.remedies.dance.preflight import Assessment, assess, keys_of, with_its_cause
 from console.remedies.dance.scope import Member, NeverInstalled, members_of
 from console.remedies.dance.undo import undo_dance
 from console.remedies.documents import owners_of, ref_of
 from console.remedies.parts.lookups import involved, offered_channel
-from console.remedies.parts.restarts import restart_operator
 from console.remedies.plan import Plan
 from console.remedies.reads import Reads
 from console.remedies.remedy import Case, Refused, Remedy
@@ -74,7 +69,7 @@ def plan_dance(key: Key, snapshot: Snapshot, read: Reads) -> Plan:
         warnings=(*assessment.warnings, *_upgrade_notices(members, read)),
         questions=tuple(assessment.questions),
         keep=(*lost, *_documents([*backed_up, *(plan for plan in plans if _is_ours(plan, members))], read)),
-        fixes=tuple(assessment.cures),
+        fixes=tuple(assessment.fixes),
         healthy=tuple(sorted(keys_of(members))),
     )
 
@@ -107,10 +102,10 @@ def _delete(members: list[Member], plans: list[InstallPlan], read: Reads) -> Ite
         if member.child:
             why = "Its parent re-creates it unpinned, and OLM would install the newest version."
             yield Subscribe(pinned(read.document_of(member.subscription), member.pin), theirs_only=True, why=why)
-        elif member.recreators:
+        elif member.managers or member.dependency:
             why = "While the CSV is there OLM installs nothing, so this is the safe moment to take its manager's."
-            patience = 0 if member.recreators == ("OLM itself",) else _RECREATION
-            yield Subscribe(pinned(read.document_of(member.subscription), member.pin), patience, why=why)
+            timeout = _RECREATION if member.managers else 0
+            yield Subscribe(pinned(read.document_of(member.subscription), member.pin), timeout, why=why)
     for plan in plans:
         if _is_ours(plan, members) and plan.phase != "Complete" and not _is_shared(plan, members, read):
             why = "An old plan that never finished could still be approved, or create its CSV again."
@@ -138,36 +133,19 @@ def _is_shared(plan: InstallPlan, members: list[Member], read: Reads) -> bool:
 
 
 def _subscribe(members: list[Member], plans: list[InstallPlan], read: Reads) -> Iterator[Step]:
+    family = [member.subscription for member in members]
     for member in members:
         yield Subscribe(
             pinned(read.document_of(member.subscription), member.pin),
             why="The same spec, held at the same version until the dance ends.",
         )
-        if member.csv and _is_parent(member, members):
-            why = "It may have kept its Subscription's old UID, and would create children that are collected at once."
-            # It may not get ready before its CSV is back.
-            yield from (
-                structs.replace(restart, wait_ready=False) for restart in restart_operator(read, member.csv, why)
-            )
+        yield from restart_if_parent(member.subscription, member.csv, family, read)
     yield Approve(
         members[0].subscription.namespace,
         {member.subscription.name: member.pin for member in members},
         tuple(plan.uid for plan in plans),
         why="Only a plan that installs what was there, and nothing else, is approved.",
     )
-
-
-def _is_parent(member: Member, members: list[Member]) -> bool:
-    """A looping parent's children are mostly absent, so its permission to create them counts too."""
-    key, csv = member.subscription.key, member.csv
-    if any(owner.key == key for member in members for owner in member.subscription.meta.owners):
-        return True
-    rules = (
-        (rule for permission in (*csv.permissions, *csv.cluster_permissions) for rule in permission.rules)
-        if csv
-        else ()
-    )
-    return not ungranted([Rule(("create",), (kinds.OLM_GROUP,), ("subscriptions",))], list(rules))
 
 
 def _await_csvs(members: list[Member], read: Reads) -> Iterator[Step]:

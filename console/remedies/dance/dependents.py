@@ -2,7 +2,9 @@
 
 from console.model import kinds, names
 from console.model.csv import Csv
+from console.model.fields import Json
 from console.model.kinds import Key
+from console.model.parsing import parse_record
 from console.model.rbac import ClusterRole, ClusterRoleBinding, Role, RoleBinding, ServiceAccount
 from console.model.record import Record
 from console.model.serving import ApiService, MutatingWebhooks, Service, ValidatingWebhooks
@@ -48,3 +50,11 @@ def orphaned_by(csv: Csv, read: Reads) -> list[Record]:
 
 def _is_owned(record: Record, by: Key) -> bool:
     return any(owner.key == by for owner in record.meta.owners)
+
+
+def is_dependent(document: Json, csv: Csv) -> bool:
+    """By OLM's labels, or by a reference to the CSV, its copy or its OperatorCondition, which share its name."""
+    record = parse_record(document)
+    if record is None:
+        return False
+    return record.labelled_csv == csv.key or any(owner.key.name == csv.name for owner in record.meta.owners)

@@ -7,6 +7,7 @@ from console.analysis.pods import first_trouble
 from console.graph.snapshot import Snapshot
 from console.model import names
 from console.model.catalogs import CatalogSource
+from console.model.commands import olmconsole
 from console.model.findings import Finding, Severity
 from console.model.kinds import Key
 from console.model.operators import OperatorGroup
@@ -32,7 +33,7 @@ class Assessment:
     warnings: list[str] = field(default_factory=list)
     questions: list[str] = field(default_factory=list)
     catalogs_ready: list[Condition] = field(default_factory=list)
-    cures: list[str] = field(default_factory=list)
+    fixes: list[str] = field(default_factory=list)
 
 
 def assess(members: list[Member], snapshot: Snapshot, read: Reads) -> Assessment:
@@ -60,13 +61,14 @@ def keys_of(members: list[Member]) -> set[Key]:
 
 
 def _catalogs(members: list[Member], read: Reads, result: Assessment) -> None:
-    first, restart = members[0].subscription, "Fix that first: olmconsole fix catalog-unreachable"
+    first, restart = members[0].subscription, olmconsole("fix", "catalog-unreachable")
     for namespace in sorted({first.namespace, *global_namespaces(first)}):
         for catalog in read.all_if_readable(CatalogSource, namespace) or ():
             if trouble := connection_trouble(catalog):
                 raise Refused(
                     f"{catalog.key} {trouble} ({catalog.state or catalog.reason}), and while one catalog is down "
                     f"OLM installs nothing in {first.namespace}.",
+                    "Fix that first:",
                     restart,
                 )
     for key in dict.fromkeys(member.subscription.catalog for member in members):
@@ -77,7 +79,7 @@ def _catalogs(members: list[Member], read: Reads, result: Assessment) -> None:
         if own is None or not own.has_status:
             result.questions.append(f"Whether {key} is ready cannot be read. Is it?")
         elif own.state != "READY":
-            raise Refused(f"{key} is {own.state or 'not connected'}, not READY.", restart)
+            raise Refused(f"{key} is {own.state or 'not connected'}, not READY.", "Fix that first:", restart)
         else:
             result.checked.append(f"{key} is READY.")
             path = ("status", "connectionState", "lastObservedState")
@@ -93,7 +95,8 @@ def _group(members: list[Member], read: Reads, result: Assessment) -> None:
     if len(groups) != 1:
         raise Refused(
             f"{namespace} has {count(len(groups), 'OperatorGroup')}, and OLM installs only where there is one.",
-            f"Fix that first: olmconsole fix operatorgroup-{'multiple' if groups else 'missing'}",
+            "Fix that first:",
+            olmconsole("fix", "operatorgroup-multiple" if groups else "operatorgroup-missing"),
         )
     targets = groups[0].resolved
     for csv in filter(None, (member.csv for member in members)):
@@ -116,7 +119,7 @@ def _pods(member: Member, read: Reads) -> None:
 
 def with_its_cause(refusal: Refused, subscription: Key, snapshot: Snapshot) -> Refused:
     root = next(iter(_root_causes({subscription}, snapshot)), None)
-    return Refused(f"{refusal.cause} The cause is {root.code}: {root.message}", _instead(root)) if root else refusal
+    return _caused_by(f"{refusal.cause} The cause is", root) if root else refusal
 
 
 def _root_causes(ours: set[Key], snapshot: Snapshot) -> list[Finding]:
@@ -135,7 +138,7 @@ def _looping_children(members: list[Member], snapshot: Snapshot) -> None:
         if finding.active and finding.code == "recreate-loop" and any(ref.key in parents for ref in finding.related):
             root = snapshot.finding(finding.caused_by) or finding
             cause = f"Its child {finding.object.key.name} is in a loop, and a dance cannot pin what keeps vanishing."
-            raise Refused(f"{cause} The cause is {root.code}: {root.message}", _instead(root))
+            raise _caused_by(f"{cause} The cause is", root)
 
 
 def _findings(members: list[Member], snapshot: Snapshot, result: Assessment) -> None:
@@ -145,19 +148,22 @@ def _findings(members: list[Member], snapshot: Snapshot, result: Assessment) -> 
             result.questions.append(f"The cause is not known, so a dance may not help. {root.message} Try it?")
         elif root.object.key in ours and ("dance" in root.remedies or root.code in _ALSO_FIXED):
             result.checked.append(f"A dance fixes {root.code} on {root.object.key}.")
-            result.cures.append(root.id)
+            result.fixes.append(root.id)
             if root.remedies and root.remedies[0] != "dance":
-                result.warnings.append(f"{root.remedies[0]} is gentler: olmconsole fix {root.id}")
+                result.warnings.append(f"{root.remedies[0]} is gentler, and is what a fix of {root.id} tries first.")
         else:
-            raise Refused(f"A dance cannot fix the cause, {root.code}: {root.message}", _instead(root))
-    if not result.cures and not result.questions:
+            raise _caused_by("A dance cannot fix the cause,", root)
+    if not result.fixes and not result.questions:
         result.warnings.append("No fault that a dance fixes was found on this operator.")
 
 
-def _instead(root: Finding) -> str:
+def _caused_by(lead: str, root: Finding) -> Refused:
+    cause = f"{lead} {root.code}: {root.message}"
     if root.remedies:
-        return f"Fix that instead: olmconsole fix {root.id}"
-    return root.advice or f"See: olmconsole explain {root.code}"
+        return Refused(cause, "Fix that instead:", olmconsole("fix", root.id))
+    return Refused(
+        cause, root.advice or "See:", *(root.commands if root.advice else [olmconsole("explain", root.code)])
+    )
 
 
 def _neighbours(members: list[Member], read: Reads) -> None:
@@ -201,9 +207,9 @@ def _offer(member: Member, read: Reads, result: Assessment) -> None:
 
 def _side_effects(member: Member, result: Assessment) -> None:
     name = member.subscription.name
-    if member.recreators:
+    if member.managers:
         result.warnings.append(
-            f"Subscription {name} may be re-created by {listing(member.recreators)}. The dance then pins that one; "
+            f"Subscription {name} may be re-created by {listing(member.managers)}. The dance then pins that one; "
             "if the pin is put back, the operator may be upgraded. It is safest to pause that first."
         )
     if len(member.csvs) > 1:

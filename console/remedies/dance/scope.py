@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 from console.analysis.packages import is_of_package
 from console.model import kinds, names
+from console.model.commands import olmconsole
 from console.model.csv import Csv
 from console.model.fields import Fields
 from console.model.kinds import Key
 from console.model.subscription import Subscription
 from console.model.workloads import Deployment
+from console.remedies.dance.pinning import pinned
+from console.remedies.documents import with_metadata
 from console.remedies.parts.lookups import existing
 from console.remedies.reads import Reads
 from console.remedies.recreators import recreators
@@ -24,7 +27,8 @@ class Member(NamedTuple):
     csvs: tuple[Csv, ...]  # Two in an upgrade, none if the CSV is gone. The pinned one is last.
     pin: str  # The CSV to reinstall.
     child: bool
-    recreators: tuple[str, ...]
+    managers: tuple[str, ...]  # Who would re-create the Subscription, besides its parent and OLM.
+    dependency: bool  # OLM subscribes by itself to what an installed operator requires.
 
     @property
     def csv(self) -> Csv | None:
@@ -70,19 +74,23 @@ def _member(subscription: Subscription, neighbours: list[Subscription], read: Re
         if shared and other.key != subscription.key:
             raise Refused(
                 f"Subscriptions {subscription.name} and {other.name} are both to {subscription.package}.",
-                "Delete one first: olmconsole fix subscription-duplicate",
+                "Delete one first:",
+                olmconsole("fix", "subscription-duplicate"),
             )
     pin = _running(csvs, read) or subscription.installed_csv or subscription.current_csv
     if not pin:
         raise NeverInstalled(
             f"{subscription.key} has never installed anything, so there is nothing to reinstall.",
-            "Run `olmconsole check` to see what stops it.",
+            "See what stops it:",
+            olmconsole("check", "-n", subscription.namespace),
         )
-    others = [who for who in recreators(read.document_of(subscription)) if not (child and who.startswith("its owner"))]
-    if any(_depends_on(csv, subscription, csvs, read) for csv in present if csv not in csvs):
-        others.append("OLM itself")
-    ordered = tuple(sorted(csvs, key=lambda csv: csv.name == pin))
-    return Member(subscription, ordered, pin, child, tuple(dict.fromkeys(others)))
+    document = read.document_of(subscription)
+    if child:
+        document = with_metadata(document, ownerReferences=None)
+    annotations = Fields(pinned(document, pin)).at("metadata").mapping("annotations")
+    managers = tuple(recreators(with_metadata(document, annotations=annotations)))
+    dependency = any(_depends_on(csv, subscription, csvs, read) for csv in present if csv not in csvs)
+    return Member(subscription, tuple(sorted(csvs, key=lambda csv: csv.name == pin)), pin, child, managers, dependency)
 
 
 def _running(csvs: list[Csv], read: Reads) -> str:
@@ -98,7 +106,6 @@ def _running(csvs: list[Csv], read: Reads) -> str:
 
 
 def _depends_on(csv: Csv, subscription: Subscription, providers: list[Csv], read: Reads) -> bool:
-    """OLM subscribes by itself to what an installed operator requires."""
     properties = Fields(read.document_of(csv)).at("metadata", "annotations").text(names.PROPERTIES)
     by_api = any(set(csv.required_crds) & set(provider.owned_crds) for provider in providers)
     return by_api or f'"packageName":"{subscription.package}"' in properties.replace(" ", "")

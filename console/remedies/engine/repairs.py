@@ -22,7 +22,7 @@ from console.remedies.engine.run import Run, holder_of
 from console.remedies.engine.undo import inverse_plan
 from console.remedies.engine.updates import Ending
 from console.remedies.engine.verification import HOLD, checks_behind
-from console.remedies.plan import NOWHERE, Plan
+from console.remedies.plan import NOWHERE, Plan, Progress
 from console.remedies.reads import Reads
 from console.remedies.registry import all_remedies
 from console.remedies.remedy import Case, Refused
@@ -94,11 +94,8 @@ class Repairs:
         def undo(read: Reads) -> Plan:
             if journal.attempt.ended and journal.attempt.ended.ending is Ending.UNDONE:
                 made = Plan(summary="It is undone already.", steps=())
-            elif own and forward.started and forward.remaining():
-                made = own(plan, read)
             elif own and forward.started:
-                summary = "It took its last step and left nothing of its own behind, so there is nothing to reverse."
-                made = Plan(summary=summary, steps=(), irreversible=plan.irreversible)
+                made = own(Progress(plan, [step for _, step in forward.written()], not forward.remaining()), read)
             else:
                 made = inverse_plan(journal, self._same_cluster(journal))
             return structs.replace(made, undoing=True)
