@@ -10,6 +10,10 @@ OWNER_KIND = "olm.owner.kind"
 OWNER_NAMESPACE = "olm.owner.namespace"
 CATALOG_POD = "olm.catalogSource"
 RUN = "olmconsole/run"  # On what a repair created: the id of its run.
+BRIDGE = "olmconsole/bridge"  # On what a dance creates for its duration: the operator's namespace.
+INTENT = "olmconsole/intent"
+HEARTBEAT = "olmconsole/heartbeat"
+HOST = "olmconsole/host"
 UNPACK_JOB = "operatorframework.io/bundle-unpack-ref"
 
 OPERATOR_NAMESPACE = "olm.operatorNamespace"

@@ -10,6 +10,7 @@ from console.model import kinds
 from console.model.fields import Fields, Json
 from console.model.kinds import Key
 from console.model.record import Meta, Record
+from console.model.reinstall import Marker
 
 _RULE_FIELDS = ("verbs", "apiGroups", "resources", "resourceNames", "nonResourceURLs")
 
@@ -40,10 +41,11 @@ def parse_rules(parent: Fields) -> tuple[Rule, ...]:
 class Role(Record, frozen=True):
     KIND = kinds.ROLE
     rules: tuple[Rule, ...]
+    marker: Marker | None = None
 
     @classmethod
     def parse(cls, meta: Meta, document: Fields) -> Self:
-        return cls(meta, parse_rules(document))
+        return cls(meta, parse_rules(document), Marker.parse(document.at("metadata", "annotations")))
 
 
 class ClusterRole(Role, frozen=True):

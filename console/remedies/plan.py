@@ -37,6 +37,7 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     verify_timeout: float = field(default=120, name="patience")  # For the finding to clear after the last step.
     # The ids of the findings that must go, and stay gone. The engine adds the one that the remedy was asked about.
     fixes: tuple[str, ...] = field(default=(), name="cures")
+    marker: Key | None = None  # The Role that tells other machines of the run, and gets its heartbeat.
     concerning: Key | None = None  # They count only while they involve this object.
 
     # The engine fills these in.

@@ -48,7 +48,7 @@ class Pacer:
         self.clock = clock
         self._on_update = on_update
         self.step = self.done = self.total = 0
-        self.keep_alive: Callable[[], None] = lambda: None
+        self.keep_alive: list[Callable[[], None]] = []
 
     def say(self, state: State, text: str, waited: float = 0, timeout: float = 0) -> None:
         self._on_update(Update(self.step, state, text, waited, timeout, self.done, self.total))
@@ -65,7 +65,8 @@ class Pacer:
     def check(self) -> None:
         if self._controls.aborted:
             raise Stop("The run was aborted.")
-        self.keep_alive()
+        for renew in self.keep_alive:
+            renew()
 
     def wait(
         self,

@@ -10,6 +10,7 @@ from console.remedies.engine import preflight
 from console.remedies.engine.archive import Archive, JournalWriter
 from console.remedies.engine.backup import backup_text
 from console.remedies.engine.executor import Executor
+from console.remedies.engine.heartbeat import Heartbeat
 from console.remedies.engine.identity import identify
 from console.remedies.engine.journal import VERSION, Ended, Journal, Opened, Planned
 from console.remedies.engine.lease import Lease
@@ -71,11 +72,14 @@ class Run(Controls):
         plan, namespace = self._plan, self._plan.subject.namespace
         pacer.say("running", "Saving the backup and taking the Lease")
         writer = self._open_journal(holding)
+        heartbeat = Heartbeat(self._cluster, self._clock, plan.marker)
         if preflight.may_lease(self._cluster, namespace):
             lease = Lease(self._cluster, self._clock, namespace, holder_of(writer.journal))
             holding.callback(lease.release)
             lease.take()
-            pacer.keep_alive = lease.keep
+            pacer.keep_alive.append(lease.keep)
+        pacer.keep_alive.append(heartbeat.keep)
+        holding.callback(heartbeat.stop)
         pacer.say("done", f"The backup is {writer.journal.backup}")
         Executor(self._cluster, self._clock, writer, pacer).apply_remaining()
         pacer.step, pacer.done, pacer.total = len(plan.steps) + 1, 0, 0
