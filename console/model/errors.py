@@ -21,3 +21,7 @@ class ApiError(CannotProceed):
 
 class ReadOnly(CannotProceed):
     """A write was stopped before it was sent."""
+
+
+class Unreadable(CannotProceed):
+    """What a plan depends on is forbidden or was not collected, so it may or may not exist."""

@@ -1,8 +1,5 @@
-from contextlib import suppress
-
 from console.model import kinds
 from console.model.csv import Csv
-from console.model.errors import ApiError
 from console.model.names import component_labels
 from console.model.text import count
 from console.remedies.parts.lookups import LOOK_AGAIN, involved
@@ -44,6 +41,5 @@ def _copies(case: Case) -> list[Csv]:
     keys = involved(case.finding, kinds.CSV)
     if len(keys) > _FEW and (sample := case.read.get(Csv, keys[-1])):
         for label in component_labels(sample.meta.labels):
-            with suppress(ApiError):  # Someone who may not list everywhere may still read each.
-                case.read.copies(label)
+            case.read.prefetch(kinds.CSV, label)
     return [csv for key in keys if (csv := case.read.get(Csv, key)) and csv.is_copy]

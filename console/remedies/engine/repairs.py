@@ -8,7 +8,7 @@ from msgspec import structs
 
 from console.model.cluster import Cluster
 from console.model.commands import olmconsole
-from console.model.errors import ApiError, CannotProceed
+from console.model.errors import ApiError, CannotProceed, Unreadable
 from console.model.events import SourceInfo
 from console.model.findings import Finding
 from console.model.kinds import Key
@@ -141,12 +141,14 @@ class Repairs:
                 raise Refused(stale, "Try again once the connection is back.")
             if journal:
                 self._same_cluster(journal)
-            plan = make(Reads(self._session))
+            plan = make(Reads(self._session).as_collected)
             plan = structs.replace(plan, remedy=remedy, subject=subject if plan.subject == NOWHERE else plan.subject)
             plan = plan if journal else structs.replace(plan, checks=checks_behind(plan, self._session.snapshot()))
             results = (*preflight.own_results(plan, resuming=resuming), *self._cluster_results(plan, journal, resuming))
         except Refused as refusal:
             return self._refusal(f"{remedy} {subject}", refusal)
+        except Unreadable as error:
+            return self._refusal(f"{remedy} {subject}", Refused(error.message, error.hint))
         except ApiError as error:
             if error.status != 403:
                 raise

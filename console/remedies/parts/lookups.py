@@ -7,8 +7,6 @@ from console.model.catalogs import Channel, PackageManifest
 from console.model.csv import Csv
 from console.model.findings import Finding
 from console.model.kinds import Key
-from console.model.operators import OperatorGroup
-from console.model.platform import Namespace
 from console.model.record import Record
 from console.model.subscription import InstallPlan, Subscription
 from console.remedies.reads import Reads
@@ -26,7 +24,7 @@ def involved(finding: Finding, kind: str) -> list[Key]:
 
 def existing(read: Reads, type: type[R], key: Key) -> R:
     record = read.get(type, key)
-    if record is None and not read.live:
+    if record is None and not read.absent(key):
         raise Refused(f"{key} is not in this input.", "Collect it too, or run this against the cluster.")
     if record is None or record.deleting:
         raise Refused(f"{key} is {'being deleted' if record else 'gone'}.", LOOK_AGAIN)
@@ -56,7 +54,7 @@ def csvs_of(read: Reads, subscription: Subscription) -> list[Csv]:
 
 
 def fresh_reach(read: Reads, csv: Csv) -> Reach:
-    reach = reach_of(read.view(csv.namespace, OperatorGroup, Namespace), csv)
+    reach = reach_of(read.partial, csv)
     if reach is None:
         raise Refused(f"{csv.namespace} does not have exactly one OperatorGroup.", "Cure that first.")
     return reach

@@ -1,0 +1,179 @@
+"""The View that plans are made from: consistent reads of a cluster or, for a file, what the file holds."""
+
+from collections.abc import Callable, Iterator, Mapping
+from copy import copy
+from typing import NamedTuple, Self, cast
+
+from console.model import kinds, names
+from console.model.errors import ApiError, Unreadable
+from console.model.events import Read
+from console.model.fields import Json
+from console.model.kinds import Key
+from console.model.parsing import RECORD_TYPES, parse_record
+from console.model.record import Record
+from console.session.session import Session
+from console.state.indexes import COPY, Index, indexed_kind
+from console.state.store import Store
+from console.state.view import Arguments, R, T, V, View
+
+
+class _Response(NamedTuple):
+    documents: list[Json]
+    status: Read = Read.COMPLETE
+    detail: str = ""
+
+
+class FreshView(View):
+    """None and an empty list prove absence: what is forbidden or was not collected raises Unreadable.
+
+    Any other failure, such as a 429 or a 503, raises ApiError, and no caller can choose to tolerate that.
+    Each object is read once, so that a record and its document agree. There is no history.
+    """
+
+    def __init__(self, session: Session) -> None:
+        with session.reading() as view:
+            super().__init__(Store(now=view.now))
+        self._session = session
+        self._cluster = session.source.cluster
+        self.live = self._cluster is not None
+        self._tolerated: tuple[Read, ...] = ()
+        self._objects: dict[Key, _Response] = {}
+        self._lists: dict[tuple[str, str | None, str], tuple[list[Record], _Response]] = {}
+
+    @property
+    def as_collected(self) -> Self:
+        """The same reads, where a file's gaps give nothing. On a cluster it is as strict as ever."""
+        return self._tolerating(Read.NOT_COLLECTED)
+
+    @property
+    def partial(self) -> Self:
+        """The same reads, as a check has them: only `whole` and `absent` tell unreadable from missing."""
+        return self._tolerating(Read.NOT_COLLECTED, Read.FORBIDDEN)
+
+    def document(self, key: Key) -> Json | None:
+        response = self._get(key)
+        self._require(response, str(key))
+        return next(iter(response.documents), None)
+
+    def document_of(self, record: Record) -> Json:
+        """Of a record that came from here."""
+        return self._objects[record.key].documents[0]
+
+    def find(self, key: Key) -> Record | None:
+        return parse_record(self.document(key))
+
+    def absent(self, key: Key) -> bool:
+        return self._get(key) == _Response([])
+
+    def all(self, type: type[R], namespace: str | None = None, **labels: str) -> list[R]:
+        """In order of key, with these labels. For CSVs, the originals alone."""
+        records = self._listed(type.KIND, namespace, _selector(type.KIND, labels))
+        originals = (record for record in records if indexed_kind(record) != COPY)
+        return [found for found in originals if isinstance(found, type) and labels.items() <= found.meta.labels.items()]
+
+    def all_if_readable(self, type: type[R], namespace: str | None = None, **labels: str) -> list[R] | None:
+        """None if the kind is forbidden, or not wholly in the file."""
+        _, response = self._list(type.KIND, namespace, _selector(type.KIND, labels))
+        return self.all(type, namespace, **labels) if response.status is Read.COMPLETE else None
+
+    def owned_by(self, type: type[R], owner: Key) -> list[R]:
+        records = self.all(type, owner.namespace or None)
+        return [record for record in records if any(found.known and found.key == owner for found in record.meta.owners)]
+
+    def lookup(self, index: Index[R, V], value: V, namespace: str = "") -> list[R]:
+        found = (record for record in self._indexed(index, namespace or None) if value in index.values_of(record))
+        return sorted(found, key=index.order)
+
+    def values(self, index: Index[R, V]) -> frozenset[V]:
+        return frozenset(value for record in self._indexed(index, None) for value in index.values_of(record))
+
+    def compute(self, function: Callable[[View, *Arguments], T], *arguments: *Arguments) -> T:
+        return function(self, *arguments)
+
+    def prefetch(self, kind: str, selector: str) -> None:
+        """One list in place of many gets. Someone who may not list everywhere may still get each."""
+        self._list(kind, None, selector)
+
+    def status(self, kind: str, namespace: str | None = None) -> Read:
+        return self._list(kind, namespace, _selector(kind, {}))[1].status
+
+    def whole(self, kind: str, namespace: str | None = None) -> bool:
+        return self.status(kind, namespace) is Read.COMPLETE
+
+    def _indexed(self, index: Index[R, V], namespace: str | None) -> Iterator[R]:
+        for kind in index.kinds:
+            query = (kinds.CSV, namespace, "") if kind == COPY else (kind, namespace, _selector(kind, {}))
+            yield from (cast(R, record) for record in self._listed(*query) if indexed_kind(record) == kind)
+
+    def _listed(self, kind: str, namespace: str | None, selector: str) -> list[Record]:
+        records, response = self._list(kind, namespace, selector)
+        self._require(response, f"The {kinds.KINDS[kind].plural} in {namespace or 'all namespaces'}")
+        return records
+
+    def _tolerating(self, *statuses: Read) -> Self:
+        view = copy(self)
+        view._tolerated = statuses
+        return view
+
+    def _require(self, response: _Response, what: str) -> None:
+        if response.status in (Read.COMPLETE, *self._tolerated):
+            return
+        if self.live:
+            raise Unreadable(
+                f"You may not read what the plan depends on: {response.detail}", "Ask for that permission."
+            )
+        raise Unreadable(f"{what}: not in this input.", "Collect that too, or run this against the cluster.")
+
+    def _get(self, key: Key) -> _Response:
+        if key not in self._objects:
+            if cluster := self._cluster:
+                self._objects[key] = _request(key.kind, lambda: [found] if (found := cluster.get(key)) else [])
+            elif document := self._session.stored(key):
+                self._objects[key] = _Response([document])
+            else:
+                self._objects[key] = _Response([], self._collected(key.kind, key.namespace))
+        return self._objects[key]
+
+    def _list(self, kind: str, namespace: str | None, selector: str) -> tuple[list[Record], _Response]:
+        if (query := (kind, namespace, selector)) not in self._lists:
+            cluster = self._cluster
+            response = _request(kind, lambda: cluster.list(*query)) if cluster else self._stored(kind, namespace)
+            records = filter(None, map(self._as_first_read, response.documents))
+            self._lists[query] = sorted(records, key=lambda record: record.key), response
+        return self._lists[query]
+
+    def _as_first_read(self, document: Json) -> Record | None:
+        record = parse_record(document)
+        if record and (first := self._objects.get(record.key)) and first.documents:
+            return parse_record(first.documents[0])
+        if record:
+            self._objects[record.key] = _Response([document])
+        return record
+
+    def _stored(self, kind: str, namespace: str | None) -> _Response:
+        with self._session.reading() as view:
+            keys = [record.key for record in view.all(RECORD_TYPES[kind], namespace)]
+            if kind == kinds.CSV and namespace is None:
+                keys += (csv.key for copies in view.copies().values() for csv in copies.values())
+        return _Response(list(filter(None, map(self._session.stored, keys))), self._collected(kind, namespace))
+
+    def _collected(self, kind: str, namespace: str | None) -> Read:
+        with self._session.reading() as view:
+            return Read.COMPLETE if view.whole(kind, namespace) else Read.NOT_COLLECTED
+
+
+def _selector(kind: str, labels: Mapping[str, str]) -> str:
+    terms = [f"{label}={value}" for label, value in labels.items()]
+    return ",".join([*terms, f"!{names.COPIED_FROM}"] if kind == kinds.CSV else terms)
+
+
+def _request(kind: str, send: Callable[[], list[Json]]) -> _Response:
+    try:
+        return _Response(send())
+    except ApiError as error:
+        # The packages API is often down or not installed just when a repair is needed. Its callers ask the user.
+        if error.status == 403 or (kind == kinds.PACKAGE_MANIFEST and error.status in (404, 503)):
+            return _Response([], Read.FORBIDDEN, error.message)
+        if error.status == 404:
+            return _Response([])
+        raise
