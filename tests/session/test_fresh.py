@@ -16,7 +16,7 @@ from console.session.fresh import FreshView
 from console.session.session import Session
 from console.sources.files.source import FileSource
 from tests import builders as b
-from tests.files import as_yaml, saved
+from tests.files import as_yaml, listed, saved
 from tests.remedies.fixture import in_memory
 
 HOME = "team-a"
@@ -66,7 +66,7 @@ def test_a_forbidden_list_is_not_an_empty_one(session, monkeypatch):
 
 
 def test_what_a_file_lacks_is_not_absent(tmp_path):
-    dump = saved(tmp_path / "dump.yaml", as_yaml(b.subscription()))
+    dump = saved(tmp_path / "dump.yaml", as_yaml(listed(b.subscription())))
     with closing(Session(FileSource([str(dump)]))) as session:
         session.load()
         view, csv = FreshView(session), Key(kinds.CSV, b.HOME, "etcd.v1")
@@ -81,10 +81,10 @@ def test_what_a_file_lacks_is_not_absent(tmp_path):
 
 @pytest.mark.parametrize("status", [429, 500, 503])
 def test_a_dance_is_not_planned_if_any_one_of_its_lists_fails(session, monkeypatch, status):
-    listed = fail_lists(monkeypatch, session, status, lambda kind: False)
+    asked = fail_lists(monkeypatch, session, status, lambda kind: False)
     assert Repairs(session).propose_dance(SUBSCRIPTION).runnable
-    assert {kinds.CATALOG_SOURCE, kinds.OPERATOR_GROUP, kinds.SERVICE_ACCOUNT} <= set(listed)
-    for kind in set(listed):
+    assert {kinds.CATALOG_SOURCE, kinds.OPERATOR_GROUP, kinds.SERVICE_ACCOUNT} <= set(asked)
+    for kind in set(asked):
         fail_lists(monkeypatch, session, status, kind.__eq__)
         if (kind, status) == (kinds.PACKAGE_MANIFEST, 503):  # The packages API is down: the user is asked.
             proposal = Repairs(session).propose_dance(SUBSCRIPTION)
