@@ -39,27 +39,32 @@ def check(
     With --all-contexts, or several --context, this checks a fleet.
     """
     from console.cli.terminal import show, warn
-    from console.cli.wiring import look
+    from console.cli.wiring import examine, loaded_session
+    from console.model.errors import CannotProceed
     from console.model.findings import Severity
-    from console.reports.results import ClusterResult, Report, without_credentials
+    from console.reports.results import Report, without_credentials
 
     if options.is_fleet:
         from console.cli.fleet import check_fleet
 
         results = check_fleet(options, watch_for=watch_for, parallel=parallel, timeout=cluster_timeout)
-        for name, snapshot, error in results:
-            for notice in snapshot.notices if snapshot else (error,) * (output != "text"):
-                warn(f"{name}: {notice}")
     else:
-        snapshot = look(options, watch_for)
-        results = [ClusterResult(snapshot.source.name, snapshot)]
+        with loaded_session(options) as session:
+            results = [examine(session, watch_for)]
+    for name, snapshot, error in results:
+        for notice in snapshot.notices if snapshot else ():
+            warn(f"{name}: {notice}" if options.is_fleet else notice)
+        if error and options.is_fleet and output != "text":
+            warn(f"{name}: {error}")
     results = [
-        ClusterResult(name, snapshot and without_credentials(snapshot, show_env=show_env), error)
-        for name, snapshot, error in results
+        result._replace(snapshot=result.snapshot and without_credentials(result.snapshot, show_env=show_env))
+        for result in results
     ]
     threshold = None if fail_on == "never" else Severity(fail_on)
     show(import_module(f"console.reports.{output}_report").render(Report(results, options.is_fleet, threshold)))
+    if results[0].error and not options.is_fleet:
+        raise CannotProceed(results[0].error)
     if threshold and any(result.snapshot and result.snapshot.fails(threshold) for result in results):
         raise SystemExit(1)
-    if not all(result.snapshot for result in results):
+    if any(result.error for result in results):
         raise SystemExit(2)

@@ -9,6 +9,7 @@ import click
 
 from console.analysis.timeouts import RACE
 from console.checks.registry import all_checks
+from console.cli.completeness import why_incomplete
 from console.cli.options import Options
 from console.cli.repairing import carry_out
 from console.graph.snapshot import Snapshot
@@ -119,6 +120,8 @@ class Fixing:
 
     def _nothing_found(self, snapshot: Snapshot) -> int:
         name = self._wanted.name
+        if error := why_incomplete(self._session, snapshot, watched=False):
+            raise CannotProceed(error)
         if early := next((each for each in snapshot.pending if self._wanted.names(each.code, each.key)), None):
             wait = format_age(early.due - snapshot.time + 1)
             click.echo(

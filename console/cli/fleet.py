@@ -1,5 +1,6 @@
 """Checks several clusters side by side. One that is dead or slow costs the others nothing but its turn."""
 
+import logging
 import queue
 import threading
 from collections.abc import Callable, Sequence
@@ -9,13 +10,12 @@ from dataclasses import replace
 import click
 
 from console.cli.options import Options
-from console.cli.wiring import new_session, settled, silences
-from console.graph.snapshot import Snapshot
+from console.cli.wiring import examine, new_session, silences
 from console.model.errors import CannotProceed
 from console.reports.results import ClusterResult
 
 # It is given a context, and a stack for whatever must be closed should it run out of time.
-Look = Callable[[str, ExitStack], Snapshot]
+Look = Callable[[str, ExitStack], ClusterResult]
 
 
 def check_fleet(options: Options, *, watch_for: float, parallel: int, timeout: float) -> list[ClusterResult]:
@@ -30,10 +30,10 @@ def check_fleet(options: Options, *, watch_for: float, parallel: int, timeout: f
         raise CannotProceed("There is no kubeconfig with a context in it.", "Set KUBECONFIG, or give --kubeconfig.")
     known = silences(options)
 
-    def look(name: str, cleanup: ExitStack) -> Snapshot:
+    def look(name: str, cleanup: ExitStack) -> ClusterResult:
         session = new_session(replace(options, contexts=(name,), all_contexts=False), known_findings=known)
         cleanup.enter_context(closing(session)).load()
-        return settled(session, watch_for)
+        return examine(session, watch_for)._replace(name=name)
 
     return in_parallel(names, look, parallel, timeout + watch_for)
 
@@ -65,8 +65,9 @@ def _in_time(name: str, look: Look, timeout: float) -> ClusterResult:
     def attempt() -> None:
         with cleanup:
             try:
-                result.put(ClusterResult(name, look(name, cleanup)))
+                result.put(look(name, cleanup))
             except Exception as error:  # Even a bug of ours must not cost the other clusters' results.
+                logging.getLogger(__name__).exception("Checking %s failed", name)
                 result.put(ClusterResult(name, None, str(error) if isinstance(error, CannotProceed) else repr(error)))
 
     threading.Thread(target=attempt, daemon=True).start()

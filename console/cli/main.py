@@ -1,18 +1,19 @@
 """The `olmconsole` command."""
 
-import io
 import logging
 import sys
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from console.cli.completion import VARIABLE
 from console.cli.options import Options, source_options
+from console.cli.streams import OutputClosed, guard_streams
 from console.model.errors import CannotProceed
+from console.model.masking import masked_text
 from console.model.text import printable
 
 # Each is the attribute of that name in the module of that name.
@@ -34,8 +35,7 @@ class LazyGroup(click.Group):
         try:
             return super().invoke(ctx)
         except CannotProceed as error:
-            click.echo(printable(f"error: {error.message}\n{error.hint}".strip()), err=True)
-            ctx.exit(2)
+            _fail(error)
         except KeyboardInterrupt:
             # Not click's 1, which to a script would mean "there are findings".
             ctx.exit(INTERRUPTED)
@@ -58,9 +58,24 @@ def olmconsole(ctx: click.Context) -> None:
 
 def main() -> None:
     logging.getLogger().addHandler(logging.NullHandler())  # Or Python would print errors over the screen.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    guard_streams()
     # As the plugin `kubectl-olm`, the help says `kubectl olm`.
     name = Path(sys.argv[0]).stem
-    olmconsole(prog_name=name.replace("-", " ") if name.endswith("-olm") else "olmconsole", complete_var=VARIABLE)
+    try:
+        try:
+            olmconsole(
+                prog_name=name.replace("-", " ") if name.endswith("-olm") else "olmconsole", complete_var=VARIABLE
+            )
+        finally:
+            sys.stdout.flush()
+    except CannotProceed as error:
+        _fail(error)
+    except Exception as error:  # Python would exit with 1.
+        logging.getLogger(__name__).exception("The command failed")
+        _fail(CannotProceed(f"This is a bug in olmconsole: {masked_text(repr(error))}", "--debug logs its traceback."))
+
+
+def _fail(error: CannotProceed) -> NoReturn:
+    if not isinstance(error, OutputClosed):
+        click.echo(printable(f"error: {error.message}\n{error.hint}".strip()), err=True)
+    sys.exit(2)

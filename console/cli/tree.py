@@ -14,8 +14,5 @@ def tree(options: Options, output: str) -> None:
     from console.reports.json_report import dumps, tree_document
     from console.reports.text_tree import tree_lines
 
-    snapshot = look(options)
-    if output == "json":
-        click.echo(dumps(tree_document(snapshot)))
-    else:
-        show(tree_lines(snapshot))
+    with look(options) as snapshot:
+        show(dumps(tree_document(snapshot)) + "\n" if output == "json" else tree_lines(snapshot))

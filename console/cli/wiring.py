@@ -7,13 +7,16 @@ import click
 
 from console.analysis.timeouts import RACE
 from console.checks.registry import all_checks
+from console.cli.completeness import await_relist, why_incomplete
 from console.cli.options import Options
 from console.cli.terminal import progress, warn
 from console.config.settings import load_settings
 from console.graph.snapshot import Snapshot
 from console.kube.options import ConnectOptions
+from console.model.errors import CannotProceed
 from console.model.silence import Silence
 from console.model.source import Source
+from console.reports.results import ClusterResult
 from console.session.session import Session
 
 
@@ -74,16 +77,23 @@ def loaded_session(options: Options, *, follow: bool = True) -> Iterator[Session
         yield session
 
 
-def settled(session: Session, watch_for: float) -> Snapshot:
+def examine(session: Session, watch_for: float) -> ClusterResult:
     session.watch_for(watch_for)
+    if watch_for:
+        await_relist(session)
     # A state a second old may be a race between two lists, and a moment's watching tells.
-    return session.settled_snapshot(RACE + 1)
+    snapshot = session.settled_snapshot(RACE + 1)
+    return ClusterResult(snapshot.source.name, snapshot, why_incomplete(session, snapshot, watched=watch_for > 0))
 
 
-def look(options: Options, watch_for: float = 0.0) -> Snapshot:
-    """The snapshot that a one-off command reports."""
+@contextmanager
+def look(options: Options) -> Iterator[Snapshot]:
+    """The snapshot that a one-off command reports. If it is incomplete, the command then exits with 2."""
     with loaded_session(options) as session:
-        snapshot = settled(session, watch_for)
+        _, snapshot, error = examine(session, 0)
+    assert snapshot
     for notice in snapshot.notices:
         warn(notice)
-    return snapshot
+    yield snapshot
+    if error:
+        raise CannotProceed(error)

@@ -4,6 +4,7 @@ import ssl
 import tempfile
 from pathlib import Path
 from urllib.parse import unquote
+from urllib.request import getproxies_environment
 
 import urllib3
 from kubernetes.client import Configuration
@@ -43,9 +44,9 @@ def proxy_for(target: Target) -> Url | None:
     """`proxy-url`, or else the environment, which kubectl never applies to loopback."""
     server, written = target.server, target.cluster.fields.text("proxy-url")
     if not written and not is_loopback(server):
-        ambient = Configuration(host=server.url)
-        if not should_bypass_proxies(server.url, (ambient.no_proxy or "").replace("*.", ".")):
-            written = ambient.proxy
+        ambient = getproxies_environment()  # The client would also use ALL_PROXY, which kubectl ignores.
+        if not should_bypass_proxies(server.url, ambient.get("no", "").replace("*.", ".")):
+            written = ambient.get(server.scheme or "", "")
     return parse_address(written, "http", "proxy") if written else None
 
 

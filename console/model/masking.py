@@ -13,7 +13,10 @@ MASK = "(masked)"
 _OURS = (names.CONDITION_NAME, names.WATCH_NAMESPACE)
 _SECRET_WORD = r"[\w.-]{0,60}(?:password|passwd|token|secret|api-?key)"
 _FLAG = re.compile(rf"--?{_SECRET_WORD}", re.IGNORECASE)
-_CREDENTIALS = re.compile(rf"(://)[^\s/@:]*:[^\s/@]+(?=@)|((?<![\w-])--?{_SECRET_WORD}=)[^\s\"']+", re.IGNORECASE)
+# In a URL, in a proxy's address without its scheme, and as the value of a flag or a URL's parameter.
+_CREDENTIALS = re.compile(
+    rf"(://|\A)[^\s/:\"']*:[^\s/\"]+(?=@(?!sha256:))|((?:(?<![\w-])--?|[?&;]){_SECRET_WORD}=)[^\s\"']+", re.IGNORECASE
+)
 # The API server quotes a whole pod template, as Go or as JSON, when it refuses one.
 _QUOTED_VARIABLE = re.compile(
     rf'((?:\bName:|"[Nn]ame":)"(?!(?:{"|".join(_OURS)})")[^"]*", ?(?:Value:|"[Vv]alue":)")(?:[^"\\]|\\.)+'
@@ -38,7 +41,7 @@ def masked(document: Json, *, show_env: bool = False) -> Json:
 
 def masked_text(text: str, *, show_env: bool = False) -> str:
     if "@" in text or "=" in text:
-        text = _CREDENTIALS.sub(lambda match: (match[1] or match[2]) + MASK, text)
+        text = _CREDENTIALS.sub(lambda match: (match[1] or match[2] or "") + MASK, text)
     return text if show_env or "alue" not in text else _QUOTED_VARIABLE.sub(rf"\1{MASK}", text)
 
 
@@ -54,11 +57,8 @@ def _masked(value: Any, field: str, show_env: bool) -> Any:
         return value
     if value.get("kind") == "Secret":
         value = {name: part for name, part in value.items() if name not in ("data", "stringData")}
-    if field == "env" and "value" in value:
-        if show_env:
-            return value
-        if value["value"] and value.get("name") not in _OURS:
-            value = value | {"value": MASK}
+    if field == "env" and not show_env and value.get("value") and value.get("name") not in _OURS:
+        value = value | {"value": MASK}
     return {name: _masked(part, name, show_env) for name, part in value.items()}
 
 

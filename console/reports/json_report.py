@@ -18,7 +18,7 @@ SCHEMA_VERSION = 1
 
 
 def render(report: Report) -> str:
-    return dumps(check_document(report.single) if report.single else fleet_document(report.clusters)) + "\n"
+    return dumps(check_document(*report.single) if report.single else fleet_document(report.clusters)) + "\n"
 
 
 def dumps(document: object) -> str:
@@ -26,9 +26,10 @@ def dumps(document: object) -> str:
     return json.dumps(document, indent=2)
 
 
-def check_document(snapshot: Snapshot) -> Json:
+def check_document(snapshot: Snapshot, error: str = "") -> Json:
     return _envelope(
         snapshot,
+        error=error or None,
         findings=[_finding(snapshot, finding) for finding in snapshot.findings],
         pending=[{"code": pending.code, "object": _object(Ref(pending.key))} for pending in snapshot.pending],
         limitedChecks=[{"code": check.code, "unread": list(check.unread)} for check in snapshot.limited],
@@ -37,7 +38,7 @@ def check_document(snapshot: Snapshot) -> Json:
 
 def fleet_document(fleet: Sequence[ClusterResult]) -> Json:
     clusters = [
-        {"context": name, "error": error or None} | (check_document(snapshot) if snapshot else {})
+        {"context": name, "error": error or None} | (check_document(snapshot, error) if snapshot else {})
         for name, snapshot, error in fleet
     ]
     return {"schemaVersion": SCHEMA_VERSION, "clusters": clusters}

@@ -18,7 +18,7 @@ def render(report: Report) -> str:
         suite = SubElement(suites, "testsuite", name=one_line(name))
         if snapshot:
             _fill(suite, snapshot, report.threshold)
-        else:
+        if error:
             SubElement(_case(suite, "cluster", "can be read"), "error", message=one_line(error))
     for parent in (suites, *suites):
         tags = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}

@@ -12,7 +12,7 @@ from console.reports.text_tree import forest_lines
 
 
 def render(report: Report) -> str:
-    blocks = _cluster(report.single, "#") if report.single else _fleet(report.clusters)
+    blocks = _cluster(*report.single, "#") if report.single else _fleet(report.clusters)
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -22,13 +22,13 @@ def _fleet(fleet: Sequence[ClusterResult]) -> Iterator[str]:
     yield table(*fleet_table(fleet))
     for cluster in fleet:
         if cluster.snapshot:
-            yield from _cluster(cluster.snapshot, "##")
+            yield from _cluster(cluster.snapshot, cluster.error, "##")
 
 
-def _cluster(snapshot: Snapshot, level: str) -> Iterator[str]:
+def _cluster(snapshot: Snapshot, error: str, level: str) -> Iterator[str]:
     yield f"{level} OLM report: {escaped(snapshot.source.name)}"
     yield escaped(heading(snapshot))
-    yield f"**{totals_line(snapshot)}**"
+    yield f"**{escaped(totals_line(snapshot, error)) if error else totals_line(snapshot)}**"
     for title, roots in (
         ("Root causes", [root for root in snapshot.roots if root.counts]),
         ("Silenced", [root for root in snapshot.roots if root.active and root.silenced]),
@@ -45,7 +45,10 @@ def _cluster(snapshot: Snapshot, level: str) -> Iterator[str]:
         yield f"{level}# Ownership trees"
         yield fenced(trees[1:])
     yield f"{level}# Not read"
-    yield bullets((*not_read(snapshot), *snapshot.notices)) or "All that the checks need was read."
+    yield (
+        bullets((*not_read(snapshot), *snapshot.notices, *filter(None, [error])))
+        or "All that the checks need was read."
+    )
 
 
 def _root(snapshot: Snapshot, root: Finding, level: str) -> Iterator[str]:

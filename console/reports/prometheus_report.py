@@ -37,8 +37,8 @@ class Metrics:
 
     def collect(self) -> list[GaugeMetricFamily]:
         families = {name: GaugeMetricFamily(f"olmconsole_{name}", about) for name, about in _GAUGES.items()}
-        for cluster, snapshot, *_ in self._look():
-            for name, labels, value in _samples(snapshot):
+        for cluster, snapshot, error in self._look():
+            for name, labels, value in _samples(snapshot, complete=not error):
                 safe = {label: one_line(text) for label, text in ({"cluster": cluster} | labels).items()}
                 families[name].add_sample(families[name].name, safe, value)
         return list(families.values())
@@ -48,10 +48,10 @@ def render(report: Report) -> str:
     return generate_latest(Metrics(lambda: report.clusters).registry).decode()
 
 
-def _samples(snapshot: Snapshot | None) -> Iterator[Sample]:
-    """Of a cluster that was not read there is `up` alone: a count of 0 would say that it is healthy."""
-    yield "up", {}, bool(snapshot and snapshot.synced)
-    if snapshot is None or not snapshot.synced:
+def _samples(snapshot: Snapshot | None, *, complete: bool) -> Iterator[Sample]:
+    """Of a cluster that was not read whole there is `up` alone: a count of 0 would say that it is healthy."""
+    yield "up", {}, bool(snapshot and snapshot.synced and complete)
+    if snapshot is None or not snapshot.synced or not complete:
         return
     yield "stale", {}, bool(snapshot.stale)
     yield "last_contact_timestamp_seconds", {}, snapshot.last_contact

@@ -14,7 +14,7 @@ from console.model.text import count, listing
 class ClusterResult(NamedTuple):
     name: str
     snapshot: Snapshot | None
-    error: str = ""  # Why there is no snapshot.
+    error: str = ""  # Why there is no snapshot, or why it is incomplete.
 
 
 class Report(NamedTuple):
@@ -25,8 +25,10 @@ class Report(NamedTuple):
     threshold: Severity | None  # Of --fail-on.
 
     @property
-    def single(self) -> Snapshot | None:
-        return None if self.is_fleet else self.clusters[0].snapshot
+    def single(self) -> tuple[Snapshot, str] | None:
+        """The snapshot and the error, unless this is a fleet."""
+        _, snapshot, error = self.clusters[0]
+        return (snapshot, error) if snapshot and not self.is_fleet else None
 
 
 def without_credentials(snapshot: Snapshot, *, show_env: bool) -> Snapshot:
@@ -50,13 +52,14 @@ def fleet_table(fleet: Sequence[ClusterResult]) -> list[tuple[str, ...]]:
             rows.append((name, "-", "-", "-", f"not read: {error}"))
             continue
         codes = listing(dict.fromkeys(root.code for root in snapshot.roots if root.counts), 3)
+        result = f"incomplete: {error}" if error else codes or "no findings"
         limited = f"{count(len(snapshot.limited), 'check')} limited" if snapshot.limited else ""
         numbers = (snapshot.operators, snapshot.total(Severity.ERROR), snapshot.total(Severity.WARNING))
-        rows.append((name, *map(str, numbers), "; ".join(filter(None, (codes or "no findings", limited)))))
+        rows.append((name, *map(str, numbers), "; ".join(filter(None, (result, limited)))))
     return rows
 
 
 def fleet_totals(fleet: Sequence[ClusterResult]) -> str:
-    unread = sum(cluster.snapshot is None for cluster in fleet)
+    unread = sum(bool(cluster.error) for cluster in fleet)
     failing = sum(bool(cluster.snapshot and cluster.snapshot.fails(Severity.WARNING)) for cluster in fleet)
     return f"{count(len(fleet), 'cluster')}: {failing} with errors or warnings, {unread} not read."

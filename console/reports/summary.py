@@ -31,7 +31,7 @@ def heading(snapshot: Snapshot) -> str:
     return " · ".join(filter(None, parts))
 
 
-def totals_line(snapshot: Snapshot) -> str:
+def totals_line(snapshot: Snapshot, error: str = "") -> str:
     totals = [count(snapshot.total(level), noun) for level, noun in _NOUNS.items() if snapshot.total(level)]
     roots = sum(finding.counts for finding in snapshot.roots)
     if totals:
@@ -39,13 +39,14 @@ def totals_line(snapshot: Snapshot) -> str:
         sentence = listing(totals) + (f", from {count(roots, 'root cause')}." if fewer else ".")
     else:
         sentence = "No active findings" if snapshot.findings else "No findings"
-        sentence += " in what was read." if snapshot.limited or snapshot.stale else "."
+        sentence += " in what was read." if snapshot.limited or snapshot.stale or error else "."
+    incomplete = [f"Incomplete: {error}"] * bool(error)
     others = (
         (sum(finding.active and bool(finding.silenced) for finding in snapshot.findings), "silenced"),
         (sum(not finding.active for finding in snapshot.findings), "resolved"),
         (len(snapshot.pending), "too recent to judge"),
     )
-    return " ".join((sentence, *(f"{number} {what}." for number, what in others if number)))
+    return " ".join((sentence, *(f"{number} {what}." for number, what in others if number), *incomplete))
 
 
 def fix_command(snapshot: Snapshot, root: Finding, *, dry_run: bool = False) -> str:

@@ -15,14 +15,14 @@ _MOST_CONSEQUENCES = 20
 
 
 def render(report: Report) -> Iterator[Text]:
-    return check_lines(report.single) if report.single else _fleet_lines(report.clusters)
+    return check_lines(*report.single) if report.single else _fleet_lines(report.clusters)
 
 
 def _fleet_lines(fleet: Sequence[ClusterResult]) -> Iterator[Text]:
     """The table comes last, where it is still on the screen."""
     for cluster in fleet:
         if cluster.snapshot and cluster.snapshot.findings:
-            yield from check_lines(cluster.snapshot)
+            yield from check_lines(cluster.snapshot, cluster.error)
             yield Text()
     headings, *rows = ([one_line(cell) for cell in row] for row in fleet_table(fleet))
     widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
@@ -33,12 +33,12 @@ def _fleet_lines(fleet: Sequence[ClusterResult]) -> Iterator[Text]:
 
 
 def _style(cluster: ClusterResult) -> str:
-    if cluster.snapshot is None:
+    if cluster.snapshot is None or cluster.error:
         return "magenta"
     return next((COLOURS[severity] for severity in Severity if cluster.snapshot.total(severity)), "")
 
 
-def check_lines(snapshot: Snapshot) -> Iterator[Text]:
+def check_lines(snapshot: Snapshot, error: str = "") -> Iterator[Text]:
     yield _line(heading(snapshot), "bold")
     for root in snapshot.roots:
         yield Text()
@@ -49,7 +49,7 @@ def check_lines(snapshot: Snapshot) -> Iterator[Text]:
         yield from (_line(f"{pending.code} on {pending.key}", indent=2) for pending in snapshot.pending)
     yield from not_read_lines(snapshot)
     yield Text()
-    yield _line(totals_line(snapshot), "bold")
+    yield _line(totals_line(snapshot, error), "bold")
 
 
 def not_read_lines(snapshot: Snapshot) -> Iterator[Text]:

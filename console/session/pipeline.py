@@ -148,5 +148,8 @@ def _limited(view: View, namespace: str | None) -> tuple[Limited, ...]:
     unread = {
         kind for kind in RECORD_TYPES if not view.whole(kind) and not all(view.whole(kind, place) for place in places)
     }
+    if places == [None] and view.whole(kinds.SUBSCRIPTION) and view.whole(kinds.CSV):
+        # There is no operator, so what is read only beside one is not missed.
+        unread = {kind for kind in unread if view.status(kind) is not Read.PARTIAL}
     wanting = ((check.code, tuple(filter(unread.__contains__, check.needs))) for check in all_checks().values())
     return tuple(Limited(code, needs) for code, needs in wanting if needs)

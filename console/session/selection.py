@@ -48,8 +48,11 @@ def _urgency(finding: Finding) -> tuple[bool, bool, int, str, str, str]:
 
 def _concerns(finding: Finding, namespace: str | None) -> bool:
     keys = (ref.key for ref in (finding.object, *finding.related))
-    return namespace is None or any(
-        namespace == (key.name if key.kind == "Namespace" else key.namespace) for key in keys
+    everywhere = finding.code == "olm-stalled"  # No namespace is served while OLM is down.
+    return (
+        namespace is None
+        or everywhere
+        or any(namespace == (key.name if key.kind == "Namespace" else key.namespace) for key in keys)
     )
 
 

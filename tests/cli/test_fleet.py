@@ -8,6 +8,7 @@ import yaml
 
 from console.cli.fleet import in_parallel
 from console.model.errors import CannotProceed
+from console.reports.results import ClusterResult
 from tests.builders import csv
 from tests.command import run
 from tests.files import saved
@@ -22,7 +23,7 @@ def test_no_more_than_the_bound_run_at_once_and_the_order_is_kept():
         peak.append(len(running))
         together.wait()
         running.discard(name)
-        return f"snapshot {name}"
+        return ClusterResult(name, f"snapshot {name}")
 
     names = list("abcdefghi")
     assert [each.snapshot for each in in_parallel(names, look, 3, 30)] == [f"snapshot {name}" for name in names]
@@ -37,7 +38,7 @@ def test_a_slow_dead_or_crashing_cluster_gives_up_its_turn():
             cleanup.callback(closed.set)
             closed.wait()
         if name == "fine":
-            return "snapshot"
+            return ClusterResult(name, "snapshot")
         raise CannotProceed("Refused.") if name == "dead" else KeyError(name)
 
     slow, dead, crashing, fine = in_parallel(["slow", "dead", "crashing", "fine"], look, 1, 0.5)

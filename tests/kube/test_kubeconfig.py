@@ -116,3 +116,10 @@ def test_no_proxy_is_read_as_kubectl_reads_it(monkeypatch, server, no_proxy, pro
         monkeypatch.delenv(name, raising=False)
         monkeypatch.setenv(name.upper(), value)
     assert bool(proxy_for(find_target(ConnectOptions(server=server)))) is proxied
+
+
+def test_all_proxy_is_ignored_as_kubectl_ignores_it(monkeypatch):
+    for name in ("https_proxy", "HTTPS_PROXY", "no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("ALL_PROXY", "socks5://127.0.0.1:1080")
+    assert proxy_for(find_target(ConnectOptions(server="api.cluster.example"))) is None

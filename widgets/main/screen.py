@@ -171,7 +171,7 @@ class MainScreen(Screen[None]):
     @work
     async def action_save(self) -> None:
         if self.snapshot:
-            path = Path(recording_name(self.snapshot.source.name, self._now(self.snapshot)))
+            path = Path(recording_name(self.snapshot.source, self._now(self.snapshot)))
             try:
                 await off_thread(self._workspace.seen.save, path)
                 self.notify(f"Saved {path} in the current folder. Open it with --from.", timeout=10)

@@ -23,6 +23,7 @@ class FileCoverage:
         self._listed: set[KindScope] = set()
         self._damaged: dict[KindScope, str] = {}
         self._truncated = ""
+        self.folders: set[str] | None = None  # A must-gather speaks only of the namespaces that it has a folder for.
 
     def note_some(self, kind: str) -> None:
         """Some objects of this kind are here, with no promise of the rest."""
@@ -65,8 +66,11 @@ class FileCoverage:
         whole = set(self._listed)
         for kind, namespaces in self._namespaces_of.items():
             if not self._truncated and (kind, None) not in self._damaged:
-                everywhere = len(self._namespaces) > 1 or not KINDS[kind].namespaced
-                whole |= {(kind, None)} if everywhere else {(kind, namespace) for namespace in namespaces}
+                everywhere = len(self._namespaces) > 1
+                if not KINDS[kind].namespaced or (everywhere and self.folders is None):
+                    whole.add((kind, None))
+                else:
+                    whole |= {(kind, name) for name in namespaces.union(self.folders or () if everywhere else ())}
         return (
             {(kind, None): (Read.PARTIAL, self._truncated) for kind in self._seen}
             | dict.fromkeys(whole, (Read.COMPLETE, ""))

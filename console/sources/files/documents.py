@@ -10,6 +10,7 @@ from console.model.parsing import key_of
 from console.sources.files import limits
 from console.sources.files.json_values import json_values
 from console.sources.files.limits import TooDeep, UnreadableFile
+from console.sources.files.pastes import refuse_curly_quotes, refuse_stray_object
 from console.sources.files.text import InputText
 from console.sources.files.yaml_values import yaml_values
 
@@ -44,13 +45,16 @@ class Documents:
             if self._text.length > limits.DUMP_BYTES:
                 raise too_large()
             fields = Fields(value)
+            refuse_curly_quotes(fields.raw)
             if listed:
                 if last is not None and "kind" in last:
                     yield from _flattened(last)
                 elif last is not None:
                     unlabelled.append(last)
                 last, items = fields.raw, items + 1
-            elif _is_list(fields):
+                continue
+            refuse_stray_object(fields.raw)
+            if _is_list(fields):
                 self.lists += 1
                 if "apiVersion" in fields.raw and not fields.text("kind") and items:
                     self.incomplete = "its list is cut off"

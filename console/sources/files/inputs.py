@@ -24,6 +24,7 @@ from console.sources.files.limits import OverExpanded, UnreadableFile
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, RuntimeError)
 
 _DECOMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh9": bz2.open}
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _FOREIGN = {b"\x28\xb5\x2f\xfd": "zstd", b"7z\xbc\xaf": "7z", b"Rar!": "RAR"}
 
 
@@ -82,9 +83,9 @@ class Input:
         for magic, format in _FOREIGN.items():
             if head.startswith(magic):
                 raise UnreadableFile(f"it is in {format} format, so unpack it first")
-        if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            return Shape.ZIP
-        return Shape.TAR if head[257:263] in (b"ustar\0", b"ustar ") else Shape.TEXT
+        if is_archive(head):
+            return Shape.ZIP if head.startswith(_ZIP) else Shape.TAR
+        return Shape.TEXT
 
     @cached_property
     def size(self) -> int:
@@ -93,8 +94,7 @@ class Input:
     def decompressed(self) -> io.BufferedIOBase:
         with self.path.open("rb") as file:
             head = file.read(8)
-        opener = next((open_as for magic, open_as in _DECOMPRESSORS.items() if head.startswith(magic)), open)
-        return cast(io.BufferedIOBase, opener(self.path, "rb"))
+        return cast(io.BufferedIOBase, (decompressor(head) or open)(self.path, "rb"))
 
     def open(self) -> "io.BufferedReader[LimitedStream]":
         return io.BufferedReader(LimitedStream(self.decompressed(), self.size))
@@ -128,6 +128,14 @@ class LimitedStream(io.RawIOBase):
     def close(self) -> None:
         self._stream.close()
         super().close()
+
+
+def decompressor(head: bytes) -> Any:
+    return next((open_as for magic, open_as in _DECOMPRESSORS.items() if head.startswith(magic)), None)
+
+
+def is_archive(head: bytes) -> bool:
+    return head.startswith((*_ZIP, *_FOREIGN)) or head[257:263] in (b"ustar\0", b"ustar ")
 
 
 def cause(error: BaseException) -> str:

@@ -97,6 +97,8 @@ class _Scanner:
         line = self._lines_dropped + self._buffer.count("\n", 0, self._at) + 1
         if not self.peek():
             return Malformed(f"its JSON is cut off at line {line}")
+        if self.peek() in "\u201c\u201d":
+            problem = 'it has curly quotes. Replace them with straight ones (")'
         return Malformed(f"it is not valid JSON at line {line}: {problem}")
 
     def _read_more(self) -> bool:

@@ -14,7 +14,8 @@ _RESOURCE = re.compile(
     r"(?P<root>(?:.*/)?)(?:namespaces/(?P<namespace>[^/]+)|cluster-scoped-resources)"
     rf"/(?P<group>[^/]+)/(?P<plural>[^/]+?)(?P<one>/[^/]+)?{_EXTENSION}"
 )
-_NAMESPACE = re.compile(rf"(?:.*/)?namespaces/([^/]+)/\1{_EXTENSION}")
+_NAMESPACE = re.compile(rf"(?:.*/)?namespaces/(?P<namespace>[^/]+)/\1{_EXTENSION}")
+_LOG = re.compile(r"(?:^|/)(?:namespaces/[^/]+/pods/[^/]+|(?:audit|host_service)_logs)/")
 _GO_TIME = re.compile(r"^(\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d(?:\.\d+)?) ([+-]\d{4})", re.MULTILINE)
 
 
@@ -36,6 +37,16 @@ def locate(name: str) -> Location | None:
         if kind := _KINDS.get((group, plural)):
             return Location(root, kind, namespace, not one and kind != kinds.NAMESPACE)
     return Location(None, kinds.NAMESPACE, None, False) if _NAMESPACE.fullmatch(name) else None
+
+
+def namespace_folder(name: str) -> str:
+    match = _RESOURCE.fullmatch(name) or _NAMESPACE.fullmatch(name)
+    return (match and match["namespace"]) or ""
+
+
+def is_collected_by_oc(name: str) -> bool:
+    """A log, or a resource that `locate` does not want: neither can be a dump of OLM's objects."""
+    return bool(_RESOURCE.fullmatch(name) or _LOG.search(name))
 
 
 def is_pod_folder(path: str) -> bool:

@@ -5,13 +5,21 @@ from typing import IO
 
 from msgspec import structs
 
-from console.model.clock import latest
+from console.model import kinds
+from console.model.clock import format_time, latest
+from console.model.errors import CannotProceed
 from console.model.events import Change
 from console.model.fields import Fields, Json
 from console.model.kinds import KINDS, OLM_GROUP, Key, known_kind
+from console.model.record import Record
 from console.sources.files.coverage import FileCoverage
 from console.sources.files.documents import Documents, checked_change
 from console.sources.files.text import InputText
+
+_SAME_INCIDENT = 12 * 3600
+# Objects that are not re-created in the course of one, so that their UIDs tell clusters apart.
+_LASTING = (kinds.CLUSTER_VERSION, kinds.NAMESPACE, kinds.OLM_CONFIG, kinds.OPERATOR_GROUP, kinds.CRD)
+_ONE_AT_A_TIME = "Merged, they would show a cluster that never existed. Give --from one of them."
 
 
 class LoadedObjects:
@@ -20,10 +28,12 @@ class LoadedObjects:
         self._versions: dict[Key, int] = {}
         self.dumped = FileCoverage()
         self.gathered = FileCoverage()  # Kept apart: a must-gather's reach says nothing of a dump beside it.
+        self.gathered.folders = set()
         self.notices: list[str] = []
         self.other_kinds: set[str] = set()
         self.is_must_gather = False
-        self.ended: float | None = None
+        self._ends: dict[float, str] = {}  # When each must-gather ended, and its `timestamp` file.
+        self._origins: dict[Key, tuple[str, str]] = {}  # A UID, and the file that gave it.
 
     def add(self, document: Json) -> Change | None:
         """Of an object that appears twice, the newer stays."""
@@ -42,6 +52,24 @@ class LoadedObjects:
                 return change
         self.changes[key], self._versions[key] = change, version
         return change
+
+    def note_end(self, name: str, time: float | None) -> None:
+        if time:
+            self._ends[time] = name
+            first, last = min(self._ends), max(self._ends)
+            if last - first > _SAME_INCIDENT:
+                both = " and ".join(f"{self._ends[end]} ({format_time(end)})" for end in (first, last))
+                raise CannotProceed(f"These must-gathers are from different days: {both}.", _ONE_AT_A_TIME)
+
+    def note_origin(self, name: str, record: Record) -> None:
+        if record.uid and record.key.kind in _LASTING:
+            uid, earlier = self._origins.setdefault(record.key, (record.uid, name))
+            if uid != record.uid:
+                raise CannotProceed(
+                    f"These must-gathers seem to be from different clusters: {record.key} has one UID in {earlier}, "
+                    f"and another in {name}.",
+                    _ONE_AT_A_TIME,
+                )
 
     def _pass_over(self, fields: Fields) -> None:
         kind, group = fields.text("kind"), fields.text("apiVersion").rpartition("/")[0]
@@ -83,5 +111,5 @@ class LoadedObjects:
 
     def dated(self) -> tuple[float, list[Change]]:
         """The moment at which it is judged, and its objects as of then."""
-        time = latest(self.ended, *(change.record.newest for change in self.changes.values())) or 0.0
+        time = latest(*self._ends, *(change.record.newest for change in self.changes.values())) or 0.0
         return time, [structs.replace(change, time=time) for change in self.changes.values()]

@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import shutil
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
@@ -21,15 +22,20 @@ class FolderMember(NamedTuple):
     name: str
     open: Callable[[], IO[bytes]]
     streamed: bool = False  # A tar is read once, in order: its member cannot be opened after the next.
+    uncounted: Callable[[], IO[bytes] | None] | None = None  # Opens it without counting it against the limits.
 
-    def buffered(self) -> "FolderMember":
-        """One that can be opened later."""
+    def head(self, size: int) -> bytes:
+        with (self.uncounted and self.uncounted()) or self.open() as stream:
+            return stream.read(size)
+
+    def buffered(self, head: bytes = b"") -> "FolderMember":
+        """One that can be opened later. A compressed tar is slow to go back in, so give the head if it was read."""
         if not self.streamed:
             return self
         packed = io.BytesIO()
         with self.open() as stream, gzip.open(packed, "wb", compresslevel=1) as packer:
-            while chunk := stream.read(limits.MIB):
-                packer.write(chunk)
+            stream.seek(packer.write(head))
+            shutil.copyfileobj(stream, packer)
         data = packed.getvalue()
         return FolderMember(self.name, lambda: cast(IO[bytes], gzip.open(io.BytesIO(data))))
 
@@ -56,15 +62,29 @@ def members(input: Input, *, logs: bool = False) -> Iterator[Iterator[FolderMemb
 def _in_folder(top: Path, logs: bool) -> Iterator[FolderMember]:
     """Names are whole paths, so that a folder from the middle of a must-gather is still known as one."""
     refused: list[OSError] = []
-    for folder, subfolders, files in os.walk(top.resolve(), onerror=refused.append):
-        # Most of a must-gather's folders are those of logs.
-        skip = not logs and is_pod_folder(folder.replace(os.sep, "/"))
-        subfolders[:] = [] if skip else sorted(name for name in subfolders if name != ".git")
-        for name in sorted(files):
-            path = f"{folder}/{name}"
-            yield FolderMember(path.replace(os.sep, "/"), partial(_open_regular, path))
+    tops = [top.resolve()]
+    for start in tops:
+        for folder, subfolders, files in os.walk(start, onerror=refused.append):
+            # Most of a must-gather's folders are those of logs.
+            skip = not logs and is_pod_folder(folder.replace(os.sep, "/"))
+            subfolders[:] = [] if skip else sorted(name for name in subfolders if name != ".git")
+            for name in sorted(files):
+                path = f"{folder}/{name}"
+                yield FolderMember(path.replace(os.sep, "/"), partial(_open_regular, path))
+            for link in (Path(folder, name) for name in subfolders if Path(folder, name).is_symlink()):
+                target = link.resolve()
+                if any(target.is_relative_to(known.resolve()) for known in tops):
+                    continue
+                if any(known.resolve().is_relative_to(target) for known in tops):
+                    yield FolderMember(link.as_posix(), partial(_refuse, "it links to a folder above one that is read"))
+                else:
+                    tops.append(link)
     if refused:
         raise UnreadableFile(f"the folder {refused[0].filename} cannot be listed ({refused[0].strerror})")
+
+
+def _refuse(why: str) -> IO[bytes]:
+    raise UnreadableFile(why)
 
 
 def _open_regular(name: str) -> IO[bytes]:
@@ -85,6 +105,8 @@ def _in_tar(input: Input, stream: IO[bytes]) -> Iterator[FolderMember]:
                 )
                 if entry.isfile():
                     yield member
+                elif entry.issym() or entry.islnk():
+                    yield FolderMember(entry.name, partial(_refuse, f"it is a link to {entry.linkname}"))
             # tarfile takes a short or garbled header for the end. Reading on also checks gzip's checksum.
             if stream.tell() - archive.offset < tarfile.BLOCKSIZE or stream.read(limits.MIB).strip(b"\0"):
                 raise UnreadableFile("it is cut off or damaged")
@@ -111,4 +133,4 @@ class _ArchiveLimits:
         limits.check_expansion(self._declared, self._compressed, limits.SKIPPED_FLOOR)
         if self._files > limits.ARCHIVE_FILES:
             raise UnreadableFile(f"it holds more than the limit of {limits.ARCHIVE_FILES:,} files")
-        return FolderMember(name, open, streamed)
+        return FolderMember(name, open, streamed, opener)

@@ -16,6 +16,8 @@ _MOST_ERRORS = 20
 _NOISE = re.compile(
     r"""\n(?:\ufeff|(?:
         (?P<error>Error\ from\ server\b|error:\ |Unable\ to\ connect\ to\ the\ server)
+        | (?P<table>NAME(?:SPACE)?\ \ +[A-Z]{3})
+        | (?P<described>API\ Version:\ \ |Annotations:\ \ )
         | Warning:\ | [IWE]\d{4}\ \d\d:\d\d:\d\d | No\ resources\ found | Flag\ --\S+\ has\ been\ deprecated
         | ``` | // | \#\  | (?:\$|%|PS\ [^\n>]*>|\[\S+@[^\n\]]*\][$\#]|\S+@[\w.-]+:\S*[$\#])\ (?:oc|kubectl|cat)\b
     )[^\n]*)""",
@@ -33,7 +35,7 @@ class InputText:
         self._at_margin = True
         self._since_object = 0
         self.length = 0
-        self.has_hard_spaces = False
+        self.has_hard_spaces = self.has_curly_quotes = False
         self.errors: list[str] = []  # kubectl's own, which say that the dump lacks something.
         self._ahead = ""
         while not self._ahead.strip() and (chunk := self._chunk()):
@@ -67,6 +69,7 @@ class InputText:
             raise UnreadableFile("it is binary, and neither an archive nor YAML or JSON")
         self.length += len(chunk)
         self.has_hard_spaces |= ":\xa0" in chunk
+        self.has_curly_quotes |= ": \u201c" in chunk or ": \u2018" in chunk
         self._since_object += len(chunk)
         if self._since_object > limits.OBJECT_BYTES:
             raise UnreadableFile(f"one object in it is past the size limit of {limits.size(limits.OBJECT_BYTES)}")
@@ -74,6 +77,9 @@ class InputText:
         return _NOISE.sub(self._blank, margin + chunk)[1:] or "\n"
 
     def _blank(self, noise: re.Match[str]) -> str:
+        if noise["table"] or noise["described"]:
+            what = "a table from `kubectl get`" if noise["table"] else "the output of `kubectl describe`"
+            raise UnreadableFile(f"it holds {what}, which leaves fields out. Use `kubectl get ... -o yaml`")
         if noise["error"] and len(self.errors) < _MOST_ERRORS:
             self.errors.append(noise[0].strip()[:400])
         return "\n"

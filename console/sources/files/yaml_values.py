@@ -37,6 +37,8 @@ def yaml_values(text: InputText) -> Iterator[tuple[bool, object]]:
             raise TooDeep from None
         hint = ", such as a tab" if "cannot start any token" in problem else ""
         problem = problem.replace(" while scanning for the next token", hint)
+        if text.has_curly_quotes:
+            problem += " (it has curly quotes, which YAML does not take for quotes)"
         if text.has_hard_spaces:
             problem += " (it has no-break spaces, as text copied from a web page does)"
         raise Malformed(f"it is not valid YAML at line {line}: {problem}") from None
@@ -70,6 +72,8 @@ class _YamlBuilder:
             if name in document and name in ("apiVersion", "kind", "items", next(iter(document))):
                 yield False, document
                 document = {}
+            elif name in document and name in ("metadata", "spec", "status"):
+                raise _at(event, f"gives `{name}` a second time. Put --- and a `kind` before a second object")
             event = self._next()
             if name == "items" and type(event) is yaml.SequenceStartEvent:
                 document[name] = []

@@ -5,6 +5,7 @@ from typing import Literal
 from console.model.clock import format_time
 from console.model.events import Covered, Heartbeat, Notice, Read, SourceInfo, Synced
 from console.model.fields import Fields, Json
+from console.sources.recording.anonymous import anonymous_coverage, anonymous_name, anonymous_notice
 
 FORMAT = "olmconsole-recording"
 VERSION = 1
@@ -13,8 +14,7 @@ Mark = Literal["synced", "heartbeat", "end"]
 
 
 def header_line(info: SourceInfo, *, masked: bool) -> Json:
-    """The user and the server's address are left out: recordings get attached to tickets."""
-    source = {"type": info.type, "name": info.name, "timing": info.timing.value}
+    source = {"type": info.type, "name": anonymous_name(info), "timing": info.timing.value}
     return {"format": FORMAT, "version": VERSION, "source": source, "envMasked": masked}
 
 
@@ -33,11 +33,12 @@ def is_end(line: Fields) -> bool:
 def line_of(event: Covered | Synced | Heartbeat | Notice) -> Json:
     match event:
         case Covered():
+            event = anonymous_coverage(event)
             covered = {"kind": event.kind, "namespace": event.namespace, "status": event.status.value}
             detail = {"detail": event.detail} if event.detail else {}
             return {"time": format_time(event.time, precise=True), "coverage": covered | detail}
         case Notice():
-            return {"notice": event.text}
+            return {"notice": anonymous_notice(event).text}
         case _:
             return mark_line(event.time, "synced" if isinstance(event, Synced) else "heartbeat")
 

@@ -29,10 +29,11 @@ from console.model.events import (
 from console.model.fields import Json
 from console.model.masking import masked, masked_body
 from console.sources.recording import lines
+from console.sources.recording.anonymous import anonymous_body, anonymous_name
 
 
-def recording_name(cluster: str, time: float) -> str:
-    words = "-".join(re.findall(r"[A-Za-z0-9]+", cluster))[:60]
+def recording_name(source: SourceInfo, time: float) -> str:
+    words = "-".join(re.findall(r"[A-Za-z0-9]+", anonymous_name(source)))[:60]
     return f"olmconsole-{words}-{re.sub('[-:Z]', '', format_time(time)).replace('T', '-')}.jsonl.gz"
 
 
@@ -44,6 +45,7 @@ class RecordingWriter:
         self._info: SourceInfo | None = None  # Until its header is written.
         self._started = self._synced = self._created = False
         self._time = 0.0
+        self._server = ""
         self._closing = ExitStack()
         self.changes = 0
         with self._disk_errors():
@@ -67,6 +69,7 @@ class RecordingWriter:
                 self.write_change(event.time, event.type, event.body)
             case Opened():
                 self._info = None if self._started else event.info
+                self._server = event.info.server
             case Progress() | Checkpoint() | Restore():
                 pass
             case _:
@@ -75,7 +78,7 @@ class RecordingWriter:
                 self._line(masked(lines.line_of(event)))
 
     def write_change(self, time: float, type: ChangeType, body: bytes) -> None:
-        document = msgspec.Raw(masked_body(body, show_env=self._show_env))
+        document = msgspec.Raw(masked_body(anonymous_body(body, self._server), show_env=self._show_env))
         self._time = max(self._time, time)
         self._line({"time": format_time(time, precise=True), "type": type, "object": document})
         self.changes += 1

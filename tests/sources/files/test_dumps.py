@@ -177,7 +177,7 @@ def test_standard_input_and_pipes_are_read(tmp_path):
     ("content", "cause"),
     [
         ("", "no Kubernetes objects"),
-        ("NAME   PACKAGE   SOURCE\netcd   etcd      community\n", "no Kubernetes objects"),
+        ("NAME   PACKAGE   SOURCE\netcd   etcd      community\n", "a table from `kubectl get`"),
         ('{"answer": 42}', "no Kubernetes objects"),
         (as_yaml(listed()), "no Kubernetes objects"),
         ("error: You must be logged in to the server\n", "You must be logged in"),

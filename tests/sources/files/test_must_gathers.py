@@ -31,6 +31,7 @@ FILES = {
     f"{folder_of(kinds.EVENT, 'unrelated')}.yaml": "{{",
     f"{folder_of(kinds.CSV, HOME)}/._etcd.yaml": "{{",
 }
+FOLDERS = dict.fromkeys((HOME, "team", "unrelated"), "complete")
 forms = pytest.mark.parametrize("form", ["folder", "tar", "tar.gz", "tar.xz", "tar.bz2", "zip"])
 
 
@@ -41,7 +42,7 @@ def test_a_must_gather_gives_its_objects_time_and_coverage(tmp_path, form):
     assert loaded.snapshot.source.type == "must-gather"
     assert loaded.snapshot.time == parse_time("2036-03-01T10:04:00.123456Z")
     assert not loaded.notices
-    assert loaded.coverage(kinds.CSV) == loaded.coverage(kinds.SUBSCRIPTION) == {None: "complete"}
+    assert loaded.coverage(kinds.CSV) == loaded.coverage(kinds.SUBSCRIPTION) == {None: "partial"} | FOLDERS
     assert loaded.coverage(kinds.DEPLOYMENT) == loaded.coverage(kinds.POD) == {None: "partial", HOME: "complete"}
     assert loaded.coverage(kinds.CLUSTER_ROLE) == loaded.coverage(kinds.NAMESPACE) == {None: "partial"}
     assert loaded.coverage(kinds.REPLICA_SET) == {None: "not-collected"}
@@ -53,7 +54,7 @@ def test_a_broken_file_is_named_and_the_rest_is_read(tmp_path, form):
     loaded = Loaded(packed(tmp_path, FILES | broken, form))
     assert len(loaded.records) == 6
     assert all(name in loaded.notices for name in broken)
-    assert loaded.coverage(kinds.CSV) == {None: "complete", HOME: "partial"}
+    assert loaded.coverage(kinds.CSV) == {None: "partial"} | FOLDERS | {HOME: "partial"}
     assert loaded.coverage(kinds.POD)[HOME] == "partial"
 
 

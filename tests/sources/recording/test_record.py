@@ -7,7 +7,7 @@ from msgspec import structs
 
 from console.model import kinds
 from console.model.errors import CannotProceed
-from console.model.events import Change, Heartbeat, Synced
+from console.model.events import Change, Heartbeat, SourceInfo, Synced, Timing
 from console.sources.recording.retention import Retention
 from console.sources.recording.writer import RecordingWriter, recording_name
 from tests.apiserver.waiting import eventually
@@ -77,7 +77,10 @@ def test_all_that_was_written_opens_if_the_writer_dies(tmp_path, name):
 
 
 def test_a_name_from_a_cluster_makes_a_plain_file_name():
-    assert recording_name("../a b/api:6443", 86400) == "olmconsole-a-b-api-6443-19700102-000000.jsonl.gz"
+    assert (
+        recording_name(SourceInfo("dump", "../a b/api:6443", Timing.LIVE), 86400)
+        == "olmconsole-a-b-api-6443-19700102-000000.jsonl.gz"
+    )
 
 
 def test_what_was_seen_is_saved_as_it_happened(tmp_path):
@@ -88,7 +91,10 @@ def test_what_was_seen_is_saved_as_it_happened(tmp_path):
     retention.save(tmp_path / "saved")
     again = Loaded(tmp_path / "saved")
     assert again.of_type(Change) == seen.of_type(Change)
-    assert structs.replace(again.snapshot, source=seen.snapshot.source) == seen.snapshot
+    assert (
+        structs.replace(again.snapshot, source=seen.snapshot.source, coverage=seen.snapshot.coverage) == seen.snapshot
+    )
+    assert all(again.coverage(kind) == seen.coverage(kind) for kind in kinds.KINDS)
 
 
 def test_past_its_budget_the_oldest_events_fold_into_the_first_view(tmp_path):
