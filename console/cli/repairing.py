@@ -1,17 +1,19 @@
 """What `fix`, `dance` and `runs` share: show the plan, ask, run it, and report how it ended."""
 
+import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TextIO
 
 import click
+from rich.console import Console
 from rich.text import Text
 
 from console.cli.main import INTERRUPTED
 from console.cli.options import Options
-from console.cli.terminal import show
 from console.cli.wiring import loaded_session
 from console.model.clock import format_age
 from console.model.errors import ApiError, CannotProceed
@@ -41,7 +43,7 @@ def carry_out(proposal: Proposal, repairs: Repairs, options: Options, *, dry_run
     if dry_run:
         click.echo(printable(script(proposal)), nl=False)
         return int(proposal.refused)
-    show(_proposal_lines(proposal))
+    _show_regardless(_proposal_lines(proposal))
     if proposal.plan is None or not proposal.runnable:
         why = "Refused." if proposal.refused else "Refused: --readonly lets no write be sent."
         click.echo(f"{why} Nothing was changed.")
@@ -51,8 +53,25 @@ def carry_out(proposal: Proposal, repairs: Repairs, options: Options, *, dry_run
         return 1
     with _hanging_up_interrupts():
         outcome = repairs.run(proposal).execute(_Progress(len(proposal.plan.steps)))
-    show(_outcome_lines(outcome))
+    _show_regardless(_outcome_lines(outcome))
     return _exit_status(outcome)
+
+
+@contextmanager
+def _ignoring_closed(stream: TextIO) -> Iterator[None]:
+    """A run goes on, and keeps its exit status, when `head` has left or the terminal is gone."""
+    try:
+        yield
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _show_regardless(lines: Iterable[Text]) -> None:
+    with (console := Console(soft_wrap=True)).capture() as captured:
+        for line in lines:
+            console.print(line)
+    with _ignoring_closed(sys.stdout):
+        click.echo(captured.get(), nl=False)
 
 
 def _proposal_lines(proposal: Proposal) -> Iterator[Text]:
@@ -114,7 +133,8 @@ class _Progress:
                 self._say(f"{place}{update.done:,} of {update.total:,}")
 
     def _say(self, line: str) -> None:
-        click.echo(one_line(line), err=True)
+        with _ignoring_closed(sys.stderr):
+            click.echo(one_line(line), err=True)
 
 
 def _outcome_lines(outcome: Outcome) -> Iterator[Text]:

@@ -45,6 +45,7 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     subject: Key = NOWHERE  # Unless the remedy has. Its namespace is where the Lease is held.
     checks: dict[str, tuple[str, ...]] = {}  # The codes of `fixes`, each with the kinds that it was found without.
     undoing: bool = False
+    stays: tuple[str, ...] = ()  # For an undo: those of the run's effects that it cannot reverse.
 
     @property
     def title(self) -> str:
@@ -59,7 +60,7 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def losses(self) -> list[str]:
         """All that is irreversible. For an undo, that of the run that it undoes."""
         of_steps = () if self.undoing else filter(None, (step.irreversible() for _, step in singles(self.steps)))
-        return [*sentences(of_steps), *map(one_line, self.irreversible)]
+        return [*sentences(of_steps), *map(one_line, (*self.stays, *self.irreversible))]
 
     @property
     def at_risk(self) -> list[Key]:

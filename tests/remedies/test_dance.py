@@ -266,7 +266,7 @@ def test_undo_restores_the_operator_after_the_catalog_has_died_midway(etcd):
     with PermissionSampler(olm.cluster, csv).sampled_throughout(etcd) as rights:
         outcome = repairs.run(propose_dance(etcd, ETCD)).execute(break_catalog)
         assert "ResolutionFailed" in outcome.message
-        assert [line.split()[2:4] for line in outcome.commands] == [
+        assert [line.split()[2:4] for line in outcome.commands[:2]] == [
             [verb, outcome.journal.id] for verb in ("resume", "undo")
         ]
         assert etcd.execute(repairs.propose_undo(outcome.journal)).ok

@@ -19,7 +19,7 @@ from widgets.guide.frame import GuideScreen, Place
 from widgets.look import ERROR, GOOD, INFO, MUTED, WARNING, block, pill, text
 from widgets.tree.static import StaticTree
 
-_STYLES = {Ending.STOPPED: ("▲", WARNING), Ending.NOT_VERIFIED: ("?", WARNING)}
+_STYLES = {Ending.STOPPED: ("▲", WARNING), Ending.NOT_UNDONE: ("▲", WARNING), Ending.NOT_VERIFIED: ("?", WARNING)}
 
 
 class ResultScreen(GuideScreen):
@@ -70,7 +70,7 @@ class ResultScreen(GuideScreen):
         if action == "resume":
             return self._outcome.ending is Ending.STOPPED
         if action == "undo":
-            return journal is not None and self._outcome.ending not in (Ending.UNDONE, Ending.REFUSED)
+            return self._outcome.undoable
         return action != "copy_report" or journal is not None
 
     def action_undo(self) -> None:

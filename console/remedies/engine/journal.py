@@ -84,6 +84,10 @@ class Attempt:
     def remaining(self) -> list[Step]:
         return [step for number, step in singles(self.plan.steps) if number not in self.finished]
 
+    @property
+    def writes_left(self) -> bool:
+        return any(step.WRITES and number not in self.started for number, step in singles(self.plan.steps))
+
     def written(self) -> list[tuple[str, Step]]:
         """The steps that wrote, or may have."""
         unwritten = {number for number, finished in self.finished.items() if not finished.wrote}

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from console.graph.nodes import Node
 from console.graph.snapshot import Snapshot
-from console.model.commands import olmconsole
+from console.model.commands import Command, olmconsole
 from console.model.events import SourceInfo
 from console.model.kinds import Key
 from console.model.text import count
@@ -25,23 +25,24 @@ class Outcome(Struct, frozen=True, kw_only=True):
     journal: Journal | None = None  # None if nothing was written.
     before: tuple[Node, ...] = ()
     after: tuple[Node, ...] = ()
+    undoable: bool = False
+    fixes: tuple[Command, ...] = ()  # For what is wrong now.
 
     @property
     def ok(self) -> bool:
-        return self.ending in (Ending.VERIFIED, Ending.UNDONE)
+        return self.ending.ok
 
     @property
     def state(self) -> list[str]:
-        if self.ok:
+        if self.ok or self.ending is Ending.NOT_UNDONE:
             return []
         return describe_state(self.journal) if self.journal else ["Nothing was changed."]
 
     @property
     def commands(self) -> list[str]:
-        if self.journal is None or self.ending in (Ending.UNDONE, Ending.REFUSED):
-            return []
-        verbs = ("resume", "undo") if self.ending is Ending.STOPPED else ("undo",)
-        return [olmconsole("runs", verb, self.journal.id).render(self.source) for verb in verbs]
+        verbs = ["resume"] * (self.ending is Ending.STOPPED) + ["undo"] * self.undoable
+        of_the_run = [olmconsole("runs", verb, self.journal.id) for verb in verbs] if self.journal else []
+        return [command.render(self.source) for command in (*of_the_run, *self.fixes)]
 
 
 def describe_state(journal: Journal) -> list[str]:

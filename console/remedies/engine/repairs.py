@@ -1,6 +1,7 @@
 """The engine's entry point, for the console and the command line alike. Every call may block."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from console.model.kinds import Key
 from console.remedies.dance.dance import DANCE, plan_dance
 from console.remedies.engine import preflight
 from console.remedies.engine.archive import Archive, runs_folder
+from console.remedies.engine.follow_ups import next_fixes, refuse_futile_resume, with_a_way_on
 from console.remedies.engine.identity import mark
 from console.remedies.engine.journal import Journal
 from console.remedies.engine.proposal import Proposal, Result, Verdict
@@ -25,7 +27,7 @@ from console.remedies.engine.verification import HOLD, checks_behind
 from console.remedies.plan import NOWHERE, Plan, Progress
 from console.remedies.reads import Reads
 from console.remedies.registry import all_remedies
-from console.remedies.remedy import Case, Refused
+from console.remedies.remedy import Case, ChoiceNeeded, Refused
 from console.remedies.steps import singles
 from console.session.session import Session
 
@@ -61,20 +63,27 @@ class Repairs:
                 f"{remedy or 'fix'} {finding.object.key}",
                 Refused(text, instead, *(() if offered else finding.commands)),
             )
-        first, *others = [remedy] if remedy else offered
-        proposal = self._propose_remedy(first, finding, choice)
-        for name in others:
-            if proposal.plan is not None:
-                break
-            if known[name].last_resort:
-                hint = Result(
-                    Verdict.WARNING, f"A heavier remedy is not taken unasked: choose it with --remedy {name}."
-                )
-                return structs.replace(proposal, results=(*proposal.results, hint))
-            if (other := self._propose_remedy(name, finding, choice)).plan:
-                passed_over = (Result(Verdict.WARNING, f"Not {first}: {result.text}") for result in proposal.results)
-                proposal = structs.replace(other, results=(*passed_over, *other.results))
-        return proposal
+        refused: dict[str, Proposal] = {}
+        for name in [remedy] if remedy else offered:
+            if refused and known[name].last_resort:
+                gentlest = next(iter(refused.values()))
+                return structs.replace(gentlest, results=(*gentlest.results, self._heavier_remedy(name, finding)))
+            proposal = self._propose_remedy(name, finding, choice)
+            if proposal.plan:
+                causes = (f"Not {gentler}: {refusal.results[0].text}" for gentler, refusal in refused.items())
+                passed_over = (Result(Verdict.WARNING, cause) for cause in causes)
+                return structs.replace(proposal, results=(*passed_over, *proposal.results))
+            refused[name] = proposal
+        return next(iter(refused.values()))
+
+    def _heavier_remedy(self, name: str, finding: Finding) -> Result:
+        """It is never taken unasked, and suggested only if it would pass pre-flight."""
+        with suppress(ChoiceNeeded):
+            for result in self._propose_remedy(name, finding, "").results:
+                if result.verdict is Verdict.FAILED:
+                    return Result(Verdict.WARNING, f"Nor {name}: {result.text}", result.instead)
+        command = olmconsole("fix", finding.id, "--remedy", name).render(self.source)
+        return Result(Verdict.WARNING, f"A heavier remedy is not taken unasked: {command}")
 
     def propose_dance(self, subscription: Key) -> Proposal:
         return self._propose(DANCE, subscription, lambda read: plan_dance(subscription, self._session.snapshot(), read))
@@ -83,6 +92,7 @@ class Repairs:
         def as_planned(_: Reads) -> Plan:
             if not journal.unfinished:
                 raise Refused(f"Run {journal.id} has ended as {journal.label}, so there is nothing to resume.")
+            refuse_futile_resume(journal, self._same_cluster(journal), self._session.snapshot())
             return journal.attempt.plan
 
         return self._propose(journal.plan.remedy, journal.plan.subject, as_planned, journal, resuming=True)
@@ -98,6 +108,11 @@ class Repairs:
                 made = own(Progress(plan, [step for _, step in forward.written()], not forward.remaining()), read)
             else:
                 made = inverse_plan(journal, self._same_cluster(journal))
+            # An unfinished run is closed by its undo, even by one that can reverse nothing.
+            if not made.steps and (made.stays or made.irreversible) and not journal.unfinished:
+                losses = " ".join((*made.stays, *made.irreversible))
+                cause = f"Run {journal.id} cannot be undone. Irreversible: {losses}"
+                raise Refused(cause, "Go on from here:", *next_fixes(plan, self._session.snapshot()))
             return structs.replace(made, undoing=True)
 
         return self._propose(plan.remedy, plan.subject, undo, journal)
@@ -122,7 +137,11 @@ class Repairs:
 
     def _propose_remedy(self, name: str, finding: Finding, choice: str) -> Proposal:
         def make(read: Reads) -> Plan:
-            plan = all_remedies()[name].plan(Case(finding, self._session.snapshot(), read, choice))
+            snapshot = self._session.snapshot()
+            try:
+                plan = all_remedies()[name].plan(Case(finding, snapshot, read, choice))
+            except Refused as refusal:
+                raise with_a_way_on(refusal, finding, snapshot) from None
             return structs.replace(plan, fixes=tuple(dict.fromkeys((finding.id, *plan.fixes))))
 
         return self._propose(name, finding.object.key, make)
@@ -172,7 +191,7 @@ class Repairs:
                 )
             ]
         for other in [] if journal else self.unfinished():
-            if other.plan.subject == plan.subject and other.attempt.started:
+            if other.plan.subject == plan.subject and other.attempt.written() and other.attempt.writes_left:
                 commands = (olmconsole("runs", verb, other.id) for verb in ("resume", "undo"))
                 raise Refused(f"Run {other.id} on {plan.subject} is unfinished.", "First finish it with:", *commands)
         attempt = journal.attempt if journal and resuming else None

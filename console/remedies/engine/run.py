@@ -10,6 +10,7 @@ from console.remedies.engine import preflight
 from console.remedies.engine.archive import Archive, JournalWriter
 from console.remedies.engine.backup import backup_text
 from console.remedies.engine.executor import Executor
+from console.remedies.engine.follow_ups import can_undo, next_fixes
 from console.remedies.engine.heartbeat import Heartbeat
 from console.remedies.engine.identity import identify
 from console.remedies.engine.journal import VERSION, Ended, Journal, Opened, Planned
@@ -17,7 +18,7 @@ from console.remedies.engine.lease import Lease
 from console.remedies.engine.outcome import Outcome, trees_around
 from console.remedies.engine.pacing import Controls, Pacer
 from console.remedies.engine.proposal import Proposal
-from console.remedies.engine.updates import Ending, OnUpdate, Stop
+from console.remedies.engine.updates import Ending, OnUpdate, Stop, Unmet
 from console.remedies.engine.verification import verify
 from console.remedies.plan import Plan
 from console.remedies.steps.context import Changed
@@ -52,21 +53,29 @@ class Run(Controls):
                 ending, message = self._carry_out(Pacer(self, self._clock, on_update), holding)
             except (Stop, CannotProceed, OSError, KeyboardInterrupt) as stop:
                 error, message = stop, _reason(stop)
-                ending = Ending.STOPPED if self._writer else Ending.REFUSED
-                if self._writer and not self._proposal.journal and not self._writer.journal.attempt.started:
-                    ending = Ending.REFUSED
+                ending = self._ending_after(stop)
             if self._writer:
                 with suppress(OSError):  # Without its ending, a journal simply reads as unfinished.
                     self._writer.record(Ended(self._clock.now(), ending, message))
+        journal, snapshot = self._writer.journal if self._writer else None, self._session.snapshot()
         return Outcome(
             ending=ending,
             message=message,
             source=self._proposal.source,
             error=error,
-            journal=self._writer.journal if self._writer else None,
+            journal=journal,
             before=before,
-            after=trees_around(self._session.snapshot(), self._plan.subject),
+            after=trees_around(snapshot, self._plan.subject),
+            undoable=bool(journal and can_undo(journal, self._cluster)),
+            fixes=() if ending.ok else next_fixes(self._plan, snapshot),
         )
+
+    def _ending_after(self, stop: BaseException) -> Ending:
+        attempt = self._writer.journal.attempt if self._writer else None
+        if attempt is None or not (attempt.started or self._proposal.journal):
+            return Ending.REFUSED
+        # With no write left, a resumed run could only wait again, and meanwhile it would block the next repair.
+        return Ending.FAILED if isinstance(stop, Unmet) and not attempt.writes_left else Ending.STOPPED
 
     def _carry_out(self, pacer: Pacer, holding: ExitStack) -> tuple[Ending, str]:
         plan, namespace = self._plan, self._plan.subject.namespace
@@ -88,6 +97,8 @@ class Run(Controls):
         if ending is not Ending.VERIFIED:
             return ending, reason
         pacer.say("done", "Verified")
+        if plan.stays:
+            return Ending.NOT_UNDONE, f"This stays of run {writer.journal.id}: {' '.join(plan.stays)}"
         if plan.undoing:
             return Ending.UNDONE, f"Run {writer.journal.id} is undone."
         return Ending.VERIFIED, f"{plan.title} is done" + (", and the finding has stayed gone." if plan.fixes else ".")

@@ -1,5 +1,6 @@
 """The plan that undoes a run: the inverses of the steps that may have written, last first."""
 
+from collections.abc import Iterator
 from itertools import groupby
 
 from console.model.cluster import Cluster
@@ -10,16 +11,26 @@ from console.remedies.steps.step import Applied, Irreversible
 
 
 def inverse_plan(journal: Journal, cluster: Cluster) -> Plan:
-    attempt = journal.attempts[0]
-    written = attempt.written()
-    losses = [loss for _, step in written if (loss := step.irreversible())]
+    inverses = list(_inverses(journal, cluster))
     steps: list[Step] = []
-    for _, group in groupby(reversed(written), key=lambda numbered: numbered[0].partition(".")[0]):
-        inverses: list[Step] = []
-        for number, step in group:
-            uid = attempt.finished[number].uid if number in attempt.finished else ""
-            for inverse in step.inverse(Applied(cluster, journal.id, uid)):
-                losses.append(inverse) if isinstance(inverse, Irreversible) else inverses.append(inverse)
-        steps += inverses if len(inverses) < 2 else [Bulk(tuple(inverses), why="Reverse each of them.")]
-    summary = "Reverse each write, last first." if steps else "No write is left to reverse."
-    return Plan(summary=summary, steps=tuple(steps), irreversible=tuple(sentences(losses)))
+    for _, group in groupby(inverses, key=lambda numbered: numbered[0].partition(".")[0]):
+        parts = tuple(inverse for _, inverse in group if isinstance(inverse, Step))
+        steps += parts if len(parts) < 2 else [Bulk(parts, why="Reverse each of them.")]
+    losses = (step.irreversible() for _, step in journal.attempts[0].written())
+    return Plan(
+        summary="Reverse each write, last first." if steps else "No write is left to reverse.",
+        steps=tuple(steps),
+        irreversible=tuple(sentences(filter(None, losses))),
+        stays=tuple(sentences(inverse for _, inverse in inverses if isinstance(inverse, Irreversible))),
+    )
+
+
+def has_inverse(journal: Journal, cluster: Cluster) -> bool:
+    return any(isinstance(inverse, Step) for _, inverse in _inverses(journal, cluster))
+
+
+def _inverses(journal: Journal, cluster: Cluster) -> Iterator[tuple[str, Step | Irreversible]]:
+    attempt = journal.attempts[0]
+    for number, step in reversed(attempt.written()):
+        uid = attempt.finished[number].uid if number in attempt.finished else ""
+        yield from ((number, inverse) for inverse in step.inverse(Applied(cluster, journal.id, uid)))

@@ -27,10 +27,15 @@ class Ending(StrEnum):
 
     VERIFIED = "cured"
     UNDONE = "undone"
-    FAILED = "not-cured"  # Every step was taken, and the finding stayed or came back.
+    NOT_UNDONE = "not-undone"  # Undo did what it could, and some of the run's effect stays.
+    FAILED = "not-cured"  # No write is left to make, and the finding stayed or an operator does not work.
     NOT_VERIFIED = "not-verified"  # Every step was taken, and the result could not be read.
     STOPPED = "stopped"  # It can be resumed or undone.
     REFUSED = "refused"  # Nothing was changed.
+
+    @property
+    def ok(self) -> bool:
+        return self in (Ending.VERIFIED, Ending.UNDONE)
 
     @property
     def label(self) -> str:

@@ -66,6 +66,8 @@ class Patch(StepType, frozen=True):
             yield Irreversible("{}: gone or replaced since the run.", key)
         elif self.before is None or agrees(present, self.before):
             return
+        elif key.kind == kinds.INSTALL_PLAN and Fields(present).at("status").text("phase") != "RequiresApproval":
+            yield Irreversible("What {} has installed: OLM has run it, and cannot run it backwards.", key)
         elif not agrees(present, self.changes):
             yield Irreversible("{}: changed again since the run, and left as it is.", key)
         elif first_unmet(applied.cluster, self._earlier_owners()):

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from textwrap import wrap
 
+import msgspec
+
+from console.model.masking import masked
 from console.model.text import one_line
 from console.remedies.conditions import Condition, Exists
 from console.remedies.engine.proposal import Proposal
 from console.remedies.plan import Plan
-from console.remedies.steps import Create, Patch, SetEnv
+from console.remedies.steps import Create, Patch, SetEnv, Step
 from console.remedies.steps.bulk import sampled
 from console.remedies.wording.shell import kubectl, subshell, word
 
@@ -24,6 +27,8 @@ def _comment(text: str, indent: str = "") -> Iterator[str]:
 
 def _lines(proposal: Proposal) -> Iterator[str]:
     plan = proposal.plan
+    if plan and not proposal.refused and any(map(_holds_config, plan.steps)):
+        yield from _comment("This script holds spec.config or variables unmasked, which may be credentials.")
     yield from _comment(f"{proposal.title}, planned from {proposal.cluster}")
     for line in plan.summary.splitlines() if plan else ():
         yield from _comment(line)
@@ -36,6 +41,11 @@ def _lines(proposal: Proposal) -> Iterator[str]:
         return
     yield "#\n# Run this with sh or paste it into bash, logged in to that cluster. It stops at the first error."
     yield subshell("\n".join(_commands(plan)), proposal.source)
+
+
+def _holds_config(step: Step) -> bool:
+    stored = msgspec.json.decode(msgspec.json.encode(step))
+    return bool(masked(stored) != stored)
 
 
 def _commands(plan: Plan) -> Iterator[str]:

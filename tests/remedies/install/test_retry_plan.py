@@ -28,7 +28,7 @@ def test_a_retry_that_meets_the_same_obstacle_is_not_called_a_cure():
     outcome = repair.execute(proposal)
 
     assert not outcome.ok
-    assert "Failed" in outcome.message
+    assert f"{proposal.plan.subject} failed: " in outcome.message
 
 
 def test_a_plan_whose_csv_was_deleted_calls_for_the_dance():

@@ -1,0 +1,67 @@
+"""What to offer after a refusal or a failed run, so that no advice leads back to where the user stands."""
+
+from contextlib import suppress
+
+from console.graph.snapshot import Snapshot
+from console.model.cluster import Cluster
+from console.model.commands import Command, olmconsole
+from console.model.errors import CannotProceed
+from console.model.findings import Finding, Severity
+from console.remedies.engine.journal import Journal
+from console.remedies.engine.undo import has_inverse
+from console.remedies.engine.updates import Ending
+from console.remedies.plan import Plan
+from console.remedies.registry import all_remedies
+from console.remedies.remedy import Refused
+from console.remedies.steps import Wait
+
+_MOST_FIXES = 3
+
+
+def next_fixes(plan: Plan, snapshot: Snapshot) -> tuple[Command, ...]:
+    """For the errors in the plan's namespace, other than those that it has just failed to fix."""
+    commands = []
+    for finding in snapshot.roots:
+        nearby = finding.object.key.namespace == plan.subject.namespace
+        if nearby and finding.counts and finding.severity is Severity.ERROR:
+            untried = [name for name in finding.remedies if name != plan.remedy or finding.id not in plan.fixes]
+            named = ("--remedy", untried[0]) if untried and finding.id in plan.fixes else ()
+            commands += [olmconsole("fix", finding.id, *named)] if untried else []
+    check = olmconsole("check", *(("-n", plan.subject.namespace) if plan.subject.namespace else ()))
+    return tuple(commands[:_MOST_FIXES]) or (check,)
+
+
+def can_undo(journal: Journal, cluster: Cluster) -> bool:
+    """Whether to offer it: it would close an unfinished run, or reverse something."""
+    if journal.unfinished:
+        return True
+    if journal.status in (Ending.UNDONE, Ending.NOT_UNDONE, Ending.REFUSED):
+        return False
+    if (remedy := all_remedies().get(journal.plan.remedy)) and remedy.undo:
+        return True
+    with suppress(CannotProceed):
+        return has_inverse(journal, cluster)
+    return True
+
+
+def with_a_way_on(refusal: Refused, finding: Finding, snapshot: Snapshot) -> Refused:
+    """It must say what to do, and that must not be the `fix` that has just been refused."""
+    leading_here = (finding, *snapshot.consequences(finding))
+    same = {olmconsole("fix", name) for other in leading_here for name in (other.id, other.code)}
+    commands = [command for command in refusal.commands if command not in same]
+    if commands or (refusal.instead and not refusal.commands):
+        return Refused(refusal.cause, refusal.instead, *commands)
+    return Refused(
+        refusal.cause, finding.advice or "See:", *(finding.commands or [olmconsole("explain", finding.code)])
+    )
+
+
+def refuse_futile_resume(journal: Journal, cluster: Cluster, snapshot: Snapshot) -> None:
+    step = next(iter(journal.attempt.remaining()), None)
+    if isinstance(step, Wait) and not step.optional and (failure := step.failure(cluster)):
+        raise Refused(
+            f"Resumed, it would only wait again for {step.why}: {failure.rstrip('.')}.",
+            "Undo it, or fix that and then resume:",
+            olmconsole("runs", "undo", journal.id),
+            *next_fixes(journal.plan, snapshot),
+        )
