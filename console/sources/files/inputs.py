@@ -99,6 +99,10 @@ class Input:
     def open(self) -> "io.BufferedReader[LimitedStream]":
         return io.BufferedReader(LimitedStream(self.decompressed(), self.size))
 
+    def open_whole(self) -> IO[bytes]:
+        """As `open`, but compressed data that is cut off raises."""
+        return io.BufferedReader(LimitedStream(self.decompressed(), self.size, up_to_cut=False))
+
     def close(self) -> None:
         if self._spool:
             self._spool.cleanup()
@@ -107,8 +111,9 @@ class Input:
 class LimitedStream(io.RawIOBase):
     """Holds a stream to its limit. Compressed data that is cut off is read up to the cut."""
 
-    def __init__(self, stream: io.BufferedIOBase, compressed: int) -> None:
+    def __init__(self, stream: io.BufferedIOBase, compressed: int, *, up_to_cut: bool = True) -> None:
         self._stream = stream
+        self._up_to_cut = up_to_cut
         self._compressed = compressed
         self._expanded = 0
         self.cut_off = False
@@ -120,6 +125,8 @@ class LimitedStream(io.RawIOBase):
         try:
             count = 0 if self.cut_off else self._stream.readinto1(buffer)
         except EOFError:
+            if not self._up_to_cut:
+                raise
             self.cut_off, count = True, 0
         self._expanded += count
         limits.check_expansion(self._expanded, self._compressed, limits.READ_FLOOR)

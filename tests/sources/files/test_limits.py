@@ -58,7 +58,7 @@ def test_an_archive_is_refused_by_the_size_that_it_declares(tmp_path, name, size
     entry = tarfile.TarInfo(name)
     entry.size = size
     with pytest.raises(CannotProceed, match="decompresses past the limit"):
-        Loaded(saved(tmp_path / "bomb.tar.gz", gzip.compress(entry.tobuf() + bytes(10_000))))
+        Loaded(saved(tmp_path / "bomb.tar.gz", gzip.compress(entry.tobuf() + bytes(2**21))))
 
 
 def test_decompression_is_limited_more_tightly_for_what_is_read_than_for_logs(tmp_path, monkeypatch):

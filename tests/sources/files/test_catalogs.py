@@ -1,0 +1,93 @@
+import gzip
+import json
+
+import pytest
+
+from console.model.catalog_content import CatalogBundle, ChannelEntry
+from console.model.errors import CannotProceed
+from console.sources.files import limits
+from console.sources.files.catalogs import read_catalog
+from tests.builders import subscription
+from tests.catalog_files import entry, package_blobs, rendered
+from tests.files import as_yaml, packed, saved
+
+CHANNELS = {"4.10": [entry("1.0.0"), entry("2.0.0", "1.0.0", ["1.5.0"], "<2.0.0")]}
+BLOBS = [
+    *package_blobs(
+        CHANNELS, properties={"2.0.0": {"olm.maxOpenShiftVersion": "4.10", "olm.bundle.object": {"data": "x"}}}
+    ),
+    {
+        "schema": "olm.deprecations",
+        "package": "etcd",
+        "entries": [{"reference": {"schema": "olm.package"}, "message": "Gone.\n"}],
+    },
+    {"schema": "example.custom", "name": {"any": "shape"}, "entries": 3},
+]
+FORMS = {
+    "opm's JSON": rendered(BLOBS),
+    "JSON lines": rendered(BLOBS, None),
+    "no indentation": rendered(BLOBS, 0),
+    "one line": rendered(BLOBS, None).replace("\n", ""),
+    "an array": json.dumps(BLOBS),
+    "YAML": as_yaml(*BLOBS),
+    "YAML with bare numbers": as_yaml(*BLOBS).replace("'4.10'", "4.10"),
+    "a bare number": rendered(BLOBS).replace('"value": "4.10"', '"value": 4.10'),
+    "from PowerShell": rendered(BLOBS).replace("\n", "\r\n").encode("utf-16"),
+    "gzip": gzip.compress(rendered(BLOBS).encode()),
+}
+
+
+def assert_read(catalog):
+    (package,) = catalog.packages.values()
+    assert package.channels[package.default_channel][1] == ChannelEntry(
+        "etcd.v2.0.0", "etcd.v1.0.0", ("etcd.v1.5.0",), "<2.0.0"
+    )
+    assert (package.default_channel, package.bundles["etcd.v2.0.0"]) == ("4.10", CatalogBundle("2.0.0", ("4.10",)))
+    assert package.deprecations == {("olm.package", ""): "Gone."}
+
+
+@pytest.mark.parametrize("content", FORMS.values(), ids=FORMS)
+@pytest.mark.parametrize("chunk", [7, 2**20])
+def test_every_form_gives_the_same_catalog(tmp_path, monkeypatch, content, chunk):
+    monkeypatch.setattr(limits, "MIB", chunk)
+    assert_read(read_catalog(str(saved(tmp_path / "index", content))))
+
+
+@pytest.mark.parametrize("form", ["folder", "tar.gz", "zip"])
+def test_a_folder_is_one_catalog_without_what_it_ignores(tmp_path, form):
+    files = {
+        "configs/etcd/package.yaml": as_yaml(*BLOBS[:2]),
+        "configs/etcd/bundles": rendered(BLOBS[2:]),
+        "configs/etcd/objects/sub.yaml": as_yaml(subscription()),
+        "configs/README.md": "Our operators.",
+        "configs/etcd/.indexignore": "objects/\n",
+    }
+    catalog = read_catalog(str(packed(tmp_path, files, form)))
+    assert_read(catalog)
+    assert ["README.md was left out" in notice for notice in catalog.notices] == [True]
+
+
+BAD = {
+    "no olm.package": "",
+    "no `schema`": as_yaml(subscription()),
+    "cut off at line": rendered(BLOBS)[:300],
+    "cut off or damaged": gzip.compress(rendered(BLOBS).encode())[:-20],
+    "not valid JSON at line 3": rendered(BLOBS).replace('"name"', "name", 1),
+    "lacks the olm.bundle of etcd.v2.0.0": as_yaml(*BLOBS[:3]),
+    "twice": rendered(BLOBS * 2),
+    "lacks its name": rendered([{"schema": "olm.channel", "package": "etcd"}]),
+    "not a catalog's": rendered([{"schema": "olm.bundle", "properties": "x"}]),
+    "nested deeper": '{"schema": "a", "entries": ' + "[" * 100_000,
+    "SQLite": b"SQLite format 3\0",
+}
+
+
+@pytest.mark.parametrize(("cause", "content"), BAD.items(), ids=BAD)
+def test_a_bad_catalog_is_refused_with_its_cause(tmp_path, cause, content):
+    with pytest.raises(CannotProceed, match=cause):
+        read_catalog(str(saved(tmp_path / "index", content)))
+
+
+def test_one_broken_file_refuses_the_folder(tmp_path):
+    with pytest.raises(CannotProceed, match=r"other\.json: its JSON is cut off"):
+        read_catalog(str(packed(tmp_path, {"etcd.json": rendered(BLOBS), "other.json": '{"schema": '})))
