@@ -1,19 +1,17 @@
 """What `fix`, `dance` and `runs` share: show the plan, ask, run it, and report how it ended."""
 
-import os
 import signal
 import sys
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import TextIO
+from contextlib import contextmanager, suppress
 
 import click
-from rich.console import Console
 from rich.text import Text
 
 from console.cli.main import INTERRUPTED
 from console.cli.options import Options
+from console.cli.terminal import show
 from console.cli.wiring import loaded_session
 from console.model.clock import format_age
 from console.model.errors import ApiError, CannotProceed
@@ -57,21 +55,10 @@ def carry_out(proposal: Proposal, repairs: Repairs, options: Options, *, dry_run
     return _exit_status(outcome)
 
 
-@contextmanager
-def _ignoring_closed(stream: TextIO) -> Iterator[None]:
-    """A run goes on, and keeps its exit status, when `head` has left or the terminal is gone."""
-    try:
-        yield
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
 def _show_regardless(lines: Iterable[Text]) -> None:
-    with (console := Console(soft_wrap=True)).capture() as captured:
-        for line in lines:
-            console.print(line)
-    with _ignoring_closed(sys.stdout):
-        click.echo(captured.get(), nl=False)
+    """A run goes on, and keeps its exit status, when `head` has left or the terminal is gone."""
+    with suppress(OSError, CannotProceed):
+        show(lines)
 
 
 def _proposal_lines(proposal: Proposal) -> Iterator[Text]:
@@ -133,7 +120,7 @@ class _Progress:
                 self._say(f"{place}{update.done:,} of {update.total:,}")
 
     def _say(self, line: str) -> None:
-        with _ignoring_closed(sys.stderr):
+        with suppress(OSError):
             click.echo(one_line(line), err=True)
 
 

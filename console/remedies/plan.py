@@ -35,6 +35,7 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     healthy: tuple[Key, ...] = ()  # No error may be left on these, whatever its code.
     lasting_fix: str = field(default="", name="lasting_cure")  # Said if the finding comes back.
     verify_timeout: float = field(default=120, name="patience")  # For the finding to clear after the last step.
+    hold: float = 0  # How long all must stay well, where that is longer than usual.
     # The ids of the findings that must go, and stay gone. The engine adds the one that the remedy was asked about.
     fixes: tuple[str, ...] = field(default=(), name="cures")
     marker: Key | None = None  # The Role that tells other machines of the run, and gets its heartbeat.
@@ -44,6 +45,8 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     remedy: str = ""
     subject: Key = NOWHERE  # Unless the remedy has. Its namespace is where the Lease is held.
     checks: dict[str, tuple[str, ...]] = {}  # The codes of `fixes`, each with the kinds that it was found without.
+    operators: tuple[Key, ...] = ()  # The Subscriptions and CSVs that it touches, which must work afterwards.
+    installed: dict[str, str] = {}  # Their CSVs beforehand, by the Subscription's path.
     undoing: bool = False
     stays: tuple[str, ...] = ()  # For an undo: those of the run's effects that it cannot reverse.
 

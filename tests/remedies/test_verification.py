@@ -5,9 +5,10 @@ from msgspec import structs
 from console.checks.registry import all_checks
 from console.model import kinds
 from console.model.events import Covered, Read
+from console.remedies.plan import Plan
 from console.remedies.registry import all_remedies
-from console.remedies.steps import Wait
-from tests.remedies.fixture import in_memory
+from console.remedies.steps import Patch, Wait
+from tests.remedies.fixture import in_memory, refusal
 
 
 def doing_nothing(monkeypatch, name, **fields):
@@ -64,3 +65,32 @@ def test_an_approval_that_did_not_happen_is_not_verified_as_one(monkeypatch):
     (plan,) = (ref for ref in repair.finding("approval-pending").related if ref.key.kind == kinds.INSTALL_PLAN)
     outcome = repair.execute(repair.propose("approval-pending", choice=plan.key.name))
     assert (outcome.ending, "approval-pending" in outcome.message) == ("not-cured", True)
+
+
+def test_an_upgrade_whose_image_cannot_be_pulled_has_failed(repair):
+    repair.admin.install("etcd", "databases", installPlanApproval="Manual", startingCSV="etcdoperator.v0.9.2")
+    repair.admin.registry.withheld.add(repair.admin.bundles("etcd")[1].image)
+    (plan,) = (ref for ref in repair.finding("approval-pending").related if ref.key.kind == kinds.INSTALL_PLAN)
+    began = repair.admin.clock.now()
+
+    outcome = repair.execute(repair.propose("approval-pending", choice=plan.key.name))
+
+    assert (outcome.ending, "cannot pull its image" in outcome.message) == ("not-cured", True)
+    assert repair.admin.clock.now() - began < 60
+    assert not outcome.undoable
+    assert "cannot be undone" in refusal(repair.repairs.propose_undo(outcome.journal))
+
+
+def test_undoing_a_change_does_not_pass_for_undoing_the_upgrade_that_followed(repair):
+    repair.admin.install("etcd", "team-a", channel="stable-0.9.2")
+    key = kinds.Key(kinds.SUBSCRIPTION, "team-a", "etcd")
+    plan = Plan(summary="", steps=(Patch.of(repair.cluster.get(key), {"spec": {"channel": "stable"}}, ""),))
+    journal = repair.execute(repair.repairs.propose_plan("test", key, lambda view: plan)).journal
+    repair.admin.wait_for(key, "status.installedCSV", "etcdoperator.v1.0.0")
+
+    outcome = repair.execute(repair.repairs.propose_undo(journal))
+
+    assert (outcome.ending, "v0.9.2 to etcdoperator.v1.0.0" in outcome.message) == (
+        "not-undone",
+        True,
+    )

@@ -19,6 +19,7 @@ from console.remedies.engine.archive import Archive, runs_folder
 from console.remedies.engine.follow_ups import next_fixes, refuse_futile_resume, with_a_way_on
 from console.remedies.engine.identity import mark
 from console.remedies.engine.journal import Journal
+from console.remedies.engine.operators import installed_csvs, touched_operators, versions_left
 from console.remedies.engine.proposal import Proposal, Result, Verdict
 from console.remedies.engine.run import Run, holder_of
 from console.remedies.engine.undo import inverse_plan
@@ -86,7 +87,8 @@ class Repairs:
         return Result(Verdict.WARNING, f"A heavier remedy is not taken unasked: {command}")
 
     def propose_dance(self, subscription: Key) -> Proposal:
-        return self._propose(DANCE, subscription, lambda read: plan_dance(subscription, self._session.snapshot(), read))
+        snapshot = self._session.snapshot
+        return self.propose_plan(DANCE, subscription, lambda view: plan_dance(subscription, snapshot(), view))
 
     def propose_resume(self, journal: Journal) -> Proposal:
         def as_planned(_: Reads) -> Plan:
@@ -95,7 +97,7 @@ class Repairs:
             refuse_futile_resume(journal, self._same_cluster(journal), self._session.snapshot())
             return journal.attempt.plan
 
-        return self._propose(journal.plan.remedy, journal.plan.subject, as_planned, journal, resuming=True)
+        return self.propose_plan(journal.plan.remedy, journal.plan.subject, as_planned, journal, resuming=True)
 
     def propose_undo(self, journal: Journal) -> Proposal:
         plan, forward = journal.plan, journal.attempts[0]
@@ -108,6 +110,7 @@ class Repairs:
                 made = own(Progress(plan, [step for _, step in forward.written()], not forward.remaining()), read)
             else:
                 made = inverse_plan(journal, self._same_cluster(journal))
+                made = structs.replace(made, stays=(*made.stays, *versions_left(plan, read)))
             # An unfinished run is closed by its undo, even by one that can reverse nothing.
             if not made.steps and (made.stays or made.irreversible) and not journal.unfinished:
                 losses = " ".join((*made.stays, *made.irreversible))
@@ -115,7 +118,7 @@ class Repairs:
                 raise Refused(cause, "Go on from here:", *next_fixes(plan, self._session.snapshot()))
             return structs.replace(made, undoing=True)
 
-        return self._propose(plan.remedy, plan.subject, undo, journal)
+        return self.propose_plan(plan.remedy, plan.subject, undo, journal)
 
     def run(self, proposal: Proposal) -> Run:
         if self._cluster is None:
@@ -144,9 +147,9 @@ class Repairs:
                 raise with_a_way_on(refusal, finding, snapshot) from None
             return structs.replace(plan, fixes=tuple(dict.fromkeys((finding.id, *plan.fixes))))
 
-        return self._propose(name, finding.object.key, make)
+        return self.propose_plan(name, finding.object.key, make)
 
-    def _propose(
+    def propose_plan(
         self,
         remedy: str,
         subject: Key,
@@ -162,7 +165,7 @@ class Repairs:
                 self._same_cluster(journal)
             plan = make(Reads(self._session).as_collected)
             plan = structs.replace(plan, remedy=remedy, subject=subject if plan.subject == NOWHERE else plan.subject)
-            plan = plan if journal else structs.replace(plan, checks=checks_behind(plan, self._session.snapshot()))
+            plan = plan if journal else self._with_what_to_verify(plan)
             results = (*preflight.own_results(plan, resuming=resuming), *self._cluster_results(plan, journal, resuming))
         except Refused as refusal:
             return self._refusal(f"{remedy} {subject}", refusal)
@@ -182,6 +185,12 @@ class Repairs:
             journal=journal,
             resuming=resuming,
         )
+
+    def _with_what_to_verify(self, plan: Plan) -> Plan:
+        checks = checks_behind(plan, self._session.snapshot())
+        with self._session.reading() as view:
+            operators = touched_operators(plan, view)
+            return structs.replace(plan, checks=checks, operators=operators, installed=installed_csvs(view, operators))
 
     def _cluster_results(self, plan: Plan, journal: Journal | None, resuming: bool) -> list[Result]:
         if self._cluster is None:

@@ -19,7 +19,7 @@ from console.remedies.engine.outcome import Outcome, trees_around
 from console.remedies.engine.pacing import Controls, Pacer
 from console.remedies.engine.proposal import Proposal
 from console.remedies.engine.updates import Ending, OnUpdate, Stop, Unmet
-from console.remedies.engine.verification import verify
+from console.remedies.engine.verification import Verification
 from console.remedies.plan import Plan
 from console.remedies.steps.context import Changed
 from console.session.session import Session
@@ -93,7 +93,7 @@ class Run(Controls):
         Executor(self._cluster, self._clock, writer, pacer).apply_remaining()
         pacer.step, pacer.done, pacer.total = len(plan.steps) + 1, 0, 0
         pacer.say("running", "Verifying")
-        ending, reason = verify(plan, self._session, pacer, self._hold)
+        ending, reason = Verification(plan, self._session).result(pacer, self._hold)
         if ending is not Ending.VERIFIED:
             return ending, reason
         pacer.say("done", "Verified")

@@ -1,10 +1,13 @@
-"""A repair has worked when its finding is gone and stays gone, not when the API said 200."""
+"""A run has worked when its findings are gone and the operators that it touched work, and both stay so."""
+
+from contextlib import suppress
 
 from console.analysis.timeouts import RACE
 from console.graph.snapshot import Snapshot
 from console.model.clock import format_age
 from console.model.findings import Severity, finding_id
 from console.model.text import listing
+from console.remedies.engine.operators import NotWorking, Prospect, not_working
 from console.remedies.engine.pacing import Pacer
 from console.remedies.engine.preflight import staleness
 from console.remedies.engine.updates import Ending
@@ -13,34 +16,67 @@ from console.session.session import Session
 
 HOLD = RACE + 1  # Long enough for a fault that comes back to become a finding again.
 _RELAPSES = 3  # A watch that lags behind our own write can look like one.
+_STUCK = 20.0  # The kubelet has tried a pull or a start again by then.
 
 
-def verify(plan: Plan, session: Session, pacer: Pacer, hold: float) -> tuple[Ending, str]:
-    """Verified, or else failed or not verified, with the reason."""
-    if not plan.fixes and not plan.healthy:
-        return Ending.VERIFIED, ""
-    relapses, clear, seen, unknown = 0, False, "", ""
+class Verification:
+    def __init__(self, plan: Plan, session: Session) -> None:
+        self._plan = plan
+        self._session = session
+        self._relapses = 0
+        self._clear = False
+        self._finding = ""  # The last that was seen.
+        self._problem: NotWorking | None = None
+        self._stuck_since: float | None = None
 
-    def not_yet() -> str:
-        nonlocal relapses, clear, seen, unknown
-        snapshot = session.snapshot()
-        if unknown := staleness(snapshot) or _blind_spot(plan, snapshot):
+    def result(self, pacer: Pacer, hold: float) -> tuple[Ending, str]:
+        """Verified, or else failed or not verified, with the reason."""
+        plan, began = self._plan, pacer.clock.now()
+        if not (plan.fixes or plan.healthy or plan.operators):
+            return Ending.VERIFIED, ""
+        what = "the finding to go and stay gone" if plan.fixes else "the operator to work, and go on working"
+
+        def unmet() -> str:
+            seen = self._look()
+            if self._hopeless(pacer.clock.now()):
+                raise _GiveUp
+            return seen
+
+        with suppress(_GiveUp):
+            if pacer.wait(what, unmet, plan.verify_timeout, optional=True, hold=max(hold, plan.hold)):
+                return Ending.VERIFIED, ""
+        problem = self._problem
+        if problem and problem.prospect is Prospect.UNKNOWN:
+            return Ending.NOT_VERIFIED, f"Every step was taken, and whether that worked is not known. {problem.reason}"
+        if problem:
+            return Ending.FAILED, f"Every step was taken, and the operator does not work. {problem.reason}"
+        if self._relapses:
+            fix = plan.lasting_fix or "The timeline shows which field manager writes it: fix or restart that one."
+            return Ending.FAILED, f"It went and came back, so a controller undoes the repair. {self._finding} {fix}"
+        failure = f"Every step was taken, and after {format_age(pacer.clock.now() - began)} it is not fixed."
+        return Ending.FAILED, f"{failure} {self._finding} {plan.lasting_fix}".strip()
+
+    def _look(self) -> str:
+        snapshot = self._session.snapshot()
+        if unknown := staleness(snapshot) or _blind_spot(self._plan, snapshot):
+            self._problem = NotWorking(unknown, Prospect.UNKNOWN)
             return unknown
-        left = _left(plan, snapshot)
-        relapses += clear and bool(left)
-        clear, seen = not left, left or seen
-        return "" if relapses >= _RELAPSES else left
+        left = _left(self._plan, snapshot)
+        self._relapses += self._clear and bool(left)
+        self._clear, self._finding = not left, left or self._finding
+        with self._session.reading() as view:
+            problems = filter(None, (not_working(view, key) for key in self._plan.operators or self._plan.healthy))
+            self._problem = None if left else min(problems, key=lambda problem: problem.prospect, default=None)
+        return left or (self._problem.reason if self._problem else "")
 
-    cleared = pacer.wait("the finding to go and stay gone", not_yet, plan.verify_timeout, optional=True, hold=hold)
-    if cleared and relapses < _RELAPSES:
-        return Ending.VERIFIED, ""
-    if unknown:
-        return Ending.NOT_VERIFIED, f"Every step was taken, and whether that worked is not known. {unknown}"
-    if relapses:
-        fix = plan.lasting_fix or "The timeline shows which field manager writes it: fix or restart that one."
-        return Ending.FAILED, f"It went and came back, so a controller undoes the repair. {seen} {fix}"
-    waited = format_age(plan.verify_timeout)
-    return Ending.FAILED, f"Every step was taken, and after {waited} it is not fixed. {seen} {plan.lasting_fix}".strip()
+    def _hopeless(self, now: float) -> bool:
+        stuck = self._problem is not None and self._problem.prospect is not Prospect.MAY_RECOVER
+        self._stuck_since = (self._stuck_since or now) if stuck else None
+        return self._relapses >= _RELAPSES or now >= (self._stuck_since or now) + _STUCK
+
+
+class _GiveUp(Exception):
+    pass
 
 
 def checks_behind(plan: Plan, snapshot: Snapshot) -> dict[str, tuple[str, ...]]:

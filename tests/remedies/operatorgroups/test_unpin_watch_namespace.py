@@ -13,7 +13,7 @@ def config(repair):
 
 def test_the_pin_is_dropped_and_the_rest_of_the_config_stays():
     repair = in_memory("target-not-watched")
-    rest = {"env": [{"name": "HTTPS_PROXY", "value": "proxy.example:3128"}], "nodeSelector": {"role": "infra"}}
+    rest = {"env": [{"name": "HTTPS_PROXY", "value": "proxy.example:3128"}], "tolerations": [{"key": "infra"}]}
     repair.admin.cluster.patch(SUBSCRIPTION, {"spec": {"config": rest | {"env": [PIN, *rest["env"]]}}})
 
     plan = repair.fix("target-not-watched")

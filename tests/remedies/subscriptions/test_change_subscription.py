@@ -31,7 +31,8 @@ def test_the_one_catalog_that_has_the_package_needs_no_choice(repair):
 def test_a_starting_csv_that_is_gone_is_dropped_or_moved(repair):
     subscribe(repair, startingCSV="etcdoperator.v0.9.3", installPlanApproval="Manual")
     assert set(repair.options(CODE)) == {"latest", "etcdoperator.v0.9.2", "etcdoperator.v0.9.4"}
-    repair.fix(CODE, choice="etcdoperator.v0.9.4")
+    outcome = repair.execute(repair.propose(CODE, choice="etcdoperator.v0.9.4"))
+    assert (outcome.ending, "is approved" in outcome.message) == ("not-verified", True)
     assert repair.admin.wait_for(ETCD, "status.currentCSV") == "etcdoperator.v0.9.4"
 
 

@@ -23,8 +23,9 @@ def test_no_version_is_skipped_and_nothing_is_approved(repair):
     admin.wait_for(ETCD, "status.state", "UpgradePending")
     admin.switch(ETCD, "stable")
 
-    repair.fix(CODE, "clear-reference")
+    outcome = repair.execute(repair.propose(CODE, "clear-reference"))
 
+    assert (outcome.ending, "is approved" in outcome.message) == ("not-verified", True)
     assert csv.name in repair.finding("approval-pending").message
     assert admin.cluster.get(csv) is None
 
