@@ -1,5 +1,5 @@
 # A Prometheus rule file. With prometheus-operator, these groups are the spec of a PrometheusRule.
-# Scrape with honor_labels, so that `namespace` stays that of the finding.
+# A finding's namespace is in `namespace` when the scrape honours labels, and otherwise in `exported_namespace`.
 groups:
   - name: olmconsole
     rules:
@@ -9,7 +9,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: "{{ $labels.code }} on {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }}"
+          summary: "{{ $labels.code }} on {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }}"
           description: "Run `olmconsole check`, or `olmconsole explain {{ $labels.code }}`."
       - alert: OlmOperatorNeedsAttention
         expr: olmconsole_finding{severity="warning",root="true",silenced="false"} == 1
@@ -17,7 +17,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.code }} on {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }}"
+          summary: "{{ $labels.code }} on {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }}"
           description: "Run `olmconsole check`, or `olmconsole explain {{ $labels.code }}`."
       - alert: OlmLoopOrFlapSeen
         expr: >-
@@ -26,7 +26,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.code }} came and went on {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }}"
+          summary: "{{ $labels.code }} came and went on {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }}"
           description: "It may return. `olmconsole record` captures it."
       - alert: OlmconsoleBlind
         expr: olmconsole_up == 0 or olmconsole_stale == 1 or absent(olmconsole_up)

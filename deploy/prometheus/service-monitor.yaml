@@ -1,4 +1,4 @@
-# For clusters with prometheus-operator, OpenShift among them.
+# For clusters with prometheus-operator, OpenShift among them, where user-workload monitoring must be enabled.
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
@@ -10,4 +10,4 @@ spec:
       app.kubernetes.io/name: olmconsole
   endpoints:
     - port: metrics
-      honorLabels: true
+      honorLabels: true # OpenShift overrides this, and the alerts allow for that.

@@ -38,3 +38,20 @@ tests:
     interval: 1m
     input_series: []
     promql_expr_test: *blind
+  - name: the finding's namespace is named where the scrape forces its own
+    interval: 1m
+    input_series:
+      - series: >-
+          olmconsole_finding{code="a",severity="error",root="true",silenced="false",kind="Subscription",name="etcd",
+          namespace="olmconsole",exported_namespace="db"}
+        values: 1x20
+    alert_rule_test:
+      - alertname: OlmOperatorBroken
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels:
+              {code: a, severity: critical, root: "true", silenced: "false", kind: Subscription, name: etcd,
+               namespace: olmconsole, exported_namespace: db}
+            exp_annotations:
+              summary: a on Subscription db/etcd
+              description: Run `olmconsole check`, or `olmconsole explain a`.

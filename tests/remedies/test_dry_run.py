@@ -15,7 +15,7 @@ from tests.command import as_dump, run, run_json
 from tests.files import saved
 from tests.remedies.dancing import HOME, assert_working, install
 
-_DUMPED = "sub,ip,csv,og,catsrc,deploy,rs,pods,ns,roles,rolebindings,clusterroles,clusterrolebindings"
+_DUMPED = "sub,installplan,csv,og,catsrc,deploy,rs,pods,ns,roles,rolebindings,clusterroles,clusterrolebindings"
 
 
 def shell(script, folder, **env):

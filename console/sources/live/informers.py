@@ -52,8 +52,10 @@ _IN_OPERATOR_NAMESPACES = (
     kinds.EVENT,
 )
 _IN_TARGETS_TOO = (kinds.ROLE, kinds.ROLE_BINDING)
-_OLM_ITSELF = Query(
-    kinds.DEPLOYMENT, labels=f"app in ({names.OLM_OPERATOR},{names.CATALOG_OPERATOR})", metadata_only=True
+# These only find namespaces, which are then read as any others: OLM's own, and one that a dance has emptied.
+_FINDERS = (
+    Query(kinds.DEPLOYMENT, labels=f"app in ({names.OLM_OPERATOR},{names.CATALOG_OPERATOR})", metadata_only=True),
+    Query(kinds.ROLE, labels=names.BRIDGE, metadata_only=True),
 )
 
 
@@ -74,10 +76,10 @@ class Informers:
         self._informers = self._everywhere + self._local
         for informer in self._informers:
             informer.start()
-        # It only finds OLM's namespace, whose Deployments are then read as any others.
-        self._olm_finder = Reflector(
-            context, Cache(self._note_olm, context.cluster.clock), _OLM_ITSELF, [None], wide=True
-        )
+        self._finders = [
+            Reflector(context, Cache(self._note_found, context.cluster.clock), query, [None], wide=True)
+            for query in _FINDERS
+        ]
         self.packages = Packages(context, cache)
         self._crds = ConversionCrds(context, cache)
 
@@ -85,7 +87,7 @@ class Informers:
         """The kinds that have not been tried everywhere yet."""
         settled = [
             *((informer.query.kind, informer.settled) for informer in self._informers),
-            (kinds.DEPLOYMENT, self._olm_finder.settled or self._olm_finder.forbidden),
+            *((finder.query.kind, finder.settled or finder.forbidden) for finder in self._finders),
             (kinds.CRD, self._crds.settled),
             (kinds.PACKAGE_MANIFEST, self.packages.settled),
         ]
@@ -138,7 +140,7 @@ class Informers:
             self._crd_watch.interrupt()
 
     def _reflectors(self) -> list[Reflector]:
-        return [self._olm_finder, *(reflector for informer in self._informers for reflector in informer.reflectors)]
+        return [*self._finders, *(reflector for informer in self._informers for reflector in informer.reflectors)]
 
     def _crd_changed(self, crd: str | None) -> None:
         self._crds.crd_changed(crd)
@@ -151,6 +153,6 @@ class Informers:
         if isinstance(event, Change) and self._needs.note(event):
             self._context.changed.set()
 
-    def _note_olm(self, event: Event) -> None:
-        if isinstance(event, Change) and self._needs.note_olm(event):
+    def _note_found(self, event: Event) -> None:
+        if isinstance(event, Change) and self._needs.note_found(event):
             self._context.changed.set()

@@ -10,6 +10,7 @@ from console.model.events import Change
 from console.model.kinds import KINDS, Key
 from console.model.operators import OperatorGroup
 from console.model.platform import Namespace
+from console.model.rbac import Role
 from console.model.record import Record
 from console.model.serving import ApiService, ValidatingWebhooks
 from console.model.subscription import Subscription
@@ -40,10 +41,10 @@ class Needs:
 
     def note(self, change: Change) -> bool:
         """Whether this may change what is needed."""
-        return isinstance(change.record, _RELEVANT) and self.note_olm(change)
+        return isinstance(change.record, _RELEVANT) and self.note_found(change)
 
-    def note_olm(self, change: Change) -> bool:
-        """Also for OLM's own Deployments, which are the only ones to be given here."""
+    def note_found(self, change: Change) -> bool:
+        """Also for OLM's own Deployments and a dance's Roles, which are the only ones to be given here."""
         record = change.record
         records = self._records.setdefault(record.key.kind, {})
         if change.type == "DELETED" or (isinstance(record, Csv) and record.is_copy):
@@ -61,6 +62,7 @@ class Needs:
             *self._reported(Csv),
             *self._all(CatalogSource),
             *self._all(Deployment),
+            *self._reported(Role),
         ]
         served = {service.namespace for service in services if service}
         if self._namespace:

@@ -2,7 +2,7 @@
 
 import threading
 
-from console.model import kinds
+from console.model import kinds, names
 from console.model.events import Heartbeat, Opened, Read, Synced
 from console.model.kinds import Key
 from console.model.parsing import RECORD_TYPES, key_of
@@ -155,3 +155,10 @@ def test_without_following_no_watch_is_opened(proxy, watch):
     eventually(lambda: not live_threads())
     assert proxy.seen("/subscriptions")
     assert not proxy.seen("watch=true")
+
+
+def test_a_namespace_that_a_dance_has_emptied_is_still_read(clean_apiserver, watch):
+    role = b.obj(kinds.ROLE, "bridge", "emptied")
+    role["metadata"]["labels"] = {names.BRIDGE: "emptied"}
+    clean_apiserver.apply(role)
+    assert "emptied/bridge" in watch().keys(kinds.ROLE)
