@@ -1,6 +1,7 @@
 """The rows on a recording: cost must follow change, and not the size of the cluster."""
 
 import gc
+import math
 import re
 import statistics
 import sys
@@ -13,6 +14,8 @@ from benchmarks.figures import bounded, compared
 from benchmarks.processes import OLMCONSOLE, run
 from console.model import kinds
 from console.model.events import Change, Synced, change
+from console.model.operators import OperatorGroup
+from console.reconcile.targets import is_global
 from console.session.pipeline import Pipeline
 from console.session.session import FRAME, Session
 from console.sources.files.source import FileSource
@@ -40,7 +43,7 @@ def cost_per_event(_, settings):
     last = _last_state(events)
     paddings = {
         "": [],
-        "ten times the operators": _clones(last, 9),
+        "ten times the operators": _clones(last, 10),
         f"{OLD_PLANS:,} old InstallPlans": _old_plans(last),
     }
     dated = ([change(after[0].time, "ADDED", document) for document in padding] for padding in paddings.values())
@@ -89,9 +92,13 @@ def _last_state(events):
     return [event for event in last.values() if event.type != "DELETED"]
 
 
-def _clones(state, times):
-    """Of all that is in an operator's namespace or names one, under other names."""
-    namespaces = {event.record.namespace for event in state if event.record.key.kind == kinds.SUBSCRIPTION}
+def _clones(state, factor):
+    """Of all that is in an operator's namespace or names one. Not of a global operator, which is in them all."""
+    records = [event.record for event in state]
+    subscribed = [record.namespace for record in records if record.key.kind == kinds.SUBSCRIPTION]
+    global_ones = {record.namespace for record in records if isinstance(record, OperatorGroup) and is_global(record)}
+    namespaces = set(subscribed) - global_ones
+    times = math.ceil((factor - 1) * len(subscribed) / sum(name in namespaces for name in subscribed))
     named = re.compile(rb'(?<=["/.])(%b)(?=["/])' % "|".join(map(re.escape, namespaces)).encode())
     for number in range(times):
         for event in state:

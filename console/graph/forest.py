@@ -28,6 +28,7 @@ class Trees:
         if findings is not self._findings:
             self._findings = findings
             self._store.graph.invalidate(self)
+            self._store.graph.advance(self._store.graph.now)
         return self._result.result()
 
     def _forest(self, reader: Computation[Forest]) -> Forest:

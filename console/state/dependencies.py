@@ -1,7 +1,8 @@
 """Results that are computed again only when something that they read has changed.
 
 A change marks its readers dirty and their readers suspect. Nothing runs until a result is asked for, and a
-suspect runs only if one of its inputs then turns out to differ.
+suspect runs only if one of its inputs then turns out to differ. A result with many readers is checked first,
+as they could be in every namespace and it seldom differs.
 """
 
 import heapq
@@ -11,6 +12,7 @@ from typing import Any, Generic, TypeVar, cast
 
 T = TypeVar("T")
 _CLEAN, _SUSPECT, _DIRTY = range(3)
+MANY_READERS = 16
 
 
 class DependencyGraph:
@@ -21,16 +23,20 @@ class DependencyGraph:
         self.readers: dict[Hashable, set[Computation[Any]]] = {}
         self.shared: dict[Hashable, Computation[Any]] = {}  # Memoized results, by function and arguments.
         self.timers: list[float] = []
+        self.widely_read: set[Computation[Any]] = set()  # Outdated, and their readers are not told yet.
 
-    def invalidate(self, input: Hashable) -> None:
+    def invalidate(self, input: Hashable, state: int = _DIRTY) -> None:
         if readers := self.readers.get(input):
             for reader in tuple(readers):
-                reader.mark(_DIRTY)
+                reader.mark(input, state)
 
     def advance(self, now: float) -> None:
+        """Call it after writing, and before asking for any result."""
         self.now = now
         while self.timers and self.timers[0] <= now:
             self.invalidate(heapq.heappop(self.timers))
+        while self.widely_read:
+            self.widely_read.pop().refresh()
 
     @property
     def next_timer(self) -> float:
@@ -42,7 +48,7 @@ class DependencyGraph:
 class Computation(Generic[T]):
     """One with a `name` is shared, and lives as long as it is up to date or has a reader."""
 
-    __slots__ = ("_error", "_function", "_graph", "_inputs", "_name", "_on_outdated", "_state", "_value")
+    __slots__ = ("_error", "_function", "_graph", "_inputs", "_name", "_on_outdated", "_running", "_state", "_value")
 
     def __init__(
         self,
@@ -53,13 +59,13 @@ class Computation(Generic[T]):
     ) -> None:
         self._graph, self._function, self._name, self._on_outdated = graph, function, name, on_outdated
         self._inputs: dict[Hashable, None] = {}  # In the order in which they were read.
-        self._state = _DIRTY
+        self._state, self._running = _DIRTY, False
         self._value: T | None = None
         self._error: Exception | None = None
 
     def result(self) -> T:
         if self._state != _CLEAN:
-            self._refresh()
+            self.refresh()
         if self._error:
             raise self._error
         return cast(T, self._value)
@@ -77,32 +83,40 @@ class Computation(Generic[T]):
         for input in self._inputs:
             yield from input.all_inputs() if isinstance(input, Computation) else (input,)
 
-    def mark(self, state: int) -> None:
+    def mark(self, input: Hashable, state: int) -> None:
+        if self._running and input not in self._inputs:
+            return  # It has yet to read that this time.
         before, self._state = self._state, max(self._state, state)
-        if before != _CLEAN:
+        if before != _CLEAN or self._running:
             return
+        readers = self._graph.readers.get(self, ())
         if self._on_outdated:
             self._on_outdated()
-        elif readers := self._graph.readers.get(self):
-            for reader in tuple(readers):
-                reader.mark(_SUSPECT)
+        elif len(readers) > MANY_READERS:
+            self._graph.widely_read.add(self)
+        elif readers:
+            self._graph.invalidate(self, _SUSPECT)
         elif self._name:
             self.discard()
 
     def discard(self) -> None:
         self._graph.shared.pop(self._name, None)
+        self._graph.widely_read.discard(self)
         inputs, self._inputs, self._state, self._name = self._inputs, {}, _DIRTY, None
         self._release(inputs)
 
-    def _refresh(self) -> None:
-        for input in tuple(self._inputs) if self._state == _SUSPECT else ():
-            if isinstance(input, Computation) and input._state != _CLEAN:
-                input._refresh()
-                if self._state == _DIRTY:
-                    break  # What it read next may no longer be wanted.
-        if self._state == _DIRTY:
-            self._compute()
-        self._state = _CLEAN
+    def refresh(self) -> None:
+        self._running = True
+        while self._state != _CLEAN:
+            state, self._state = self._state, _CLEAN
+            if state == _DIRTY:
+                self._compute()
+            for input in tuple(self._inputs) if state == _SUSPECT else ():
+                if isinstance(input, Computation) and input._state != _CLEAN:
+                    input.refresh()
+                    if self._state == _DIRTY:
+                        break  # What it read next may no longer be wanted.
+        self._running = False
 
     def _compute(self) -> None:
         inputs, self._inputs = self._inputs, {}

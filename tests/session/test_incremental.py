@@ -9,6 +9,7 @@ from console.demo.source import DemoSource
 from console.model.events import Change, Checkpoint, Read, Restore
 from console.model.parsing import RECORD_TYPES
 from console.session.pipeline import Pipeline
+from console.state import dependencies
 from tests.builders import HOME, ago, merged, with_uid
 from tests.checks.cases import CASES
 from tests.observed import Observed
@@ -37,8 +38,9 @@ def moved(documents, namespace):
     return json.loads(json.dumps(documents).replace(HOME, namespace))
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_random_faults_fixes_deletions_and_gaps_in_coverage(seed):
+@pytest.mark.parametrize("seed", range(6))
+def test_random_faults_fixes_deletions_and_gaps_in_coverage(seed, monkeypatch):
+    monkeypatch.setattr(dependencies, "MANY_READERS", (0, 2, 16)[seed % 3])
     chance, codes = random.Random(seed), set()
     states = [state for case in CASES.values() for state in (case.faulty, case.look_alike)]
     seen = Observed(read=chance.sample(sorted(RECORD_TYPES), 20))
