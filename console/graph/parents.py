@@ -14,7 +14,7 @@ from console.state.view import View, memoized
 _PREFERENCE = (Match.UID, Match.NAME, Match.STALE, Match.MISSING, Match.UNKNOWN)
 
 
-class Place(NamedTuple):
+class ParentLink(NamedTuple):
     parent: Key | None
     link: Link | None
 
@@ -33,35 +33,35 @@ def references(record: Record) -> list[tuple[str, Ref]]:
 
 
 @memoized
-def _named(view: View, namespace: str) -> dict[Key, Place]:
-    named: dict[Key, Place] = {}
+def _named(view: View, namespace: str) -> dict[Key, ParentLink]:
+    named: dict[Key, ParentLink] = {}
     csvs = view.all(Csv, namespace)
     for record in (*view.all(Subscription, namespace), *csvs):
         for via, ref in references(record):
-            named.setdefault(ref.key, Place(record.key, link_to(view, via, *ref)))
+            named.setdefault(ref.key, ParentLink(record.key, link_to(view, via, *ref)))
     for csv in csvs:
         replaced = Key(kinds.CSV, csv.namespace, csv.replaces)
         if replaced != csv.key:
-            named.setdefault(replaced, Place(csv.key, Link("replaces", Match.NAME, replaced)))
+            named.setdefault(replaced, ParentLink(csv.key, Link("replaces", Match.NAME, replaced)))
     return named
 
 
-def place_of(view: View, record: Record) -> Place:
+def place_of(view: View, record: Record) -> ParentLink:
     links = (owner_link(view, owner) for owner in record.meta.owners if owner.known)
     owners = sorted(links, key=lambda link: _PREFERENCE.index(link.match))
     named = _named(view, record.namespace).get(record.key)
     if named and not isinstance(record, Deployment) and not (owners and named.link and named.link.via == "replaces"):
         # A CSV stays with its own Subscription, even if a parent operator's also owns it.
-        return next((Place(link.target, link) for link in owners if link.target == named.parent), named)
+        return next((ParentLink(link.target, link) for link in owners if link.target == named.parent), named)
     if owners and owners[0].match in (Match.UID, Match.NAME, Match.STALE):
-        return Place(owners[0].target, owners[0])
+        return ParentLink(owners[0].target, owners[0])
     by_name = _by_label(view, record) or named
     if owners:
-        return Place(by_name.parent if by_name else None, owners[0])
-    return by_name or Place(None, None)
+        return ParentLink(by_name.parent if by_name else None, owners[0])
+    return by_name or ParentLink(None, None)
 
 
-def _by_label(view: View, record: Record) -> Place | None:
+def _by_label(view: View, record: Record) -> ParentLink | None:
     catalog = Key(kinds.CATALOG_SOURCE, record.namespace, record.meta.labels.get(names.CATALOG_POD, ""))
     same_name = Key(kinds.CSV, record.namespace, record.name)
     for via, parent in (
@@ -70,5 +70,5 @@ def _by_label(view: View, record: Record) -> Place | None:
         ("name", same_name if record.key.kind == kinds.OPERATOR_CONDITION else None),
     ):
         if parent and view.find(parent):
-            return Place(parent, Link(via, Match.NAME, parent))
+            return ParentLink(parent, Link(via, Match.NAME, parent))
     return None

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from console.graph.parents import Place, place_of
+from console.graph.parents import ParentLink, place_of
 from console.model import kinds, names
 from console.model.catalogs import CatalogSource, ClusterCatalog
 from console.model.csv import Csv
@@ -21,7 +21,7 @@ DRAWN_BY_NAMESPACE = by_namespace(kinds.DEPLOYMENT, *(type.KIND for type in _ALW
 
 class Placed(NamedTuple):
     record: Record
-    place: Place
+    place: ParentLink
 
 
 def placements(view: View, namespace: str, with_findings: frozenset[Key]) -> dict[str, dict[Key, Placed]]:

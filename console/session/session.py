@@ -54,11 +54,12 @@ class Session:
     def load(self) -> None:
         """Block until the first view is whole, or raise CannotProceed."""
         self._loader = threading.current_thread()
-        self.source.start(self._receive)
+        self.source.start(self.receive)
         with self._caught_up():
             self._loaded, self._loader = True, None
 
-    def _receive(self, event: Event) -> None:
+    def receive(self, event: Event) -> None:
+        """From any thread."""
         if threading.current_thread() is self._loader:  # It holds up no watch, so a file needs no second thread.
             with self._caught_up():
                 self._apply(event)

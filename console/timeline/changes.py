@@ -13,7 +13,7 @@ from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
 from console.model.workloads import Deployment, Pod, ReplicaSet
 from console.timeline.difference import diff, manager
-from console.timeline.entry import Entry, Topic
+from console.timeline.entry import TimelineEntry, Topic
 
 _STATUS = ("f:status",)
 _OWNERS = ("f:metadata", "f:ownerReferences")
@@ -49,27 +49,27 @@ def shifts(before: Record, after: Record) -> list[Shift]:
     return found
 
 
-def shift_entries(change: Change, before: Json, found: list[Shift]) -> Iterator[Entry]:
+def shift_entries(change: Change, before: Json, found: list[Shift]) -> Iterator[TimelineEntry]:
     after = change.document()
     lines = diff(before, after)
     for topic, text, field, warning in found:
         writer = manager(before, after, field) if field else ""
-        yield Entry(change.time, change.record.key, topic, text, writer, lines, warning)
+        yield TimelineEntry(change.time, change.record.key, topic, text, writer, lines, warning)
 
 
-def arrival(change: Change, former_uid: str) -> Entry:
+def arrival(change: Change, former_uid: str) -> TimelineEntry:
     record = change.record
     writer = manager({}, change.document(), ("f:spec",))
     owned = f", owned by {_owners(record)}" if record.meta.owners else ""
     if former_uid and record.uid and former_uid != record.uid:
         text = f"created again, UID {former_uid[:8]} → {record.uid[:8]}{owned}"
         lines = (f"- metadata.uid: {former_uid}", f"+ metadata.uid: {record.uid}")
-        return Entry(change.time, record.key, "uid", text, writer, lines, warning=True)
-    return Entry(change.time, record.key, "created", f"created{_uid(record)}{owned}", writer)
+        return TimelineEntry(change.time, record.key, "uid", text, writer, lines, warning=True)
+    return TimelineEntry(change.time, record.key, "created", f"created{_uid(record)}{owned}", writer)
 
 
-def departure(change: Change) -> Entry:
-    return Entry(change.time, change.record.key, "deleted", f"deleted{_uid(change.record)}")
+def departure(change: Change) -> TimelineEntry:
+    return TimelineEntry(change.time, change.record.key, "deleted", f"deleted{_uid(change.record)}")
 
 
 def phase(record: Record) -> str:

@@ -9,7 +9,7 @@ from console.model.kinds import Key
 Topic = Literal["created", "deleted", "phase", "uid", "owner", "condition-name", "rollout", "event", "repair"]
 
 
-class Entry(Struct, frozen=True, gc=False):
+class TimelineEntry(Struct, frozen=True, gc=False):
     time: float
     key: Key
     topic: Topic

@@ -7,7 +7,7 @@ from console.model.events import Event
 from console.session.pipeline import Pipeline
 
 
-class Onset(NamedTuple):
+class FindingOnset(NamedTuple):
     time: float
     finding: str
 
@@ -15,7 +15,7 @@ class Onset(NamedTuple):
 class _OnsetPipeline(Pipeline):
     def __init__(self, namespace: str | None) -> None:
         super().__init__()
-        self.onsets: list[Onset] = []
+        self.onsets: list[FindingOnset] = []
         self._wanted = namespace
         self._known: set[str] = set()
 
@@ -24,12 +24,12 @@ class _OnsetPipeline(Pipeline):
         active = self.diagnosis.active
         for id in sorted(active.keys() - self._known, key=lambda id: (active[id].caused_by is not None, id)):
             if self._wanted in (None, active[id].object.key.namespace):
-                self.onsets.append(Onset(self.now, id))
+                self.onsets.append(FindingOnset(self.now, id))
                 break
         self._known = set(active)
 
 
-def onsets(events: Iterator[Event], namespace: str | None) -> list[Onset]:
+def onsets(events: Iterator[Event], namespace: str | None) -> list[FindingOnset]:
     """By a run through a pipeline of their own."""
     pipeline = _OnsetPipeline(namespace)
     for event in events:

@@ -10,20 +10,22 @@ from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
 from console.model.workloads import Pod, ReplicaSet
 from console.timeline.changes import is_bad
-from console.timeline.entry import Entry, Topic
+from console.timeline.entry import TimelineEntry, Topic
 
 
-def past_entries(record: Record) -> list[Entry]:
+def past_entries(record: Record) -> list[TimelineEntry]:
     dated = sorted(((time, topic, text) for time, topic, text in _past(record) if time), key=lambda fact: fact[0])
     return [
-        Entry(time, record.key, topic, text, warning=topic == "phase" and is_bad(text.partition(":")[0]), inferred=True)
+        TimelineEntry(
+            time, record.key, topic, text, warning=topic == "phase" and is_bad(text.partition(":")[0]), inferred=True
+        )
         for time, topic, text in dated
     ]
 
 
-def event_entry(event: KubeEvent, time: float) -> Entry:
+def event_entry(event: KubeEvent, time: float) -> TimelineEntry:
     text = f"{event.reason}: {event.message}" + (f" (×{event.count})" if event.count > 1 else "")
-    return Entry(event.last_seen or time, event.about, "event", text, event.reporter, warning=event.warning)
+    return TimelineEntry(event.last_seen or time, event.about, "event", text, event.reporter, warning=event.warning)
 
 
 def _past(record: Record) -> Iterator[tuple[float | None, Topic, str]]:

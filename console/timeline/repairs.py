@@ -2,14 +2,16 @@
 
 from console.remedies.engine.repairs import Repairs
 from console.session.session import Session
-from console.timeline.entry import Entry
+from console.timeline.entry import TimelineEntry
 
 
-def repair_entries(session: Session) -> list[Entry]:
+def repair_entries(session: Session) -> list[TimelineEntry]:
     if session.source.cluster is None:
         return []
     return [
-        Entry(time, target.key, "repair", f"{step.headline()} (run {journal.id})", "olmconsole", tuple(step.diff()))
+        TimelineEntry(
+            time, target.key, "repair", f"{step.headline()} (run {journal.id})", "olmconsole", tuple(step.diff())
+        )
         for journal in Repairs(session).journals()
         for time, _, step in journal.done_steps
         if (target := step.subject())

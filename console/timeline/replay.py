@@ -15,7 +15,7 @@ from console.model.kinds import Key
 from console.model.source import LogStream
 from console.sources.files.source import FileSource
 from console.timeline.cursor import RecordingCursor
-from console.timeline.onsets import Onset, onsets
+from console.timeline.onsets import FindingOnset, onsets
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 300.0)
 TICK = 0.1
@@ -134,7 +134,7 @@ class Replay:
         self._set(playing=False, finding=finding)
 
     @cached_property
-    def _onsets(self) -> list[Onset]:
+    def _onsets(self) -> list[FindingOnset]:
         return onsets(self._files.events(), self._namespace)
 
     def _jump(self, direction: int) -> None:

@@ -17,7 +17,7 @@ from console.model.record import Record
 from console.model.subscription import Subscription
 from console.state.store import Store
 from console.timeline.changes import arrival, departure, shift_entries, shifts
-from console.timeline.entry import Entry
+from console.timeline.entry import TimelineEntry
 from console.timeline.past import event_entry, past_entries
 
 MOST_ENTRIES = 10_000
@@ -36,7 +36,7 @@ _FOLLOWED = _OLM_KINDS | {kinds.DEPLOYMENT, kinds.REPLICA_SET, kinds.POD, kinds.
 class _ObjectTimeline:
     """Of one name, across its incarnations."""
 
-    entries: deque[Entry] = field(default_factory=lambda: deque(maxlen=MOST_AN_OBJECT))
+    entries: deque[TimelineEntry] = field(default_factory=lambda: deque(maxlen=MOST_AN_OBJECT))
     parents: set[Key] = field(default_factory=set)
     uid: str = ""
 
@@ -45,7 +45,7 @@ class Timeline:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._objects: OrderedDict[Key, _ObjectTimeline] = OrderedDict()  # The longest untouched first.
-        self._repairs: Sequence[Entry] = ()
+        self._repairs: Sequence[TimelineEntry] = ()
         self._size = 0
         self._synced = False
         self.version = 0
@@ -67,12 +67,12 @@ class Timeline:
                 self._objects = _copied(objects)
                 self.version += 1
 
-    def set_repairs(self, entries: Sequence[Entry]) -> None:
+    def set_repairs(self, entries: Sequence[TimelineEntry]) -> None:
         with self._lock:
             self._repairs = entries
             self.version += 1
 
-    def entries(self, keys: Collection[Key] | None = None, most: int = 500) -> list[Entry]:
+    def entries(self, keys: Collection[Key] | None = None, most: int = 500) -> list[TimelineEntry]:
         """The newest, oldest first. With keys: those objects, and all that has ever hung below them."""
         with self._lock:
             wanted = None if keys is None else self._with_descendants(keys)
@@ -104,7 +104,7 @@ class Timeline:
         if key.kind not in _FOLLOWED or (isinstance(record, Csv) and record.is_copy):
             return
         former_uid = before.uid if before else self._objects[key].uid if key in self._objects else ""
-        entries: Iterable[Entry] = ()
+        entries: Iterable[TimelineEntry] = ()
         if change.type == "DELETED":
             self._add(key, [departure(change)])
             return
@@ -121,7 +121,7 @@ class Timeline:
         for child, parent in _parent_links(record):
             self._add(child, ()).parents.add(parent)
 
-    def _add(self, key: Key, entries: Iterable[Entry]) -> _ObjectTimeline:
+    def _add(self, key: Key, entries: Iterable[TimelineEntry]) -> _ObjectTimeline:
         if (timeline := self._objects.get(key)) is None:
             timeline = self._objects[key] = _ObjectTimeline()
             self._size += 1

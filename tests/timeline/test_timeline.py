@@ -3,7 +3,7 @@ import pytest
 from console.model import kinds
 from console.model.parsing import key_of
 from console.timeline import timeline as module
-from console.timeline.entry import Entry
+from console.timeline.entry import TimelineEntry
 from console.timeline.repairs import repair_entries
 from console.timeline.timeline import Timeline
 from tests.builders import HOME, NOW, ago, copy_of, csv, deployment, merged, obj, replica_set, subscription, with_uid
@@ -91,7 +91,7 @@ def test_an_operator_keeps_its_former_csvs_and_its_repairs_but_not_its_neighbour
     other = subscription("other", installed="other.v1")
     upgrade = [("MODIFIED", subscription(installed="etcd.v2.0.0")), ("DELETED", OLD), ("DELETED", other)]
     timeline = watch([subscription(), OLD, other], *upgrade)
-    timeline.set_repairs([Entry(NOW + 20, key_of(each), "repair", "Patch") for each in (subscription(), other)])
+    timeline.set_repairs([TimelineEntry(NOW + 20, key_of(each), "repair", "Patch") for each in (subscription(), other)])
     told = [(each.key.name, each.topic) for each in seen(timeline, [key_of(subscription())])]
     assert told == [("etcd", "phase"), ("etcd.v1.0.0", "deleted"), ("etcd", "repair")]
     assert len(seen(timeline)) == 5

@@ -11,7 +11,7 @@ from console.model.clock import format_time
 from console.model.errors import CannotProceed
 from console.model.kinds import Key, short_kind
 from console.model.text import one_line, printable
-from console.timeline.entry import Entry
+from console.timeline.entry import TimelineEntry
 from console.timeline.repairs import repair_entries
 from widgets.background import LatestJob, off_thread
 from widgets.detail.tab import Tab
@@ -26,7 +26,7 @@ _SYMBOLS = {"created": "+", "deleted": "−", "uid": "↻", "repair": "✔", "ev
 
 
 class EntryRow(NamedTuple):
-    id: Entry
+    id: TimelineEntry
 
 
 class Entries(RowList[EntryRow]):
@@ -106,7 +106,7 @@ class TimelineTab(Tab):
         if self._asked:
             self._ask(self._asked[1])
 
-    def _show(self, entries: Sequence[Entry]) -> None:
+    def _show(self, entries: Sequence[TimelineEntry]) -> None:
         at_newest = self._entries.cursor == 0
         self._entries.replace_rows([EntryRow(entry) for entry in reversed(entries)])
         self._entries.place_cursor(0 if at_newest else None)
@@ -122,7 +122,7 @@ class ClusterTimelineTab(TimelineTab):
         return None
 
 
-def _entry_lines(entry: Entry, width: int) -> Iterator[Content]:
+def _entry_lines(entry: TimelineEntry, width: int) -> Iterator[Content]:
     yield from hanging(" ", text(f"{format_time(entry.time)}  ", FAINT) + text(str(entry.key), "bold"), width)
     origin = [f"written by {entry.manager}"] * bool(entry.manager) + ["from its own history"] * entry.inferred
     yield from hanging(" ", block(entry.text) + text("".join(f" · {note}" for note in origin), MUTED), width)

@@ -10,7 +10,7 @@ from textual.widget import Widget
 from textual.widgets import Input, Label
 
 
-class Prompt(Horizontal):
+class FilterPrompt(Horizontal):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "cancel"), Binding("down,up", "close")]
 
     def __init__(self) -> None:

@@ -22,7 +22,7 @@ from widgets.main.header import Header
 from widgets.main.help import HelpScreen
 from widgets.main.hints import FAILED, hints, why_no_fix
 from widgets.main.panes import Panes
-from widgets.main.prompt import Prompt
+from widgets.main.prompt import FilterPrompt
 from widgets.main.replay_bar import ReplayBar
 from widgets.main.snapshots import LoadFailed, SnapshotTaken, post_snapshots
 from widgets.pager import Pager
@@ -50,7 +50,7 @@ class MainScreen(Screen[None]):
         self._workspace = workspace
         self._header = Header(cluster.name if cluster else "", readonly=workspace.readonly)
         self._replay = ReplayBar(workspace.replay) if workspace.replay else None
-        self._empty_state, self._prompt, self._keys = EmptyState(), Prompt(), KeyBar(("q", "quit"))
+        self._empty_state, self._prompt, self._keys = EmptyState(), FilterPrompt(), KeyBar(("q", "quit"))
 
     def compose(self) -> ComposeResult:
         parts = (self._header, self._empty_state, self.panes, self._replay, self._keys, self._prompt)
