@@ -1,10 +1,13 @@
 import os
+from collections import Counter
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.apiserver.fixtures", "tests.simulated", "tests.remedies.fixture"]
+from tests.apiserver.programs import missing_programs
+
+pytest_plugins = ["tests.apiserver.fixtures", "tests.simulated", "tests.remedies.fixture", "tests.real_olm.fixtures"]
 
 settings.register_profile(
     "seeded",
@@ -15,6 +18,20 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_xdist_auto_num_workers(config):
+    """Only the whole suite is worth starting workers for. Tests on a server mostly wait, so two fit a core."""
+    if config.option.file_or_dir or config.option.collectonly:
+        return 0
+    return min(8, (os.cpu_count() or 1) * (1 if missing_programs() else 2))
+
+
+def pytest_terminal_summary(terminalreporter):
+    """pytest's own summary would repeat a reason for each test."""
+    reasons = Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", ()))
+    for reason, number in reasons.most_common():
+        terminalreporter.line(f"{number} {reason}")
 
 
 @pytest.fixture(autouse=True)

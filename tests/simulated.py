@@ -21,11 +21,11 @@ from console.model.errors import ApiError
 
 PACE = 0.15  # On the real server, an install takes a second or two.
 _WATCH_SECONDS = 3600
-_WATCHED = sorted(
-    {kind for controller in SIMULATED for kind in controller.WATCHES}
-    | {kinds.OPERATOR, kinds.PACKAGE_MANIFEST, kinds.CONFIG_MAP, kinds.EVENT}
-    | {kinds.ENDPOINTS, kinds.ENDPOINT_SLICE}
-)
+# What the controllers read or write without being woken by it.
+_ALSO_CACHED = {
+    kinds.CSV, kinds.OPERATOR, kinds.PACKAGE_MANIFEST, kinds.CONFIG_MAP, kinds.EVENT, kinds.ENDPOINTS,
+    kinds.ENDPOINT_SLICE,
+}  # fmt: skip
 
 
 class ServerAdmin(ScenarioAdmin):
@@ -65,7 +65,7 @@ class ExternalOlmAdmin(ServerAdmin):
 
 
 @contextlib.contextmanager
-def _informing(simulation, kubeconfig):
+def _informing(kubeconfig, watched, feed):
     cluster = connect(ConnectOptions(kubeconfig=str(kubeconfig)))
     watches = []
 
@@ -73,11 +73,11 @@ def _informing(simulation, kubeconfig):
         with contextlib.suppress(ApiError):  # It was interrupted.
             for event in watch:
                 if event.type != "BOOKMARK":
-                    simulation.feed(event.type, event.object)
+                    feed(event.type, event.object)
 
     try:
-        for query in map(Query, _WATCHED):
-            listed = cluster.reader.list(query, lambda document: simulation.feed("ADDED", document))
+        for query in map(Query, sorted(watched)):
+            listed = cluster.reader.list(query, lambda document: feed("ADDED", document))
             watches.append(cluster.reader.watch(query, listed.version, _WATCH_SECONDS, 0))
             threading.Thread(target=follow, args=(watches[-1],), daemon=True).start()
         yield
@@ -87,25 +87,36 @@ def _informing(simulation, kubeconfig):
             watch.interrupt()
 
 
-@pytest.fixture
-def olm(clean_apiserver):
-    cluster = clean_apiserver.cluster
-    if clean_apiserver.real_olm:
-        admin = ExternalOlmAdmin(cluster, World(SystemClock()), None)
-        admin.install_olm()
-        yield admin
-        return
-    world = World(SystemClock(), pace=PACE)
-    simulation = Simulation(world, lambda writer: cluster, SIMULATED)
-    admin = ServerAdmin(cluster, world, simulation.disturb)
-    with _informing(simulation, clean_apiserver.kubeconfig), ThreadPoolExecutor(1, "simulation") as thread:
+@contextlib.contextmanager
+def simulating(server, world, controllers, cached, *, prefix="", admin_type=ServerAdmin):
+    """Runs controllers on a real server, in the namespaces whose names begin with `prefix`. Yields an admin."""
+    simulation = Simulation(world, lambda writer: server.cluster, controllers)
+    admin = admin_type(server.cluster, world, simulation.disturb)
+    watched = {kind for controller in controllers for kind in controller.WATCHES} | set(cached)
+
+    def feed(type, document):
+        if document["metadata"].get("namespace", "").startswith(prefix):
+            simulation.feed(type, document)
+
+    with _informing(server.kubeconfig, watched, feed), ThreadPoolExecutor(1, "simulation") as thread:
         admin.running = thread.submit(simulation.run)
         try:
-            admin.install_olm()
             yield admin
         finally:
             simulation.stop()
     admin.running.result()
+
+
+@pytest.fixture
+def olm(clean_apiserver):
+    if clean_apiserver.real_olm:
+        admin = ExternalOlmAdmin(clean_apiserver.cluster, World(SystemClock()), None)
+        admin.install_olm()
+        yield admin
+        return
+    with simulating(clean_apiserver, World(SystemClock(), pace=PACE), SIMULATED, _ALSO_CACHED) as admin:
+        admin.install_olm()
+        yield admin
 
 
 @pytest.fixture

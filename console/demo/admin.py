@@ -24,6 +24,8 @@ _POLL_SECONDS = 1.0
 
 
 class ClusterAdmin:
+    timeout = 90.0  # Of each wait, in seconds.
+
     def __init__(self, cluster: Cluster, world: World, disturb: Callable[[Key], None]) -> None:
         self.cluster = cluster
         self.world = world
@@ -90,8 +92,11 @@ class ClusterAdmin:
         return self.installed(subscription)
 
     def installed(self, subscription: Key) -> Key:
-        csv = Key(kinds.CSV, subscription.namespace, self.wait_for(subscription, "status.installedCSV"))
-        self.wait_for(csv, "status.phase", "Succeeded")
+        def succeeded() -> Key | None:
+            csv = Key(kinds.CSV, subscription.namespace, self.read(subscription, "status.installedCSV"))
+            return csv if csv.name and self.read(csv, "status.phase") == "Succeeded" else None
+
+        csv = self.wait(succeeded, f"the CSV of {subscription} to succeed")
         self.pause(2)  # For its copies, and its permissions in the targets.
         return csv
 
@@ -182,7 +187,8 @@ class ClusterAdmin:
     def pause(self, seconds: float) -> None:
         self.clock.sleep(seconds * self.world.pace)
 
-    def wait(self, found: Callable[[], T], what: str, seconds: float = 90) -> T:
+    def wait(self, found: Callable[[], T | None], what: str, seconds: float = 0) -> T:
+        seconds = seconds or self.timeout
         deadline = self.clock.now() + seconds
         while not (result := found()):
             if self.clock.now() > deadline:

@@ -11,6 +11,7 @@ INSTRUCTIONS = (
     " `micromamba create -y -p DIR -c conda-forge kubernetes-server kubernetes-client etcd`"
     " and KUBEBUILDER_ASSETS=DIR/bin"
 )
+NEW_CERTIFICATE = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 30"
 _NEEDED = ("etcd", "kube-apiserver", "kube-controller-manager", "openssl")
 # Not the namespace controller: still at work on one test's namespace, it would empty the next one of that name.
 _CONTROLLERS = "garbagecollector,deployment,replicaset,serviceaccount,job,clusterrole-aggregation"
@@ -28,7 +29,7 @@ def openssl(folder, arguments):
     subprocess.run([find_program("openssl"), *arguments.split()], cwd=folder, check=True, capture_output=True)
 
 
-def _free_ports(number):
+def free_ports(number):
     sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(number)]
     ports = [each.getsockname()[1] for each in sockets]
     for each in sockets:
@@ -39,19 +40,18 @@ def _free_ports(number):
 class Programs:
     """Their data, keys and logs are all in `folder`."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, *, server_flags=(), controllers=()):
         self.folder = folder
         self.token = secrets.token_hex(16)
         self._running = {}
-        port, etcd_port, peer_port = _free_ports(3)
+        port, etcd_port, peer_port = free_ports(3)
         self.url = f"https://127.0.0.1:{port}"
         etcd, peer = f"http://127.0.0.1:{etcd_port}", f"http://127.0.0.1:{peer_port}"
         (folder / "tokens.csv").write_text(f"{self.token},admin,admin,system:masters\n")
-        new_certificate = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 30"
-        openssl(folder, f"{new_certificate} -keyout ca.key -out ca.crt -subj /CN=test-authority")
+        openssl(folder, f"{NEW_CERTIFICATE} -keyout ca.key -out ca.crt -subj /CN=test-authority")
         openssl(
             folder,
-            f"{new_certificate} -keyout server.key -out server.crt -subj /CN=apiserver"
+            f"{NEW_CERTIFICATE} -keyout server.key -out server.crt -subj /CN=apiserver"
             " -CA ca.crt -CAkey ca.key"
             " -addext subjectAltName=IP:127.0.0.1,DNS:api.cluster.example -addext basicConstraints=CA:FALSE",
         )
@@ -75,7 +75,8 @@ class Programs:
                 "--bind-address=127.0.0.1",
                 "--advertise-address=127.0.0.1",
                 "--endpoint-reconciler-type=none",
-                "--service-cluster-ip-range=10.96.0.0/16",
+                # On loopback, so that no call to a Service leaves the machine.
+                "--service-cluster-ip-range=127.96.0.0/16",
                 "--tls-cert-file=server.crt",
                 "--tls-private-key-file=server.key",
                 "--client-ca-file=ca.crt",
@@ -86,12 +87,14 @@ class Programs:
                 "--service-account-issuer=https://api.cluster.example",
                 # So that a test may make a pod in a namespace that is a millisecond old.
                 "--disable-admission-plugins=ServiceAccount",
+                "--enable-priority-and-fairness=false",
+                *server_flags,
             ],
             "kube-controller-manager": [
                 "--kubeconfig=kubeconfig",
                 "--secure-port=0",
                 "--leader-elect=false",
-                f"--controllers={_CONTROLLERS}",
+                f"--controllers={','.join((_CONTROLLERS, *controllers))}",
                 "--kube-api-qps=200",
                 "--kube-api-burst=400",
             ],
@@ -100,8 +103,9 @@ class Programs:
     def start(self, name):
         with (self.folder / f"{name}.log").open("ab") as log:
             command = [find_program(name), *self._arguments[name]]
+            environment = os.environ | {"GOGC": "400"}  # Memory is plentiful, and CPU is not.
             self._running[name] = subprocess.Popen(
-                command, cwd=self.folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+                command, cwd=self.folder, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log
             )
 
     def kill(self, name):

@@ -54,15 +54,18 @@ class ApiServer:
 
     @classmethod
     @contextlib.contextmanager
-    def started(cls, folder):
-        programs = Programs(folder)
+    def started(cls, folder, definitions=(), **options):
+        """`definitions` take the place of our own minimal CRDs. `options` are those of Programs."""
+        programs = Programs(folder, **options)
         cluster = {"server": programs.url, "certificate-authority": str(folder / "ca.crt")}
         kubeconfig = write_kubeconfig(folder / "kubeconfig", cluster, {"token": programs.token})
         try:
             server = cls(kubeconfig, folder, programs=programs)
             programs.start("etcd")
             server.start_again()
-            server.install(*OLM_KINDS)
+            for crd in definitions:
+                server.cluster.create(crd)
+            server.install(*([crd["spec"]["names"]["kind"] for crd in definitions] or OLM_KINDS))
             # Any earlier, and the garbage collector would learn of the CRDs half a minute late.
             programs.start("kube-controller-manager")
             server._await(lambda: server.cluster.get(Key(kinds.SERVICE_ACCOUNT, "default", "default")))

@@ -27,12 +27,15 @@ class RepairFixture:
         self.admin = admin
         self.cluster = source.cluster  # The product's own client.
         self.in_memory = isinstance(source, DemoSource)
+        self.observers = []  # Of the session, from its first event.
         self._source = source
         self._namespace = namespace
 
     @cached_property
     def session(self):
         session = Session(self._source, self._namespace)
+        for observer in self.observers:
+            session.observe(observer)
         session.load()
         return session
 

@@ -1,4 +1,4 @@
-"""The endpoints of each Service that OLM made for a webhook."""
+"""The endpoints of each Service that OLM has made."""
 
 from console.demo.controller import BuiltIn
 from console.demo.documents import manifest, owned_by
@@ -19,7 +19,9 @@ class ServiceEndpoints(BuiltIn):
             ready = sum(pod.ready and selector.matches(pod.meta.labels) for pod in self.cache.all(Pod, namespace))
             addresses = [f"192.0.2.{number + 10}" for number in range(ready)]  # Reserved for examples.
             owners = [owned_by(service, controller=True)]
-            subsets = [{"addresses": [{"ip": each} for each in addresses]}] if addresses else None
+            declared = self.cache.document(service)["spec"].get("ports", ())
+            ports = [{"name": port.get("name", ""), "port": port["port"], "protocol": "TCP"} for port in declared]
+            subsets = [{"addresses": [{"ip": ip} for ip in addresses], "ports": ports}] if addresses else None
             self.put(manifest(kinds.ENDPOINTS, namespace, service.name, owners=owners, subsets=subsets))
             self.put(
                 manifest(
@@ -29,6 +31,7 @@ class ServiceEndpoints(BuiltIn):
                     labels={"kubernetes.io/service-name": service.name},
                     owners=owners,
                     addressType="IPv4",
+                    ports=ports,
                     endpoints=[{"addresses": [each], "conditions": {"ready": True}} for each in addresses] or None,
                 )
             )
