@@ -5,8 +5,8 @@ from console.analysis.plans import CurrentPlan
 from console.model.subscription import Subscription
 
 
-def manual_neighbours(home: OperatorNamespace, subscription: Subscription) -> list[str]:
-    return [each.name for each in home.subscriptions.values() if each.manual and each is not subscription]
+def manual_neighbours(namespace: OperatorNamespace, subscription: Subscription) -> list[str]:
+    return [other.name for other in namespace.subscriptions.values() if other.manual and other is not subscription]
 
 
 def awaits_approval(current: CurrentPlan) -> bool:

@@ -17,7 +17,7 @@ _ERRORS = {
 }
 
 
-def connection_trouble(catalog: CatalogSource) -> str:
+def connection_problem(catalog: CatalogSource) -> str:
     """What its own status says is wrong, to follow its name. OLM leaves an old reason beside READY."""
     if catalog.state == "READY":
         return ""
@@ -35,7 +35,7 @@ def visible_catalogs(subscription: Subscription, catalogs: Iterable[CatalogSourc
     return [catalog for catalog in catalogs if catalog.namespace in namespaces]
 
 
-def verdict_on_source(subscription: Subscription) -> str:
+def reported_source_state(subscription: Subscription) -> str:
     """OLM's word on the catalog that the Subscription names: "missing", "unhealthy" or nothing."""
     condition = subscription.raised("CatalogSourcesUnhealthy")
     if condition and condition.reason == "NoCatalogSourcesFound":
@@ -48,6 +48,6 @@ def unhealthy_catalogs(subscription: Subscription) -> list[Key]:
     """Those that its CatalogSourcesUnhealthy condition is about."""
     if not subscription.raised("CatalogSourcesUnhealthy"):
         return []
-    own = [subscription.catalog] if verdict_on_source(subscription) == "unhealthy" else []
+    own = [subscription.catalog] if reported_source_state(subscription) == "unhealthy" else []
     listed = (key for key, healthy in subscription.catalog_health if not healthy and key.name)
     return list(dict.fromkeys((*own, *listed)))

@@ -9,15 +9,15 @@ _SUBJECT = re.compile(r"olm\.(?:package|channel|bundle)/\S{1,253}: ")
 _PARTS = {"PackageDeprecated": "package", "ChannelDeprecated": "channel", "BundleDeprecated": "version"}
 
 
-class Notice(NamedTuple):
+class DeprecationNotice(NamedTuple):
     part: str  # package, channel, version, or operator where OLM does not say which.
     text: str
     since: float | None
 
 
-def deprecation_notices(record: Conditioned) -> list[Notice]:
+def deprecation_notices(record: Conditioned) -> list[DeprecationNotice]:
     """`Deprecated` only sums up the other three."""
     raised = [(part, found) for type, part in _PARTS.items() if (found := record.raised(type))]
     if not raised and (summary := record.raised("Deprecated")):
         raised = [("operator", summary)]
-    return [Notice(part, _SUBJECT.sub("", each.message), each.since) for part, each in raised]
+    return [DeprecationNotice(part, _SUBJECT.sub("", condition.message), condition.since) for part, condition in raised]

@@ -24,8 +24,8 @@ _MODES = {
 }
 
 
-class Testimony(NamedTuple):
-    witness: Ref
+class Evidence(NamedTuple):
+    object: Ref
     words: str
     since: float | None
 
@@ -34,27 +34,27 @@ def groups_in(view: View, namespace: str) -> list[OperatorGroup]:
     return [group for group in view.all(OperatorGroup, namespace) if not group.deleting]
 
 
-def says_none(home: OperatorNamespace) -> Testimony | None:
-    return next(_testimonies(home, "NoOperatorGroup", _NONE), None)
+def says_none(namespace: OperatorNamespace) -> Evidence | None:
+    return next(_evidence(namespace, "NoOperatorGroup", _NONE), None)
 
 
-def says_several(home: OperatorNamespace) -> Testimony | None:
-    return next(_testimonies(home, "TooManyOperatorGroups", _SEVERAL), None)
+def says_several(namespace: OperatorNamespace) -> Evidence | None:
+    return next(_evidence(namespace, "TooManyOperatorGroups", _SEVERAL), None)
 
 
-def _testimonies(home: OperatorNamespace, reason: str, words: re.Pattern[str]) -> Iterator[Testimony]:
-    for csv in home.csvs.values():
+def _evidence(namespace: OperatorNamespace, reason: str, words: re.Pattern[str]) -> Iterator[Evidence]:
+    for csv in namespace.csvs.values():
         if failed_for(csv, reason):
-            yield Testimony(csv.ref, csv.message or reason, csv.phase_since)
-    for subscription in home.subscriptions.values():
-        plan = home.plan_of(subscription)
+            yield Evidence(csv.ref, csv.message or reason, csv.phase_since)
+    for subscription in namespace.subscriptions.values():
+        plan = namespace.plan_of(subscription)
         of_plan = plan.conditions if plan and plan.phase != "Complete" else ()
-        for condition in (*(each for each in subscription.conditions if each.true), *of_plan):
+        for condition in (*(condition for condition in subscription.conditions if condition.true), *of_plan):
             if words.search(condition.message):
-                yield Testimony(subscription.ref, condition.message, condition.since)
+                yield Evidence(subscription.ref, condition.message, condition.since)
 
 
-def reach(group: OperatorGroup) -> str:
+def describe_targets(group: OperatorGroup) -> str:
     """What it targets, in words."""
     if is_global(group):
         return "all namespaces"

@@ -16,25 +16,29 @@ from console.state.view import View
 class OperatorNamespace:
     """Its Subscriptions and original CSVs by name, without those that are being deleted."""
 
-    def __init__(self, view: View, namespace: str) -> None:
+    def __init__(self, view: View, name: str) -> None:
         self._view = view
-        self.namespace = namespace
+        self.name = name
         self.subscriptions: dict[str, Subscription] = {}
         self.csvs: dict[str, Csv] = {}
 
     def ref(self, kind: str, name: str) -> Ref:
         """To a Subscription or CSV that OLM's words name, whether or not it was read."""
         record = (self.csvs if kind == kinds.CSV else self.subscriptions).get(name)
-        return record.ref if record else Ref(Key(kind, self.namespace, name))
+        return record.ref if record else Ref(Key(kind, self.name, name))
 
     @property
     def members(self) -> tuple[Ref, ...]:
-        return tuple(each.ref for each in (*self.subscriptions.values(), *self.csvs.values()))
+        return tuple(record.ref for record in (*self.subscriptions.values(), *self.csvs.values()))
 
     @cached_property
     def claims(self) -> dict[str, Subscription]:
         """By CSV name, the Subscription whose status names it."""
-        return {key.name: each for each in reversed(self.subscriptions.values()) for key in each.csv_keys}
+        return {
+            key.name: subscription
+            for subscription in reversed(self.subscriptions.values())
+            for key in subscription.csv_keys
+        }
 
     @cached_property
     def successors(self) -> dict[str, Csv]:
@@ -44,7 +48,7 @@ class OperatorNamespace:
     @cached_property
     def plans(self) -> dict[str, InstallPlan]:
         """Oldest first."""
-        plans = self._view.all(InstallPlan, self.namespace)
+        plans = self._view.all(InstallPlan, self.name)
         return {plan.name: plan for plan in sorted(plans, key=lambda p: (p.generation, p.meta.created or 0))}
 
     @cached_property
@@ -62,10 +66,10 @@ class OperatorNamespace:
     @cached_property
     def resolver_event(self) -> KubeEvent | None:
         """Old OLM tells of a failed resolution only in an Event on the Namespace."""
-        about = Key(kinds.NAMESPACE, "", self.namespace)
-        events = (each for place in ("default", self.namespace) for each in self._view.all(KubeEvent, place))
-        failures = (each for each in events if each.about == about and each.reason == "ResolutionFailed")
-        return max(failures, key=lambda each: each.last_seen or 0, default=None)
+        about = Key(kinds.NAMESPACE, "", self.name)
+        events = (event for place in ("default", self.name) for event in self._view.all(KubeEvent, place))
+        failures = (event for event in events if event.about == about and event.reason == "ResolutionFailed")
+        return max(failures, key=lambda event: event.last_seen or 0, default=None)
 
     def plan_of(self, subscription: Subscription) -> InstallPlan | None:
         return self.plans.get(subscription.plan.key.name) if subscription.plan else None
@@ -90,15 +94,19 @@ def operator_namespaces(view: View) -> list[OperatorNamespace]:
             found[record.namespace].csvs[record.name] = record
         elif isinstance(record, Subscription):
             found[record.namespace].subscriptions[record.name] = record
-    return [home for home in found.values() if not _is_terminating(view, home.namespace)]
+    return [namespace for namespace in found.values() if not _is_terminating(view, namespace.name)]
 
 
 def subscriptions(view: View) -> Iterator[tuple[OperatorNamespace, Subscription]]:
-    return ((home, each) for home in operator_namespaces(view) for each in home.subscriptions.values())
+    return (
+        (namespace, subscription)
+        for namespace in operator_namespaces(view)
+        for subscription in namespace.subscriptions.values()
+    )
 
 
 def csvs(view: View) -> Iterator[tuple[OperatorNamespace, Csv]]:
-    return ((home, each) for home in operator_namespaces(view) for each in home.csvs.values())
+    return ((namespace, csv) for namespace in operator_namespaces(view) for csv in namespace.csvs.values())
 
 
 def _is_terminating(view: View, name: str) -> bool:

@@ -24,7 +24,7 @@ def _minor(version: str) -> Minor | None:
 
 
 def cluster_version(view: View) -> str:
-    return next((each.version for each in view.all(ClusterVersion)), "")
+    return next((cluster.version for cluster in view.all(ClusterVersion)), "")
 
 
 def next_minor(version: str) -> Minor | None:

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from console.analysis.catalogs import connection_trouble, unhealthy_catalogs
+from console.analysis.catalogs import connection_problem, unhealthy_catalogs
 from console.analysis.namespaces import operator_namespaces
-from console.analysis.pods import Trouble, first_trouble
+from console.analysis.pods import PodProblem, first_problem
 from console.analysis.resolutions import resolutions_in
 from console.model import kinds, names
 from console.model.catalogs import CatalogSource
@@ -15,7 +15,7 @@ from console.model.workloads import Pod
 from console.state.view import View
 
 
-class Report(NamedTuple):
+class OutageReport(NamedTuple):
     subscription: Subscription
     words: str
     since: float | None
@@ -25,36 +25,39 @@ class Outage(NamedTuple):
     key: Key
     catalog: CatalogSource | None  # None if it was not read.
     pods: list[Pod]
-    trouble: Trouble | None
-    reports: list[Report]
+    problem: PodProblem | None
+    reports: list[OutageReport]
 
 
 def outages(view: View) -> dict[Key, Outage]:
     reports, found = _reports(view), {}
-    silent = [each for each in view.all(CatalogSource) if each.state != "READY" and not each.deleting]
+    silent = [catalog for catalog in view.all(CatalogSource) if catalog.state != "READY" and not catalog.deleting]
     pods: dict[Key, list[Pod]] = defaultdict(list)
     for namespace in {catalog.namespace for catalog in silent}:
         for pod in view.all(Pod, namespace):
             pods[Key(kinds.CATALOG_SOURCE, namespace, pod.meta.labels.get(names.CATALOG_POD, ""))].append(pod)
     for catalog in silent:
         key = catalog.key
-        trouble = None if any(pod.ready for pod in pods[key]) else first_trouble(pods[key])
-        if trouble or connection_trouble(catalog) or key in reports:
-            found[key] = Outage(key, catalog, pods[key], trouble, reports.get(key, []))
+        problem = None if any(pod.ready for pod in pods[key]) else first_problem(pods[key])
+        if problem or connection_problem(catalog) or key in reports:
+            found[key] = Outage(key, catalog, pods[key], problem, reports.get(key, []))
     for key, said in reports.items():
         if view.find(key) is None and not view.absent(key):
             found[key] = Outage(key, None, [], None, said)
     return found
 
 
-def _reports(view: View) -> dict[Key, list[Report]]:
-    reports: dict[Key, list[Report]] = defaultdict(list)
-    for home in operator_namespaces(view):
-        for resolution in resolutions_in(home):
-            for key in resolution.complaint.dead_catalogs:
-                reports[key] += (Report(each, resolution.message, resolution.since) for each in resolution.carriers)
-        for subscription in home.subscriptions.values():
+def _reports(view: View) -> dict[Key, list[OutageReport]]:
+    reports: dict[Key, list[OutageReport]] = defaultdict(list)
+    for namespace in operator_namespaces(view):
+        for resolution in resolutions_in(namespace):
+            for key in resolution.error.dead_catalogs:
+                reports[key] += (
+                    OutageReport(subscription, resolution.message, resolution.since)
+                    for subscription in resolution.affected
+                )
+        for subscription in namespace.subscriptions.values():
             if condition := subscription.raised("CatalogSourcesUnhealthy"):
                 for key in unhealthy_catalogs(subscription):
-                    reports[key].append(Report(subscription, condition.message, condition.since))
+                    reports[key].append(OutageReport(subscription, condition.message, condition.since))
     return dict(reports)

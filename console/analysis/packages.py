@@ -42,6 +42,6 @@ def relink_obstacle(
         return f"{csv.name} is {'being deleted' if csv.deleting else csv.phase or 'new'}, not Succeeded"
     if newer := successor(csv, csvs):
         return f"{csv.name} is being replaced by {newer.name}"
-    if claim := next((each for each in subscriptions if csv.key in each.csv_keys), None):
+    if claim := next((other for other in subscriptions if csv.key in other.csv_keys), None):
         return f"Subscription {claim.name} claims {csv.name}"
     return ""

@@ -14,7 +14,7 @@ def attempts(csv: Csv) -> list[PastPhase]:
     """The phases since it last succeeded, newest first."""
     if csv.phase not in UNSETTLED:
         return []
-    return list(takewhile(lambda each: each.phase != "Succeeded", reversed(csv.past)))
+    return list(takewhile(lambda attempt: attempt.phase != "Succeeded", reversed(csv.past)))
 
 
 def failure(csv: Csv) -> PastPhase | None:
@@ -23,7 +23,7 @@ def failure(csv: Csv) -> PastPhase | None:
         return PastPhase(csv.phase, csv.reason, csv.message, csv.phase_since)
     if csv.reason not in _RETRYING:
         return None
-    last = next((each for each in attempts(csv) if each.reason not in _RETRYING), None)
+    last = next((attempt for attempt in attempts(csv) if attempt.reason not in _RETRYING), None)
     return last if last and last.phase == "Failed" and last.reason == "InstallComponentFailed" else None
 
 
@@ -33,16 +33,18 @@ def failed_for(csv: Csv, *reasons: str) -> bool:
 
 def timed_out(csv: Csv) -> bool:
     """After the install timeout, OLM fails the CSV for a second and starts again."""
-    return failed_for(csv, "InstallCheckFailed") or any(each.reason == "InstallCheckFailed" for each in attempts(csv))
+    return failed_for(csv, "InstallCheckFailed") or any(
+        attempt.reason == "InstallCheckFailed" for attempt in attempts(csv)
+    )
 
 
 def unsettled_since(csv: Csv) -> float | None:
     """Each retry resets `lastTransitionTime`, and a fast one soon fills the history."""
     tried = attempts(csv)
-    times = [each.time for each in tried] + [csv.meta.created if len(tried) >= _HISTORY else None]
+    times = [attempt.time for attempt in tried] + [csv.meta.created if len(tried) >= _HISTORY else None]
     return min(filter(None, (csv.phase_since, *times)), default=csv.meta.created)
 
 
-def standing(csv: Csv) -> str:
+def describe_phase(csv: Csv) -> str:
     reason = f" ({csv.reason})" if csv.reason else ""
     return f"CSV {csv.name} is {csv.phase or 'without a phase'}{reason}{because(csv.message)}"

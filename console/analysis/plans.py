@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from console.analysis.namespaces import OperatorNamespace, operator_namespaces
 from console.analysis.resolutions import raised_at
 from console.model import kinds
+from console.model.facts import Facts
 from console.model.record import Condition, Ref
 from console.model.subscription import InstallPlan, PlanStep, Subscription
 from console.model.text import listing
@@ -24,7 +25,7 @@ _DONE = ("Created", "Present", "WaitingForApi")
 
 
 class CurrentPlan(NamedTuple):
-    home: OperatorNamespace
+    namespace: OperatorNamespace
     plan: InstallPlan | None  # None if it was not read.
     subscriptions: list[Subscription]  # The one that it most concerns first. Empty if none was read.
 
@@ -35,12 +36,14 @@ class CurrentPlan(NamedTuple):
 
     @property
     def subject(self) -> Ref:
-        return next(each.ref for each in (*self.subscriptions, self.plan) if each)
+        return next(record.ref for record in (*self.subscriptions, self.plan) if record)
 
     @property
     def csv_names(self) -> tuple[str, ...]:
         listed = self.plan.csv_names if self.plan else ()
-        return listed or tuple(each.current_csv for each in self.subscriptions if each.current_csv)
+        return listed or tuple(
+            subscription.current_csv for subscription in self.subscriptions if subscription.current_csv
+        )
 
     @property
     def concerns(self) -> str:
@@ -48,10 +51,16 @@ class CurrentPlan(NamedTuple):
         return listing(self.csv_names, most=3) or self.subject.key.name
 
     @property
+    def facts(self) -> Facts:
+        subscription = self.subscriptions[0] if self.subscriptions else None
+        plan = self.plan.ref if self.plan else self.subscriptions[0].plan
+        return Facts(subscription=subscription.key if subscription else None, plan=plan.key if plan else None)
+
+    @property
     def related(self) -> tuple[Ref, ...]:
         plan = self.plan.ref if self.plan else self.subscriptions[0].plan
-        csvs = (self.home.ref(kinds.CSV, name) for name in self.csv_names)
-        refs = (plan, *csvs, *(each.ref for each in self.subscriptions))
+        csvs = (self.namespace.ref(kinds.CSV, name) for name in self.csv_names)
+        refs = (plan, *csvs, *(subscription.ref for subscription in self.subscriptions))
         return tuple(ref for ref in refs if ref and ref != self.subject)
 
 
@@ -69,23 +78,23 @@ def next_step(plan: InstallPlan) -> PlanStep | None:
 
 def current_plans(view: View) -> Iterator[CurrentPlan]:
     """Each once, however many Subscriptions share it. Older plans are only history."""
-    inhabited = {home.namespace: home for home in operator_namespaces(view)}
-    bare = {plan.namespace for plan in view.all(InstallPlan)} - inhabited.keys()
-    for home in (*inhabited.values(), *(OperatorNamespace(view, namespace) for namespace in sorted(bare))):
+    by_name = {namespace.name: namespace for namespace in operator_namespaces(view)}
+    bare = {plan.namespace for plan in view.all(InstallPlan)} - by_name.keys()
+    for namespace in (*by_name.values(), *(OperatorNamespace(view, name) for name in sorted(bare))):
         sharers: dict[str, list[Subscription]] = defaultdict(list)
-        for each in home.subscriptions.values():
-            plan = each.plan or _by_current_csv(home, each)
-            sharers[plan.key.name if plan else f"of {each.name}"].append(each)
+        for subscription in namespace.subscriptions.values():
+            plan = subscription.plan or _by_current_csv(namespace, subscription)
+            sharers[plan.key.name if plan else f"of {subscription.name}"].append(subscription)
         for name, found in sharers.items():
-            current = home.plans.get(name)
-            yield CurrentPlan(home, current, _by_concern(current, found))
-        if home.plans and not home.subscriptions and not view.whole(kinds.SUBSCRIPTION, home.namespace):
-            yield CurrentPlan(home, list(home.plans.values())[-1], [])
+            current = namespace.plans.get(name)
+            yield CurrentPlan(namespace, current, _by_concern(current, found))
+        if namespace.plans and not namespace.subscriptions and not view.whole(kinds.SUBSCRIPTION, namespace.name):
+            yield CurrentPlan(namespace, list(namespace.plans.values())[-1], [])
 
 
-def _by_current_csv(home: OperatorNamespace, subscription: Subscription) -> Ref | None:
+def _by_current_csv(namespace: OperatorNamespace, subscription: Subscription) -> Ref | None:
     """For a Subscription that waits, but has no reference to its plan."""
-    plan = home.plans_by_csv.get(subscription.current_csv)
+    plan = namespace.plans_by_csv.get(subscription.current_csv)
     return plan.ref if plan and subscription.current_csv != subscription.installed_csv else None
 
 
@@ -94,17 +103,18 @@ def _by_concern(plan: InstallPlan | None, subscriptions: list[Subscription]) -> 
     listed = set(plan.csv_names if plan else ())
     return sorted(
         subscriptions,
-        key=lambda each: (
-            each.current_csv not in listed,
-            each.current_csv == each.installed_csv and not (step and step.resolving == each.current_csv),
-            not step or step.resolving != each.current_csv,
+        key=lambda subscription: (
+            subscription.current_csv not in listed,
+            subscription.current_csv == subscription.installed_csv
+            and not (step and step.resolving == subscription.current_csv),
+            not step or step.resolving != subscription.current_csv,
         ),
     )
 
 
 def failed_lookups(plan: InstallPlan) -> list[Condition]:
     conditions = (condition for lookup in plan.lookups for condition in lookup.conditions)
-    return [each for each in conditions if each.type == "BundleLookupFailed" and each.true]
+    return [condition for condition in conditions if condition.type == "BundleLookupFailed" and condition.true]
 
 
 def plan_failures(view: View, kind: FailureKind) -> Iterator[PlanFailure]:
@@ -115,8 +125,8 @@ def plan_failures(view: View, kind: FailureKind) -> Iterator[PlanFailure]:
 def _failure(current: CurrentPlan) -> PlanFailure | None:
     """The plan's own phase wins over what a Subscription remembers of it."""
     plan = current.plan
-    raised = ((each, each.raised("InstallPlanFailed")) for each in current.subscriptions)
-    said, since = next(((c.message, raised_at(each, c)) for each, c in raised if c), (None, None))
+    raised = ((subscription, subscription.raised("InstallPlanFailed")) for subscription in current.subscriptions)
+    said, since = next(((c.message, raised_at(subscription, c)) for subscription, c in raised if c), (None, None))
     if plan:
         lookups, installed = failed_lookups(plan), plan.condition("Installed")
         if plan.phase != "Failed" and (plan.phase == "Complete" or not lookups):

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from console.model import kinds
+from console.model.facts import NotInCatalog
 from console.model.kinds import Key
 from console.model.text import listing
 
@@ -29,7 +30,7 @@ _NEEDS_UNNAMED = _clause(r"/(NAME) has a dependency without any candidates")
 _ONE_OF_PACKAGE = _clause(r"(?:originate|only one operator) from package (NAME)")
 _ONE_OF_API = _clause(r"(?: provide|only one provider of) (NAME \([^\s)]{1,320}\))")
 _WITHDRAWN = _clause(r"bundle (?:NAME/NAME/[^\s/]{0,253}/)?(NAME) is deprecated")
-_NOT_FOUND = {
+_NOT_FOUND: dict[NotInCatalog, re.Pattern[str]] = {
     "catalog": _clause(
         r"no operators found from catalog (NAME) in namespace (?:\S{1,63} )?referenced by subscription (NAME)"
     ),
@@ -63,18 +64,18 @@ _API = _clause(r"providing an API with group: (\S{0,253}), version: (NAME), kind
 
 
 class NotFound(NamedTuple):
-    what: str  # catalog, package, channel or startingCSV. Empty where OLM does not say.
+    what: NotInCatalog
     value: str
     subscription: str
 
 
-class Wish(NamedTuple):
+class BundleRequest(NamedTuple):
     subscription: str
     bundle: str  # The first that would do.
     has_others: bool
 
 
-class Need(NamedTuple):
+class Requirement(NamedTuple):
     bundle: str
     what: str  # In plain words.
 
@@ -85,13 +86,13 @@ class BrokenGraph(NamedTuple):
     flaw: str
 
 
-class Complaint(NamedTuple):
+class ResolutionError(NamedTuple):
     subscriptions: tuple[str, ...]  # The ones that take part. Any other that carries it is a bystander.
-    wishes: tuple[Wish, ...]
+    requests: tuple[BundleRequest, ...]
     not_found: tuple[NotFound, ...]
     unreferenced: tuple[str, ...]
     installed: tuple[str, ...]
-    needs: tuple[Need, ...]
+    requirements: tuple[Requirement, ...]
     contested_packages: tuple[str, ...]
     contested_apis: tuple[str, ...]
     withdrawn: tuple[str, ...]
@@ -100,11 +101,11 @@ class Complaint(NamedTuple):
 
     def plain(self) -> Iterator[str]:
         """What conflicts with what, a sentence for each clause."""
-        for wish in self.wishes[:_MOST_TOLD]:
-            others = ", or another version in its channel" if wish.has_others else ""
-            yield f"Subscription {wish.subscription} asks for {wish.bundle}{others}."
-        for need in self.needs[:_MOST_TOLD]:
-            yield f"{need.bundle} needs {need.what}."
+        for request in self.requests[:_MOST_TOLD]:
+            others = ", or another version in its channel" if request.has_others else ""
+            yield f"Subscription {request.subscription} asks for {request.bundle}{others}."
+        for requirement in self.requirements[:_MOST_TOLD]:
+            yield f"{requirement.bundle} needs {requirement.what}."
         for csv in self.unreferenced[:_MOST_TOLD]:
             yield f"{csv} is installed and no Subscription names it, so the resolver must keep it."
         for bundle in self.withdrawn[:_MOST_TOLD]:
@@ -116,27 +117,27 @@ class Complaint(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def read_complaint(message: str) -> Complaint:
+def parse_resolution_error(message: str) -> ResolutionError:
     text = " ".join(message.split())
 
-    def each(pattern: re.Pattern[str]) -> tuple[str, ...]:
+    def distinct(pattern: re.Pattern[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(pattern.findall(text)))
 
     not_found = tuple(NotFound(what, *found) for what, pattern in _NOT_FOUND.items() for found in pattern.findall(text))
     catalogs = (match for pattern in _DEAD_CATALOG for match in pattern.finditer(text))
-    return Complaint(
-        subscriptions=tuple(dict.fromkeys((*each(_SUBSCRIPTION), *(n.subscription for n in not_found)))),
-        wishes=tuple(Wish(name, bundle, bool(several)) for name, several, bundle in _WANTS.findall(text)),
+    return ResolutionError(
+        subscriptions=tuple(dict.fromkeys((*distinct(_SUBSCRIPTION), *(n.subscription for n in not_found)))),
+        requests=tuple(BundleRequest(name, bundle, bool(several)) for name, several, bundle in _WANTS.findall(text)),
         not_found=not_found,
-        unreferenced=each(_UNREFERENCED),
-        installed=each(_EXISTING),
-        needs=(
-            *(Need(bundle, _plain_need(what)) for bundle, what in _NEEDS.findall(text)),
-            *(Need(bundle, "a dependency that OLM does not name") for bundle in each(_NEEDS_UNNAMED)),
+        unreferenced=distinct(_UNREFERENCED),
+        installed=distinct(_EXISTING),
+        requirements=(
+            *(Requirement(bundle, _plain_requirement(what)) for bundle, what in _NEEDS.findall(text)),
+            *(Requirement(bundle, "a dependency that OLM does not name") for bundle in distinct(_NEEDS_UNNAMED)),
         ),
-        contested_packages=each(_ONE_OF_PACKAGE),
-        contested_apis=each(_ONE_OF_API),
-        withdrawn=each(_WITHDRAWN),
+        contested_packages=distinct(_ONE_OF_PACKAGE),
+        contested_apis=distinct(_ONE_OF_API),
+        withdrawn=distinct(_WITHDRAWN),
         dead_catalogs=tuple(
             dict.fromkeys(
                 Key(kinds.CATALOG_SOURCE, match["namespace"], match["name"])
@@ -148,7 +149,7 @@ def read_complaint(message: str) -> Complaint:
     )
 
 
-def _plain_need(predicate: str) -> str:
+def _plain_requirement(predicate: str) -> str:
     if package := _PACKAGE_RANGE.fullmatch(predicate):
         return f"package {package[1]} {package[2] or ''}".strip()
     if api := _API.fullmatch(predicate):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from console.analysis.pods import Trouble, first_trouble
+from console.analysis.pods import PodProblem, first_problem
 from console.model import kinds
 from console.model.record import Condition
 from console.model.workloads import Deployment, Pod, ReplicaSet
@@ -27,13 +27,13 @@ class Rollouts:
         ownerless = [] if selector.empty else by_deployment[""]
         return by_deployment[deployment.name] + [p for p in ownerless if selector.matches(p.meta.labels)]
 
-    def trouble(self, deployment: Deployment) -> Trouble | None:
-        return first_trouble(self.pods(deployment))
+    def problem(self, deployment: Deployment) -> PodProblem | None:
+        return first_problem(self.pods(deployment))
 
     def refusal(self, deployment: Deployment) -> Condition | None:
         """Why its pods cannot be created at all, as under a quota or an admission policy."""
-        wanted = (each for each in self._view.owned_by(ReplicaSet, deployment.key) if each.desired)
-        return next(filter(None, (each.raised("ReplicaFailure") for each in (deployment, *wanted))), None)
+        wanted = (replica_set for replica_set in self._view.owned_by(ReplicaSet, deployment.key) if replica_set.desired)
+        return next(filter(None, (record.raised("ReplicaFailure") for record in (deployment, *wanted))), None)
 
     def _deployment_of(self, pod: Pod) -> str:
         if not pod.meta.owners:

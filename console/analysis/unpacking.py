@@ -14,25 +14,29 @@ CANNOT_PULL = re.compile("ImagePullBackOff|ErrImagePull|image pull failed")
 class Unpacking(NamedTuple):
     condition: Condition
     suspects: list[Subscription]  # Those whose bundle it may be. OLM does not say.
-    carriers: list[Subscription]
+    affected: list[Subscription]
     since: float | None
 
 
-def failed_unpacking(home: OperatorNamespace) -> Unpacking | None:
-    raised = [(each, found) for each in home.subscriptions.values() if (found := _condition(each))]
+def failed_unpacking(namespace: OperatorNamespace) -> Unpacking | None:
+    raised = [
+        (subscription, found)
+        for subscription in namespace.subscriptions.values()
+        if (found := _condition(subscription))
+    ]
     if not raised:
         return None
-    carriers, condition = [each for each, _ in raised], raised[0][1]
-    waiting = [each for each in carriers if not each.installed_csv]
-    upgrading = [each for each in carriers if each.state.startswith("Upgrade")]
-    named = [each for each in carriers if f"/{each.package}" in condition.message]
-    return Unpacking(condition, named or waiting or upgrading or carriers, carriers, raised_at(*raised[0]))
+    affected, condition = [subscription for subscription, _ in raised], raised[0][1]
+    waiting = [subscription for subscription in affected if not subscription.installed_csv]
+    upgrading = [subscription for subscription in affected if subscription.state.startswith("Upgrade")]
+    named = [subscription for subscription in affected if f"/{subscription.package}" in condition.message]
+    return Unpacking(condition, named or waiting or upgrading or affected, affected, raised_at(*raised[0]))
 
 
 def _condition(subscription: Subscription) -> Condition | None:
     """A Job that cannot pull fails only at its deadline, ten minutes on."""
     trying = subscription.raised("BundleUnpacking")
-    hopeless = trying if trying and CANNOT_PULL.search(trying.message) else None
+    unpullable = trying if trying and CANNOT_PULL.search(trying.message) else None
     failed = subscription.raised("BundleUnpackFailed")
     # OLM uses this condition too when it cannot write the InstallPlan, as after a passing conflict.
-    return failed if failed and failed.reason != "EnsureInstallPlanFailed" else hopeless
+    return failed if failed and failed.reason != "EnsureInstallPlanFailed" else unpullable

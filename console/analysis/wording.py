@@ -1,4 +1,4 @@
-"""Turns of phrase that the field checks share."""
+"""Wording that the checks share."""
 
 from difflib import get_close_matches
 
@@ -24,7 +24,7 @@ def place(namespace: str) -> str:
     return f"namespace {namespace}" if namespace else "its namespace"
 
 
-def stated(condition: Condition) -> str:
+def describe_condition(condition: Condition) -> str:
     reason = f" ({condition.reason})" if condition.reason else ""
     return f"{condition.type}={condition.status}{reason}{because(condition.message)}"
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from console.analysis.timeouts import RACE
 from console.checks.scopes import CLUSTER, Scope
 from console.model.commands import Command
+from console.model.facts import Facts
 from console.model.findings import Severity, Strip
 from console.model.kinds import Key
 from console.model.record import Ref
@@ -36,6 +37,8 @@ class Symptom(Struct, frozen=True):
     message: str
     evidence: tuple[str, ...] = ()
     related: tuple[Ref, ...] = ()
+    facts: Facts = Facts()
+    operator_down: bool = False
     remedies: tuple[str, ...] = ()
     advice: str = ""
     commands: tuple[Command, ...] = ()  # What the advice says to run.
@@ -55,7 +58,7 @@ class Check(Struct, frozen=True, kw_only=True):
     title: str
     meaning: str
     not_when: str
-    cure: str
+    fix: str
     needs: tuple[str, ...]  # The kinds without which it may miss the fault.
     scope: Scope[Any]
     diagnose: Callable[[View, Any], Iterable[Symptom]]
@@ -67,7 +70,7 @@ def check(
     title: str,
     meaning: str,
     not_when: str,
-    cure: str,
+    fix: str,
     needs: tuple[str, ...],
     severity: Severity = Severity.ERROR,
     scope: Scope[T] | None = None,
@@ -82,7 +85,7 @@ def check(
         title=title,
         meaning=meaning,
         not_when=not_when,
-        cure=cure,
+        fix=fix,
         needs=needs,
         scope=scope or CLUSTER,
         diagnose=cast(Any, diagnose) if scope else lambda view, _: cast(Any, diagnose)(view),

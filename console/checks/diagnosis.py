@@ -132,6 +132,8 @@ def _finding(candidate: Candidate, since: float | None, causes: list[str]) -> Fi
         message=symptom.message,
         evidence=symptom.evidence,
         related=symptom.related,
+        facts=symptom.facts,
+        operator_down=symptom.operator_down,
         remedies=symptom.remedies,
         advice=symptom.advice,
         commands=symptom.commands,

@@ -14,7 +14,7 @@ def as_json(check: Check) -> Json:
         "title": check.title,
         "meaning": check.meaning,
         "notWhen": check.not_when,
-        "cure": check.cure,
+        "cure": check.fix,
         "needs": list(check.needs),
     }
 
@@ -22,15 +22,15 @@ def as_json(check: Check) -> Json:
 def as_text(check: Check, width: int) -> str:
     paragraphs = (f"{check.code} ({check.severity}): {check.title}", check.meaning)
     labelled = (f"{label}: {words}" for label, words in _details(check))
-    return "\n\n".join(fill(each, width, break_on_hyphens=False) for each in (*paragraphs, *labelled))
+    return "\n\n".join(fill(name, width, break_on_hyphens=False) for name in (*paragraphs, *labelled))
 
 
 def as_markdown(checks: Sequence[Check]) -> str:
-    index = "".join(f"| [`{each.code}`](#{each.code}) | {each.severity} | {each.title} |\n" for each in checks)
+    index = "".join(f"| [`{check.code}`](#{check.code}) | {check.severity} | {check.title} |\n" for check in checks)
     sections = (
-        f"\n## {each.code}\n\n{_escaped(each.meaning)}\n\n"
-        + "".join(f"- **{label}:** {_escaped(words)}\n" for label, words in _details(each))
-        for each in checks
+        f"\n## {check.code}\n\n{_escaped(check.meaning)}\n\n"
+        + "".join(f"- **{label}:** {_escaped(words)}\n" for label, words in _details(check))
+        for check in checks
     )
     return (
         "# Findings\n\nMade from the checks by `olmconsole explain -o markdown > docs/findings.md`.\n\n"
@@ -39,7 +39,7 @@ def as_markdown(checks: Sequence[Check]) -> str:
 
 
 def _details(check: Check) -> list[tuple[str, str]]:
-    return [("Not when", check.not_when), ("Cure", check.cure), ("Reads", ", ".join(check.needs))]
+    return [("Not when", check.not_when), ("Fix", check.fix), ("Reads", ", ".join(check.needs))]
 
 
 def _escaped(words: str) -> str:

@@ -2,7 +2,7 @@
 
 from console.analysis import phases, timeouts
 from console.checks.check import Cause
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.events import Read
 from console.model.kinds import Key
@@ -11,15 +11,19 @@ from console.model.workloads import Pod
 from console.state.view import View
 
 
-def service_trouble(view: View, key: Key) -> str:
+def service_problem(view: View, key: Key) -> str:
     """Why nothing answers there, to follow the Service's name. Empty unless it is proven."""
     if view.absent(key):
         return "does not exist"
-    slices = [each for each in view.all(EndpointSlice, key.namespace) if each.service == key.name]
+    slices = [
+        endpoint_slice
+        for endpoint_slice in view.all(EndpointSlice, key.namespace)
+        if endpoint_slice.service == key.name
+    ]
     legacy = view.get(Endpoints, Key(kinds.ENDPOINTS, key.namespace, key.name))
     endpoints = [*slices, *([legacy] if legacy else [])]
     if endpoints:
-        return "" if any(each.ready for each in endpoints) else "has no ready endpoint"
+        return "" if any(backend.ready for backend in endpoints) else "has no ready endpoint"
     service = view.get(Service, key)
     read = any(view.status(kind, key.namespace) is Read.COMPLETE for kind in (kinds.ENDPOINT_SLICE, kinds.ENDPOINTS))
     if service is None or not read:
@@ -37,8 +41,10 @@ def starting_since(view: View, csv: Csv | None) -> float | None:
 
 def behind_service(service: Key | None, csv: Key | None) -> tuple[Cause, ...]:
     """The findings that explain a silent Service. OLM names it after its Deployment."""
-    codes = ("deployment-not-ready",)
-    causes = [Cause(csv, codes, related=True)] if csv else []
+    not_ready = (codes.DEPLOYMENT_NOT_READY,)
+    causes = [Cause(csv, not_ready, related=True)] if csv else []
     if service:
-        causes.insert(0, Cause(Key(kinds.DEPLOYMENT, service.namespace, service.name.removesuffix("-service")), codes))
+        causes.insert(
+            0, Cause(Key(kinds.DEPLOYMENT, service.namespace, service.name.removesuffix("-service")), not_ready)
+        )
     return tuple(causes)

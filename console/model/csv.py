@@ -31,7 +31,7 @@ class Webhook(Struct, frozen=True, gc=False):
     conversion_crds: tuple[str, ...]
 
 
-class Requirement(Struct, frozen=True, gc=False):
+class RequirementStatus(Struct, frozen=True, gc=False):
     kind: str
     name: str
     status: str
@@ -51,7 +51,7 @@ class Csv(Record, frozen=True):
 
     KIND = kinds.CSV
     is_copy: bool = False
-    home: str = ""  # The original's namespace; empty for a copy that does not say.
+    original_namespace: str = ""  # Empty for a copy that does not say.
     version: str = ""
     phase: str = ""
     reason: str = ""
@@ -74,7 +74,7 @@ class Csv(Record, frozen=True):
     required_crds: tuple[str, ...] = ()
     api_services: tuple[str, ...] = ()  # The names of the APIServices that it owns.
     webhooks: tuple[Webhook, ...] = ()
-    requirements: tuple[Requirement, ...] = ()
+    requirements: tuple[RequirementStatus, ...] = ()
     past: tuple[PastPhase, ...] = ()  # `status.conditions`, which is a history and not the present.
 
     @classmethod
@@ -93,7 +93,7 @@ class Csv(Record, frozen=True):
             meta=meta,
             is_copy=is_copy,
             is_component=bool(names.component_labels(meta.labels)),
-            home=(meta.labels.get(names.COPIED_FROM) or annotated) if is_copy else namespace,
+            original_namespace=(meta.labels.get(names.COPIED_FROM) or annotated) if is_copy else namespace,
             version=spec.text("version"),
             phase=status.text("phase"),
             reason=reason,
@@ -116,8 +116,8 @@ class Csv(Record, frozen=True):
             max_openshift_version=properties.text("olm.maxOpenShiftVersion"),
             install_modes=tuple(mode.text("type") for mode in spec.each("installModes") if mode.flag("supported")),
             deployments=tuple(
-                DeploymentSpec(each.text("name"), Selector.parse(each.at("spec", "selector")))
-                for each in install.each("deployments")
+                DeploymentSpec(entry.text("name"), Selector.parse(entry.at("spec", "selector")))
+                for entry in install.each("deployments")
             ),
             permissions=_permissions(install, "permissions"),
             cluster_permissions=_permissions(install, "clusterPermissions"),
@@ -127,21 +127,21 @@ class Csv(Record, frozen=True):
                 f"{api.text('version')}.{api.text('group')}" for api in spec.at("apiservicedefinitions").each("owned")
             ),
             webhooks=tuple(_webhook(hook) for hook in spec.each("webhookdefinitions")),
-            requirements=tuple(_requirement(each) for each in status.each("requirementStatus")),
+            requirements=tuple(_requirement(entry) for entry in status.each("requirementStatus")),
             past=tuple(
                 PastPhase(
-                    each.text("phase"),
-                    each.text("reason"),
-                    each.text("message"),
-                    each.time("lastTransitionTime"),
+                    entry.text("phase"),
+                    entry.text("reason"),
+                    entry.text("message"),
+                    entry.time("lastTransitionTime"),
                 )
-                for each in status.each("conditions")
+                for entry in status.each("conditions")
             ),
         )
 
     @property
     def original_key(self) -> Key:
-        return Key(kinds.CSV, self.home, self.name)
+        return Key(kinds.CSV, self.original_namespace, self.name)
 
     @property
     def sort_version(self) -> Version:
@@ -167,12 +167,12 @@ def _properties(annotations: Fields) -> Fields:
         except (ValueError, RecursionError):
             continue
         listed = Fields({"properties": decoded} if isinstance(decoded, list) else decoded)
-        values |= {each.text("type"): each.raw.get("value") for each in listed.each("properties")}
+        values |= {entry.text("type"): entry.raw.get("value") for entry in listed.each("properties")}
     return Fields(values)
 
 
 def _permissions(install: Fields, name: str) -> tuple[Permission, ...]:
-    return tuple(Permission(each.text("serviceAccountName"), parse_rules(each)) for each in install.each(name))
+    return tuple(Permission(entry.text("serviceAccountName"), parse_rules(entry)) for entry in install.each(name))
 
 
 def _webhook(hook: Fields) -> Webhook:
@@ -184,12 +184,12 @@ def _webhook(hook: Fields) -> Webhook:
     )
 
 
-def _requirement(fields: Fields) -> Requirement:
-    unsatisfied = (each for each in fields.each("dependents") if each.text("status") != "Satisfied")
-    return Requirement(
+def _requirement(fields: Fields) -> RequirementStatus:
+    unsatisfied = (entry for entry in fields.each("dependents") if entry.text("status") != "Satisfied")
+    return RequirementStatus(
         fields.text("kind"),
         fields.text("name"),
         fields.text("status"),
         fields.text("message"),
-        tuple(each.text("message") for each in unsatisfied),
+        tuple(entry.text("message") for entry in unsatisfied),
     )

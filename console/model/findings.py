@@ -6,6 +6,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from console.model.commands import Command
+from console.model.facts import Facts
 from console.model.kinds import Key
 from console.model.record import Ref
 
@@ -41,6 +42,8 @@ class Finding(Struct, frozen=True, kw_only=True):
     message: str
     evidence: tuple[str, ...] = ()
     related: tuple[Ref, ...] = ()
+    facts: Facts = Facts()
+    operator_down: bool = False  # An operator that should be running is not.
     remedies: tuple[str, ...] = ()  # Gentlest first.
     advice: str = ""
     commands: tuple[Command, ...] = ()  # What the advice says to run.

@@ -50,8 +50,8 @@ def _masked(value: Any, field: str, show_env: bool) -> Any:
         return _masked_string(value, field, show_env)
     if isinstance(value, list):
         if field in ("args", "command"):
-            flags = (isinstance(each, str) and _FLAG.fullmatch(each) for each in (None, *value))
-            value = [MASK if flag else each for each, flag in zip(value, flags, strict=False)]
+            flags = (isinstance(part, str) and _FLAG.fullmatch(part) for part in (None, *value))
+            value = [MASK if flag else part for part, flag in zip(value, flags, strict=False)]
         return [_masked(item, field, show_env) for item in value]
     if not isinstance(value, dict) or field == "fieldsV1":
         return value

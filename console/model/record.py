@@ -189,4 +189,4 @@ class Conditioned(Record, frozen=True):
 
     @property
     def newest(self) -> float | None:
-        return latest(super().newest, *(latest(each.since, each.updated) for each in self.conditions))
+        return latest(super().newest, *(latest(condition.since, condition.updated) for condition in self.conditions))

@@ -41,7 +41,7 @@ class EndpointSlice(Endpoints, frozen=True):
     @classmethod
     def parse(cls, meta: Meta, document: Fields) -> Self:
         # An unset `ready` means ready.
-        ready = sum(each.at("conditions").raw.get("ready") is not False for each in document.each("endpoints"))
+        ready = sum(entry.at("conditions").raw.get("ready") is not False for entry in document.each("endpoints"))
         return cls(meta, meta.labels.get("kubernetes.io/service-name", ""), ready)
 
 

@@ -115,7 +115,7 @@ class ReplicaSet(Conditioned, frozen=True):
             meta=meta,
             conditions=parse_conditions(status),
             containers=_containers(spec.at("template", "spec")),
-            revisions=tuple(sorted({int(each) for each in numbers if each.isdecimal() and len(each) < 20})),
+            revisions=tuple(sorted({int(name) for name in numbers if name.isdecimal() and len(name) < 20})),
             desired=spec.number("replicas", 1),
             replicas=status.number("replicas"),
             ready=status.number("readyReplicas"),
@@ -185,7 +185,7 @@ class Pod(Conditioned, frozen=True):
 
     @property
     def newest(self) -> float | None:
-        return latest(super().newest, *(latest(each.exited, each.started) for each in self.statuses))
+        return latest(super().newest, *(latest(status.exited, status.started) for status in self.statuses))
 
 
 class Job(Conditioned, frozen=True):
@@ -196,5 +196,5 @@ class Job(Conditioned, frozen=True):
     @classmethod
     def parse(cls, meta: Meta, document: Fields) -> Self:
         pod, status = document.at("spec", "template", "spec"), document.at("status")
-        images = tuple(each.text("image") for name in ("initContainers", "containers") for each in pod.each(name))
+        images = tuple(entry.text("image") for name in ("initContainers", "containers") for entry in pod.each(name))
         return cls(meta, parse_conditions(status), images, status.number("active"))

@@ -29,7 +29,7 @@ def _section(remedy: Remedy) -> str:
 
 def _cured_by(remedy: Remedy) -> list[str]:
     """A check names its remedies in the words on its cure."""
-    return [code for code, check in all_checks().items() if remedy.name in check.cure.lower()]
+    return [code for code, check in all_checks().items() if remedy.name in check.fix.lower()]
 
 
 if __name__ == "__main__":

@@ -87,7 +87,7 @@ def approval(view: View, home: OperatorNamespace, subscription: Subscription) ->
         return Cell(
             "Manual (inherited)", "attention", f"It is Automatic, but {listing(neighbours)} beside it is Manual."
         )
-    if not view.whole(kinds.SUBSCRIPTION, home.namespace):
+    if not view.whole(kinds.SUBSCRIPTION, home.name):
         return Cell("Automatic", "unknown", "Its neighbours were not read, and a Manual one would make it Manual.")
     return Cell("Automatic")
 

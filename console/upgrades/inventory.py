@@ -45,10 +45,10 @@ def inventory(view: View, namespace: str | None = None) -> Inventory:
 
 def _rows(view: View, namespace: str | None, target: Minor | None) -> Iterator[InventoryRow]:
     for current in current_plans(view):
-        if namespace in (None, current.home.namespace):
+        if namespace in (None, current.namespace.name):
             yield from (_subscribed(view, subscription, current, target) for subscription in current.subscriptions)
     for home in operator_namespaces(view):
-        if namespace in (None, home.namespace):
+        if namespace in (None, home.name):
             alone = (csv for name, csv in home.csvs.items() if name not in home.claims and name not in home.successors)
             yield from (_unsubscribed(view, csv, target) for csv in alone)
     for extension in view.all(ClusterExtension):
@@ -57,7 +57,7 @@ def _rows(view: View, namespace: str | None, target: Minor | None) -> Iterator[I
 
 
 def _subscribed(view: View, subscription: Subscription, current: CurrentPlan, target: Minor | None) -> InventoryRow:
-    home = current.home
+    home = current.namespace
     csv = home.csvs.get(subscription.installed_csv)
     manifest = view.get(PackageManifest, PackageManifest.key_for(subscription.catalog, subscription.package))
     return InventoryRow(

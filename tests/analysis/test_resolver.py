@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from console.analysis.resolver import read_complaint
+from console.analysis.resolver import parse_resolution_error
 from tests.checks import faults as t
 
 CLAUSES = (
@@ -16,7 +16,7 @@ CLAUSES = (
 
 @given(st.permutations(CLAUSES))
 def test_the_sentence_reads_the_same_in_any_order(clauses):
-    assert list(read_complaint(t.unsatisfiable(*clauses)).plain()) == [
+    assert list(parse_resolution_error(t.unsatisfiable(*clauses)).plain()) == [
         "Subscription etcd asks for etcd.v2, or another version in its channel.",
         "etcd.v2 needs the API Vault (example.com/v1).",
         "vault.v1 is installed and no Subscription names it, so the resolver must keep it.",
@@ -25,7 +25,7 @@ def test_the_sentence_reads_the_same_in_any_order(clauses):
 
 
 def test_a_message_that_yaml_or_a_ticket_has_wrapped_reads_the_same():
-    assert read_complaint(t.UNREFERENCED.replace(" ", "\n   ")) == read_complaint(t.UNREFERENCED)
+    assert parse_resolution_error(t.UNREFERENCED.replace(" ", "\n   ")) == parse_resolution_error(t.UNREFERENCED)
 
 
 @pytest.mark.parametrize(
@@ -38,11 +38,13 @@ def test_a_message_that_yaml_or_a_ticket_has_wrapped_reads_the_same():
     ],
 )
 def test_every_release_names_a_dead_catalog_in_its_own_way(message):
-    assert [key.path for key in read_complaint(message).dead_catalogs] == ["olm/hub"]
+    assert [key.path for key in parse_resolution_error(message).dead_catalogs] == ["olm/hub"]
 
 
 def test_the_namespaces_own_csvs_are_no_catalog():
-    assert not read_complaint("failed to populate resolver cache from source @existing/team: failed").dead_catalogs
+    assert not parse_resolution_error(
+        "failed to populate resolver cache from source @existing/team: failed"
+    ).dead_catalogs
 
 
 @pytest.mark.parametrize(
@@ -56,7 +58,7 @@ def test_the_namespaces_own_csvs_are_no_catalog():
 )
 def test_no_operators_found_says_what_was_not_found(clause, what, value):
     message = f"no operators found {clause} referenced by subscription mine"
-    assert read_complaint(message).not_found == ((what, value, "mine"),)
+    assert parse_resolution_error(message).not_found == ((what, value, "mine"),)
 
 
 @pytest.mark.timeout(60)
@@ -64,4 +66,4 @@ def test_no_operators_found_says_what_was_not_found(clause, what, value):
     "piece", ["a", "/", ", a", "bundle a requires an operator ", "subscription a requires ", *CLAUSES]
 )
 def test_a_long_message_is_read_and_told_briefly(piece):
-    assert len(list(read_complaint(piece * (100_000 // len(piece))).plain())) <= 6
+    assert len(list(parse_resolution_error(piece * (100_000 // len(piece))).plain())) <= 6

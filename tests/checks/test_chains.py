@@ -18,7 +18,7 @@ def candidate(code, name, **links):
         title="",
         meaning="",
         not_when="",
-        cure="",
+        fix="",
         needs=(),
         scope=CLUSTER,
         diagnose=list,

@@ -16,7 +16,7 @@ from tests.builders import NOW, namespace, subscription
 def labelled(code, **symptom):
     """Fires on each namespace that has the label `code`."""
 
-    @check(code, title="", meaning="", not_when="", cure="", needs=())
+    @check(code, title="", meaning="", not_when="", fix="", needs=())
     def diagnose(view):
         runs.append(code)
         return [Symptom(each.ref, code, **symptom) for each in view.all(Namespace) if code in each.meta.labels]
@@ -134,7 +134,7 @@ def test_a_check_runs_only_when_what_it_read_changes():
 
 
 def test_a_check_that_crashes_is_named_and_the_others_go_on():
-    broken = check("broken", title="", meaning="", not_when="", cure="", needs=())(lambda view: 1 / 0)
+    broken = check("broken", title="", meaning="", not_when="", fix="", needs=())(lambda view: 1 / 0)
     bench = Bench(broken, labelled("x"))
     assert "x" in bench.label(0, "x")
     assert "ZeroDivisionError" in bench.diagnosis.failures[0].error

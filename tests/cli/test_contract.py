@@ -71,7 +71,7 @@ def test_markup_and_escapes_from_a_cluster_stay_text(command):
 def test_explain_covers_every_code():
     assert [each["code"] for each in run_json("explain")] == list(all_checks())
     for code, check in all_checks().items():
-        assert check.cure.split()[0] in run("explain", code).stdout
+        assert check.fix.split()[0] in run("explain", code).stdout
 
 
 def test_explain_suggests_a_near_code():

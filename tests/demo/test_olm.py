@@ -60,7 +60,7 @@ def test_listed_targets_get_a_copy_and_cloned_roles_and_others_do_not(any_olm):
     csv = olm.install("grafana-operator", "home", targets=["home", "inside"])
     olm.wait(lambda: may(olm, csv, "grafana-operator", pods_in("inside")), "cloned rights")
     copy = record(olm, csv._replace(namespace="inside"))
-    assert (copy.is_copy, copy.home) == (True, "home")
+    assert (copy.is_copy, copy.original_namespace) == (True, "home")
     assert not [label for label in copy.meta.labels if label.startswith(names.COMPONENT_PREFIX)]
     (clone,) = map(parse_record, olm.cluster.list(kinds.ROLE, "inside"))
     assert (clone.labelled_csv, clone.meta.owners[0].uid) == (copy.key, copy.uid)

@@ -1,36 +1,37 @@
 from collections.abc import Iterator
 
 from console.analysis import timeouts
-from console.analysis.catalogs import connection_trouble
+from console.analysis.catalogs import connection_problem
 from console.analysis.outages import Outage, outages
 from console.analysis.timeouts import RACE
 from console.analysis.wording import because, excerpt, lines
 from console.checks.check import Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.clock import latest
+from console.model.facts import Facts
 from console.model.record import Ref
 from console.model.text import count, listing
 from console.state.view import View
 
 
 @check(
-    "catalog-unreachable",
+    codes.CATALOG_UNREACHABLE,
     title="A catalog does not answer",
     meaning="The resolver reads every catalog that a namespace sees, and gives up if one fails. So one dead catalog "
     "in OLM's global namespace stops installs and upgrades everywhere, even of operators from other catalogs. "
     "Operators that are installed run on.",
-    not_when="The connection is READY, or IDLE or CONNECTING with no complaint, or the catalog's pod is starting.",
-    cure="Cure what keeps its pod from running, or restart the pod (restart-catalog). Delete a CatalogSource that "
+    not_when="The connection is READY, or IDLE or CONNECTING with no error, or the catalog's pod is starting.",
+    fix="Fix what keeps its pod from running, or restart the pod (restart-catalog). Delete a CatalogSource that "
     "nobody needs.",
     needs=(kinds.CATALOG_SOURCE, kinds.POD),
 )
 def catalog_unreachable(view: View) -> Iterator[Symptom]:
     for outage in outages(view).values():
-        key, catalog, _, trouble, reports = outage
-        what = (connection_trouble(catalog) if catalog else "") or "does not answer"
-        why = f"its pod {trouble.what}" if trouble else catalog.message if catalog else ""
+        key, catalog, _, problem, reports = outage
+        what = (connection_problem(catalog) if catalog else "") or "does not answer"
+        why = f"its pod {problem.what}" if problem else catalog.message if catalog else ""
         blocked = {report.subscription.key for report in reports}
-        namespaces = listing(sorted({each.namespace for each in blocked if each.namespace}))
+        namespaces = listing(sorted({key.namespace for key in blocked if key.namespace}))
         restartable = catalog is None or bool(outage.pods or catalog.image or not catalog.address)
         since, grace = _onset(view, outage)
         yield Symptom(
@@ -40,14 +41,16 @@ def catalog_unreachable(view: View) -> Iterator[Symptom]:
                 catalog and catalog.state and f"Its connection is {catalog.state}.",
                 catalog and catalog.address and f"OLM dials {catalog.address}.",
                 catalog and catalog.reason and f"Its status is {catalog.reason}{because(catalog.message)}",
-                *(trouble.evidence if trouble else ()),
+                *(problem.evidence if problem else ()),
                 reports and f"OLM says: {excerpt(reports[0].words)}.",
                 namespaces and f"It is reported by {count(len(blocked), 'Subscription')}, in {namespaces}.",
                 not catalog and "The CatalogSource itself was not read.",
             ),
             related=tuple(pod.ref for pod in outage.pods),
-            remedies=("restart-catalog",) if restartable and not (trouble and trouble.kind == "pull") else (),
+            facts=Facts(catalog=key, pod=problem.pod.key if problem else None),
+            remedies=("restart-catalog",) if restartable and not (problem and problem.kind == "pull") else (),
             advice=_advice(outage, restartable),
+            commands=problem.commands if problem else (),
             original=reports[0].words if reports else catalog.message if catalog else "",
             badge="unreachable",
             since=since,
@@ -57,9 +60,9 @@ def catalog_unreachable(view: View) -> Iterator[Symptom]:
 
 def _onset(view: View, outage: Outage) -> tuple[float | None, float]:
     """A catalog fails to connect while it starts, and for a moment whenever its pod is replaced."""
-    _, catalog, pods, trouble, reports = outage
-    if trouble and trouble.kind != "schedule":
-        return trouble.since, RACE
+    _, catalog, pods, problem, reports = outage
+    if problem and problem.kind != "schedule":
+        return problem.since, RACE
     if catalog is None:
         return reports[0].since, RACE
     started = latest(catalog.meta.created, *(pod.meta.created for pod in pods))
@@ -72,10 +75,10 @@ def _onset(view: View, outage: Outage) -> tuple[float | None, float]:
 
 
 def _advice(outage: Outage, restartable: bool) -> str:
-    if outage.trouble:
-        cure = outage.trouble.advice
+    if outage.problem:
+        fix = outage.problem.advice
     elif restartable:
-        cure = "If a new pod does not help, check its Service and any NetworkPolicy between it and OLM."
+        fix = "If a new pod does not help, check its Service and any NetworkPolicy between it and OLM."
     else:
-        cure = "OLM runs no pod for it: start the server at its address, or correct spec.address."
-    return f"Until it answers or is deleted, nothing resolves in any namespace that sees it. {cure}"
+        fix = "OLM runs no pod for it: start the server at its address, or correct spec.address."
+    return f"Until it answers or is deleted, nothing resolves in any namespace that sees it. {fix}"

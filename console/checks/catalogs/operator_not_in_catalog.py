@@ -2,14 +2,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from console.analysis import timeouts
-from console.analysis.catalogs import verdict_on_source, visible_catalogs
+from console.analysis.catalogs import reported_source_state, visible_catalogs
 from console.analysis.namespaces import operator_namespaces
 from console.analysis.resolutions import resolutions_in
 from console.analysis.timeouts import RACE
 from console.analysis.wording import choices, lines
 from console.checks.check import Cause, Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.catalogs import CatalogSource, PackageManifest
+from console.model.facts import Facts, NotInCatalog
 from console.model.record import Ref
 from console.model.subscription import Subscription
 from console.model.text import listing
@@ -25,7 +26,7 @@ _FIELDS = {
 
 
 class _Wrong(NamedTuple):
-    what: str
+    what: NotInCatalog
     value: str
     original: str = ""
     since: float | None = None
@@ -33,28 +34,28 @@ class _Wrong(NamedTuple):
 
 
 @check(
-    "operator-not-in-catalog",
+    codes.OPERATOR_NOT_IN_CATALOG,
     title="A Subscription names a catalog, package, channel or version that does not exist",
     meaning="The resolver finds nothing for this Subscription, and so resolves nothing for its neighbours either. "
     "Apart from typing errors, catalogs drop old channels and versions, most often with a cluster upgrade.",
     not_when="The catalog exists and does not answer, or the Subscription only carries a neighbour's failure.",
-    cure="Change the Subscription to a source and channel that exist (change-subscription), or delete it.",
+    fix="Change the Subscription to a source and channel that exist (change-subscription), or delete it.",
     needs=(kinds.SUBSCRIPTION, kinds.CATALOG_SOURCE),
 )
 def operator_not_in_catalog(view: View) -> Iterator[Symptom]:
-    for home in operator_namespaces(view):
+    for namespace in operator_namespaces(view):
         said = {
-            each.subscription: _Wrong(each.what, each.value, resolution.message, resolution.since)
-            for resolution in resolutions_in(home)
-            for each in resolution.complaint.not_found
+            missing.subscription: _Wrong(missing.what, missing.value, resolution.message, resolution.since)
+            for resolution in resolutions_in(namespace)
+            for missing in resolution.error.not_found
         }
-        for subscription in home.subscriptions.values():
+        for subscription in namespace.subscriptions.values():
             resolvers = said.pop(subscription.name, None)
             if wrong := (resolvers if resolvers and resolvers.what else _by_state(view, subscription) or resolvers):
                 yield _symptom(view, subscription, wrong)
         for name, wrong in said.items():
             yield Symptom(
-                home.ref(kinds.SUBSCRIPTION, name),
+                namespace.ref(kinds.SUBSCRIPTION, name),
                 f"The resolver finds no {wrong.what or 'operator'} {wrong.value or 'at all'} for Subscription {name}.",
                 evidence=("That Subscription was not read: a neighbour carries its failure.",),
                 advice=f"Correct its {_FIELDS[wrong.what]}.",
@@ -67,7 +68,7 @@ def _by_state(view: View, subscription: Subscription) -> _Wrong | None:
     """Old OLM writes no ResolutionFailed."""
     key, condition = subscription.catalog, subscription.raised("CatalogSourcesUnhealthy")
     catalog = view.get(CatalogSource, key)
-    if condition and verdict_on_source(subscription) == "missing":
+    if condition and reported_source_state(subscription) == "missing":
         appeared = catalog and visible_catalogs(subscription, [catalog])
         return None if appeared else _Wrong("catalog", key.name, condition.message, condition.since)
     vouched_for = (key, True) in subscription.catalog_health
@@ -91,7 +92,7 @@ def _by_manifest(view: View, subscription: Subscription) -> _Wrong | None:
         lacking = view.absent(key) and _packages(view, subscription)
         return _Wrong("package", subscription.package) if lacking else None
     name = subscription.channel or manifest.default_channel
-    channel = next((each for each in manifest.channels if each.name == name), None)
+    channel = next((channel for channel in manifest.channels if channel.name == name), None)
     if channel is None:
         return _Wrong("channel", name) if name and manifest.channels else None
     if subscription.starting_csv and channel.entries and subscription.starting_csv not in channel.entries:
@@ -101,7 +102,7 @@ def _by_manifest(view: View, subscription: Subscription) -> _Wrong | None:
 
 def _packages(view: View, subscription: Subscription) -> list[str]:
     manifests = view.all(PackageManifest, subscription.catalog.namespace)
-    return [each.package for each in manifests if each.catalog == subscription.catalog]
+    return [manifest.package for manifest in manifests if manifest.catalog == subscription.catalog]
 
 
 def _symptom(view: View, subscription: Subscription, wrong: _Wrong) -> Symptom:
@@ -111,7 +112,7 @@ def _symptom(view: View, subscription: Subscription, wrong: _Wrong) -> Symptom:
         why = "which its namespace cannot see: a catalog serves only its own namespace, unless that is the global one"
     elif catalog:
         why = "which offers no operators"
-    elif view.absent(key) or verdict_on_source(subscription) == "missing":
+    elif view.absent(key) or reported_source_state(subscription) == "missing":
         why = "which does not exist"
     else:
         why = "which is missing, empty or out of its sight"
@@ -132,6 +133,7 @@ def _symptom(view: View, subscription: Subscription, wrong: _Wrong) -> Symptom:
             subscription.installed_csv and f"{subscription.installed_csv} stays installed, and gets no upgrade.",
         ),
         related=(catalog.ref,) if catalog else (Ref(key),) if key.name else (),
+        facts=Facts(subscription=subscription.key, catalog=key, not_in_catalog=wrong.what),
         remedies=("change-subscription",),
         advice=f"Correct its {_FIELDS[wrong.what]}.",
         original=wrong.original,
@@ -139,12 +141,12 @@ def _symptom(view: View, subscription: Subscription, wrong: _Wrong) -> Symptom:
         since=wrong.since,
         grace=wrong.grace,
         # Old OLM takes a dead catalog for an empty one.
-        unless=(Cause(key, ("catalog-unreachable",)),) if catalog and wrong.what in ("catalog", "") else (),
+        unless=(Cause(key, (codes.CATALOG_UNREACHABLE,)),) if catalog and wrong.what in ("catalog", "") else (),
     )
 
 
 def _what_exists(view: View, subscription: Subscription, wrong: _Wrong) -> Iterator[str]:
-    read = [each.key for each in visible_catalogs(subscription, view.all(CatalogSource))]
+    read = [catalog.key for catalog in visible_catalogs(subscription, view.all(CatalogSource))]
     catalogs = sorted({*read, *(key for key, _ in subscription.catalog_health)})
     manifests = {
         key: manifest
@@ -158,10 +160,12 @@ def _what_exists(view: View, subscription: Subscription, wrong: _Wrong) -> Itera
         yield from choices("Packages in that catalog", wrong.value, _packages(view, subscription))
     elif own and wrong.what == "startingCSV":
         name = subscription.channel or own.default_channel
-        versions = [csv for each in own.channels if each.name == name for csv in each.entries or [each.head]]
+        versions = [
+            csv for channel in own.channels if channel.name == name for csv in channel.entries or [channel.head]
+        ]
         yield from choices("Known in that channel", wrong.value, versions)
     elif own:
-        yield from choices("Its channels", wrong.value, [each.name for each in own.channels])
+        yield from choices("Its channels", wrong.value, [channel.name for channel in own.channels])
         yield f"The default channel is {own.default_channel or 'not set'}."
     else:
         yield "The package's PackageManifest was not read, so what it offers is not known."

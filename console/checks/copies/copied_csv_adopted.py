@@ -2,8 +2,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from console.checks.check import Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.csv import Csv
+from console.model.facts import Facts
 from console.model.kinds import Key
 from console.model.names import component_labels
 from console.model.operators import Operator
@@ -13,12 +14,12 @@ from console.state.view import View
 
 
 @check(
-    "copied-csv-adopted",
+    codes.COPIED_CSV_ADOPTED,
     title="Copies of a CSV are counted as components of an Operator",
     meaning="Only the original may carry an operators.coreos.com/ label. Each copy that has one is listed and "
     "watched as a component, so OLM's memory grows with namespaces × operators until it is killed.",
     not_when="Only the original has the label.",
-    cure="Remove the component labels from the copies, never from the original (disown-copies).",
+    fix="Remove the component labels from the copies, never from the original (disown-copies).",
     needs=(kinds.CSV, kinds.OPERATOR),
 )
 def copied_csv_adopted(view: View) -> Iterator[Symptom]:
@@ -43,6 +44,7 @@ def copied_csv_adopted(view: View) -> Iterator[Symptom]:
             "so OLM's memory and watches grow with every namespace.",
             evidence=tuple(evidence),
             related=tuple(refs if original else refs[1:]),
+            facts=Facts(csv=original_key, copies=tuple(sorted(adopted))),
             remedies=("disown-copies",) if labelled else (),
             advice="" if labelled else "No copy that was read has the label: restart olm-operator to refresh the list.",
             badge=f"{len(refs)} adopted",

@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
-from console.analysis.reach import PROJECTION, namespace_key, reach_of
+from console.analysis.targets import COPY_DELAY, namespace_key, targets_of
 from console.analysis.timeouts import RACE
 from console.checks.check import Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.clock import latest
 from console.model.csv import Csv
+from console.model.facts import Facts
 from console.model.kinds import Key
 from console.model.platform import Namespace
 from console.model.text import count, listing
@@ -14,13 +15,13 @@ from console.state.view import View
 
 
 @check(
-    "copied-csv-stale",
+    codes.COPIED_CSV_STALE,
     title="A copy of a CSV has outlived its reason",
     meaning="The original is gone, or no longer targets the copy's namespace. The copy advertises an operator that "
     "does not serve there, and can block installing the same operator in that namespace. The copies of one original "
     "are one finding.",
     not_when="The original's namespace was not read, or the change is less than a minute old.",
-    cure="Make OLM resync; failing that, delete the copies (sync-copies).",
+    fix="Make OLM resync; failing that, delete the copies (sync-copies).",
     needs=(kinds.CSV, kinds.OPERATOR_GROUP),
 )
 def copied_csv_stale(view: View) -> Iterator[Symptom]:
@@ -28,13 +29,13 @@ def copied_csv_stale(view: View) -> Iterator[Symptom]:
         original = view.get(Csv, key)
         if original is None and key.namespace and view.absent(key):
             yield from _orphaned(view, key, _staying(view, list(copies.values())))
-        elif original and not original.is_copy and (reach := reach_of(view, original)) and not reach.everywhere:
-            by_label = reach.group is not None and selects(reach.group)
-            outside = [copy for namespace, copy in copies.items() if namespace not in reach.targets]
+        elif original and not original.is_copy and (targets := targets_of(view, original)) and not targets.everywhere:
+            by_label = targets.group is not None and selects(targets.group)
+            outside = [copy for namespace, copy in copies.items() if namespace not in targets.namespaces]
             if stale := _staying(view, outside):
                 relabelled = (namespace_key(copy.namespace) for copy in stale if by_label)
                 why = f"its original in {key.namespace} no longer targets that namespace"
-                yield _symptom(stale, why, reach.evidence, reach.since(view, *relabelled), PROJECTION)
+                yield _symptom(stale, why, targets.evidence, targets.since(view, *relabelled), COPY_DELAY)
 
 
 def _orphaned(view: View, key: Key, copies: list[Csv]) -> Iterator[Symptom]:
@@ -43,7 +44,7 @@ def _orphaned(view: View, key: Key, copies: list[Csv]) -> Iterator[Symptom]:
         successors = (csv.changed for csv in view.all(Csv, key.namespace) if csv.replaces == key.name)
         since = latest(view.last_change(key), *successors)
         why = f"its original in {key.namespace} is gone"
-        yield _symptom(copies, why, f"There is no {key}.", since, PROJECTION if since else RACE)
+        yield _symptom(copies, why, f"There is no {key}.", since, COPY_DELAY if since else RACE)
 
 
 def _staying(view: View, copies: list[Csv]) -> list[Csv]:
@@ -62,6 +63,7 @@ def _symptom(copies: list[Csv], why: str, fact: str, since: float | None, grace:
         f"A copy of {first.name} lingers in {first.namespace}{more} though {why}.",
         evidence=(fact, f"Stale in {listing(copy.namespace for copy in copies)}."),
         related=tuple(copy.ref for copy in others),
+        facts=Facts(csv=first.original_key, copies=tuple(copy.key for copy in copies)),
         remedies=("sync-copies",),
         badge=f"{len(copies)} stale",
         since=since,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from console.analysis.plans import plan_failures
 from console.analysis.wording import excerpt, lines
 from console.checks.check import Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.text import listing
 from console.state.view import View
 
@@ -17,12 +17,12 @@ _DETAIL = re.compile(r"too restrictive: (.+)")
 
 
 @check(
-    "crd-schema-rejects-resources",
+    codes.CRD_SCHEMA_REJECTS_RESOURCES,
     title="The new version's CRD rejects resources that already exist",
     meaning="Before it updates a CRD, OLM validates every existing custom resource against the new schema. One that "
     "does not pass fails the plan, and the upgrade stops with the old version still running.",
     not_when="A newer plan has taken the failed one's place.",
-    cure="Change the resource so that both schemas accept it, then retry the plan. Do not delete the CRD: that "
+    fix="Change the resource so that both schemas accept it, then retry the plan. Do not delete the CRD: that "
     "deletes every resource of its kind.",
     needs=(kinds.SUBSCRIPTION, kinds.INSTALL_PLAN),
 )
@@ -37,6 +37,7 @@ def crd_schema_rejects_resources(view: View) -> Iterator[Symptom]:
             f"{f'CRD {crd[1]}' if crd else 'its CRD'} rejects {resource}{f' at {fields}' if fields else ''}.",
             evidence=lines(f"{current.name} failed: {excerpt(detail[1] if detail else message, 600)}."),
             related=current.related,
+            facts=current.facts,
             advice=f"Correct {fields or 'the rejected field'} in {resource}, and in others like it: OLM names only the "
             "first. Then retry the plan. If the value is valid, the operator's author must relax the schema.",
             original=message,

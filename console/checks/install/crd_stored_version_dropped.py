@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from console.analysis.plans import plan_failures
 from console.analysis.wording import excerpt, lines
 from console.checks.check import Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.kinds import Key
 from console.model.serving import Crd
 from console.model.text import listing
@@ -15,12 +15,12 @@ _VERSION = re.compile(r'(?:removes version |storedVersions\[\d{1,3}\]: Invalid v
 
 
 @check(
-    "crd-stored-version-dropped",
+    codes.CRD_STORED_VERSION_DROPPED,
     title="The new version's CRD drops a version in which data may be stored",
     meaning="The CRD's status.storedVersions lists a version that the new CRD no longer has. Objects stored in it "
     "would become unreadable, so OLM fails the plan.",
     not_when="A newer plan has taken the failed one's place.",
-    cure="Migrate the stored objects, take the version out of status.storedVersions, and retry the plan. A mistake "
+    fix="Migrate the stored objects, take the version out of status.storedVersions, and retry the plan. A mistake "
     "loses data, so olmconsole never does this for you.",
     needs=(kinds.SUBSCRIPTION, kinds.INSTALL_PLAN),
 )
@@ -38,6 +38,7 @@ def crd_stored_version_dropped(view: View) -> Iterator[Symptom]:
                 crd and crd.stored_versions and f"Its status.storedVersions is {listing(crd.stored_versions)}.",
             ),
             related=current.related,
+            facts=current.facts,
             advice=f"Back up every object of {name}. Make sure that its storage version is one that the new CRD keeps, "
             "upgrading through an earlier release if it is not. Write every object back unchanged, so that it is "
             f"stored anew. Only then remove {version} from status.storedVersions, and retry the plan.",

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from console.analysis import timeouts
 from console.checks.causes import OLM_OPERATOR_DOWN
 from console.checks.check import Symptom, check
-from console.model import kinds, names
+from console.model import codes, kinds, names
 from console.model.clock import format_time
 from console.model.csv import Csv
 from console.model.text import listing
@@ -17,12 +17,12 @@ _SERVED_BY = {
 
 
 @check(
-    "csv-stuck-deleting",
+    codes.CSV_STUCK_DELETING,
     title="A CSV was deleted, and a finalizer keeps it",
     meaning="A deleted object stays until the controller behind each of its finalizers removes it. While the CSV "
     "stays, the operator cannot be installed again, and its namespace cannot finish deleting.",
     not_when="It was deleted less than two minutes ago.",
-    cure="Get the controller that serves the finalizer running. Remove the finalizer by hand only if that "
+    fix="Get the controller that serves the finalizer running. Remove the finalizer by hand only if that "
     "controller is gone for good: its cleaning up is then left to you.",
     needs=(kinds.CSV,),
 )
@@ -38,8 +38,8 @@ def csv_stuck_deleting(view: View) -> Iterator[Symptom]:
             evidence=(
                 f"It was deleted at {format_time(deleted)}.",
                 *(
-                    f"{each} is removed by {_SERVED_BY.get(each, 'the controller that set it, not by OLM')}."
-                    for each in finalizers
+                    f"{name} is removed by {_SERVED_BY.get(name, 'the controller that set it, not by OLM')}."
+                    for name in finalizers
                 ),
             ),
             advice="See that olm-operator is running, and search its log for this CSV."

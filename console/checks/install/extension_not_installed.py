@@ -2,9 +2,9 @@ from collections.abc import Iterator
 
 from console.analysis import timeouts
 from console.analysis.progress import setback
-from console.analysis.wording import because, lines, stated
+from console.analysis.wording import because, describe_condition, lines
 from console.checks.check import Cause, Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.catalogs import ClusterCatalog
 from console.model.operators import ClusterExtension
 from console.state.view import View
@@ -14,21 +14,21 @@ _ADVICE = {
     "error upgrading from": "No upgrade edge leads to that version: choose one that succeeds the installed version.",
     "no bundles found": "Check the package, channels and version in spec.source.catalog against the ClusterCatalogs.",
     "multiple catalogs": "Give one catalog a higher priority, or set spec.source.catalog.selector.",
-    "pre-authorization failed": "Grant the listed rights to the service account in spec.serviceAccount.",
-    "is forbidden": "Grant the refused right to the service account in spec.serviceAccount.",
+    "pre-authorization failed": "Grant the listed permissions to the service account in spec.serviceAccount.",
+    "is forbidden": "Grant the refused permission to the service account in spec.serviceAccount.",
     "service account": "Create the service account that spec.serviceAccount names, in spec.namespace.",
     "already exists": "Another install owns that object. Remove that install first.",
 }
 
 
 @check(
-    "extension-not-installed",
+    codes.EXTENSION_NOT_INSTALLED,
     title="A ClusterExtension does not install or upgrade",
     meaning="OLM v1 could not resolve, unpack or apply the extension's bundle. With the reason Retrying it keeps "
     "trying; with Blocked it waits for the spec to change.",
     not_when="Progressing is True with the reason Succeeded, or a rollout is less than five minutes old.",
-    cure="Go by the condition's message: most often the package or version is in no catalog, or the service "
-    "account lacks rights.",
+    fix="Go by the condition's message: most often the package or version is in no catalog, or the service "
+    "account lacks permissions.",
     needs=(kinds.CLUSTER_EXTENSION,),
 )
 def extension_not_installed(view: View) -> Iterator[Symptom]:
@@ -47,7 +47,7 @@ def extension_not_installed(view: View) -> Iterator[Symptom]:
             extension.ref,
             f"ClusterExtension {extension.name} {stuck if installed and installed.true else 'is not installed'}"
             f"{because(condition.message or condition.reason)}",
-            evidence=lines(*(stated(each) for each in (installed, progressing) if each)),
+            evidence=lines(*(describe_condition(condition) for condition in (installed, progressing) if condition)),
             advice=next((advice for words, advice in _ADVICE.items() if words in condition.message), ""),
             original=condition.message,
             badge=condition.reason,
@@ -65,4 +65,4 @@ def _catalogs(view: View, extension: ClusterExtension, message: str) -> Iterator
             catalog.meta.labels
         )
         if searched or f'catalog "{catalog.name}"' in message:
-            yield Cause(catalog.key, ("cluster-catalog-not-serving",))
+            yield Cause(catalog.key, (codes.CLUSTER_CATALOG_NOT_SERVING,))

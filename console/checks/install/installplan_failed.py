@@ -5,7 +5,7 @@ from console.analysis.plans import next_step, plan_failures
 from console.analysis.wording import because, excerpt, lines
 from console.checks.causes import of_group
 from console.checks.check import Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.state.view import View
 
 _NO_SUCH_API = re.compile(
@@ -14,13 +14,13 @@ _NO_SUCH_API = re.compile(
 
 
 @check(
-    "installplan-failed",
+    codes.INSTALLPLAN_FAILED,
     title="A Subscription's InstallPlan has failed",
     meaning="A plan retries a failing step for one minute and then fails for good, even if the cause goes away. What "
     "it had not yet created stays missing, so its CSV is usually Pending, while the Subscription may say "
     "AtLatestKnown.",
     not_when="A newer plan has taken its place, or it is still retrying.",
-    cure="Cure what refused the step, then run the plan again (retry-plan) or reinstall the operator (dance).",
+    fix="Fix what refused the step, then run the plan again (retry-plan) or reinstall the operator (dance).",
     needs=(kinds.SUBSCRIPTION, kinds.INSTALL_PLAN),
 )
 def installplan_failed(view: View) -> Iterator[Symptom]:
@@ -37,7 +37,7 @@ def installplan_failed(view: View) -> Iterator[Symptom]:
         else:
             # The API server's refusal repeats the name before it gives the reason.
             reason = message.rpartition(f'"{step.name}" ')[2].removeprefix("is ") if step else message
-            how, advice = f"{at}{because(reason)}", "A retry helps only once what refused the step is cured."
+            how, advice = f"{at}{because(reason)}", "A retry helps only once what refused the step is fixed."
         yield Symptom(
             current.subject,
             f"{current.name} for {current.concerns} failed{how}",
@@ -47,6 +47,7 @@ def installplan_failed(view: View) -> Iterator[Symptom]:
                 "OLM does not retry a failed plan.",
             ),
             related=current.related,
+            facts=current.facts,
             remedies=("retry-plan", "dance"),
             advice=advice,
             original=message,

@@ -5,7 +5,7 @@ from console.analysis import timeouts
 from console.analysis.packages import package_labels
 from console.analysis.wording import lines
 from console.checks.check import Symptom, check
-from console.model import kinds, names
+from console.model import codes, kinds, names
 from console.model.csv import Csv
 from console.model.findings import Severity
 from console.model.names import component_labels
@@ -16,17 +16,17 @@ from console.model.text import count, listing
 from console.reconcile.copies import component_label
 from console.state.view import View
 
-_LIFE = (kinds.SUBSCRIPTION, kinds.CSV)
+_INSTALL_KINDS = (kinds.SUBSCRIPTION, kinds.CSV)
 
 
 @check(
-    "operator-leftover",
+    codes.OPERATOR_LEFTOVER,
     severity=Severity.INFO,
     title="An Operator object outlives its operator",
     meaning="OLM keeps an Operator while anything carries its label, and makes it again if it is deleted. After an "
     "uninstall that is usually the CRDs, which OLM leaves on purpose.",
     not_when="It has a Subscription or a CSV.",
-    cure="To be rid of it, take its label off what is listed and then delete the Operator. Do not delete the CRDs: "
+    fix="To be rid of it, take its label off what is listed and then delete the Operator. Do not delete the CRDs: "
     "that deletes every resource of their kinds.",
     needs=(kinds.OPERATOR, kinds.SUBSCRIPTION, kinds.CSV),
 )
@@ -35,9 +35,9 @@ def operator_leftover(view: View) -> Iterator[Symptom]:
     in_use = set(_labels_in_use(view)) if operators else set()
     for operator in operators:
         label, namespace = names.COMPONENT_PREFIX + operator.name, operator.name.rpartition(".")[2]
-        present = [key for key in operator.components if key.kind not in _LIFE or not view.absent(key)]
-        proven = operator.components or all(view.whole(kind, namespace) for kind in _LIFE)
-        if label in in_use or operator.deleting or not proven or any(key.kind in _LIFE for key in present):
+        present = [key for key in operator.components if key.kind not in _INSTALL_KINDS or not view.absent(key)]
+        proven = operator.components or all(view.whole(kind, namespace) for kind in _INSTALL_KINDS)
+        if label in in_use or operator.deleting or not proven or any(key.kind in _INSTALL_KINDS for key in present):
             continue
         by_kind = defaultdict(list)
         for key in present:
@@ -70,9 +70,9 @@ def _advice(kept_by: Collection[str]) -> str:
 def _labels_in_use(view: View) -> Iterator[str]:
     # A Subscription in a re-create loop is mostly absent, but its operator was not uninstalled.
     looping = (
-        each.last
-        for each in view.repeatedly_departed(kinds.SUBSCRIPTION)
-        if isinstance(each.last, Subscription) and view.within(each.departures[-1].time, timeouts.STEP)
+        departed.last
+        for departed in view.repeatedly_departed(kinds.SUBSCRIPTION)
+        if isinstance(departed.last, Subscription) and view.within(departed.departures[-1].time, timeouts.STEP)
     )
     for subscription in (*view.all(Subscription), *looping):
         yield component_label(subscription.package, subscription.namespace)

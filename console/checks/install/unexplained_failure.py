@@ -3,38 +3,39 @@ from collections.abc import Iterator
 from console.analysis import phases, timeouts
 from console.analysis.namespaces import OperatorNamespace, operator_namespaces
 from console.analysis.resolutions import Resolution, raised_at, resolutions_in
-from console.analysis.wording import because, lines, stated
+from console.analysis.wording import because, describe_condition, lines
 from console.checks.causes import PLAN_FAULTS, of_csv, of_group, of_resolution
 from console.checks.check import Cause, Symptom, check
-from console.model import kinds
+from console.model import codes, kinds, names
 from console.model.catalogs import CatalogSource
 from console.model.csv import Csv, PastPhase
+from console.model.facts import Facts
 from console.model.record import Condition
 from console.model.subscription import Subscription
 from console.state.view import View
 
 _FAILING_REASONS = ("InstallCheckFailed", "EnsureInstallPlanFailed", "ErrorPreventedUnpacking")
-_OWN_FAULTS = (*PLAN_FAULTS, "bundle-unpack-failed", "subscription-stalled", "operator-not-in-catalog")
+_OWN_FAULTS = (*PLAN_FAULTS, codes.BUNDLE_UNPACK_FAILED, codes.SUBSCRIPTION_STALLED, codes.OPERATOR_NOT_IN_CATALOG)
 _ADVICE = "Search the log of OLM's {} for its name."
 
 
 @check(
-    "unexplained-failure",
+    codes.UNEXPLAINED_FAILURE,
     title="Something has failed, and no other diagnosis explains it",
     meaning="A CSV is Failed, or a Subscription reports a failure, in a way that olmconsole does not know. The "
     "finding gives OLM's own words, so that no failure passes in silence.",
     not_when="Another finding explains it, or the failure is only in a CSV's history.",
-    cure="Go by OLM's words, and by the log of olm-operator for a CSV or of catalog-operator for a Subscription.",
+    fix="Go by OLM's words, and by the log of olm-operator for a CSV or of catalog-operator for a Subscription.",
     needs=(kinds.SUBSCRIPTION, kinds.CSV),
 )
 def unexplained_failure(view: View) -> Iterator[Symptom]:
-    for home in operator_namespaces(view):
-        for csv in home.csvs.values():
+    for namespace in operator_namespaces(view):
+        for csv in namespace.csvs.values():
             if failed := phases.failure(csv) or _failing_quietly(csv):
                 yield _failed_csv(view, csv, failed)
-        yield from (_failed_resolution(view, each) for each in resolutions_in(home))
-        for subscription in home.subscriptions.values():
-            if condition := _failing_condition(home, subscription):
+        yield from (_failed_resolution(view, resolution) for resolution in resolutions_in(namespace))
+        for subscription in namespace.subscriptions.values():
+            if condition := _failing_condition(namespace, subscription):
                 yield _failing_subscription(view, subscription, condition)
 
 
@@ -48,31 +49,32 @@ def _failed_csv(view: View, csv: Csv, failed: PastPhase) -> Symptom:
     return Symptom(
         csv.ref,
         f"{csv.name} has failed{f' with {failed.reason}' if failed.reason else ''}{because(failed.message)}",
-        evidence=lines(phases.standing(csv)),
+        evidence=lines(phases.describe_phase(csv)),
         advice=_ADVICE.format("olm-operator"),
         original=failed.message,
         badge="failed",
         since=phases.unsettled_since(csv),
         grace=timeouts.when_watching(view, timeouts.REACTION),
-        unless=(*of_csv(csv), Cause(csv.key, ("apiservice-unavailable", "upgrade-blocked"))),
+        unless=(*of_csv(csv), Cause(csv.key, (codes.APISERVICE_UNAVAILABLE, codes.UPGRADE_BLOCKED))),
     )
 
 
 def _failed_resolution(view: View, resolution: Resolution) -> Symptom:
-    home, complaint, subject = resolution.home, resolution.complaint, resolution.suspects[0]
-    recovered = [key.path for key in complaint.dead_catalogs if view.get(CatalogSource, key) or view.absent(key)]
+    namespace, error, subject = resolution.namespace, resolution.error, resolution.suspects[0]
+    recovered = [key.path for key in error.dead_catalogs if view.get(CatalogSource, key) or view.absent(key)]
     # OLM says this for a moment of a healthy install or upgrade, about a CSV that is coming or going.
     passing = any(
-        name in home.claims or name in home.successors or view.absent(home.ref(kinds.CSV, name).key)
-        for name in complaint.unreferenced
+        name in namespace.claims or name in namespace.successors or view.absent(namespace.ref(kinds.CSV, name).key)
+        for name in error.unreferenced
     )
     return Symptom(
         subject,
         f"OLM cannot resolve Subscription {subject.key.name}{because(resolution.message)}",
         evidence=lines(
-            *complaint.plain(),
+            *error.plain(),
             *(f"Catalog {path} has since recovered or gone, so this may be out of date." for path in recovered),
         ),
+        facts=Facts(component=names.CATALOG_OPERATOR),
         remedies=("restart-olm",) if recovered else (),
         advice=_ADVICE.format("catalog-operator"),
         original=resolution.message,
@@ -83,8 +85,8 @@ def _failed_resolution(view: View, resolution: Resolution) -> Symptom:
     )
 
 
-def _failing_condition(home: OperatorNamespace, subscription: Subscription) -> Condition | None:
-    plan = home.plan_of(subscription)
+def _failing_condition(namespace: OperatorNamespace, subscription: Subscription) -> Condition | None:
+    plan = namespace.plan_of(subscription)
     for condition in subscription.conditions:
         outdated = condition.type == "InstallPlanPending" and plan is not None and plan.phase == "Complete"
         if condition.true and condition.reason in _FAILING_REASONS and not outdated:
@@ -101,7 +103,7 @@ def _failing_subscription(view: View, subscription: Subscription, condition: Con
     return Symptom(
         subscription.ref,
         f"Subscription {subscription.name} is failing{because(condition.message or condition.type)}",
-        evidence=lines(stated(condition)),
+        evidence=lines(describe_condition(condition)),
         advice=_ADVICE.format("catalog-operator"),
         original=condition.message,
         badge="failing",

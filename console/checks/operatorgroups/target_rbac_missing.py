@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
-from console.analysis.reach import PROJECTION, Reach, had_time, namespace_key, reaches
+from console.analysis.targets import COPY_DELAY, Targets, all_targets, had_time, namespace_key
 from console.checks.check import Cause, Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.csv import Csv
+from console.model.facts import Facts
 from console.model.kinds import Key
 from console.model.platform import Namespace
 from console.model.rbac import ClusterRoleBinding, Role, RoleBinding
@@ -16,58 +17,59 @@ _MOST_LINES = 12
 
 
 @check(
-    "target-rbac-missing",
+    codes.TARGET_RBAC_MISSING,
     title="The operator lacks its declared permissions in a target namespace",
     meaning="OLM clones a CSV's permissions into each listed target, or lifts them to ClusterRoles for a global "
     "group. Without them the operator runs, and is denied as soon as it acts on a custom resource there.",
-    not_when="Any other binding grants the same rights, RBAC was not read, or the CSV has not yet succeeded.",
-    cure="Grant exactly the CSV's declared permissions, labelled as OLM would (grant-target-rbac).",
+    not_when="Any other binding grants the same permissions, RBAC was not read, or the CSV has not yet succeeded.",
+    fix="Grant exactly the CSV's declared permissions, labelled as OLM would (grant-target-rbac).",
     needs=(kinds.CSV, kinds.ROLE, kinds.ROLE_BINDING, kinds.CLUSTER_ROLE, kinds.CLUSTER_ROLE_BINDING),
 )
 def target_rbac_missing(view: View) -> Iterator[Symptom]:
     if not view.whole(kinds.CLUSTER_ROLE_BINDING):
         return
     everywhere = view.all(ClusterRoleBinding)
-    for reach in reaches(view):
-        csv = reach.csv
+    for targets in all_targets(view):
+        csv = targets.csv
         if csv.phase != "Succeeded" or not csv.permissions:
             continue
         denied = {
             namespace: lines
-            for namespace in _judged_namespaces(view, reach)
+            for namespace in _judged_namespaces(view, targets)
             if (lines := _denials(view, csv, [*everywhere, *(view.all(RoleBinding, namespace) if namespace else ())]))
         }
         if not denied:
             continue
-        where = "cluster-wide, as its global OperatorGroup needs" if reach.everywhere else f"in {listing(denied, 3)}"
-        lines = list(dict.fromkeys(line for each in denied.values() for line in each))
+        where = "cluster-wide, as its global OperatorGroup needs" if targets.everywhere else f"in {listing(denied, 3)}"
+        lines = list(dict.fromkeys(line for denials in denied.values() for line in denials))
         if len(lines) > _MOST_LINES:
             lines[_MOST_LINES:] = [f"And {len(lines) - _MOST_LINES} more."]
         yield Symptom(
             csv.ref,
             f"{csv.name} has not been granted its declared permissions {where}.",
-            evidence=(reach.evidence, *lines),
+            evidence=(targets.evidence, *lines),
             related=tuple(Ref(namespace_key(namespace)) for namespace in denied if namespace),
+            facts=Facts(csv=csv.key, namespaces=tuple(filter(None, denied))),
             remedies=("grant-target-rbac",),
             badge="no access",
-            since=reach.since(view),
-            grace=PROJECTION,
+            since=targets.since(view),
+            grace=COPY_DELAY,
             # The cloned Roles belong to the copy, so there are none where it is missing.
-            causes=(Cause(csv.key, ("copied-csv-missing",)),)
+            causes=(Cause(csv.key, (codes.COPIED_CSV_MISSING,)),)
             if all(name and view.absent(Key(kinds.CSV, name, csv.name)) for name in denied)
             else (),
         )
 
 
-def _judged_namespaces(view: View, reach: Reach) -> Iterator[str]:
+def _judged_namespaces(view: View, targets: Targets) -> Iterator[str]:
     """The empty name stands for the whole cluster. The CSV's own namespace is among its requirements."""
-    if reach.everywhere:
+    if targets.everywhere:
         yield ""
         return
-    for name in reach.targets:
-        namespace, copy = view.get(Namespace, namespace_key(name)), Key(kinds.CSV, name, reach.csv.name)
-        ready = had_time(view, reach, namespace) if namespace else view.find(copy) is not None
-        if ready and name != reach.csv.namespace and view.whole(kinds.ROLE_BINDING, name):
+    for name in targets.namespaces:
+        namespace, copy = view.get(Namespace, namespace_key(name)), Key(kinds.CSV, name, targets.csv.name)
+        ready = had_time(view, targets, namespace) if namespace else view.find(copy) is not None
+        if ready and name != targets.csv.namespace and view.whole(kinds.ROLE_BINDING, name):
             yield name
 
 

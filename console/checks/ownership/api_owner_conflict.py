@@ -2,11 +2,11 @@ from collections.abc import Iterator
 
 from console.analysis.namespaces import operator_namespaces
 from console.analysis.packages import is_of_package, package_of
-from console.analysis.phases import failed_for, standing
+from console.analysis.phases import describe_phase, failed_for
 from console.analysis.resolutions import Resolution, resolutions_in
 from console.analysis.wording import lines
 from console.checks.check import Cause, Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.text import listing
 from console.reconcile.targets import ALL
@@ -16,21 +16,21 @@ _ACROSS_GROUPS = "InterOperatorGroupOwnerConflict"
 
 
 @check(
-    "api-owner-conflict",
+    codes.API_OWNER_CONFLICT,
     title="Two operators own the same API",
     meaning="Only one operator may own a CRD or APIService for any one namespace. The second fails if it is in the "
     "same namespace, or in another whose OperatorGroup's targets overlap. Most often the same operator was "
     "installed both globally and in one namespace.",
     not_when="Their OperatorGroups' targets do not overlap, or one CSV replaces the other.",
-    cure="Uninstall one of the two, or narrow the OperatorGroups until their targets do not overlap. Keep the CRDs.",
+    fix="Uninstall one of the two, or narrow the OperatorGroups until their targets do not overlap. Keep the CRDs.",
     needs=(kinds.CSV,),
 )
 def api_owner_conflict(view: View) -> Iterator[Symptom]:
-    for home in operator_namespaces(view):
-        for csv in home.csvs.values():
+    for namespace in operator_namespaces(view):
+        for csv in namespace.csvs.values():
             if failed_for(csv, _ACROSS_GROUPS, "OwnerConflict"):
                 yield _failed_csv(view, csv)
-        for resolution in resolutions_in(home):
+        for resolution in resolutions_in(namespace):
             if _is_between_packages(resolution):
                 yield _refused_subscription(resolution)
 
@@ -52,24 +52,24 @@ def _may_clash(csv: Csv, other: Csv) -> bool:
 
 def _failed_csv(view: View, csv: Csv) -> Symptom:
     apis = _apis(csv)
-    sharing = (each for each in view.all(Csv) if each is not csv and (apis & _apis(each) or each.name == csv.name))
-    rivals = [each for each in sharing if _may_clash(csv, each)]
-    shared = listing(sorted(apis.intersection(api for each in rivals for api in _apis(each)) or apis), most=3)
-    owners = listing(each.key.path for each in rivals) or "another operator"
+    sharing = (other for other in view.all(Csv) if other is not csv and (apis & _apis(other) or other.name == csv.name))
+    rivals = [other for other in sharing if _may_clash(csv, other)]
+    shared = listing(sorted(apis.intersection(api for other in rivals for api in _apis(other)) or apis), most=3)
+    owners = listing(other.key.path for other in rivals) or "another operator"
     overlap = ", whose OperatorGroup overlaps with its own" if csv.reason == _ACROSS_GROUPS else ""
     return Symptom(
         csv.ref,
         f"{csv.key.path} cannot own {shared or 'its APIs'} together with {owners}{overlap}.",
         evidence=lines(
             *(
-                f"{each.key.path} targets {listing(filter(None, each.targets)) or 'all namespaces'}."
-                for each in (csv, *rivals)
-                if each.targets
+                f"{other.key.path} targets {listing(filter(None, other.targets)) or 'all namespaces'}."
+                for other in (csv, *rivals)
+                if other.targets
             ),
-            standing(csv),
+            describe_phase(csv),
             not rivals and "No other owner is among the CSVs that were read.",
         ),
-        related=tuple(each.ref for each in rivals),
+        related=tuple(other.ref for other in rivals),
         advice="Keep one: delete the other's Subscription and CSV, never the CRDs."
         + (" Or narrow the two OperatorGroups so that no namespace is in both." if overlap else ""),
         original=csv.message,
@@ -80,28 +80,32 @@ def _failed_csv(view: View, csv: Csv) -> Symptom:
 
 def _is_between_packages(resolution: Resolution) -> bool:
     """Two versions of one package provide the same APIs too, and that is another fault."""
-    home, complaint = resolution.home, resolution.complaint
-    if not complaint.contested_apis or resolution.has_two_versions or complaint.needs:
+    namespace, error = resolution.namespace, resolution.error
+    if not error.contested_apis or resolution.has_two_versions or error.requirements:
         return False
-    read = [home.subscriptions[name] for name in complaint.subscriptions if name in home.subscriptions]
-    if len(complaint.subscriptions) > 1:
-        return len({each.package for each in read}) == len(read)
-    unclaimed = (home.csvs.get(name) for name in complaint.unreferenced)
-    return any(csv and package_of(csv) and not is_of_package(csv, each.package) for csv in unclaimed for each in read)
+    read = [namespace.subscriptions[name] for name in error.subscriptions if name in namespace.subscriptions]
+    if len(error.subscriptions) > 1:
+        return len({subscription.package for subscription in read}) == len(read)
+    unclaimed = (namespace.csvs.get(name) for name in error.unreferenced)
+    return any(
+        csv and package_of(csv) and not is_of_package(csv, subscription.package)
+        for csv in unclaimed
+        for subscription in read
+    )
 
 
 def _refused_subscription(resolution: Resolution) -> Symptom:
-    complaint, (subject, *others) = resolution.complaint, resolution.suspects
-    others += [resolution.home.ref(kinds.CSV, name) for name in complaint.unreferenced]
+    error, (subject, *others) = resolution.error, resolution.suspects
+    others += [resolution.namespace.ref(kinds.CSV, name) for name in error.unreferenced]
     return Symptom(
         subject,
-        f"Subscription {subject.key.name} asks for an operator that provides {listing(complaint.contested_apis)}, "
+        f"Subscription {subject.key.name} asks for an operator that provides {listing(error.contested_apis)}, "
         f"as {listing(str(ref.key) for ref in others)} does.",
-        evidence=lines(*complaint.plain()),
+        evidence=lines(*error.plain()),
         related=tuple(others),
         advice="Keep one of the two in this namespace.",
         original=resolution.message,
         badge="API conflict",
         since=resolution.since,
-        unless=(Cause(subject.key, ("subscription-duplicate",), related=True),),
+        unless=(Cause(subject.key, (codes.SUBSCRIPTION_DUPLICATE,), related=True),),
     )

@@ -4,7 +4,7 @@ from console.analysis.timeouts import RACE
 from console.checks.check import Symptom, check
 from console.checks.ownership.owned import children
 from console.graph.links import Match
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.record import Ref
 from console.model.text import listing
 from console.state.view import View
@@ -13,12 +13,12 @@ _COLLECTION = 30.0  # What a busy garbage collector may need after an uninstall.
 
 
 @check(
-    "missing-owner",
+    codes.MISSING_OWNER,
     title="Every owner of an object is gone",
     meaning="The garbage collector deletes an object once none of its owners exists. One that is still there is "
     "either being created again by an operator that has not noticed, or shows that the collector is stuck.",
     not_when="Another owner lives, the object is already being deleted, or the owner's kind was not read.",
-    cure="Create the owner again and restart the operator that writes the reference, or let the object go.",
+    fix="Create the owner again and restart the operator that writes the reference, or let the object go.",
     needs=(kinds.SUBSCRIPTION, kinds.CSV),
 )
 def missing_owner(view: View) -> Iterator[Symptom]:

@@ -40,12 +40,12 @@ def loops(view: View) -> Iterator[Loop]:
     for departures, last in view.repeatedly_departed(*(type.KIND for type in (*_OLM_TYPES, *_INSTALLED_TYPES))):
         live = view.find(last.key)
         newest = (view.arrived(last.key) if live else None) or departures[-1].time
-        recent = [each for each in departures if each.time >= newest - LOOP_WINDOW]
-        uids = tuple(dict.fromkeys(filter(None, (*(each.uid for each in recent), live.uid if live else ""))))
+        recent = [departure for departure in departures if departure.time >= newest - LOOP_WINDOW]
+        uids = tuple(dict.fromkeys(filter(None, (*(departure.uid for departure in recent), live.uid if live else ""))))
         if len(uids) < LOOP_UIDS or not _is_operators(last):
             continue
-        mended = live is not None and _is_doomed(view, last) and not _is_doomed(view, live)
-        if view.within(newest, _SURVIVAL if mended else LOOP_WINDOW):
+        repaired = live is not None and _is_garbage(view, last) and not _is_garbage(view, live)
+        if view.within(newest, _SURVIVAL if repaired else LOOP_WINDOW):
             yield Loop(last, uids, recent[0].time)
 
 
@@ -78,7 +78,7 @@ def _links(view: View, record: Record) -> list[Link]:
     return [owner_link(view, owner) for owner in record.meta.owners]
 
 
-def _is_doomed(view: View, record: Record) -> bool:
+def _is_garbage(view: View, record: Record) -> bool:
     return all_owners_gone(_links(view, record))
 
 

@@ -3,21 +3,22 @@ from collections.abc import Iterator
 
 from console.checks.check import Cause, Symptom, check
 from console.checks.ownership.owned import Loop, loops
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.csv import Csv
+from console.model.facts import Facts
 from console.model.kinds import Key
 from console.model.record import Ref
 from console.state.view import View
 
 
 @check(
-    "recreate-loop",
+    codes.RECREATE_LOOP,
     title="An object is deleted and created again, over and over",
     meaning="Three or more UIDs were seen under one name within a minute. Two controllers disagree about whether "
     "the object should exist: most often an operator creates it with a stale owner, and the garbage collector "
     "deletes it. Only a watch or a recording can show this.",
     not_when="It was deleted and created again once.",
-    cure="Cure the cause that the finding points at. With a stale owner, restart the parent operator (restart-owner).",
+    fix="Fix the cause that the finding points at. With a stale owner, restart the parent operator (restart-owner).",
     needs=(kinds.SUBSCRIPTION,),
 )
 def recreate_loop(view: View) -> Iterator[Symptom]:
@@ -26,20 +27,21 @@ def recreate_loop(view: View) -> Iterator[Symptom]:
         by_subject[loop.last.original_key if isinstance(loop.last, Csv) else loop.last.key].append(loop)
     for key, found in by_subject.items():
         loop = found[0]
-        copies = tuple(each.last.ref for each in found if each.last.key != key)
+        copies = tuple(loop.last.ref for loop in found if loop.last.key != key)
         subject = view.find(key) or loop.last
         what = f"Copies of {key.name} are" if copies else f"{key.name} is"
         parents = [owner for owner in loop.last.meta.owners if owner.known and view.find(owner.key)]
-        restartable = any(owner.key.kind == kinds.SUBSCRIPTION for owner in parents)
+        parent = next((owner.key for owner in parents if owner.key.kind == kinds.SUBSCRIPTION), None)
         yield Symptom(
             subject.ref,
             f"{what} being deleted and created again in a loop: {len(loop.uids)} UIDs within a minute.",
             evidence=tuple(f"UID {uid}" for uid in loop.uids[-3:]),
             related=(*(Ref(owner.key) for owner in parents), *copies),
-            remedies=("restart-owner",) if restartable else (),
-            advice="" if restartable else "The timeline shows which field manager creates it.",
+            facts=Facts(owner=parent),
+            remedies=("restart-owner",) if parent else (),
+            advice="" if parent else "The timeline shows which field manager creates it.",
             badge=f"↻ {len(loop.uids)}/min",
             since=loop.began,
             grace=0,
-            causes=(Cause(key, ("stale-owner-uid", "missing-owner")),),
+            causes=(Cause(key, (codes.STALE_OWNER_UID, codes.MISSING_OWNER)),),
         )

@@ -4,20 +4,21 @@ from console.analysis.timeouts import RACE
 from console.checks.check import Symptom, check
 from console.checks.ownership.owned import Child, all_owners_gone, children
 from console.graph.links import Link, Match
-from console.model import kinds
+from console.model import codes, kinds
+from console.model.facts import Facts
 from console.model.record import Ref
 from console.state.view import View
 
 
 @check(
-    "stale-owner-uid",
+    codes.STALE_OWNER_UID,
     title="An owner reference carries the UID of an owner that has since been re-created",
     meaning="The garbage collector treats an owner with the right name and another UID as absent, and deletes "
     "the child. A parent operator that read its Subscription's UID at start-up goes on writing the old one "
     "after an OLM dance, so its children are created and deleted for ever. A snapshot often shows no child "
     "at all: watch for a few seconds.",
     not_when="The owner's kind was not read, or the input has no UIDs.",
-    cure="Restart the operator that writes the old UID (restart-owner). A child that survives can be pointed "
+    fix="Restart the operator that writes the old UID (restart-owner). A child that survives can be pointed "
     "at the live owner (repoint-owner), but that alone does not stop a loop.",
     needs=(kinds.SUBSCRIPTION, kinds.CSV),
 )
@@ -36,6 +37,7 @@ def stale_owner_uid(view: View) -> Iterator[Symptom]:
             f"{record.name} names {owner.kind} {owner.name} as its owner by a UID that no longer exists{fate}.",
             evidence=tuple(line for link in stale for line in _both_uids(link)),
             related=tuple(Ref(link.target, link.live_uid) for link in stale),
+            facts=Facts(owner=owner),
             remedies=_remedies(child, stale[0]),
             grace=0 if child.looping else RACE,
         )

@@ -2,11 +2,12 @@ from collections.abc import Iterator
 
 from console.analysis import phases, timeouts
 from console.analysis.namespaces import csvs
-from console.analysis.wording import because, lines, stated
+from console.analysis.wording import because, describe_condition, lines
 from console.checks.check import Symptom, check
 from console.checks.services import behind_service, starting_since
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.csv import Csv
+from console.model.facts import Facts
 from console.model.kinds import KINDS, Key
 from console.model.record import Condition, Ref
 from console.model.serving import ApiService
@@ -18,12 +19,12 @@ _EFFECT = "While it is down, API discovery reports errors and namespaces cannot 
 
 
 @check(
-    "apiservice-unavailable",
+    codes.APISERVICE_UNAVAILABLE,
     title="An operator's aggregated API is not available",
     meaning="The API server cannot reach packageserver, or an API that an operator serves itself. Discovery then "
     "reports errors, namespaces hang in Terminating, and without packageserver no operator can be browsed.",
     not_when="OLM does not manage the APIService, or its operator is still starting.",
-    cure="Restart the pods that serve it (restart-apiservice). If the certificate has expired, delete its Secret, "
+    fix="Restart the pods that serve it (restart-apiservice). If the certificate has expired, delete its Secret, "
     "and OLM issues a new one.",
     needs=(kinds.API_SERVICE,),
 )
@@ -37,7 +38,7 @@ def apiservice_unavailable(view: View) -> Iterator[Symptom]:
     for _, csv in csvs(view):
         unread = all(view.find(Key(kinds.API_SERVICE, "", name)) is None for name in csv.api_services)
         if unread and csv.phase in phases.UNSETTLED and "APIServices not installed" in csv.message:
-            yield _in_the_csvs_words(view, csv)
+            yield _from_csv_status(view, csv)
 
 
 def _symptom(view: View, api: ApiService, available: Condition, csv: Csv | None) -> Symptom:
@@ -51,8 +52,9 @@ def _symptom(view: View, api: ApiService, available: Condition, csv: Csv | None)
     return Symptom(
         api.ref,
         f"APIService {api.name} is not available{because(available.message or available.reason)}",
-        evidence=lines(stated(available), api.service and f"It is served by {api.service}.", _EFFECT),
+        evidence=lines(describe_condition(available), api.service and f"It is served by {api.service}.", _EFFECT),
         related=(*([Ref(api.service)] if api.service else []), *([csv.ref] if csv else [])),
+        facts=Facts(csv=csv_key, service=api.service),
         remedies=() if orphaned else ("restart-apiservice",),
         advice=advice,
         original=available.message,
@@ -63,12 +65,13 @@ def _symptom(view: View, api: ApiService, available: Condition, csv: Csv | None)
     )
 
 
-def _in_the_csvs_words(view: View, csv: Csv) -> Symptom:
+def _from_csv_status(view: View, csv: Csv) -> Symptom:
     definite = csv.phase == "Failed" or phases.timed_out(csv)
     return Symptom(
         csv.ref,
         f"{csv.name} is waiting for APIService {listing(csv.api_services) or 'of its own'} to become available.",
-        evidence=lines(phases.standing(csv), "The APIService is not among the objects that were read.", _EFFECT),
+        evidence=lines(phases.describe_phase(csv), "The APIService is not among the objects that were read.", _EFFECT),
+        facts=Facts(csv=csv.key),
         remedies=("restart-apiservice",),
         original=csv.message,
         since=timeouts.known_or_now(view, phases.unsettled_since(csv)),

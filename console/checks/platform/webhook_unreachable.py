@@ -4,8 +4,8 @@ from typing import NamedTuple
 from console.analysis import timeouts
 from console.analysis.wording import lines
 from console.checks.check import Symptom, check
-from console.checks.services import behind_service, service_trouble, starting_since
-from console.model import kinds, names
+from console.checks.services import behind_service, service_problem, starting_since
+from console.model import codes, kinds, names
 from console.model.csv import Csv
 from console.model.findings import Severity
 from console.model.kinds import Key
@@ -26,20 +26,20 @@ class _Call(NamedTuple):
 
 
 @check(
-    "webhook-unreachable",
+    codes.WEBHOOK_UNREACHABLE,
     title="An operator's webhook has nothing behind it",
     meaning="The API server calls a Service that is gone or has no ready pod. An admission webhook then refuses the "
     "writes that it guards. A conversion webhook breaks reads of its resources, which can also stall garbage "
     "collection, the deletion of namespaces and OLM's own upgrades.",
     not_when="OLM did not make the webhook, its operator is still starting, or Services and endpoints were not read.",
-    cure="Bring the operator's pod back. If the operator was uninstalled, delete the webhook configuration, or "
+    fix="Bring the operator's pod back. If the operator was uninstalled, delete the webhook configuration, or "
     "reinstall the operator for a conversion webhook. Never delete the CRD.",
     needs=(kinds.VALIDATING_WEBHOOKS, kinds.MUTATING_WEBHOOKS, kinds.SERVICE),
 )
 def webhook_unreachable(view: View) -> Iterator[Symptom]:
     for caller, name, service, csv_key, effect, blocks in (*_admissions(view), *_conversions(view)):
         csv = view.get(Csv, csv_key) if csv_key else None
-        if caller.deleting or (csv and csv.deleting) or not (trouble := service_trouble(view, service)):
+        if caller.deleting or (csv and csv.deleting) or not (problem := service_problem(view, service)):
             continue
         starting, uninstalled = starting_since(view, csv), csv_key is not None and view.absent(csv_key)
         if caller.key.kind == kinds.CRD:
@@ -48,9 +48,9 @@ def webhook_unreachable(view: View) -> Iterator[Symptom]:
             leftover = f"If its operator was uninstalled, delete {caller.key}."
         yield Symptom(
             caller.ref,
-            f"{name} calls Service {service.path}, which {trouble}, so {effect}.",
+            f"{name} calls Service {service.path}, which {problem}, so {effect}.",
             evidence=lines(
-                f"Service {service.path} {trouble}.",
+                f"Service {service.path} {problem}.",
                 csv_key and f"It belongs to {csv_key}{', which no longer exists' if uninstalled else ''}.",
             ),
             related=(Ref(service), *([csv.ref] if csv else [])),
@@ -69,7 +69,7 @@ def _admissions(view: View) -> Iterator[_Call]:
     for configuration in (*view.all(ValidatingWebhooks), *view.all(MutatingWebhooks)):
         if not _is_olms(configuration):
             continue
-        for hook in sorted(configuration.webhooks, key=lambda each: not each.fails_closed):
+        for hook in sorted(configuration.webhooks, key=lambda hook: not hook.fails_closed):
             if hook.service:
                 fate = "is refused" if hook.fails_closed else "goes unchecked"
                 name, effect = f"Webhook {hook.name or configuration.name}", f"{_guarded(hook)} {fate}"

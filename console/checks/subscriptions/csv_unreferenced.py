@@ -3,15 +3,16 @@ from collections.abc import Iterator
 from console.analysis import timeouts
 from console.analysis.namespaces import OperatorNamespace, operator_namespaces
 from console.analysis.packages import is_of_package, package_labels, package_of, relink_obstacle
-from console.analysis.phases import standing
+from console.analysis.phases import describe_phase
 from console.analysis.resolutions import Resolution, resolutions_in
 from console.analysis.timeouts import RACE
 from console.analysis.wording import lines
 from console.checks.causes import LOOP_FAULTS, of_group
 from console.checks.check import Cause, Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.clock import latest
 from console.model.csv import Csv
+from console.model.facts import Facts
 from console.model.record import Ref
 from console.model.subscription import Subscription
 from console.reconcile.copies import component_label
@@ -19,55 +20,60 @@ from console.state.view import View
 
 
 @check(
-    "csv-unreferenced",
+    codes.CSV_UNREFERENCED,
     title="A Subscription has lost its link to the installed CSV",
     meaning="The Subscription was made again over a running operator, as after a restore or a GitOps sync, so its "
     "status does not name the CSV. The resolver must keep that CSV, and cannot install the package beside it. "
     "The operator runs on, but nothing in the namespace installs or upgrades.",
     not_when="The Subscription is installing that very CSV, or the CSV is being replaced: a stuck upgrade gives "
     "the same words, and has another cause.",
-    cure="Point the Subscription's status at the CSV (relink), which deletes nothing and restarts no pod. If the "
+    fix="Point the Subscription's status at the CSV (relink), which deletes nothing and restarts no pod. If the "
     "CSV is not healthy, reinstall it (dance).",
     needs=(kinds.SUBSCRIPTION, kinds.CSV),
 )
 def csv_unreferenced(view: View) -> Iterator[Symptom]:
-    for home in operator_namespaces(view):
-        for resolution in resolutions_in(home):
-            yield from _by_the_resolver(view, resolution)
+    for namespace in operator_namespaces(view):
+        for resolution in resolutions_in(namespace):
+            yield from _from_resolution_error(view, resolution)
         unclaimed = {
-            label: csv for csv in home.csvs.values() if _is_unclaimed(home, csv.name) for label in package_labels(csv)
+            label: csv
+            for csv in namespace.csvs.values()
+            if _is_unclaimed(namespace, csv.name)
+            for label in package_labels(csv)
         }
-        for subscription in home.subscriptions.values():
-            if subscription.installed_csv or subscription.current_csv in home.csvs:
+        for subscription in namespace.subscriptions.values():
+            if subscription.installed_csv or subscription.current_csv in namespace.csvs:
                 continue
-            csv = unclaimed.get(component_label(subscription.package, home.namespace))
+            csv = unclaimed.get(component_label(subscription.package, namespace.name))
             if csv and is_of_package(csv, subscription.package):
-                yield _symptom(view, home, subscription.ref, csv.name, None)
+                yield _symptom(view, namespace, subscription.ref, csv.name, None)
 
 
-def _is_unclaimed(home: OperatorNamespace, name: str) -> bool:
-    return name not in home.claims and name not in home.successors
+def _is_unclaimed(namespace: OperatorNamespace, name: str) -> bool:
+    return name not in namespace.claims and name not in namespace.successors
 
 
-def _by_the_resolver(view: View, resolution: Resolution) -> Iterator[Symptom]:
-    home, complaint, suspect = resolution.home, resolution.complaint, resolution.suspects[0]
-    subscription = home.subscriptions.get(suspect.key.name)
-    if complaint.needs or (subscription and subscription.installed_csv and not complaint.subscriptions):
+def _from_resolution_error(view: View, resolution: Resolution) -> Iterator[Symptom]:
+    namespace, error, suspect = resolution.namespace, resolution.error, resolution.suspects[0]
+    subscription = namespace.subscriptions.get(suspect.key.name)
+    if error.requirements or (subscription and subscription.installed_csv and not error.subscriptions):
         return
-    for name in complaint.unreferenced:
-        csv, key = home.csvs.get(name), home.ref(kinds.CSV, name).key
+    for name in error.unreferenced:
+        csv, key = namespace.csvs.get(name), namespace.ref(kinds.CSV, name).key
         if csv is None:
             lost = view.find(key) is None and not view.absent(key) and not resolution.has_two_versions
         else:
             lost = not subscription or not package_of(csv) or is_of_package(csv, subscription.package)
-        if lost and _is_unclaimed(home, name):
-            yield _symptom(view, home, suspect, name, resolution)
+        if lost and _is_unclaimed(namespace, name):
+            yield _symptom(view, namespace, suspect, name, resolution)
 
 
-def _symptom(view: View, home: OperatorNamespace, subject: Ref, name: str, resolution: Resolution | None) -> Symptom:
-    subscription, csv = home.subscriptions.get(subject.key.name), home.csvs.get(name)
+def _symptom(
+    view: View, namespace: OperatorNamespace, subject: Ref, name: str, resolution: Resolution | None
+) -> Symptom:
+    subscription, csv = namespace.subscriptions.get(subject.key.name), namespace.csvs.get(name)
     obstacle = (
-        relink_obstacle(subscription, csv, home.subscriptions.values(), home.csvs.values())
+        relink_obstacle(subscription, csv, namespace.subscriptions.values(), namespace.csvs.values())
         if subscription and csv
         else "the CSV or the Subscription was not read"
     )
@@ -77,26 +83,27 @@ def _symptom(view: View, home: OperatorNamespace, subject: Ref, name: str, resol
     return Symptom(
         subject,
         f"Subscription {subject.key.name} is not linked to the installed CSV {name}, "
-        "so the resolver sees a rival and installs nothing.",
+        "so the resolver treats that CSV as a conflicting install, and resolves nothing.",
         evidence=lines(
             subscription and f"Its status.installedCSV is {subscription.installed_csv or 'empty'}.",
-            csv and standing(csv),
-            *(resolution.complaint.plain() if resolution else ()),
+            csv and describe_phase(csv),
+            *(resolution.error.plain() if resolution else ()),
             obstacle and f"A relink is not offered: {obstacle}.",
         ),
-        related=(home.ref(kinds.CSV, name),),
+        related=(namespace.ref(kinds.CSV, name),),
+        facts=Facts(subscription=subject.key, csv=namespace.ref(kinds.CSV, name).key),
         remedies=("dance",) if obstacle else ("relink", "dance"),
         original=resolution.message if resolution else "",
         badge="unlinked",
         since=since,
-        grace=_grace(view, home, subscription, csv, since, confirmed=resolution is not None),
-        causes=(Cause(subject.key, ("subscription-duplicate", *LOOP_FAULTS)), of_group(subject.key)),
+        grace=_grace(view, namespace, subscription, csv, since, confirmed=resolution is not None),
+        causes=(Cause(subject.key, (codes.SUBSCRIPTION_DUPLICATE, *LOOP_FAULTS)), of_group(subject.key)),
     )
 
 
 def _grace(
     view: View,
-    home: OperatorNamespace,
+    namespace: OperatorNamespace,
     subscription: Subscription | None,
     csv: Csv | None,
     since: float | None,
@@ -107,7 +114,7 @@ def _grace(
         return RACE
     # A plan creates the CSV a moment before the Subscription's status names it.
     came_first = (csv.meta.created or 0) < (subscription.meta.created or 0)
-    if not came_first and (home.is_being_installed(csv.name) or csv.phase != "Succeeded"):
+    if not came_first and (namespace.is_being_installed(csv.name) or csv.phase != "Succeeded"):
         return timeouts.STEP
     if confirmed:
         return RACE

@@ -4,10 +4,10 @@ from console.analysis.namespaces import operator_namespaces
 from console.analysis.outages import Outage, outages
 from console.analysis.resolutions import Resolution, resolutions_in
 from console.analysis.unpacking import Unpacking, failed_unpacking
-from console.analysis.wording import excerpt, lines, stated
+from console.analysis.wording import describe_condition, excerpt, lines
 from console.checks.causes import RESOLVER_FAULTS, of_resolution
 from console.checks.check import Cause, Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.findings import Severity
 from console.model.record import Ref
 from console.model.subscription import Subscription
@@ -16,26 +16,26 @@ from console.state.view import View
 
 
 @check(
-    "subscription-blocked",
+    codes.SUBSCRIPTION_BLOCKED,
     title="A Subscription is held up by a fault that is not its own",
     meaning="OLM resolves a namespace as a whole, and writes one failure on every Subscription in it. This one is a "
     "bystander: a neighbour, a catalog or an unfinished upgrade is at fault. It is a warning if its operator is "
     "installed, and so only misses upgrades.",
     not_when="The Subscription is itself at fault, and has a finding that says how.",
-    cure="Cure the cause that the finding points at, and leave this Subscription alone.",
+    fix="Fix the cause that the finding points at, and leave this Subscription alone.",
     needs=(kinds.SUBSCRIPTION,),
 )
 def subscription_blocked(view: View) -> Iterator[Symptom]:
     dead = outages(view)
     reporters = {report.subscription.key: outage for outage in dead.values() for report in outage.reports}
-    for home in operator_namespaces(view):
-        for resolution in resolutions_in(home):
+    for namespace in operator_namespaces(view):
+        for resolution in resolutions_in(namespace):
             yield from _behind_the_resolver(
-                resolution, [dead[key] for key in resolution.complaint.dead_catalogs if key in dead]
+                resolution, [dead[key] for key in resolution.error.dead_catalogs if key in dead]
             )
-        if unpacking := failed_unpacking(home):
+        if unpacking := failed_unpacking(namespace):
             yield from _behind_a_bundle(unpacking)
-        for subscription in home.subscriptions.values():
+        for subscription in namespace.subscriptions.values():
             if outage := dead.get(subscription.catalog) or reporters.get(subscription.key):
                 yield _behind_a_catalog(subscription, outage)
 
@@ -61,22 +61,22 @@ def _symptom(
         severity=Severity.WARNING if installed else None,
         since=since,
         causes=causes,
-        unless=(Cause(subscription.key, (*RESOLVER_FAULTS, "bundle-unpack-failed", "unexplained-failure")),),
+        unless=(Cause(subscription.key, (*RESOLVER_FAULTS, codes.BUNDLE_UNPACK_FAILED, codes.UNEXPLAINED_FAILURE)),),
     )
 
 
 def _behind_the_resolver(resolution: Resolution, dead: list[Outage]) -> Iterator[Symptom]:
-    home, complaint, suspect = resolution.home, resolution.complaint, resolution.suspects[0]
-    causes = (*of_resolution(resolution), Cause(suspect.key, ("unexplained-failure",)))
-    evidence = lines(*complaint.plain()) or (f"OLM says: {excerpt(resolution.message)}.",)
-    csvs = tuple(home.ref(kinds.CSV, name) for name in complaint.unreferenced)
-    for subscription in resolution.carriers:
+    namespace, error, suspect = resolution.namespace, resolution.error, resolution.suspects[0]
+    causes = (*of_resolution(resolution), Cause(suspect.key, (codes.UNEXPLAINED_FAILURE,)))
+    evidence = lines(*error.plain()) or (f"OLM says: {excerpt(resolution.message)}.",)
+    csvs = tuple(namespace.ref(kinds.CSV, name) for name in error.unreferenced)
+    for subscription in resolution.affected:
         culprits: tuple[Ref, ...]
         if dead:
-            culprits = tuple(Ref(each.key) for each in dead)
-            why = f"while catalog {listing(each.key.path for each in dead)} does not answer"
+            culprits = tuple(Ref(outage.key) for outage in dead)
+            why = f"while catalog {listing(outage.key.path for outage in dead)} does not answer"
         elif resolution.has_two_versions:
-            why, culprits = f"until the upgrade from {complaint.unreferenced[0]} has finished", csvs
+            why, culprits = f"until the upgrade from {error.unreferenced[0]} has finished", csvs
         elif subscription.key != suspect.key:
             why, culprits = f"while its neighbour, Subscription {suspect.key.name}, cannot be resolved", (suspect,)
         else:
@@ -94,13 +94,16 @@ def _behind_the_resolver(resolution: Resolution, dead: list[Outage]) -> Iterator
 
 def _behind_a_bundle(unpacking: Unpacking) -> Iterator[Symptom]:
     suspect = unpacking.suspects[0]
-    for subscription in unpacking.carriers:
+    for subscription in unpacking.affected:
         yield _symptom(
             subscription,
             "while a bundle for its namespace cannot be unpacked",
             (suspect.ref,),
-            tuple(Cause(each.key, ("bundle-unpack-failed",)) for each in (suspect, *unpacking.carriers)),
-            evidence=(stated(unpacking.condition),),
+            tuple(
+                Cause(subscription.key, (codes.BUNDLE_UNPACK_FAILED,))
+                for subscription in (suspect, *unpacking.affected)
+            ),
+            evidence=(describe_condition(unpacking.condition),),
             original=unpacking.condition.message,
             since=unpacking.since,
         )
@@ -112,6 +115,6 @@ def _behind_a_catalog(subscription: Subscription, outage: Outage) -> Symptom:
         subscription,
         f"while catalog {outage.key.path} does not answer",
         (Ref(outage.key),),
-        (Cause(outage.key, ("catalog-unreachable",)),),
-        evidence=lines(f"Its source is {subscription.catalog.path}.", unhealthy and stated(unhealthy)),
+        (Cause(outage.key, (codes.CATALOG_UNREACHABLE,)),),
+        evidence=lines(f"Its source is {subscription.catalog.path}.", unhealthy and describe_condition(unhealthy)),
     )

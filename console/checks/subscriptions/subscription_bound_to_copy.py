@@ -3,36 +3,41 @@ from collections.abc import Iterator
 from console.analysis.namespaces import subscriptions
 from console.analysis.wording import lines
 from console.checks.check import Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.csv import Csv
+from console.model.facts import Facts
 from console.model.kinds import Key
 from console.model.record import Ref
 from console.state.view import View
 
 
 @check(
-    "subscription-bound-to-copy",
+    codes.SUBSCRIPTION_BOUND_TO_COPY,
     title="A Subscription takes a copy for its own CSV",
     meaning="The operator was already installed for this namespace from another one, so a copy of its CSV was here "
     "when the Subscription's plan ran. The Subscription looks healthy, but it runs nothing: its channel and "
     "spec.config have no effect, and its next upgrade will conflict with the real install.",
     not_when="The copy merely lies beside a Subscription to another operator.",
-    cure="Delete this Subscription (delete-subscription). The operator goes on serving the namespace.",
+    fix="Delete this Subscription (delete-subscription). The operator goes on serving the namespace.",
     needs=(kinds.SUBSCRIPTION, kinds.CSV),
 )
 def subscription_bound_to_copy(view: View) -> Iterator[Symptom]:
-    for home, subscription in subscriptions(view):
+    for namespace, subscription in subscriptions(view):
         name = subscription.installed_csv
-        copy = view.get(Csv, Key(kinds.CSV, home.namespace, name)) if name else None
+        copy = view.get(Csv, Key(kinds.CSV, namespace.name, name)) if name else None
         if copy is None or not copy.is_copy:
             continue
-        original = view.get(Csv, copy.original_key) if copy.home else None
+        original = view.get(Csv, copy.original_key) if copy.original_namespace else None
         yield Symptom(
             subscription.ref,
             f"Subscription {subscription.name} has installed nothing: its CSV {name} is only a copy of the one in "
-            f"{copy.home or 'another namespace'}.",
+            f"{copy.original_namespace or 'another namespace'}.",
             evidence=lines(f"Its status.installedCSV is {name}, and {copy.key} is a copy."),
-            related=(copy.ref, *([original.ref if original else Ref(copy.original_key)] if copy.home else [])),
+            related=(
+                copy.ref,
+                *([original.ref if original else Ref(copy.original_key)] if copy.original_namespace else []),
+            ),
+            facts=Facts(subscription=subscription.key, csv=copy.original_key, copies=(copy.key,)),
             remedies=("delete-subscription",),
             badge="bound to a copy",
             since=subscription.updated,

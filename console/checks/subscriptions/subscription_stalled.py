@@ -3,11 +3,12 @@ from typing import NamedTuple
 
 from console.analysis import timeouts
 from console.analysis.namespaces import OperatorNamespace, subscriptions
-from console.analysis.wording import lines, stated
+from console.analysis.wording import describe_condition, lines
 from console.checks.causes import CATALOG_OPERATOR_DOWN, LOOP_FAULTS, of_group
 from console.checks.check import Cause, Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.clock import latest
+from console.model.facts import Facts
 from console.model.record import Ref
 from console.model.subscription import InstallPlan, Subscription
 from console.state.view import View
@@ -19,22 +20,22 @@ class _Gone(NamedTuple):
 
 
 @check(
-    "subscription-stalled",
+    codes.SUBSCRIPTION_STALLED,
     title="A Subscription waits for a CSV or plan that is gone",
     meaning="Someone deleted the CSV, or the plan before it ran. The Subscription's status still names it, so OLM "
     "believes that the work is done or under way, and makes no new plan.",
     not_when="Only the plan of an installed operator is gone (InstallPlanMissing): OLM prunes old plans. Nor while "
     "a plan is about to create the CSV.",
-    cure="Clear the references from the Subscription's status (clear-reference), or subscribe again (dance).",
+    fix="Clear the references from the Subscription's status (clear-reference), or subscribe again (dance).",
     needs=(kinds.SUBSCRIPTION, kinds.CSV, kinds.INSTALL_PLAN),
 )
 def subscription_stalled(view: View) -> Iterator[Symptom]:
-    for home, subscription in subscriptions(view):
-        gone = _awaited_plan(view, subscription) or _csv(view, home, subscription)
+    for namespace, subscription in subscriptions(view):
+        gone = _awaited_plan(view, subscription) or _csv(view, namespace, subscription)
         if gone is None:
             continue
         key, missing = gone.ref.key, subscription.raised("InstallPlanMissing")
-        plan = home.plan_of(subscription)
+        plan = namespace.plan_of(subscription)
         yield Symptom(
             subscription.ref,
             f"Subscription {subscription.name} {'points at CSV' if key.kind == kinds.CSV else 'waits for InstallPlan'} "
@@ -42,17 +43,18 @@ def subscription_stalled(view: View) -> Iterator[Symptom]:
             evidence=lines(
                 f"Its state is {subscription.state or 'empty'}, installedCSV is "
                 f"{subscription.installed_csv or 'empty'} and currentCSV is {subscription.current_csv or 'empty'}.",
-                missing and stated(missing),
+                missing and describe_condition(missing),
                 plan and f"Its InstallPlan {plan.name} is {plan.phase or 'new'}.",
             ),
             related=(gone.ref,),
+            facts=Facts(subscription=subscription.key, csv=key if key.kind == kinds.CSV else None),
             remedies=("clear-reference", "dance"),
             badge="stalled",
             since=latest(subscription.updated, missing.since if missing else None, view.last_change(key)),
             grace=gone.grace,
             causes=(Cause(key, LOOP_FAULTS), of_group(subscription.key), CATALOG_OPERATOR_DOWN),
             # A looping child never lives long enough to install, and a relink mends both.
-            unless=(Cause(subscription.key, (*LOOP_FAULTS, "csv-unreferenced")),),
+            unless=(Cause(subscription.key, (*LOOP_FAULTS, codes.CSV_UNREFERENCED)),),
         )
 
 
@@ -73,12 +75,12 @@ def _has_lost_it(subscription: Subscription, plan: InstallPlan | None) -> bool:
     return idle and subscription.state == "UpgradePending"
 
 
-def _csv(view: View, home: OperatorNamespace, subscription: Subscription) -> _Gone | None:
-    keys, plan = subscription.csv_keys, home.plan_of(subscription)
+def _csv(view: View, namespace: OperatorNamespace, subscription: Subscription) -> _Gone | None:
+    keys, plan = subscription.csv_keys, namespace.plan_of(subscription)
     if not keys or not (view.absent(keys[-1]) or (view.find(keys[-1]) is None and _has_lost_it(subscription, plan))):
         return None
     gone, was_installed = Ref(keys[-1]), keys[-1].name == subscription.installed_csv
-    if was_installed and gone.key.name in home.successors:
+    if was_installed and gone.key.name in namespace.successors:
         return None
     if plan is None:
         definite = was_installed or (view.absent(keys[0]) and len(keys) > 1)

@@ -3,28 +3,28 @@ from collections.abc import Iterator
 from console.analysis.namespaces import csvs
 from console.analysis.openshift import blocks, cluster_version, highest_allowed, next_minor
 from console.checks.check import Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.findings import Severity
 from console.state.view import View
 
 
 @check(
-    "blocks-cluster-upgrade",
+    codes.BLOCKS_CLUSTER_UPGRADE,
     severity=Severity.WARNING,
     title="An operator blocks the next minor version of OpenShift",
     meaning="Its olm.maxOpenShiftVersion is below the next minor version, so OLM reports Upgradeable=False and the "
     "cluster will not start that upgrade. Patch releases are not affected.",
     not_when="It allows the next minor version, sets no limit, or the cluster's version was not read.",
-    cure="Upgrade the operator, which may take a newer channel, or uninstall it.",
+    fix="Upgrade the operator, which may take a newer channel, or uninstall it.",
     needs=(kinds.CSV, kinds.CLUSTER_VERSION),
 )
 def blocks_cluster_upgrade(view: View) -> Iterator[Symptom]:
     version = cluster_version(view)
     if (target := next_minor(version)) is None:
         return
-    for home, csv in csvs(view):
+    for namespace, csv in csvs(view):
         if blocks(csv, target):
-            claim = home.claims.get(csv.name)
+            claim = namespace.claims.get(csv.name)
             yield Symptom(
                 csv.ref,
                 f"{csv.name} allows OpenShift up to {highest_allowed(csv)}, so it blocks the upgrade to {target}.",

@@ -2,20 +2,20 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from console.checks.check import Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.csv import Csv
 from console.reconcile.replacement import closes_cycle, cycles
 from console.state.view import View
 
 
 @check(
-    "replaces-cycle",
+    codes.REPLACES_CYCLE,
     title="A CSV replaces itself, directly or through others",
     meaning="Old OLM follows spec.replaces without remembering where it has been. In a cycle, olm-operator burns "
     "a core and serves no other operator, even after the CSV is deleted, until its pod is restarted. Newer OLM "
     "survives, but the CSV may never install.",
     not_when="The CSV that it replaces is simply gone, its skipRange covers its own version, or it is a copy.",
-    cure="Remove the replaces that closes the cycle and restart olm-operator (break-cycle). The bundle needs "
+    fix="Remove the replaces that closes the cycle and restart olm-operator (break-cycle). The bundle needs "
     "fixing too, or the catalog will bring the cycle back.",
     needs=(kinds.CSV,),
 )

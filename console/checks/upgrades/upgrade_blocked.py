@@ -2,10 +2,10 @@ from collections.abc import Iterator
 
 from console.analysis import timeouts
 from console.analysis.namespaces import operator_namespaces
-from console.analysis.phases import failed_for, standing
-from console.analysis.wording import because, lines, stated
+from console.analysis.phases import describe_phase, failed_for
+from console.analysis.wording import because, describe_condition, lines
 from console.checks.check import Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.kinds import Key
 from console.model.operators import OperatorCondition
@@ -19,33 +19,33 @@ _ADVICE = (
 
 
 @check(
-    "upgrade-blocked",
+    codes.UPGRADE_BLOCKED,
     title="An operator says that it must not be upgraded now",
     meaning="The operator has set Upgradeable=False on its OperatorCondition, as during a migration or while what it "
     "manages is unhealthy. OLM holds the next version in Pending.",
     not_when="An administrator has overridden the condition to True.",
-    cure="Deal with the reason that the operator gives. An override in spec.overrides is the last resort.",
+    fix="Deal with the reason that the operator gives. An override in spec.overrides is the last resort.",
     needs=(kinds.OPERATOR_CONDITION,),
 )
 def upgrade_blocked(view: View) -> Iterator[Symptom]:
-    inhabited = {home.namespace: home for home in operator_namespaces(view)}
+    by_name = {namespace.name: namespace for namespace in operator_namespaces(view)}
     for holder in view.all(OperatorCondition):
-        home, upgradeable = inhabited.get(holder.namespace), holder.upgradeable
+        namespace, upgradeable = by_name.get(holder.namespace), holder.upgradeable
         key = Key(kinds.CSV, holder.namespace, holder.name)
         if upgradeable and upgradeable.false and not holder.deleting and not view.absent(key):
-            successor = home.successors.get(holder.name) if home else None
+            successor = namespace.successors.get(holder.name) if namespace else None
             if successor is None or successor.phase in ("", "Pending"):
                 yield _symptom(view, holder, upgradeable, view.get(Csv, key), successor)
-    for home in inhabited.values():
-        for csv in home.csvs.values():
+    for namespace in by_name.values():
+        for csv in namespace.csvs.values():
             unread = view.find(Key(kinds.OPERATOR_CONDITION, csv.namespace, csv.replaces)) is None
             if unread and failed_for(csv, "OperatorConditionNotUpgradeable"):
                 reason = csv.message.rpartition("not upgradeable: ")[2]
                 yield Symptom(
                     csv.ref,
                     f"{csv.replaces or 'The installed version'} holds back the upgrade to {csv.name}{because(reason)}",
-                    evidence=lines(standing(csv)),
-                    related=(home.ref(kinds.CSV, csv.replaces),) if csv.replaces else (),
+                    evidence=lines(describe_phase(csv)),
+                    related=(namespace.ref(kinds.CSV, csv.replaces),) if csv.replaces else (),
                     advice=_ADVICE,
                     original=csv.message,
                     badge="held back",
@@ -63,8 +63,11 @@ def _symptom(
     return Symptom(
         holder.ref,
         f"{who} holds back {upgrade}{because(upgradeable.message or upgradeable.reason)}",
-        evidence=lines(stated(upgradeable), standing(waiting) if waiting else "No upgrade was seen waiting for it."),
-        related=tuple(each.ref for each in (waiting, csv) if each),
+        evidence=lines(
+            describe_condition(upgradeable),
+            describe_phase(waiting) if waiting else "No upgrade was seen waiting for it.",
+        ),
+        related=tuple(other.ref for other in (waiting, csv) if other),
         advice="Remove it from the OperatorCondition's spec.overrides when it has served." if overridden else _ADVICE,
         original=upgradeable.message,
         badge="not upgradeable",

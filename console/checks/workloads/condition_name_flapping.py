@@ -3,7 +3,7 @@ from itertools import groupby, pairwise
 
 from console.analysis.timeouts import RACE
 from console.checks.check import Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.clock import latest
 from console.model.events import Timing
 from console.model.findings import Strip
@@ -19,13 +19,13 @@ _SHOWN = 8
 
 
 @check(
-    "condition-name-flapping",
+    codes.CONDITION_NAME_FLAPPING,
     title="OPERATOR_CONDITION_NAME keeps changing back",
     meaning="In an upgrade, the old and the new OperatorCondition each write their own name into the same "
     "Deployment, or the value swings between a name and nothing. Every write rolls the pods, so the upgrade "
     "never settles. In a snapshot, the revisions of the Deployment's ReplicaSets prove it.",
     not_when="The value changed once for an upgrade, or went back once for a rollback, or the swings are over.",
-    cure="Take the Deployment out of the OperatorCondition that does not own it, then set the owning CSV's name "
+    fix="Take the Deployment out of the OperatorCondition that does not own it, then set the owning CSV's name "
     "in every container (settle-condition-name).",
     needs=(kinds.DEPLOYMENT, kinds.REPLICA_SET),
 )
@@ -37,8 +37,8 @@ def condition_name_flapping(view: View) -> Iterator[Symptom]:
         contenders = rivals(deployment, view.all(OperatorCondition, deployment.namespace))
         watched = [strip for strip in _watched(view, deployment, right) if is_flapping(strip.values)]
         if watched:
-            at_peace = not contenders and not wrong_containers(deployment)
-            strips = [strip for strip in watched if view.within(strip.times[-1], _quiet_time(strip, at_peace))]
+            is_consistent = not contenders and not wrong_containers(deployment)
+            strips = [strip for strip in watched if view.within(strip.times[-1], _quiet_time(strip, is_consistent))]
         else:
             strips = _from_revisions(view, deployment, right, contenders)
         if strips:
@@ -62,18 +62,24 @@ def _watched(view: View, deployment: Deployment, right: str) -> Iterator[Strip]:
         yield Strip(container, values[start:], (times[start + 1], *times[start + 1 :]), right)
 
 
-def _quiet_time(strip: Strip, at_peace: bool) -> float:
+def _quiet_time(strip: Strip, is_consistent: bool) -> float:
     """How long the value must stand still before the flapping counts as over."""
-    return max(RACE if at_peace else _QUIET, 3 * max(b - a for a, b in pairwise(strip.times[-_SHOWN:])))
+    return max(RACE if is_consistent else _QUIET, 3 * max(b - a for a, b in pairwise(strip.times[-_SHOWN:])))
 
 
 def _from_revisions(view: View, deployment: Deployment, right: str, contenders: list[OperatorCondition]) -> list[Strip]:
     replica_sets = view.owned_by(ReplicaSet, deployment.key)
-    revisions = sorted(((number, each) for each in replica_sets for number in each.revisions), key=lambda pair: pair[0])
+    revisions = sorted(
+        ((number, replica_set) for replica_set in replica_sets for number in replica_set.revisions),
+        key=lambda pair: pair[0],
+    )
     strips = []
     for container in deployment.containers:
         seen = (
-            each.condition_value for _, owner in revisions for each in owner.containers if each.name == container.name
+            other.condition_value
+            for _, owner in revisions
+            for other in owner.containers
+            if other.name == container.name
         )
         values = tuple(value for value, _ in groupby(seen))
         if is_flapping(values):
@@ -81,17 +87,19 @@ def _from_revisions(view: View, deployment: Deployment, right: str, contenders: 
     # Revisions outlive the fault, so something in the present must show that it goes on.
     swing = {value for strip in strips for value in strip.values}
     unexplained = "" in swing or not view.whole(kinds.OPERATOR_CONDITION, deployment.namespace)
-    rolling = sum(bool(each.desired or each.replicas) for each in replica_sets) > 1
+    rolling = sum(bool(replica_set.desired or replica_set.replicas) for replica_set in replica_sets) > 1
     snapshot = view.timing is Timing.SNAPSHOT
-    contested = any(each.name in swing for each in contenders) or wrong_containers(deployment)
-    last_rollout = latest(deployment.changed, *(each.updated for each in deployment.conditions))
+    contested = any(operator_condition.name in swing for operator_condition in contenders) or wrong_containers(
+        deployment
+    )
+    last_rollout = latest(deployment.changed, *(condition.updated for condition in deployment.conditions))
     if not strips or not (contested or (snapshot and rolling and unexplained)):
         return []
     return strips if snapshot or view.within(last_rollout, _QUIET) else []
 
 
 def _symptom(deployment: Deployment, strips: list[Strip], contenders: list[OperatorCondition]) -> Symptom:
-    strip = max(strips, key=lambda each: len(each.values))
+    strip = max(strips, key=lambda strip: len(strip.values))
     changes = count(len(strip.values) - 1, "change")
     if strip.times and (span := strip.times[-1] - strip.times[0]) >= 1:
         rate = f"{changes} in {span:.0f} s, or {60 * (len(strip.values) - 2) / span:.0f} a minute."
@@ -99,19 +107,22 @@ def _symptom(deployment: Deployment, strips: list[Strip], contenders: list[Opera
         rate = f"{changes} were seen." if strip.times else f"The ReplicaSets' revisions show {changes}."
     values = listing(value or "nothing" for value in sorted(set(strip.values[-_SHOWN:])))
     sequences = (
-        f"{listing(each.container for each in alike)}: {' → '.join(value or '(absent)' for value in recent)}"
-        for recent, alike in groupby(strips, key=lambda each: each.values[-_SHOWN:])
+        f"{listing(strip.container for strip in alike)}: {' → '.join(value or '(absent)' for value in recent)}"
+        for recent, alike in groupby(strips, key=lambda strip: strip.values[-_SHOWN:])
     )
     return Symptom(
         deployment.ref,
         f"OPERATOR_CONDITION_NAME on {deployment.name} keeps swinging between {values}, rolling its pods each time.",
         evidence=(
             f"The right value is {strip.right}, the CSV that owns the Deployment.",
-            *(f"OperatorCondition {each.name} also lists the Deployment, without owning it." for each in contenders),
+            *(
+                f"OperatorCondition {operator_condition.name} also lists the Deployment, without owning it."
+                for operator_condition in contenders
+            ),
             rate,
             *sequences,
         ),
-        related=tuple(each.ref for each in contenders),
+        related=tuple(operator_condition.ref for operator_condition in contenders),
         remedies=("settle-condition-name",),
         badge="flapping",
         strips=tuple(strips),

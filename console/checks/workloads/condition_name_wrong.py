@@ -2,9 +2,10 @@ from collections.abc import Iterator
 
 from console.analysis.timeouts import RACE
 from console.checks.check import Cause, Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.events import Read
+from console.model.facts import Facts
 from console.model.operators import OperatorCondition
 from console.model.record import Ref
 from console.model.text import listing
@@ -16,12 +17,12 @@ _INJECTION = 60.0  # During an install or upgrade, the value follows the new own
 
 
 @check(
-    "condition-name-wrong",
+    codes.CONDITION_NAME_WRONG,
     title="OPERATOR_CONDITION_NAME is missing or names the wrong CSV",
     meaning="Every container of an operator's Deployment must have the name of the CSV that owns it, as a plain "
     "value. Without it the operator may refuse to start, or reports Upgradeable to a condition that nobody reads.",
     not_when="The cluster has no OperatorConditions, it is an init container, or an upgrade has only just begun.",
-    cure="Set the owning CSV's name in every container (settle-condition-name).",
+    fix="Set the owning CSV's name in every container (settle-condition-name).",
     needs=(kinds.DEPLOYMENT, kinds.OPERATOR_CONDITION),
 )
 def condition_name_wrong(view: View) -> Iterator[Symptom]:
@@ -43,14 +44,18 @@ def condition_name_wrong(view: View) -> Iterator[Symptom]:
             deployment.ref,
             f"OPERATOR_CONDITION_NAME on {deployment.name} is {values}, but must be {right}, the CSV that owns it.",
             evidence=(
-                *(f"Container {each.name} has {each.condition_value or 'no such variable'}." for each in wrong),
                 *(
-                    f"OperatorCondition {each.name} also lists the Deployment, without owning it."
-                    for each in contenders
+                    f"Container {container.name} has {container.condition_value or 'no such variable'}."
+                    for container in wrong
+                ),
+                *(
+                    f"OperatorCondition {operator_condition.name} also lists the Deployment, without owning it."
+                    for operator_condition in contenders
                 ),
             ),
-            related=(Ref(owner.key, owner.uid), *(each.ref for each in contenders)),
+            related=(Ref(owner.key, owner.uid), *(operator_condition.ref for operator_condition in contenders)),
+            facts=Facts(csv=owner.key, deployment=deployment.key),
             remedies=("settle-condition-name",),
             grace=_INJECTION if in_flight else RACE,
-            causes=(Cause(deployment.key, ("condition-name-flapping", "missing-owner")),),
+            causes=(Cause(deployment.key, (codes.CONDITION_NAME_FLAPPING, codes.MISSING_OWNER)),),
         )

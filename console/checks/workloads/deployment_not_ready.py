@@ -5,12 +5,13 @@ from console.analysis import phases, timeouts
 from console.analysis.namespaces import csvs
 from console.analysis.rollouts import Rollouts, is_serving, is_settled, replicas, unsettled_since
 from console.analysis.timeouts import RACE
-from console.analysis.wording import because, lines, stated
+from console.analysis.wording import because, describe_condition, lines
 from console.checks.causes import LOOP_FAULTS, OLM_OPERATOR_DOWN, of_group
 from console.checks.check import Cause, Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.clock import latest
 from console.model.csv import Csv
+from console.model.facts import Facts
 from console.model.kinds import Key
 from console.model.record import Ref
 from console.model.workloads import Deployment
@@ -24,13 +25,13 @@ _CONFIG = " For an operator, set that in the Subscription's spec.config: OLM und
 
 
 @check(
-    "deployment-not-ready",
+    codes.DEPLOYMENT_NOT_READY,
     title="An operator's Deployment does not become ready",
     meaning="OLM waits for the Deployment, so the CSV stays Installing or Failed, and an upgrade stops half-way. "
     "The finding goes down to the pod: an image that cannot be pulled, a crash loop, an OOM kill, no node that "
     "fits, or a quota that refuses it. Where workloads were not read, it gives the CSV's own words.",
-    not_when="A rollout is under way, has no pod in trouble, and is younger than OLM's five-minute timeout.",
-    cure="Cure the pod's trouble, and OLM carries on by itself. Resources, node selectors and tolerations go in "
+    not_when="A rollout is under way, has no pod in problem, and is younger than OLM's five-minute timeout.",
+    fix="Fix the pod's problem, and OLM carries on by itself. Resources, node selectors and tolerations go in "
     "the Subscription's spec.config. A dance does not help: it installs the same pod.",
     needs=(kinds.CSV, kinds.DEPLOYMENT, kinds.POD),
 )
@@ -40,7 +41,7 @@ def deployment_not_ready(view: View) -> Iterator[Symptom]:
         keys = [Key(kinds.DEPLOYMENT, csv.namespace, name) for name in _deployment_names(csv)]
         # In an upgrade two CSVs declare the Deployment, and it is the new one that waits.
         owners |= {key: csv for key in keys if key not in owners or csv.phase in phases.UNSETTLED}
-        if symptom := _in_the_csvs_words(view, csv, keys):
+        if symptom := _from_csv_status(view, csv, keys):
             yield symptom
     rollouts = Rollouts(view)
     for deployment in view.all(Deployment):
@@ -50,7 +51,7 @@ def deployment_not_ready(view: View) -> Iterator[Symptom]:
             continue
         installer = owners.get(deployment.key) or (view.get(Csv, owner_key) if owner_key else None)
         uninstalled = installer.deleting if installer else owner_key and view.absent(owner_key)
-        if not uninstalled and (symptom := _down_to_the_pod(view, rollouts, deployment, installer)):
+        if not uninstalled and (symptom := _from_pods(view, rollouts, deployment, installer)):
             yield symptom
 
 
@@ -60,10 +61,10 @@ def _awaited(csv: Csv) -> str:
 
 
 def _deployment_names(csv: Csv) -> list[str]:
-    return list(dict.fromkeys(filter(None, (_awaited(csv), *(each.name for each in csv.deployments)))))
+    return list(dict.fromkeys(filter(None, (_awaited(csv), *(deployment.name for deployment in csv.deployments)))))
 
 
-def _in_the_csvs_words(view: View, csv: Csv, keys: list[Key]) -> Symptom | None:
+def _from_csv_status(view: View, csv: Csv, keys: list[Key]) -> Symptom | None:
     """For a Deployment that is missing, or was not read."""
     name, timed_out = _awaited(csv), phases.timed_out(csv)
     waits = name or phases.failed_for(csv, "InstallWaiting") or (timed_out and csv.message == "install timeout")
@@ -82,7 +83,7 @@ def _in_the_csvs_words(view: View, csv: Csv, keys: list[Key]) -> Symptom | None:
         f"{csv.name} is waiting for {f'Deployment {name}' if name else 'its Deployment'}, which "
         f"{'does not exist' if missing else 'OLM says is not ready'}.",
         evidence=lines(
-            phases.standing(csv),
+            phases.describe_phase(csv),
             timed_out and "OLM's five-minute install timeout has passed.",
             not missing and "The Deployment and its pods were not read, so the cause is not known.",
         ),
@@ -95,26 +96,26 @@ def _in_the_csvs_words(view: View, csv: Csv, keys: list[Key]) -> Symptom | None:
         since=since if grace == RACE else timeouts.known_or_now(view, since),
         grace=grace,
         causes=(*(Cause(key, LOOP_FAULTS) for key in missing), OLM_OPERATOR_DOWN),
-        unless=(Cause(csv.key, ("selector-immutable",)),),
+        unless=(Cause(csv.key, (codes.SELECTOR_IMMUTABLE,)),),
     )
 
 
-def _down_to_the_pod(view: View, rollouts: Rollouts, deployment: Deployment, csv: Csv | None) -> Symptom | None:
+def _from_pods(view: View, rollouts: Rollouts, deployment: Deployment, csv: Csv | None) -> Symptom | None:
     progressing = deployment.condition("Progressing")
     overdue = progressing is not None and progressing.reason == "ProgressDeadlineExceeded"
     awaited = csv is not None and _awaited(csv) == deployment.name
     if is_settled(deployment) and not (overdue or awaited or deployment.raised("ReplicaFailure")):
         return None
-    trouble, refusal = rollouts.trouble(deployment), rollouts.refusal(deployment)
+    problem, refusal = rollouts.problem(deployment), rollouts.refusal(deployment)
     since, grace = unsettled_since(deployment), RACE
     causes: tuple[Cause, ...] = ()
-    if trouble:
-        why, since = f"its pod {trouble.what}", trouble.since
-        advice = trouble.advice + (_CONFIG if trouble.kind in ("memory", "schedule") else "")
-        if trouble.kind in ("schedule", "evicted"):
+    if problem:
+        why, since = f"its pod {problem.what}", problem.since
+        advice = problem.advice + (_CONFIG if problem.kind in ("memory", "schedule") else "")
+        if problem.kind in ("schedule", "evicted"):
             grace = timeouts.when_dated(view, since, timeouts.STEP)  # A node may be on its way.
-        elif trouble.kind == "crash":
-            causes = (Cause(deployment.key, ("condition-name-flapping", "condition-name-wrong")),)
+        elif problem.kind == "crash":
+            causes = (Cause(deployment.key, (codes.CONDITION_NAME_FLAPPING, codes.CONDITION_NAME_WRONG)),)
     elif refusal:
         quota = "quota" in refusal.message
         why, since = f"{'a quota' if quota else 'the API server'} refuses its pods", refusal.since
@@ -128,7 +129,7 @@ def _down_to_the_pod(view: View, rollouts: Rollouts, deployment: Deployment, csv
             since, grace = timeouts.known_or_now(view, since), timeouts.INSTALL_TIMEOUT
             if csv and csv.phase == "Failed":
                 grace = timeouts.when_watching(view, timeouts.START)
-        causes = (Cause(deployment.key, ("condition-name-flapping", *LOOP_FAULTS)),)
+        causes = (Cause(deployment.key, (codes.CONDITION_NAME_FLAPPING, *LOOP_FAULTS)),)
         causes += (of_group(csv.key),) if csv else ()
     else:
         return None
@@ -136,14 +137,22 @@ def _down_to_the_pod(view: View, rollouts: Rollouts, deployment: Deployment, csv
         deployment.ref,
         f"Deployment {deployment.name} is not ready{because(why)}",
         evidence=lines(
-            *(trouble.evidence if trouble else ()),
-            refusal and stated(refusal),
-            overdue and progressing and stated(progressing),
+            *(problem.evidence if problem else ()),
+            refusal and describe_condition(refusal),
+            overdue and progressing and describe_condition(progressing),
             deployment.has_status and replicas(deployment),
-            csv and csv.phase != "Succeeded" and phases.standing(csv),
+            csv and csv.phase != "Succeeded" and phases.describe_phase(csv),
         ),
-        related=tuple(each.ref for each in (csv, trouble.pod if trouble else None) if each),
+        related=tuple(record.ref for record in (csv, problem.pod if problem else None) if record),
+        facts=Facts(
+            csv=csv.key if csv else None,
+            deployment=deployment.key,
+            pod=problem.pod.key if problem else None,
+            pod_problem=problem.kind if problem else None,
+            container=problem.container if problem else "",
+        ),
         advice=advice,
+        commands=problem.commands if problem else (),
         original=csv.message if csv and awaited else "",
         badge="not ready",
         since=since,

@@ -5,7 +5,8 @@ from console.analysis.namespaces import csvs
 from console.analysis.phases import failure, unsettled_since
 from console.analysis.wording import excerpt, lines
 from console.checks.check import Symptom, check
-from console.model import kinds
+from console.model import codes, kinds
+from console.model.facts import Facts
 from console.model.kinds import Key
 from console.model.record import Ref, Selector
 from console.model.workloads import Deployment
@@ -15,12 +16,12 @@ _INVALID = re.compile(r'\b([A-Z]\w{0,62})(?:\.[a-z0-9.]{1,253})? "([^"]{1,253})"
 
 
 @check(
-    "selector-immutable",
+    codes.SELECTOR_IMMUTABLE,
     title="A new version changes its Deployment's selector",
     meaning="Kubernetes does not let a Deployment's selector change, so OLM cannot apply the new version. It retries "
     "for ever, and the CSV is Failed for only a moment of each round. The old pods run on.",
     not_when="The CSV has since got past it, or the immutable field belongs to another kind of object.",
-    cure="Delete the Deployment (replace-deployment). OLM creates it again, and the operator is down until its "
+    fix="Delete the Deployment (replace-deployment). OLM creates it again, and the operator is down until its "
     "new pod is ready.",
     needs=(kinds.CSV,),
 )
@@ -35,7 +36,7 @@ def selector_immutable(view: View) -> Iterator[Symptom]:
         name = invalid[2] if invalid else csv.deployments[0].name if len(csv.deployments) == 1 else ""
         key = Key(kinds.DEPLOYMENT, csv.namespace, name)
         live = view.get(Deployment, key)
-        wanted = next((each.selector for each in csv.deployments if each.name == name), Selector())
+        wanted = next((deployment.selector for deployment in csv.deployments if deployment.name == name), Selector())
         yield Symptom(
             csv.ref,
             f"{csv.name} changes the selector of {f'Deployment {name}' if name else 'a Deployment'}, "
@@ -46,6 +47,7 @@ def selector_immutable(view: View) -> Iterator[Symptom]:
                 f"OLM says: {excerpt(failed.message)}.",
             ),
             related=(live.ref,) if live else (Ref(key),) if name else (),
+            facts=Facts(csv=csv.key, deployment=key if name else None),
             remedies=("replace-deployment",),
             original=failed.message,
             badge="selector",

@@ -38,7 +38,7 @@ def _create_missing(case: Case) -> Plan:
     reach = fresh_reach(read, original)
     namespaces = filter(None, (read.get(Namespace, key) for key in involved(case.finding, kinds.NAMESPACE)))
     disabled = any(each.copies_disabled for each in read.all_if_readable(OlmConfig) or ())
-    wanted = copy_namespaces(original, reach.targets, namespaces, copies_disabled=disabled)
+    wanted = copy_namespaces(original, reach.namespaces, namespaces, copies_disabled=disabled)
     missing = [key for name in sorted(wanted) if not read.document(key := original.key._replace(namespace=name))]
     if not missing:
         raise Refused(f"No target namespace lacks a copy of {original.name} any longer.", LOOK_AGAIN)
@@ -73,7 +73,7 @@ def _delete_stale(case: Case) -> Plan:
     gone = tuple(Gone(copy.ref) for copy in stale)
     why = "It advertises an operator that does not serve its namespace."
     deletions = tuple(Delete(read.document_of(copy), if_present=True, why=why) for copy in stale)
-    resync_first = _resync_first(read, stale[0].home, gone, "OLM to delete the copies")
+    resync_first = _resync_first(read, stale[0].original_namespace, gone, "OLM to delete the copies")
     return Plan(
         summary=f"The copy of {stale[0].name} in {listing(copy.namespace for copy in stale)} is deleted, with the "
         f"Roles that OLM cloned for it{', unless a resync makes OLM do so itself' if resync_first else ''}. "
@@ -88,7 +88,7 @@ def _is_stale(read: Reads, copy: Csv) -> bool:
     if original is None:
         return True
     reach = fresh_reach(read, original)
-    return not reach.everywhere and copy.namespace not in reach.targets
+    return not reach.everywhere and copy.namespace not in reach.namespaces
 
 
 def _resync_first(read: Reads, home: str, done: tuple[Condition, ...], what: str) -> tuple[Step, ...]:

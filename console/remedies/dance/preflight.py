@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from console.analysis.catalogs import connection_trouble, global_namespaces
-from console.analysis.pods import first_trouble
+from console.analysis.catalogs import connection_problem, global_namespaces
+from console.analysis.pods import first_problem
 from console.graph.snapshot import Snapshot
 from console.model import names
 from console.model.catalogs import CatalogSource
@@ -64,7 +64,7 @@ def _catalogs(members: list[Member], read: Reads, result: Assessment) -> None:
     first, restart = members[0].subscription, olmconsole("fix", "catalog-unreachable")
     for namespace in sorted({first.namespace, *global_namespaces(first)}):
         for catalog in read.all_if_readable(CatalogSource, namespace) or ():
-            if trouble := connection_trouble(catalog):
+            if trouble := connection_problem(catalog):
                 raise Refused(
                     f"{catalog.key} {trouble} ({catalog.state or catalog.reason}), and while one catalog is down "
                     f"OLM installs nothing in {first.namespace}.",
@@ -111,7 +111,7 @@ def _pods(member: Member, read: Reads) -> None:
         for declared in csv.deployments:
             labels = declared.selector.labels
             pods = read.all_if_readable(Pod, csv.namespace, **labels) if labels else None
-            trouble = first_trouble(pod for pod in pods or () if pod.name.startswith(declared.name[:40]))
+            trouble = first_problem(pod for pod in pods or () if pod.name.startswith(declared.name[:40]))
             if trouble and trouble.kind in ("pull", "memory", "schedule"):
                 cause = f"Pod {trouble.pod.name} {trouble.what}, and it would after a dance too."
                 raise Refused(" ".join((cause, *trouble.evidence)), trouble.advice)

@@ -64,7 +64,7 @@ def _member(subscription: Subscription, neighbours: list[Subscription], read: Re
     for key in subscription.csv_keys:
         if (named := read.get(Csv, key)) and named.is_copy:
             raise Refused(
-                f"{subscription.key} is bound to a copy: {named.name} is installed in {named.home}.",
+                f"{subscription.key} is bound to a copy: {named.name} is installed in {named.original_namespace}.",
                 "Delete this Subscription, or dance the one there.",
             )
         if named is None and not read.live and read.all_if_readable(Csv, key.namespace) is None:

@@ -1,4 +1,4 @@
-from console.analysis.reach import describe
+from console.analysis.targets import describe
 from console.model import kinds
 from console.model.csv import Csv
 from console.model.kinds import KINDS

@@ -1,4 +1,4 @@
-from console.analysis.reach import describe
+from console.analysis.targets import describe
 from console.model.csv import Csv
 from console.model.operators import OperatorGroup
 from console.model.subscription import Subscription

@@ -33,7 +33,7 @@ def grant_target_rbac(case: Case) -> Plan:
     csv = existing(read, Csv, case.finding.object.key)
     reach = fresh_reach(read, csv)
     named = (key.name for key in involved(case.finding, kinds.NAMESPACE))
-    namespaces = [""] if reach.everywhere else [name for name in named if name in reach.targets]
+    namespaces = [""] if reach.everywhere else [name for name in named if name in reach.namespaces]
     lacking = [(where, each) for where in namespaces for each in csv.permissions if _lacks(read, csv, each, where)]
     if not lacking:
         raise Refused(f"{csv.name} has its declared permissions by now.", LOOK_AGAIN)

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from console.analysis.reach import Reach, reach_of
+from console.analysis.targets import Targets, targets_of
 from console.model.catalogs import Channel, PackageManifest
 from console.model.csv import Csv
 from console.model.findings import Finding
@@ -53,8 +53,8 @@ def csvs_of(read: Reads, subscription: Subscription) -> list[Csv]:
     return [csv for csv in read.all(Csv, subscription.namespace) if csv.key in subscription.csv_keys]
 
 
-def fresh_reach(read: Reads, csv: Csv) -> Reach:
-    reach = reach_of(read.partial, csv)
+def fresh_reach(read: Reads, csv: Csv) -> Targets:
+    reach = targets_of(read.partial, csv)
     if reach is None:
         raise Refused(f"{csv.namespace} does not have exactly one OperatorGroup.", "Cure that first.")
     return reach

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from console.analysis.olm import component_of
-from console.analysis.pods import pod_trouble
+from console.analysis.pods import pod_problem
 from console.model import kinds
 from console.model.csv import Csv
 from console.model.kinds import Key
@@ -54,7 +54,7 @@ def pods_of(read: Reads, step: Restart) -> list[Pod]:
 
 def trouble_warnings(read: Reads, steps: Iterable[Restart]) -> tuple[str, ...]:
     """What is wrong with the pods now, which a new pod may well inherit."""
-    troubles = {trouble.what: trouble for step in steps for pod in pods_of(read, step) if (trouble := pod_trouble(pod))}
+    troubles = {trouble.what: trouble for step in steps for pod in pods_of(read, step) if (trouble := pod_problem(pod))}
     return tuple(
         f"Pod {trouble.pod.name} {what}, and a new pod may do the same. {trouble.advice}".strip()
         for what, trouble in troubles.items()

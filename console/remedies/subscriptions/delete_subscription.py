@@ -59,8 +59,8 @@ def _bound_to_copy(read: Reads, subscription: Subscription) -> Plan:
     if copy is None or not copy.is_copy:
         raise Refused(f"{subscription.key} is not bound to a copy any longer.", LOOK_AGAIN)
     return Plan(
-        summary=f"{subscription.name} has installed nothing: {copy.name} runs in {copy.home}, and goes on serving "
-        f"{copy.namespace} without this Subscription.",
+        summary=f"{subscription.name} has installed nothing: {copy.name} runs in {copy.original_namespace}, "
+        f"and goes on serving {copy.namespace} without this Subscription.",
         steps=(_delete(read, subscription, "It only points at a copy of another namespace's operator."),),
         warnings=revert_warnings(read, subscription),
         lasting_fix=AT_THE_SOURCE,

@@ -1,4 +1,4 @@
-"""Which namespaces an installed operator is meant to reach, as far as what was read tells."""
+"""Which namespaces an installed operator is meant to serve, as far as what was read tells."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,25 +11,26 @@ from console.model.kinds import Key
 from console.model.operators import OperatorGroup
 from console.model.platform import Namespace
 from console.model.text import listing
-from console.reconcile import targets
+from console.reconcile.targets import ALL, is_projected, selects
+from console.reconcile.targets import targets as group_targets
 from console.state.view import View
 
-PROJECTION = 60.0  # What OLM may take to carry an operator into a namespace, or out of it.
+COPY_DELAY = 60.0  # What OLM may take to carry an operator into a namespace, or out of it.
 
 
-class Reach(NamedTuple):
+class Targets(NamedTuple):
     csv: Csv
-    targets: tuple[str, ...]
+    namespaces: tuple[str, ...]
     group: OperatorGroup | None  # None if groups were not read, and the CSV's annotation speaks for it.
 
     @property
     def everywhere(self) -> bool:
-        return self.targets == targets.ALL
+        return self.namespaces == ALL
 
     @property
     def evidence(self) -> str:
         source = f"OperatorGroup {self.group.name}" if self.group else "The CSV's olm.targetNamespaces"
-        return f"{source} targets {describe(self.targets)}."
+        return f"{source} targets {describe(self.namespaces)}."
 
     def since(self, view: View, *others: Key) -> float | None:
         """When these targets may last have changed."""
@@ -39,31 +40,31 @@ class Reach(NamedTuple):
 
 
 def describe(namespaces: tuple[str, ...]) -> str:
-    return "all namespaces" if namespaces == targets.ALL else listing(namespaces) or "no namespace"
+    return "all namespaces" if namespaces == ALL else listing(namespaces) or "no namespace"
 
 
-def reach_of(view: View, csv: Csv) -> Reach | None:
+def targets_of(view: View, csv: Csv) -> Targets | None:
     """None if it cannot be told, or the CSV is not in exactly one group."""
     groups = view.all(OperatorGroup, csv.namespace)
     if len(groups) == 1:
         group = groups[0]
-        if not targets.selects(group):
-            return Reach(csv, targets.targets(group, ()), group)
-        selected = set(targets.targets(group, view.all(Namespace)))
+        if not selects(group):
+            return Targets(csv, group_targets(group, ()), group)
+        selected = set(group_targets(group, view.all(Namespace)))
         # For a namespace whose labels were not read, OLM's own answer stands.
         selected.update(name for name in group.resolved if name and _unread(view, name))
-        return Reach(csv, tuple(sorted(selected)), group)
+        return Targets(csv, tuple(sorted(selected)), group)
     if not groups and csv.targets is not None and not view.whole(kinds.OPERATOR_GROUP, csv.namespace):
-        return Reach(csv, csv.targets, None)
+        return Targets(csv, csv.targets, None)
     return None
 
 
-def reaches(view: View) -> Iterator[Reach]:
+def all_targets(view: View) -> Iterator[Targets]:
     """Of every original that OLM should be carrying into its targets."""
     for csv in view.all(Csv):
         staying = not csv.deleting and csv.phase != "Deleting"
-        if staying and targets.is_projected(csv) and (reach := reach_of(view, csv)):
-            yield reach
+        if staying and is_projected(csv) and (targets := targets_of(view, csv)):
+            yield targets
 
 
 def namespace_key(name: str) -> Key:
@@ -74,8 +75,8 @@ def _unread(view: View, namespace: str) -> bool:
     return view.find(namespace_key(namespace)) is None and not view.whole(kinds.NAMESPACE)
 
 
-def had_time(view: View, reach: Reach, namespace: Namespace, *others: Key) -> bool:
+def had_time(view: View, targets: Targets, namespace: Namespace, *others: Key) -> bool:
     """Whether the namespace has been a usable target for long enough."""
-    by_label = reach.group is not None and targets.selects(reach.group)
+    by_label = targets.group is not None and selects(targets.group)
     joined = view.last_change(namespace.key) if by_label else namespace.meta.created
-    return not namespace.terminating and not view.within(latest(joined, view.last_change(*others)), PROJECTION)
+    return not namespace.terminating and not view.within(latest(joined, view.last_change(*others)), COPY_DELAY)
