@@ -146,7 +146,7 @@ def test_a_check_that_crashes_keeps_its_findings_and_is_logged_until_it_recovers
             raise KeyError("poison")
         return [Symptom(subject.ref, "")] if "x" in subject.meta.labels else []
 
-    bench = Bench(check("x", title="", meaning="", not_when="", cure="", needs=(), scope=each(Namespace))(diagnose))
+    bench = Bench(check("x", title="", meaning="", not_when="", fix="", needs=(), scope=each(Namespace))(diagnose))
     assert "x" in bench.label(0, "x")
     assert "x" in bench.label(1, "poison")
     assert bench.diagnosis.failures == (FailedCheck("x", "Namespace a", "KeyError: 'poison'"),)
