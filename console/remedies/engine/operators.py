@@ -91,7 +91,7 @@ def _csv_problem(view: View, csv: Csv) -> NotWorking | None:
         deployment = view.get(Deployment, key)
         if deployment is None or is_settled(deployment):
             continue
-        if problem := rollouts.trouble(deployment):
+        if problem := rollouts.problem(deployment):
             return NotWorking(f"The pod of {csv.key} {problem.what}.", Prospect.STUCK)
         if refusal := rollouts.refusal(deployment):
             return NotWorking(f"The pod of {csv.key} is refused: {refusal.message}", Prospect.STUCK)
