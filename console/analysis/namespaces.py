@@ -1,7 +1,6 @@
 """A namespace in which operators are installed. OLM resolves each one as a whole."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cached_property
 
 from console.model import kinds
@@ -10,17 +9,33 @@ from console.model.kinds import Key
 from console.model.platform import KubeEvent, Namespace
 from console.model.record import Ref
 from console.model.subscription import InstallPlan, Subscription
-from console.state.view import View
+from console.state.indexes import index
+from console.state.view import View, memoized
+
+
+@index(InstallPlan, per_namespace=True, order=lambda plan: (plan.generation, plan.meta.created or 0, plan.key))
+def _plans_by_csv(plan: InstallPlan) -> tuple[str | None, ...]:
+    return (None, *plan.csv_names)
+
+
+@index(KubeEvent)
+def _failed_resolutions(event: KubeEvent) -> list[Key]:
+    return [event.about] if event.reason == "ResolutionFailed" else []
 
 
 class OperatorNamespace:
-    """Its Subscriptions and original CSVs by name, without those that are being deleted."""
+    """Its Subscriptions and original CSVs by name, without those that are being deleted. It may have neither."""
 
     def __init__(self, view: View, name: str) -> None:
         self._view = view
         self.name = name
-        self.subscriptions: dict[str, Subscription] = {}
-        self.csvs: dict[str, Csv] = {}
+        # In a namespace that is being deleted everything goes, in no order.
+        namespace = view.get(Namespace, Key(kinds.NAMESPACE, "", name))
+        staying = namespace is None or not namespace.terminating
+        self.subscriptions = {
+            found.name: found for found in view.all(Subscription, name) if staying and not found.deleting
+        }
+        self.csvs = {csv.name: csv for csv in view.all(Csv, name) if staying and not csv.deleting}
 
     def ref(self, kind: str, name: str) -> Ref:
         """To a Subscription or CSV that OLM's words name, whether or not it was read."""
@@ -46,17 +61,6 @@ class OperatorNamespace:
         return {csv.replaces: csv for csv in self.csvs.values() if csv.replaces not in ("", csv.name)}
 
     @cached_property
-    def plans(self) -> dict[str, InstallPlan]:
-        """Oldest first."""
-        plans = self._view.all(InstallPlan, self.name)
-        return {plan.name: plan for plan in sorted(plans, key=lambda p: (p.generation, p.meta.created or 0))}
-
-    @cached_property
-    def plans_by_csv(self) -> dict[str, InstallPlan]:
-        """The newest plan that installs each CSV."""
-        return {name: plan for plan in self.plans.values() for name in plan.csv_names}
-
-    @cached_property
     def by_package(self) -> dict[str, list[Subscription]]:
         grouped = defaultdict(list)
         for subscription in self.subscriptions.values():
@@ -66,49 +70,34 @@ class OperatorNamespace:
     @cached_property
     def resolver_event(self) -> KubeEvent | None:
         """Old OLM tells of a failed resolution only in an Event on the Namespace."""
-        about = Key(kinds.NAMESPACE, "", self.name)
-        events = (event for place in ("default", self.name) for event in self._view.all(KubeEvent, place))
-        failures = (event for event in events if event.about == about and event.reason == "ResolutionFailed")
+        failures = self._view.lookup(_failed_resolutions, Key(kinds.NAMESPACE, "", self.name))
         return max(failures, key=lambda event: event.last_seen or 0, default=None)
 
     def plan_of(self, subscription: Subscription) -> InstallPlan | None:
-        return self.plans.get(subscription.plan.key.name) if subscription.plan else None
+        return (
+            self._view.get(InstallPlan, subscription.plan.key._replace(namespace=self.name))
+            if subscription.plan
+            else None
+        )
+
+    def newest_plan(self, csv_name: str | None = None) -> InstallPlan | None:
+        """Of those that install this CSV, or of all. There can be thousands, so nothing lists them."""
+        return next(reversed(self._view.lookup(_plans_by_csv, csv_name, self.name)), None)
 
     def is_being_installed(self, csv_name: str) -> bool:
         """Whether a plan is still at work on this CSV."""
-        if plan := self.plans_by_csv.get(csv_name):
+        if plan := self.newest_plan(csv_name):
             return plan.phase in ("", "Planning", "Installing")
         claim = self.claims.get(csv_name)
         return claim is not None and claim.state == "UpgradePending"
 
 
+@memoized
+def operator_namespace(view: View, name: str) -> OperatorNamespace:
+    return OperatorNamespace(view, name)
+
+
 def operator_namespaces(view: View) -> list[OperatorNamespace]:
-    """A namespace that is being deleted is left out: everything in it goes, in no order."""
-    found: dict[str, OperatorNamespace] = {}
-    for record in (*view.all(Subscription), *view.all(Csv)):
-        if record.deleting:
-            continue
-        if record.namespace not in found:
-            found[record.namespace] = OperatorNamespace(view, record.namespace)
-        if isinstance(record, Csv):
-            found[record.namespace].csvs[record.name] = record
-        elif isinstance(record, Subscription):
-            found[record.namespace].subscriptions[record.name] = record
-    return [namespace for namespace in found.values() if not _is_terminating(view, namespace.name)]
-
-
-def subscriptions(view: View) -> Iterator[tuple[OperatorNamespace, Subscription]]:
-    return (
-        (namespace, subscription)
-        for namespace in operator_namespaces(view)
-        for subscription in namespace.subscriptions.values()
-    )
-
-
-def csvs(view: View) -> Iterator[tuple[OperatorNamespace, Csv]]:
-    return ((namespace, csv) for namespace in operator_namespaces(view) for csv in namespace.csvs.values())
-
-
-def _is_terminating(view: View, name: str) -> bool:
-    namespace = view.get(Namespace, Key(kinds.NAMESPACE, "", name))
-    return namespace is not None and namespace.terminating
+    """For a whole inventory. A check takes one at a time, through its scope."""
+    names = {record.namespace for record in (*view.all(Subscription), *view.all(Csv))}
+    return [operator_namespace(view, name) for name in sorted(names)]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from console.analysis.catalogs import connection_problem, unhealthy_catalogs
-from console.analysis.namespaces import operator_namespaces
+from console.analysis.namespaces import operator_namespace
 from console.analysis.pods import PodProblem, first_problem
 from console.analysis.resolutions import resolutions_in
 from console.model import kinds, names
@@ -12,7 +12,8 @@ from console.model.catalogs import CatalogSource
 from console.model.kinds import Key
 from console.model.subscription import Subscription
 from console.model.workloads import Pod
-from console.state.view import View
+from console.state.indexes import index
+from console.state.view import View, memoized
 
 
 class OutageReport(NamedTuple):
@@ -29,8 +30,24 @@ class Outage(NamedTuple):
     reports: list[OutageReport]
 
 
+@index(Subscription)
+def _unsettled_namespaces(subscription: Subscription) -> list[str]:
+    complains = subscription.raised("ResolutionFailed") or subscription.raised("CatalogSourcesUnhealthy")
+    return [subscription.namespace] if complains or not subscription.csv_keys else []
+
+
+@memoized
+def dead_catalogs(view: View) -> frozenset[Key]:
+    return frozenset(outages(view))
+
+
+@memoized
 def outages(view: View) -> dict[Key, Outage]:
-    reports, found = _reports(view), {}
+    reports: dict[Key, list[OutageReport]] = {}
+    for namespace in sorted(view.values(_unsettled_namespaces)):
+        for key, said in outage_reports(view, namespace).items():
+            reports.setdefault(key, []).extend(said)
+    found = {}
     silent = [catalog for catalog in view.all(CatalogSource) if catalog.state != "READY" and not catalog.deleting]
     pods: dict[Key, list[Pod]] = defaultdict(list)
     for namespace in {catalog.namespace for catalog in silent}:
@@ -47,17 +64,17 @@ def outages(view: View) -> dict[Key, Outage]:
     return found
 
 
-def _reports(view: View) -> dict[Key, list[OutageReport]]:
+@memoized
+def outage_reports(view: View, name: str) -> dict[Key, list[OutageReport]]:
     reports: dict[Key, list[OutageReport]] = defaultdict(list)
-    for namespace in operator_namespaces(view):
-        for resolution in resolutions_in(namespace):
-            for key in resolution.error.dead_catalogs:
-                reports[key] += (
-                    OutageReport(subscription, resolution.message, resolution.since)
-                    for subscription in resolution.affected
-                )
-        for subscription in namespace.subscriptions.values():
-            if condition := subscription.raised("CatalogSourcesUnhealthy"):
-                for key in unhealthy_catalogs(subscription):
-                    reports[key].append(OutageReport(subscription, condition.message, condition.since))
+    namespace = operator_namespace(view, name)
+    for resolution in resolutions_in(namespace):
+        for key in resolution.error.dead_catalogs:
+            reports[key] += (
+                OutageReport(subscription, resolution.message, resolution.since) for subscription in resolution.affected
+            )
+    for subscription in namespace.subscriptions.values():
+        if condition := subscription.raised("CatalogSourcesUnhealthy"):
+            for key in unhealthy_catalogs(subscription):
+                reports[key].append(OutageReport(subscription, condition.message, condition.since))
     return dict(reports)

@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from console.analysis.namespaces import OperatorNamespace, operator_namespaces
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.resolutions import raised_at
 from console.model import kinds
 from console.model.facts import Facts
+from console.model.kinds import Key
 from console.model.record import Condition, Ref
 from console.model.subscription import InstallPlan, PlanStep, Subscription
 from console.model.text import listing
@@ -76,25 +77,22 @@ def next_step(plan: InstallPlan) -> PlanStep | None:
     return next((step for step in plan.steps if step.status not in _DONE), None)
 
 
-def current_plans(view: View) -> Iterator[CurrentPlan]:
+def current_plans(view: View, namespace: OperatorNamespace) -> Iterator[CurrentPlan]:
     """Each once, however many Subscriptions share it. Older plans are only history."""
-    by_name = {namespace.name: namespace for namespace in operator_namespaces(view)}
-    bare = {plan.namespace for plan in view.all(InstallPlan)} - by_name.keys()
-    for namespace in (*by_name.values(), *(OperatorNamespace(view, name) for name in sorted(bare))):
-        sharers: dict[str, list[Subscription]] = defaultdict(list)
-        for subscription in namespace.subscriptions.values():
-            plan = subscription.plan or _by_current_csv(namespace, subscription)
-            sharers[plan.key.name if plan else f"of {subscription.name}"].append(subscription)
-        for name, found in sharers.items():
-            current = namespace.plans.get(name)
-            yield CurrentPlan(namespace, current, _by_concern(current, found))
-        if namespace.plans and not namespace.subscriptions and not view.whole(kinds.SUBSCRIPTION, namespace.name):
-            yield CurrentPlan(namespace, list(namespace.plans.values())[-1], [])
+    sharers: dict[str, list[Subscription]] = defaultdict(list)
+    for subscription in namespace.subscriptions.values():
+        plan = subscription.plan or _by_current_csv(namespace, subscription)
+        sharers[plan.key.name if plan else f"of {subscription.name}"].append(subscription)
+    for name, found in sharers.items():
+        current = view.get(InstallPlan, Key(kinds.INSTALL_PLAN, namespace.name, name))
+        yield CurrentPlan(namespace, current, _by_concern(current, found))
+    if not sharers and not view.whole(kinds.SUBSCRIPTION, namespace.name) and (newest := namespace.newest_plan()):
+        yield CurrentPlan(namespace, newest, [])
 
 
 def _by_current_csv(namespace: OperatorNamespace, subscription: Subscription) -> Ref | None:
     """For a Subscription that waits, but has no reference to its plan."""
-    plan = namespace.plans_by_csv.get(subscription.current_csv)
+    plan = namespace.newest_plan(subscription.current_csv)
     return plan.ref if plan and subscription.current_csv != subscription.installed_csv else None
 
 
@@ -117,8 +115,8 @@ def failed_lookups(plan: InstallPlan) -> list[Condition]:
     return [condition for condition in conditions if condition.type == "BundleLookupFailed" and condition.true]
 
 
-def plan_failures(view: View, kind: FailureKind) -> Iterator[PlanFailure]:
-    failures = filter(None, map(_failure, current_plans(view)))
+def plan_failures(view: View, namespace: OperatorNamespace, kind: FailureKind) -> Iterator[PlanFailure]:
+    failures = filter(None, map(_failure, current_plans(view, namespace)))
     return (failure for failure in failures if failure.kind == kind)
 
 

@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from console.analysis.namespaces import OperatorNamespace, operator_namespaces
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.resolver import ResolutionError, parse_resolution_error
 from console.model import kinds
 from console.model.record import Condition, Ref
 from console.model.subscription import Subscription
-from console.state.view import View
 
 
 class Resolution(NamedTuple):
@@ -77,7 +76,3 @@ def _told_in_an_event(namespace: OperatorNamespace) -> Iterator[Resolution]:
             error.subscriptions or namespace.subscriptions
         ):
             yield Resolution(namespace, error, event.message, left, event.meta.created)
-
-
-def resolutions(view: View) -> Iterator[Resolution]:
-    return (resolution for namespace in operator_namespaces(view) for resolution in resolutions_in(namespace))

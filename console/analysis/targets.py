@@ -1,6 +1,5 @@
 """Which namespaces an installed operator is meant to serve, as far as what was read tells."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from console.model import kinds
@@ -59,12 +58,10 @@ def targets_of(view: View, csv: Csv) -> Targets | None:
     return None
 
 
-def all_targets(view: View) -> Iterator[Targets]:
-    """Of every original that OLM should be carrying into its targets."""
-    for csv in view.all(Csv):
-        staying = not csv.deleting and csv.phase != "Deleting"
-        if staying and is_projected(csv) and (targets := targets_of(view, csv)):
-            yield targets
+def served_targets(view: View, csv: Csv) -> Targets | None:
+    """None unless OLM should be carrying this original into its targets."""
+    staying = not csv.deleting and csv.phase != "Deleting"
+    return targets_of(view, csv) if staying and is_projected(csv) else None
 
 
 def namespace_key(name: str) -> Key:

@@ -2,11 +2,18 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
+from console.analysis.namespaces import OperatorNamespace, operator_namespace
+from console.model.csv import Csv
+from console.model.kinds import Key
+from console.model.operators import OperatorCondition, OperatorGroup
 from console.model.record import Record
+from console.model.subscription import InstallPlan, Subscription
+from console.model.workloads import Deployment
+from console.reconcile.condition_name import owning_csv
 from console.state import indexes
+from console.state.indexes import index
 from console.state.view import View
 
 R = TypeVar("R", bound=Record)
@@ -23,14 +30,18 @@ def fixed(*subjects: str) -> Scope[str]:
     return Scope(lambda view: frozenset(subjects))
 
 
-def each(type: type[R]) -> Scope[R]:
-    """Every object of this kind. For CSVs, the originals alone."""
-    return _objects(type.KIND)
+def each(*types: type[R]) -> Scope[R]:
+    """Every object of these kinds. For CSVs, the originals alone."""
+    objects = indexes.by_key(*(type.KIND for type in types))
+    return Scope(lambda view: view.values(objects), lambda view, key: cast(R, view.find(key)))
 
 
-@cache
-def _objects(kind: str) -> Scope[Any]:
-    return Scope(lambda view: view.values(indexes.by_key(kind)), View.find)
+@index(Subscription, Csv, InstallPlan, OperatorGroup, OperatorCondition, Deployment)
+def _by_operator_namespace(record: Record) -> list[str]:
+    unrelated = isinstance(record, Deployment) and not (record.labelled_csv or owning_csv(record))
+    return [] if unrelated else [record.namespace]
 
 
+NAMESPACES: Scope[OperatorNamespace] = Scope(lambda view: view.values(_by_operator_namespace), operator_namespace)
+COPIED_ORIGINALS: Scope[Key] = Scope(lambda view: view.values(indexes.BY_ORIGINAL))
 CLUSTER = fixed("the cluster")

@@ -9,15 +9,16 @@ from console.model.kinds import Key
 from console.model.rbac import Role, RoleBinding, Rule
 
 
-def binds(binding: RoleBinding, service_account: Key) -> bool:
+def identities(service_account: Key) -> set[Key]:
+    """The subjects by which a binding can name it."""
     namespace = service_account.namespace
     groups = ("system:authenticated", "system:serviceaccounts", f"system:serviceaccounts:{namespace}")
-    identities = {
-        service_account,
-        Key("User", "", f"system:serviceaccount:{namespace}:{service_account.name}"),
-        *(Key("Group", "", group) for group in groups),
-    }
-    return not identities.isdisjoint(binding.subjects)
+    user = Key("User", "", f"system:serviceaccount:{namespace}:{service_account.name}")
+    return {service_account, user, *(Key("Group", "", group) for group in groups)}
+
+
+def binds(binding: RoleBinding, service_account: Key) -> bool:
+    return not identities(service_account).isdisjoint(binding.subjects)
 
 
 def granted_rules(

@@ -52,8 +52,8 @@ def by_namespace(*kinds: str) -> Index[Record, str]:
 
 
 @cache
-def by_key(kind: str) -> Index[Record, Key]:
-    return Index((kind,), lambda record: (record.meta.key,))
+def by_key(*kinds: str) -> Index[Record, Key]:
+    return Index(kinds, lambda record: (record.meta.key,))
 
 
 @cache

@@ -44,7 +44,7 @@ def inventory(view: View, namespace: str | None = None) -> Inventory:
 
 
 def _rows(view: View, namespace: str | None, target: Minor | None) -> Iterator[InventoryRow]:
-    for current in current_plans(view):
+    for current in (plan for found in operator_namespaces(view) for plan in current_plans(view, found)):
         if namespace in (None, current.namespace.name):
             yield from (_subscribed(view, subscription, current, target) for subscription in current.subscriptions)
     for home in operator_namespaces(view):

@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
 from console.analysis.deprecation import deprecation_notices
-from console.analysis.namespaces import subscriptions
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.wording import because, excerpt
 from console.checks.check import Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.findings import Severity
 from console.model.text import listing
@@ -19,9 +20,10 @@ from console.state.view import View
     not_when="The Subscription's deprecation conditions are False.",
     fix="Follow the notice, which usually names a channel or package to move to.",
     needs=(kinds.SUBSCRIPTION,),
+    scope=NAMESPACES,
 )
-def deprecated(view: View) -> Iterator[Symptom]:
-    for _, subscription in subscriptions(view):
+def deprecated(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    for subscription in namespace.subscriptions.values():
         if notices := deprecation_notices(subscription):
             parts = listing(notice.part for notice in notices)
             yield Symptom(

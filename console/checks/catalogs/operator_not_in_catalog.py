@@ -3,11 +3,12 @@ from typing import NamedTuple
 
 from console.analysis import timeouts
 from console.analysis.catalogs import reported_source_state, visible_catalogs
-from console.analysis.namespaces import operator_namespaces
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.resolutions import resolutions_in
 from console.analysis.timeouts import RACE
 from console.analysis.wording import choices, lines
 from console.checks.check import Cause, Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.catalogs import CatalogSource, PackageManifest
 from console.model.facts import Facts, NotInCatalog
@@ -41,27 +42,27 @@ class _Wrong(NamedTuple):
     not_when="The catalog exists and does not answer, or the Subscription only carries a neighbour's failure.",
     fix="Change the Subscription to a source and channel that exist (change-subscription), or delete it.",
     needs=(kinds.SUBSCRIPTION, kinds.CATALOG_SOURCE),
+    scope=NAMESPACES,
 )
-def operator_not_in_catalog(view: View) -> Iterator[Symptom]:
-    for namespace in operator_namespaces(view):
-        said = {
-            missing.subscription: _Wrong(missing.what, missing.value, resolution.message, resolution.since)
-            for resolution in resolutions_in(namespace)
-            for missing in resolution.error.not_found
-        }
-        for subscription in namespace.subscriptions.values():
-            resolvers = said.pop(subscription.name, None)
-            if wrong := (resolvers if resolvers and resolvers.what else _by_state(view, subscription) or resolvers):
-                yield _symptom(view, subscription, wrong)
-        for name, wrong in said.items():
-            yield Symptom(
-                namespace.ref(kinds.SUBSCRIPTION, name),
-                f"The resolver finds no {wrong.what or 'operator'} {wrong.value or 'at all'} for Subscription {name}.",
-                evidence=("That Subscription was not read: a neighbour carries its failure.",),
-                advice=f"Correct its {_FIELDS[wrong.what]}.",
-                original=wrong.original,
-                since=wrong.since,
-            )
+def operator_not_in_catalog(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    said = {
+        missing.subscription: _Wrong(missing.what, missing.value, resolution.message, resolution.since)
+        for resolution in resolutions_in(namespace)
+        for missing in resolution.error.not_found
+    }
+    for subscription in namespace.subscriptions.values():
+        resolvers = said.pop(subscription.name, None)
+        if wrong := (resolvers if resolvers and resolvers.what else _by_state(view, subscription) or resolvers):
+            yield _symptom(view, subscription, wrong)
+    for name, wrong in said.items():
+        yield Symptom(
+            namespace.ref(kinds.SUBSCRIPTION, name),
+            f"The resolver finds no {wrong.what or 'operator'} {wrong.value or 'at all'} for Subscription {name}.",
+            evidence=("That Subscription was not read: a neighbour carries its failure.",),
+            advice=f"Correct its {_FIELDS[wrong.what]}.",
+            original=wrong.original,
+            since=wrong.since,
+        )
 
 
 def _by_state(view: View, subscription: Subscription) -> _Wrong | None:
@@ -73,8 +74,12 @@ def _by_state(view: View, subscription: Subscription) -> _Wrong | None:
         return None if appeared else _Wrong("catalog", key.name, condition.message, condition.since)
     vouched_for = (key, True) in subscription.catalog_health
     # A cluster with no catalog at all can still run what is installed, unless OLM says otherwise.
-    matters = not subscription.installed_csv or view.all(CatalogSource)
-    if key.name and view.absent(key) and matters and not vouched_for:
+    if (
+        key.name
+        and view.absent(key)
+        and not vouched_for
+        and (not subscription.installed_csv or view.all(CatalogSource))
+    ):
         since = view.last_change(subscription.key, key)
         return _Wrong("catalog", key.name, since=since, grace=timeouts.when_watching(view, timeouts.REACTION))
     # The packages API follows a catalog some way behind the resolver.

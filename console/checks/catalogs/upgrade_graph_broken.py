@@ -1,8 +1,10 @@
 from collections.abc import Iterator
 
-from console.analysis.resolutions import resolutions
+from console.analysis.namespaces import OperatorNamespace
+from console.analysis.resolutions import resolutions_in
 from console.analysis.wording import excerpt, lines
 from console.checks.check import Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.record import Ref
 from console.state.view import View
@@ -17,9 +19,10 @@ from console.state.view import View
     not_when="The Subscription only carries a neighbour's failure.",
     fix="The catalog's author must repair the channel. Until then, use another channel or an earlier catalog image.",
     needs=(kinds.SUBSCRIPTION,),
+    scope=NAMESPACES,
 )
-def upgrade_graph_broken(view: View) -> Iterator[Symptom]:
-    for resolution in resolutions(view):
+def upgrade_graph_broken(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    for resolution in resolutions_in(namespace):
         if (graph := resolution.error.broken_graph) is None:
             continue
         subject = resolution.suspects[0]

@@ -1,7 +1,7 @@
-from collections import defaultdict
 from collections.abc import Iterator
 
 from console.checks.check import Symptom, check
+from console.checks.scopes import Scope
 from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.facts import Facts
@@ -10,7 +10,29 @@ from console.model.names import component_labels
 from console.model.operators import Operator
 from console.model.record import Ref
 from console.model.text import count, listing
-from console.state.view import View
+from console.state.indexes import BY_ORIGINAL, by_key
+from console.state.view import View, memoized
+
+
+@memoized
+def _listed_by(view: View, key: Key) -> list[tuple[Key, Ref]]:
+    """A listed CSV that was not read is a copy if its original is listed beside it."""
+    operator = view.get(Operator, key)
+    csvs = {key: view.get(Csv, key) for key in (operator.components if operator else ()) if key.kind == kinds.CSV}
+    originals = {csv.name: key for key, csv in csvs.items() if csv and not csv.is_copy}
+    unread = (key for key, csv in csvs.items() if csv is None and key.name in originals and not view.absent(key))
+    read = [(csv.original_key, csv.ref) for csv in csvs.values() if csv and csv.is_copy]
+    return read + [(originals[key.name], Ref(key)) for key in unread]
+
+
+@memoized
+def _listed_copies(view: View) -> dict[Key, list[Ref]]:
+    """By original."""
+    listed: dict[Key, list[Ref]] = {}
+    for operator in sorted(view.values(by_key(kinds.OPERATOR))):
+        for original, copy in _listed_by(view, operator):
+            listed.setdefault(original, []).append(copy)
+    return listed
 
 
 @check(
@@ -21,46 +43,31 @@ from console.state.view import View
     not_when="Only the original has the label.",
     fix="Remove the component labels from the copies, never from the original (disown-copies).",
     needs=(kinds.CSV, kinds.OPERATOR),
+    scope=Scope(lambda view: view.values(BY_ORIGINAL).union(_listed_copies(view))),
 )
-def copied_csv_adopted(view: View) -> Iterator[Symptom]:
+def copied_csv_adopted(view: View, original_key: Key) -> Iterator[Symptom]:
     listed = _listed_copies(view)
-    for original_key in sorted(view.copies().keys() | listed.keys()):
-        copies = view.copies().get(original_key, {}).values()
-        labelled = [copy for copy in copies if copy.is_component]
-        adopted = {ref.key: ref for ref in (*listed.get(original_key, ()), *(copy.ref for copy in labelled))}
-        if not adopted:
-            continue
-        refs = sorted(adopted.values())
-        original = view.get(Csv, original_key)
-        labels = listing(sorted({label for copy in labelled for label in component_labels(copy.meta.labels)}))
-        evidence = [f"In {listing(ref.key.namespace for ref in refs)}."]
-        if labelled:
-            evidence.append(f"The label {labels} is on {count(len(labelled), 'copy', 'copies')}.")
-        if in_status := listed.get(original_key):
-            evidence.append(f"An Operator's status.components lists {count(len(in_status), 'copy', 'copies')}.")
-        yield Symptom(
-            original.ref if original else refs[0],
-            f"An Operator has adopted {count(len(refs), 'copy', 'copies')} of {original_key.name} as components, "
-            "so OLM's memory and watches grow with every namespace.",
-            evidence=tuple(evidence),
-            related=tuple(refs if original else refs[1:]),
-            facts=Facts(csv=original_key, copies=tuple(sorted(adopted))),
-            remedies=("disown-copies",) if labelled else (),
-            advice="" if labelled else "No copy that was read has the label: restart olm-operator to refresh the list.",
-            badge=f"{len(refs)} adopted",
-            since=min(filter(None, (view.last_change(ref.key) for ref in refs)), default=None),
-        )
-
-
-def _listed_copies(view: View) -> dict[Key, list[Ref]]:
-    """By original. A listed CSV that was not read is a copy if its original is listed beside it."""
-    listed = defaultdict(list)
-    for operator in view.all(Operator):
-        csvs = {key: view.get(Csv, key) for key in operator.components if key.kind == kinds.CSV}
-        originals = {csv.name: key for key, csv in csvs.items() if csv and not csv.is_copy}
-        for key, csv in csvs.items():
-            if csv and csv.is_copy:
-                listed[csv.original_key].append(csv.ref)
-            elif csv is None and key.name in originals and not view.absent(key):
-                listed[originals[key.name]].append(Ref(key))
-    return listed
+    labelled = [copy for copy in view.copies_of(original_key) if copy.is_component]
+    adopted = {ref.key: ref for ref in (*listed.get(original_key, ()), *(copy.ref for copy in labelled))}
+    if not adopted:
+        return
+    refs = sorted(adopted.values())
+    original = view.get(Csv, original_key)
+    labels = listing(sorted({label for copy in labelled for label in component_labels(copy.meta.labels)}))
+    evidence = [f"In {listing(ref.key.namespace for ref in refs)}."]
+    if labelled:
+        evidence.append(f"The label {labels} is on {count(len(labelled), 'copy', 'copies')}.")
+    if in_status := listed.get(original_key):
+        evidence.append(f"An Operator's status.components lists {count(len(in_status), 'copy', 'copies')}.")
+    yield Symptom(
+        original.ref if original else refs[0],
+        f"An Operator has adopted {count(len(refs), 'copy', 'copies')} of {original_key.name} as components, "
+        "so OLM's memory and watches grow with every namespace.",
+        evidence=tuple(evidence),
+        related=tuple(refs if original else refs[1:]),
+        facts=Facts(csv=original_key, copies=tuple(sorted(adopted))),
+        remedies=("disown-copies",) if labelled else (),
+        advice="" if labelled else "No copy that was read has the label: restart olm-operator to refresh the list.",
+        badge=f"{len(refs)} adopted",
+        since=min(filter(None, (view.last_change(ref.key) for ref in refs)), default=None),
+    )

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from console.analysis.targets import COPY_DELAY, namespace_key, targets_of
 from console.analysis.timeouts import RACE
 from console.checks.check import Symptom, check
+from console.checks.scopes import COPIED_ORIGINALS
 from console.model import codes, kinds
 from console.model.clock import latest
 from console.model.csv import Csv
@@ -23,19 +24,19 @@ from console.state.view import View
     not_when="The original's namespace was not read, or the change is less than a minute old.",
     fix="Make OLM resync; failing that, delete the copies (sync-copies).",
     needs=(kinds.CSV, kinds.OPERATOR_GROUP),
+    scope=COPIED_ORIGINALS,
 )
-def copied_csv_stale(view: View) -> Iterator[Symptom]:
-    for key, copies in view.copies().items():
-        original = view.get(Csv, key)
-        if original is None and key.namespace and view.absent(key):
-            yield from _orphaned(view, key, _staying(view, list(copies.values())))
-        elif original and not original.is_copy and (targets := targets_of(view, original)) and not targets.everywhere:
-            by_label = targets.group is not None and selects(targets.group)
-            outside = [copy for namespace, copy in copies.items() if namespace not in targets.namespaces]
-            if stale := _staying(view, outside):
-                relabelled = (namespace_key(copy.namespace) for copy in stale if by_label)
-                why = f"its original in {key.namespace} no longer targets that namespace"
-                yield _symptom(stale, why, targets.evidence, targets.since(view, *relabelled), COPY_DELAY)
+def copied_csv_stale(view: View, key: Key) -> Iterator[Symptom]:
+    original = view.get(Csv, key)
+    if original is None and key.namespace and view.absent(key):
+        yield from _orphaned(view, key, _staying(view, view.copies_of(key)))
+    elif original and not original.is_copy and (targets := targets_of(view, original)) and not targets.everywhere:
+        by_label = targets.group is not None and selects(targets.group)
+        outside = [copy for copy in view.copies_of(key) if copy.namespace not in targets.namespaces]
+        if stale := _staying(view, outside):
+            relabelled = (namespace_key(copy.namespace) for copy in stale if by_label)
+            why = f"its original in {key.namespace} no longer targets that namespace"
+            yield _symptom(stale, why, targets.evidence, targets.since(view, *relabelled), COPY_DELAY)
 
 
 def _orphaned(view: View, key: Key, copies: list[Csv]) -> Iterator[Symptom]:

@@ -1,9 +1,11 @@
 from collections.abc import Iterator
 
 from console.analysis.approval import awaits_approval, manual_neighbours
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.plans import CurrentPlan, current_plans
 from console.analysis.wording import lines
 from console.checks.check import Cause, Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.findings import Severity
 from console.model.text import listing
@@ -20,9 +22,10 @@ from console.state.view import View
     fix="Read what the plan installs, and approve it (approve-plan). To keep an operator Automatic, give the "
     "Manual one a namespace of its own.",
     needs=(kinds.SUBSCRIPTION, kinds.INSTALL_PLAN),
+    scope=NAMESPACES,
 )
-def approval_pending(view: View) -> Iterator[Symptom]:
-    for current in filter(awaits_approval, current_plans(view)):
+def approval_pending(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    for current in filter(awaits_approval, current_plans(view, namespace)):
         pending = current.subscriptions[0].raised("InstallPlanPending") if current.subscriptions else None
         inherited = _inherited(current)
         yield Symptom(

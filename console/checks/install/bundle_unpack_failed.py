@@ -1,12 +1,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from console.analysis.namespaces import operator_namespaces
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.plans import current_plans, failed_lookups, plan_failures
 from console.analysis.pods import first_problem
 from console.analysis.unpacking import CANNOT_PULL, failed_unpacking
 from console.analysis.wording import describe_condition, excerpt, lines
 from console.checks.check import Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds, names
 from console.model.facts import Facts
 from console.model.record import Condition, Ref
@@ -27,23 +28,22 @@ _OLD_JOB_NAME = re.compile("[0-9a-f]{63}")  # Old OLM does not label its Jobs.
     not_when="The Job is still running, and has no problem pulling.",
     fix="Make the image pullable. Then delete the Job and its ConfigMap, and any failed plan (retry-unpack).",
     needs=(kinds.SUBSCRIPTION, kinds.INSTALL_PLAN, kinds.JOB),
+    scope=NAMESPACES,
 )
-def bundle_unpack_failed(view: View) -> Iterator[Symptom]:
-    reported = set()
-    for current, _, message, since in plan_failures(view, "unpack"):
-        reported.add(current.namespace.name)
+def bundle_unpack_failed(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    failures = list(plan_failures(view, namespace, "unpack"))
+    for current, _, message, since in failures:
         yield _symptom(view, current.subject, current.subscriptions[:1], current.plan, current.related, message, since)
-    for current in current_plans(view):
+    for current in current_plans(view, namespace):
         if current.plan and (stuck := _stuck_lookup(view, current.plan)):
             subscriptions = current.subscriptions[:1]
             yield _symptom(
                 view, current.subject, subscriptions, current.plan, current.related, stuck.message, stuck.since
             )
-    for namespace in operator_namespaces(view):
-        if namespace.name not in reported and (unpacking := failed_unpacking(namespace)):
-            condition, suspects, _, since = unpacking
-            others = tuple(subscription.ref for subscription in suspects[1:])
-            yield _symptom(view, suspects[0].ref, suspects, None, others, condition.message, since)
+    if not failures and (unpacking := failed_unpacking(namespace)):
+        condition, suspects, _, since = unpacking
+        others = tuple(subscription.ref for subscription in suspects[1:])
+        yield _symptom(view, suspects[0].ref, suspects, None, others, condition.message, since)
 
 
 def _stuck_lookup(view: View, plan: InstallPlan) -> Condition | None:

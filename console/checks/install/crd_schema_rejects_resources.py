@@ -1,9 +1,11 @@
 import re
 from collections.abc import Iterator
 
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.plans import plan_failures
 from console.analysis.wording import excerpt, lines
 from console.checks.check import Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.text import listing
 from console.state.view import View
@@ -25,9 +27,10 @@ _DETAIL = re.compile(r"too restrictive: (.+)")
     fix="Change the resource so that both schemas accept it, then retry the plan. Do not delete the CRD: that "
     "deletes every resource of its kind.",
     needs=(kinds.SUBSCRIPTION, kinds.INSTALL_PLAN),
+    scope=NAMESPACES,
 )
-def crd_schema_rejects_resources(view: View) -> Iterator[Symptom]:
-    for current, _, message, since in plan_failures(view, "schema"):
+def crd_schema_rejects_resources(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    for current, _, message, since in plan_failures(view, namespace, "schema"):
         crd, found, detail = _CRD.search(message), _RESOURCE.search(message), _DETAIL.search(message)
         resource = " ".join(part.strip("/") for part in found.groups() if part) if found else "an existing resource"
         fields = listing(dict.fromkeys(_FIELD.findall(message)), most=3)

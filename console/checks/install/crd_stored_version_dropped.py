@@ -1,9 +1,11 @@
 import re
 from collections.abc import Iterator
 
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.plans import plan_failures
 from console.analysis.wording import excerpt, lines
 from console.checks.check import Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.kinds import Key
 from console.model.serving import Crd
@@ -23,9 +25,10 @@ _VERSION = re.compile(r'(?:removes version |storedVersions\[\d{1,3}\]: Invalid v
     fix="Migrate the stored objects, take the version out of status.storedVersions, and retry the plan. A mistake "
     "loses data, so olmconsole never does this for you.",
     needs=(kinds.SUBSCRIPTION, kinds.INSTALL_PLAN),
+    scope=NAMESPACES,
 )
-def crd_stored_version_dropped(view: View) -> Iterator[Symptom]:
-    for current, _, message, since in plan_failures(view, "storage"):
+def crd_stored_version_dropped(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    for current, _, message, since in plan_failures(view, namespace, "storage"):
         named, dropped = _CRD.search(message), _VERSION.search(message)
         crd = view.get(Crd, Key(kinds.CRD, "", named[1])) if named else None
         name, version = f"CRD {named[1]}" if named else "its CRD", dropped[1] if dropped else "a version"

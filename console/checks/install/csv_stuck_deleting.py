@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from console.analysis import timeouts
 from console.checks.causes import OLM_OPERATOR_DOWN
 from console.checks.check import Symptom, check
+from console.checks.scopes import each
 from console.model import codes, kinds, names
 from console.model.clock import format_time
 from console.model.csv import Csv
@@ -25,28 +26,28 @@ _SERVED_BY = {
     fix="Get the controller that serves the finalizer running. Remove the finalizer by hand only if that "
     "controller is gone for good: its cleaning up is then left to you.",
     needs=(kinds.CSV,),
+    scope=each(Csv),
 )
-def csv_stuck_deleting(view: View) -> Iterator[Symptom]:
-    for csv in view.all(Csv):
-        finalizers, deleted = csv.meta.finalizers, csv.meta.deleted
-        if deleted is None or not finalizers:
-            continue
-        olms = names.CSV_FINALIZER in finalizers
-        yield Symptom(
-            csv.ref,
-            f"{csv.name} was deleted, and is still held by the finalizer {listing(finalizers)}.",
-            evidence=(
-                f"It was deleted at {format_time(deleted)}.",
-                *(
-                    f"{name} is removed by {_SERVED_BY.get(name, 'the controller that set it, not by OLM')}."
-                    for name in finalizers
-                ),
+def csv_stuck_deleting(view: View, csv: Csv) -> Iterator[Symptom]:
+    finalizers, deleted = csv.meta.finalizers, csv.meta.deleted
+    if deleted is None or not finalizers:
+        return
+    olms = names.CSV_FINALIZER in finalizers
+    yield Symptom(
+        csv.ref,
+        f"{csv.name} was deleted, and is still held by the finalizer {listing(finalizers)}.",
+        evidence=(
+            f"It was deleted at {format_time(deleted)}.",
+            *(
+                f"{name} is removed by {_SERVED_BY.get(name, 'the controller that set it, not by OLM')}."
+                for name in finalizers
             ),
-            advice="See that olm-operator is running, and search its log for this CSV."
-            if olms
-            else "Get that controller running. Only if it is gone for good, remove the finalizer by hand.",
-            badge="deleting",
-            since=deleted,
-            grace=timeouts.START,
-            causes=(OLM_OPERATOR_DOWN,) if olms else (),
-        )
+        ),
+        advice="See that olm-operator is running, and search its log for this CSV."
+        if olms
+        else "Get that controller running. Only if it is gone for good, remove the finalizer by hand.",
+        badge="deleting",
+        since=deleted,
+        grace=timeouts.START,
+        causes=(OLM_OPERATOR_DOWN,) if olms else (),
+    )

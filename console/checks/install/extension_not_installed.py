@@ -4,6 +4,7 @@ from console.analysis import timeouts
 from console.analysis.progress import setback
 from console.analysis.wording import because, describe_condition, lines
 from console.checks.check import Cause, Symptom, check
+from console.checks.scopes import each
 from console.model import codes, kinds
 from console.model.catalogs import ClusterCatalog
 from console.model.operators import ClusterExtension
@@ -30,33 +31,31 @@ _ADVICE = {
     fix="Go by the condition's message: most often the package or version is in no catalog, or the service "
     "account lacks permissions.",
     needs=(kinds.CLUSTER_EXTENSION,),
+    scope=each(ClusterExtension),
 )
-def extension_not_installed(view: View) -> Iterator[Symptom]:
-    for extension in view.all(ClusterExtension):
-        installed, failing = extension.condition("Installed"), setback(extension)
-        absent = installed if installed and not installed.true else None
-        condition = failing or absent
-        if condition is None or extension.deleting:
-            continue
-        progressing = extension.condition("Progressing")
-        rolling = condition.reason == "Absent" or (progressing is not None and progressing.reason == "RollingOut")
-        stuck = f"cannot move on from {extension.installed_bundle or 'its bundle'}"
-        # Progressing stays True from success to retry, so its time is not the failure's.
-        since = absent.since if absent else None
-        yield Symptom(
-            extension.ref,
-            f"ClusterExtension {extension.name} {stuck if installed and installed.true else 'is not installed'}"
-            f"{because(condition.message or condition.reason)}",
-            evidence=lines(*(describe_condition(condition) for condition in (installed, progressing) if condition)),
-            advice=next((advice for words, advice in _ADVICE.items() if words in condition.message), ""),
-            original=condition.message,
-            badge=condition.reason,
-            since=since,
-            grace=timeouts.INSTALL_TIMEOUT
-            if rolling and not failing
-            else timeouts.when_watching(view, timeouts.REACTION),
-            causes=tuple(_catalogs(view, extension, condition.message)),
-        )
+def extension_not_installed(view: View, extension: ClusterExtension) -> Iterator[Symptom]:
+    installed, failing = extension.condition("Installed"), setback(extension)
+    absent = installed if installed and not installed.true else None
+    condition = failing or absent
+    if condition is None or extension.deleting:
+        return
+    progressing = extension.condition("Progressing")
+    rolling = condition.reason == "Absent" or (progressing is not None and progressing.reason == "RollingOut")
+    stuck = f"cannot move on from {extension.installed_bundle or 'its bundle'}"
+    # Progressing stays True from success to retry, so its time is not the failure's.
+    since = absent.since if absent else None
+    yield Symptom(
+        extension.ref,
+        f"ClusterExtension {extension.name} {stuck if installed and installed.true else 'is not installed'}"
+        f"{because(condition.message or condition.reason)}",
+        evidence=lines(*(describe_condition(condition) for condition in (installed, progressing) if condition)),
+        advice=next((advice for words, advice in _ADVICE.items() if words in condition.message), ""),
+        original=condition.message,
+        badge=condition.reason,
+        since=since,
+        grace=timeouts.INSTALL_TIMEOUT if rolling and not failing else timeouts.when_watching(view, timeouts.REACTION),
+        causes=tuple(_catalogs(view, extension, condition.message)),
+    )
 
 
 def _catalogs(view: View, extension: ClusterExtension, message: str) -> Iterator[Cause]:

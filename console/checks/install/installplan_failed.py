@@ -1,10 +1,12 @@
 import re
 from collections.abc import Iterator
 
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.plans import next_step, plan_failures
 from console.analysis.wording import because, excerpt, lines
 from console.checks.causes import of_group
 from console.checks.check import Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.state.view import View
 
@@ -22,9 +24,10 @@ _NO_SUCH_API = re.compile(
     not_when="A newer plan has taken its place, or it is still retrying.",
     fix="Fix what refused the step, then run the plan again (retry-plan) or reinstall the operator (dance).",
     needs=(kinds.SUBSCRIPTION, kinds.INSTALL_PLAN),
+    scope=NAMESPACES,
 )
-def installplan_failed(view: View) -> Iterator[Symptom]:
-    for current, _, message, since in plan_failures(view, "other"):
+def installplan_failed(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    for current, _, message, since in plan_failures(view, namespace, "other"):
         step = next_step(current.plan) if current.plan else None
         at = f" at {step.kind} {step.name}" if step and step.name else ""
         if no_api := _NO_SUCH_API.search(message):

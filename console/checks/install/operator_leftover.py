@@ -5,15 +5,17 @@ from console.analysis import timeouts
 from console.analysis.packages import package_labels
 from console.analysis.wording import lines
 from console.checks.check import Symptom, check
+from console.checks.scopes import each
 from console.model import codes, kinds, names
 from console.model.csv import Csv
 from console.model.findings import Severity
 from console.model.names import component_labels
 from console.model.operators import Operator
-from console.model.record import Ref
+from console.model.record import Record, Ref
 from console.model.subscription import Subscription
 from console.model.text import count, listing
 from console.reconcile.copies import component_label
+from console.state.indexes import index
 from console.state.view import View
 
 _INSTALL_KINDS = (kinds.SUBSCRIPTION, kinds.CSV)
@@ -29,34 +31,32 @@ _INSTALL_KINDS = (kinds.SUBSCRIPTION, kinds.CSV)
     fix="To be rid of it, take its label off what is listed and then delete the Operator. Do not delete the CRDs: "
     "that deletes every resource of their kinds.",
     needs=(kinds.OPERATOR, kinds.SUBSCRIPTION, kinds.CSV),
+    scope=each(Operator),
 )
-def operator_leftover(view: View) -> Iterator[Symptom]:
-    operators = view.all(Operator)
-    in_use = set(_labels_in_use(view)) if operators else set()
-    for operator in operators:
-        label, namespace = names.COMPONENT_PREFIX + operator.name, operator.name.rpartition(".")[2]
-        present = [key for key in operator.components if key.kind not in _INSTALL_KINDS or not view.absent(key)]
-        proven = operator.components or all(view.whole(kind, namespace) for kind in _INSTALL_KINDS)
-        if label in in_use or operator.deleting or not proven or any(key.kind in _INSTALL_KINDS for key in present):
-            continue
-        by_kind = defaultdict(list)
-        for key in present:
-            by_kind["CRD" if key.kind == kinds.CRD else key.kind].append(key.path)
-        kept = listing(count(len(paths), kind) for kind, paths in by_kind.items())
-        since = view.last_change(operator.key)
-        yield Symptom(
-            operator.ref,
-            f"Operator {operator.name} has no Subscription or CSV, and "
-            f"{f'is kept alive by {kept}' if kept else 'lists no component'}.",
-            evidence=lines(
-                *(f"{kind}: {listing(paths)}." for kind, paths in by_kind.items()), f"Its label is {label}."
-            ),
-            related=tuple(Ref(key) for key in present),
-            advice=_advice(by_kind.keys()),
-            badge="leftover",
-            since=since,
-            grace=timeouts.when_watching(view, timeouts.STEP) if kept else timeouts.STEP,
-        )
+def operator_leftover(view: View, operator: Operator) -> Iterator[Symptom]:
+    label, namespace = names.COMPONENT_PREFIX + operator.name, operator.name.rpartition(".")[2]
+    if operator.deleting or _is_in_use(view, label):
+        return
+    present = [key for key in operator.components if key.kind not in _INSTALL_KINDS or not view.absent(key)]
+    proven = operator.components or all(view.whole(kind, namespace) for kind in _INSTALL_KINDS)
+    if not proven or any(key.kind in _INSTALL_KINDS for key in present):
+        return
+    by_kind = defaultdict(list)
+    for key in present:
+        by_kind["CRD" if key.kind == kinds.CRD else key.kind].append(key.path)
+    kept = listing(count(len(paths), kind) for kind, paths in by_kind.items())
+    since = view.last_change(operator.key)
+    yield Symptom(
+        operator.ref,
+        f"Operator {operator.name} has no Subscription or CSV, and "
+        f"{f'is kept alive by {kept}' if kept else 'lists no component'}.",
+        evidence=lines(*(f"{kind}: {listing(paths)}." for kind, paths in by_kind.items()), f"Its label is {label}."),
+        related=tuple(Ref(key) for key in present),
+        advice=_advice(by_kind.keys()),
+        badge="leftover",
+        since=since,
+        grace=timeouts.when_watching(view, timeouts.STEP) if kept else timeouts.STEP,
+    )
 
 
 def _advice(kept_by: Collection[str]) -> str:
@@ -67,16 +67,18 @@ def _advice(kept_by: Collection[str]) -> str:
     return "It can be deleted."
 
 
-def _labels_in_use(view: View) -> Iterator[str]:
+@index(Subscription, Csv)
+def _by_label(record: Record) -> Iterator[str]:
+    yield from component_labels(record.meta.labels)
+    if isinstance(record, Subscription):
+        yield component_label(record.package, record.namespace)
+    elif isinstance(record, Csv):
+        yield from package_labels(record)
+
+
+def _is_in_use(view: View, label: str) -> bool:
     # A Subscription in a re-create loop is mostly absent, but its operator was not uninstalled.
-    looping = (
-        departed.last
-        for departed in view.repeatedly_departed(kinds.SUBSCRIPTION)
-        if isinstance(departed.last, Subscription) and view.within(departed.departures[-1].time, timeouts.STEP)
+    return bool(view.lookup(_by_label, label)) or any(
+        label in _by_label.values_of(last) and view.within(departures[-1].time, timeouts.STEP)
+        for departures, last in view.repeatedly_departed(kinds.SUBSCRIPTION)
     )
-    for subscription in (*view.all(Subscription), *looping):
-        yield component_label(subscription.package, subscription.namespace)
-        yield from component_labels(subscription.meta.labels)
-    for csv in view.all(Csv):
-        yield from package_labels(csv)
-        yield from component_labels(csv.meta.labels)

@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
 from console.analysis import timeouts
-from console.analysis.namespaces import OperatorNamespace, csvs
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.phases import describe_phase, failed_for
 from console.analysis.wording import because, excerpt, lines
 from console.checks.causes import CATALOG_OPERATOR_DOWN, PLAN_FAULTS, of_group
 from console.checks.check import Cause, Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.csv import Csv, RequirementStatus
 from console.model.facts import Facts
@@ -27,9 +28,10 @@ _MOST_RULES = 3
     fix="Install what it needs from elsewhere. If what is missing is its own, reinstall it (dance). If its plan "
     "failed, fix that.",
     needs=(kinds.CSV,),
+    scope=NAMESPACES,
 )
-def requirements_not_met(view: View) -> Iterator[Symptom]:
-    for namespace, csv in csvs(view):
+def requirements_not_met(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    for csv in namespace.csvs.values():
         unmet = [requirement for requirement in csv.requirements if requirement.status not in _MET]
         if not failed_for(csv, "RequirementsNotMet") and not (unmet and failed_for(csv, "")):
             continue
@@ -75,7 +77,7 @@ def _grace(view: View, namespace: OperatorNamespace, csv: Csv, *, only_its_own: 
         return timeouts.when_watching(view, timeouts.REACTION)
     if namespace.is_being_installed(csv.name):
         return timeouts.START
-    planned = csv.name in namespace.plans_by_csv
+    planned = namespace.newest_plan(csv.name)
     if only_its_own and (planned or csv.name in namespace.claims):
         return timeouts.STEP  # The CSV learns a moment late of what its plan created.
     if planned:

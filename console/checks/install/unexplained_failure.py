@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
 from console.analysis import phases, timeouts
-from console.analysis.namespaces import OperatorNamespace, operator_namespaces
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.resolutions import Resolution, raised_at, resolutions_in
 from console.analysis.wording import because, describe_condition, lines
 from console.checks.causes import PLAN_FAULTS, of_csv, of_group, of_resolution
 from console.checks.check import Cause, Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds, names
 from console.model.catalogs import CatalogSource
 from console.model.csv import Csv, PastPhase
@@ -27,16 +28,16 @@ _ADVICE = "Search the log of OLM's {} for its name."
     not_when="Another finding explains it, or the failure is only in a CSV's history.",
     fix="Go by OLM's words, and by the log of olm-operator for a CSV or of catalog-operator for a Subscription.",
     needs=(kinds.SUBSCRIPTION, kinds.CSV),
+    scope=NAMESPACES,
 )
-def unexplained_failure(view: View) -> Iterator[Symptom]:
-    for namespace in operator_namespaces(view):
-        for csv in namespace.csvs.values():
-            if failed := phases.failure(csv) or _failing_quietly(csv):
-                yield _failed_csv(view, csv, failed)
-        yield from (_failed_resolution(view, resolution) for resolution in resolutions_in(namespace))
-        for subscription in namespace.subscriptions.values():
-            if condition := _failing_condition(namespace, subscription):
-                yield _failing_subscription(view, subscription, condition)
+def unexplained_failure(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    for csv in namespace.csvs.values():
+        if failed := phases.failure(csv) or _failing_quietly(csv):
+            yield _failed_csv(view, csv, failed)
+    yield from (_failed_resolution(view, resolution) for resolution in resolutions_in(namespace))
+    for subscription in namespace.subscriptions.values():
+        if condition := _failing_condition(namespace, subscription):
+            yield _failing_subscription(view, subscription, condition)
 
 
 def _failing_quietly(csv: Csv) -> PastPhase | None:

@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
 from console.analysis.groups import describe_targets, fitting_targets, groups_in
-from console.analysis.namespaces import csvs
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.phases import describe_phase, failed_for
 from console.analysis.wording import lines
 from console.checks.causes import of_group
 from console.checks.check import Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.text import listing
 from console.state.view import View
@@ -21,9 +22,10 @@ from console.state.view import View
     fix="Change the group's spec.targetNamespaces to a mode that fits, if every operator in the namespace supports "
     "it. Otherwise install this operator in a namespace of its own.",
     needs=(kinds.CSV, kinds.OPERATOR_GROUP),
+    scope=NAMESPACES,
 )
-def install_mode_unsupported(view: View) -> Iterator[Symptom]:
-    for namespace, csv in csvs(view):
+def install_mode_unsupported(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    for csv in namespace.csvs.values():
         if not failed_for(csv, "UnsupportedOperatorGroup"):
             continue
         groups = groups_in(view, namespace.name)

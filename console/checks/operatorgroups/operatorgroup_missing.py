@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
 from console.analysis.groups import fitting_targets, groups_in, says_none
-from console.analysis.namespaces import operator_namespaces
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.wording import lines, place
 from console.checks.check import Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.text import listing
 from console.state.view import View
@@ -17,32 +18,32 @@ from console.state.view import View
     not_when="The namespace holds only copies of CSVs, it is being deleted, or OperatorGroups were not read.",
     fix="Create one group whose targets fit the operators' install modes (create-operatorgroup).",
     needs=(kinds.OPERATOR_GROUP,),
+    scope=NAMESPACES,
 )
-def operatorgroup_missing(view: View) -> Iterator[Symptom]:
-    for namespace in operator_namespaces(view):
-        if groups_in(view, namespace.name):
-            continue
-        reported, members = says_none(namespace), namespace.members
-        # An object pasted with no namespace cannot be matched with its group.
-        proven = bool(namespace.name) and view.whole(kinds.OPERATOR_GROUP, namespace.name)
-        if not proven and not reported:
-            continue
-        names = listing(namespace.subscriptions or namespace.csvs)
-        yield Symptom(
-            members[0],
-            f"OLM cannot install or manage {names}, because {place(namespace.name)} has no OperatorGroup.",
-            evidence=lines(
-                proven and "The namespace's OperatorGroups were read, and there is none.",
-                reported and f"{reported.object.key} says: {reported.words}",
-                *(
-                    f"{csv.name} can target {fitting_targets(csv.install_modes)}."
-                    for csv in namespace.csvs.values()
-                    if csv.install_modes
-                ),
+def operatorgroup_missing(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    if groups_in(view, namespace.name) or not namespace.members:
+        return
+    reported, members = says_none(namespace), namespace.members
+    # An object pasted with no namespace cannot be matched with its group.
+    proven = bool(namespace.name) and view.whole(kinds.OPERATOR_GROUP, namespace.name)
+    if not proven and not reported:
+        return
+    names = listing(namespace.subscriptions or namespace.csvs)
+    yield Symptom(
+        members[0],
+        f"OLM cannot install or manage {names}, because {place(namespace.name)} has no OperatorGroup.",
+        evidence=lines(
+            proven and "The namespace's OperatorGroups were read, and there is none.",
+            reported and f"{reported.object.key} says: {reported.words}",
+            *(
+                f"{csv.name} can target {fitting_targets(csv.install_modes)}."
+                for csv in namespace.csvs.values()
+                if csv.install_modes
             ),
-            related=members[1:],
-            remedies=("create-operatorgroup",),
-            original=reported.words if reported else "",
-            badge="no group",
-            since=reported.since if reported else view.last_change(members[0].key),
-        )
+        ),
+        related=members[1:],
+        remedies=("create-operatorgroup",),
+        original=reported.words if reported else "",
+        badge="no group",
+        since=reported.since if reported else view.last_change(members[0].key),
+    )

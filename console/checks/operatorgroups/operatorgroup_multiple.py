@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
 from console.analysis.groups import describe_targets, groups_in, says_several
-from console.analysis.namespaces import OperatorNamespace, operator_namespaces
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.wording import lines, place
 from console.checks.check import Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.clock import format_time, latest
 from console.model.operators import OperatorGroup
@@ -20,35 +21,34 @@ from console.state.view import View
     not_when="The groups are in different namespaces, or the second is being deleted.",
     fix="Delete the group that you do not want (delete-operatorgroup). The CSVs then recover by themselves.",
     needs=(kinds.OPERATOR_GROUP,),
+    scope=NAMESPACES,
 )
-def operatorgroup_multiple(view: View) -> Iterator[Symptom]:
-    by_name = {namespace.name: namespace for namespace in operator_namespaces(view)}
-    for name in sorted({*by_name, *(group.namespace for group in view.all(OperatorGroup))}):
-        namespace, groups = by_name.get(name) or OperatorNamespace(view, name), groups_in(view, name)
-        reported = says_several(namespace)
-        flagged = any(group.raised("MultipleOperatorGroup") for group in groups)
-        unread = not view.whole(kinds.OPERATOR_GROUP, name)
-        if len(groups) < 2 and not (unread and (reported or flagged)):
-            continue
-        # The newest is taken for the spare. A CSV's olm.operatorGroup is no guide: each group overwrites it.
-        groups.sort(key=lambda group: (-(group.meta.created or 0), bool(group.provided_apis)))
-        subject, *others = [group.ref for group in groups] + ([reported.object] if reported else [])
-        which = f"{len(groups)} OperatorGroups, {listing(group.name for group in groups)}"
-        yield Symptom(
-            subject,
-            f"OLM can manage no operator in {place(name)}, because it has "
-            f"{which if len(groups) > 1 else 'more than one OperatorGroup'}.",
-            evidence=lines(
-                *map(_described, groups),
-                reported and f"{reported.object.key} says: {reported.words}",
-                len(groups) < 2 and "Not all of the namespace's OperatorGroups were read.",
-            ),
-            related=tuple(dict.fromkeys(ref for ref in (*others, *namespace.members) if ref != subject)),
-            remedies=("delete-operatorgroup",),
-            original=reported.words if reported else "",
-            badge="several groups",
-            since=reported.since if reported else latest(*(group.meta.created for group in groups)),
-        )
+def operatorgroup_multiple(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    name, groups = namespace.name, groups_in(view, namespace.name)
+    reported = says_several(namespace)
+    flagged = any(group.raised("MultipleOperatorGroup") for group in groups)
+    unread = not view.whole(kinds.OPERATOR_GROUP, name)
+    if len(groups) < 2 and not (unread and (reported or flagged)):
+        return
+    # The newest is taken for the spare. A CSV's olm.operatorGroup is no guide: each group overwrites it.
+    groups.sort(key=lambda group: (-(group.meta.created or 0), bool(group.provided_apis)))
+    subject, *others = [group.ref for group in groups] + ([reported.object] if reported else [])
+    which = f"{len(groups)} OperatorGroups, {listing(group.name for group in groups)}"
+    yield Symptom(
+        subject,
+        f"OLM can manage no operator in {place(name)}, because it has "
+        f"{which if len(groups) > 1 else 'more than one OperatorGroup'}.",
+        evidence=lines(
+            *map(_described, groups),
+            reported and f"{reported.object.key} says: {reported.words}",
+            len(groups) < 2 and "Not all of the namespace's OperatorGroups were read.",
+        ),
+        related=tuple(dict.fromkeys(ref for ref in (*others, *namespace.members) if ref != subject)),
+        remedies=("delete-operatorgroup",),
+        original=reported.words if reported else "",
+        badge="several groups",
+        since=reported.since if reported else latest(*(group.meta.created for group in groups)),
+    )
 
 
 def _described(group: OperatorGroup) -> str:

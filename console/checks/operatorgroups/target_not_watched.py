@@ -1,9 +1,11 @@
 from collections.abc import Iterator
 
-from console.analysis.targets import COPY_DELAY, Targets, all_targets, describe, namespace_key
+from console.analysis.targets import COPY_DELAY, Targets, describe, namespace_key, served_targets
 from console.analysis.timeouts import RACE
 from console.checks.check import Symptom, check
+from console.checks.scopes import each
 from console.model import codes, kinds
+from console.model.csv import Csv
 from console.model.facts import Facts
 from console.model.workloads import Container, Deployment
 from console.reconcile.condition_name import right_name
@@ -21,16 +23,17 @@ from console.state.view import View
     fix="Set WATCH_NAMESPACE from the annotation in the Subscription's spec.config (unpin-watch-namespace), if the "
     "operator supports more than one namespace. An out-of-date annotation means that olm-operator is not syncing.",
     needs=(kinds.DEPLOYMENT, kinds.OPERATOR_GROUP),
+    scope=each(Csv),
 )
-def target_not_watched(view: View) -> Iterator[Symptom]:
-    for targets in all_targets(view):
-        # A CSV on its way out leaves its Deployment as it is.
-        if targets.csv.phase == "Replacing" or not targets.namespaces:
-            continue
-        for deployment in view.owned_by(Deployment, targets.csv.key):
-            if right_name(deployment) == targets.csv.name and not deployment.deleting:
-                yield from _pinned(view, targets, deployment)
-                yield from _outdated(view, targets, deployment)
+def target_not_watched(view: View, csv: Csv) -> Iterator[Symptom]:
+    targets = served_targets(view, csv)
+    # A CSV on its way out leaves its Deployment as it is.
+    if targets is None or csv.phase == "Replacing" or not targets.namespaces:
+        return
+    for deployment in view.owned_by(Deployment, csv.key):
+        if right_name(deployment) == csv.name and not deployment.deleting:
+            yield from _pinned(view, targets, deployment)
+            yield from _outdated(view, targets, deployment)
 
 
 def _outdated(view: View, targets: Targets, deployment: Deployment) -> Iterator[Symptom]:

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 
-from console.analysis.targets import COPY_DELAY, Targets, all_targets, had_time, namespace_key
+from console.analysis.targets import COPY_DELAY, Targets, had_time, namespace_key, served_targets
 from console.checks.check import Cause, Symptom, check
+from console.checks.scopes import each
 from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.facts import Facts
@@ -10,7 +11,8 @@ from console.model.platform import Namespace
 from console.model.rbac import ClusterRoleBinding, Role, RoleBinding
 from console.model.record import Ref
 from console.model.text import listing
-from console.reconcile.access import binds, describe, granted_rules, ungranted
+from console.reconcile.access import describe, granted_rules, identities, ungranted
+from console.state.indexes import index
 from console.state.view import View
 
 _MOST_LINES = 12
@@ -24,41 +26,36 @@ _MOST_LINES = 12
     not_when="Any other binding grants the same permissions, RBAC was not read, or the CSV has not yet succeeded.",
     fix="Grant exactly the CSV's declared permissions, labelled as OLM would (grant-target-rbac).",
     needs=(kinds.CSV, kinds.ROLE, kinds.ROLE_BINDING, kinds.CLUSTER_ROLE, kinds.CLUSTER_ROLE_BINDING),
+    scope=each(Csv),
 )
-def target_rbac_missing(view: View) -> Iterator[Symptom]:
-    if not view.whole(kinds.CLUSTER_ROLE_BINDING):
+def target_rbac_missing(view: View, csv: Csv) -> Iterator[Symptom]:
+    targets = served_targets(view, csv) if csv.phase == "Succeeded" and csv.permissions else None
+    if targets is None or not view.whole(kinds.CLUSTER_ROLE_BINDING):
         return
-    everywhere = view.all(ClusterRoleBinding)
-    for targets in all_targets(view):
-        csv = targets.csv
-        if csv.phase != "Succeeded" or not csv.permissions:
-            continue
-        denied = {
-            namespace: lines
-            for namespace in _judged_namespaces(view, targets)
-            if (lines := _denials(view, csv, [*everywhere, *(view.all(RoleBinding, namespace) if namespace else ())]))
-        }
-        if not denied:
-            continue
-        where = "cluster-wide, as its global OperatorGroup needs" if targets.everywhere else f"in {listing(denied, 3)}"
-        lines = list(dict.fromkeys(line for denials in denied.values() for line in denials))
-        if len(lines) > _MOST_LINES:
-            lines[_MOST_LINES:] = [f"And {len(lines) - _MOST_LINES} more."]
-        yield Symptom(
-            csv.ref,
-            f"{csv.name} has not been granted its declared permissions {where}.",
-            evidence=(targets.evidence, *lines),
-            related=tuple(Ref(namespace_key(namespace)) for namespace in denied if namespace),
-            facts=Facts(csv=csv.key, namespaces=tuple(filter(None, denied))),
-            remedies=("grant-target-rbac",),
-            badge="no access",
-            since=targets.since(view),
-            grace=COPY_DELAY,
-            # The cloned Roles belong to the copy, so there are none where it is missing.
-            causes=(Cause(csv.key, (codes.COPIED_CSV_MISSING,)),)
-            if all(name and view.absent(Key(kinds.CSV, name, csv.name)) for name in denied)
-            else (),
-        )
+    denied = {
+        namespace: lines for namespace in _judged_namespaces(view, targets) if (lines := _denials(view, csv, namespace))
+    }
+    if not denied:
+        return
+    where = "cluster-wide, as its global OperatorGroup needs" if targets.everywhere else f"in {listing(denied, 3)}"
+    lines = list(dict.fromkeys(line for denials in denied.values() for line in denials))
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [f"And {len(lines) - _MOST_LINES} more."]
+    yield Symptom(
+        csv.ref,
+        f"{csv.name} has not been granted its declared permissions {where}.",
+        evidence=(targets.evidence, *lines),
+        related=tuple(Ref(namespace_key(namespace)) for namespace in denied if namespace),
+        facts=Facts(csv=csv.key, namespaces=tuple(filter(None, denied))),
+        remedies=("grant-target-rbac",),
+        badge="no access",
+        since=targets.since(view),
+        grace=COPY_DELAY,
+        # The cloned Roles belong to the copy, so there are none where it is missing.
+        causes=(Cause(csv.key, (codes.COPIED_CSV_MISSING,)),)
+        if all(name and view.absent(Key(kinds.CSV, name, csv.name)) for name in denied)
+        else (),
+    )
 
 
 def _judged_namespaces(view: View, targets: Targets) -> Iterator[str]:
@@ -73,11 +70,21 @@ def _judged_namespaces(view: View, targets: Targets) -> Iterator[str]:
             yield name
 
 
-def _denials(view: View, csv: Csv, bindings: list[RoleBinding]) -> list[str]:
+@index(RoleBinding, ClusterRoleBinding, per_namespace=True)
+def _by_subject(binding: RoleBinding) -> tuple[Key, ...]:
+    return binding.subjects
+
+
+def _denials(view: View, csv: Csv, namespace: str) -> list[str]:
     lines = []
     for permission in csv.permissions:
         account = Key(kinds.SERVICE_ACCOUNT, csv.namespace, permission.service_account)
-        own = [binding for binding in bindings if binds(binding, account)]
+        own = [
+            binding
+            for where in {"", namespace}
+            for subject in identities(account)
+            for binding in view.lookup(_by_subject, subject, where)
+        ]
         # A bound role that was not read may grant anything.
         if all(view.find(binding.role) or view.absent(binding.role) for binding in own):
             granted = granted_rules(account, own, lambda key: view.get(Role, key))

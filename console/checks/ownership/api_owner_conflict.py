@@ -1,15 +1,17 @@
 from collections.abc import Iterator
 
-from console.analysis.namespaces import operator_namespaces
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.packages import is_of_package, package_of
 from console.analysis.phases import describe_phase, failed_for
 from console.analysis.resolutions import Resolution, resolutions_in
 from console.analysis.wording import lines
 from console.checks.check import Cause, Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.text import listing
 from console.reconcile.targets import ALL
+from console.state.indexes import index
 from console.state.view import View
 
 _ACROSS_GROUPS = "InterOperatorGroupOwnerConflict"
@@ -24,19 +26,24 @@ _ACROSS_GROUPS = "InterOperatorGroupOwnerConflict"
     not_when="Their OperatorGroups' targets do not overlap, or one CSV replaces the other.",
     fix="Uninstall one of the two, or narrow the OperatorGroups until their targets do not overlap. Keep the CRDs.",
     needs=(kinds.CSV,),
+    scope=NAMESPACES,
 )
-def api_owner_conflict(view: View) -> Iterator[Symptom]:
-    for namespace in operator_namespaces(view):
-        for csv in namespace.csvs.values():
-            if failed_for(csv, _ACROSS_GROUPS, "OwnerConflict"):
-                yield _failed_csv(view, csv)
-        for resolution in resolutions_in(namespace):
-            if _is_between_packages(resolution):
-                yield _refused_subscription(resolution)
+def api_owner_conflict(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    for csv in namespace.csvs.values():
+        if failed_for(csv, _ACROSS_GROUPS, "OwnerConflict"):
+            yield _failed_csv(view, csv)
+    for resolution in resolutions_in(namespace):
+        if _is_between_packages(resolution):
+            yield _refused_subscription(resolution)
 
 
 def _apis(csv: Csv) -> set[str]:
     return {*csv.owned_crds, *csv.api_services}
+
+
+@index(Csv)
+def _by_api_and_name(csv: Csv) -> set[str]:
+    return {*_apis(csv), csv.name}
 
 
 def _may_clash(csv: Csv, other: Csv) -> bool:
@@ -52,7 +59,8 @@ def _may_clash(csv: Csv, other: Csv) -> bool:
 
 def _failed_csv(view: View, csv: Csv) -> Symptom:
     apis = _apis(csv)
-    sharing = (other for other in view.all(Csv) if other is not csv and (apis & _apis(other) or other.name == csv.name))
+    found = {other.key: other for term in (*apis, csv.name) for other in view.lookup(_by_api_and_name, term)}
+    sharing = (found[key] for key in sorted(found) if key != csv.key)
     rivals = [other for other in sharing if _may_clash(csv, other)]
     shared = listing(sorted(apis.intersection(api for other in rivals for api in _apis(other)) or apis), most=3)
     owners = listing(other.key.path for other in rivals) or "another operator"

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from console.analysis.timeouts import RACE
 from console.checks.check import Symptom, check
-from console.checks.ownership.owned import children
+from console.checks.ownership.owned import OWNERS, Owners, orphans
 from console.graph.links import Match
 from console.model import codes, kinds
 from console.model.record import Ref
@@ -20,9 +20,10 @@ _COLLECTION = 30.0  # What a busy garbage collector may need after an uninstall.
     not_when="Another owner lives, the object is already being deleted, or the owner's kind was not read.",
     fix="Create the owner again and restart the operator that writes the reference, or let the object go.",
     needs=(kinds.SUBSCRIPTION, kinds.CSV),
+    scope=OWNERS,
 )
-def missing_owner(view: View) -> Iterator[Symptom]:
-    for record, links, looping in children(view):
+def missing_owner(view: View, references: Owners) -> Iterator[Symptom]:
+    for record, links, looping in orphans(view, references):
         if not links or any(link.match is not Match.MISSING for link in links):
             continue
         owners = listing(f"{link.target.kind} {link.target.name}" for link in links)

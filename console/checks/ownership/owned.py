@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from console.checks.scopes import Scope
 from console.graph.links import Link, Match, owner_link
 from console.model import kinds
 from console.model.catalogs import CatalogSource
@@ -10,11 +11,12 @@ from console.model.csv import Csv
 from console.model.kinds import KINDS
 from console.model.operators import OperatorCondition, OperatorGroup
 from console.model.rbac import Role, RoleBinding, ServiceAccount
-from console.model.record import Record
+from console.model.record import Owner, Record
 from console.model.serving import Service
 from console.model.subscription import InstallPlan, Subscription
 from console.model.workloads import Deployment, Pod, ReplicaSet
-from console.state.view import View
+from console.state.indexes import index
+from console.state.view import View, memoized
 
 LOOP_WINDOW = 60.0
 LOOP_UIDS = 3
@@ -22,6 +24,9 @@ _SURVIVAL = 3.0  # The garbage collector takes a doomed child well within this.
 
 _OLM_TYPES = (Subscription, Csv, InstallPlan, CatalogSource, OperatorGroup, OperatorCondition)
 _INSTALLED_TYPES = (Deployment, ServiceAccount, Role, RoleBinding, Service)
+
+
+Owners = tuple[Owner, ...]
 
 
 class Loop(NamedTuple):
@@ -36,8 +41,12 @@ class Child(NamedTuple):
     looping: bool
 
 
-def loops(view: View) -> Iterator[Loop]:
+@memoized
+def loops(view: View) -> list[Loop]:
+    found = []
     for departures, last in view.repeatedly_departed(*(type.KIND for type in (*_OLM_TYPES, *_INSTALLED_TYPES))):
+        if not view.within(departures[-1].time, 2 * LOOP_WINDOW):
+            continue
         live = view.find(last.key)
         newest = (view.arrived(last.key) if live else None) or departures[-1].time
         recent = [departure for departure in departures if departure.time >= newest - LOOP_WINDOW]
@@ -46,27 +55,37 @@ def loops(view: View) -> Iterator[Loop]:
             continue
         repaired = live is not None and _is_garbage(view, last) and not _is_garbage(view, live)
         if view.within(newest, _SURVIVAL if repaired else LOOP_WINDOW):
-            yield Loop(last, uids, recent[0].time)
+            found.append(Loop(last, uids, recent[0].time))
+    return found
 
 
-def children(view: View) -> Iterator[Child]:
-    """A looping child is mostly absent, so its last incarnation speaks for it."""
+@index(*_OLM_TYPES, *_INSTALLED_TYPES, ReplicaSet, Pod)
+def _by_owners(record: Record) -> list[Owners]:
+    return [record.meta.owners] if isinstance(record, ReplicaSet | Pod) or _is_operators(record) else []
+
+
+# Thousands of InstallPlans can share their owners, whose references are then checked once.
+OWNERS: Scope[Owners] = Scope(lambda view: view.values(_by_owners) | {loop.last.meta.owners for loop in loops(view)})
+
+
+def orphans(view: View, owners: Owners) -> Iterator[Child]:
+    """The children of these owners, if one of them is gone. A looping child's last incarnation speaks for it."""
+    links = _links(view, owners)
+    if not any(link.match in (Match.STALE, Match.MISSING) for link in links):
+        return
     looping = {loop.last.key: loop.last for loop in loops(view)}
-    for record in looping.values():
-        yield Child(record, _links(view, record), looping=True)
-    for record in _owned_records(view):
-        if record.key not in looping and not record.deleting:
-            yield Child(record, _links(view, record), looping=False)
+    yield from (Child(record, links, looping=True) for record in looping.values() if record.meta.owners == owners)
+    for record in view.lookup(_by_owners, owners):
+        if record.key not in looping and not record.deleting and _runs_an_operator(view, record):
+            yield Child(record, links, looping=False)
 
 
-def _owned_records(view: View) -> Iterator[Record]:
-    for type in (*_OLM_TYPES, *_INSTALLED_TYPES):
-        for record in view.all(type):
-            if record.meta.owners and _is_operators(record):
-                yield record
-                if isinstance(record, Deployment):
-                    for replica_set in view.owned_by(ReplicaSet, record.key):
-                        yield from (replica_set, *view.owned_by(Pod, replica_set.key))
+def _runs_an_operator(view: View, record: Record) -> bool:
+    if not isinstance(record, ReplicaSet | Pod):
+        return bool(record.meta.owners) and _is_operators(record)
+    kind = kinds.REPLICA_SET if isinstance(record, Pod) else kinds.DEPLOYMENT
+    parents = (view.find(owner.key) for owner in record.meta.owners if owner.known and owner.key.kind == kind)
+    return any(parent and _runs_an_operator(view, parent) for parent in parents)
 
 
 def _is_operators(record: Record) -> bool:
@@ -74,12 +93,13 @@ def _is_operators(record: Record) -> bool:
     return any(KINDS[key.kind].group == kinds.OLM_GROUP for key in involved)
 
 
-def _links(view: View, record: Record) -> list[Link]:
-    return [owner_link(view, owner) for owner in record.meta.owners]
+@memoized
+def _links(view: View, owners: Owners) -> list[Link]:
+    return [owner_link(view, owner) for owner in owners]
 
 
 def _is_garbage(view: View, record: Record) -> bool:
-    return all_owners_gone(_links(view, record))
+    return all_owners_gone(_links(view, record.meta.owners))
 
 
 def all_owners_gone(links: list[Link]) -> bool:

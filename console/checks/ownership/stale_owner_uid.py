@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from console.analysis.timeouts import RACE
 from console.checks.check import Symptom, check
-from console.checks.ownership.owned import Child, all_owners_gone, children
+from console.checks.ownership.owned import OWNERS, Child, Owners, all_owners_gone, orphans
 from console.graph.links import Link, Match
 from console.model import codes, kinds
 from console.model.facts import Facts
@@ -21,9 +21,10 @@ from console.state.view import View
     fix="Restart the operator that writes the old UID (restart-owner). A child that survives can be pointed "
     "at the live owner (repoint-owner), but that alone does not stop a loop.",
     needs=(kinds.SUBSCRIPTION, kinds.CSV),
+    scope=OWNERS,
 )
-def stale_owner_uid(view: View) -> Iterator[Symptom]:
-    for child in children(view):
+def stale_owner_uid(view: View, references: Owners) -> Iterator[Symptom]:
+    for child in orphans(view, references):
         record = child.record
         stale = [link for link in child.links if link.match is Match.STALE]
         doomed = all_owners_gone(child.links)

@@ -1,17 +1,19 @@
 from collections.abc import Iterator
 
 from console.analysis import phases, timeouts
-from console.analysis.namespaces import csvs
+from console.analysis.namespaces import operator_namespace
 from console.analysis.wording import because, describe_condition, lines
 from console.checks.check import Symptom, check
+from console.checks.scopes import each
 from console.checks.services import behind_service, starting_since
 from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.facts import Facts
 from console.model.kinds import KINDS, Key
-from console.model.record import Condition, Ref
+from console.model.record import Condition, Record, Ref
 from console.model.serving import ApiService
 from console.model.text import listing
+from console.state.indexes import index
 from console.state.view import View
 
 _PACKAGES = f"v1.{KINDS[kinds.PACKAGE_MANIFEST].group}"
@@ -27,18 +29,29 @@ _EFFECT = "While it is down, API discovery reports errors and namespaces cannot 
     fix="Restart the pods that serve it (restart-apiservice). If the certificate has expired, delete its Secret, "
     "and OLM issues a new one.",
     needs=(kinds.API_SERVICE,),
+    scope=each(ApiService, Csv),
 )
-def apiservice_unavailable(view: View) -> Iterator[Symptom]:
-    owners = {name: csv for _, csv in csvs(view) for name in csv.api_services}
-    for api in view.all(ApiService):
-        available, csv_key = api.condition("Available"), api.labelled_csv
-        csv = owners.get(api.name) or (view.get(Csv, csv_key) if csv_key else None)
-        if available and not available.true and not api.deleting and (csv or csv_key or api.name == _PACKAGES):
-            yield _symptom(view, api, available, csv)
-    for _, csv in csvs(view):
-        unread = all(view.find(Key(kinds.API_SERVICE, "", name)) is None for name in csv.api_services)
-        if unread and csv.phase in phases.UNSETTLED and "APIServices not installed" in csv.message:
-            yield _from_csv_status(view, csv)
+def apiservice_unavailable(view: View, subject: Record) -> Iterator[Symptom]:
+    if isinstance(subject, ApiService):
+        available, csv_key = subject.condition("Available"), subject.labelled_csv
+        if available and not available.true and not subject.deleting:
+            owners = [csv for csv in view.lookup(_by_api_service, subject.name) if not csv.deleting]
+            csv = owners[-1] if owners else view.get(Csv, csv_key) if csv_key else None
+            if csv or csv_key or subject.name == _PACKAGES:
+                yield _symptom(view, subject, available, csv)
+    elif (
+        isinstance(subject, Csv)
+        and subject.phase in phases.UNSETTLED
+        and "APIServices not installed" in subject.message
+    ):
+        unread = all(view.find(Key(kinds.API_SERVICE, "", name)) is None for name in subject.api_services)
+        if unread and subject.name in operator_namespace(view, subject.namespace).csvs:
+            yield _from_csv_status(view, subject)
+
+
+@index(Csv)
+def _by_api_service(csv: Csv) -> tuple[str, ...]:
+    return csv.api_services
 
 
 def _symptom(view: View, api: ApiService, available: Condition, csv: Csv | None) -> Symptom:

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from console.analysis import timeouts
-from console.analysis.namespaces import csvs, subscriptions
-from console.analysis.olm import component_of
+from console.analysis.namespaces import operator_namespace
+from console.analysis.olm import workloads_of
 from console.analysis.pods import PodProblem, first_problem
 from console.analysis.rollouts import Rollouts, is_serving, replicas, unsettled_since
 from console.analysis.timeouts import RACE
@@ -10,12 +10,16 @@ from console.analysis.wording import lines
 from console.checks.causes import LOOP_FAULTS, of_group
 from console.checks.chains import anywhere
 from console.checks.check import Cause, Symptom, check
+from console.checks.scopes import fixed
 from console.model import codes, kinds, names
 from console.model.clock import format_time
+from console.model.csv import Csv
 from console.model.facts import Facts
 from console.model.record import Record
+from console.model.subscription import Subscription
 from console.model.text import count, listing
 from console.model.workloads import Deployment, Pod
+from console.state.indexes import index
 from console.state.view import View
 
 _EFFECTS = {
@@ -35,33 +39,34 @@ _CYCLE = Cause(anywhere(kinds.CSV), (codes.REPLACES_CYCLE,))
     fix="Fix what keeps its pod from running, or restart it (restart-olm). If a CSV replaces itself, break that "
     "cycle first.",
     needs=(kinds.DEPLOYMENT, kinds.POD),
+    scope=fixed(*_EFFECTS),
 )
-def olm_stalled(view: View) -> Iterator[Symptom]:
-    deployments = {name: deployment for deployment in view.all(Deployment) if (name := component_of(deployment))}
-    rollouts = Rollouts(view)
-    for component in _EFFECTS:
-        deployment, unserved = deployments.get(component), _unserved(view, component)
-        if deployment:
-            pods = rollouts.pods(deployment)
-        else:
-            pods = [pod for pod in view.all(Pod) if component_of(pod) == component]
-        problem = None if any(pod.ready for pod in pods) else first_problem(pods)
-        is_down = deployment and (not deployment.desired or (deployment.has_status and not is_serving(deployment)))
-        if problem and not (deployment and deployment.has_status and not is_down):
-            yield _down(view, component, deployment or problem.pod, problem, unserved)
-        elif deployment and is_down:
-            yield _down(view, component, deployment, None, unserved)
-        elif unserved:
-            yield _hung(component, deployment, unserved)
+def olm_stalled(view: View, component: str) -> Iterator[Symptom]:
+    deployment = next(reversed(workloads_of(view, Deployment, component)), None)
+    pods = Rollouts(view).pods(deployment) if deployment else workloads_of(view, Pod, component)
+    unserved = _unserved(view, component)
+    problem = None if any(pod.ready for pod in pods) else first_problem(pods)
+    is_down = deployment and (not deployment.desired or (deployment.has_status and not is_serving(deployment)))
+    if problem and not (deployment and deployment.has_status and not is_down):
+        yield _down(view, component, deployment or problem.pod, problem, unserved)
+    elif deployment and is_down:
+        yield _down(view, component, deployment, None, unserved)
+    elif unserved:
+        yield _hung(component, deployment, unserved)
+
+
+@index(Subscription, Csv)
+def _without_status(record: Record) -> list[str]:
+    """By the component that owes it one."""
+    if isinstance(record, Subscription):
+        return [] if record.has_status else [names.CATALOG_OPERATOR]
+    return [names.OLM_OPERATOR] if isinstance(record, Csv) and not record.phase else []
 
 
 def _unserved(view: View, component: str) -> list[Record]:
     """Oldest first. The component gives each of these a status within seconds."""
-    blank: list[Record]
-    if component == names.CATALOG_OPERATOR:
-        blank = [subscription for _, subscription in subscriptions(view) if not subscription.has_status]
-    else:
-        blank = [csv for _, csv in csvs(view) if not csv.phase]
+    found = view.lookup(_without_status, component)
+    blank = [record for record in found if record.ref in operator_namespace(view, record.namespace).members]
     old = [record for record in blank if record.meta.created and not view.within(record.meta.created, timeouts.START)]
     return sorted(old, key=lambda record: record.meta.created or 0)
 

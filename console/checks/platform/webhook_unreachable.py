@@ -4,6 +4,7 @@ from typing import NamedTuple
 from console.analysis import timeouts
 from console.analysis.wording import lines
 from console.checks.check import Symptom, check
+from console.checks.scopes import each
 from console.checks.services import behind_service, service_problem, starting_since
 from console.model import codes, kinds, names
 from console.model.csv import Csv
@@ -35,9 +36,12 @@ class _Call(NamedTuple):
     fix="Bring the operator's pod back. If the operator was uninstalled, delete the webhook configuration, or "
     "reinstall the operator for a conversion webhook. Never delete the CRD.",
     needs=(kinds.VALIDATING_WEBHOOKS, kinds.MUTATING_WEBHOOKS, kinds.SERVICE),
+    scope=each(ValidatingWebhooks, MutatingWebhooks, Crd),
 )
-def webhook_unreachable(view: View) -> Iterator[Symptom]:
-    for caller, name, service, csv_key, effect, blocks in (*_admissions(view), *_conversions(view)):
+def webhook_unreachable(view: View, subject: Record) -> Iterator[Symptom]:
+    for caller, name, service, csv_key, effect, blocks in (
+        _conversions(view, subject) if isinstance(subject, Crd) else _admissions(subject)
+    ):
         csv = view.get(Csv, csv_key) if csv_key else None
         if caller.deleting or (csv and csv.deleting) or not (problem := service_problem(view, service)):
             continue
@@ -65,10 +69,8 @@ def webhook_unreachable(view: View) -> Iterator[Symptom]:
         )
 
 
-def _admissions(view: View) -> Iterator[_Call]:
-    for configuration in (*view.all(ValidatingWebhooks), *view.all(MutatingWebhooks)):
-        if not _is_olms(configuration):
-            continue
+def _admissions(configuration: Record) -> Iterator[_Call]:
+    if isinstance(configuration, ValidatingWebhooks | MutatingWebhooks) and _is_olms(configuration):
         for hook in sorted(configuration.webhooks, key=lambda hook: not hook.fails_closed):
             if hook.service:
                 fate = "is refused" if hook.fails_closed else "goes unchecked"
@@ -90,14 +92,11 @@ def _guarded(hook: AdmissionWebhook) -> str:
     return f"every {verbs or 'write'} of {resources or 'what it guards'}"
 
 
-def _conversions(view: View) -> Iterator[_Call]:
-    converted = [(crd, crd.conversion_service) for crd in view.all(Crd) if crd.conversion_service]
-    csvs = view.all(Csv) if converted else []
-    owners = {(csv.namespace, name): csv.key for csv in csvs for name in csv.owned_crds} | {
-        (csv.namespace, name): csv.key for csv in csvs for hook in csv.webhooks for name in hook.conversion_crds
-    }
-    for crd, service in converted:
-        owner = owners.get((service.namespace, crd.name))
+def _conversions(view: View, crd: Crd) -> Iterator[_Call]:
+    if service := crd.conversion_service:
+        csvs = view.all(Csv, service.namespace)
+        converting = [csv.key for csv in csvs for hook in csv.webhooks if crd.name in hook.conversion_crds]
+        owner = next(reversed(converting or [csv.key for csv in csvs if crd.name in csv.owned_crds]), None)
         if owner or _is_olms(crd):
             effect = "its objects cannot be read or written in any version but the stored one"
             yield _Call(crd, f"The conversion webhook of CRD {crd.name}", service, owner, effect, True)

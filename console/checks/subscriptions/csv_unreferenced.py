@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from console.analysis import timeouts
-from console.analysis.namespaces import OperatorNamespace, operator_namespaces
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.packages import is_of_package, package_labels, package_of, relink_obstacle
 from console.analysis.phases import describe_phase
 from console.analysis.resolutions import Resolution, resolutions_in
@@ -9,6 +9,7 @@ from console.analysis.timeouts import RACE
 from console.analysis.wording import lines
 from console.checks.causes import LOOP_FAULTS, of_group
 from console.checks.check import Cause, Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.clock import latest
 from console.model.csv import Csv
@@ -30,23 +31,23 @@ from console.state.view import View
     fix="Point the Subscription's status at the CSV (relink), which deletes nothing and restarts no pod. If the "
     "CSV is not healthy, reinstall it (dance).",
     needs=(kinds.SUBSCRIPTION, kinds.CSV),
+    scope=NAMESPACES,
 )
-def csv_unreferenced(view: View) -> Iterator[Symptom]:
-    for namespace in operator_namespaces(view):
-        for resolution in resolutions_in(namespace):
-            yield from _from_resolution_error(view, resolution)
-        unclaimed = {
-            label: csv
-            for csv in namespace.csvs.values()
-            if _is_unclaimed(namespace, csv.name)
-            for label in package_labels(csv)
-        }
-        for subscription in namespace.subscriptions.values():
-            if subscription.installed_csv or subscription.current_csv in namespace.csvs:
-                continue
-            csv = unclaimed.get(component_label(subscription.package, namespace.name))
-            if csv and is_of_package(csv, subscription.package):
-                yield _symptom(view, namespace, subscription.ref, csv.name, None)
+def csv_unreferenced(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    for resolution in resolutions_in(namespace):
+        yield from _from_resolution_error(view, resolution)
+    unclaimed = {
+        label: csv
+        for csv in namespace.csvs.values()
+        if _is_unclaimed(namespace, csv.name)
+        for label in package_labels(csv)
+    }
+    for subscription in namespace.subscriptions.values():
+        if subscription.installed_csv or subscription.current_csv in namespace.csvs:
+            continue
+        csv = unclaimed.get(component_label(subscription.package, namespace.name))
+        if csv and is_of_package(csv, subscription.package):
+            yield _symptom(view, namespace, subscription.ref, csv.name, None)
 
 
 def _is_unclaimed(namespace: OperatorNamespace, name: str) -> bool:

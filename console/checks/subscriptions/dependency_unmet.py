@@ -1,8 +1,10 @@
 from collections.abc import Iterator
 
-from console.analysis.resolutions import Resolution, resolutions
+from console.analysis.namespaces import OperatorNamespace
+from console.analysis.resolutions import Resolution, resolutions_in
 from console.analysis.wording import lines
 from console.checks.check import Cause, Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.record import Ref
 from console.model.text import listing
@@ -18,9 +20,10 @@ from console.state.view import View
     fix="Add a catalog that has the dependency, move the Subscription that holds it at another version, or choose "
     "a version that does not need it.",
     needs=(kinds.SUBSCRIPTION,),
+    scope=NAMESPACES,
 )
-def dependency_unmet(view: View) -> Iterator[Symptom]:
-    for resolution in resolutions(view):
+def dependency_unmet(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    for resolution in resolutions_in(namespace):
         error = resolution.error
         if not error.requirements:
             continue

@@ -1,14 +1,16 @@
 from collections.abc import Iterator
 
-from console.analysis.namespaces import operator_namespaces
-from console.analysis.outages import Outage, outages
+from console.analysis.namespaces import OperatorNamespace
+from console.analysis.outages import dead_catalogs, outage_reports
 from console.analysis.resolutions import Resolution, resolutions_in
 from console.analysis.unpacking import Unpacking, failed_unpacking
 from console.analysis.wording import describe_condition, excerpt, lines
 from console.checks.causes import RESOLVER_FAULTS, of_resolution
 from console.checks.check import Cause, Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.findings import Severity
+from console.model.kinds import Key
 from console.model.record import Ref
 from console.model.subscription import Subscription
 from console.model.text import listing
@@ -24,20 +26,19 @@ from console.state.view import View
     not_when="The Subscription is itself at fault, and has a finding that says how.",
     fix="Fix the cause that the finding points at, and leave this Subscription alone.",
     needs=(kinds.SUBSCRIPTION,),
+    scope=NAMESPACES,
 )
-def subscription_blocked(view: View) -> Iterator[Symptom]:
-    dead = outages(view)
-    reporters = {report.subscription.key: outage for outage in dead.values() for report in outage.reports}
-    for namespace in operator_namespaces(view):
-        for resolution in resolutions_in(namespace):
-            yield from _behind_the_resolver(
-                resolution, [dead[key] for key in resolution.error.dead_catalogs if key in dead]
-            )
-        if unpacking := failed_unpacking(namespace):
-            yield from _behind_a_bundle(unpacking)
-        for subscription in namespace.subscriptions.values():
-            if outage := dead.get(subscription.catalog) or reporters.get(subscription.key):
-                yield _behind_a_catalog(subscription, outage)
+def subscription_blocked(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    dead = dead_catalogs(view)
+    reported = outage_reports(view, namespace.name)
+    reporters = {report.subscription.key: key for key in sorted(dead & reported.keys()) for report in reported[key]}
+    for resolution in resolutions_in(namespace):
+        yield from _behind_the_resolver(resolution, [key for key in resolution.error.dead_catalogs if key in dead])
+    if unpacking := failed_unpacking(namespace):
+        yield from _behind_a_bundle(unpacking)
+    for subscription in namespace.subscriptions.values():
+        if catalog := subscription.catalog if subscription.catalog in dead else reporters.get(subscription.key):
+            yield _behind_a_catalog(subscription, catalog)
 
 
 def _symptom(
@@ -65,7 +66,7 @@ def _symptom(
     )
 
 
-def _behind_the_resolver(resolution: Resolution, dead: list[Outage]) -> Iterator[Symptom]:
+def _behind_the_resolver(resolution: Resolution, dead: list[Key]) -> Iterator[Symptom]:
     namespace, error, suspect = resolution.namespace, resolution.error, resolution.suspects[0]
     causes = (*of_resolution(resolution), Cause(suspect.key, (codes.UNEXPLAINED_FAILURE,)))
     evidence = lines(*error.plain()) or (f"OLM says: {excerpt(resolution.message)}.",)
@@ -73,8 +74,8 @@ def _behind_the_resolver(resolution: Resolution, dead: list[Outage]) -> Iterator
     for subscription in resolution.affected:
         culprits: tuple[Ref, ...]
         if dead:
-            culprits = tuple(Ref(outage.key) for outage in dead)
-            why = f"while catalog {listing(outage.key.path for outage in dead)} does not answer"
+            culprits = tuple(Ref(catalog) for catalog in dead)
+            why = f"while catalog {listing(catalog.path for catalog in dead)} does not answer"
         elif resolution.has_two_versions:
             why, culprits = f"until the upgrade from {error.unreferenced[0]} has finished", csvs
         elif subscription.key != suspect.key:
@@ -109,12 +110,12 @@ def _behind_a_bundle(unpacking: Unpacking) -> Iterator[Symptom]:
         )
 
 
-def _behind_a_catalog(subscription: Subscription, outage: Outage) -> Symptom:
+def _behind_a_catalog(subscription: Subscription, catalog: Key) -> Symptom:
     unhealthy = subscription.raised("CatalogSourcesUnhealthy")
     return _symptom(
         subscription,
-        f"while catalog {outage.key.path} does not answer",
-        (Ref(outage.key),),
-        (Cause(outage.key, (codes.CATALOG_UNREACHABLE,)),),
+        f"while catalog {catalog.path} does not answer",
+        (Ref(catalog),),
+        (Cause(catalog, (codes.CATALOG_UNREACHABLE,)),),
         evidence=lines(f"Its source is {subscription.catalog.path}.", unhealthy and describe_condition(unhealthy)),
     )

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
-from console.analysis.namespaces import subscriptions
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.wording import lines
 from console.checks.check import Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.facts import Facts
@@ -20,9 +21,10 @@ from console.state.view import View
     not_when="The copy merely lies beside a Subscription to another operator.",
     fix="Delete this Subscription (delete-subscription). The operator goes on serving the namespace.",
     needs=(kinds.SUBSCRIPTION, kinds.CSV),
+    scope=NAMESPACES,
 )
-def subscription_bound_to_copy(view: View) -> Iterator[Symptom]:
-    for namespace, subscription in subscriptions(view):
+def subscription_bound_to_copy(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    for subscription in namespace.subscriptions.values():
         name = subscription.installed_csv
         copy = view.get(Csv, Key(kinds.CSV, namespace.name, name)) if name else None
         if copy is None or not copy.is_copy:

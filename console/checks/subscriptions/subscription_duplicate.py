@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
-from console.analysis.namespaces import operator_namespaces
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.resolutions import Resolution, resolutions_in
 from console.analysis.wording import lines
 from console.checks.check import Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.clock import latest
 from console.model.facts import Facts
@@ -21,23 +22,23 @@ from console.state.view import View
     not_when="They are in different namespaces, or one is being deleted.",
     fix="Delete the one that you do not want (delete-subscription). That leaves the CSV and the operator running.",
     needs=(kinds.SUBSCRIPTION,),
+    scope=NAMESPACES,
 )
-def subscription_duplicate(view: View) -> Iterator[Symptom]:
-    for namespace in operator_namespaces(view):
-        resolutions = list(resolutions_in(namespace))
-        for package, found in namespace.by_package.items():
-            if package and len(found) > 1:
-                spare_first = sorted(
-                    found,
-                    key=lambda subscription: (bool(subscription.installed_csv), -(subscription.meta.created or 0)),
-                )
-                names = {subscription.name for subscription in found}
-                error = next(
-                    (resolution for resolution in resolutions if names <= set(resolution.error.subscriptions)), None
-                )
-                yield _symptom(package, [subscription.ref for subscription in spare_first], found, error)
-        for resolution in filter(_names_an_unread_twin, resolutions):
-            yield _symptom(resolution.error.contested_packages[0], resolution.suspects, [], resolution)
+def subscription_duplicate(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    resolutions = list(resolutions_in(namespace))
+    for package, found in namespace.by_package.items():
+        if package and len(found) > 1:
+            spare_first = sorted(
+                found,
+                key=lambda subscription: (bool(subscription.installed_csv), -(subscription.meta.created or 0)),
+            )
+            names = {subscription.name for subscription in found}
+            error = next(
+                (resolution for resolution in resolutions if names <= set(resolution.error.subscriptions)), None
+            )
+            yield _symptom(package, [subscription.ref for subscription in spare_first], found, error)
+    for resolution in filter(_names_an_unread_twin, resolutions):
+        yield _symptom(resolution.error.contested_packages[0], resolution.suspects, [], resolution)
 
 
 def _names_an_unread_twin(resolution: Resolution) -> bool:

@@ -2,10 +2,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from console.analysis import timeouts
-from console.analysis.namespaces import OperatorNamespace, subscriptions
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.wording import describe_condition, lines
 from console.checks.causes import CATALOG_OPERATOR_DOWN, LOOP_FAULTS, of_group
 from console.checks.check import Cause, Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.clock import latest
 from console.model.facts import Facts
@@ -28,9 +29,10 @@ class _Gone(NamedTuple):
     "a plan is about to create the CSV.",
     fix="Clear the references from the Subscription's status (clear-reference), or subscribe again (dance).",
     needs=(kinds.SUBSCRIPTION, kinds.CSV, kinds.INSTALL_PLAN),
+    scope=NAMESPACES,
 )
-def subscription_stalled(view: View) -> Iterator[Symptom]:
-    for namespace, subscription in subscriptions(view):
+def subscription_stalled(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    for subscription in namespace.subscriptions.values():
         gone = _awaited_plan(view, subscription) or _csv(view, namespace, subscription)
         if gone is None:
             continue

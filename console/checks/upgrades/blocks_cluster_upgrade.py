@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
-from console.analysis.namespaces import csvs
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.openshift import blocks, cluster_version, highest_allowed, next_minor
 from console.checks.check import Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.findings import Severity
 from console.state.view import View
@@ -17,12 +18,13 @@ from console.state.view import View
     not_when="It allows the next minor version, sets no limit, or the cluster's version was not read.",
     fix="Upgrade the operator, which may take a newer channel, or uninstall it.",
     needs=(kinds.CSV, kinds.CLUSTER_VERSION),
+    scope=NAMESPACES,
 )
-def blocks_cluster_upgrade(view: View) -> Iterator[Symptom]:
+def blocks_cluster_upgrade(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
     version = cluster_version(view)
     if (target := next_minor(version)) is None:
         return
-    for namespace, csv in csvs(view):
+    for csv in namespace.csvs.values():
         if blocks(csv, target):
             claim = namespace.claims.get(csv.name)
             yield Symptom(

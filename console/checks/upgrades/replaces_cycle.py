@@ -1,7 +1,8 @@
 from collections.abc import Iterator
-from itertools import groupby
 
+from console.analysis.namespaces import OperatorNamespace
 from console.checks.check import Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.csv import Csv
 from console.reconcile.replacement import closes_cycle, cycles
@@ -18,24 +19,22 @@ from console.state.view import View
     fix="Remove the replaces that closes the cycle and restart olm-operator (break-cycle). The bundle needs "
     "fixing too, or the catalog will bring the cycle back.",
     needs=(kinds.CSV,),
+    scope=NAMESPACES,
 )
-def replaces_cycle(view: View) -> Iterator[Symptom]:
-    for _, neighbours in groupby(view.all(Csv), key=lambda csv: csv.namespace):
-        for members in cycles({csv.name: csv for csv in neighbours}):
-            culprit = closes_cycle(members)
-            how = (
-                "replaces itself"
-                if len(members) == 1
-                else f"closes a cycle of {len(members)} CSVs that replace each other"
-            )
-            yield Symptom(
-                culprit.ref,
-                f"{culprit.name} {how}, which can send olm-operator into an endless loop.",
-                evidence=tuple(
-                    f"{csv.name} ({csv.phase or 'no phase'}) has spec.replaces: {csv.replaces}" for csv in members
-                ),
-                related=tuple(csv.ref for csv in members if csv is not culprit),
-                remedies=("break-cycle",),
-                badge="↺ cycle",
-                grace=0,
-            )
+def replaces_cycle(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    for members in cycles({csv.name: csv for csv in view.all(Csv, namespace.name)}):
+        culprit = closes_cycle(members)
+        how = (
+            "replaces itself" if len(members) == 1 else f"closes a cycle of {len(members)} CSVs that replace each other"
+        )
+        yield Symptom(
+            culprit.ref,
+            f"{culprit.name} {how}, which can send olm-operator into an endless loop.",
+            evidence=tuple(
+                f"{csv.name} ({csv.phase or 'no phase'}) has spec.replaces: {csv.replaces}" for csv in members
+            ),
+            related=tuple(csv.ref for csv in members if csv is not culprit),
+            remedies=("break-cycle",),
+            badge="↺ cycle",
+            grace=0,
+        )

@@ -1,10 +1,11 @@
 from collections.abc import Iterator
 
 from console.analysis import timeouts
-from console.analysis.namespaces import operator_namespaces
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.phases import describe_phase, failed_for
 from console.analysis.wording import because, describe_condition, lines
 from console.checks.check import Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.kinds import Key
@@ -26,31 +27,30 @@ _ADVICE = (
     not_when="An administrator has overridden the condition to True.",
     fix="Deal with the reason that the operator gives. An override in spec.overrides is the last resort.",
     needs=(kinds.OPERATOR_CONDITION,),
+    scope=NAMESPACES,
 )
-def upgrade_blocked(view: View) -> Iterator[Symptom]:
-    by_name = {namespace.name: namespace for namespace in operator_namespaces(view)}
-    for holder in view.all(OperatorCondition):
-        namespace, upgradeable = by_name.get(holder.namespace), holder.upgradeable
+def upgrade_blocked(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    for holder in view.all(OperatorCondition, namespace.name):
+        upgradeable = holder.upgradeable
         key = Key(kinds.CSV, holder.namespace, holder.name)
         if upgradeable and upgradeable.false and not holder.deleting and not view.absent(key):
-            successor = namespace.successors.get(holder.name) if namespace else None
+            successor = namespace.successors.get(holder.name)
             if successor is None or successor.phase in ("", "Pending"):
                 yield _symptom(view, holder, upgradeable, view.get(Csv, key), successor)
-    for namespace in by_name.values():
-        for csv in namespace.csvs.values():
-            unread = view.find(Key(kinds.OPERATOR_CONDITION, csv.namespace, csv.replaces)) is None
-            if unread and failed_for(csv, "OperatorConditionNotUpgradeable"):
-                reason = csv.message.rpartition("not upgradeable: ")[2]
-                yield Symptom(
-                    csv.ref,
-                    f"{csv.replaces or 'The installed version'} holds back the upgrade to {csv.name}{because(reason)}",
-                    evidence=lines(describe_phase(csv)),
-                    related=(namespace.ref(kinds.CSV, csv.replaces),) if csv.replaces else (),
-                    advice=_ADVICE,
-                    original=csv.message,
-                    badge="held back",
-                    since=csv.phase_since,
-                )
+    for csv in namespace.csvs.values():
+        unread = view.find(Key(kinds.OPERATOR_CONDITION, csv.namespace, csv.replaces)) is None
+        if unread and failed_for(csv, "OperatorConditionNotUpgradeable"):
+            reason = csv.message.rpartition("not upgradeable: ")[2]
+            yield Symptom(
+                csv.ref,
+                f"{csv.replaces or 'The installed version'} holds back the upgrade to {csv.name}{because(reason)}",
+                evidence=lines(describe_phase(csv)),
+                related=(namespace.ref(kinds.CSV, csv.replaces),) if csv.replaces else (),
+                advice=_ADVICE,
+                original=csv.message,
+                badge="held back",
+                since=csv.phase_since,
+            )
 
 
 def _symptom(

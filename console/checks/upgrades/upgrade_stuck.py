@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
 from console.analysis import phases, timeouts
-from console.analysis.namespaces import OperatorNamespace, operator_namespaces
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.resolutions import Resolution, resolutions_in
 from console.analysis.wording import lines
 from console.checks.causes import OLM_OPERATOR_DOWN, PLAN_FAULTS, of_csv
 from console.checks.check import Cause, Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.facts import Facts
@@ -23,18 +24,18 @@ from console.state.view import View
     fix="Fix the cause that the finding points at. A dance helps only if the new CSV lacks things that its own "
     "bundle brings.",
     needs=(kinds.CSV,),
+    scope=NAMESPACES,
 )
-def upgrade_stuck(view: View) -> Iterator[Symptom]:
-    for namespace in operator_namespaces(view):
-        resolutions = [resolution for resolution in resolutions_in(namespace) if resolution.has_two_versions]
-        for csv in namespace.csvs.values():
-            if csv.name in namespace.successors or csv.phase in ("Succeeded", "Deleting"):
-                continue
-            older = chain(csv, namespace.csvs)[1:]
-            if older or csv.phase == "Replacing":
-                yield _by_the_chain(view, namespace, csv, older, resolutions)
-        for resolution in resolutions:
-            yield from _from_resolution_error(view, resolution)
+def upgrade_stuck(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    resolutions = [resolution for resolution in resolutions_in(namespace) if resolution.has_two_versions]
+    for csv in namespace.csvs.values():
+        if csv.name in namespace.successors or csv.phase in ("Succeeded", "Deleting"):
+            continue
+        older = chain(csv, namespace.csvs)[1:]
+        if older or csv.phase == "Replacing":
+            yield _by_the_chain(view, namespace, csv, older, resolutions)
+    for resolution in resolutions:
+        yield from _from_resolution_error(view, resolution)
 
 
 def _by_the_chain(

@@ -1,8 +1,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.timeouts import RACE
 from console.checks.check import Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.clock import latest
 from console.model.events import Timing
@@ -28,9 +30,10 @@ _SHOWN = 8
     fix="Take the Deployment out of the OperatorCondition that does not own it, then set the owning CSV's name "
     "in every container (settle-condition-name).",
     needs=(kinds.DEPLOYMENT, kinds.REPLICA_SET),
+    scope=NAMESPACES,
 )
-def condition_name_flapping(view: View) -> Iterator[Symptom]:
-    for deployment in view.all(Deployment):
+def condition_name_flapping(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    for deployment in view.all(Deployment, namespace.name):
         right = right_name(deployment)
         if right is None or deployment.deleting:
             continue

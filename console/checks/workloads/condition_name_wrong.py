@@ -1,7 +1,9 @@
 from collections.abc import Iterator
 
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.timeouts import RACE
 from console.checks.check import Cause, Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.events import Read
@@ -11,7 +13,8 @@ from console.model.record import Ref
 from console.model.text import listing
 from console.model.workloads import Deployment
 from console.reconcile.condition_name import owning_csv, rivals, wrong_containers
-from console.state.view import View
+from console.state.indexes import by_key
+from console.state.view import View, memoized
 
 _INJECTION = 60.0  # During an install or upgrade, the value follows the new owner a little later.
 
@@ -24,15 +27,18 @@ _INJECTION = 60.0  # During an install or upgrade, the value follows the new own
     not_when="The cluster has no OperatorConditions, it is an init container, or an upgrade has only just begun.",
     fix="Set the owning CSV's name in every container (settle-condition-name).",
     needs=(kinds.DEPLOYMENT, kinds.OPERATOR_CONDITION),
+    scope=NAMESPACES,
 )
-def condition_name_wrong(view: View) -> Iterator[Symptom]:
+def condition_name_wrong(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
     if view.status(kinds.OPERATOR_CONDITION) is Read.NOT_INSTALLED:
         return
-    conditions = view.all(OperatorCondition)
-    for deployment in view.all(Deployment):
+    conditions = view.all(OperatorCondition, namespace.name)
+    for deployment in view.all(Deployment, namespace.name):
         owner, wrong = owning_csv(deployment), wrong_containers(deployment)
-        injects = conditions or any(container.condition_name for container in deployment.containers)
-        if owner is None or not wrong or not injects or deployment.deleting:
+        if owner is None or not wrong or deployment.deleting:
+            continue
+        injects = any(container.condition_name for container in deployment.containers) or _has_conditions(view)
+        if not injects:
             continue
         csv, right = view.get(Csv, owner.key), owner.key.name
         if csv and csv.deleting:
@@ -59,3 +65,8 @@ def condition_name_wrong(view: View) -> Iterator[Symptom]:
             grace=_INJECTION if in_flight else RACE,
             causes=(Cause(deployment.key, (codes.CONDITION_NAME_FLAPPING, codes.MISSING_OWNER)),),
         )
+
+
+@memoized
+def _has_conditions(view: View) -> bool:
+    return bool(view.values(by_key(kinds.OPERATOR_CONDITION)))

@@ -2,12 +2,13 @@ import re
 from collections.abc import Iterator
 
 from console.analysis import phases, timeouts
-from console.analysis.namespaces import csvs
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.rollouts import Rollouts, is_serving, is_settled, replicas, unsettled_since
 from console.analysis.timeouts import RACE
 from console.analysis.wording import because, describe_condition, lines
 from console.checks.causes import LOOP_FAULTS, OLM_OPERATOR_DOWN, of_group
 from console.checks.check import Cause, Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.clock import latest
 from console.model.csv import Csv
@@ -34,17 +35,18 @@ _CONFIG = " For an operator, set that in the Subscription's spec.config: OLM und
     fix="Fix the pod's problem, and OLM carries on by itself. Resources, node selectors and tolerations go in "
     "the Subscription's spec.config. A dance does not help: it installs the same pod.",
     needs=(kinds.CSV, kinds.DEPLOYMENT, kinds.POD),
+    scope=NAMESPACES,
 )
-def deployment_not_ready(view: View) -> Iterator[Symptom]:
+def deployment_not_ready(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
     owners: dict[Key, Csv] = {}
-    for _, csv in csvs(view):
+    for csv in namespace.csvs.values():
         keys = [Key(kinds.DEPLOYMENT, csv.namespace, name) for name in _deployment_names(csv)]
         # In an upgrade two CSVs declare the Deployment, and it is the new one that waits.
         owners |= {key: csv for key in keys if key not in owners or csv.phase in phases.UNSETTLED}
         if symptom := _from_csv_status(view, csv, keys):
             yield symptom
     rollouts = Rollouts(view)
-    for deployment in view.all(Deployment):
+    for deployment in view.all(Deployment, namespace.name):
         owner = owning_csv(deployment)
         owner_key = owner.key if owner else deployment.labelled_csv
         if deployment.deleting or not (owner_key or deployment.key in owners):

@@ -1,10 +1,11 @@
 import re
 from collections.abc import Iterator
 
-from console.analysis.namespaces import csvs
+from console.analysis.namespaces import OperatorNamespace
 from console.analysis.phases import failure, unsettled_since
 from console.analysis.wording import excerpt, lines
 from console.checks.check import Symptom, check
+from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.facts import Facts
 from console.model.kinds import Key
@@ -24,9 +25,10 @@ _INVALID = re.compile(r'\b([A-Z]\w{0,62})(?:\.[a-z0-9.]{1,253})? "([^"]{1,253})"
     fix="Delete the Deployment (replace-deployment). OLM creates it again, and the operator is down until its "
     "new pod is ready.",
     needs=(kinds.CSV,),
+    scope=NAMESPACES,
 )
-def selector_immutable(view: View) -> Iterator[Symptom]:
-    for _, csv in csvs(view):
+def selector_immutable(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
+    for csv in namespace.csvs.values():
         failed = failure(csv)
         if failed is None or "field is immutable" not in failed.message:
             continue
