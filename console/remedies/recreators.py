@@ -31,7 +31,7 @@ def recreators(document: Json) -> list[str]:
     metadata = Fields(document).at("metadata")
     labels = metadata.mapping("labels")
     marks = (*labels, *metadata.mapping("annotations"))
-    writers = [each.text("manager") for each in metadata.each("managedFields")]
+    writers = [entry.text("manager") for entry in metadata.each("managedFields")]
     writers.append(labels.get("app.kubernetes.io/managed-by", "").lower())
     found = (
         *(who for start, who in _MARKS if any(mark.startswith(start) for mark in marks)),

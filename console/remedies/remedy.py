@@ -8,7 +8,7 @@ from console.graph.snapshot import Snapshot
 from console.model.commands import Command
 from console.model.findings import Finding
 from console.remedies.plan import Plan, Progress
-from console.remedies.reads import Reads
+from console.session.fresh import FreshView
 
 
 class Refused(Exception):
@@ -31,12 +31,16 @@ class ChoiceNeeded(Exception):
 
 
 class Case(Struct, frozen=True):
-    """The finding and the snapshot say where to look. A plan rests only on what `read` returns."""
+    """The finding and the snapshot say where to look. A plan rests only on what `view` returns."""
 
     finding: Finding
     snapshot: Snapshot
-    read: Reads
+    view: FreshView
     choice: str = ""
+
+    @property
+    def read(self) -> FreshView:
+        return self.view.as_collected
 
     def choose(self, question: str, options: Mapping[str, str]) -> str:
         if self.choice not in options:
@@ -51,12 +55,12 @@ class Remedy(Struct, frozen=True, kw_only=True):
     name: str
     title: str
     changes: str
-    rights: tuple[str, ...]
+    permissions: tuple[str, ...]
     plan: Planner
     last_resort: bool = False  # Never taken in place of a gentler remedy that was refused.
-    undo: Callable[[Progress, Reads], Plan] | None = None  # Where a step's own inverse would not do.
+    undo: Callable[[Progress, FreshView], Plan] | None = None  # Where a step's own inverse would not do.
 
 
-def remedy(name: str, *, title: str, changes: str, rights: tuple[str, ...]) -> Callable[[Planner], Remedy]:
+def remedy(name: str, *, title: str, changes: str, permissions: tuple[str, ...]) -> Callable[[Planner], Remedy]:
     """Declare a remedy. The reference page is made from these words; pre-flight asks for what the steps need."""
-    return lambda plan: Remedy(name=name, title=title, changes=changes, rights=rights, plan=plan)
+    return lambda plan: Remedy(name=name, title=title, changes=changes, permissions=permissions, plan=plan)

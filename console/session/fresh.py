@@ -17,7 +17,7 @@ from console.state.store import Store
 from console.state.view import Arguments, R, T, V, View
 
 
-class _Response(NamedTuple):
+class _ReadResult(NamedTuple):
     documents: list[Json]
     status: Read = Read.COMPLETE
     detail: str = ""
@@ -37,8 +37,8 @@ class FreshView(View):
         self._cluster = session.source.cluster
         self.live = self._cluster is not None
         self._tolerated: tuple[Read, ...] = ()
-        self._objects: dict[Key, _Response] = {}
-        self._lists: dict[tuple[str, str | None, str], tuple[list[Record], _Response]] = {}
+        self._objects: dict[Key, _ReadResult] = {}
+        self._lists: dict[tuple[str, str | None, str], tuple[list[Record], _ReadResult]] = {}
 
     @property
     def as_collected(self) -> Self:
@@ -63,7 +63,7 @@ class FreshView(View):
         return parse_record(self.document(key))
 
     def absent(self, key: Key) -> bool:
-        return self._get(key) == _Response([])
+        return self._get(key) == _ReadResult([])
 
     def all(self, type: type[R], namespace: str | None = None, **labels: str) -> list[R]:
         """In order of key, with these labels. For CSVs, the originals alone."""
@@ -115,7 +115,7 @@ class FreshView(View):
         view._tolerated = statuses
         return view
 
-    def _require(self, response: _Response, what: str) -> None:
+    def _require(self, response: _ReadResult, what: str) -> None:
         if response.status in (Read.COMPLETE, *self._tolerated):
             return
         if self.live:
@@ -124,17 +124,17 @@ class FreshView(View):
             )
         raise Unreadable(f"{what}: not in this input.", "Collect that too, or run this against the cluster.")
 
-    def _get(self, key: Key) -> _Response:
+    def _get(self, key: Key) -> _ReadResult:
         if key not in self._objects:
             if cluster := self._cluster:
                 self._objects[key] = _request(key.kind, lambda: [found] if (found := cluster.get(key)) else [])
             elif document := self._session.stored(key):
-                self._objects[key] = _Response([document])
+                self._objects[key] = _ReadResult([document])
             else:
-                self._objects[key] = _Response([], self._collected(key.kind, key.namespace))
+                self._objects[key] = _ReadResult([], self._collected(key.kind, key.namespace))
         return self._objects[key]
 
-    def _list(self, kind: str, namespace: str | None, selector: str) -> tuple[list[Record], _Response]:
+    def _list(self, kind: str, namespace: str | None, selector: str) -> tuple[list[Record], _ReadResult]:
         if (query := (kind, namespace, selector)) not in self._lists:
             cluster = self._cluster
             response = _request(kind, lambda: cluster.list(*query)) if cluster else self._stored(kind, namespace)
@@ -147,15 +147,15 @@ class FreshView(View):
         if record and (first := self._objects.get(record.key)) and first.documents:
             return parse_record(first.documents[0])
         if record:
-            self._objects[record.key] = _Response([document])
+            self._objects[record.key] = _ReadResult([document])
         return record
 
-    def _stored(self, kind: str, namespace: str | None) -> _Response:
+    def _stored(self, kind: str, namespace: str | None) -> _ReadResult:
         with self._session.reading() as view:
             keys = [record.key for record in view.all(RECORD_TYPES[kind], namespace)]
             if kind == kinds.CSV and namespace is None:
                 keys += (csv.key for copies in view.copies().values() for csv in copies.values())
-        return _Response(list(filter(None, map(self._session.stored, keys))), self._collected(kind, namespace))
+        return _ReadResult(list(filter(None, map(self._session.stored, keys))), self._collected(kind, namespace))
 
     def _collected(self, kind: str, namespace: str | None) -> Read:
         with self._session.reading() as view:
@@ -167,13 +167,13 @@ def _selector(kind: str, labels: Mapping[str, str]) -> str:
     return ",".join([*terms, f"!{names.COPIED_FROM}"] if kind == kinds.CSV else terms)
 
 
-def _request(kind: str, send: Callable[[], list[Json]]) -> _Response:
+def _request(kind: str, send: Callable[[], list[Json]]) -> _ReadResult:
     try:
-        return _Response(send())
+        return _ReadResult(send())
     except ApiError as error:
         # The packages API is often down or not installed just when a repair is needed. Its callers ask the user.
         if error.status == 403 or (kind == kinds.PACKAGE_MANIFEST and error.status in (404, 503)):
-            return _Response([], Read.FORBIDDEN, error.message)
+            return _ReadResult([], Read.FORBIDDEN, error.message)
         if error.status == 404:
-            return _Response([])
+            return _ReadResult([])
         raise

@@ -84,7 +84,7 @@ def _option(name: str, note: Content, refusal: str = "") -> Option:
         yield heading("What it changes")
         yield from hanging("", text(remedy.changes.replace("`", "")), width)
         yield from (BLANK, heading("Permissions that it needs"))
-        for right in remedy.rights:
+        for right in remedy.permissions:
             yield from hanging("• ", text(right, MUTED), width)
 
     return Option(name, remedy.title, about, note)

@@ -1,7 +1,7 @@
 from console.model import names
 from console.model.catalogs import CatalogSource
 from console.remedies.parts.lookups import existing
-from console.remedies.parts.restarts import pods_of, trouble_warnings
+from console.remedies.parts.restarts import pod_warnings, pods_of
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Restart
@@ -11,11 +11,11 @@ from console.remedies.steps import Restart
     "restart-catalog",
     title="Restart the catalog's pod",
     changes="Deletes the CatalogSource's pods. OLM starts a new one and connects to it.",
-    rights=("list, delete pods in the catalog's namespace",),
+    permissions=("list, delete pods in the catalog's namespace",),
 )
 def restart_catalog(case: Case) -> Plan:
-    read = case.read
-    catalog = existing(read, CatalogSource, case.finding.object.key)
+    view = case.view
+    catalog = existing(view, CatalogSource, case.finding.object.key)
     if catalog.source_type == "grpc" and not catalog.image:
         raise Refused(
             f"OLM runs no pod for {catalog.key}: it only dials {catalog.address}.",
@@ -23,7 +23,7 @@ def restart_catalog(case: Case) -> Plan:
         )
     why = "OLM starts a new pod from the catalog's image, and connects to that."
     restart = Restart(catalog.ref, f"{names.CATALOG_POD}={catalog.name}", why=why)
-    if read.live and not pods_of(read, restart):
+    if view.live and not pods_of(view, restart):
         raise Refused(
             f"{catalog.key} has no pod to restart. {catalog.message}".strip(),
             f"Read catalog-operator's log and the events in {catalog.namespace} for why none is created.",
@@ -32,7 +32,7 @@ def restart_catalog(case: Case) -> Plan:
         summary=f"The pod that serves {catalog.name} is replaced. Installed operators are not affected, and "
         "Subscriptions resolve again once OLM has connected.",
         steps=(restart,),
-        warnings=trouble_warnings(read, [restart]),
+        warnings=pod_warnings(view, [restart]),
         lasting_fix="The cause outlives the pod. Correct the catalog's image or resources, or the network path from "
         "catalog-operator. If nothing needs this catalog, delete or disable it.",
         verify_timeout=180,  # gRPC backs off for up to two minutes between attempts to connect.

@@ -2,7 +2,7 @@ from console.model import kinds
 from console.model.csv import Csv
 from console.model.names import component_labels
 from console.model.text import count
-from console.remedies.parts.lookups import LOOK_AGAIN, involved
+from console.remedies.parts.lookups import CHECK_AGAIN
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Bulk, Patch
@@ -15,18 +15,18 @@ _WHY = "A copy is no component. OLM drops it from the Operator's list once the l
     "disown-copies",
     title="Take the component labels off the copies",
     changes="Removes each `operators.coreos.com/` label from the copies, ten a second. The original keeps its labels.",
-    rights=("patch clusterserviceversions in each namespace with a copy",),
+    permissions=("patch clusterserviceversions in each namespace with a copy",),
 )
 def disown_copies(case: Case) -> Plan:
-    read = case.read
+    view = case.view
     name = case.finding.object.key.name
     patches = tuple(
-        Patch.of(read.document_of(copy), {"metadata": {"labels": dict.fromkeys(labels)}}, _WHY, if_present=True)
+        Patch.of(view.document_of(copy), {"metadata": {"labels": dict.fromkeys(labels)}}, _WHY, if_present=True)
         for copy in _copies(case)
         if (labels := component_labels(copy.meta.labels))
     )
     if not patches:
-        raise Refused(f"No copy of {name} has a component label any longer.", LOOK_AGAIN)
+        raise Refused(f"No copy of {name} has a component label any longer.", *CHECK_AGAIN)
     return Plan(
         summary=f"The component label comes off {count(len(patches), 'copy', 'copies')} of {name}, so that OLM stops "
         "listing and watching them. The original keeps its label, and no pod restarts.",
@@ -38,8 +38,8 @@ def disown_copies(case: Case) -> Plan:
 
 def _copies(case: Case) -> list[Csv]:
     """Past a few, one list by their label is far cheaper than a request for each."""
-    keys = involved(case.finding, kinds.CSV)
-    if len(keys) > _FEW and (sample := case.read.get(Csv, keys[-1])):
+    keys = case.finding.facts.copies
+    if len(keys) > _FEW and (sample := case.view.get(Csv, keys[-1])):
         for label in component_labels(sample.meta.labels):
-            case.read.prefetch(kinds.CSV, label)
-    return [csv for key in keys if (csv := case.read.get(Csv, key)) and csv.is_copy]
+            case.view.prefetch(kinds.CSV, label)
+    return [csv for key in keys if (csv := case.view.get(Csv, key)) and csv.is_copy]

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
-from console.model import kinds
+from console.analysis.targets import namespace_key
+from console.model import codes
 from console.model.csv import Csv
 from console.model.kinds import Key
 from console.model.operators import OlmConfig, OperatorGroup
@@ -10,12 +11,12 @@ from console.model.text import listing
 from console.reconcile.copies import copy_of
 from console.reconcile.targets import copy_namespaces
 from console.remedies.conditions import Condition, Equals, Exists, Gone
-from console.remedies.parts.lookups import LOOK_AGAIN, existing, fresh_reach, involved
+from console.remedies.parts.lookups import CHECK_AGAIN, existing, fresh_targets
 from console.remedies.parts.resync import resync
 from console.remedies.plan import Plan
-from console.remedies.reads import Reads
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Bulk, Create, Delete, Patch, Step, Wait
+from console.session.fresh import FreshView
 
 _RESYNC_SECONDS = 15
 _LASTING_FIX = "olm-operator is not keeping the copies in step. Read its log, then restart or upgrade it."
@@ -26,29 +27,32 @@ _LASTING_FIX = "olm-operator is not keeping the copies in step. Read its log, th
     title="Bring the copies into step with the OperatorGroup",
     changes="Annotates the OperatorGroup, which makes OLM resync it. What OLM has not done 15 seconds later is done "
     "for it: missing copies are created, and stale ones deleted. An original is never touched.",
-    rights=("patch operatorgroups", "create, delete clusterserviceversions and patch their status, in the targets"),
+    permissions=(
+        "patch operatorgroups",
+        "create, delete clusterserviceversions and patch their status, in the targets",
+    ),
 )
 def sync_copies(case: Case) -> Plan:
-    return _delete_stale(case) if case.finding.code == "copied-csv-stale" else _create_missing(case)
+    return _delete_stale(case) if case.finding.code == codes.COPIED_CSV_STALE else _create_missing(case)
 
 
 def _create_missing(case: Case) -> Plan:
-    read = case.read
-    original = existing(read, Csv, case.finding.object.key)
-    reach = fresh_reach(read, original)
-    namespaces = filter(None, (read.get(Namespace, key) for key in involved(case.finding, kinds.NAMESPACE)))
-    disabled = any(each.copies_disabled for each in read.all_if_readable(OlmConfig) or ())
-    wanted = copy_namespaces(original, reach.namespaces, namespaces, copies_disabled=disabled)
-    missing = [key for name in sorted(wanted) if not read.document(key := original.key._replace(namespace=name))]
+    view = case.view
+    original = existing(view, Csv, case.finding.object.key)
+    targets = fresh_targets(view, original)
+    namespaces = filter(None, (view.get(Namespace, namespace_key(name)) for name in case.finding.facts.namespaces))
+    disabled = any(config.copies_disabled for config in view.all_if_readable(OlmConfig) or ())
+    wanted = copy_namespaces(original, targets.namespaces, namespaces, copies_disabled=disabled)
+    missing = [key for name in sorted(wanted) if not view.document(key := original.key._replace(namespace=name))]
     if not missing:
-        raise Refused(f"No target namespace lacks a copy of {original.name} any longer.", LOOK_AGAIN)
+        raise Refused(f"No target namespace lacks a copy of {original.name} any longer.", *CHECK_AGAIN)
     arrived = tuple(Exists(Ref(key)) for key in missing)
-    creations = tuple(step for key in missing for step in _copy(read, original, key))
+    creations = tuple(step for key in missing for step in _copy(view, original, key))
     return Plan(
         summary=f"OLM is asked to resync, which should put a copy of {original.name} into "
         f"{listing(key.namespace for key in missing)}. Any copy that it does not make is made as it would have.",
         steps=(
-            *_resync_first(read, original.namespace, arrived, "OLM to make the copies"),
+            *_resync_first(view, original.namespace, arrived, "OLM to make the copies"),
             Bulk(creations, why="Only if OLM has not: each target namespace gets a copy.", unless=arrived),
         ),
         premises=(Exists(original.ref),),
@@ -56,8 +60,8 @@ def _create_missing(case: Case) -> Plan:
     )
 
 
-def _copy(read: Reads, original: Csv, key: Key) -> Iterator[Step]:
-    document = copy_of(read.document_of(original), key.namespace)
+def _copy(view: FreshView, original: Csv, key: Key) -> Iterator[Step]:
+    document = copy_of(view.document_of(original), key.namespace)
     status = {"status": document.pop("status")}
     yield Create(document, if_absent=True, why="A copy shows that the operator serves this namespace.")
     marked = Equals(Ref(key), ("status", "reason"), ("Copied",))
@@ -65,15 +69,15 @@ def _copy(read: Reads, original: Csv, key: Key) -> Iterator[Step]:
 
 
 def _delete_stale(case: Case) -> Plan:
-    read = case.read
-    copies = [csv for key in involved(case.finding, kinds.CSV) if (csv := read.get(Csv, key)) and csv.is_copy]
-    stale = [copy for copy in copies if not copy.deleting and _is_stale(read, copy)]
+    view = case.view
+    copies = [csv for key in case.finding.facts.copies if (csv := view.get(Csv, key)) and csv.is_copy]
+    stale = [copy for copy in copies if not copy.deleting and _is_stale(view, copy)]
     if not stale:
-        raise Refused(f"No copy of {case.finding.object.key.name} is stale any longer.", LOOK_AGAIN)
+        raise Refused(f"No copy of {case.finding.object.key.name} is stale any longer.", *CHECK_AGAIN)
     gone = tuple(Gone(copy.ref) for copy in stale)
     why = "It advertises an operator that does not serve its namespace."
-    deletions = tuple(Delete(read.document_of(copy), if_present=True, why=why) for copy in stale)
-    resync_first = _resync_first(read, stale[0].original_namespace, gone, "OLM to delete the copies")
+    deletions = tuple(Delete(view.document_of(copy), if_present=True, why=why) for copy in stale)
+    resync_first = _resync_first(view, stale[0].original_namespace, gone, "OLM to delete the copies")
     return Plan(
         summary=f"The copy of {stale[0].name} in {listing(copy.namespace for copy in stale)} is deleted, with the "
         f"Roles that OLM cloned for it{', unless a resync makes OLM do so itself' if resync_first else ''}. "
@@ -83,19 +87,19 @@ def _delete_stale(case: Case) -> Plan:
     )
 
 
-def _is_stale(read: Reads, copy: Csv) -> bool:
-    original = read.get(Csv, copy.original_key)
+def _is_stale(view: FreshView, copy: Csv) -> bool:
+    original = view.get(Csv, copy.original_key)
     if original is None:
         return True
-    reach = fresh_reach(read, original)
-    return not reach.everywhere and copy.namespace not in reach.namespaces
+    targets = fresh_targets(view, original)
+    return not targets.everywhere and copy.namespace not in targets.namespaces
 
 
-def _resync_first(read: Reads, home: str, done: tuple[Condition, ...], what: str) -> tuple[Step, ...]:
-    groups = read.all(OperatorGroup, home)
+def _resync_first(view: FreshView, namespace: str, done: tuple[Condition, ...], what: str) -> tuple[Step, ...]:
+    groups = view.as_collected.all(OperatorGroup, namespace)
     if len(groups) != 1:
         return ()
     return (
-        resync(read, groups[0], "Any write to the OperatorGroup makes OLM go over its CSVs and their copies."),
+        resync(view, groups[0], "Any write to the OperatorGroup makes OLM go over its CSVs and their copies."),
         Wait(done, _RESYNC_SECONDS, optional=True, why=what),
     )

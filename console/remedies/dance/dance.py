@@ -213,7 +213,7 @@ dance = Remedy(
     changes="Clones the operator's RBAC and webhook configurations as a bridge. Deletes the Subscription and CSV, "
     "and those of its children, keeping what they own. Subscribes again, pinned, and approves that plan alone. "
     "Restarts a parent operator. Re-creates the RBAC that OLM has not, and removes the bridge and the pin.",
-    rights=(
+    permissions=(
         "get, list, create, patch, delete subscriptions; patch subscriptions/status",
         "get, list, patch, delete clusterserviceversions and installplans",
         "get, list, create, delete, bind, escalate roles and clusterroles (or hold all the operator's permissions)",

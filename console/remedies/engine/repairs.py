@@ -26,10 +26,10 @@ from console.remedies.engine.undo import inverse_plan
 from console.remedies.engine.updates import Ending
 from console.remedies.engine.verification import HOLD, checks_behind
 from console.remedies.plan import NOWHERE, Plan, Progress
-from console.remedies.reads import Reads
 from console.remedies.registry import all_remedies
 from console.remedies.remedy import Case, ChoiceNeeded, Refused
 from console.remedies.steps import singles
+from console.session.fresh import FreshView
 from console.session.session import Session
 
 
@@ -88,10 +88,12 @@ class Repairs:
 
     def propose_dance(self, subscription: Key) -> Proposal:
         snapshot = self._session.snapshot
-        return self.propose_plan(DANCE, subscription, lambda view: plan_dance(subscription, snapshot(), view))
+        return self.propose_plan(
+            DANCE, subscription, lambda view: plan_dance(subscription, snapshot(), view.as_collected)
+        )
 
     def propose_resume(self, journal: Journal) -> Proposal:
-        def as_planned(_: Reads) -> Plan:
+        def as_planned(_: FreshView) -> Plan:
             if not journal.unfinished:
                 raise Refused(f"Run {journal.id} has ended as {journal.label}, so there is nothing to resume.")
             refuse_futile_resume(journal, self._same_cluster(journal), self._session.snapshot())
@@ -103,14 +105,14 @@ class Repairs:
         plan, forward = journal.plan, journal.attempts[0]
         own = remedy.undo if (remedy := all_remedies().get(plan.remedy)) else None
 
-        def undo(read: Reads) -> Plan:
+        def undo(view: FreshView) -> Plan:
             if journal.attempt.ended and journal.attempt.ended.ending is Ending.UNDONE:
                 made = Plan(summary="It is undone already.", steps=())
             elif own and forward.started:
-                made = own(Progress(plan, [step for _, step in forward.written()], not forward.remaining()), read)
+                made = own(Progress(plan, [step for _, step in forward.written()], not forward.remaining()), view)
             else:
                 made = inverse_plan(journal, self._same_cluster(journal))
-                made = structs.replace(made, stays=(*made.stays, *versions_left(plan, read)))
+                made = structs.replace(made, stays=(*made.stays, *versions_left(plan, view)))
             # An unfinished run is closed by its undo, even by one that can reverse nothing.
             if not made.steps and (made.stays or made.irreversible) and not journal.unfinished:
                 losses = " ".join((*made.stays, *made.irreversible))
@@ -139,10 +141,10 @@ class Repairs:
         return [journal for journal in self.journals() if journal.unfinished]
 
     def _propose_remedy(self, name: str, finding: Finding, choice: str) -> Proposal:
-        def make(read: Reads) -> Plan:
+        def make(view: FreshView) -> Plan:
             snapshot = self._session.snapshot()
             try:
-                plan = all_remedies()[name].plan(Case(finding, snapshot, read, choice))
+                plan = all_remedies()[name].plan(Case(finding, snapshot, view, choice))
             except Refused as refusal:
                 raise with_a_way_on(refusal, finding, snapshot) from None
             return structs.replace(plan, fixes=tuple(dict.fromkeys((finding.id, *plan.fixes))))
@@ -153,7 +155,7 @@ class Repairs:
         self,
         remedy: str,
         subject: Key,
-        make: Callable[[Reads], Plan],
+        make: Callable[[FreshView], Plan],
         journal: Journal | None = None,
         *,
         resuming: bool = False,
@@ -163,7 +165,7 @@ class Repairs:
                 raise Refused(stale, "Try again once the connection is back.")
             if journal:
                 self._same_cluster(journal)
-            plan = make(Reads(self._session).as_collected)
+            plan = make(FreshView(self._session))
             plan = structs.replace(plan, remedy=remedy, subject=subject if plan.subject == NOWHERE else plan.subject)
             plan = plan if journal else self._with_what_to_verify(plan)
             results = (*preflight.own_results(plan, resuming=resuming), *self._cluster_results(plan, journal, resuming))

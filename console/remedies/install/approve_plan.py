@@ -5,7 +5,7 @@ from console.model import kinds
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
 from console.remedies.conditions import Equals
-from console.remedies.parts.lookups import LOOK_AGAIN, plan_in
+from console.remedies.parts.lookups import CHECK_AGAIN, existing
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Patch, Wait
@@ -15,21 +15,24 @@ from console.remedies.steps import Patch, Wait
     "approve-plan",
     title="Approve the InstallPlan",
     changes="Sets `spec.approved` on that one InstallPlan, after listing all that it installs.",
-    rights=("patch installplans",),
+    permissions=("patch installplans",),
 )
 def approve_plan(case: Case) -> Plan:
-    read = case.read
-    plan = plan_in(case)
+    view = case.view
+    plan = existing(view, InstallPlan, case.finding.facts.plan)
     if plan.approved or plan.phase != "RequiresApproval":
-        raise Refused(f"{plan.key} does not wait for approval: it is {plan.phase or 'new'}.", LOOK_AGAIN)
-    upgraded = {each.current_csv: each.installed_csv for each in read.all(Subscription, plan.namespace)}
+        raise Refused(f"{plan.key} does not wait for approval: it is {plan.phase or 'new'}.", *CHECK_AGAIN)
+    upgraded = {
+        subscription.current_csv: subscription.installed_csv
+        for subscription in view.as_collected.all(Subscription, plan.namespace)
+    }
     csvs = list(dict.fromkeys((*plan.csv_names, *(step.resolving for step in plan.steps if step.resolving))))
     contents = (line for csv in csvs for line in _contents(plan, csv, upgraded.get(csv, "")))
     shared = f"One approval covers {listing(csvs, len(csvs))}: OLM cannot install a part of a plan."
     return Plan(
         summary="\n".join((f"Once {plan.name} is approved, OLM installs all of this:", *contents)),
         steps=(
-            Patch.of(read.document_of(plan), {"spec": {"approved": True}}, "OLM carries out only an approved plan."),
+            Patch.of(view.document_of(plan), {"spec": {"approved": True}}, "OLM carries out only an approved plan."),
             Wait((Equals(plan.ref, ("status", "phase"), ("Complete",)),), 90, why="OLM to carry out the plan"),
         ),
         warnings=(shared,) if len(csvs) > 1 else (),

@@ -7,7 +7,7 @@ from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Patch, Restart
 
-_BY_HAND = f"kubectl delete pods --selector app={names.OLM_OPERATOR}, in OLM's namespace."
+_BY_HAND = f"delete the pods with the label app={names.OLM_OPERATOR} in OLM's namespace."
 
 
 @remedy(
@@ -15,15 +15,15 @@ _BY_HAND = f"kubectl delete pods --selector app={names.OLM_OPERATOR}, in OLM's n
     title="Remove the replaces that closes the cycle, and restart olm-operator",
     changes="Removes `spec.replaces` from the oldest CSV of the cycle, then deletes olm-operator's pods, which are "
     "found by their labels in whichever namespace.",
-    rights=(
+    permissions=(
         "patch clusterserviceversions",
         "list deployments in all namespaces",
         "list, delete pods in OLM's namespace",
     ),
 )
 def break_cycle(case: Case) -> Plan:
-    read, key = case.read, case.finding.object.key
-    neighbours = {csv.name: csv for csv in read.all(Csv, key.namespace)}
+    view, key = case.view, case.finding.object.key
+    neighbours = {csv.name: csv for csv in view.as_collected.all(Csv, key.namespace)}
     members = cycle(neighbours[key.name], neighbours) if key.name in neighbours else []
     if not members:
         raise Refused(f"{key} is in no cycle any longer.", f"If olm-operator still spins, restart it: {_BY_HAND}")
@@ -34,8 +34,8 @@ def break_cycle(case: Case) -> Plan:
     restarts = [Restart.of(olm, why)] if olm and olm.desired else []
     warnings = []
     if not restarts:
-        warnings.append(f"No running olm-operator was found to restart. If it spins, its owner must run: {_BY_HAND}")
-    if subscription := subscription_of(read, culprit):
+        warnings.append(f"No running olm-operator was found to restart. If it spins, its owner must {_BY_HAND}")
+    if subscription := subscription_of(view.as_collected, culprit):
         warnings.append(
             f"{culprit.name} came from catalog {subscription.catalog.name}. Until its bundle is corrected, "
             "a reinstall brings the cycle back."
@@ -44,7 +44,7 @@ def break_cycle(case: Case) -> Plan:
     return Plan(
         summary=f"Without its spec.replaces, {culprit.name} starts the chain and OLM's walk has an end. "
         + ("olm-operator is then restarted. Installed operators keep running meanwhile." if restarts else ""),
-        steps=(Patch.of(read.document_of(culprit), {"spec": {"replaces": None}}, oldest), *restarts),
+        steps=(Patch.of(view.document_of(culprit), {"spec": {"replaces": None}}, oldest), *restarts),
         warnings=tuple(warnings),
         lasting_fix="Correct spec.replaces in the bundle, or in the manifest from which the CSV is applied.",
     )

@@ -1,8 +1,9 @@
 from console.model import kinds
 from console.model.kinds import Key
+from console.model.subscription import InstallPlan
 from console.model.text import count, listing
 from console.remedies.conditions import Equals
-from console.remedies.parts.lookups import LOOK_AGAIN, plan_in
+from console.remedies.parts.lookups import CHECK_AGAIN, existing
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Patch, Wait
@@ -15,17 +16,17 @@ _DANCE = "Reinstall the operator instead (dance)."
     "retry-plan",
     title="Run the failed InstallPlan again",
     changes="Sets the failed plan's status back to Installing. OLM goes on from the step that failed.",
-    rights=("patch installplans/status",),
+    permissions=("patch installplans/status",),
 )
 def retry_plan(case: Case) -> Plan:
-    read = case.read
-    plan = plan_in(case)
+    view = case.view
+    plan = existing(view, InstallPlan, case.finding.facts.plan)
     if plan.phase != "Failed":
-        raise Refused(f"{plan.key} has not failed: it is {plan.phase or 'new'}.", LOOK_AGAIN)
+        raise Refused(f"{plan.key} has not failed: it is {plan.phase or 'new'}.", *CHECK_AGAIN)
     if not plan.steps:
         raise Refused(f"{plan.key} failed before it had any steps to run.", _DANCE)
     made = [step.name for step in plan.steps if step.kind == kinds.CSV and step.status in _DONE]
-    if read.live and (lost := [name for name in made if not read.document(Key(kinds.CSV, plan.namespace, name))]):
+    if lost := [name for name in made if view.absent(Key(kinds.CSV, plan.namespace, name))]:
         raise Refused(f"{listing(lost)} was deleted after the plan made it, and OLM repeats no finished step.", _DANCE)
 
     left = [step for step in plan.steps if step.status not in _DONE]
@@ -36,7 +37,7 @@ def retry_plan(case: Case) -> Plan:
         summary=f"OLM never retries a plan that has failed. Set back to Installing, {plan.name} runs the "
         f"{count(len(left), 'step')} that it has left{start}.",
         steps=(
-            Patch.of(read.document_of(plan), {"status": status}, "OLM carries out a plan only in this phase."),
+            Patch.of(view.document_of(plan), {"status": status}, "OLM carries out a plan only in this phase."),
             Wait(
                 (Equals(plan.ref, ("status", "phase"), ("Complete",)),),
                 90,

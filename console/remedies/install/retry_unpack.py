@@ -5,13 +5,13 @@ from console.model.kinds import Key
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
 from console.model.workloads import Job
-from console.remedies.parts.lookups import LOOK_AGAIN, involved, subscribers
+from console.remedies.parts.lookups import CHECK_AGAIN, subscribers
 from console.remedies.parts.resolution import forget_plan, what_follows
 from console.remedies.parts.resync import resync
 from console.remedies.plan import Plan
-from console.remedies.reads import Reads
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Delete, Step
+from console.session.fresh import FreshView
 
 
 @remedy(
@@ -19,38 +19,39 @@ from console.remedies.steps import Delete, Step
     title="Delete the failed unpack Job, so that OLM unpacks again",
     changes="Deletes the failed Job and its ConfigMap in the catalog's namespace, then any InstallPlan that failed "
     "with it, and makes OLM resolve the Subscription again.",
-    rights=(
+    permissions=(
         "list, delete jobs and get, delete configmaps in the catalog's namespace",
         "patch subscriptions and their status",
         "delete installplans",
     ),
 )
 def retry_unpack(case: Case) -> Plan:
-    read = case.read
-    subscriptions = [
-        each for key in involved(case.finding, kinds.SUBSCRIPTION) if (each := read.get(Subscription, key))
-    ]
-    plans = (read.get(InstallPlan, key) for key in involved(case.finding, kinds.INSTALL_PLAN))
-    failed = [plan for plan in plans if plan and plan.phase == "Failed"]
-    catalogs = {each.catalog for each in subscriptions} | {each.catalog for plan in failed for each in plan.lookups}
+    view = case.view
+    facts = case.finding.facts
+    subscriptions = [found] if facts.subscription and (found := view.get(Subscription, facts.subscription)) else []
+    plan = view.get(InstallPlan, facts.plan) if facts.plan else None
+    failed = [plan] if plan and plan.phase == "Failed" else []
+    catalogs = {subscription.catalog for subscription in subscriptions} | {
+        lookup.catalog for plan in failed for lookup in plan.lookups
+    }
     jobs = _failed_jobs(case, catalogs)
-    if not jobs and not read.live:
+    if not jobs and not view.live:
         raise Refused(
             "The failed unpack Job is not in this input.",
-            f"Collect the Jobs and ConfigMaps of {listing(sorted({each.namespace for each in catalogs}))} too.",
+            f"Collect the Jobs and ConfigMaps of {listing(sorted({catalog.namespace for catalog in catalogs}))} too.",
         )
     if not (jobs or failed or subscriptions):
-        raise Refused("Nothing that failed to unpack is left.", LOOK_AGAIN)
+        raise Refused("Nothing that failed to unpack is left.", *CHECK_AGAIN)
 
-    steps: list[Step] = [*_discard(read, jobs)]
+    steps: list[Step] = [*_discard(view, jobs)]
     for plan in failed:
-        steps.append(Delete(read.document_of(plan), restorable=False, why="A plan that has failed is never retried."))
-        steps += (step for each in subscribers(read, plan) for step in forget_plan(read, each))
+        steps.append(Delete(view.document_of(plan), restorable=False, why="A plan that has failed is never retried."))
+        steps += (step for subscription in subscribers(view, plan) for step in forget_plan(view, subscription))
     if not failed:
-        steps += (resync(read, each, "Any write makes OLM resolve now.") for each in subscriptions[:1])
+        steps += (resync(view, subscription, "Any write makes OLM resolve now.") for subscription in subscriptions[:1])
     return Plan(
         summary="OLM does not unpack a bundle again while the failed attempt is there. Without it, OLM starts a new "
-        f"Job. {what_follows(read, case.finding.object.key.namespace)}",
+        f"Job. {what_follows(view, case.finding.object.key.namespace)}",
         steps=tuple(steps),
         warnings=("It fails again unless the cluster can pull the bundle's image by now.",),
         lasting_fix="Read the events of the new Job's pod: most often a pull secret, a mirror or a proxy is missing.",
@@ -59,8 +60,8 @@ def retry_unpack(case: Case) -> Plan:
 
 
 def _failed_jobs(case: Case, catalogs: set[Key]) -> list[Job]:
-    read = case.read
-    own = [job for key in involved(case.finding, kinds.JOB) if (job := read.get(Job, key))]
+    view = case.view
+    own = [job for key in case.finding.facts.jobs if (job := view.get(Job, key))]
     if failed := [job for job in own if job.raised("Failed")]:
         return failed
     if own:
@@ -71,8 +72,8 @@ def _failed_jobs(case: Case, catalogs: set[Key]) -> list[Job]:
     # Nothing links a Job to a Subscription, so among several only the user can tell.
     candidates = {
         job.name: job
-        for namespace in sorted({each.namespace for each in catalogs})
-        for job in read.all(Job, namespace)
+        for namespace in sorted({catalog.namespace for catalog in catalogs})
+        for job in view.as_collected.all(Job, namespace)
         if job.raised("Failed") and _is_unpack(job)
     }
     if len(candidates) < 2:
@@ -83,19 +84,19 @@ def _failed_jobs(case: Case, catalogs: set[Key]) -> list[Job]:
 
 def _is_unpack(job: Job) -> bool:
     """Old OLM sets no label, but has the ConfigMap of the same name own the Job."""
-    return names.UNPACK_JOB in job.meta.labels or any(owner.key == _store(job) for owner in job.meta.owners)
+    return names.UNPACK_JOB in job.meta.labels or any(owner.key == _config_map(job) for owner in job.meta.owners)
 
 
-def _store(job: Job) -> Key:
+def _config_map(job: Job) -> Key:
     return Key(kinds.CONFIG_MAP, job.namespace, job.meta.labels.get(names.UNPACK_JOB) or job.name)
 
 
-def _discard(read: Reads, jobs: list[Job]) -> Iterator[Delete]:
+def _discard(view: FreshView, jobs: list[Job]) -> Iterator[Delete]:
     for job in jobs:
-        yield Delete(read.document_of(job), if_present=True, restorable=False, why="Its failure is what OLM reports.")
+        yield Delete(view.document_of(job), if_present=True, restorable=False, why="Its failure is what OLM reports.")
     why = "It holds what the Job had unpacked, if anything."
-    for key in dict.fromkeys(map(_store, jobs)):
+    for key in dict.fromkeys(map(_config_map, jobs)):
         # An input never has ConfigMaps, but the name is enough for a command.
         named = {"apiVersion": "v1", "kind": key.kind, "metadata": {"name": key.name, "namespace": key.namespace}}
-        if store := read.document(key) if read.live else named:
+        if store := view.document(key) if view.live else named:
             yield Delete(store, if_present=True, restorable=False, why=why)

@@ -6,13 +6,13 @@ from console.model.operators import OperatorGroup
 from console.model.subscription import Subscription
 from console.model.text import listing
 from console.reconcile.targets import ALL, supports
-from console.remedies.parts.lookups import LOOK_AGAIN, csvs_of, offered_channel
+from console.remedies.parts.lookups import CHECK_AGAIN, csvs_of, offered_channel
 from console.remedies.parts.resolution import what_follows
 from console.remedies.parts.resync import resync
 from console.remedies.plan import Plan
-from console.remedies.reads import Reads
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Create
+from console.session.fresh import FreshView
 
 
 @remedy(
@@ -20,24 +20,30 @@ from console.remedies.steps import Create
     title="Create an OperatorGroup that fits the operators here",
     changes="Creates one OperatorGroup, with the targets that the installed operators had before or else the narrowest "
     "that all support: their own namespace, then all namespaces. `--choose own` or `all` overrides that.",
-    rights=("create operatorgroups", "patch subscriptions", "list packagemanifests"),
+    permissions=("create operatorgroups", "patch subscriptions", "list packagemanifests"),
 )
 def create_operatorgroup(case: Case) -> Plan:
-    read, home = case.read, case.finding.object.key.namespace
-    if groups := read.all(OperatorGroup, home):
-        raise Refused(f"{home} has OperatorGroup {groups[0].name} by now.", LOOK_AGAIN)
-    csvs, subscriptions = read.all(Csv, home), read.all(Subscription, home)
+    view, namespace = case.view, case.finding.object.key.namespace
+    if groups := view.all(OperatorGroup, namespace):
+        raise Refused(f"{namespace} has OperatorGroup {groups[0].name} by now.", *CHECK_AGAIN)
+    csvs, subscriptions = view.as_collected.all(Csv, namespace), view.as_collected.all(Subscription, namespace)
     modes = {csv.name: csv.install_modes for csv in csvs}
-    modes |= {each.package: _offered_modes(read, each) for each in subscriptions if not csvs_of(read, each)}
+    modes |= {
+        subscription.package: _offered_modes(view, subscription)
+        for subscription in subscriptions
+        if not csvs_of(view.as_collected, subscription)
+    }
 
-    named = {"own": (home,), "all": ALL}
+    named = {"own": (namespace,), "all": ALL}
     before = [csv.targets for csv in csvs if csv.targets]
     candidates = [*before, *named.values()]
     if case.choice:
         candidates = [
-            named[case.choose("What should it target?", {name: describe(each) for name, each in named.items()})]
+            named[case.choose("What should it target?", {name: describe(targets) for name, targets in named.items()})]
         ]
-    fitting = (each for each in candidates if all(supports(own, home, each) for own in modes.values() if own))
+    fitting = (
+        targets for targets in candidates if all(supports(own, namespace, targets) for own in modes.values() if own)
+    )
     targets = next(fitting, None)
     if targets is None:
         supported = "; ".join(f"{name} supports {listing(own)}" for name, own in modes.items() if own)
@@ -49,26 +55,26 @@ def create_operatorgroup(case: Case) -> Plan:
     group = {
         "apiVersion": KINDS[kinds.OPERATOR_GROUP].api_version,
         "kind": kinds.OPERATOR_GROUP,
-        "metadata": {"name": next((csv.group for csv in csvs if csv.group), home), "namespace": home},
+        "metadata": {"name": next((csv.group for csv in csvs if csv.group), namespace), "namespace": namespace},
         "spec": {} if targets == ALL else {"targetNamespaces": list(targets)},
     }
     unknown = [name for name, own in modes.items() if not own]
-    doubt = f"The install modes of {listing(unknown)} could not be read. Target {describe(targets)} all the same?"
+    question = f"The install modes of {listing(unknown)} could not be read. Target {describe(targets)} all the same?"
     return Plan(
-        summary=f"{home} gets an OperatorGroup that targets {describe(targets)}"
-        f"{', as its operators did before' if targets in before else ''}. {what_follows(read, home)}",
+        summary=f"{namespace} gets an OperatorGroup that targets {describe(targets)}"
+        f"{', as its operators did before' if targets in before else ''}. {what_follows(view, namespace)}",
         steps=(
             Create(group, why="OLM installs and runs nothing in a namespace that has no group."),
-            *(resync(read, each, "Any write makes OLM resolve now.") for each in subscriptions[:1]),
+            *(resync(view, subscription, "Any write makes OLM resolve now.") for subscription in subscriptions[:1]),
         ),
         checked=tuple(f"{name} supports these targets." for name, own in modes.items() if own),
         warnings=("The operators here get their permissions in every namespace.",) if targets == ALL else (),
-        questions=(doubt,) if unknown else (),
+        questions=(question,) if unknown else (),
         irreversible=("What OLM installs once the group is there.",),
     )
 
 
-def _offered_modes(read: Reads, subscription: Subscription) -> tuple[str, ...]:
+def _offered_modes(view: FreshView, subscription: Subscription) -> tuple[str, ...]:
     """Those of its channel's head. Empty if that cannot be told."""
-    channel = offered_channel(read, subscription)
+    channel = offered_channel(view, subscription)
     return channel.install_modes if channel else ()

@@ -6,7 +6,7 @@ from console.model.text import listing
 from console.reconcile.targets import selects, supports, targets
 from console.remedies.conditions import Exists
 from console.remedies.parts.choices import all_but_one
-from console.remedies.parts.lookups import LOOK_AGAIN
+from console.remedies.parts.lookups import CHECK_AGAIN
 from console.remedies.parts.resync import resync
 from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
 from console.remedies.plan import Plan
@@ -18,18 +18,18 @@ from console.remedies.steps import Delete
     "delete-operatorgroup",
     title="Delete the OperatorGroup that you choose",
     changes="Deletes the chosen OperatorGroups, so that one is left.",
-    rights=("delete operatorgroups",),
+    permissions=("delete operatorgroups",),
 )
 def delete_operatorgroup(case: Case) -> Plan:
-    read, home = case.read, case.finding.object.key.namespace
-    groups = [each for each in read.all(OperatorGroup, home) if not each.deleting]
+    view, namespace = case.view, case.finding.object.key.namespace
+    groups = [group for group in view.all(OperatorGroup, namespace) if not group.deleting]
     if len(groups) < 2:
-        raise Refused(f"No second OperatorGroup in {home} could be read.", LOOK_AGAIN)
-    csvs = read.all(Csv, home)
-    doomed, kept = all_but_one(case, groups, lambda group: _about(group, csvs))
+        raise Refused(f"No second OperatorGroup in {namespace} could be read.", *CHECK_AGAIN)
+    csvs = view.as_collected.all(Csv, namespace)
+    deleted, kept = all_but_one(case, groups, lambda group: _about(group, csvs))
 
     after = _targets(kept)
-    if unfit := [csv.name for csv in csvs if csv.install_modes and not supports(csv.install_modes, home, after)]:
+    if unfit := [csv.name for csv in csvs if csv.install_modes and not supports(csv.install_modes, namespace, after)]:
         warnings = [f"{listing(unfit)} does not support {describe(after)}, and will fail in {kept.name}."]
     else:
         moved = [csv for csv in csvs if csv.targets and set(csv.targets) != set(after)]
@@ -38,15 +38,18 @@ def delete_operatorgroup(case: Case) -> Plan:
         ]
     why = "OLM manages no operator in a namespace that has more than one group."
     return Plan(
-        summary=f"{kept.name} is left as the one group of {home}, so the operators there target {describe(after)}.",
+        summary=f"{kept.name} is left as the one group of {namespace}, so its operators target {describe(after)}.",
         steps=(
-            *(Delete(read.document_of(each), why=why) for each in doomed),
-            *(resync(read, each, "Any write makes OLM resolve now.") for each in read.all(Subscription, home)[:1]),
+            *(Delete(view.document_of(record), why=why) for record in deleted),
+            *(
+                resync(view, subscription, "Any write makes OLM resolve now.")
+                for subscription in view.as_collected.all(Subscription, namespace)[:1]
+            ),
         ),
         premises=(Exists(kept.ref),),
-        warnings=(*warnings, *revert_warnings(read, *doomed)),
+        warnings=(*warnings, *revert_warnings(view, *deleted)),
         lasting_fix=AT_THE_SOURCE,
-        subject=doomed[0].key,
+        subject=deleted[0].key,
     )
 
 

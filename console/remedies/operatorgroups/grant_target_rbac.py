@@ -11,11 +11,11 @@ from console.model.text import listing
 from console.reconcile.access import describe, granted_rules, ungranted
 from console.reconcile.owner import owner_reference
 from console.remedies.conditions import Exists
-from console.remedies.parts.lookups import LOOK_AGAIN, existing, fresh_reach, involved
+from console.remedies.parts.lookups import CHECK_AGAIN, existing, fresh_targets
 from console.remedies.plan import Plan
-from console.remedies.reads import Reads
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Create, Patch
+from console.session.fresh import FreshView
 
 
 @remedy(
@@ -23,44 +23,51 @@ from console.remedies.steps import Create, Patch
     title="Grant the permissions that the CSV declares",
     changes="Creates a role and a binding for each entry of the CSV's `permissions` that is lacking: a ClusterRole "
     "for a global group, else a Role in each target. They carry OLM's owner labels, and so go with the CSV.",
-    rights=(
+    permissions=(
         "create roles and rolebindings, or their cluster kinds",
-        "every right that is granted, or escalate and bind",
+        "every permission that is granted, or escalate and bind",
     ),
 )
 def grant_target_rbac(case: Case) -> Plan:
-    read = case.read
-    csv = existing(read, Csv, case.finding.object.key)
-    reach = fresh_reach(read, csv)
-    named = (key.name for key in involved(case.finding, kinds.NAMESPACE))
-    namespaces = [""] if reach.everywhere else [name for name in named if name in reach.namespaces]
-    lacking = [(where, each) for where in namespaces for each in csv.permissions if _lacks(read, csv, each, where)]
+    view = case.view
+    csv = existing(view, Csv, case.finding.object.key)
+    targets = fresh_targets(view, csv)
+    named = case.finding.facts.namespaces
+    namespaces = [""] if targets.everywhere else [name for name in named if name in targets.namespaces]
+    lacking = [
+        (where, permission)
+        for where in namespaces
+        for permission in csv.permissions
+        if _lacks(view, csv, permission, where)
+    ]
     if not lacking:
-        raise Refused(f"{csv.name} has its declared permissions by now.", LOOK_AGAIN)
+        raise Refused(f"{csv.name} has its declared permissions by now.", *CHECK_AGAIN)
 
-    places = "in every namespace" if reach.everywhere else f"in {listing(dict.fromkeys(where for where, _ in lacking))}"
-    granted = (f"  {each.service_account}: {describe(rule)}" for _, each in lacking for rule in each.rules)
+    places = "every namespace" if targets.everywhere else listing(dict.fromkeys(where for where, _ in lacking))
+    granted = (
+        f"  {permission.service_account}: {describe(rule)}" for _, permission in lacking for rule in permission.rules
+    )
     return Plan(
         summary="\n".join(
-            (f"{csv.name} gets exactly the permissions that it declares, {places}:", *dict.fromkeys(granted))
+            (f"{csv.name} gets exactly the permissions that it declares, in {places}:", *dict.fromkeys(granted))
         ),
-        steps=tuple(step for where, each in lacking for step in _grant(read, csv, each, where)),
+        steps=tuple(step for where, permission in lacking for step in _grant(view, csv, permission, where)),
         premises=(Exists(csv.ref),),
-        checked=(reach.evidence,),
+        checked=(targets.evidence,),
         lasting_fix="Something removes the grant. Look for a policy or a pruning GitOps application in the audit log.",
     )
 
 
-def _lacks(read: Reads, csv: Csv, permission: Permission, namespace: str) -> bool:
+def _lacks(view: FreshView, csv: Csv, permission: Permission, namespace: str) -> bool:
     account = Key(kinds.SERVICE_ACCOUNT, csv.namespace, permission.service_account)
-    bindings = [*read.all(ClusterRoleBinding), *(read.all(RoleBinding, namespace) if namespace else ())]
-    return bool(ungranted(permission.rules, granted_rules(account, bindings, lambda key: read.get(Role, key))))
+    bindings = [*view.all(ClusterRoleBinding), *(view.all(RoleBinding, namespace) if namespace else ())]
+    return bool(ungranted(permission.rules, granted_rules(account, bindings, lambda key: view.get(Role, key))))
 
 
-def _grant(read: Reads, csv: Csv, permission: Permission, namespace: str) -> Iterator[Create | Patch]:
+def _grant(view: FreshView, csv: Csv, permission: Permission, namespace: str) -> Iterator[Create | Patch]:
     """Under a name of its own: a role that merely has OLM's name may grant anything."""
     digest = hashlib.sha256(repr((csv.namespace, permission.service_account, permission.rules)).encode()).hexdigest()
-    metadata = {"name": f"{csv.name[:200]}-{digest[:10]}", **_belonging(read, csv, namespace)}
+    metadata = {"name": f"{csv.name[:200]}-{digest[:10]}", **_ownership(view, csv, namespace)}
     role, binding = (kinds.ROLE, kinds.ROLE_BINDING) if namespace else (kinds.CLUSTER_ROLE, kinds.CLUSTER_ROLE_BINDING)
     account = {"kind": kinds.SERVICE_ACCOUNT, "name": permission.service_account, "namespace": csv.namespace}
     reference = {"apiGroup": kinds.RBAC_GROUP, "kind": role, "name": metadata["name"]}
@@ -69,7 +76,7 @@ def _grant(read: Reads, csv: Csv, permission: Permission, namespace: str) -> Ite
         (binding, {"roleRef": reference, "subjects": [account]}, f"Gives them to {permission.service_account}."),
     )
     for kind, content, why in contents:
-        earlier = read.document(Key(kind, namespace, metadata["name"]))
+        earlier = view.document(Key(kind, namespace, metadata["name"]))
         if earlier is None:
             yield Create(
                 {"apiVersion": KINDS[kind].api_version, "kind": kind, "metadata": metadata, **content}, why=why
@@ -78,7 +85,7 @@ def _grant(read: Reads, csv: Csv, permission: Permission, namespace: str) -> Ite
             yield Patch.of(earlier, content, why)
 
 
-def _belonging(read: Reads, csv: Csv, namespace: str) -> Json:
+def _ownership(view: FreshView, csv: Csv, namespace: str) -> Json:
     """OLM deletes a lifted role by its labels. A cloned one belongs to the copy, and is collected with it."""
     labels = {
         names.MANAGED: "true",
@@ -88,6 +95,6 @@ def _belonging(read: Reads, csv: Csv, namespace: str) -> Json:
     }
     if not namespace:
         return {"labels": labels | dict.fromkeys(component_labels(csv.meta.labels), "")}
-    copy = owner_reference(csv.key._replace(namespace=namespace), lambda key: read.get(Csv, key))
+    copy = owner_reference(csv.key._replace(namespace=namespace), lambda key: view.get(Csv, key))
     owners = {"ownerReferences": [copy | {"controller": False, "blockOwnerDeletion": False}]} if copy else {}
     return {"namespace": namespace, "labels": labels | {names.COPIED_FROM: csv.namespace}, **owners}

@@ -3,7 +3,7 @@ from console.model.csv import Csv
 from console.model.fields import Fields, Json
 from console.model.workloads import Deployment, EnvVar
 from console.reconcile.condition_name import owning_csv
-from console.remedies.parts.lookups import LOOK_AGAIN, existing, subscription_of
+from console.remedies.parts.lookups import CHECK_AGAIN, existing, subscription_of
 from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
@@ -18,25 +18,25 @@ _FROM_TARGETS = {"name": names.WATCH_NAMESPACE, "valueFrom": {"fieldRef": {"fiel
     title="Let WATCH_NAMESPACE follow the group's targets",
     changes="Edits the Subscription's `spec.config.env`: it drops a WATCH_NAMESPACE that is pinned there, or overrides "
     "one that is pinned elsewhere. OLM then rolls the operator's pods.",
-    rights=("patch subscriptions",),
+    permissions=("patch subscriptions",),
 )
 def unpin_watch_namespace(case: Case) -> Plan:
-    read = case.read
-    deployment = existing(read, Deployment, case.finding.object.key)
+    view = case.view
+    deployment = existing(view, Deployment, case.finding.object.key)
     owner = owning_csv(deployment)
     if owner is None:
-        raise Refused(f"No CSV owns {deployment.key}.", LOOK_AGAIN)
-    csv = existing(read, Csv, owner.key)
-    subscription = subscription_of(read, csv)
+        raise Refused(f"No CSV owns {deployment.key}.", *CHECK_AGAIN)
+    csv = existing(view, Csv, owner.key)
+    subscription = subscription_of(view, csv)
     if subscription is None:
         raise Refused(
             f"{csv.name} has no Subscription whose spec.config could override the variable.",
             f"In the CSV's own Deployment, take {names.WATCH_NAMESPACE} from {_ANNOTATION}.",
         )
-    document = read.document_of(subscription)
+    document = view.document_of(subscription)
     env = Fields(document).at("spec", "config").each("env")
-    others = [each.raw for each in env if each.text("name") != names.WATCH_NAMESPACE]
-    pinned_here, pinned_by_author = _pins(env), _author_pins(read.document_of(csv), deployment.name)
+    others = [variable.raw for variable in env if variable.text("name") != names.WATCH_NAMESPACE]
+    pinned_here, pinned_by_author = _pins(env), _author_pins(view.document_of(csv), deployment.name)
     if len(others) < len(env) and not pinned_here:
         raise Refused(
             f"{subscription.key} already unpins {names.WATCH_NAMESPACE}, but OLM has not applied that.",
@@ -50,23 +50,23 @@ def unpin_watch_namespace(case: Case) -> Plan:
             [*others, _FROM_TARGETS],
             "OLM would undo an edit to the Deployment, but spec.config lasts.",
         )
-    doubt = f"{csv.name} pins the variable itself, and may be unable to serve other namespaces. Override it?"
+    question = f"{csv.name} pins the variable itself, and may be unable to serve other namespaces. Override it?"
     return Plan(
         summary=f"OLM rolls {deployment.name} with a {names.WATCH_NAMESPACE} that follows the group's targets.",
         steps=(Patch.of(document, {"spec": {"config": {"env": wanted or None}}}, why),),
         warnings=(
             "The operator starts to act on custom resources that it has ignored so far.",
-            *revert_warnings(read, subscription),
+            *revert_warnings(view, subscription),
         ),
-        questions=(doubt,) if pinned_by_author else (),
+        questions=(question,) if pinned_by_author else (),
         lasting_fix=AT_THE_SOURCE,
         subject=subscription.key,
     )
 
 
 def _pins(env: list[Fields]) -> bool:
-    variables = (EnvVar.parse(each) for each in env if each.text("name") == names.WATCH_NAMESPACE)
-    return any(each.value or each.field_path == "metadata.namespace" for each in variables)
+    variables = (EnvVar.parse(variable) for variable in env if variable.text("name") == names.WATCH_NAMESPACE)
+    return any(variable.value or variable.field_path == "metadata.namespace" for variable in variables)
 
 
 def _author_pins(csv: Json, deployment: str) -> bool:

@@ -18,10 +18,12 @@ def all_but_one(case: Case, rivals: Sequence[R], about: Callable[[R], str]) -> t
         return f"{record.name} {about(record)}{made}"
 
     keepers = sorted(rivals, key=lambda each: each.key == case.finding.object.key)
-    outcomes = {",".join(each.name for each in rivals if each is not kept): kept for kept in keepers}
+    outcomes = {",".join(rival.name for rival in rivals if rival is not kept): kept for kept in keepers}
     options = {
-        answer: " ".join((*(f"{described(each)}." for each in rivals if each is not kept), f"This keeps {kept.name}."))
+        answer: " ".join(
+            (*(f"{described(rival)}." for rival in rivals if rival is not kept), f"This keeps {kept.name}.")
+        )
         for answer, kept in outcomes.items()
     }
     kept = outcomes[case.choose(f"Which {rivals[0].key.kind} should be deleted?", options)]
-    return [each for each in rivals if each is not kept], kept
+    return [rival for rival in rivals if rival is not kept], kept

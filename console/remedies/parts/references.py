@@ -4,19 +4,19 @@ from console.model.fields import Fields
 from console.model.kinds import Key
 from console.model.record import Owner
 from console.remedies.documents import owners_of, ref_of
-from console.remedies.reads import Reads
 from console.remedies.steps import Patch
+from console.session.fresh import FreshView
 
 
-def repoint(read: Reads, child: Key, *, if_present: bool = False) -> Patch | None:
+def repoint(view: FreshView, child: Key, *, if_present: bool = False) -> Patch | None:
     """Give each stale reference the live owner's UID. None if the child is gone or has no such reference."""
-    document = read.document(child)
+    document = view.document(child)
     if document is None:
         return None
     references, stale = {}, False
     for reference in owners_of(document):
         owner = Owner.parse(Fields(reference), child.namespace)
-        live = read.document(owner.key) if owner.known and owner.uid else None
+        live = view.document(owner.key) if owner.known and owner.uid else None
         uid = (live and ref_of(live).uid) or owner.uid
         stale |= uid != owner.uid
         # It may name the live owner already, beside the old one.

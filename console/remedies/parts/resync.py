@@ -2,12 +2,12 @@
 
 from console.model.clock import format_time
 from console.model.record import Record
-from console.remedies.reads import Reads
 from console.remedies.steps import Patch
+from console.session.fresh import FreshView
 
 RESYNCED_AT = "olmconsole/resynced-at"
 
 
-def resync(read: Reads, record: Record, why: str) -> Patch:
+def resync(view: FreshView, record: Record, why: str) -> Patch:
     """Any write puts the object on OLM's queue, and an annotation of ours means nothing else to it."""
-    return Patch.of(read.document_of(record), {"metadata": {"annotations": {RESYNCED_AT: format_time(read.now)}}}, why)
+    return Patch.of(view.document_of(record), {"metadata": {"annotations": {RESYNCED_AT: format_time(view.now)}}}, why)

@@ -4,16 +4,17 @@ from typing import NamedTuple
 
 from console.analysis.catalogs import visible_catalogs
 from console.model.catalogs import CatalogSource, Channel, PackageManifest
+from console.model.commands import kubectl
 from console.model.fields import Json
 from console.model.kinds import Key
 from console.model.subscription import Subscription
-from console.remedies.parts.lookups import LOOK_AGAIN, existing, offers_of, subscribed_channel
+from console.remedies.parts.lookups import CHECK_AGAIN, existing, offers_of, subscribed_channel
 from console.remedies.parts.resolution import what_follows
 from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
 from console.remedies.plan import Plan
-from console.remedies.reads import Reads
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Patch
+from console.session.fresh import FreshView
 
 _UNCHECKED = "The catalog's packages cannot be read, so this change could not be checked against it. Make it?"
 
@@ -29,22 +30,24 @@ class Edit(NamedTuple):
     title="Subscribe to a channel, catalog or version that exists",
     changes="Sets the Subscription's channel, source or startingCSV to one that the catalogs offer. Where there are "
     "several, you choose. The package never changes.",
-    rights=("patch subscriptions", "list packagemanifests and catalogsources"),
+    permissions=("patch subscriptions", "list packagemanifests and catalogsources"),
 )
 def change_subscription(case: Case) -> Plan:
-    read = case.read
-    subscription = existing(read, Subscription, case.finding.object.key)
-    known = read.all_if_readable(CatalogSource) or read.all(CatalogSource, subscription.catalog.namespace)
-    catalogs = [each.key for each in visible_catalogs(subscription, known)]
-    offers = offers_of(read, subscription, *sorted({each.namespace for each in catalogs}))
+    view = case.view
+    subscription = existing(view, Subscription, case.finding.object.key)
+    known = view.all_if_readable(CatalogSource) or view.partial.all(CatalogSource, subscription.catalog.namespace)
+    catalogs = [other.key for other in visible_catalogs(subscription, known)]
+    offers = offers_of(view, subscription, *sorted({catalog.namespace for catalog in catalogs}))
     if offers is None:
         found = _blind_edits(subscription, catalogs)
     else:
-        found = _edits(read, subscription, [each for each in offers if each.catalog in catalogs or not known])
+        found = _edits(view, subscription, [offer for offer in offers if offer.catalog in catalogs or not known])
     edits = {edit.name: edit for edit in found}
     if not edits:
         raise Refused(
-            "The catalogs' packages cannot be read, so there is nothing to choose from.", _by_hand(subscription)
+            "The catalogs' packages cannot be read, so there is nothing to choose from.",
+            "Compare its spec with:",
+            kubectl("get", "packagemanifests", "-n", subscription.namespace),
         )
     options = {name: edit.about for name, edit in edits.items()}
     only = next(iter(edits)) if len(edits) == 1 and not case.choice else ""
@@ -52,32 +55,32 @@ def change_subscription(case: Case) -> Plan:
 
     elsewhere = "Another catalog may have another publisher, and other terms of support."
     return Plan(
-        summary=f"{subscription.name} is changed to {edit.about}. {what_follows(read, subscription.namespace)}",
+        summary=f"{subscription.name} is changed to {edit.about}. {what_follows(view, subscription.namespace)}",
         steps=(
-            Patch.of(read.document_of(subscription), {"spec": edit.spec}, "OLM resolves again when the spec changes."),
+            Patch.of(view.document_of(subscription), {"spec": edit.spec}, "OLM resolves again when the spec changes."),
         ),
-        warnings=(*([elsewhere] if "source" in edit.spec else []), *revert_warnings(read, subscription)),
+        warnings=(*([elsewhere] if "source" in edit.spec else []), *revert_warnings(view, subscription)),
         questions=(_UNCHECKED,) if offers is None else (),
         irreversible=("What OLM installs from there: it has no rollback.",),
         lasting_fix=AT_THE_SOURCE,
     )
 
 
-def _edits(read: Reads, subscription: Subscription, offers: list[PackageManifest]) -> Iterator[Edit]:
+def _edits(view: FreshView, subscription: Subscription, offers: list[PackageManifest]) -> Iterator[Edit]:
     """The smallest kind of change that can help: the version, else the channel, else the catalog."""
-    own = next((each for each in offers if each.catalog == subscription.catalog), None)
+    own = next((offer for offer in offers if offer.catalog == subscription.catalog), None)
     if own and (channel := subscribed_channel(subscription, own)):
         yield from _versions(subscription, channel)
     elif own:
-        yield from (_move(subscription, own, each, each.name) for each in _likeliest_first(subscription, own))
+        yield from (_move(subscription, own, other, other.name) for other in _likeliest_first(subscription, own))
     elif offers:
         for offer in offers:
             same = subscribed_channel(subscription, offer)
-            for each in [same] if same else _likeliest_first(subscription, offer):
+            for candidate in [same] if same else _likeliest_first(subscription, offer):
                 catalog = _short_name(offer.catalog, [other.catalog for other in offers])
-                yield _move(subscription, offer, each, catalog if same else f"{catalog}/{each.name}")
+                yield _move(subscription, offer, candidate, catalog if same else f"{catalog}/{candidate.name}")
     else:
-        packages = {each.package for each in read.all(PackageManifest, subscription.catalog.namespace)}
+        packages = {other.package for other in view.all(PackageManifest, subscription.catalog.namespace)}
         close = get_close_matches(subscription.package, sorted(packages))
         instead = f"If you meant {' or '.join(close)}, subscribe to that." if close else "Add a catalog that has it."
         raise Refused(f"No catalog that {subscription.namespace} can use offers {subscription.package}.", instead)
@@ -88,12 +91,12 @@ def _likeliest_first(subscription: Subscription, offer: PackageManifest) -> list
 
 
 def _short_name(catalog: Key, among: list[Key]) -> str:
-    return catalog.name if sum(each.name == catalog.name for each in among) == 1 else catalog.path
+    return catalog.name if sum(candidate.name == catalog.name for candidate in among) == 1 else catalog.path
 
 
 def _versions(subscription: Subscription, channel: Channel) -> Iterator[Edit]:
     if not subscription.starting_csv or subscription.starting_csv in (channel.head, *channel.entries):
-        raise Refused(f"{subscription.catalog.name} offers what {subscription.name} asks for by now.", LOOK_AGAIN)
+        raise Refused(f"{subscription.catalog.name} offers what {subscription.name} asks for by now.", *CHECK_AGAIN)
     yield Edit("latest", f"the head of {channel.name}, {channel.head}, with no startingCSV", {"startingCSV": None})
     yield from (
         Edit(name, f"start from {name}", {"startingCSV": name}) for name in channel.entries if name != channel.head
@@ -126,7 +129,3 @@ def _blind_edits(subscription: Subscription, catalogs: list[Key]) -> Iterator[Ed
     for catalog in catalogs:
         if catalog != subscription.catalog:
             yield Edit(_short_name(catalog, catalogs), f"catalog {catalog.path}", _source(catalog))
-
-
-def _by_hand(subscription: Subscription) -> str:
-    return f"Compare its spec with: kubectl get packagemanifests -n {subscription.namespace}"

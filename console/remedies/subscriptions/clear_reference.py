@@ -3,12 +3,12 @@ from console.model.csv import Csv
 from console.model.record import Ref
 from console.model.subscription import InstallPlan, Subscription
 from console.remedies.conditions import Gone
-from console.remedies.parts.lookups import LOOK_AGAIN, csvs_of, existing, offered_channel
+from console.remedies.parts.lookups import CHECK_AGAIN, csvs_of, existing, offered_channel
 from console.remedies.parts.resolution import forget_plan, needs_approval, wait_for_field, what_follows
 from console.remedies.plan import Plan
-from console.remedies.reads import Reads
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Patch, Step
+from console.session.fresh import FreshView
 
 
 @remedy(
@@ -16,47 +16,47 @@ from console.remedies.steps import Patch, Step
     title="Clear the reference to what is gone, so that OLM resolves again",
     changes="Removes the missing CSV and the old plan from the Subscription's status. If the installed CSV is what is "
     "gone, `startingCSV` is set to it for the reinstall, so that no version is skipped.",
-    rights=("patch subscriptions and their status", "list packagemanifests"),
+    permissions=("patch subscriptions and their status", "list packagemanifests"),
 )
 def clear_reference(case: Case) -> Plan:
-    read = case.read
-    subscription = existing(read, Subscription, case.finding.object.key)
-    present = csvs_of(read, subscription)
+    view = case.view
+    subscription = existing(view, Subscription, case.finding.object.key)
+    present = csvs_of(view, subscription)
     gone = [key for key in subscription.csv_keys if key not in {csv.key for csv in present}]
-    plan = read.get(InstallPlan, subscription.plan.key) if subscription.plan else None
+    plan = view.get(InstallPlan, subscription.plan.key) if subscription.plan else None
     if not gone:
-        raise Refused(f"The CSV that {subscription.name} points at exists by now.", LOOK_AGAIN)
+        raise Refused(f"The CSV that {subscription.name} points at exists by now.", *CHECK_AGAIN)
     if plan and plan.phase in ("RequiresApproval", "Planning"):
-        raise Refused(f"{subscription.name} waits for {plan.name}, which is {plan.phase}.", LOOK_AGAIN)
+        raise Refused(f"{subscription.name} waits for {plan.name}, which is {plan.phase}.", *CHECK_AGAIN)
 
     lost = "" if present else subscription.installed_csv
-    strays = [csv for csv in read.all(Csv, subscription.namespace) if is_of_package(csv, subscription.package)]
+    strays = [csv for csv in view.all(Csv, subscription.namespace) if is_of_package(csv, subscription.package)]
     warnings = [
         f"{csv.name} is of the same package. Afterwards {subscription.name} must be linked to it (relink)."
         for csv in ([] if present else strays)
     ]
-    pin = lost if lost and not strays and _is_offered(read, subscription, lost) else ""
+    pin = lost if lost and not strays and _is_offered(view, subscription, lost) else ""
     questions = (
         [f"The catalog no longer has {lost}. Install another version in its place?"]
         if lost and not (pin or strays)
         else []
     )
 
-    steps: list[Step] = [*forget_plan(read, subscription)]
-    manual = needs_approval(read, subscription.namespace)
+    steps: list[Step] = [*forget_plan(view, subscription)]
+    manual = needs_approval(view, subscription.namespace)
     if manual or present:
         steps.append(wait_for_field(subscription, "currentCSV", why="OLM to resolve the Subscription"))
     elif not strays:
         steps.append(wait_for_field(subscription, "installedCSV", why="OLM to install the operator"))
     if pin and pin != subscription.starting_csv:
         why = "Without it, OLM would install the channel's head and skip the upgrades between."
-        steps.insert(0, Patch.of(read.document_of(subscription), {"spec": {"startingCSV": pin}}, why))
+        steps.insert(0, Patch.of(view.document_of(subscription), {"spec": {"startingCSV": pin}}, why))
         if not manual:
             unpin = {"spec": {"startingCSV": subscription.starting_csv or None}}
             steps.append(Patch(subscription.ref, unpin, {"spec": {"startingCSV": pin}}, why="The spec is as it was."))
     return Plan(
         summary=f"{subscription.name} stops waiting for {gone[-1].name}, which nothing will create, and OLM makes a "
-        f"new plan{f' for {pin}' if pin else ''}. {what_follows(read, subscription.namespace)}",
+        f"new plan{f' for {pin}' if pin else ''}. {what_follows(view, subscription.namespace)}",
         steps=tuple(steps),
         premises=tuple(Gone(Ref(key)) for key in gone),
         warnings=tuple(warnings),
@@ -65,7 +65,7 @@ def clear_reference(case: Case) -> Plan:
     )
 
 
-def _is_offered(read: Reads, subscription: Subscription, csv: str) -> bool:
+def _is_offered(view: FreshView, subscription: Subscription, csv: str) -> bool:
     """Where the catalog does not tell, a pin that fails is safer than a version that jumps."""
-    channel = offered_channel(read, subscription)
+    channel = offered_channel(view, subscription)
     return not channel or not channel.entries or csv in channel.entries

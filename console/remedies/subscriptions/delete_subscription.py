@@ -1,15 +1,15 @@
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.kinds import Key
 from console.model.subscription import Subscription
 from console.remedies.conditions import Exists
 from console.remedies.parts.choices import all_but_one
-from console.remedies.parts.lookups import LOOK_AGAIN, existing
+from console.remedies.parts.lookups import CHECK_AGAIN, existing
 from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
 from console.remedies.plan import Plan
-from console.remedies.reads import Reads
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Delete
+from console.session.fresh import FreshView
 
 
 @remedy(
@@ -17,35 +17,37 @@ from console.remedies.steps import Delete
     title="Delete the Subscription that is not needed",
     changes="Deletes the chosen duplicates, or the Subscription that is bound to a copy. What it owns is orphaned, so "
     "no CSV or child Subscription goes with it.",
-    rights=("delete subscriptions",),
+    permissions=("delete subscriptions",),
 )
 def delete_subscription(case: Case) -> Plan:
-    subscription = existing(case.read, Subscription, case.finding.object.key)
-    if case.finding.code == "subscription-bound-to-copy":
-        return _bound_to_copy(case.read, subscription)
+    subscription = existing(case.view, Subscription, case.finding.object.key)
+    if case.finding.code == codes.SUBSCRIPTION_BOUND_TO_COPY:
+        return _bound_to_copy(case.view, subscription)
     return _duplicate(case, subscription)
 
 
 def _duplicate(case: Case, subscription: Subscription) -> Plan:
-    read = case.read
-    neighbours = read.all(Subscription, subscription.namespace)
-    rivals = [each for each in neighbours if each.package == subscription.package and not each.deleting]
+    view = case.view
+    neighbours = view.all(Subscription, subscription.namespace)
+    rivals = [other for other in neighbours if other.package == subscription.package and not other.deleting]
     if len(rivals) < 2:
-        raise Refused(f"{subscription.name} is the only Subscription to {subscription.package} by now.", LOOK_AGAIN)
-    doomed, kept = all_but_one(case, rivals, _about)
+        raise Refused(f"{subscription.name} is the only Subscription to {subscription.package} by now.", *CHECK_AGAIN)
+    deleted, kept = all_but_one(case, rivals, _about)
     unclaimed = (
-        f"Only {each.name} claims {each.installed_csv}. Afterwards {kept.name} must be linked to it (relink)."
-        for each in doomed
-        if each.installed_csv and not kept.installed_csv
+        f"Only {record.name} claims {record.installed_csv}. Afterwards {kept.name} must be linked to it (relink)."
+        for record in deleted
+        if record.installed_csv and not kept.installed_csv
     )
     return Plan(
         summary=f"{kept.name} is left as the one Subscription to {kept.package}. The operator keeps running, and "
         f"follows channel {kept.channel or '(default)'} with {'Manual' if kept.manual else 'Automatic'} approval.",
-        steps=tuple(_delete(read, each, "OLM cannot satisfy two Subscriptions to one package.") for each in doomed),
+        steps=tuple(
+            _delete(view, record, "OLM cannot satisfy two Subscriptions to one package.") for record in deleted
+        ),
         premises=(Exists(kept.ref),),
-        warnings=(*unclaimed, *revert_warnings(read, *doomed)),
+        warnings=(*unclaimed, *revert_warnings(view, *deleted)),
         lasting_fix=AT_THE_SOURCE,
-        subject=doomed[0].key,
+        subject=deleted[0].key,
     )
 
 
@@ -54,18 +56,18 @@ def _about(subscription: Subscription) -> str:
     return f"follows {subscription.catalog.name}/{subscription.channel or '(default)'} and {installed}"
 
 
-def _bound_to_copy(read: Reads, subscription: Subscription) -> Plan:
-    copy = read.get(Csv, Key(kinds.CSV, subscription.namespace, subscription.installed_csv or subscription.current_csv))
+def _bound_to_copy(view: FreshView, subscription: Subscription) -> Plan:
+    copy = view.get(Csv, Key(kinds.CSV, subscription.namespace, subscription.installed_csv or subscription.current_csv))
     if copy is None or not copy.is_copy:
-        raise Refused(f"{subscription.key} is not bound to a copy any longer.", LOOK_AGAIN)
+        raise Refused(f"{subscription.key} is not bound to a copy any longer.", *CHECK_AGAIN)
     return Plan(
         summary=f"{subscription.name} has installed nothing: {copy.name} runs in {copy.original_namespace}, "
         f"and goes on serving {copy.namespace} without this Subscription.",
-        steps=(_delete(read, subscription, "It only points at a copy of another namespace's operator."),),
-        warnings=revert_warnings(read, subscription),
+        steps=(_delete(view, subscription, "It only points at a copy of another namespace's operator."),),
+        warnings=revert_warnings(view, subscription),
         lasting_fix=AT_THE_SOURCE,
     )
 
 
-def _delete(read: Reads, subscription: Subscription, why: str) -> Delete:
-    return Delete(read.document_of(subscription), orphan=True, why=why)
+def _delete(view: FreshView, subscription: Subscription, why: str) -> Delete:
+    return Delete(view.document_of(subscription), orphan=True, why=why)

@@ -18,20 +18,20 @@ from console.remedies.steps import Delete, Wait
     title="Delete the Deployment, so that OLM makes it with the new selector",
     changes="Deletes each of the operator's Deployments whose selector differs from the one in the new CSV. The "
     "operator is down until OLM has made it again.",
-    rights=("delete deployments",),
+    permissions=("delete deployments",),
 )
 def replace_deployment(case: Case) -> Plan:
-    read = case.read
-    csv = existing(read, Csv, case.finding.object.key)
-    lineage = {each.name for each in chain(csv, {each.name: each for each in read.all(Csv, csv.namespace)})}
+    view = case.view
+    csv = existing(view, Csv, case.finding.object.key)
+    lineage = {link.name for link in chain(csv, {link.name: link for link in view.all(Csv, csv.namespace)})}
     steps = []
     for declared in csv.deployments:
         key = Key(kinds.DEPLOYMENT, csv.namespace, declared.name)
-        live = read.get(Deployment, key)
+        live = view.get(Deployment, key)
         if live and live.selector != declared.selector:
-            _refuse_a_stranger(live, lineage | {csv.replaces})
+            _refuse_if_foreign(live, lineage | {csv.replaces})
             why = f"Its selector, {_words(live.selector)}, cannot be changed to {_words(declared.selector)}."
-            steps.append(Delete(read.document_of(live), restorable=False, if_present=True, why=why))
+            steps.append(Delete(view.document_of(live), restorable=False, if_present=True, why=why))
     if not steps:
         raise Refused(
             f"No Deployment that was read has another selector than {csv.name} declares.",
@@ -50,7 +50,7 @@ def replace_deployment(case: Case) -> Plan:
     )
 
 
-def _refuse_a_stranger(deployment: Deployment, lineage: set[str]) -> None:
+def _refuse_if_foreign(deployment: Deployment, lineage: set[str]) -> None:
     labelled = deployment.labelled_csv
     owner = right_name(deployment) or (labelled.name if labelled else None)
     if owner is None or owner not in lineage:

@@ -3,7 +3,7 @@ from console.model.csv import Csv
 from console.model.operators import OperatorCondition
 from console.model.workloads import Deployment
 from console.reconcile.condition_name import owning_csv, rivals
-from console.remedies.parts.lookups import LOOK_AGAIN, existing
+from console.remedies.parts.lookups import CHECK_AGAIN, existing
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Patch, SetEnv
@@ -23,20 +23,20 @@ _LASTING_FIX = (
     title="Settle OPERATOR_CONDITION_NAME on the CSV that owns the Deployment",
     changes="Takes the Deployment out of each OperatorCondition whose CSV does not own it, then sets the owning CSV's "
     "name in every container but the init containers. The pods roll once more.",
-    rights=("patch operatorconditions", "patch deployments"),
+    permissions=("patch operatorconditions", "patch deployments"),
 )
 def settle_condition_name(case: Case) -> Plan:
-    read = case.read
-    deployment = existing(read, Deployment, case.finding.object.key)
+    view = case.view
+    deployment = existing(view, Deployment, case.finding.object.key)
     owner = owning_csv(deployment)
     if owner is None:
-        raise Refused(f"No CSV owns {deployment.key}, so no value is the right one.", LOOK_AGAIN)
-    right = existing(read, Csv, owner.key).name if read.live else owner.key.name
+        raise Refused(f"No CSV owns {deployment.key}, so no value is the right one.", *CHECK_AGAIN)
+    right = existing(view, Csv, owner.key).name if view.live else owner.key.name
 
-    contenders = rivals(deployment, read.all(OperatorCondition, deployment.namespace))
+    contenders = rivals(deployment, view.as_collected.all(OperatorCondition, deployment.namespace))
     withdrawals = (
         Patch.of(
-            read.document_of(rival),
+            view.document_of(rival),
             {"spec": {"deployments": [name for name in rival.deployments if name != deployment.name]}},
             f"{rival.name} does not own the Deployment, and writes its name there for as long as it lists it.",
             if_present=True,  # It goes with its CSV when the upgrade ends.
@@ -48,7 +48,7 @@ def settle_condition_name(case: Case) -> Plan:
         summary=f"{right} owns {deployment.name}, so every container must name it. "
         + ("The other OperatorCondition lets go first, or it would write its own name back. " if contenders else "")
         + "The pods roll once more.",
-        steps=(*withdrawals, SetEnv.of(read.document_of(deployment), names.CONDITION_NAME, right, why)),
+        steps=(*withdrawals, SetEnv.of(view.document_of(deployment), names.CONDITION_NAME, right, why)),
         warnings=(_RELISTED,) if contenders else (),
         lasting_fix=_LASTING_FIX
         if contenders
