@@ -42,7 +42,7 @@ def check(
     from console.cli.wiring import examine, loaded_session
     from console.model.errors import CannotProceed
     from console.model.findings import Severity
-    from console.reports.results import Report, without_credentials
+    from console.reports.results import CheckReport, without_credentials
 
     if options.is_fleet:
         from console.cli.fleet import check_fleet
@@ -50,7 +50,7 @@ def check(
         results = check_fleet(options, watch_for=watch_for, parallel=parallel, timeout=cluster_timeout)
     else:
         with loaded_session(options) as session:
-            results = [examine(session, watch_for)]
+            results = [examine(session, watch_for, logs=True)]
     for name, snapshot, error in results:
         for notice in snapshot.notices if snapshot else ():
             warn(f"{name}: {notice}" if options.is_fleet else notice)
@@ -61,7 +61,7 @@ def check(
         for result in results
     ]
     threshold = None if fail_on == "never" else Severity(fail_on)
-    show(import_module(f"console.reports.{output}_report").render(Report(results, options.is_fleet, threshold)))
+    show(import_module(f"console.reports.{output}_report").render(CheckReport(results, options.is_fleet, threshold)))
     if results[0].error and not options.is_fleet:
         raise CannotProceed(results[0].error)
     if threshold and any(result.snapshot and result.snapshot.fails(threshold) for result in results):

@@ -11,7 +11,10 @@ from console.cli.options import source_options
 @click.option("-o", "--output", type=click.Choice(["text", "json", "markdown"]), default="text", show_default=True)
 @source_options
 def explain(code: str | None, output: str) -> None:
-    """Say what a finding means and how it is cured, or list them all."""
+    """Say what a finding means and how it is fixed, or list them all.
+
+    With - as the CODE, read one of OLM's messages from standard input, and name the culprit in it.
+    """
     from difflib import get_close_matches
 
     from console.checks.reference import as_json, as_markdown, as_text
@@ -19,6 +22,11 @@ def explain(code: str | None, output: str) -> None:
     from console.model.errors import CannotProceed
     from console.reports.json_report import dumps
 
+    if code == "-":
+        from console.cli.explain_message import explain_message
+
+        click.echo(explain_message(output), nl=False)
+        return
     checks = all_checks()
     if code is not None and code not in checks:
         close = get_close_matches(code.lower(), checks, n=1)

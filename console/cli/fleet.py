@@ -33,7 +33,7 @@ def check_fleet(options: Options, *, watch_for: float, parallel: int, timeout: f
     def look(name: str, cleanup: ExitStack) -> ClusterResult:
         session = new_session(replace(options, contexts=(name,), all_contexts=False), known_findings=known)
         cleanup.enter_context(closing(session)).load()
-        return examine(session, watch_for)._replace(name=name)
+        return examine(session, watch_for, logs=True)._replace(name=name)
 
     return in_parallel(names, look, parallel, timeout + watch_for)
 

@@ -17,6 +17,7 @@ from console.model.errors import CannotProceed
 from console.model.silence import Silence
 from console.model.source import Source
 from console.reports.results import ClusterResult
+from console.session.crash_logs import with_crash_logs
 from console.session.session import Session
 
 
@@ -77,13 +78,14 @@ def loaded_session(options: Options, *, follow: bool = True) -> Iterator[Session
         yield session
 
 
-def examine(session: Session, watch_for: float) -> ClusterResult:
+def examine(session: Session, watch_for: float, *, logs: bool = False) -> ClusterResult:
     session.watch_for(watch_for)
     if watch_for:
         await_relist(session)
     # A state a second old may be a race between two lists, and a moment's watching tells.
     snapshot = session.settled_snapshot(RACE + 1)
-    return ClusterResult(snapshot.source.name, snapshot, why_incomplete(session, snapshot, watched=watch_for > 0))
+    error = why_incomplete(session, snapshot, watched=watch_for > 0)
+    return ClusterResult(snapshot.source.name, with_crash_logs(session, snapshot) if logs else snapshot, error)
 
 
 @contextmanager

@@ -11,13 +11,13 @@ from console.model.events import Covered, Read
 from console.model.fields import Json
 from console.model.findings import Finding
 from console.model.record import Ref
-from console.reports.results import ClusterResult, Report
+from console.reports.results import CheckReport, ClusterResult
 from console.reports.summary import advised_commands
 
 SCHEMA_VERSION = 1
 
 
-def render(report: Report) -> str:
+def render(report: CheckReport) -> str:
     return dumps(check_document(*report.single) if report.single else fleet_document(report.clusters)) + "\n"
 
 

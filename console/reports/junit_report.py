@@ -7,11 +7,11 @@ from console.graph.snapshot import Snapshot
 from console.model.clock import format_time
 from console.model.findings import Finding, Severity
 from console.model.text import listing, one_line
-from console.reports.results import Report
+from console.reports.results import CheckReport
 from console.reports.summary import advised_commands
 
 
-def render(report: Report) -> str:
+def render(report: CheckReport) -> str:
     """A case fails exactly when its finding sets the exit status."""
     suites = Element("testsuites", name="olmconsole")
     for name, snapshot, error in report.clusters:

@@ -6,12 +6,12 @@ from console.graph.snapshot import Snapshot
 from console.model.clock import format_time
 from console.model.findings import Finding
 from console.reports.markdown import bullets, escaped, fenced, table
-from console.reports.results import ClusterResult, Report, fleet_table, fleet_totals
+from console.reports.results import CheckReport, ClusterResult, fleet_table, fleet_totals
 from console.reports.summary import advised_commands, fix_command, heading, not_read, olm_says, totals_line
 from console.reports.text_tree import forest_lines
 
 
-def render(report: Report) -> str:
+def render(report: CheckReport) -> str:
     blocks = _cluster(*report.single, "#") if report.single else _fleet(report.clusters)
     return "\n\n".join(filter(None, blocks)) + "\n"
 

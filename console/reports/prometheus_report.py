@@ -9,7 +9,7 @@ from console.graph.snapshot import Snapshot
 from console.model.events import Read
 from console.model.findings import Finding, Severity
 from console.model.text import one_line
-from console.reports.results import ClusterResult, Report
+from console.reports.results import CheckReport, ClusterResult
 
 _GAUGES = {
     "up": "1 if the cluster has been read, 0 if not.",
@@ -44,7 +44,7 @@ class Metrics:
         return list(families.values())
 
 
-def render(report: Report) -> str:
+def render(report: CheckReport) -> str:
     return generate_latest(Metrics(lambda: report.clusters).registry).decode()
 
 

@@ -17,7 +17,7 @@ class ClusterResult(NamedTuple):
     error: str = ""  # Why there is no snapshot, or why it is incomplete.
 
 
-class Report(NamedTuple):
+class CheckReport(NamedTuple):
     """What a format's `render` is given."""
 
     clusters: Sequence[ClusterResult]

@@ -7,14 +7,14 @@ from rich.text import Text
 from console.graph.snapshot import Snapshot
 from console.model.findings import Finding, Severity
 from console.model.text import one_line
-from console.reports.results import ClusterResult, Report, fleet_table, fleet_totals
+from console.reports.results import CheckReport, ClusterResult, fleet_table, fleet_totals
 from console.reports.summary import advised_commands, fix_command, heading, not_read, olm_says, totals_line
 
 COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
 _MOST_CONSEQUENCES = 20
 
 
-def render(report: Report) -> Iterator[Text]:
+def render(report: CheckReport) -> Iterator[Text]:
     return check_lines(*report.single) if report.single else _fleet_lines(report.clusters)
 
 

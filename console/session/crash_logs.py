@@ -1,0 +1,56 @@
+"""The last lines of a crashed container's log, where they can be read."""
+
+import threading
+from collections import deque
+from contextlib import closing, suppress
+
+from msgspec import structs
+
+from console.graph.snapshot import Snapshot
+from console.model.errors import CannotProceed
+from console.model.findings import Finding
+from console.model.masking import masked_text
+from console.model.workloads import Pod
+from console.session.session import Session
+
+_LINES = 10
+_KEPT = 250  # Characters at each end of a long line.
+_MOST_LOGS = 10
+_SECONDS = 5.0  # For all of them: a node that is down does not answer.
+
+
+def last_lines(session: Session, finding: Finding) -> tuple[str, ...]:
+    """Masked. Empty unless the finding is about a crash whose log can be read. This may ask the cluster."""
+    with session.reading() as view:
+        pod = view.get(Pod, finding.facts.pod) if finding.facts.pod else None
+    status = next((status for status in pod.statuses if status.name == finding.facts.container), None) if pod else None
+    if not (pod and status and status.exit_reason):
+        return ()
+    # The current log of a container that runs again is not the crash's, and would not end.
+    for previous in (True, False) if status.started is None else (True,):
+        with suppress(CannotProceed), closing(session.source.logs(pod.key, status.name, previous=previous)) as log:
+            if lines := deque(filter(str.strip, log), _LINES):
+                return tuple(_shortened(masked_text(line)) for line in lines)
+    return ()
+
+
+def with_crash_logs(session: Session, snapshot: Snapshot) -> Snapshot:
+    """For a report: the lines become evidence."""
+    crashes = [finding for finding in snapshot.findings if finding.counts and finding.facts.container]
+    extended: dict[str, Finding] = {}
+
+    def read_all() -> None:
+        for finding in crashes[:_MOST_LOGS]:
+            if lines := last_lines(session, finding):
+                log = (f"The log of container {finding.facts.container} ends:", *(f"> {line}" for line in lines))
+                extended[finding.id] = structs.replace(finding, evidence=finding.evidence + log)
+
+    reader = threading.Thread(target=read_all, name="crash logs", daemon=True)
+    reader.start()
+    reader.join(_SECONDS)
+    return structs.replace(snapshot, findings=tuple(extended.get(found.id, found) for found in snapshot.findings))
+
+
+def _shortened(line: str) -> str:
+    """In the middle, as the cause is often at the end."""
+    return line if len(line) <= 2 * _KEPT else f"{line[:_KEPT]} … {line[-_KEPT:]}"
