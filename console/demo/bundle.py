@@ -33,6 +33,8 @@ class Bundle:
     webhook: bool = False
     children: tuple[str, ...] = ()
     replaces_itself: bool = False
+    crashes: bool = False
+    cluster_resources: str = "nodes"  # Those that it may read.
     objects: tuple[Json, ...] = ()  # Further manifests, such as a ConfigMap.
     csv_patch: Json = field(default_factory=dict)  # Merge patches, for what has no field here.
     crd_patch: Json = field(default_factory=dict)
@@ -94,7 +96,7 @@ class Bundle:
             "deployments": [{"name": self.deployment, "spec": self._deployment_spec()}],
             "permissions": [{"serviceAccountName": self.deployment, "rules": permissions}],
             "clusterPermissions": [
-                {"serviceAccountName": self.deployment, "rules": [rule("", "nodes", "get list watch")]}
+                {"serviceAccountName": self.deployment, "rules": [rule("", self.cluster_resources, "get list watch")]}
             ],
         }
         owned = {"name": f"{self.plural}.{self.group}", "kind": self.kind, "version": "v1"}
@@ -118,6 +120,8 @@ class Bundle:
             env.append({"name": OWN_PACKAGE, "value": self.package})
             env.append({"name": CHILD_PACKAGES, "value": ",".join(self.children)})
         container: Json = {"image": self.image, "env": env, "resources": {"limits": {"memory": "256Mi"}}}
+        if self.crashes:
+            container["command"] = ["false"]
         if self.ready_after:
             container["readinessProbe"] = {
                 "tcpSocket": {"port": 8081},

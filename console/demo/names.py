@@ -2,6 +2,7 @@
 
 SCENARIOS = {
     "healthy": "Nothing is wrong",
+    "upgrades": "A good upgrade and a failing one wait for approval, and a third needs a rollback",
     "stale-owner-uid": "After a runbook's dance, a parent operator still writes its old UID",
     "recreate-loop": "The same fault: the children are created and collected for ever",
     "missing-owner": "A parent Subscription is gone, and the garbage collector is down",

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from console.demo.bundle import ALL_MODES, Bundle
+from console.demo.documents import manifest
+from console.model import kinds
 
 Package = tuple[Bundle, ...]  # Oldest first. Each replaces the one before it.
 
@@ -25,6 +27,16 @@ _ETCD = Bundle(
     containers=("etcd-operator", "etcd-backup-operator", "etcd-restore-operator"),
 )
 _JAEGER = Bundle("jaeger", "1.51.0", "Jaeger", "Jaeger.tracing.example")
+_VAULT = Bundle(
+    "vault-operator",
+    "1.8.0",
+    "Vault",
+    "Vault.secrets.example",
+    objects=(manifest(kinds.CONFIG_MAP, "", "vault-operator-config", data={"logLevel": "info"}),),
+)
+_VAULT_WITH_WEBHOOK = replace(_VAULT, version="1.9.0", webhook=True, cluster_resources="nodes namespaces")
+_TEMPO = Bundle("tempo-operator", "0.9.0", "Tempo", "TempoStack.tempo.example")
+_KAFKA = Bundle("kafka-operator", "0.40.0", "Kafka", "Topic.kafka.example")
 
 COMMUNITY: tuple[Package, ...] = (
     (_ETCD, replace(_ETCD, version="0.9.4", ready_after=10), replace(_ETCD, version="1.0.0")),
@@ -42,5 +54,8 @@ COMMUNITY: tuple[Package, ...] = (
 )
 CERTIFIED: tuple[Package, ...] = (
     _package(Bundle("postgres-operator", "5.5.1", "PostgreSQL", "Database.postgres.example"), "5.6.0"),
+    (_VAULT, *_package(_VAULT_WITH_WEBHOOK, "1.10.0")),
+    (_TEMPO, replace(_TEMPO, version="0.10.0", selector_label="app.kubernetes.io/name")),
+    (_KAFKA, replace(_KAFKA, version="0.41.0", crashes=True)),
 )
 PACKAGES = {package[0].package: package for package in (*COMMUNITY, *CERTIFIED)}

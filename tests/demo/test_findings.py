@@ -46,7 +46,7 @@ def live(olm, apiserver):
     session.close()
 
 
-@pytest.mark.parametrize("scenario", sorted(set(SCENARIOS) - {"healthy"}))
+@pytest.mark.parametrize("scenario", sorted(set(SCENARIOS) - {"healthy", "upgrades"}))
 def test_a_scenario_shows_its_code_and_no_other_root_cause(scenario):
     session = opened(scenario)
     assert scenario in {each.code for each in active(session)}

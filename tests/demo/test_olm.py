@@ -129,6 +129,7 @@ def test_an_edit_to_an_operator_conditions_deployments_is_undone(quick_olm):
 
 def test_a_status_patch_relinks_and_upgrades_go_on(quick_olm):
     quick_olm.run_scenario("csv-unreferenced")
+    quick_olm.pause(5)  # For the sync to end, which would write over the patch.
     name, pods = "etcdoperator.v0.9.2", pod_uids(quick_olm, "etcd")
     clause = f"clusterserviceversion {name} exists and is not referenced by a subscription"
     assert clause in record(quick_olm, ETCD).raised("ResolutionFailed").message

@@ -29,7 +29,7 @@ def cure_for_good(repair, finding):
     assert finding.id not in [each.id for each in repair.active()]
 
 
-@pytest.mark.parametrize("scenario", sorted(SCENARIOS.keys() - ADVICE_ONLY - {"healthy"}))
+@pytest.mark.parametrize("scenario", sorted(SCENARIOS.keys() - ADVICE_ONLY - {"healthy", "upgrades"}))
 def test_each_scenario_is_cured(scenario):
     repair = in_memory(scenario)
     root = repair.repairs.root_of(repair.finding(scenario))

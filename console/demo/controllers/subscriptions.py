@@ -20,6 +20,8 @@ from console.reconcile.copies import component_label
 
 _RESOLUTION_FAILED, _UNPACKING, _UNPACK_FAILED = "ResolutionFailed", "BundleUnpacking", "BundleUnpackFailed"
 _PENDING = "UpgradePending"
+_LATE_WRITE, _SYNC_SECONDS = "/late-write", 0.3
+_LINK_FIELDS = ("installedCSV", "currentCSV", "installPlanRef")
 
 
 def visible_catalogs(cache: InformerCache, namespace: str) -> list[CatalogSource]:
@@ -60,7 +62,25 @@ class SubscriptionResolver(SubscriptionController):
     WATCHES = (kinds.SUBSCRIPTION, kinds.CSV, kinds.OPERATOR_GROUP, kinds.CATALOG_SOURCE, kinds.JOB)
     DELAY = 0.5
 
-    def reconcile(self, namespace: str) -> None:
+    def start(self) -> None:
+        self._read_by_sync: dict[str, dict[kinds.Key, Json]] = {}
+
+    def reconcile(self, work: str) -> None:
+        if work.endswith(_LATE_WRITE):
+            self._write_late(self._read_by_sync.pop(work, {}))
+        else:
+            self._sync(work)
+
+    def _write_late(self, statuses: dict[kinds.Key, Json]) -> None:
+        """A sync that fails ends by writing the statuses that it began with, to whatever has the name by then."""
+        for key, status in statuses.items():
+            subscription = self.cache.record(key)
+            if subscription and any(
+                self.status_of(subscription).get(name) != status.get(name) for name in _LINK_FIELDS
+            ):
+                self.set_status(subscription, status)
+
+    def _sync(self, namespace: str) -> None:
         subscriptions, groups = self.subscriptions(namespace), self.cache.all(OperatorGroup, namespace)
         if subscriptions and len(groups) != 1:
             self.log(f'sync "{namespace}" failed: found {len(groups)} operatorGroups, expected 1', "error")
@@ -102,6 +122,9 @@ class SubscriptionResolver(SubscriptionController):
         self.log(f"resolution failed: {message}", "warning", namespace=subscriptions[0].namespace)
         for each in subscriptions:
             self.report(each, {}, self.condition(each, _RESOLUTION_FAILED, True, reason, message))
+        work = subscriptions[0].namespace + _LATE_WRITE
+        self._read_by_sync[work] = {subscription.key: self.status_of(subscription) for subscription in subscriptions}
+        self.schedule(work, self.now + _SYNC_SECONDS * self.world.pace)
 
     def _unpack(
         self, choices: list[ResolvedBundle], catalogs: dict[kinds.Key, CatalogSource], group: OperatorGroup

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from console.demo.admin import GLOBAL_NAMESPACE, ClusterAdmin
-from console.demo.scenarios import controller_bugs, installs
+from console.demo.scenarios import controller_bugs, installs, upgrades
 from console.demo.scenarios.controller_bugs import FaultSteps
 
 _NAMESPACES = (
@@ -60,6 +60,7 @@ DEFAULT = Scenario(
 
 DEFINITIONS = {
     "healthy": Scenario((_healthy, _healthy_look_alikes)),
+    "upgrades": Scenario((upgrades.good, upgrades.bound_to_fail, upgrades.crashing)),
     "stale-owner-uid": Scenario((controller_bugs.stale_owner_uid,), _SHOWS_A_LOOP),
     "recreate-loop": Scenario((controller_bugs.stale_owner_uid,), _SHOWS_A_LOOP),
     "missing-owner": Scenario((controller_bugs.missing_owner,)),
