@@ -32,6 +32,7 @@ class CheckRunner:
         self._runs: dict[RunKey, Computation[Symptoms]] = {}
         self._outdated: set[RunKey] = set(said)
         self._stale_kinds: frozenset[str] = frozenset()
+        self._frozen: set[RunKey] = set()
         self._subjects: dict[Scope[Any], frozenset[Hashable]] = {check.scope: frozenset() for check in self._checks}
         self._outdated_scopes = set(self._subjects)
         self._listings = {scope: self._listing(scope) for scope in self._subjects}
@@ -46,7 +47,8 @@ class CheckRunner:
         """The candidates that have changed, by finding id. None for one that has gone."""
         if self._stale_kinds != self._store.coverage.stale_kinds:
             self._stale_kinds = self._store.coverage.stale_kinds
-            self._outdated.update(self._runs)
+            self._outdated.update(self._frozen, self.said)
+            self._frozen.clear()
         while self._outdated_scopes:
             self._list_subjects(self._outdated_scopes.pop())
         while self._outdated:
@@ -88,6 +90,7 @@ class CheckRunner:
                 self.failures.pop(key, None)
                 symptoms = {}
         if symptoms is None or self._is_frozen(run):
+            self._frozen.update([key] if self._stale_kinds else [])
             self._replace(key, {id: kept._replace(frozen=True) for id, kept in self.said.get(key, {}).items()})
         elif symptoms or key in self.said:
             self._replace(key, {id: Candidate(check, symptom, place) for id, symptom in symptoms.items()})

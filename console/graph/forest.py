@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
+from operator import itemgetter
 
 from console.graph.builder import Attached, TreeBuilder
 from console.graph.nodes import Forest, Node
@@ -10,36 +12,53 @@ from console.model import kinds
 from console.model.csv import Csv
 from console.model.findings import Finding
 from console.model.kinds import Key
-from console.state.dependencies import Computation
 from console.state.indexes import BY_ORIGINAL
+from console.state.per_key import PerKey
 from console.state.store import Store
 from console.state.view import View
 
 
 class Trees:
-    """Each step is memoized, so an event rebuilds only the trees of the namespaces that depend on it."""
+    """An event rebuilds only the trees of the namespaces that depend on it."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self._findings: Sequence[Finding] = ()
-        self._result = Computation(store.graph, self._forest)
+        self._attachments = PerKey[None, dict[str, Attached]](store, lambda view, _: self._attach(view))
+        self._namespaces = PerKey[None, frozenset[str]](store, lambda view, _: view.values(DRAWN_BY_NAMESPACE))
+        self._placements = PerKey(store, self._place)
+        self._roots = PerKey(store, self._build)
+        self._attached: dict[str, Attached] = {}
+        self._placed: dict[str, dict[str, dict[Key, Placed]]] = {}  # By the root's namespace, then by their own.
+        self._forest = Forest()
 
     def forest(self, findings: Sequence[Finding]) -> Forest:
+        invalidate = self._store.graph.invalidate
         if findings is not self._findings:
             self._findings = findings
-            self._store.graph.invalidate(self)
-            self._store.graph.advance(self._store.graph.now)
-        return self._result.result()
+            invalidate(self)
+        for _, _, attached in self._attachments.update({None}):
+            before, self._attached = self._attached, attached or {}
+            for namespace in before.keys() | self._attached.keys():
+                if before.get(namespace) != self._attached.get(namespace):
+                    invalidate((Attached, namespace))
+        self._namespaces.update({None})
+        namespaces = self._namespaces.results[None].union(self._attached)
+        for namespace, old, new in self._placements.update(namespaces):
+            for root_namespace in {*(old or ()), *(new or ())}:
+                placed = self._placed.pop(root_namespace, {}) | {namespace: (new or {}).get(root_namespace, {})}
+                if remaining := {name: objects for name, objects in placed.items() if objects}:
+                    self._placed[root_namespace] = remaining
+                invalidate((Placed, root_namespace))
+        if self._roots.update(namespaces.union(self._placed)):
+            parts: dict[str, list[Node]] = {kinds.CATALOG_SOURCE: [], kinds.OPERATOR_GROUP: []}
+            operators: list[Node] = []
+            for _, root in sorted(chain.from_iterable(self._roots.results.values()), key=itemgetter(0)):
+                parts.get(root.key.kind, operators).append(root)
+            self._forest = Forest(tuple(operators), *map(tuple, parts.values()))
+        return self._forest
 
-    def _forest(self, reader: Computation[Forest]) -> Forest:
-        view = View(self._store, reader)
-        roots = (root for namespace in view.compute(self._sources) for root in view.compute(self._roots, namespace))
-        parts: dict[str, list[Node]] = defaultdict(list)
-        for root in sorted(roots, key=_broken_first):
-            parts[root.key.kind if root.key.kind in (kinds.CATALOG_SOURCE, kinds.OPERATOR_GROUP) else ""].append(root)
-        return Forest(tuple(parts[""]), tuple(parts[kinds.CATALOG_SOURCE]), tuple(parts[kinds.OPERATOR_GROUP]))
-
-    def _attached(self, view: View) -> dict[str, Attached]:
+    def _attach(self, view: View) -> dict[str, Attached]:
         view.depend_on(self)
         attached: dict[str, Attached] = defaultdict(Attached)
         for original in view.values(BY_ORIGINAL):
@@ -55,33 +74,20 @@ class Trees:
         return dict(attached)
 
     def _attached_in(self, view: View, namespace: str) -> Attached:
-        return view.compute(self._attached).get(namespace) or Attached()
+        view.depend_on((Attached, namespace))
+        return self._attached.get(namespace) or Attached()
 
-    def _placements(self, view: View, namespace: str) -> dict[str, dict[Key, Placed]]:
-        return placements(view, namespace, frozenset(view.compute(self._attached_in, namespace).findings))
+    def _place(self, view: View, namespace: str) -> dict[str, dict[Key, Placed]]:
+        return placements(view, namespace, frozenset(self._attached_in(view, namespace).findings))
 
-    def _root_namespaces(self, view: View, namespace: str) -> set[str]:
-        return {namespace, *view.compute(self._placements, namespace)}
-
-    def _sources(self, view: View) -> dict[str, set[str]]:
-        """For each namespace that has trees, the namespaces whose objects hang in them."""
-        sources = defaultdict(set)
-        for namespace in view.values(DRAWN_BY_NAMESPACE) | view.compute(self._attached).keys():
-            for root_namespace in view.compute(self._root_namespaces, namespace):
-                sources[root_namespace].add(namespace)
-        return dict(sources)
-
-    def _sources_of(self, view: View, namespace: str) -> set[str]:
-        return view.compute(self._sources).get(namespace, set())
-
-    def _roots(self, view: View, namespace: str) -> list[Node]:
-        placed: dict[Key, Placed] = {}
-        for source in view.compute(self._sources_of, namespace):
-            placed |= view.compute(self._placements, source).get(namespace, {})
-        builder = TreeBuilder(view, placed, lambda key: view.compute(self._attached_in, key.namespace))
-        attached, own = view.compute(self._attached_in, namespace), view.compute(self._placements, namespace)
-        unplaced = {*attached.findings, *attached.on_copies}.difference(*own.values())
-        return builder.roots(unplaced)
+    def _build(self, view: View, namespace: str) -> list[tuple[tuple[int, str, str, str], Node]]:
+        view.depend_on((Placed, namespace))
+        placed = {key: found for part in self._placed.get(namespace, {}).values() for key, found in part.items()}
+        attached = self._attached_in(view, namespace)
+        gone = {key for key in attached.findings if not (view.find(key) or view.departed(key))}
+        unplaced = gone | {key for key in attached.on_copies if not (csv := view.get(Csv, key)) or csv.is_copy}
+        builder = TreeBuilder(view, placed, lambda key: self._attached_in(view, key.namespace))
+        return [(_broken_first(root), root) for root in builder.roots(unplaced)]
 
 
 def _broken_first(node: Node) -> tuple[int, str, str, str]:

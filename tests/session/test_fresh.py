@@ -49,7 +49,7 @@ def test_the_analysis_runs_on_fresh_reads_as_on_the_store(session):
     (fresh,) = (found for found in operator_namespaces(FreshView(session)) if found.subscriptions)
     with session.reading() as view:
         (stored,) = (found for found in operator_namespaces(view) if found.subscriptions)
-        assert (fresh.claims, fresh.csvs, fresh.plans) == (stored.claims, stored.csvs, stored.plans)
+        assert (fresh.claims, fresh.csvs, fresh.newest_plan()) == (stored.claims, stored.csvs, stored.newest_plan())
     assert FreshView(session).absent(SUBSCRIPTION._replace(name="other"))
     assert not FreshView(session).absent(SUBSCRIPTION)
 

@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from functools import partial
 
 from console.analysis.targets import COPY_DELAY, had_time, namespace_key, served_targets
 from console.checks.check import Cause, Symptom, check
@@ -13,7 +12,6 @@ from console.model.operators import OlmConfig
 from console.model.platform import Namespace
 from console.model.text import count, listing
 from console.reconcile.targets import copy_namespaces
-from console.state.indexes import by_key
 from console.state.view import View, memoized
 
 _CONFIG = Key(kinds.OLM_CONFIG, "", "cluster")
@@ -35,20 +33,25 @@ def copied_csv_missing(view: View, csv: Csv) -> Iterator[Symptom]:
     config, copies = view.get(OlmConfig, _CONFIG), {copy.namespace for copy in view.copies_of(csv.key)}
     # With the OLMConfig unread, only a copy that would not survive disabling shows that copies are on.
     disabled = config.copies_disabled if config else not view.absent(_CONFIG) and copies <= {"openshift"}
-    wanted_among = partial(copy_namespaces, csv, targets.namespaces, copies_disabled=disabled)
-    targeted = _namespace_names(view) if targets.everywhere else frozenset(targets.namespaces)
-    bare = _namespaces(view, targeted - copies)
-    wanted = wanted_among(bare)
-    missing = [
-        namespace
-        for namespace in bare
-        if namespace.name in wanted
-        and view.absent(key := Key(kinds.CSV, namespace.name, csv.name))
-        and had_time(view, targets, namespace, key)
-    ]
+    if targets.everywhere and not disabled:
+        total, due = _all_namespaces(view)
+        total -= view.find(namespace_key(csv.namespace)) is not None
+    else:
+        listed = (
+            view.all(Namespace)
+            if targets.everywhere
+            else (view.get(Namespace, namespace_key(name)) for name in targets.namespaces)
+        )
+        known = {namespace.name: namespace for namespace in listed if namespace}
+        wanted = copy_namespaces(csv, targets.namespaces, known.values(), copies_disabled=disabled)
+        total = len(wanted)
+        due = {
+            name: known[name] for name in wanted if view.whole(kinds.CSV, name) and had_time(view, targets, known[name])
+        }
+    missing = [due[name] for name in sorted(due.keys() - copies) if _is_long_gone(view, Key(kinds.CSV, name, csv.name))]
     if not missing:
         return
-    since, total = targets.since(view, _CONFIG), len(wanted_among(_namespaces(view, targeted)))
+    since = targets.since(view, _CONFIG)
     yield Symptom(
         csv.ref,
         f"{csv.name} has no copy in {listing((namespace.name for namespace in missing), 3)}, though OLM has "
@@ -68,9 +71,12 @@ def copied_csv_missing(view: View, csv: Csv) -> Iterator[Symptom]:
 
 
 @memoized
-def _namespace_names(view: View) -> frozenset[str]:
-    return frozenset(key.name for key in view.values(by_key(kinds.NAMESPACE)))
+def _all_namespaces(view: View) -> tuple[int, dict[str, Namespace]]:
+    """How many can hold a copy, and those that should by now. Every global operator asks."""
+    usable = [namespace for namespace in view.all(Namespace) if not namespace.terminating]
+    old = (namespace for namespace in usable if not view.within(namespace.meta.created, COPY_DELAY))
+    return len(usable), {namespace.name: namespace for namespace in old if view.whole(kinds.CSV, namespace.name)}
 
 
-def _namespaces(view: View, names: frozenset[str]) -> list[Namespace]:
-    return [namespace for name in sorted(names) if (namespace := view.get(Namespace, namespace_key(name)))]
+def _is_long_gone(view: View, copy: Key) -> bool:
+    return view.find(copy) is None and not (view.departed(copy) and view.within(view.last_change(copy), COPY_DELAY))
