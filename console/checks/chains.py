@@ -27,6 +27,7 @@ class Chains:
 
     def __init__(self) -> None:
         self._candidates: dict[str, Candidate] = {}
+        self._offers: dict[str, set[_Term]] = {}
         self._offering: dict[_Term, set[str]] = {}
         self._asking: dict[_Term, set[str]] = {}
         self._via: dict[str, str] = {}
@@ -64,18 +65,20 @@ class Chains:
     def _with_dependents(self, ids: set[str]) -> set[str]:
         waiting = list(ids)
         while waiting:
-            for term in _offers(self._candidates.get(waiting.pop())):
-                if askers := self._asking.get(term):
-                    waiting += askers - ids
-                    ids |= askers
+            for term in self._asking.keys() & self._offers.get(waiting.pop(), ()):
+                waiting += self._asking[term] - ids
+                ids |= self._asking[term]
         return ids
 
     def _reindex(self, id: str, candidate: Candidate | None) -> None:
-        before = self._candidates.pop(id, None)
+        before, offered = self._candidates.pop(id, None), self._offers.pop(id, set())
         if candidate:
-            self._candidates[id] = candidate
-        for index, terms in ((self._offering, _offers), (self._asking, _asks)):
-            old, new = terms(before), terms(candidate)
+            same = before and before.symptom.related == candidate.symptom.related
+            self._candidates[id], self._offers[id] = candidate, offered if same else _offers(candidate)
+        for index, old, new in (
+            (self._offering, offered, self._offers.get(id, set())),
+            (self._asking, _asks(before), _asks(candidate)),
+        ):
             for term in old - new:
                 index[term].discard(id)
                 if not index[term]:
@@ -106,9 +109,7 @@ def _asks(candidate: Candidate | None) -> set[_Term]:
     return set(_terms((*candidate.symptom.causes, *candidate.symptom.unless))) if candidate else set()
 
 
-def _offers(candidate: Candidate | None) -> set[_Term]:
-    if candidate is None:
-        return set()
+def _offers(candidate: Candidate) -> set[_Term]:
     key, codes = candidate.symptom.object.key, (candidate.check.code, _ANY)
     subjects = (key, anywhere(key.kind, key.name), anywhere(key.kind))
     own = {(subject, code, False) for subject in subjects for code in codes}

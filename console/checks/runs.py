@@ -51,8 +51,10 @@ class CheckRunner:
             self._frozen.clear()
         while self._outdated_scopes:
             self._list_subjects(self._outdated_scopes.pop())
-        while self._outdated:
-            self._update(self._outdated.pop())
+        outdated = list(self._outdated)
+        self._outdated.clear()
+        for key in outdated:
+            self._update(key)
         changed, self._changed = self._changed, set()
         # Two subjects can lead to one finding.
         return {id: found[min(found, key=str)] if (found := self._by_id.get(id)) else None for id in changed}

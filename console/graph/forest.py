@@ -1,9 +1,8 @@
 """Builds the trees, a namespace at a time."""
 
+from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
-from operator import itemgetter
 
 from console.graph.builder import Attached, TreeBuilder
 from console.graph.nodes import Forest, Node
@@ -30,6 +29,7 @@ class Trees:
         self._roots = PerKey(store, self._build)
         self._attached: dict[str, Attached] = {}
         self._placed: dict[str, dict[str, dict[Key, Placed]]] = {}  # By the root's namespace, then by their own.
+        self._parts: dict[str, list[Node]] = {"": [], kinds.CATALOG_SOURCE: [], kinds.OPERATOR_GROUP: []}
         self._forest = Forest()
 
     def forest(self, findings: Sequence[Finding]) -> Forest:
@@ -50,13 +50,18 @@ class Trees:
                 if remaining := {name: objects for name, objects in placed.items() if objects}:
                     self._placed[root_namespace] = remaining
                 invalidate((Placed, root_namespace))
-        if self._roots.update(namespaces.union(self._placed)):
-            parts: dict[str, list[Node]] = {kinds.CATALOG_SOURCE: [], kinds.OPERATOR_GROUP: []}
-            operators: list[Node] = []
-            for _, root in sorted(chain.from_iterable(self._roots.results.values()), key=itemgetter(0)):
-                parts.get(root.key.kind, operators).append(root)
-            self._forest = Forest(tuple(operators), *map(tuple, parts.values()))
+        changes = self._roots.update(namespaces.union(self._placed))
+        for root in (root for _, old, _ in changes for root in old or ()):
+            part = self._part_of(root)
+            del part[bisect_left(part, _broken_first(root), key=_broken_first)]
+        for root in (root for _, _, new in changes for root in new or ()):
+            insort(self._part_of(root), root, key=_broken_first)
+        if changes:
+            self._forest = Forest(*map(tuple, self._parts.values()))
         return self._forest
+
+    def _part_of(self, root: Node) -> list[Node]:
+        return self._parts.get(root.key.kind, self._parts[""])
 
     def _attach(self, view: View) -> dict[str, Attached]:
         view.depend_on(self)
@@ -80,14 +85,14 @@ class Trees:
     def _place(self, view: View, namespace: str) -> dict[str, dict[Key, Placed]]:
         return placements(view, namespace, frozenset(self._attached_in(view, namespace).findings))
 
-    def _build(self, view: View, namespace: str) -> list[tuple[tuple[int, str, str, str], Node]]:
+    def _build(self, view: View, namespace: str) -> list[Node]:
         view.depend_on((Placed, namespace))
         placed = {key: found for part in self._placed.get(namespace, {}).values() for key, found in part.items()}
         attached = self._attached_in(view, namespace)
         gone = {key for key in attached.findings if not (view.find(key) or view.departed(key))}
         unplaced = gone | {key for key in attached.on_copies if not (csv := view.get(Csv, key)) or csv.is_copy}
         builder = TreeBuilder(view, placed, lambda key: self._attached_in(view, key.namespace))
-        return [(_broken_first(root), root) for root in builder.roots(unplaced)]
+        return builder.roots(unplaced)
 
 
 def _broken_first(node: Node) -> tuple[int, str, str, str]:
