@@ -13,12 +13,21 @@ from console.cli.options import Options
 from console.cli.wiring import examine, new_session, silences
 from console.model.errors import CannotProceed
 from console.reports.results import ClusterResult
+from console.session.session import Session
 
 # It is given a context, and a stack for whatever must be closed should it run out of time.
 Look = Callable[[str, ExitStack], ClusterResult]
 
 
-def check_fleet(options: Options, *, watch_for: float, parallel: int, timeout: float) -> list[ClusterResult]:
+def check_fleet(
+    options: Options,
+    *,
+    watch_for: float,
+    parallel: int,
+    timeout: float,
+    also: Callable[[Session, ClusterResult], None] | None = None,
+) -> list[ClusterResult]:
+    """`also` reads more from each session while it is open."""
     from console.kube.kubeconfig import contexts
 
     if options.paths or options.demo or options.scenario or (options.all_contexts and options.contexts):
@@ -33,7 +42,10 @@ def check_fleet(options: Options, *, watch_for: float, parallel: int, timeout: f
     def look(name: str, cleanup: ExitStack) -> ClusterResult:
         session = new_session(replace(options, contexts=(name,), all_contexts=False), known_findings=known)
         cleanup.enter_context(closing(session)).load()
-        return examine(session, watch_for, logs=True)._replace(name=name)
+        result = examine(session, watch_for, logs=True)._replace(name=name)
+        if also:
+            also(session, result)
+        return result
 
     return in_parallel(names, look, parallel, timeout + watch_for)
 

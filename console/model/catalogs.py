@@ -1,5 +1,6 @@
 """Catalogs and the packages that they offer."""
 
+from collections.abc import Mapping
 from typing import Self
 
 from msgspec import Struct, structs
@@ -52,6 +53,7 @@ class Channel(Struct, frozen=True, gc=False):
     head_version: str
     entries: tuple[str, ...]  # Empty on old OLM, which tells only the head.
     install_modes: tuple[str, ...]  # The ones that the head supports.
+    versions: Mapping[str, str] = {}  # Of the entries, by name.
 
 
 class PackageManifest(Record, frozen=True):
@@ -90,6 +92,7 @@ def _channel(fields: Fields) -> Channel:
         head_version=head.text("version"),
         entries=tuple(entry.text("name") for entry in fields.each("entries")),
         install_modes=tuple(mode.text("type") for mode in head.each("installModes") if mode.flag("supported")),
+        versions={entry.text("name"): entry.text("version") for entry in fields.each("entries")},
     )
 
 

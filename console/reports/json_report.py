@@ -27,7 +27,7 @@ def dumps(document: object) -> str:
 
 
 def check_document(snapshot: Snapshot, error: str = "") -> Json:
-    return _envelope(
+    return envelope(
         snapshot,
         error=error or None,
         findings=[_finding(snapshot, finding) for finding in snapshot.findings],
@@ -46,7 +46,7 @@ def fleet_document(fleet: Sequence[ClusterResult]) -> Json:
 
 def tree_document(snapshot: Snapshot) -> Json:
     forest = snapshot.forest
-    return _envelope(
+    return envelope(
         snapshot,
         roots=[_node(node) for node in forest.roots],
         catalogs=[_node(node) for node in forest.catalogs],
@@ -54,7 +54,7 @@ def tree_document(snapshot: Snapshot) -> Json:
     )
 
 
-def _envelope(snapshot: Snapshot, **content: object) -> Json:
+def envelope(snapshot: Snapshot, **content: object) -> Json:
     return {
         "schemaVersion": SCHEMA_VERSION,
         "source": {"type": snapshot.source.type, "name": snapshot.source.name, "time": _time(snapshot.time)},

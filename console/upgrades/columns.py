@@ -8,13 +8,15 @@ from console.analysis.namespaces import OperatorNamespace
 from console.analysis.openshift import Minor, blocks, highest_allowed
 from console.analysis.plans import CurrentPlan
 from console.model import kinds
-from console.model.catalogs import Channel, PackageManifest
+from console.model.catalogs import PackageManifest
 from console.model.csv import Csv
 from console.model.events import Read
 from console.model.record import Conditioned
 from console.model.subscription import Subscription
 from console.model.text import listing
 from console.state.view import View
+from console.upgrades.facts import OperatorFacts
+from console.upgrades.versions import followed_channel
 
 
 class Cell(NamedTuple):
@@ -58,42 +60,38 @@ def channel(subscription: Subscription, manifest: PackageManifest | None) -> Cel
     return Cell(text, detail=f"From catalog {subscription.catalog.path}.{also}")
 
 
-def available(subscription: Subscription, manifest: PackageManifest | None) -> Cell:
+def available(subscription: Subscription, manifest: PackageManifest | None, facts: OperatorFacts) -> Cell:
     if manifest is None:
-        if subscription.current_csv not in ("", subscription.installed_csv):
-            return Cell(subscription.current_csv, "attention", "The next version. There may be later ones.")
+        if facts.pending:
+            return Cell(facts.pending, "attention", "The next version. There may be later ones.")
         return Cell("not read", "unknown", "No PackageManifest for this package and catalog was read.")
-    name = subscription.channel or manifest.default_channel
-    followed = next((found for found in manifest.channels if found.name == name), None)
+    newer = f" Channel {facts.newer_channel} is at {facts.newer_channel_version}." * bool(facts.newer_channel)
+    followed = followed_channel(manifest, subscription.channel)
     if followed is None:
-        return Cell("channel gone", "blocking", f"The catalog has no channel {name} for this package.")
+        return Cell("channel gone", "blocking", f"The catalog has no channel {facts.channel} for this package.{newer}")
     if followed.head != subscription.installed_csv:
-        return Cell(_head(followed), "attention", f"{followed.head} is the head of channel {name}.")
-    default = next((found for found in manifest.channels if found.name == manifest.default_channel), followed)
-    elsewhere = (
-        f" The default channel, {default.name}, is at {_head(default)}." if default.head != followed.head else ""
-    )
-    return Cell("up to date", detail=f"It is at the head of channel {name}.{elsewhere}")
+        detail = f"{followed.head} is the head of channel {followed.name}. {facts.reason}{newer}"
+        return Cell(facts.latest or followed.head, "attention", detail)
+    text = f"up to date ({facts.newer_channel}: {facts.newer_channel_version})" if newer else "up to date"
+    return Cell(text, detail=f"It is at the head of channel {followed.name}.{newer}")
 
 
-def _head(channel: Channel) -> str:
-    return channel.head_version or channel.head
-
-
-def approval(view: View, home: OperatorNamespace, subscription: Subscription) -> Cell:
+def approval(view: View, namespace: OperatorNamespace, subscription: Subscription) -> Cell:
     if subscription.manual:
         return Cell("Manual", detail="Every plan in this namespace waits for approval.")
-    if neighbours := manual_neighbours(home, subscription):
+    if neighbours := manual_neighbours(namespace, subscription):
         return Cell(
             "Manual (inherited)", "attention", f"It is Automatic, but {listing(neighbours)} beside it is Manual."
         )
-    if not view.whole(kinds.SUBSCRIPTION, home.name):
+    if not view.whole(kinds.SUBSCRIPTION, namespace.name):
         return Cell("Automatic", "unknown", "Its neighbours were not read, and a Manual one would make it Manual.")
     return Cell("Automatic")
 
 
 def pending(view: View, subscription: Subscription, current: CurrentPlan) -> Cell:
     plan, brings = current.plan, f"{current.name} installs {listing(current.csv_names, most=20)}."
+    if plan and subscription.installed_csv and subscription.current_csv not in plan.csv_names:
+        return NONE  # It shares the plan of a neighbour.
     if awaits_approval(current):
         return Cell("awaits approval", "attention", brings)
     if plan.phase == "Failed" if plan else subscription.raised("InstallPlanFailed"):

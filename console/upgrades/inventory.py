@@ -1,6 +1,6 @@
 """A row for every operator: a Subscription, a CSV without one, or a ClusterExtension."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from console.analysis.namespaces import operator_namespaces
@@ -10,12 +10,14 @@ from console.analysis.plans import CurrentPlan, current_plans
 from console.analysis.progress import setback
 from console.model.catalogs import PackageManifest
 from console.model.csv import Csv
+from console.model.findings import Finding
 from console.model.kinds import Key
 from console.model.operators import ClusterExtension
 from console.model.subscription import Subscription
 from console.state.view import View
 from console.upgrades import columns
 from console.upgrades.columns import NONE, NOT_APPLICABLE, Cell
+from console.upgrades.facts import OperatorFacts, csv_facts, extension_facts, subscription_facts
 
 
 class InventoryRow(NamedTuple):
@@ -28,52 +30,61 @@ class InventoryRow(NamedTuple):
     pending: Cell
     deprecation: Cell
     cluster_upgrade: Cell
+    facts: OperatorFacts
 
 
 class Inventory(NamedTuple):
     cluster_version: str  # Empty if it is not OpenShift, or was not read.
     next_version: str
     operators: tuple[InventoryRow, ...]
+    complete: bool  # Whether an operator that is not listed is not installed.
 
 
-def inventory(view: View, namespace: str | None = None) -> Inventory:
+def inventory(view: View, namespace: str | None = None, findings: Sequence[Finding] = ()) -> Inventory:
+    """The findings tell why an operator is not upgrading."""
     version = cluster_version(view)
     target = next_minor(version)
-    rows = sorted(_rows(view, namespace, target), key=lambda row: (row.key.namespace, row.key.name))
-    return Inventory(version, str(target or ""), tuple(rows))
+    rows = sorted(_rows(view, namespace, target, findings), key=lambda row: (row.key.namespace, row.key.name))
+    complete = view.whole(Subscription.KIND, namespace) and view.whole(Csv.KIND, namespace)
+    return Inventory(version, str(target or ""), tuple(rows), complete)
 
 
-def _rows(view: View, namespace: str | None, target: Minor | None) -> Iterator[InventoryRow]:
-    for current in (plan for found in operator_namespaces(view) for plan in current_plans(view, found)):
-        if namespace in (None, current.namespace.name):
-            yield from (_subscribed(view, subscription, current, target) for subscription in current.subscriptions)
-    for home in operator_namespaces(view):
-        if namespace in (None, home.name):
-            alone = (csv for name, csv in home.csvs.items() if name not in home.claims and name not in home.successors)
-            yield from (_unsubscribed(view, csv, target) for csv in alone)
+def _rows(
+    view: View, namespace: str | None, target: Minor | None, findings: Sequence[Finding]
+) -> Iterator[InventoryRow]:
+    for found in (found for found in operator_namespaces(view) if namespace in (None, found.name)):
+        for current in current_plans(view, found):
+            for subscription in current.subscriptions:
+                yield _subscribed(view, subscription, current, target, findings)
+        for name, csv in found.csvs.items():
+            if name not in found.claims and name not in found.successors:
+                yield _unsubscribed(view, csv, target, findings)
     for extension in view.all(ClusterExtension):
         if namespace in (None, extension.install_namespace):
-            yield _extension(extension)
+            yield _extension(extension, findings)
 
 
-def _subscribed(view: View, subscription: Subscription, current: CurrentPlan, target: Minor | None) -> InventoryRow:
-    home = current.namespace
-    csv = home.csvs.get(subscription.installed_csv)
+def _subscribed(
+    view: View, subscription: Subscription, current: CurrentPlan, target: Minor | None, findings: Sequence[Finding]
+) -> InventoryRow:
+    csv = current.namespace.csvs.get(subscription.installed_csv)
     manifest = view.get(PackageManifest, PackageManifest.key_for(subscription.catalog, subscription.package))
+    facts = subscription_facts(view, subscription, current, findings)
     return InventoryRow(
         subscription.key,
         subscription.package or subscription.name,
         columns.installed(view, subscription, csv),
         columns.channel(subscription, manifest),
-        columns.available(subscription, manifest),
-        columns.approval(view, home, subscription),
+        columns.available(subscription, manifest, facts),
+        columns.approval(view, current.namespace, subscription),
         columns.pending(view, subscription, current),
         columns.deprecation(subscription),
         columns.cluster_upgrade(view, csv, target) if subscription.installed_csv else NOT_APPLICABLE,
+        facts,
     )
 
 
-def _unsubscribed(view: View, csv: Csv, target: Minor | None) -> InventoryRow:
+def _unsubscribed(view: View, csv: Csv, target: Minor | None, findings: Sequence[Finding]) -> InventoryRow:
     if view.whole(Subscription.KIND, csv.namespace):
         channel, rest = Cell("no Subscription", detail="OLM does not upgrade it from a catalog."), NOT_APPLICABLE
     else:
@@ -88,10 +99,11 @@ def _unsubscribed(view: View, csv: Csv, target: Minor | None) -> InventoryRow:
         pending=rest,
         deprecation=rest,
         cluster_upgrade=columns.cluster_upgrade(view, csv, target),
+        facts=csv_facts(view, csv, findings),
     )
 
 
-def _extension(extension: ClusterExtension) -> InventoryRow:
+def _extension(extension: ClusterExtension, findings: Sequence[Finding]) -> InventoryRow:
     failing, pinned = setback(extension), extension.version_range
     return InventoryRow(
         extension.key,
@@ -105,4 +117,5 @@ def _extension(extension: ClusterExtension) -> InventoryRow:
         pending=Cell(failing.reason.lower(), "blocking", failing.message) if failing else NONE,
         deprecation=columns.deprecation(extension),
         cluster_upgrade=columns.not_read("Its bundle's olm.maxOpenShiftVersion"),
+        facts=extension_facts(extension, findings),
     )

@@ -13,7 +13,7 @@ def rows(*documents, namespace=None, **options):
 
 
 def texts(row):
-    return [cell.text for cell in row[2:]]
+    return [cell.text for cell in row[2:-1]]
 
 
 def test_an_operator_with_everything_to_tell():
@@ -26,14 +26,13 @@ def test_an_operator_with_everything_to_tell():
         t.manifest(),
         t.openshift("4.18.3"),
     )["etcd"]
-    assert texts(row) == ["1.0.0", "stable", NEW, "Manual (inherited)", "awaits approval", "channel", "blocks 4.19"]
+    assert texts(row) == ["1.0.0", "stable", "1.1.0", "Manual (inherited)", "awaits approval", "channel", "blocks 4.19"]
     assert (row.cluster_upgrade.level, row.deprecation.detail) == ("blocking", "Move to fast.")
 
 
 def test_an_operator_at_the_head_of_its_channel_hears_of_a_newer_default():
     row = rows(t.subscribed(installed=OLD), csv(), t.manifest(fast=[NEW], stable=[OLD]), t.openshift("4.18.3"))["etcd"]
-    assert texts(row) == ["1.0.0", "stable", "up to date", "Automatic", "none", "none", "no limit"]
-    assert NEW in row.available.detail
+    assert texts(row) == ["1.0.0", "stable", "up to date (fast: 1.1.0)", "Automatic", "none", "none", "no limit"]
 
 
 def test_what_was_not_read_is_never_called_fine():

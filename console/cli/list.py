@@ -1,0 +1,92 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from console.cli.options import Duration, Options, pass_options, source_options
+
+if TYPE_CHECKING:
+    from console.graph.snapshot import Snapshot
+    from console.reports.results import ClusterResult
+    from console.session.session import Session
+    from console.upgrades.inventory import Inventory
+
+
+@click.command()
+@click.option("-o", "--output", type=click.Choice(["text", "wide", "json", "csv"]), default="text", show_default=True)
+@click.option(
+    "--parallel", type=click.IntRange(1), default=8, show_default=True, help="In a fleet, clusters to read at once."
+)
+@click.option(
+    "--cluster-timeout", type=Duration(), default="45s", show_default=True, help="In a fleet, the time for each."
+)
+@source_options
+@pass_options
+def list(options: Options, output: str, parallel: int, cluster_timeout: float) -> None:
+    """Print every operator's version and channel, and why it is not upgrading.
+
+    With --all-contexts, or several --context, this is a matrix of versions.
+    """
+    if options.is_fleet:
+        _list_fleet(options, output, parallel, cluster_timeout)
+    else:
+        _list_cluster(options, output)
+
+
+def _inventory_of(session: "Session", snapshot: "Snapshot") -> "Inventory":
+    from console.reports.results import without_credentials
+    from console.upgrades.inventory import inventory
+
+    with session.reading() as view:
+        return inventory(view, snapshot.namespace, without_credentials(snapshot, show_env=False).findings)
+
+
+def _list_cluster(options: Options, output: str) -> None:
+    from console.cli.terminal import show, warn
+    from console.cli.wiring import examine, loaded_session
+    from console.model.errors import CannotProceed
+    from console.reports.json_report import dumps
+    from console.upgrades.list_report import INCOMPLETE, list_csv, list_document, list_lines
+
+    with loaded_session(options) as session:
+        _, snapshot, error = examine(session, 0)
+        assert snapshot
+        inventory = _inventory_of(session, snapshot)
+    for notice in snapshot.notices:
+        warn(notice)
+    if output == "json":
+        click.echo(dumps(list_document(inventory, snapshot)))
+    elif output == "csv":
+        if not inventory.complete:
+            warn(INCOMPLETE)
+        click.echo(list_csv(inventory), nl=False)
+    else:
+        show(list_lines(inventory, wide=output == "wide"))
+    if error:
+        raise CannotProceed(error)
+
+
+def _list_fleet(options: Options, output: str, parallel: int, timeout: float) -> None:
+    from console.cli.fleet import check_fleet
+    from console.cli.terminal import show, warn
+    from console.reports.json_report import dumps
+    from console.upgrades.matrix import Matrix, matrix_csv, matrix_document, matrix_lines
+
+    inventories: dict[str, Inventory] = {}
+
+    def keep_inventory(session: "Session", cluster: "ClusterResult") -> None:
+        if cluster.snapshot:
+            inventories[cluster.name] = _inventory_of(session, cluster.snapshot)
+
+    clusters = check_fleet(options, watch_for=0, parallel=parallel, timeout=timeout, also=keep_inventory)
+    matrix = Matrix(clusters, {cluster.name: inventories[cluster.name] for cluster in clusters if cluster.snapshot})
+    for name, snapshot, error in clusters:
+        for notice in (*(snapshot.notices if snapshot else ()), *([error] if error and output == "csv" else ())):
+            warn(f"{name}: {notice}")
+    if output == "json":
+        click.echo(dumps(matrix_document(matrix)))
+    elif output == "csv":
+        click.echo(matrix_csv(matrix), nl=False)
+    else:
+        show(matrix_lines(matrix, wide=output == "wide"))
+    if any(cluster.error for cluster in clusters):
+        raise SystemExit(2)

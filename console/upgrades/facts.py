@@ -1,0 +1,177 @@
+"""The inventory's values for one operator. An empty text is not known, or does not apply."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from console.analysis.approval import awaits_approval, manual_neighbours
+from console.analysis.packages import package_of
+from console.analysis.plans import CurrentPlan
+from console.model import kinds
+from console.model.catalogs import Channel, PackageManifest
+from console.model.csv import Csv
+from console.model.findings import Finding, Severity
+from console.model.kinds import Key
+from console.model.operators import ClusterExtension
+from console.model.subscription import Subscription
+from console.model.text import listing
+from console.state.view import View
+from console.upgrades.status import UpgradeStatus
+from console.upgrades.versions import followed_channel, is_newer, newer_channel, version_in
+
+
+class OperatorFacts(NamedTuple):
+    namespace: str
+    package: str
+    csv: str
+    version: str
+    status: UpgradeStatus
+    reason: str  # Why it is not upgrading, or not up to date.
+    findings: tuple[str, ...]  # The ids of the active ones.
+    channel: str = ""
+    catalog: str = ""
+    approval: str = ""
+    inherits_manual: bool = False
+    pending: str = ""  # The version that waits.
+    latest: str = ""  # The version of the channel's head.
+    newer_channel: str = ""
+    newer_channel_version: str = ""
+
+
+class _Findings(NamedTuple):
+    ids: tuple[str, ...]
+    worst: Severity | None
+    cause: str  # The root cause of the worst error or warning.
+    on_parts: bool = False  # That one is about what is installed, and not about the Subscription.
+
+
+def _findings_on(findings: Sequence[Finding], operator: Key, *parts: Key) -> _Findings:
+    def concerns(finding: Finding) -> bool:
+        related = {ref.key for ref in finding.related}
+        # A note on a shared plan lists every Subscription of the namespace.
+        named = operator in related and finding.severity is not Severity.INFO
+        return finding.object.key in (operator, *parts) or named or not related.isdisjoint(parts)
+
+    own = [finding for finding in findings if finding.active and concerns(finding)]
+    ids = tuple(finding.id for finding in own)
+    worst = min((finding for finding in own if finding.counts), key=lambda finding: finding.severity.rank, default=None)
+    if worst is None or worst.severity is Severity.INFO:
+        return _Findings(ids, None, "")
+    root = next((finding for finding in findings if finding.id == worst.caused_by), worst)
+    return _Findings(
+        ids, worst.severity, root.message, worst.object.key.kind not in (operator.kind, kinds.INSTALL_PLAN)
+    )
+
+
+def subscription_facts(
+    view: View, subscription: Subscription, current: CurrentPlan, findings: Sequence[Finding]
+) -> OperatorFacts:
+    manifest = view.get(PackageManifest, PackageManifest.key_for(subscription.catalog, subscription.package))
+    channel, csv = (
+        followed_channel(manifest, subscription.channel),
+        current.namespace.csvs.get(subscription.installed_csv),
+    )
+    waiting = subscription.current_csv if subscription.current_csv != subscription.installed_csv else ""
+    version = csv.version if csv else version_in(subscription.installed_csv, manifest)
+    latest = version_in(channel.head, manifest) if channel else ""
+    newer, newer_version = newer_channel(manifest, version if is_newer(version, latest) or not latest else latest)
+    own = _findings_on(findings, subscription.key, *subscription.csv_keys)
+    manual = [] if subscription.manual else manual_neighbours(current.namespace, subscription)
+    if waiting:
+        status, reason = _waiting(subscription, current, manual)
+    elif not subscription.installed_csv:
+        status, reason = UpgradeStatus.INSTALLING, "OLM has made no InstallPlan for it yet."
+    elif csv is None and view.absent(subscription.csv_keys[0]):
+        status, reason = UpgradeStatus.UNHEALTHY, f"{subscription.installed_csv} no longer exists."
+    elif csv and csv.phase != "Succeeded":
+        status, reason = _unfinished(csv, upgrading=csv.replaces in current.namespace.csvs)
+    else:
+        status, reason = _in_channel(subscription, manifest, channel, version)
+    if own.worst is Severity.ERROR:
+        no_upgrade_seen = status in (UpgradeStatus.UNKNOWN, UpgradeStatus.INSTALLING, UpgradeStatus.AHEAD)
+        unhealthy = status in (UpgradeStatus.UP_TO_DATE, UpgradeStatus.UNHEALTHY) or (no_upgrade_seen and own.on_parts)
+        status, reason = UpgradeStatus.UNHEALTHY if unhealthy else UpgradeStatus.BLOCKED, own.cause
+    elif own.worst and status is not UpgradeStatus.UP_TO_DATE:
+        reason = own.cause if status is UpgradeStatus.BEHIND else f"{reason} {own.cause}"
+    return OperatorFacts(
+        subscription.namespace,
+        subscription.package,
+        subscription.installed_csv,
+        version,
+        status,
+        reason,
+        own.ids,
+        channel=subscription.channel or (manifest.default_channel if manifest else ""),
+        catalog=subscription.catalog.path if subscription.catalog.name else "",
+        approval="Manual" if subscription.manual else "Automatic",
+        inherits_manual=bool(manual),
+        pending=version_in(waiting, manifest) or waiting,
+        latest=latest,
+        newer_channel=newer,
+        newer_channel_version=newer_version,
+    )
+
+
+def _waiting(subscription: Subscription, current: CurrentPlan, manual: list[str]) -> tuple[UpgradeStatus, str]:
+    if awaits_approval(current):
+        inherited = f", as {listing(manual)} in its namespace is Manual" if manual else ""
+        return UpgradeStatus.AWAITING_APPROVAL, f"{current.name} waits for approval{inherited}."
+    if current.plan.phase == "Failed" if current.plan else subscription.raised("InstallPlanFailed"):
+        return UpgradeStatus.BLOCKED, f"{current.name} has failed."
+    status = UpgradeStatus.UPGRADING if subscription.installed_csv else UpgradeStatus.INSTALLING
+    return status, f"OLM has chosen {subscription.current_csv}, and has not installed it yet."
+
+
+def _unfinished(csv: Csv, *, upgrading: bool) -> tuple[UpgradeStatus, str]:
+    reason = f"{csv.name} is {csv.phase or 'new'}{f' ({csv.reason})' * bool(csv.reason)}."
+    if csv.phase == "Failed":
+        return UpgradeStatus.BLOCKED if upgrading else UpgradeStatus.UNHEALTHY, reason
+    return UpgradeStatus.UPGRADING if upgrading or csv.phase == "Replacing" else UpgradeStatus.INSTALLING, reason
+
+
+def _in_channel(
+    subscription: Subscription, manifest: PackageManifest | None, channel: Channel | None, version: str
+) -> tuple[UpgradeStatus, str]:
+    """`AtLatestKnown` only means that OLM found no edge to follow, so the channel's head decides."""
+    if manifest is None:
+        return UpgradeStatus.UNKNOWN, "The channel's head is not known: no PackageManifest was read for it."
+    if channel is None:
+        return UpgradeStatus.BLOCKED, f"Its catalog has no channel {subscription.channel} any more."
+    if channel.head == subscription.installed_csv:
+        return UpgradeStatus.UP_TO_DATE, ""
+    if is_newer(version, channel.head_version):
+        return UpgradeStatus.AHEAD, f"The head of channel {channel.name} is older, and OLM never downgrades."
+    return UpgradeStatus.BEHIND, f"OLM has planned no upgrade, though the head of {channel.name} is {channel.head}."
+
+
+def csv_facts(view: View, csv: Csv, findings: Sequence[Finding]) -> OperatorFacts:
+    own = _findings_on(findings, csv.key, csv.key)
+    if own.worst is Severity.ERROR:
+        status, reason = UpgradeStatus.UNHEALTHY, own.cause
+    elif view.whole(kinds.SUBSCRIPTION, csv.namespace):
+        status, reason = UpgradeStatus.UNMANAGED, "No Subscription upgrades it."
+    else:
+        status, reason = UpgradeStatus.UNKNOWN, "Its Subscription, if it has one, was not read."
+    return OperatorFacts(csv.namespace, package_of(csv), csv.name, csv.version, status, reason, own.ids)
+
+
+def extension_facts(extension: ClusterExtension, findings: Sequence[Finding]) -> OperatorFacts:
+    own = _findings_on(findings, extension.key)
+    if own.worst is Severity.ERROR:
+        status, reason = UpgradeStatus.BLOCKED, own.cause
+    elif not extension.installed_bundle:
+        status, reason = UpgradeStatus.INSTALLING, own.cause or "OLM has installed no bundle yet."
+    else:
+        held = f"It is held within {extension.version_range}. " * bool(extension.version_range)
+        status, reason = UpgradeStatus.UNKNOWN, own.cause or f"{held}The content of ClusterCatalogs is not read."
+    return OperatorFacts(
+        extension.install_namespace,
+        extension.package,
+        extension.installed_bundle,
+        extension.installed_version,
+        status,
+        reason,
+        own.ids,
+        channel=",".join(extension.channels),
+        catalog=extension.catalog_selector.labels.get("olm.operatorframework.io/metadata.name", ""),
+        approval="Automatic",
+    )

@@ -1,0 +1,154 @@
+"""`list` for one cluster, in each format. In the JSON and the CSV: add, never rename."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich.text import Text
+
+from console.graph.snapshot import Snapshot
+from console.model.fields import Json
+from console.model.text import count, one_line
+from console.reports.json_report import envelope
+from console.upgrades.inventory import Inventory, InventoryRow
+from console.upgrades.status import UpgradeStatus
+
+FIELDS = (
+    "kind", "namespace", "name", "package", "csv", "version", "channel", "catalog", "approval", "pending", "latest",
+    "status", "findings", "reason", "newerChannel", "newerChannelVersion", "inheritsManual", "deprecated",
+    "clusterUpgrade",
+)  # fmt: skip
+
+INCOMPLETE = "Not every Subscription and CSV was read, so operators may be missing."
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+_NUMBER = re.compile(r"\d+(\.\d+)?([eE]\d+)?")
+_COLOURS = {
+    UpgradeStatus.BLOCKED: "red",
+    UpgradeStatus.UNHEALTHY: "red",
+    UpgradeStatus.BEHIND: "yellow",
+    UpgradeStatus.AHEAD: "yellow",
+    UpgradeStatus.AWAITING_APPROVAL: "cyan",
+}
+
+
+def list_document(inventory: Inventory, snapshot: Snapshot) -> Json:
+    return envelope(snapshot, operators=[operator_document(row) for row in inventory.operators])
+
+
+def operator_document(row: InventoryRow) -> Json:
+    facts = row.facts
+    texts = {
+        "kind": row.key.kind,
+        "namespace": facts.namespace,
+        "name": row.key.name,
+        "package": facts.package,
+        "csv": facts.csv,
+        "version": facts.version,
+        "channel": facts.channel,
+        "catalog": facts.catalog,
+        "approval": facts.approval,
+        "pending": facts.pending,
+        "latest": facts.latest,
+        "status": facts.status.value,
+        "reason": facts.reason,
+        "newerChannel": facts.newer_channel,
+        "newerChannelVersion": facts.newer_channel_version,
+    }
+    return {name: text or None for name, text in texts.items()} | {
+        "findings": list(facts.findings),
+        "inheritsManual": facts.inherits_manual,
+        "deprecated": row.deprecation.detail or row.deprecation.text if row.deprecation.level == "attention" else None,
+        "clusterUpgrade": None
+        if row.cluster_upgrade.level == "unknown"
+        else row.cluster_upgrade.text.strip("–") or None,
+    }
+
+
+def list_csv(inventory: Inventory) -> str:
+    documents = map(operator_document, inventory.operators)
+    return csv_text([FIELDS, *([_cell_of(document[field]) for field in FIELDS] for document in documents)])
+
+
+def _cell_of(value: object) -> str:
+    if isinstance(value, list):
+        return " ".join(value)
+    return str(value).lower() if isinstance(value, bool) else str(value or "")
+
+
+def csv_text(rows: Iterable[Sequence[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([_as_text(one_line(cell)) for cell in row] for row in rows)
+    return text.getvalue()
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a formula, and would turn the channel 4.10 into the number 4.1."""
+    altered = _NUMBER.fullmatch(cell) and f"{float(cell):g}" != cell
+    return f"'{cell}" if altered or _FORMULA.match(cell) else cell
+
+
+def list_lines(inventory: Inventory, *, wide: bool) -> Iterator[Text]:
+    rows = inventory.operators
+    if rows:
+        cells = [_cells(row, wide=wide) for row in rows]
+        styles = (_COLOURS.get(row.facts.status, "") for row in rows)
+        yield from table_lines(
+            [heading.upper() for heading in cells[0]], zip((list(row.values()) for row in cells), styles, strict=True)
+        )
+    if notes := [(row, note) for row in rows if (note := _note(row))]:
+        yield Text()
+        yield from (Text.assemble((one_line(row.key.path), "bold"), ": ", one_line(note)) for row, note in notes)
+    yield Text()
+    unknown = (row.facts.reason for row in rows if row.facts.status is UpgradeStatus.UNKNOWN and not row.facts.findings)
+    yield from (Text(one_line(f"unknown: {reason}"), "dim") for reason in dict.fromkeys(unknown))
+    if not inventory.complete:
+        yield Text(INCOMPLETE, "yellow")
+    totals = Counter(row.facts.status for row in rows)
+    by_status = ", ".join(f"{totals[status]} {status.words}" for status in UpgradeStatus if totals[status])
+    yield Text(f"{count(len(rows), 'operator')}: {by_status}." if rows else "No operator was found.", "bold")
+
+
+def _cells(row: InventoryRow, *, wide: bool) -> dict[str, str]:
+    facts = row.facts
+    cells = {
+        "Namespace": facts.namespace,
+        "Name": row.key.name,
+        "Version": row.installed.text,
+        "Channel": row.channel.text,
+        "Approval": row.approval.text,
+        "Pending": facts.pending,
+        "Latest": facts.latest or ("" if facts.status is UpgradeStatus.UNMANAGED else "?"),
+        "Status": facts.status.words,
+    }
+    if wide:
+        cells |= {
+            "Kind": row.key.kind,
+            "Package": facts.package,
+            "CSV": facts.csv,
+            "Catalog": facts.catalog,
+            "Deprecated": row.deprecation.text,
+            "Cluster upgrade": row.cluster_upgrade.text,
+            "Findings": ",".join(facts.findings),
+        }
+    return cells
+
+
+def _note(row: InventoryRow) -> str:
+    facts = row.facts
+    notes = (
+        (facts.findings or facts.status not in (UpgradeStatus.UNMANAGED, UpgradeStatus.UNKNOWN)) and facts.reason,
+        facts.newer_channel and f"Channel {facts.newer_channel} is newer, at {facts.newer_channel_version}.",
+        row.cluster_upgrade.level == "blocking" and f"It {row.cluster_upgrade.text} of OpenShift.",
+        row.deprecation.level == "attention" and f"Deprecated: {row.deprecation.text}.",
+    )
+    return " ".join(note for note in notes if isinstance(note, str) and note)
+
+
+def table_lines(headings: Sequence[str], styled_rows: Iterable[tuple[Sequence[str], str]]) -> Iterator[Text]:
+    rows = [([one_line(cell) or "–" for cell in row], style) for row, style in ((headings, "bold"), *styled_rows)]
+    widths = [max(map(len, column)) for column in zip(*(row for row, _ in rows), strict=True)]
+    for row, style in rows:
+        yield Text("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip(), style)

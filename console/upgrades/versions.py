@@ -1,0 +1,37 @@
+"""Versions and channels, as a PackageManifest tells of them."""
+
+import re
+
+from semver import Version
+
+from console.model.catalogs import Channel, PackageManifest
+
+_VERSION_IN_NAME = re.compile(r"[.-]v?(\d+\.\d+\.\d+\S*)$")
+
+
+def version_in(csv_name: str, manifest: PackageManifest | None) -> str:
+    """By the catalog or, failing that, by the convention that a CSV's name ends in its version."""
+    for channel in manifest.channels if manifest else ():
+        if version := (channel.head == csv_name and channel.head_version) or channel.versions.get(csv_name):
+            return version
+    match = _VERSION_IN_NAME.search(csv_name)
+    return match[1] if match else ""
+
+
+def is_newer(version: str, than: str) -> bool:
+    return Version.is_valid(version) and Version.is_valid(than) and Version.parse(version) > Version.parse(than)
+
+
+def followed_channel(manifest: PackageManifest | None, name: str) -> Channel | None:
+    if manifest is None:
+        return None
+    return next((channel for channel in manifest.channels if channel.name == (name or manifest.default_channel)), None)
+
+
+def newer_channel(manifest: PackageManifest | None, than: str) -> tuple[str, str]:
+    """Its name and version: the default channel's if that is newer, as its author recommends it, or the newest."""
+    heads = {channel.name: version_in(channel.head, manifest) for channel in (manifest.channels if manifest else ())}
+    newer = {name: version for name, version in heads.items() if is_newer(version, than)}
+    if manifest and manifest.default_channel in newer:
+        return manifest.default_channel, newer[manifest.default_channel]
+    return max(newer.items(), key=lambda head: Version.parse(head[1]), default=("", ""))
