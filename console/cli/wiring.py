@@ -16,6 +16,7 @@ from console.kube.options import ConnectOptions
 from console.model.errors import CannotProceed
 from console.model.silence import Silence
 from console.model.source import Source
+from console.preview.pending import PreviewingSession
 from console.reports.results import ClusterResult
 from console.session.crash_logs import with_crash_logs
 from console.session.session import Session
@@ -24,7 +25,7 @@ from console.session.session import Session
 def open_source(options: Options, *, follow: bool = True) -> Source:
     """Authenticates, but reads nothing yet. With `follow` off, a cluster is listed and not watched."""
     if options.is_fleet:
-        raise click.UsageError("Only check takes --all-contexts, or several --context.")
+        raise click.UsageError("Only check and list take --all-contexts, or several --context.")
     demo = options.demo or options.scenario is not None
     chosen = {"--from": options.paths, "--demo": demo, "--context": options.contexts}
     if len(given := [name for name, value in chosen.items() if value]) > 1:
@@ -66,7 +67,7 @@ def silences(options: Options) -> Sequence[Silence]:
 
 def new_session(options: Options, *, follow: bool = True, known_findings: Sequence[Silence] | None = None) -> Session:
     known = silences(options) if known_findings is None else known_findings
-    return Session(open_source(options, follow=follow), options.scope, known)
+    return PreviewingSession(open_source(options, follow=follow), options.scope, known)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from console.demo.names import SCENARIOS
 from console.demo.sandbox import Sandbox
 from console.demo.scenarios import definitions
 from console.demo.server.client import MemoryCluster
+from console.demo.server.dynamic import MemoryDynamicClient
 from console.model import events
 from console.model.clock import Clock
 from console.model.errors import CannotProceed
@@ -53,6 +54,7 @@ class DemoSource:
         self._thread = threading.Thread(target=sandbox.simulation.run, args=(self._beat,), name="demo", daemon=True)
         self.clock: Clock = sandbox
         self.cluster = MemoryCluster(sandbox.storage, "olmconsole", readonly=readonly, after_write=self._flush)
+        self.dynamic = MemoryDynamicClient(self.cluster)
         kubectl = MemoryCluster(sandbox.storage, "kubectl", after_write=self._flush)
         self.admin = definitions.ScenarioAdmin(kubectl, sandbox.world, sandbox.simulation.disturb)
 

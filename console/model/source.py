@@ -5,6 +5,7 @@ from typing import Protocol
 
 from console.model.clock import Clock
 from console.model.cluster import Cluster
+from console.model.dynamic import DynamicClient
 from console.model.events import Emit
 from console.model.kinds import Key
 
@@ -26,6 +27,10 @@ class Source(Protocol):
     @property
     def cluster(self) -> Cluster | None:
         """None for files, which cannot be written to."""
+
+    @property
+    def dynamic(self) -> DynamicClient:
+        """For the objects that no event tells of."""
 
     def start(self, emit: Emit) -> None:
         """Emit the first view (all of a file) and return, or raise CannotProceed.

@@ -44,6 +44,7 @@ class Replay:
         self._closed = False
         self._ticked = 0.0
         self.clock = files.clock
+        self.dynamic = files.dynamic
         self.state = ReplayState()
 
     def start(self, emit: Emit) -> None:

@@ -18,6 +18,7 @@ from console.model.text import listing
 from console.sources.files import limits
 from console.sources.files.coverage import merged_coverage
 from console.sources.files.documents import too_large
+from console.sources.files.dynamic import FileDynamicClient
 from console.sources.files.folders import FolderReader
 from console.sources.files.inputs import Input, Shape
 from console.sources.files.limits import UnreadableFile
@@ -39,6 +40,7 @@ class FileSource:
         self._flags = shell_flags(*(("--from", path) for path in paths))
         self._loaded: LoadedObjects | None = None
         self._closed = False
+        self.dynamic = FileDynamicClient(self._inputs, lambda: self._loaded.other_kinds if self._loaded else ())
 
     @property
     def is_recording(self) -> bool:

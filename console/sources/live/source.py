@@ -3,6 +3,7 @@
 from msgspec import structs
 
 from console.kube.cluster import KubeCluster
+from console.kube.dynamic import KubeDynamicClient
 from console.kube.logs import LiveLog
 from console.model.errors import CannotProceed
 from console.model.events import Emit, Event, Notice, Opened, Progress, Synced
@@ -30,6 +31,7 @@ class LiveSource:
         intervals: Intervals | None = None,
     ) -> None:
         self.cluster = cluster
+        self.dynamic = KubeDynamicClient(cluster.transport)
         self.clock = cluster.clock
         self._namespace = namespace
         self._follow = follow

@@ -1,0 +1,1 @@
+"""What an InstallPlan would change, and whether it would fail, before it is approved."""

@@ -1,0 +1,108 @@
+"""The manifests that a plan will apply. A step holds its own, or points at the ConfigMap that OLM unpacked."""
+
+import base64
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from console.model import kinds, names
+from console.model.dynamic import ApiResource, DynamicClient
+from console.model.errors import CannotProceed
+from console.model.fields import Fields, Json
+from console.model.kinds import Key
+from console.preview.decoding import decode_manifest
+from console.preview.manifests import CrdManifest, CsvManifest
+
+_LARGEST_BUNDLE = 64 << 20  # A ConfigMap holds 1 MiB, and real bundles compress about twentyfold.
+_PULL_SECRET = "Secret"  # As a step's kind. A bundle's own Secret is a BundleSecret.
+
+
+class BundleMissing(CannotProceed):
+    def __init__(self, config_map: Key) -> None:
+        super().__init__(f"{config_map}, which held the unpacked bundle, no longer exists.")
+        self.config_map = config_map
+
+
+class UnpackedBundle(NamedTuple):
+    csv: CsvManifest
+    crds: Mapping[str, CrdManifest]
+    objects: Sequence[Json]  # All that it ships beside the CSV, without the RBAC that OLM derives from that.
+
+    def of_kind(self, *wanted: str) -> list[Fields]:
+        return [Fields(document) for document in self.objects if document["kind"] in wanted]
+
+    def ships(self, kind: str, name: str) -> bool:
+        return any(fields.at("metadata").text("name") == name for fields in self.of_kind(kind))
+
+
+def planned_csvs(plan: Json) -> list[str]:
+    fields = Fields(plan)
+    resources = (step.at("resource") for step in fields.at("status").each("plan"))
+    created = (resource.text("name") for resource in resources if resource.text("kind") == kinds.CSV)
+    return list(dict.fromkeys((*created, *fields.at("spec").texts("clusterServiceVersionNames"))))
+
+
+def read_bundle(plan: Json, csv_name: str, client: DynamicClient) -> UnpackedBundle:
+    """Raises BundleMissing if it is provably gone, and CannotProceed if it cannot be read."""
+    steps = (step for step in Fields(plan).at("status").each("plan") if step.text("resolving") == csv_name)
+    resources = (step.at("resource") for step in steps)
+    manifests = [decode_manifest(found.text("manifest")) for found in resources if found.text("kind") != _PULL_SECRET]
+    reference = next((manifest for manifest in manifests if manifest.text("catalogSourceName")), Fields(None))
+    if reference:
+        manifests = _unpacked(Key(kinds.CONFIG_MAP, reference.text("namespace"), reference.text("name")), client)
+    csv = next((manifest for manifest in manifests if manifest.text("kind") == kinds.CSV), None)
+    if csv is None:
+        raise CannotProceed(f"The plan has no manifest of {csv_name}: its bundle is not unpacked, or was left out.")
+    objects = [manifest.raw for manifest in manifests if _is_shipped(manifest)]
+    crds = [CrdManifest.parse(document) for document in objects if document["kind"] == kinds.CRD]
+    namespace = Fields(plan).at("metadata").text("namespace")
+    return UnpackedBundle(
+        CsvManifest.parse(_as_created(csv, namespace, reference)), {crd.name: crd for crd in crds}, objects
+    )
+
+
+def _is_shipped(manifest: Fields) -> bool:
+    derived = names.OWNER in manifest.at("metadata", "labels").raw and manifest.text("kind").endswith(
+        (kinds.ROLE, kinds.ROLE_BINDING)
+    )
+    return manifest.text("kind") not in ("", kinds.CSV, kinds.SUBSCRIPTION) and not derived
+
+
+def _as_created(csv: Fields, namespace: str, reference: Fields) -> Json:
+    """Some authors publish a CSV as they exported it from a cluster, and it would be taken for a copy."""
+    annotations = csv.at("metadata").mapping("annotations")
+    annotations.pop(names.OPERATOR_NAMESPACE, None)
+    spec = csv.at("spec").raw
+    if reference:
+        spec = spec | {"replaces": reference.text("replaces")}
+        annotations[names.PROPERTIES] = reference.text("properties")
+    metadata = {
+        "name": csv.at("metadata").text("name"),
+        "namespace": namespace,
+        "labels": csv.at("metadata").mapping("labels"),
+        "annotations": annotations,
+    }
+    return {"apiVersion": kinds.KINDS[kinds.CSV].api_version, "kind": kinds.CSV, "metadata": metadata, "spec": spec}
+
+
+def _unpacked(key: Key, client: DynamicClient) -> list[Fields]:
+    document = client.get(ApiResource.of(kinds.CONFIG_MAP), key.namespace, key.name)
+    if document is None:
+        raise BundleMissing(key)
+    config_map = Fields(document)
+    if config_map.at("metadata", "annotations").text("olm.contentEncoding") != "gzip+base64":
+        return [decode_manifest(text) for _, text in sorted(config_map.mapping("data").items())]
+    manifests, room = [], _LARGEST_BUNDLE
+    for name, encoded in sorted(config_map.mapping("binaryData").items()):
+        try:
+            # Once for OLM's encoding, and once more as binaryData.
+            compressed, gunzip = base64.b64decode(base64.b64decode(encoded)), zlib.decompressobj(wbits=31)
+            content = gunzip.decompress(compressed, room + 1)
+        except (ValueError, zlib.error) as error:
+            raise CannotProceed(f"{name} in {key} cannot be decoded: {error}.") from None
+        if (room := room - len(content)) < 0:
+            raise CannotProceed(f"{key} unpacks to more than the limit of {_LARGEST_BUNDLE >> 20} MiB.")
+        if not gunzip.eof:
+            raise CannotProceed(f"{name} in {key} is cut off.")
+        manifests.append(decode_manifest(content.decode(errors="replace")))
+    return manifests

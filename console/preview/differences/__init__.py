@@ -1,0 +1,1 @@
+"""What a bundle changes, against what is installed: a subject a file."""

@@ -1,0 +1,72 @@
+"""What the new CSV declares, against the old one: images, webhooks and dependencies."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from console.model.fields import Fields
+from console.preview.install import Install
+from console.preview.manifests import CsvManifest
+from console.preview.result import Difference, Section
+from console.preview.workloads import containers
+
+
+def compared(section: Section, old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[Difference]:
+    """Of values by their subjects. A subject may stand alone, with an empty value."""
+    for subject, value in new.items():
+        if subject not in old:
+            yield Difference(section, "+", f"{subject}: {value}" if value else subject)
+        elif old[subject] != value:
+            yield Difference(section, "~", f"{subject}: {old[subject]} → {value}")
+    for subject, value in old.items():
+        if subject not in new:
+            yield Difference(section, "-", f"{subject}: {value}" if value else subject)
+
+
+def csv_differences(install: Install) -> Iterator[Difference]:
+    facts: dict[Section, Callable[[CsvManifest], Mapping[str, str]]] = {
+        Section.IMAGES: _images,
+        Section.WEBHOOKS: _webhooks,
+        Section.REQUIREMENTS: _requirements,
+    }
+    for section, read in facts.items():
+        yield from compared(section, read(install.previous) if install.previous else {}, read(install.bundle.csv))
+    for name in install.previous.record.owned_crds if install.previous else ():
+        if name not in install.csv.owned_crds:
+            yield Difference(Section.CRDS, "-", f"{name}: no longer owned; it and its resources stay")
+
+
+def _images(csv: CsvManifest) -> dict[str, str]:
+    images = {
+        f"{name}/{container.text('name')}": container.text("image")
+        for name, entry in csv.deployments.items()
+        for container in containers(entry.at("spec", "template", "spec"))
+    }
+    related = {image: name for image, name in csv.related_images.items() if image not in images.values()}
+    return images | {f"related {name or image}": image if name else "" for image, name in related.items()}
+
+
+def _webhooks(csv: CsvManifest) -> dict[str, str]:
+    webhooks = {f"{hook.text('type')} {hook.text('generateName')}".strip(): _scope(hook) for hook in csv.webhooks}
+    return webhooks | {f"APIService {api.version}.{api.group}": "" for api in csv.owned_api_services}
+
+
+def _scope(webhook: Fields) -> str:
+    if converted := webhook.texts("conversionCRDs"):
+        return f"converts {', '.join(converted)}"
+    rules = (
+        f"{'/'.join(rule.texts('operations'))} of {', '.join(rule.texts('resources'))}"
+        for rule in webhook.each("rules")
+    )
+    return f"{'; '.join(rules)} (failurePolicy {webhook.text('failurePolicy') or 'Fail'})"
+
+
+def _requirements(csv: CsvManifest) -> dict[str, str]:
+    limits = {
+        "minKubeVersion": csv.min_kube_version,
+        "maxOpenShiftVersion": csv.record.max_openshift_version,
+        "install modes": ", ".join(sorted(csv.record.install_modes)),
+    }
+    return (
+        {f"requires {api}": "" for api in (*csv.required_crds, *csv.required_apis)}
+        | {f"requires package {name}": versions for name, versions in csv.required_packages.items()}
+        | {name: value for name, value in limits.items() if value}
+    )

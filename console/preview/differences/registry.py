@@ -1,0 +1,25 @@
+"""Every section of the diff."""
+
+from collections.abc import Iterator
+
+from console.preview.differences import crds, csv, objects, permissions
+from console.preview.install import Install, checking
+from console.preview.result import Difference, Section, Unchecked
+
+
+def differences(install: Install) -> Iterator[Difference | Unchecked]:
+    found = [
+        *checking("What changes in the CSV", csv.csv_differences, install),
+        *checking("What changes in the CSV", permissions.declared_permissions, install),
+        *checking("The roles that the bundle ships", permissions.shipped_permissions, install),
+    ]
+    for crd in install.bundle.crds.values():
+        found += checking(f"CRD {crd.name}", crds.crd_differences, install, crd)
+    for document in install.bundle.objects:
+        found += checking(
+            f"The {document['kind']} objects on the cluster", objects.object_differences, install, document
+        )
+    found += checking("The pull secrets of its ServiceAccounts", objects.lost_pull_secrets, install)
+    yield from (item for item in found if isinstance(item, Unchecked))
+    for section in Section:
+        yield from (item for item in found if isinstance(item, Difference) and item.section is section)

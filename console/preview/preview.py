@@ -1,0 +1,112 @@
+"""From a plan to its preview."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from msgspec import structs
+
+from console.model import kinds
+from console.model.commands import kubectl
+from console.model.csv import Csv
+from console.model.errors import CannotProceed
+from console.model.kinds import KINDS, Key
+from console.model.masking import masked_text
+from console.model.subscription import InstallPlan, Subscription
+from console.preview.bundle import BundleMissing, UnpackedBundle, planned_csvs, read_bundle
+from console.preview.differences.registry import differences
+from console.preview.install import Install
+from console.preview.result import Blocker, BlockerKind, Difference, OperatorPreview, Outcome, Preview, Risk, Unchecked
+from console.preview.rules.registry import outcomes
+from console.session.fresh import FreshView
+from console.session.session import Session
+
+Wanted = TypeVar("Wanted")
+
+
+def preview_plan(session: Session, plan: Key, *, first: Key | None = None, thorough: bool = True) -> Preview:
+    """`first` is the Subscription to put first. Unless `thorough`, it only reads, and looks for blockers alone."""
+    view, client = FreshView(session), session.source.dynamic
+    record = view.get(InstallPlan, plan)
+    if record is None:
+        raise CannotProceed(f"There is no {plan}.")
+    document = view.document_of(record)
+    with session.reading() as watched:
+        cluster_csvs = watched.all(Csv)
+    subscriptions = view.partial.all(Subscription, plan.namespace)
+    bundles: dict[str, UnpackedBundle] = {}
+    operators = []
+    for name in planned_csvs(document):
+        try:
+            bundles[name] = read_bundle(document, name, client)
+        except CannotProceed as error:
+            operators.append(_unread(plan, name, _subscription_of(subscriptions, name), error))
+    plan_bundles = list(bundles.values())
+    for name, bundle in bundles.items():
+        subscription = _subscription_of(subscriptions, name, bundle.csv.record.replaces)
+        install = Install(view, client, bundle, plan_bundles, subscription, cluster_csvs, thorough)
+        operators.append(_previewed(install, others_read=len(bundles) == len(planned_csvs(document))))
+    if not operators:
+        raise CannotProceed(f"{plan} does not say yet what it installs.")
+    operators.sort(key=lambda operator: (first is None or operator.subscription != first, operator.new_csv))
+    return Preview(record.ref, tuple(operators))
+
+
+def _subscription_of(subscriptions: list[Subscription], csv: str, replaces: str = "") -> Subscription | None:
+    waiting = (found for found in subscriptions if found.current_csv == csv)
+    upgrading = (found for found in subscriptions if replaces and found.installed_csv == replaces)
+    return next(waiting, None) or next(upgrading, None)
+
+
+def _previewed(install: Install, *, others_read: bool) -> OperatorPreview:
+    found: list[Outcome | Difference] = [*outcomes(install), *(differences(install) if install.thorough else ())]
+    blockers = list(_of_type(Blocker, found))
+    if not others_read:
+        # The bundle that was not read may be the one that brings it.
+        found += (Unchecked(b.message, "Another bundle was not read.") for b in blockers if _is_missing_api(b))
+        blockers = [blocker for blocker in blockers if not _is_missing_api(blocker)]
+    previous = install.view.partial.get(Csv, install.key(kinds.CSV, install.csv.replaces or install.csv.name))
+    return OperatorPreview(
+        subscription=install.subscription.key if install.subscription else None,
+        old_csv=install.csv.replaces,
+        old_version=previous.version if previous and install.csv.replaces else "",
+        new_csv=install.csv.name,
+        new_version=install.csv.version,
+        bundle_read=True,
+        differences=tuple(_of_type(Difference, found)),
+        # The server quotes what it refuses.
+        blockers=tuple(structs.replace(blocker, message=masked_text(blocker.message)) for blocker in blockers),
+        risks=tuple(_of_type(Risk, found)),
+        unchecked=tuple(_of_type(Unchecked, found)),
+    )
+
+
+def _is_missing_api(blocker: Blocker) -> bool:
+    return blocker.kind is BlockerKind.API_MISSING
+
+
+def _of_type(type: type[Wanted], found: Iterable[object]) -> Iterator[Wanted]:
+    return iter(dict.fromkeys(item for item in found if isinstance(item, type)))
+
+
+def _unread(plan: Key, name: str, subscription: Subscription | None, error: CannotProceed) -> OperatorPreview:
+    blockers = []
+    if isinstance(error, BundleMissing):
+        blockers.append(
+            Blocker(
+                BlockerKind.BUNDLE_MISSING,
+                error.config_map,
+                error.message,
+                "It went with its CatalogSource, or was deleted. Delete the plan, and have OLM make another.",
+                (kubectl("delete", KINDS[plan.kind].resource, plan.name, "-n", plan.namespace),),
+            )
+        )
+    return OperatorPreview(
+        subscription=subscription.key if subscription else None,
+        old_csv=subscription.installed_csv if subscription else "",
+        old_version="",
+        new_csv=name,
+        new_version="",
+        bundle_read=False,
+        blockers=tuple(blockers),
+        unchecked=(Unchecked("Everything in its bundle", error.message),),
+    )

@@ -1,0 +1,1 @@
+"""What OLM and the API server will demand of a bundle: a subject a file."""

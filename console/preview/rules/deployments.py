@@ -1,0 +1,50 @@
+"""OLM updates a Deployment of the same name in place."""
+
+from collections.abc import Iterator
+
+from console.model import kinds
+from console.model.commands import kubectl
+from console.model.record import Selector
+from console.model.workloads import Deployment
+from console.preview.install import Install
+from console.preview.result import Blocker, BlockerKind, Outcome, ReplaceDeployment, Risk
+
+
+def deployment_update(install: Install, name: str) -> Iterator[Outcome]:
+    key, old_csv = install.key(kinds.DEPLOYMENT, name), install.key(kinds.CSV, install.csv.replaces)
+    wanted = Selector.parse(install.bundle.csv.deployments[name].at("spec", "selector"))
+    live = install.view.as_collected.get(Deployment, key)
+    if live is not None:
+        selector = live.selector
+        owners = {live.labelled_csv, *(owner.key for owner in live.meta.owners)}
+        is_ours = not owners.isdisjoint((old_csv, install.csv.key))
+    elif not install.view.absent(key) and install.previous and name in install.previous.deployments:
+        # A must-gather seldom has an operator's Deployment, but its CSV says what OLM made.
+        selector, is_ours = Selector.parse(install.previous.deployments[name].at("spec", "selector")), True
+    else:
+        return
+    stranger = "" if is_ours or live is None else f"{key} belongs to {live.labelled_csv or 'no CSV'}"
+    if selector == wanted:
+        if stranger:
+            yield Risk(f"{stranger}, and OLM will overwrite it with this operator's.")
+        return
+    message = f"The selector of {key} is {_written(selector)}, and cannot be changed to {_written(wanted)}."
+    if stranger:
+        workaround = f"{stranger}, and only has the same name. Install this operator in another namespace."
+        yield Blocker(BlockerKind.SELECTOR_CHANGED, key, message, workaround)
+        return
+    yield Blocker(
+        BlockerKind.SELECTOR_CHANGED,
+        key,
+        message,
+        f"After approval, once {old_csv.name} is Replacing, delete the Deployment. OLM creates the new one, and the "
+        "operator is down until that is ready.",
+        (kubectl("delete", "deployment", name, "-n", key.namespace),),
+        ReplaceDeployment(key, old_csv),
+    )
+
+
+def _written(selector: Selector) -> str:
+    labels = (f"{label}={value}" for label, value in sorted(selector.labels.items()))
+    terms = (f"{label} {operator} ({','.join(values)})" for label, operator, values in selector.expressions)
+    return ",".join((*labels, *terms)) or "empty"

@@ -1,0 +1,111 @@
+"""Whether a rollout fits the namespace's ResourceQuotas at its fullest. A dry run knows of one pod only."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+
+from console.model import kinds
+from console.model.commands import kubectl
+from console.model.dynamic import ApiResource
+from console.model.fields import Fields
+from console.preview.install import Install
+from console.preview.result import Blocker, BlockerKind, Outcome, Unchecked
+from console.preview.workloads import containers
+
+QUOTAS = ApiResource("v1", "ResourceQuota", "resourcequotas")
+LIMIT_RANGES = ApiResource("v1", "LimitRange", "limitranges")
+
+_QUANTITY = re.compile(r"(\d+\.?\d*|\.\d+)(?:[eE]([-+]?\d{1,2})|([numkMGTPE])|([KMGTPE])i)?")
+_ALIASES = {"count/pods": "pods"} | {name: f"requests.{name}" for name in ("cpu", "memory", "ephemeral-storage")}
+_MANDATORY = ("requests.cpu", "requests.memory", "limits.cpu", "limits.memory")
+_WORKAROUND = "Raise the quota, or set other resources in the Subscription's spec.config.resources."
+
+Amounts = dict[str, Decimal]
+
+
+def quota(install: Install, deployment: Fields) -> Iterator[Outcome]:
+    quotas = [Fields(document) for document in install.client.list(QUOTAS, install.namespace)]
+    if not quotas:
+        return
+    defaults = _defaults(install)
+    name, spec = deployment.at("metadata").text("name"), deployment.at("spec")
+    live = Fields(install.view.document(install.key(kinds.DEPLOYMENT, name)))
+    pod = spec.at("template", "spec")
+    new, old = _pod_usage(pod, defaults), _pod_usage(live.at("spec", "template", "spec"), defaults)
+    replicas, running = spec.number("replicas", 1), live.at("status").number("replicas")
+    stopped_first = min(running, _unavailable(spec))
+    stopped_before_last = running if stopped_first else max(0, running - 1)
+    for limit in quotas:
+        key = install.key(QUOTAS.kind, limit.at("metadata").text("name"))
+        if limit.at("spec").texts("scopes") or limit.at("spec", "scopeSelector"):
+            yield Unchecked(f"Whether the whole rollout fits {key}", "It has scopes.")
+            continue
+        edit = (kubectl("edit", "resourcequota", key.name, "-n", key.namespace),)
+        for listed, hard in limit.at("spec").mapping("hard").items():
+            resource, used = _ALIASES.get(listed, listed), limit.at("status", "used").text(listed) or "0"
+            if resource in _MANDATORY and any(resource not in _usage(part, defaults) for part in containers(pod)):
+                message = f"{key} limits {listed}, and a container of Deployment {name} does not set it."
+                yield Blocker(BlockerKind.QUOTA, key, message, f"{_WORKAROUND} A LimitRange can give a default.", edit)
+                continue
+            first = new[resource] - old[resource] * stopped_first
+            last = new[resource] * replicas - old[resource] * stopped_before_last
+            if new[resource] and quantity(used) + (needed := max(first, last)) > quantity(hard):
+                amount = f"{needed / 2**20:.0f}Mi" if needed >= 2**20 else f"{needed.normalize():f}"
+                message = f"The rollout of {name} takes {amount} more {listed}, and {key} has used {used} of {hard}."
+                yield Blocker(BlockerKind.QUOTA, key, message, _WORKAROUND, edit)
+
+
+def quantity(text: str) -> Decimal:
+    """Zero for what is no quantity: the server refuses that for itself."""
+    if not (match := _QUANTITY.fullmatch(text)):
+        return Decimal(0)
+    number, exponent, decimal, binary = match.groups()
+    if binary:
+        return Decimal(number) * Decimal(1024) ** ("KMGTPE".index(binary) + 1)
+    return Decimal(number).scaleb(3 * ("num kMGTPE".index(decimal) - 3) if decimal else int(exponent or 0))
+
+
+def _unavailable(spec: Fields) -> int:
+    """How many old pods a rollout may stop before a new one is ready."""
+    strategy, replicas = spec.at("strategy"), spec.number("replicas", 1)
+    if strategy.text("type") == "Recreate":
+        return 1 << 31
+    allowed = strategy.at("rollingUpdate").text("maxUnavailable") or "25%"
+    number = int(quantity(allowed.removesuffix("%")))
+    no_surge = strategy.at("rollingUpdate").text("maxSurge") in ("0", "0%")
+    return max(replicas * number // 100 if allowed.endswith("%") else number, no_surge)
+
+
+def _defaults(install: Install) -> Amounts:
+    defaults: Amounts = {}
+    for limit_range in install.client.list(LIMIT_RANGES, install.namespace):
+        for limit in Fields(limit_range).at("spec").each("limits"):
+            if limit.text("type") == "Container":
+                defaults |= _amounts("limits", limit.at("default")) | _amounts("requests", limit.at("defaultRequest"))
+    return defaults
+
+
+def _amounts(side: str, amounts: Fields) -> Amounts:
+    return {f"{side}.{name}": quantity(amounts.text(name)) for name in amounts.raw}
+
+
+def _usage(container: Fields, defaults: Amounts) -> Amounts:
+    limits, requests = (container.at("resources", side) for side in ("limits", "requests"))
+    # A limit without a request is the request too.
+    return defaults | _amounts("limits", limits) | _amounts("requests", limits) | _amounts("requests", requests)
+
+
+def _pod_usage(pod: Fields, defaults: Amounts) -> Amounts:
+    total: Amounts = defaultdict(Decimal, pods=Decimal(1))
+    for container in pod.each("containers"):
+        for resource, amount in _usage(container, defaults).items():
+            total[resource] += amount
+    for container in pod.each("initContainers"):
+        for resource, amount in _usage(container, defaults).items():
+            total[resource] = max(total[resource], amount)
+    return total
+
+
+def stops_old_pod_first(deployment: Fields) -> bool:
+    return _unavailable(deployment.at("spec")) > 0

@@ -1,0 +1,54 @@
+"""The steps that take a plan round the blockers that have a safe way round."""
+
+from typing import NamedTuple
+
+from console.model.csv import Csv
+from console.model.errors import CannotProceed
+from console.model.serving import Crd
+from console.model.text import listing
+from console.model.workloads import Deployment
+from console.preview.result import Blocker, Preview, ReplaceDeployment, TrimStoredVersions
+from console.remedies.conditions import Equals
+from console.remedies.steps import Delete, Patch, Step, Wait
+from console.session.fresh import FreshView
+
+
+class Workarounds(NamedTuple):
+    before_approval: list[Step]
+    after_approval: list[Step]
+    warnings: list[str]
+    remaining: list[Blocker]  # While there is one, the plan must not be approved.
+
+
+def workarounds(preview: Preview, view: FreshView) -> Workarounds:
+    found = Workarounds([], [], [], [])
+    for blocker in preview.blockers:
+        match blocker.automatic:
+            case TrimStoredVersions() as trim:
+                found.before_approval.append(_trimming(view, trim))
+            case ReplaceDeployment() as replacement:
+                found.after_approval.extend(_replacing(view, replacement, blocker.message))
+                found.warnings.append(f"{replacement.deployment} is deleted, and is down until its new pod is ready.")
+            case None:
+                found.remaining.append(blocker)
+    return found
+
+
+def _trimming(view: FreshView, trim: TrimStoredVersions) -> Step:
+    crd = view.get(Crd, trim.crd)
+    if crd is None:
+        raise CannotProceed(f"{trim.crd} has gone since the preview.")
+    dropped = listing(version for version in crd.stored_versions if version not in trim.kept)
+    why = f"The new CRD drops {dropped}, and no resource is stored in it."
+    return Patch.of(view.document_of(crd), {"status": {"storedVersions": list(trim.kept)}}, why)
+
+
+def _replacing(view: FreshView, replacement: ReplaceDeployment, why: str) -> tuple[Step, ...]:
+    deployment, csv = view.get(Deployment, replacement.deployment), view.get(Csv, replacement.old_csv)
+    if deployment is None or csv is None:
+        raise CannotProceed(f"{replacement.deployment} or its CSV has gone since the preview.")
+    replacing = Equals(csv.ref, ("status", "phase"), ("Replacing",))
+    return (
+        Wait((replacing,), why=f"OLM to start replacing {csv.name}"),
+        Delete(view.document_of(deployment), restorable=False, if_present=True, why=why),
+    )
