@@ -72,7 +72,10 @@ def _proposal_lines(proposal: Proposal) -> Iterator[Text]:
     if plan is None or proposal.refused:
         return
     for number, step in enumerate(plan.steps, 1):
-        yield Text.assemble(f"{number:3}. {step.headline()}. ", (step.reason(), "dim"))
+        if proposal.is_done(number):
+            yield Text(f"{number:3}. Done: {step.headline()}.", "dim")
+        else:
+            yield Text.assemble(f"{number:3}. {step.headline()}. ", (step.reason(), "dim"))
     yield from (Text(f"Irreversible: {one_line(lost)}") for lost in proposal.irreversible)
 
 

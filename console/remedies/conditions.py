@@ -20,7 +20,7 @@ from console.remedies.permissions import access, describe_access
 from console.remedies.wording import shell
 
 
-class Condition:
+class PlanCondition:
     __slots__ = ()
 
     @abstractmethod
@@ -47,15 +47,15 @@ class Condition:
         """A shell command that succeeds if it holds."""
 
 
-class ConditionType(Struct, Condition, frozen=True, tag_field="is", tag=str.lower, omit_defaults=True):
+class ConditionType(Struct, PlanCondition, frozen=True, tag_field="is", tag=str.lower, omit_defaults=True):
     """The base of every condition. A journal stores it under its class's name."""
 
 
-def first_unmet(cluster: Cluster, conditions: Iterable[Condition]) -> str:
+def first_unmet(cluster: Cluster, conditions: Iterable[PlanCondition]) -> str:
     return next(filter(None, (condition.unmet(cluster) for condition in conditions)), "")
 
 
-def all_hold(conditions: Iterable[Condition]) -> str:
+def all_hold(conditions: Iterable[PlanCondition]) -> str:
     """As a shell command."""
     return " &&\n  ".join(condition.kubectl() for condition in conditions) or "true"
 

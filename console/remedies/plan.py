@@ -16,7 +16,7 @@ from console.model.kinds import Key
 from console.model.parsing import key_of
 from console.model.text import listing, one_line
 from console.remedies import conditions, steps
-from console.remedies.conditions import Condition, ConditionType, first_unmet
+from console.remedies.conditions import ConditionType, PlanCondition, first_unmet
 from console.remedies.steps.bulk import sampled, singles
 from console.remedies.steps.step import Irreversible, Step, StepType
 
@@ -26,7 +26,7 @@ NOWHERE = Key("", "", "")
 class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     summary: str  # What will happen, and why that fixes it.
     steps: tuple[Step, ...]
-    premises: tuple[Condition, ...] = ()  # Checked in pre-flight, and again just before the first write.
+    premises: tuple[PlanCondition, ...] = ()  # Checked in pre-flight, and again just before the first write.
     checked: tuple[str, ...] = ()  # The remedy's own conditions that were found to hold.
     warnings: tuple[str, ...] = ()
     questions: tuple[str, ...] = ()  # What could not be checked. Each needs a yes.
@@ -105,10 +105,10 @@ def step_types() -> set[type[StepType]]:
 def _union(base: type) -> Any:
     """A condition that only one step needs may be declared in that step's file."""
     declared = (found for found in (*vars(conditions).values(), *declared_in(type, steps)) if isinstance(found, type))
-    types = {found for found in declared if issubclass(found, base)} - {Step, StepType, Condition, ConditionType}
+    types = {found for found in declared if issubclass(found, base)} - {Step, StepType, PlanCondition, ConditionType}
     return reduce(or_, types)
 
 
 def decode_hook(base: type, value: object) -> Any:
-    """For msgspec, which meets a Step or a Condition and must learn from its tag which type it is."""
+    """For msgspec, which meets a Step or a PlanCondition and must learn from its tag which type it is."""
     return msgspec.convert(value, _union(base), dec_hook=decode_hook)

@@ -2,7 +2,7 @@
 
 from console.model import kinds
 from console.model.kinds import Key
-from console.remedies.steps import Link
+from console.remedies.steps import Relink
 from tests.remedies.test_steps import HOME, proposal
 
 PACKAGES = ("etcd", "grafana-operator", "keycloak-operator")
@@ -31,18 +31,18 @@ def test_links_that_are_overwritten_are_written_again(repair):
             unlinked = {"status": {"installedCSV": None, "currentCSV": None, "state": None}}
             repair.admin.cluster.patch(Key(kinds.SUBSCRIPTION, HOME, overwrites.pop()), unlinked, status=True)
 
-    outcome = repair.repairs.run(proposal(repair, Link(HOME, csvs, why=""))).execute(overwrite)
+    outcome = repair.repairs.run(proposal(repair, Relink(HOME, csvs, why=""))).execute(overwrite)
 
     assert (outcome.ok, overwrites, installed(repair.admin)) == (True, [], csvs)
 
 
 def test_a_subscription_that_has_moved_on_is_not_taken_back(repair):
     csv = repair.admin.install("etcd", HOME)
-    assert repair.execute(proposal(repair, Link(HOME, {"etcd": "etcdoperator.v0.9.2"}, why=""))).ok
+    assert repair.execute(proposal(repair, Relink(HOME, {"etcd": "etcdoperator.v0.9.2"}, why=""))).ok
     assert installed(repair.admin)["etcd"] == csv.name
 
 
 def test_a_subscription_that_was_replaced_is_not_linked(repair):
     csvs = made_again(repair.admin)
-    outcome = repair.execute(proposal(repair, Link(HOME, csvs, {"etcd": "another-uid"}, why="")))
+    outcome = repair.execute(proposal(repair, Relink(HOME, csvs, {"etcd": "another-uid"}, why="")))
     assert (outcome.ending, installed(repair.admin)["etcd"]) == ("refused", "")

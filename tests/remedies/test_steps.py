@@ -17,7 +17,7 @@ from console.model.parsing import parse_record
 from console.remedies.documents import ref_of
 from console.remedies.engine.proposal import Proposal
 from console.remedies.plan import Plan, decode_hook, step_types
-from console.remedies.steps import Adopt, Approve, Create, Delete, Link, Patch, Restart, SetEnv, Subscribe
+from console.remedies.steps import Adopt, Approve, Create, Delete, Patch, Relink, Restart, SetEnv, Subscribe
 from tests.remedies.fixture import uids
 from tests.remedies.test_dry_run import as_the_owner
 
@@ -45,7 +45,7 @@ def one_of_each(repair):
         Adopt(ref_of(deployment), owner, why=""),
         Subscribe(again, why=""),
         Approve(HOME, {ETCD.name: csv.name}, (), why=""),
-        Link(HOME, {ETCD.name: csv.name}, why=""),
+        Relink(HOME, {ETCD.name: csv.name}, why=""),
     ]
 
 

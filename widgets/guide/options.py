@@ -25,14 +25,14 @@ def prose(words: str, style: str = "") -> Layout:
     return lambda width: hanging("", block(words, style), width)
 
 
-class Options(RowList[Option]):
+class AnswerList(RowList[Option]):
     def paint(self, row: Option, width: int) -> Content:
         return spread(text(f" {row.title}", "bold"), row.note, width)
 
 
 class OptionsScreen(GuideScreen):
     STAGE = "Choose"
-    AUTO_FOCUS = "Options"
+    AUTO_FOCUS = "AnswerList"
 
     def __init__(
         self,
@@ -49,7 +49,7 @@ class OptionsScreen(GuideScreen):
         self._situation = situation
         self._options = options
         self._chosen = chosen
-        self.list = Options(classes="pane")
+        self.list = AnswerList(classes="pane")
         self.list.border_title = text(question)
         self.list.styles.height = min(len(options), _MOST_ROWS) + 2
         self._about = Page(classes="pane")

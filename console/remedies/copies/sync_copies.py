@@ -10,7 +10,7 @@ from console.model.record import Ref
 from console.model.text import listing
 from console.reconcile.copies import copy_of
 from console.reconcile.targets import copy_namespaces
-from console.remedies.conditions import Condition, Equals, Exists, Gone
+from console.remedies.conditions import Equals, Exists, Gone, PlanCondition
 from console.remedies.parts.lookups import CHECK_AGAIN, existing, fresh_targets
 from console.remedies.parts.resync import resync
 from console.remedies.plan import Plan
@@ -95,7 +95,7 @@ def _is_stale(view: FreshView, copy: Csv) -> bool:
     return not targets.everywhere and copy.namespace not in targets.namespaces
 
 
-def _resync_first(view: FreshView, namespace: str, done: tuple[Condition, ...], what: str) -> tuple[Step, ...]:
+def _resync_first(view: FreshView, namespace: str, done: tuple[PlanCondition, ...], what: str) -> tuple[Step, ...]:
     groups = view.as_collected.all(OperatorGroup, namespace)
     if len(groups) != 1:
         return ()

@@ -13,7 +13,7 @@ from console.model.parsing import key_of, parse_record
 from console.model.rbac import RoleBinding
 from console.model.record import Ref
 from console.reconcile.targets import ALL
-from console.remedies.conditions import Condition, Exists, Granted, Labelled
+from console.remedies.conditions import Exists, Granted, Labelled, PlanCondition
 from console.remedies.documents import creatable, owners_of, with_metadata
 from console.remedies.permissions import accesses_of
 from console.remedies.steps import Bulk, Create, Delete, Step, Wait
@@ -115,7 +115,7 @@ def hand_over_rbac(originals: Sequence[Json], bridge: Sequence[Json], csvs: Sequ
         yield Wait(tuple(granted), 60, hold=SETTLE, why="the operator's access, without the bridge")
 
 
-def _declared_permissions(csv: Csv) -> Iterator[Condition]:
+def _declared_permissions(csv: Csv) -> Iterator[PlanCondition]:
     """One permission from each rule, in each place: a rule is granted whole or not at all."""
     places = ALL if csv.targets == ALL else tuple(dict.fromkeys((csv.namespace, *(csv.targets or ()))))
     wanted: dict[str, dict[Access, None]] = {}

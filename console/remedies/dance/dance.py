@@ -9,7 +9,7 @@ from console.model.kinds import Key
 from console.model.record import Record, Ref
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import count, listing
-from console.remedies.conditions import Condition, Equals, Exists, Gone, OwnersLive, RolledOut
+from console.remedies.conditions import Equals, Exists, Gone, OwnersLive, PlanCondition, RolledOut
 from console.remedies.dance import bridge
 from console.remedies.dance.dependents import deleted_with, orphaned_by, unbridged
 from console.remedies.dance.pinning import INSTALL_TIMEOUT, adoption, pinned, restart_if_parent, success_of, unpinning
@@ -161,7 +161,7 @@ def _await_csvs(members: list[Member], read: Reads) -> Iterator[Step]:
 
 
 def _verify_and_unpin(members: list[Member], read: Reads) -> Iterator[Step]:
-    whole: list[Condition] = []
+    whole: list[PlanCondition] = []
     for member in members:
         key = member.subscription.key
         whole += (

@@ -15,7 +15,7 @@ from console.model.subscription import Subscription
 from console.model.text import count, listing
 from console.model.workloads import Pod
 from console.reconcile.targets import supports
-from console.remedies.conditions import Condition, Equals
+from console.remedies.conditions import Equals, PlanCondition
 from console.remedies.dance.scope import Member
 from console.remedies.parts.lookups import offers_of, subscribed_channel
 from console.remedies.reads import Reads
@@ -32,7 +32,7 @@ class Assessment:
     checked: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     questions: list[str] = field(default_factory=list)
-    catalogs_ready: list[Condition] = field(default_factory=list)
+    catalogs_ready: list[PlanCondition] = field(default_factory=list)
     fixes: list[str] = field(default_factory=list)
 
 

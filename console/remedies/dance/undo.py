@@ -20,7 +20,7 @@ from console.remedies.dance.pinning import adoption, pinned, restart_if_parent, 
 from console.remedies.documents import is_deleting, owners_of, ref_of, restorable, with_metadata
 from console.remedies.plan import Plan, Progress
 from console.remedies.reads import Reads
-from console.remedies.steps import Create, Delete, Link, Step, Subscribe, Wait
+from console.remedies.steps import Create, Delete, Relink, Step, Subscribe, Wait
 
 
 class _Deleted(NamedTuple):
@@ -132,4 +132,4 @@ def _restore_subscriptions(operators: list[_Deleted], documents: list[Json], vie
         yield Subscribe(restorable(pinned(document, pin)), why=why)
         yield from restart_if_parent(subscription, csv, family, view)
     if links := {operator.subscription.name: operator.remaining.name for operator in operators if operator.remaining}:
-        yield Link(family[0].namespace, links, why="Each names its CSV again, as after a relink.")
+        yield Relink(family[0].namespace, links, why="Each names its CSV again, as after a relink.")

@@ -17,8 +17,8 @@ from console.remedies.engine.journal import (
     JOURNAL_FILE,
     Entry,
     Journal,
-    Opened,
     Planned,
+    RunOpened,
     read_journal,
 )
 from console.remedies.engine.updates import Stop
@@ -49,7 +49,7 @@ class Archive:
                 self.unreadable.append(str(error))
         return sorted(found, key=lambda journal: (journal.started, journal.id), reverse=True)
 
-    def begin(self, opened: Opened, plan: Plan, backup: str) -> Path:
+    def begin(self, opened: RunOpened, plan: Plan, backup: str) -> Path:
         """A run's folder appears whole or not at all, so there is no journal without its backup."""
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder = self._free_folder(opened.time, plan)

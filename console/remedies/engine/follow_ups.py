@@ -1,17 +1,11 @@
 """What to offer after a refusal or a failed run, so that no advice leads back to where the user stands."""
 
-from contextlib import suppress
-
 from console.graph.snapshot import Snapshot
 from console.model.cluster import Cluster
 from console.model.commands import Command, olmconsole
-from console.model.errors import CannotProceed
 from console.model.findings import Finding, Severity
 from console.remedies.engine.journal import Journal
-from console.remedies.engine.undo import has_inverse
-from console.remedies.engine.updates import Ending
 from console.remedies.plan import Plan
-from console.remedies.registry import all_remedies
 from console.remedies.remedy import Refused
 from console.remedies.steps import Wait
 
@@ -29,19 +23,6 @@ def next_fixes(plan: Plan, snapshot: Snapshot) -> tuple[Command, ...]:
             commands += [olmconsole("fix", finding.id, *named)] if untried else []
     check = olmconsole("check", *(("-n", plan.subject.namespace) if plan.subject.namespace else ()))
     return tuple(commands[:_MOST_FIXES]) or (check,)
-
-
-def can_undo(journal: Journal, cluster: Cluster) -> bool:
-    """Whether to offer it: it would close an unfinished run, or reverse something."""
-    if journal.unfinished:
-        return True
-    if journal.status in (Ending.UNDONE, Ending.NOT_UNDONE, Ending.REFUSED):
-        return False
-    if (remedy := all_remedies().get(journal.plan.remedy)) and remedy.undo:
-        return True
-    with suppress(CannotProceed):
-        return has_inverse(journal, cluster)
-    return True
 
 
 def with_a_way_on(refusal: Refused, finding: Finding, snapshot: Snapshot) -> Refused:

@@ -11,7 +11,7 @@ from console.model.kinds import Key
 from console.model.reinstall import HEARTBEAT_SECONDS, STOPPED
 
 
-class Heartbeat:
+class MarkerHeartbeat:
     """A heartbeat that fails costs no more than a finding, so it never stops the run."""
 
     def __init__(self, cluster: Cluster, clock: Clock, marker: Key | None) -> None:

@@ -29,7 +29,7 @@ class _Entry(Struct, frozen=True, tag_field="entry", tag=str.lower):
     time: float
 
 
-class Opened(_Entry, frozen=True):
+class RunOpened(_Entry, frozen=True, tag="opened"):
     version: int
     cluster: str
     identity: Identity
@@ -63,7 +63,7 @@ class Ended(_Entry, frozen=True):
     message: str
 
 
-Entry = Opened | Planned | Started | Declined | Finished | Ended
+Entry = RunOpened | Planned | Started | Declined | Finished | Ended
 
 
 class DoneStep(NamedTuple):
@@ -96,7 +96,7 @@ class Attempt:
 
 
 class Journal:
-    def __init__(self, folder: Path, opened: Opened, plan: Plan) -> None:
+    def __init__(self, folder: Path, opened: RunOpened, plan: Plan) -> None:
         self.folder = folder
         self.id = folder.name
         self.backup = folder / BACKUP_FILE
@@ -163,7 +163,7 @@ def read_journal(folder: Path) -> Journal:
     except (OSError, msgspec.DecodeError) as error:
         raise CannotProceed(f"The journal {path} cannot be read: {error}") from error
     match entries:
-        case [Opened() as opened, Planned(plan=plan), *rest]:
+        case [RunOpened() as opened, Planned(plan=plan), *rest]:
             journal = Journal(folder, opened, plan)
             for entry in rest:
                 journal.apply(entry)

@@ -1,6 +1,6 @@
 """The operators that a plan touches, and whether they work afterwards."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntEnum, auto
 from typing import NamedTuple
 
@@ -32,8 +32,11 @@ class NotWorking(NamedTuple):
 def touched_operators(plan: Plan, view: View) -> tuple[Key, ...]:
     """As Subscriptions and CSVs. No remedy has to remember to name them."""
     written = (target.key for step in sampled(plan.steps) if (target := step.subject()))
-    touched = (operator for key in (plan.subject, *plan.healthy, *written) for operator in _operators_of(key, view))
-    return tuple(dict.fromkeys(touched))
+    return operators_among((plan.subject, *plan.healthy, *written), view)
+
+
+def operators_among(keys: Iterable[Key], view: View) -> tuple[Key, ...]:
+    return tuple(dict.fromkeys(operator for key in keys for operator in _operators_of(key, view)))
 
 
 def _operators_of(key: Key, view: View) -> Iterator[Key]:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from console.model.events import SourceInfo
 from console.remedies.engine.journal import Journal
 from console.remedies.plan import Plan
+from console.remedies.steps import singles
 
 
 class Verdict(StrEnum):
@@ -46,6 +47,13 @@ class Proposal(Struct, frozen=True, kw_only=True):
     @property
     def runnable(self) -> bool:
         return self.writable and not self.refused
+
+    def is_done(self, number: int) -> bool:
+        """Whether the run that this resumes has finished that step."""
+        if not (self.resuming and self.journal and self.plan):
+            return False
+        parts = singles([self.plan.steps[number - 1]], number)
+        return all(part in self.journal.attempt.finished for part, _ in parts)
 
     @property
     def questions(self) -> list[str]:

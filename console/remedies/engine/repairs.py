@@ -22,7 +22,7 @@ from console.remedies.engine.journal import Journal
 from console.remedies.engine.operators import installed_csvs, touched_operators, versions_left
 from console.remedies.engine.proposal import Proposal, Result, Verdict
 from console.remedies.engine.run import Run, holder_of
-from console.remedies.engine.undo import inverse_plan
+from console.remedies.engine.undo import has_inverse, inverse_plan
 from console.remedies.engine.updates import Ending
 from console.remedies.engine.verification import HOLD, checks_behind
 from console.remedies.plan import NOWHERE, Plan, Progress
@@ -127,7 +127,17 @@ class Repairs:
             raise CannotProceed("A file cannot be repaired.", "--dry-run prints the commands for the cluster's owner.")
         if proposal.plan is None or proposal.refused:
             raise CannotProceed(f"{proposal.title} was refused, so it cannot run.")
-        return Run(proposal, proposal.plan, self._session, self._cluster, self.archive, self._hold)
+        return Run(proposal, proposal.plan, self._session, self._cluster, self.archive, self._hold, self._can_undo)
+
+    def _can_undo(self, journal: Journal) -> bool:
+        """Whether to offer it: it would close an unfinished run, or reverse something."""
+        if journal.unfinished or journal.status in (Ending.UNDONE, Ending.NOT_UNDONE, Ending.REFUSED):
+            return journal.unfinished
+        with suppress(CannotProceed, Refused):
+            if (remedy := all_remedies().get(journal.plan.remedy)) and remedy.undo:
+                return bool((plan := self.propose_undo(journal).plan) and plan.steps)
+            return has_inverse(journal, self._same_cluster(journal))
+        return True
 
     def journals(self) -> list[Journal]:
         """This cluster's, newest first."""

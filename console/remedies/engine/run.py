@@ -2,6 +2,7 @@
 
 import hashlib
 import socket
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
 from console.model.cluster import Cluster
@@ -10,10 +11,10 @@ from console.remedies.engine import preflight
 from console.remedies.engine.archive import Archive, JournalWriter
 from console.remedies.engine.backup import backup_text
 from console.remedies.engine.executor import Executor
-from console.remedies.engine.follow_ups import can_undo, next_fixes
-from console.remedies.engine.heartbeat import Heartbeat
+from console.remedies.engine.follow_ups import next_fixes
+from console.remedies.engine.heartbeat import MarkerHeartbeat
 from console.remedies.engine.identity import identify
-from console.remedies.engine.journal import VERSION, Ended, Journal, Opened, Planned
+from console.remedies.engine.journal import VERSION, Ended, Journal, Planned, RunOpened
 from console.remedies.engine.lease import Lease
 from console.remedies.engine.outcome import Outcome, trees_around
 from console.remedies.engine.pacing import Controls, Pacer
@@ -33,7 +34,14 @@ def holder_of(journal: Journal) -> str:
 
 class Run(Controls):
     def __init__(
-        self, proposal: Proposal, plan: Plan, session: Session, cluster: Cluster, archive: Archive, hold: float
+        self,
+        proposal: Proposal,
+        plan: Plan,
+        session: Session,
+        cluster: Cluster,
+        archive: Archive,
+        hold: float,
+        can_undo: Callable[[Journal], bool],
     ) -> None:
         super().__init__()
         self._proposal = proposal
@@ -42,6 +50,7 @@ class Run(Controls):
         self._cluster = cluster
         self._archive = archive
         self._hold = hold
+        self._can_undo = can_undo
         self._clock = session.source.clock
         self._writer: JournalWriter | None = None
 
@@ -66,7 +75,7 @@ class Run(Controls):
             journal=journal,
             before=before,
             after=trees_around(snapshot, self._plan.subject),
-            undoable=bool(journal and can_undo(journal, self._cluster)),
+            undoable=bool(journal and self._can_undo(journal)),
             fixes=() if ending.ok else next_fixes(self._plan, snapshot),
         )
 
@@ -81,7 +90,7 @@ class Run(Controls):
         plan, namespace = self._plan, self._plan.subject.namespace
         pacer.say("running", "Saving the backup and taking the Lease")
         writer = self._open_journal(holding)
-        heartbeat = Heartbeat(self._cluster, self._clock, plan.marker)
+        heartbeat = MarkerHeartbeat(self._cluster, self._clock, plan.marker)
         if preflight.may_lease(self._cluster, namespace):
             lease = Lease(self._cluster, self._clock, namespace, holder_of(writer.journal))
             holding.callback(lease.release)
@@ -113,7 +122,7 @@ class Run(Controls):
             if fault := plan.drift(self._cluster):
                 raise Changed(fault)
             identity = identify(self._cluster, snapshot.source, plan.subject.namespace)
-            opened = Opened(self._clock.now(), VERSION, self._cluster.name, identity, snapshot.source.user)
+            opened = RunOpened(self._clock.now(), VERSION, self._cluster.name, identity, snapshot.source.user)
             folder = self._archive.begin(opened, plan, backup_text(plan, self._cluster))
         writer = JournalWriter(folder)
         holding.callback(writer.close)

@@ -7,7 +7,7 @@ from console.graph.snapshot import Snapshot
 from console.model.clock import format_age
 from console.model.findings import Severity, finding_id
 from console.model.text import listing
-from console.remedies.engine.operators import NotWorking, Prospect, not_working
+from console.remedies.engine.operators import NotWorking, Prospect, not_working, operators_among
 from console.remedies.engine.pacing import Pacer
 from console.remedies.engine.preflight import staleness
 from console.remedies.engine.updates import Ending
@@ -65,7 +65,9 @@ class Verification:
         self._relapses += self._clear and bool(left)
         self._clear, self._finding = not left, left or self._finding
         with self._session.reading() as view:
-            problems = filter(None, (not_working(view, key) for key in self._plan.operators or self._plan.healthy))
+            # A plan of format 1 did not list them.
+            operators = self._plan.operators or operators_among(self._plan.healthy, view)
+            problems = filter(None, (not_working(view, key) for key in operators))
             self._problem = None if left else min(problems, key=lambda problem: problem.prospect, default=None)
         return left or (self._problem.reason if self._problem else "")
 

@@ -6,7 +6,7 @@ from console.remedies.steps.bulk import Bulk as Bulk
 from console.remedies.steps.bulk import singles as singles
 from console.remedies.steps.create import Create as Create
 from console.remedies.steps.delete import Delete as Delete
-from console.remedies.steps.link import Link as Link
+from console.remedies.steps.link import Relink as Relink
 from console.remedies.steps.patch import Patch as Patch
 from console.remedies.steps.restart import Restart as Restart
 from console.remedies.steps.set_env import SetEnv as SetEnv

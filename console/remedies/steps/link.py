@@ -28,7 +28,7 @@ _UNANSWERED = 30.0  # Links that have held this long stand, even if OLM has not 
 _FIELDS = ("installedCSV", "currentCSV")
 
 
-class Link(StepType, frozen=True):
+class Relink(StepType, frozen=True, tag="link"):
     """Write each Subscription's CSV into its status, again and again, until OLM has taken up all of them.
 
     While a namespace fails to resolve, each sync ends by overwriting every status there with what it read at its

@@ -13,7 +13,7 @@ from console.model.cluster import Access, Cluster
 from console.model.kinds import Key
 from console.model.record import Ref
 from console.model.text import one_line
-from console.remedies.conditions import Condition, Exists, all_hold
+from console.remedies.conditions import Exists, PlanCondition, all_hold
 from console.remedies.steps.context import StepContext
 from console.remedies.wording import shell
 
@@ -40,7 +40,7 @@ class Step:
 
     why: str
     title: str
-    unless: tuple[Condition, ...]
+    unless: tuple[PlanCondition, ...]
 
     @abstractmethod
     def apply(self, context: StepContext) -> None: ...
@@ -89,7 +89,7 @@ class Step:
         """The safety rule that it would break, to complete "olmconsole never"."""
         return ""
 
-    def conditions(self) -> tuple[Condition, ...]:
+    def conditions(self) -> tuple[PlanCondition, ...]:
         return self.unless
 
     def needs(self) -> list[Access]:
@@ -112,4 +112,4 @@ class StepType(Struct, Step, frozen=True, kw_only=True, tag_field="do", tag=str.
 
     why: str
     title: str = ""  # Where the verb and the object would not say what the step is for.
-    unless: tuple[Condition, ...] = ()  # A fallback: it is skipped if all of these hold when its turn comes.
+    unless: tuple[PlanCondition, ...] = ()  # A fallback: it is skipped if all of these hold when its turn comes.

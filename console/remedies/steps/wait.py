@@ -5,7 +5,7 @@ from math import ceil
 
 from console.model.cluster import Access, Cluster
 from console.model.text import one_line
-from console.remedies.conditions import Condition, all_hold, first_unmet
+from console.remedies.conditions import PlanCondition, all_hold, first_unmet
 from console.remedies.steps.context import StepContext
 from console.remedies.steps.step import Applied, Step, StepType
 from console.remedies.wording import shell
@@ -17,11 +17,11 @@ class Wait(StepType, frozen=True):
     """`why` completes "Waiting for"."""
 
     WRITES = False
-    until: tuple[Condition, ...]
+    until: tuple[PlanCondition, ...]
     timeout: float = 120
     optional: bool = False  # Go on after the timeout, to a fallback.
     hold: float = 0  # The conditions must stay true for this long.
-    fails_if: tuple[Condition, ...] = ()  # Any of these ends the wait, as a phase that is Failed does.
+    fails_if: tuple[PlanCondition, ...] = ()  # Any of these ends the wait, as a phase that is Failed does.
 
     def apply(self, context: StepContext) -> None:
         def unmet() -> str:
@@ -40,7 +40,7 @@ class Wait(StepType, frozen=True):
     def inverse(self, applied: Applied) -> Iterable[Step]:
         return ()
 
-    def conditions(self) -> tuple[Condition, ...]:
+    def conditions(self) -> tuple[PlanCondition, ...]:
         return (*self.unless, *self.until, *self.fails_if)
 
     def permissions(self) -> Iterable[Access]:

@@ -6,7 +6,7 @@ from console.remedies.parts.lookups import existing
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Step, Wait
-from console.remedies.steps.link import Link
+from console.remedies.steps.link import Relink
 
 # In a normal install, OLM names the CSV within seconds. Until this has passed it may be about to.
 UNLINKED_FOR = 30.0
@@ -32,7 +32,7 @@ def relink(case: Case) -> Plan:
         steps.append(Wait(empty, timeout=0, hold=early, why="the new Subscription to stay unlinked for 30 s"))
     why = "With these set, the resolver takes the CSV for the Subscription's own."
     steps += (
-        Link(subscription.namespace, {subscription.name: csv.name}, {subscription.name: subscription.uid}, why=why),
+        Relink(subscription.namespace, {subscription.name: csv.name}, {subscription.name: subscription.uid}, why=why),
         Wait((Raised(subscription.ref, "ResolutionFailed", True),), 10, optional=True, why="OLM to resolve again"),
     )
     upgrade = f"Approval is Automatic: if its channel has a version after {csv.version}, OLM upgrades to it next."

@@ -7,7 +7,7 @@ import msgspec
 
 from console.model.masking import masked
 from console.model.text import one_line
-from console.remedies.conditions import Condition, Exists
+from console.remedies.conditions import Exists, PlanCondition
 from console.remedies.engine.proposal import Proposal
 from console.remedies.plan import Plan
 from console.remedies.steps import Create, Patch, SetEnv, Step
@@ -61,7 +61,7 @@ def _commands(plan: Plan) -> Iterator[str]:
 
 def _guards(plan: Plan) -> Iterator[str]:
     touched = filter(None, (step.required() for step in sampled(plan.steps)))
-    guards: list[Condition] = list(dict.fromkeys((*map(Exists, touched), *plan.premises)))
+    guards: list[PlanCondition] = list(dict.fromkeys((*map(Exists, touched), *plan.premises)))
     if guards:
         yield "\n# Stop unless these are still the objects that the plan was made from."
     for guard in guards:

@@ -2,7 +2,7 @@ import pytest
 
 from console.model import kinds
 from console.model.kinds import Key
-from console.remedies.steps import Link
+from console.remedies.steps import Relink
 from tests import builders as b
 from tests.remedies.fixture import in_memory, uids
 from tests.remedies.observers import Writes
@@ -58,4 +58,4 @@ def test_the_server_takes_the_link_on_a_subscription_that_has_no_status(clean_ap
     if clean_apiserver.real_olm:
         pytest.skip("real OLM would give it a status")
     clean_apiserver.apply(b.subscription("etcd", "etcd", installed=""))
-    assert Link("etcd", {"etcd": CSV.name}, why="").dry_run(clean_apiserver.cluster)
+    assert Relink("etcd", {"etcd": CSV.name}, why="").dry_run(clean_apiserver.cluster)
