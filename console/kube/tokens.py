@@ -3,6 +3,7 @@
 import logging
 import ssl
 import threading
+from concurrent.futures import Future
 from dataclasses import replace
 
 import certifi
@@ -15,6 +16,7 @@ from console.model.fields import Fields, Json
 
 log = logging.getLogger(__name__)
 
+_SECONDS = 30
 _EXPIRED_JWT = "e30.eyJleHAiOjB9."  # The client refreshes only an id-token that it can see has expired.
 _ROTATED = (
     "The OIDC provider has replaced the refresh token. olmconsole never writes a kubeconfig, "
@@ -60,8 +62,18 @@ def _header(user: Json, failure: str) -> str:
         "clusters": [{"name": "only", "cluster": {}}],
         "users": [{"name": "only", "user": user}],
     }
+    loaded: Future[None] = Future()
+
+    def load() -> None:
+        try:
+            loaded.set_result(load_kube_config_from_dict(kubeconfig, "only", settings, persist_config=False))
+        except Exception as error:
+            loaded.set_exception(error)
+
+    # The client sets no timeout on an OIDC provider, and every request waits for this.
+    threading.Thread(target=load, name="login", daemon=True).start()
     try:
-        load_kube_config_from_dict(kubeconfig, "only", settings, persist_config=False)
+        loaded.result(_SECONDS)
     except Exception as error:  # The client passes on whatever its own libraries raise, and that may quote a token.
         cause = getattr(error, "strerror", None) or getattr(error, "error", None) or type(error).__name__
         log.warning("%s: %s", failure, cause)

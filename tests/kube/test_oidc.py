@@ -2,6 +2,7 @@
 
 import base64
 import json
+import socket
 import ssl
 import threading
 import traceback
@@ -107,3 +108,9 @@ def test_a_provider_with_an_untrusted_certificate_is_asked_nothing(provider, kub
     with pytest.raises(CannotProceed, match="cannot be refreshed"):
         credentials(kubeconfig({"idp-certificate-authority": ""}))
     assert provider.requests == []
+
+
+def test_a_provider_that_never_answers_is_given_up_on(kubeconfig, monkeypatch):
+    monkeypatch.setattr("console.kube.tokens._SECONDS", 0.05)
+    with socket.create_server(("127.0.0.1", 0)) as mute, pytest.raises(CannotProceed, match="TimeoutError"):
+        credentials(kubeconfig({"idp-issuer-url": f"https://127.0.0.1:{mute.getsockname()[1]}"}))
