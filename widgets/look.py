@@ -17,6 +17,7 @@ MUTED = "$foreground 68%"
 FAINT = "$foreground 42%"
 
 BLANK = Content()
+DOWN = Content.styled(" DOWN ", f"{ERROR} bold reverse")
 
 
 def text(value: str, style: str = "") -> Content:

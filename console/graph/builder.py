@@ -94,6 +94,8 @@ class TreeBuilder:
             link=link,
             findings=findings,
             worst=worst,
+            down=any(finding.counts and finding.operator_down for finding in findings)
+            or any(child.down for child in children),
             children=children,
             copies=copies,
         )

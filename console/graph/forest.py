@@ -96,4 +96,4 @@ class Trees:
 
 
 def _broken_first(node: Node) -> tuple[int, str, str, str]:
-    return (node.worst.rank if node.worst else 9, node.key.namespace, node.key.name, node.key.kind)
+    return (node.rank, node.key.namespace, node.key.name, node.key.kind)

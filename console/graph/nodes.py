@@ -41,8 +41,14 @@ class Node(Struct, frozen=True, kw_only=True):
     link: Link | None = None  # To its parent. On a root, to an owner that is gone or was not read.
     findings: tuple[Finding, ...] = ()  # The active ones on this object, worst first.
     worst: Severity | None = None  # Here or anywhere below, leaving out what is silenced.
+    down: bool = False  # An operator here or below should be running, and is not.
     children: tuple["Node", ...] = ()
     copies: Copies | None = None
+
+    @property
+    def rank(self) -> int:
+        """Lower is more harmful."""
+        return -1 if self.down else self.worst.rank if self.worst else len(Severity)
 
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, but not the copies."""

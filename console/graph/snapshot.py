@@ -39,7 +39,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     last_contact: float
     namespace: str | None = None
     progress: Progress | None = None
-    findings: tuple[Finding, ...] = ()  # Active before resolved, worst first, each root before its consequences.
+    findings: tuple[Finding, ...] = ()  # Active before resolved, by harm, each root before its consequences.
     pending: tuple[Pending, ...] = ()
     forest: Forest = Forest()
     coverage: tuple[Covered, ...] = ()  # At least one entry for every kind that olmconsole reads.
@@ -50,10 +50,15 @@ class Snapshot(Struct, frozen=True, kw_only=True):
 
     @property
     def operators(self) -> int:
-        """Subscriptions, ClusterExtensions, and CSVs that stand alone."""
-        subscribed = (kinds.SUBSCRIPTION, kinds.CLUSTER_EXTENSION)
-        alone = sum(root.key.kind == kinds.CSV for root in self.forest.roots)
-        return alone + sum(node.key.kind in subscribed for node in self.forest.walk())
+        """Subscriptions, ClusterExtensions, and CSVs that stand alone. With a namespace, those installed there."""
+        alone = (root for root in self.forest.roots if root.key.kind == kinds.CSV)
+        managed = (
+            node for node in self.forest.walk() if node.key.kind in (kinds.SUBSCRIPTION, kinds.CLUSTER_EXTENSION)
+        )
+        return sum(
+            self.namespace is None or any(part.key.namespace == self.namespace for part in operator.walk())
+            for operator in (*alone, *managed)
+        )
 
     @property
     def roots(self) -> list[Finding]:

@@ -19,11 +19,14 @@ class Severity(StrEnum):
     @property
     def rank(self) -> int:
         """Lower is worse."""
-        return list(Severity).index(self)
+        return _RANKS[self]
 
     @property
     def symbol(self) -> str:
         return "✖▲●"[self.rank]
+
+
+_RANKS = {severity: rank for rank, severity in enumerate(Severity)}
 
 
 class Strip(Struct, frozen=True):

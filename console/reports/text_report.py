@@ -86,6 +86,7 @@ def _title(finding: Finding) -> Text:
         (f"{finding.severity.symbol} {finding.severity.value} {finding.code}", f"bold {colour}"),
         "  ",
         one_line(str(finding.object.key)),
+        ("  operator down" * (finding.counts and finding.operator_down), "bold red"),
         "  ",
         (one_line(f"[{finding.id}] {state}"), "dim"),
     )

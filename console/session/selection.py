@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import structs
 
 from console.graph.nodes import Forest, Node
+from console.model import codes
 from console.model.findings import Finding
 from console.model.silence import Silence
 
@@ -23,32 +24,45 @@ def select_findings(
     for id in wanted:
         finding = by_id[id]
         root = by_id.get(finding.caused_by or "")
-        if finding.caused_by and (root is None or root.caused_by or root.id not in wanted):
+        if finding.caused_by and (
+            root is None or root.caused_by or root.id not in wanted or finding.active > root.active
+        ):
             finding, root = structs.replace(finding, caused_by=None, via=None), None
         reasons = (
             silence.reason for silence in silences for own in (finding, root) if own and silence.covers(own, cluster)
         )
         families[finding.caused_by or id].append(structs.replace(finding, silenced=next(reasons, "")))
     for family in families.values():
-        family.sort(key=lambda member: (member.caused_by is not None, member.via != member.caused_by, _urgency(member)))
-    return tuple(member for family in sorted(families.values(), key=lambda f: _urgency(f[0])) for member in family)
+        family.sort(
+            key=lambda found: (
+                found.caused_by is not None,
+                not found.active,
+                found.via != found.caused_by,
+                _harm([found]),
+            )
+        )
+    return tuple(member for family in sorted(families.values(), key=_harm) for member in family)
 
 
-def _urgency(finding: Finding) -> tuple[bool, bool, int, str, str, str]:
-    key = finding.object.key
+def _harm(family: list[Finding]) -> tuple[bool, bool, bool, int, int, str, str, str]:
+    """Lower is worse. A root cause is as harmful as its worst consequence."""
+    root, key = family[0], family[0].object.key
+    counted = [finding for finding in family if finding.counts] or [root]
     return (
-        not finding.active,
-        bool(finding.silenced),
-        finding.severity.rank,
+        not root.active,
+        not any(finding.counts for finding in family),
+        not any(finding.operator_down for finding in counted),
+        min(finding.severity.rank for finding in counted),
+        -len({finding.object.key for finding in counted}),
         key.path,
-        finding.code,
+        root.code,
         key.kind,
     )
 
 
 def _concerns(finding: Finding, namespace: str | None) -> bool:
     keys = (ref.key for ref in (finding.object, *finding.related))
-    everywhere = finding.code == "olm-stalled"  # No namespace is served while OLM is down.
+    everywhere = finding.code == codes.OLM_STALLED  # No namespace is served while OLM is down.
     return (
         namespace is None
         or everywhere

@@ -141,3 +141,15 @@ def test_looping_copies_are_one_finding_on_their_original():
     (finding,) = observed.active("recreate-loop")
     assert finding.object.key.namespace == "operators"
     assert len(finding.related) == 3
+
+
+def test_the_looping_children_of_one_stale_uid_have_one_root_and_another_uids_have_their_own():
+    owners = {"a": OLD_PARENT, "b": OLD_PARENT, "c": OLD_PARENT, "d": with_uid(PARENT, "older-uid")}
+    observed = Observed(PARENT)
+    for turn in range(4):
+        children = [subscription(name, installed=None, owners=[owners[name]], uid=f"{name}{turn}") for name in owners]
+        observed.add(*children).wait(0.01).delete(*children).wait(1)
+    first, second = (root for root in observed.snapshot().roots if root.code in ("stale-owner-uid", "recreate-loop"))
+    assert (first.object.key.name, second.object.key.name) == ("a", "d")
+    assert first.message.endswith("The same goes for b and c.")
+    assert len(observed.active("stale-owner-uid")) == len(observed.active("recreate-loop")) == 4

@@ -5,6 +5,7 @@ from console.model import kinds
 from console.model.errors import CannotProceed
 from console.model.events import Covered, Read
 from console.model.silence import Silence
+from console.session.crash_logs import last_lines
 from console.session.session import Session
 from console.sources.files.source import FileSource
 from console.timeline.replay import Replay
@@ -251,3 +252,34 @@ def test_the_titles_of_the_upgrade_view_stand_over_their_columns(width):
         assert (titles.index("Installed"), titles.index("Available")) == (row.index("25.0.2"), row.index("up to"))
 
     drive(console(demo("condition-name-flapping")), script, (width, 24))
+
+
+def test_the_cursor_does_not_follow_a_finding_among_the_resolved_while_errors_are_active():
+    cycles = [b.csv(f"op{number:02}.v1.0.0", replaces=f"op{number:02}.v1.0.0") for number in range(14)]
+    source = Documents(b.operator_group(targets=[b.HOME]), *cycles)
+
+    async def script(pilot):
+        source.send("DELETED", *cycles[:12])
+        await settle(pilot)
+        assert selected(pilot.app).name == "op12.v1.0.0"
+        assert main_screen(pilot.app).panes.findings.top == 0
+        await press(pilot, "tab", "tab", "G")
+        assert not main_screen(pilot.app).panes.selection.findings[0].active
+        source.sleep(1)
+        await settle(pilot)
+        assert not main_screen(pilot.app).panes.selection.findings[0].active  # Someone who looks there may.
+        source.send("ADDED", cycles[0])
+        await settle(pilot)
+        assert selected(pilot.app).name == "op00.v1.0.0"
+
+    drive(console(source), script)
+
+
+def test_a_crash_is_shown_with_the_end_of_its_log():
+    async def script(pilot):
+        (crash,) = (found for found in main_screen(pilot.app).snapshot.findings if found.facts.container)
+        main_screen(pilot.app).panes.go_to_finding(crash.id)
+        await until(pilot, f"The log of container {crash.facts.container} ends")
+        assert last_lines(pilot.app.workspace.session, crash)[-1][:40] in shown(pilot.app)
+
+    drive(console(demo("upgrades")), script)

@@ -1,6 +1,6 @@
 """A finding in full: what is wrong, the key that repairs it, and then the proof."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from textual.content import Content
 
@@ -12,6 +12,7 @@ from console.model.kinds import short_kind
 from console.remedies.registry import all_remedies
 from widgets.look import (
     BLANK,
+    DOWN,
     FAINT,
     GOOD,
     MUTED,
@@ -31,7 +32,9 @@ _MOST_LISTED = 12
 _LONGEST = 4000  # Characters of one message. The YAML has the rest.
 
 
-def finding_lines(snapshot: Snapshot, finding: Finding, width: int, *, original: bool) -> Iterator[Content]:
+def finding_lines(
+    snapshot: Snapshot, finding: Finding, width: int, *, original: bool, log: Sequence[str] = ()
+) -> Iterator[Content]:
     yield from hanging("", mention(finding), width)
     if finding.resolved is not None:
         yield text(f"Resolved {format_age(snapshot.time - finding.resolved)} ago. It said:", GOOD)
@@ -44,6 +47,10 @@ def finding_lines(snapshot: Snapshot, finding: Finding, width: int, *, original:
         yield from hanging("│ ", block(finding.original[:_LONGEST] or "OLM says nothing of this.", MUTED), width)
     if finding.active:
         yield from _fix_lines(snapshot, finding, width)
+    if log:
+        yield from (BLANK, heading(f"The log of container {finding.facts.container} ends"))
+        for line in log:
+            yield from hanging("│ ", text(line), width)
     if finding.strips:
         yield BLANK
         yield from strip_lines(finding.strips, width)
@@ -78,7 +85,8 @@ def listed(title: str, findings: list[Finding], width: int) -> Iterator[Content]
 
 def mention(finding: Finding) -> Content:
     key = finding.object.key
-    return finding_title(finding) + text(f"  {short_kind(key.kind)} ", FAINT) + text(key.path)
+    title = finding_title(finding) + text(f"  {short_kind(key.kind)} ", FAINT) + text(key.path)
+    return title + "  " + DOWN if finding.counts and finding.operator_down else title
 
 
 def offer(finding: Finding, width: int) -> list[Content]:

@@ -1,13 +1,15 @@
 """The Why tab."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from textual.app import ComposeResult
 from textual.content import Content
 
+from console.model.findings import Finding
 from console.model.kinds import Key
 from console.model.parsing import parse_record
 from console.model.record import Record
+from console.session.crash_logs import last_lines
 from console.session.session import Session
 from widgets.background import LatestJob
 from widgets.detail.explanation import background_lines, finding_lines, listed, offer
@@ -34,6 +36,9 @@ class WhyTab(Tab):
         self._record: Record | None = None
         self._original = False
         self._lookups = LatestJob(self, self._found)
+        self._log_reads = LatestJob(self, self._log_read)
+        self._crash: Finding | None = None  # Its evidence counts the restarts, so each new crash is read once.
+        self._log: tuple[str, Sequence[str]] = ("", ())  # With the id of its finding.
 
     def compose(self) -> ComposeResult:
         yield self._page
@@ -48,6 +53,10 @@ class WhyTab(Tab):
             self._page.put_at_top(0)
         if key := selection.key:
             self._lookups.request(lambda: self._look_up(key))
+        crash = next((finding for finding in selection.findings if finding.active and finding.facts.container), None)
+        if crash and crash != self._crash:
+            self._crash = crash
+            self._log_reads.request(lambda: (crash.id, last_lines(self._session, crash)))
 
     def toggle_original(self) -> None:
         self._original = not self._original
@@ -63,6 +72,10 @@ class WhyTab(Tab):
             self._record = record
             self._page.lay_out(self._lines_for)
 
+    def _log_read(self, log: tuple[str, Sequence[str]]) -> None:
+        self._log = log
+        self._page.lay_out(self._lines_for)
+
     def _lines_for(self, width: int) -> Iterator[Content]:
         lines = self._about(self._selection, width) if self._selection else iter(())
         return lines if self.size.height >= _ROOMY else filter(None, lines)
@@ -77,7 +90,8 @@ class WhyTab(Tab):
                 continue  # It is listed among the consequences.
             if number:
                 yield from (BLANK, text("─" * min(width, 40), FAINT))
-            yield from finding_lines(snapshot, finding, width, original=self._original)
+            log = self._log[1] if self._log[0] == finding.id else ()
+            yield from finding_lines(snapshot, finding, width, original=self._original, log=log)
         if not findings:
             yield from hanging("", text(f"{key.kind} ", INFO) + text(key.path, "bold"), width)
             yield from _without_findings(selection, width)

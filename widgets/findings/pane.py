@@ -13,7 +13,7 @@ from console.model.kinds import short_kind
 from console.model.text import count, one_line
 from widgets.filter import Filter
 from widgets.findings.coverage import all_clear, caveats, progress_line
-from widgets.look import BLANK, FAINT, GOOD, MUTED, finding_title, fit, key_hint, shortened, spread, text
+from widgets.look import BLANK, DOWN, FAINT, GOOD, MUTED, finding_title, fit, key_hint, shortened, spread, text
 from widgets.row_list import RowList
 from widgets.selection import Selection, select
 
@@ -25,6 +25,7 @@ class FindingRow(NamedTuple):
     finding: Finding | None = None
     consequences: int = 0
     branch: str = ""  # Drawn before a consequence.
+    down: bool = False  # It, or one of its consequences, takes an operator down.
 
 
 class FindingsPane(RowList[FindingRow]):
@@ -43,7 +44,9 @@ class FindingsPane(RowList[FindingRow]):
         self._coverage_wanted = False
         self._code_width = self._object_width = 0
 
-    def show(self, snapshot: Snapshot, row_filter: Filter, now: float) -> None:
+    def show(self, snapshot: Snapshot, row_filter: Filter, now: float) -> bool:
+        """Whether the cursor has left the resolved rows, for an active finding that they would have hidden."""
+        known = {finding.id for finding in self._snapshot.findings if finding.counts} if self._snapshot else set()
         self._snapshot, self._filter, self._now = snapshot, row_filter, now
         roots = sum(finding.counts for finding in snapshot.roots)
         notes = [text(count(roots, "root cause"), MUTED)] * bool(roots) + caveats(snapshot) * snapshot.synced
@@ -51,6 +54,13 @@ class FindingsPane(RowList[FindingRow]):
             text("Findings") + Content.assemble(*(text(" · ", FAINT) + note for note in notes)).stylize("not bold")
         )
         self._list(snapshot)
+        active = {row.id for row in self.rows if row.finding and row.finding.counts}
+        current = self.current.finding if self.current else None
+        if not active or current is None or current.active or not (active - known or current.id in known):
+            return False
+        self.place_cursor(0)
+        self.put_at_top(0)
+        return True
 
     def selection(self, snapshot: Snapshot) -> Selection:
         finding = self.current.finding if self.current else None
@@ -111,6 +121,8 @@ class FindingsPane(RowList[FindingRow]):
     def _note(self, row: FindingRow, finding: Finding, *, wide: bool) -> Content:
         more = count(row.consequences, "consequence") if wide else str(row.consequences)
         folded = text(f"{'−' if row.id in self._open else '+'}{more} " * bool(row.consequences))
+        if row.down:
+            folded = DOWN + " " + folded
         if finding.resolved is not None:
             return folded + text(f"resolved {format_age(self._now - finding.resolved)} ago", GOOD)
         if finding.silenced:
@@ -135,7 +147,14 @@ class FindingsPane(RowList[FindingRow]):
         rows = []
         for id, (root, *consequences) in families.items():
             if any(map(self._filter.passes, (root, *consequences))):
-                rows.append(FindingRow(id, root, len(consequences)))
+                rows.append(
+                    FindingRow(
+                        id,
+                        root,
+                        len(consequences),
+                        down=any(found.counts and found.operator_down for found in families[id]),
+                    )
+                )
                 for effect in consequences if id in self._open else ():
                     rows.append(FindingRow(effect.id, effect, 0, "╰─" if effect is consequences[-1] else "├─"))
         listed = [(row.branch, row.finding) for row in rows if row.finding]

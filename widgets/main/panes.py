@@ -42,9 +42,11 @@ class Panes(Vertical):
     def show(self, snapshot: Snapshot, now: float) -> None:
         self._snapshot, self._now = snapshot, now
         self.trees.show(snapshot, self.filter)
-        self.findings.show(snapshot, self.filter, now)
+        moved = self.findings.show(snapshot, self.filter, now)
         if not self._placed and (first := next((found for found in snapshot.findings if found.counts), None)):
             self.go_to_finding(first.id)
+        elif moved and self._leader is self.findings:
+            self._follow(self.findings)
         else:
             self._reselect()
 

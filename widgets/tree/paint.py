@@ -12,6 +12,7 @@ from console.model.text import count
 from widgets.look import (
     ACCENT,
     BLANK,
+    DOWN,
     ERROR,
     FAINT,
     GOOD,
@@ -68,6 +69,7 @@ def _namespace(group: NamespaceGroup, width: int) -> Content:
     totals = Counter(finding.severity for finding in findings.values())
     name = text(group.name or "(no namespace)", f"{ACCENT} bold")
     tally = [text(f"  {level.symbol} {totals[level]}", severity_style(level)) for level in Severity if totals[level]]
+    tally += [text("  ") + DOWN] * any(root.down for root in group.roots)
     if not group.has_operators:
         held = Counter("catalog" if root.key.kind == kinds.CATALOG_SOURCE else "group" for root in group.roots)
         tally.append(text("  " + ", ".join(count(number, noun) for noun, number in held.items()), FAINT))

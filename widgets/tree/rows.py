@@ -59,12 +59,8 @@ def namespace_groups(forest: Forest) -> list[NamespaceGroup]:
     for root in (*forest.roots, *forest.catalogs, *forest.groups):
         found.setdefault(root.key.namespace, NamespaceGroup(root.key.namespace, [])).roots.append(root)
     for group in found.values():
-        group.roots.sort(key=lambda root: _rank(root.worst))
-    return sorted(found.values(), key=lambda group: (_rank(group.worst), not group.has_operators, group.name))
-
-
-def _rank(worst: Severity | None) -> int:
-    return worst.rank if worst else len(Severity)
+        group.roots.sort(key=lambda root: root.rank)
+    return sorted(found.values(), key=lambda group: (group.roots[0].rank, not group.has_operators, group.name))
 
 
 class Flattener:

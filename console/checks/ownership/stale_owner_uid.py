@@ -1,12 +1,13 @@
 from collections.abc import Iterator
 
 from console.analysis.timeouts import RACE
-from console.checks.check import Symptom, check
+from console.checks.check import Cause, Symptom, check
 from console.checks.ownership.owned import OWNERS, Child, Owners, all_owners_gone, orphans
 from console.graph.links import Link, Match
 from console.model import codes, kinds
 from console.model.facts import Facts
 from console.model.record import Ref
+from console.model.text import listing
 from console.state.view import View
 
 
@@ -24,23 +25,31 @@ from console.state.view import View
     scope=OWNERS,
 )
 def stale_owner_uid(view: View, references: Owners) -> Iterator[Symptom]:
-    for child in orphans(view, references):
+    children = sorted(orphans(view, references), key=lambda child: (not child.looping, child.record.key))
+    stale = [link for link in children[0].links if link.match is Match.STALE] if children else []
+    if not stale:
+        return
+    owner, doomed = stale[0].target, all_owners_gone(children[0].links)
+    fate = ", so the garbage collector deletes it" if doomed else ""
+    # One restart of the parent operator fixes all of these, so the first stands for the rest.
+    siblings = [child.record for child in children if "restart-owner" in _remedies(child, stale[0])]
+    for child in children:
         record = child.record
-        stale = [link for link in child.links if link.match is Match.STALE]
-        doomed = all_owners_gone(child.links)
         # Plans are shared within a namespace, and keep whoever once took part.
-        if not stale or (record.key.kind == kinds.INSTALL_PLAN and not doomed):
+        if record.key.kind == kinds.INSTALL_PLAN and not doomed:
             continue
-        owner = stale[0].target
-        fate = ", so the garbage collector deletes it" if doomed else ""
+        follows = any(record is sibling for sibling in siblings[1:])
+        others = [sibling.name for sibling in siblings[1:]] if siblings and record is siblings[0] else []
         yield Symptom(
             record.ref,
-            f"{record.name} names {owner.kind} {owner.name} as its owner by a UID that no longer exists{fate}.",
+            f"{record.name} names {owner.kind} {owner.name} as its owner by a UID that no longer exists{fate}."
+            + f" The same goes for {listing(others, 3)}." * bool(others),
             evidence=tuple(line for link in stale for line in _both_uids(link)),
             related=tuple(Ref(link.target, link.live_uid) for link in stale),
             facts=Facts(owner=owner),
             remedies=_remedies(child, stale[0]),
             grace=0 if child.looping else RACE,
+            causes=(Cause(siblings[0].key, (codes.STALE_OWNER_UID,)),) if follows else (),
         )
 
 
