@@ -20,7 +20,7 @@ rules:
   - apiGroups: [apps]
     resources: [deployments]
     verbs: [create, patch, delete]
-  # An undone dance hands these back to their CSV.
+  # A dance hands these back to their CSV.
   - apiGroups: [""]
     resources: [serviceaccounts, services]
     verbs: [patch]
@@ -28,13 +28,13 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [delete]
-  # A failed bundle unpack is a Job and a ConfigMap.
+  # A failed bundle unpack is a Job and a ConfigMap. A dance gives the ConfigMaps that it kept to the new CSV.
   - apiGroups: [batch]
     resources: [jobs]
     verbs: [delete]
   - apiGroups: [""]
     resources: [configmaps]
-    verbs: [get, delete]
+    verbs: [get, patch, delete]
   # The dance's bridge, and grant-target-rbac, give an operator rights that the person may not hold.
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles, roles]

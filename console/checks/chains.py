@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from console.checks.check import Cause, Check, Symptom
+from console.model import codes
 from console.model.kinds import Key
 
 _ANY = "*"
@@ -45,7 +46,7 @@ class Chains:
             if id in self._candidates and self._stands(id):
                 self.kept[id] = self._candidates[id]
         for id in filter(self.kept.__contains__, ordered):
-            kept = filter(self.kept.__contains__, self._matching(id, self.kept[id].symptom.causes))
+            kept = filter(self.kept.__contains__, self._matching(id, _causes(self.kept[id])))
             if cause := next((cause for cause in kept if id not in self.ancestry(cause)), None):
                 self._via[id] = cause
         return ordered
@@ -99,18 +100,23 @@ class Chains:
                 yield from sorted(offering - {own_id}, key=self._order)
 
 
+def _causes(candidate: Candidate) -> tuple[Cause, ...]:
+    """A dance takes an operator apart, and so explains anything about its objects until it has ended."""
+    return Cause(candidate.symptom.object.key, (codes.DANCE_UNFINISHED,), related=True), *candidate.symptom.causes
+
+
 def _terms(causes: Iterable[Cause]) -> Iterator[_Term]:
-    for key, codes, related in causes:
-        for code in codes or (_ANY,):
+    for key, wanted, related in causes:
+        for code in wanted or (_ANY,):
             yield from ((key, code, among_related) for among_related in ((False, True) if related else (False,)))
 
 
 def _asks(candidate: Candidate | None) -> set[_Term]:
-    return set(_terms((*candidate.symptom.causes, *candidate.symptom.unless))) if candidate else set()
+    return set(_terms((*_causes(candidate), *candidate.symptom.unless))) if candidate else set()
 
 
 def _offers(candidate: Candidate) -> set[_Term]:
-    key, codes = candidate.symptom.object.key, (candidate.check.code, _ANY)
+    key, offered = candidate.symptom.object.key, (candidate.check.code, _ANY)
     subjects = (key, anywhere(key.kind, key.name), anywhere(key.kind))
-    own = {(subject, code, False) for subject in subjects for code in codes}
-    return own | {(ref.key, code, True) for ref in candidate.symptom.related for code in codes}
+    own = {(subject, code, False) for subject in subjects for code in offered}
+    return own | {(ref.key, code, True) for ref in candidate.symptom.related for code in offered}

@@ -3,6 +3,7 @@
 The marker is a Role without rules: Roles are watched already, and whoever may build a bridge may create one.
 """
 
+import hashlib
 from typing import Self
 
 import msgspec
@@ -17,21 +18,27 @@ STOPPED = "stopped"  # In place of a heartbeat's time.
 HEARTBEAT_SECONDS = 10
 
 
-class Target(Struct, frozen=True):
-    subscription: Json  # As it is to end.
+class IntendedOperator(Struct, frozen=True):
+    subscription: Json  # As it was.
     csv: str
-    removed: tuple[str, ...] = ()  # The CSVs that the run deletes.
+    removed: tuple[str, ...]  # The CSVs that the run deletes.
+    spec_changes: Json  # To the Subscription, once `csv` is installed.
+    parent: bool  # Its pods must be restarted once its Subscription has a new UID.
 
     @property
     def name(self) -> str:
         return Fields(self.subscription).at("metadata").text("name")
+
+    @property
+    def package(self) -> str:
+        return Fields(self.subscription).at("spec").text("name")
 
 
 class Intent(Struct, frozen=True):
     version: int
     action: str  # The remedy's name.
     user: str
-    targets: tuple[Target, ...]  # Each parent before its children.
+    targets: tuple[IntendedOperator, ...]  # Each parent before its children.
 
 
 class Marker(Struct, frozen=True):
@@ -57,3 +64,8 @@ class Marker(Struct, frozen=True):
 
 def marker_key(subscription: Key) -> Key:
     return Key(kinds.ROLE, subscription.namespace, f"olmconsole-reinstall-{subscription.name}"[:253])
+
+
+def clone_name(original: Key) -> str:
+    """In the bridge."""
+    return f"olmconsole-bridge-{hashlib.sha256(ascii(tuple(original)).encode()).hexdigest()[:12]}"

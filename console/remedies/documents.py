@@ -5,13 +5,16 @@ from difflib import unified_diff
 
 import yaml
 
-from console.model import names
+from console.model import kinds, names
 from console.model.fields import Fields, Json
 from console.model.parsing import key_of
 from console.model.record import Owner, Ref
 
 # Text that PyYAML would leave bare and kubectl would read as a boolean or a number, such as `y` or `1e3`.
 _AMBIGUOUS = re.compile(r"[yYnN]|[-+.0-9][-+.\w]*")
+_NOT_USERS = (
+    "olm", "catalog", "olmconsole", "kube-controller-manager", "clusterrole-aggregation-controller", "kubectl-rollout",
+)  # fmt: skip
 
 
 def ref_of(document: Json) -> Ref:
@@ -37,6 +40,21 @@ def creating_run(document: Json) -> str:
 
 def owners_of(document: Json) -> list[Json]:
     return [owner.raw for owner in Fields(document).at("metadata").each("ownerReferences")]
+
+
+def csv_reference(name: str) -> Json:
+    """As OLM writes it, but for the UID."""
+    typed = {"apiVersion": kinds.KINDS[kinds.CSV].api_version, "kind": kinds.CSV}
+    return typed | {"name": name, "controller": False, "blockOwnerDeletion": False}
+
+
+def editors(document: Json) -> list[str]:
+    """The field managers, other than OLM and the platform, that own more of it than its metadata and status."""
+    entries = Fields(document).at("metadata").each("managedFields")
+    owning = (entry for entry in entries if set(entry.at("fieldsV1").raw) - {"f:metadata", "f:status"})
+    return [
+        manager for manager in dict.fromkeys(entry.text("manager") for entry in owning) if manager not in _NOT_USERS
+    ]
 
 
 def with_metadata(document: Json, **fields: object) -> Json:

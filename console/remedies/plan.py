@@ -81,7 +81,7 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return first_unmet(cluster, self.premises)
 
 
-class Progress(NamedTuple):
+class RunState(NamedTuple):
     """How far a run got, for its undo."""
 
     plan: Plan

@@ -7,7 +7,7 @@ from msgspec import Struct
 from console.graph.snapshot import Snapshot
 from console.model.commands import Command
 from console.model.findings import Finding
-from console.remedies.plan import Plan, Progress
+from console.remedies.plan import Plan, RunState
 from console.session.fresh import FreshView
 
 
@@ -38,10 +38,6 @@ class Case(Struct, frozen=True):
     view: FreshView
     choice: str = ""
 
-    @property
-    def read(self) -> FreshView:
-        return self.view.as_collected
-
     def choose(self, question: str, options: Mapping[str, str]) -> str:
         if self.choice not in options:
             raise ChoiceNeeded(question, options)
@@ -58,7 +54,7 @@ class Remedy(Struct, frozen=True, kw_only=True):
     permissions: tuple[str, ...]
     plan: Planner
     last_resort: bool = False  # Never taken in place of a gentler remedy that was refused.
-    undo: Callable[[Progress, FreshView], Plan] | None = None  # Where a step's own inverse would not do.
+    undo: Callable[[RunState, FreshView], Plan] | None = None  # Where a step's own inverse would not do.
 
 
 def remedy(name: str, *, title: str, changes: str, permissions: tuple[str, ...]) -> Callable[[Planner], Remedy]:

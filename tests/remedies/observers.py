@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from console.model import kinds
 from console.model.cluster import Access
 from console.model.kinds import Key
+from console.model.names import BRIDGE, HEARTBEAT
 from console.model.parsing import key_of, parse_record
-from console.remedies.dance.bridge import LABEL
 
 BRIDGED_KINDS = (
     kinds.CLUSTER_ROLE,
@@ -52,6 +52,8 @@ class Writes:
                 return write(subject, *arguments, **options)
             if self._dead:
                 raise Killed
+            if arguments and HEARTBEAT in str(arguments[0]):  # It goes by the clock, and is no step's write.
+                return write(subject, *arguments, **options)
             self._pass()
             result = write(subject, *arguments, **options)
             self.made.append((verb, key_of(subject) if verb == "create" else subject))
@@ -117,7 +119,7 @@ class PermissionSampler:
 
 def leftovers(cluster, namespace=None):
     """Any bridge or Lease, or those of the repairs in one namespace."""
-    selector = f"{LABEL}={namespace}" if namespace else LABEL
+    selector = f"{BRIDGE}={namespace}" if namespace else BRIDGE
     bridges = [each for kind in BRIDGED_KINDS for each in cluster.list(kind, None, selector)]
     leases = [
         each for each in cluster.list(kinds.LEASE, namespace) if each["metadata"]["name"].startswith("olmconsole")

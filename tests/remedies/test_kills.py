@@ -84,7 +84,7 @@ def test_an_undo_that_is_killed_can_itself_be_finished(way):
         olm, writes = repair.admin, Writes(repair.cluster)
         subscription, csv = install(olm, "global")
         spec = olm.fields(subscription).at("spec").raw
-        assert killed(repair, writes, 13, lambda: dance(repair, subscription))  # noqa: B023
+        assert killed(repair, writes, 15, lambda: dance(repair, subscription))  # noqa: B023
         assert writes.made[-1] == ("delete", csv)
         if not killed(repair, writes, moment, lambda: finish(repair, subscription, "undo")):  # noqa: B023
             break
@@ -95,11 +95,11 @@ def test_an_undo_that_is_killed_can_itself_be_finished(way):
 
 
 _AT_ONCE = 6
-_WRITES = 11  # Of a namespaced operator's dance. A slow one also renews its Lease.
+_WRITES = 15  # Of a namespaced operator's dance. A slow one also renews its Lease.
 _MOMENTS = (
     [range(first, first + _AT_ONCE) for first in range(0, 2 * _WRITES + _AT_ONCE, _AT_ONCE)]
     if EVERY_MOMENT
-    else [(3, 11, 13, 15, 19)]
+    else [(3, 13, 15, 17, 19, 23)]
 )
 
 

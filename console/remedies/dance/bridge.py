@@ -1,6 +1,5 @@
 """The bridge: temporary clones of the RBAC and webhooks that OLM deletes with a CSV, and the hand-over from them."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -10,15 +9,18 @@ from console.model.csv import Csv
 from console.model.fields import Fields, Json
 from console.model.kinds import Key
 from console.model.parsing import key_of, parse_record
-from console.model.rbac import RoleBinding
+from console.model.rbac import ClusterRole, ClusterRoleBinding, Role, RoleBinding
 from console.model.record import Ref
+from console.model.reinstall import clone_name
+from console.model.serving import MutatingWebhooks, ValidatingWebhooks
 from console.reconcile.targets import ALL
 from console.remedies.conditions import Exists, Granted, Labelled, PlanCondition
 from console.remedies.documents import creatable, owners_of, with_metadata
 from console.remedies.permissions import accesses_of
 from console.remedies.steps import Bulk, Create, Delete, Step, Wait
+from console.session.fresh import FreshView
 
-LABEL = "olmconsole/bridge"  # Its value is the operator's namespace.
+WHY_RESTORED = "While the bridge grants a permission, OLM sees no need to grant it again."
 SETTLE = 1.0  # Each API server's authorizer follows RBAC by a watch, a moment behind.
 
 _WEBHOOKS = (kinds.VALIDATING_WEBHOOKS, kinds.MUTATING_WEBHOOKS)
@@ -29,15 +31,15 @@ _PER_SECOND = 20
 
 def clones(originals: Sequence[Json], namespace: str) -> list[Json]:
     """With none of OLM's labels or owners, neither its finalizer nor the garbage collector sees them."""
-    cloned = {key_of(original): _clone_name(original) for original in originals}
+    cloned = {key_of(original): clone_name(key_of(original)) for original in originals}
     bridge = []
     for original in originals:
         key, binding = key_of(original), parse_record(original)
         clone = with_metadata(
             creatable(original),
             name=cloned[key],
-            labels={LABEL: namespace},
-            annotations={f"{LABEL}-of": key.name},
+            labels={names.BRIDGE: namespace},
+            annotations={f"{names.BRIDGE}-of": key.name},
             ownerReferences=None,
         )
         if isinstance(binding, RoleBinding) and binding.role in cloned:
@@ -46,18 +48,20 @@ def clones(originals: Sequence[Json], namespace: str) -> list[Json]:
     return bridge
 
 
-def _clone_name(original: Json) -> str:
-    digest = hashlib.sha256(ascii(tuple(key_of(original))).encode()).hexdigest()
-    return f"olmconsole-bridge-{digest[:12]}"
-
-
 def originals_of(bridge: Sequence[Json], candidates: Sequence[Json]) -> list[Json]:
     cloned = {key_of(clone).name for clone in bridge}
-    return [candidate for candidate in candidates if _clone_name(candidate) in cloned]
+    return [candidate for candidate in candidates if clone_name(key_of(candidate)) in cloned]
+
+
+def remains(namespace: str, view: FreshView) -> list[Json]:
+    """All that is on the cluster of this namespace's bridge. Roles come before their bindings."""
+    types = (ClusterRole, ClusterRoleBinding, ValidatingWebhooks, MutatingWebhooks, Role, RoleBinding)
+    label = {names.BRIDGE: namespace}
+    return [view.document_of(record) for type in types for record in view.all(type, None, **label)]
 
 
 def is_clone(document: Json) -> bool:
-    return LABEL in Fields(document).at("metadata").mapping("labels")
+    return names.BRIDGE in Fields(document).at("metadata").mapping("labels")
 
 
 def is_webhook(document: Json) -> bool:
@@ -103,7 +107,7 @@ def hand_over_rbac(originals: Sequence[Json], bridge: Sequence[Json], csvs: Sequ
     )
     if owners:
         yield Wait(tuple(Exists(Ref(key)) for key in owners), 60, optional=True, why="the owners of its Roles")
-    yield from restore_rbac(rbac, "While the bridge grants a permission, OLM sees no need to grant it again.")
+    yield from restore_rbac(rbac, WHY_RESTORED)
     if rbac:
         yield Wait(
             tuple(Exists(Ref(key_of(original))) for original in rbac), hold=SETTLE, why="its own RBAC to take effect"

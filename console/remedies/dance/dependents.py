@@ -10,22 +10,22 @@ from console.model.record import Record
 from console.model.serving import ApiService, MutatingWebhooks, Service, ValidatingWebhooks
 from console.model.workloads import Deployment
 from console.reconcile.targets import ALL
-from console.remedies.reads import Reads
+from console.session.fresh import FreshView
 
 _BY_FINALIZER = (ClusterRole, ClusterRoleBinding, ValidatingWebhooks, MutatingWebhooks)
 _ORPHANED = (ServiceAccount, Role, RoleBinding, Service, Deployment)
 
 
-def deleted_with(csv: Csv, read: Reads) -> list[Record]:
+def deleted_with(csv: Csv, view: FreshView) -> list[Record]:
     """Roles come before their bindings. The finalizer goes by labels; the rest follows a copy or the condition."""
     ours = {names.OWNER: csv.name}
-    cluster_wide = [record for type in _BY_FINALIZER for record in read.all(type, None, **ours)]
+    cluster_wide = [record for type in _BY_FINALIZER for record in view.all(type, None, **ours)]
     lost: list[Record] = [record for record in cluster_wide if record.labelled_csv == csv.key]
     condition = Key(kinds.OPERATOR_CONDITION, csv.namespace, csv.name)
     for type in (Role, RoleBinding):
-        lost += [record for record in read.all(type, csv.namespace) if _is_owned(record, condition)]
+        lost += [record for record in view.all(type, csv.namespace) if _is_owned(record, condition)]
         for namespace in other_targets(csv):
-            lost += [record for record in read.all(type, namespace, **ours) if _is_clone(record, csv, read)]
+            lost += [record for record in view.all(type, namespace, **ours) if _is_clone(record, csv, view)]
     return lost
 
 
@@ -33,18 +33,18 @@ def other_targets(csv: Csv) -> list[str]:
     return [] if csv.targets in (None, ALL) else [target for target in csv.targets or () if target != csv.namespace]
 
 
-def _is_clone(record: Record, csv: Csv, read: Reads) -> bool:
-    there = read.get(Csv, Key(kinds.CSV, record.namespace, csv.name))
+def _is_clone(record: Record, csv: Csv, view: FreshView) -> bool:
+    there = view.get(Csv, Key(kinds.CSV, record.namespace, csv.name))
     return there is None or there.original_key == csv.key
 
 
-def unbridged(csv: Csv, read: Reads) -> list[Record]:
+def unbridged(csv: Csv, view: FreshView) -> list[Record]:
     """These go too, and only the backup keeps them."""
-    return list(filter(None, (read.get(ApiService, Key(kinds.API_SERVICE, "", name)) for name in csv.api_services)))
+    return list(filter(None, (view.get(ApiService, Key(kinds.API_SERVICE, "", name)) for name in csv.api_services)))
 
 
-def orphaned_by(csv: Csv, read: Reads) -> list[Record]:
-    listed = (record for type in _ORPHANED for record in read.all_if_readable(type, csv.namespace) or ())
+def orphaned_by(csv: Csv, view: FreshView) -> list[Record]:
+    listed = (record for type in _ORPHANED for record in view.all(type, csv.namespace))
     return [record for record in listed if _is_owned(record, csv.key)]
 
 

@@ -1,6 +1,6 @@
 """Pinning a Subscription to one CSV, and the other steps that a dance and its undo share."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import structs
 
@@ -15,10 +15,11 @@ from console.model.subscription import Subscription
 from console.model.text import listing
 from console.reconcile.access import ungranted
 from console.remedies.conditions import Equals
-from console.remedies.documents import creatable, project, with_metadata
+from console.remedies.documents import creatable, project, ref_of, with_metadata
 from console.remedies.parts.restarts import restart_operator
-from console.remedies.reads import Reads
-from console.remedies.steps import PIN, Adopt, Patch, Step, Wait
+from console.remedies.steps import PIN, Adopt, Bulk, Patch, Restart, Step, Wait
+from console.remedies.steps.plan_edits import without_csvs
+from console.session.fresh import FreshView
 
 INSTALL_TIMEOUT = 330.0  # OLM gives up on an install after five minutes.
 
@@ -33,8 +34,21 @@ def pinned(subscription: Json, csv: str) -> Json:
 
 def unpinning(subscription: Json) -> Patch:
     """One that its manager has replaced meanwhile has the manager's spec, and no pin."""
-    key, why = key_of(subscription), "Its approval mode and startingCSV go back to what they were."
-    return Patch(Ref(key), project(subscription, PIN), None, if_present=True, title=f"Unpin {key}", why=why)
+    key, spec = key_of(subscription), project(subscription, {"spec": PIN["spec"] | {"channel": None}})
+    approval = Fields(spec).at("spec").text("installPlanApproval") or "Automatic"
+    changes, why = spec | {"metadata": {"labels": {names.RUN: None}}}, f"Its approval is {approval} from here on."
+    return Patch(Ref(key), changes, None, if_present=True, title=f"Unpin {key}", why=why)
+
+
+def drop_from_plan(plan: Json, csvs: Collection[str]) -> list[Step]:
+    """For a plan that a neighbour waits for: approved as it is, it would install these beside what runs by then."""
+    listed = [name for name in Fields(plan).at("spec").texts("clusterServiceVersionNames") if name not in csvs]
+    patches = (
+        Patch(ref_of(plan), {"status": without_csvs(plan, csvs)}, None, status=True, if_present=True, why=""),
+        Patch(ref_of(plan), {"spec": {"clusterServiceVersionNames": listed}}, None, if_present=True, why=""),
+    )
+    title = f"Take {listing(sorted(csvs))} out of {key_of(plan)}"
+    return [Bulk(patches, title=title, why="A neighbour waits for that plan, and keeps its own part of it.")]
 
 
 def adoption(target: Ref, reference: Json) -> Adopt:
@@ -46,16 +60,20 @@ def success_of(csvs: Sequence[Key]) -> Wait:
     return Wait(succeeded, INSTALL_TIMEOUT, why=f"{listing(key.name for key in csvs)} to succeed")
 
 
-def restart_if_parent(
-    subscription: Subscription, csv: Csv | None, family: list[Subscription], read: Reads
-) -> list[Step]:
+def is_parent(subscription: Subscription, csv: Csv | None, family: Sequence[Subscription]) -> bool:
     """A looping parent's children are mostly absent, so its permission to create them counts too."""
-    if csv is None:
-        return []
+    rules = [rule for grant in (*csv.permissions, *csv.cluster_permissions) for rule in grant.rules] if csv else []
     has_child = any(owner.key == subscription.key for member in family for owner in member.meta.owners)
-    rules = [rule for permission in (*csv.permissions, *csv.cluster_permissions) for rule in permission.rules]
-    if not has_child and ungranted([Rule(("create",), (kinds.OLM_GROUP,), ("subscriptions",))], rules):
-        return []
+    return has_child or not ungranted([Rule(("create",), (kinds.OLM_GROUP,), ("subscriptions",))], rules)
+
+
+def parent_restarts(restarts: Iterable[Restart]) -> list[Step]:
     why = "It may have kept its Subscription's old UID, and would create children that are collected at once."
     # It may not get ready before its CSV is back.
-    return [structs.replace(restart, wait_ready=False) for restart in restart_operator(read, csv, why)]
+    return [structs.replace(restart, wait_ready=False, why=why) for restart in restarts]
+
+
+def restart_if_parent(
+    subscription: Subscription, csv: Csv | None, family: Sequence[Subscription], view: FreshView
+) -> list[Step]:
+    return parent_restarts(restart_operator(view, csv, "")) if csv and is_parent(subscription, csv, family) else []

@@ -1,30 +1,26 @@
-"""Whether a dance can help. It deletes first and reinstalls second, so all that stops a reinstall stops it."""
+"""What is established before a reinstall's first write. It deletes first, so all that stops an install stops it."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from console.analysis.catalogs import connection_problem, global_namespaces
-from console.analysis.pods import first_problem
+from console.analysis.resolvable import Obstacle, channel_of, package_of
 from console.graph.snapshot import Snapshot
-from console.model import names
-from console.model.catalogs import CatalogSource
+from console.model import codes, kinds
+from console.model.catalogs import CatalogSource, PackageManifest
 from console.model.commands import olmconsole
 from console.model.findings import Finding, Severity
 from console.model.kinds import Key
 from console.model.operators import OperatorGroup
+from console.model.record import Ref
 from console.model.subscription import Subscription
 from console.model.text import count, listing
-from console.model.workloads import Pod
-from console.reconcile.targets import supports
+from console.model.workloads import Deployment, Pod
 from console.remedies.conditions import Equals, PlanCondition
 from console.remedies.dance.scope import Member
-from console.remedies.parts.lookups import offers_of, subscribed_channel
-from console.remedies.reads import Reads
 from console.remedies.remedy import Refused
+from console.session.fresh import FreshView
 
-# These do not name the dance as their remedy, yet it fixes them, as it ends with a restart of the parent.
-_ALSO_FIXED = ("stale-owner-uid", "missing-owner")
-_EVERYWHERE = ("olm-stalled", "replaces-cycle")  # While OLM is down or hung, it reinstalls nothing.
-_UNEXPLAINED = "unexplained-failure"
+_OLM_DOWN = (codes.OLM_STALLED, codes.REPLACES_CYCLE)  # While OLM is down or hung, it installs nothing anywhere.
 
 
 @dataclass
@@ -36,189 +32,120 @@ class Assessment:
     fixes: list[str] = field(default_factory=list)
 
 
-def assess(members: list[Member], snapshot: Snapshot, read: Reads) -> Assessment:
-    """Raises Refused with the real cause. Fresh reads come first, as a finding may still be within its grace."""
-    result = Assessment()
-    _catalogs(members, read, result)
-    _group(members, read, result)
-    for member in members:
-        _pods(member, read)
-    _looping_children(members, snapshot)
-    _findings(members, snapshot, result)
-    _neighbours(members, read)
-    for member in members:
-        _offer(member, read, result)
-        _side_effects(member, result)
-    return result
+def refuse_first(obstacles: Iterable[Obstacle | None]) -> None:
+    if obstacle := next(filter(None, obstacles), None):
+        raise Refused(obstacle.cause, obstacle.instead, *obstacle.commands)
 
 
-def keys_of(members: list[Member]) -> set[Key]:
-    return {
-        key
-        for member in members
-        for key in (member.subscription.key, member.csv_key, *(csv.key for csv in member.csvs), *member.deployments)
-    }
-
-
-def _catalogs(members: list[Member], read: Reads, result: Assessment) -> None:
-    first, restart = members[0].subscription, olmconsole("fix", "catalog-unreachable")
-    for namespace in sorted({first.namespace, *global_namespaces(first)}):
-        for catalog in read.all_if_readable(CatalogSource, namespace) or ():
-            if trouble := connection_problem(catalog):
-                raise Refused(
-                    f"{catalog.key} {trouble} ({catalog.state or catalog.reason}), and while one catalog is down "
-                    f"OLM installs nothing in {first.namespace}.",
-                    "Fix that first:",
-                    restart,
-                )
-    for key in dict.fromkeys(member.subscription.catalog for member in members):
-        listed = read.all_if_readable(CatalogSource, key.namespace)
-        own = next((catalog for catalog in listed or () if catalog.key == key), None)
-        if own is None and listed is not None:
-            raise Refused(f"{key} does not exist, so nothing could be reinstalled.", "Correct spec.source first.")
-        if own is None or not own.has_status:
-            result.questions.append(f"Whether {key} is ready cannot be read. Is it?")
-        elif own.state != "READY":
-            raise Refused(f"{key} is {own.state or 'not connected'}, not READY.", "Fix that first:", restart)
-        else:
-            result.checked.append(f"{key} is READY.")
-            path = ("status", "connectionState", "lastObservedState")
-            result.catalogs_ready.append(Equals(own.ref._replace(uid=""), path, ("READY",)))
-
-
-def _group(members: list[Member], read: Reads, result: Assessment) -> None:
-    namespace = members[0].subscription.namespace
-    groups = read.all_if_readable(OperatorGroup, namespace)
-    if groups is None:
-        result.questions.append(f"The OperatorGroups of {namespace} cannot be read. Is there exactly one?")
-        return
-    if len(groups) != 1:
-        raise Refused(
-            f"{namespace} has {count(len(groups), 'OperatorGroup')}, and OLM installs only where there is one.",
-            "Fix that first:",
-            olmconsole("fix", "operatorgroup-multiple" if groups else "operatorgroup-missing"),
-        )
-    targets = groups[0].resolved
-    for csv in filter(None, (member.csv for member in members)):
-        if targets and csv.install_modes and not supports(csv.install_modes, namespace, targets):
-            raise Refused(f"{csv.name} does not support the targets of {groups[0].key}.", "Change those first.")
-    result.checked.append(f"{namespace} has one OperatorGroup.")
-
-
-def _pods(member: Member, read: Reads) -> None:
-    """A crash may come from missing permissions, which a dance restores. These causes it cannot touch."""
-    for csv in member.csvs:
-        for declared in csv.deployments:
-            labels = declared.selector.labels
-            pods = read.all_if_readable(Pod, csv.namespace, **labels) if labels else None
-            trouble = first_problem(pod for pod in pods or () if pod.name.startswith(declared.name[:40]))
-            if trouble and trouble.kind in ("pull", "memory", "schedule"):
-                cause = f"Pod {trouble.pod.name} {trouble.what}, and it would after a dance too."
-                raise Refused(" ".join((cause, *trouble.evidence)), trouble.advice)
-
-
-def with_its_cause(refusal: Refused, subscription: Key, snapshot: Snapshot) -> Refused:
-    root = next(iter(_root_causes({subscription}, snapshot)), None)
-    return _caused_by(f"{refusal.cause} The cause is", root) if root else refusal
-
-
-def _root_causes(ours: set[Key], snapshot: Snapshot) -> list[Finding]:
-    errors = [finding for finding in snapshot.findings if finding.active and finding.severity is Severity.ERROR]
-    concerning = (finding for finding in errors if finding.object.key in ours or finding.code in _EVERYWHERE)
-    return list(
-        {
-            finding.caused_by or finding.id: snapshot.finding(finding.caused_by) or finding for finding in concerning
-        }.values()
-    )
-
-
-def _looping_children(members: list[Member], snapshot: Snapshot) -> None:
-    parents = {member.subscription.key for member in members}
-    for finding in snapshot.findings:
-        if finding.active and finding.code == "recreate-loop" and any(ref.key in parents for ref in finding.related):
-            root = snapshot.finding(finding.caused_by) or finding
-            cause = f"Its child {finding.object.key.name} is in a loop, and a dance cannot pin what keeps vanishing."
-            raise _caused_by(f"{cause} The cause is", root)
-
-
-def _findings(members: list[Member], snapshot: Snapshot, result: Assessment) -> None:
-    ours = keys_of(members)
-    for root in _root_causes(ours, snapshot):
-        if root.code == _UNEXPLAINED:
-            result.questions.append(f"The cause is not known, so a dance may not help. {root.message} Try it?")
-        elif root.object.key in ours and ("dance" in root.remedies or root.code in _ALSO_FIXED):
-            result.checked.append(f"A dance fixes {root.code} on {root.object.key}.")
-            result.fixes.append(root.id)
-            if root.remedies and root.remedies[0] != "dance":
-                result.warnings.append(f"{root.remedies[0]} is gentler, and is what a fix of {root.id} tries first.")
-        else:
-            raise _caused_by("A dance cannot fix the cause,", root)
-    if not result.fixes and not result.questions:
-        result.warnings.append("No fault that a dance fixes was found on this operator.")
-
-
-def _caused_by(lead: str, root: Finding) -> Refused:
+def refusal_for(lead: str, root: Finding) -> Refused:
     cause = f"{lead} {root.code}: {root.message}"
     if root.remedies:
         return Refused(cause, "Fix that instead:", olmconsole("fix", root.id))
-    return Refused(
-        cause, root.advice or "See:", *(root.commands if root.advice else [olmconsole("explain", root.code)])
+    if root.advice:
+        return Refused(cause, root.advice, *root.commands)
+    return Refused(cause, "See:", olmconsole("explain", root.code))
+
+
+def root_causes(keys: set[Key], snapshot: Snapshot) -> list[Finding]:
+    """Of the errors on these objects, on their OperatorGroup and on OLM itself."""
+    groups = {(kinds.OPERATOR_GROUP, key.namespace) for key in keys}
+    errors = (finding for finding in snapshot.findings if finding.active and finding.severity is Severity.ERROR)
+    relevant = (
+        error
+        for error in errors
+        if error.object.key in keys or error.object.key[:2] in groups or error.code in _OLM_DOWN
     )
+    roots = (snapshot.finding(error.caused_by) or error for error in relevant)
+    return list({root.id: root for root in roots}.values())
 
 
-def _neighbours(members: list[Member], read: Reads) -> None:
-    """A namespace is resolved as one, into one plan."""
-    ours = keys_of(members)
-    for other in read.all(Subscription, members[0].subscription.namespace):
-        if other.key in ours:
-            continue
-        if not other.installed_csv or other.current_csv not in ("", other.installed_csv):
-            wanted = other.current_csv or f"package {other.package}"
-            raise Refused(
-                f"Its neighbour {other.key} is waiting for {wanted}. The plan that reinstalls would carry that "
-                "too, or never be made.",
-                "Approve, fix or remove that one first.",
-            )
+def assess(members: Sequence[Member], view: FreshView) -> Assessment:
+    """Once no obstacle is known: what was seen to hold, and a question for all that could not be read."""
+    result, namespace = Assessment(), members[0].subscription.namespace
+    # The obstacles were sought in whatever could be read. On a cluster, these raise unless that was everything.
+    for type in (OperatorGroup, Deployment, Pod):
+        view.all(type, namespace)
+    if view.whole(kinds.OPERATOR_GROUP, namespace):
+        result.checked.append(f"{namespace} has one OperatorGroup.")
+    else:
+        result.questions.append(f"The OperatorGroups of {namespace} cannot be read. Is there exactly one?")
+    for key in dict.fromkeys(member.subscription.catalog for member in members):
+        if (catalog := view.partial.get(CatalogSource, key)) and catalog.has_status:
+            result.checked.append(f"{key} is READY.")
+            path = ("status", "connectionState", "lastObservedState")
+            result.catalogs_ready.append(Equals(Ref(key), path, ("READY",)))
+        else:
+            result.questions.append(f"Whether {key} is ready cannot be read. Is it?")
+    for member in members:
+        _offer(member, view, result)
+        _side_effects(member, result)
+    _neighbours(members, view, result)
+    return result
 
 
-def _offer(member: Member, read: Reads, result: Assessment) -> None:
+def _is_offered(subscription: Subscription, view: FreshView) -> bool:
+    """False if that cannot be read. A file holds only the packages that someone asked for."""
+    if package_of(view.partial, subscription):
+        return True
+    # While the packages API starts, it answers with nothing.
+    if view.live and view.partial.all(PackageManifest, subscription.catalog.namespace):
+        raise Refused(
+            f"{subscription.catalog} has no package {subscription.package}, which {subscription.key} names, so OLM "
+            f"installs nothing in {subscription.namespace}.",
+            "Point that Subscription at a catalog that has it.",
+        )
+    return False
+
+
+def _offer(member: Member, view: FreshView, result: Assessment) -> None:
     subscription, pin = member.subscription, member.pin
-    catalog, offers = subscription.catalog, offers_of(read, subscription)
-    offer = next((offer for offer in offers or () if offer.catalog == catalog), None)
-    channel = subscribed_channel(subscription, offer) if offer else None
-    where = f"channel {subscription.channel or '(default)'} of {catalog}"
-    instead = "A relink, or a change of channel, needs no reinstall."
-    # A file holds only the packages that someone asked for.
-    if offer is None and (offers is None or not read.live):
-        result.questions.append(f"The packages of {catalog} cannot be read. Does {where} still have {pin}?")
-    elif offer is None:
-        raise Refused(f"{catalog} has no package {subscription.package}, so {pin} could not be reinstalled.", instead)
-    elif channel is None:
-        has = listing(channel.name for channel in offer.channels)
-        raise Refused(f"There is no {where}, so {pin} could not be reinstalled. It has {has}.", instead)
-    elif pin == channel.head or pin in channel.entries:
+    name = member.spec_changes.get("channel") or subscription.channel
+    package = package_of(view.partial, subscription) if _is_offered(subscription, view) else None
+    channels = package.channels if package else ()
+    channel = next((found for found in channels if package and found.name == (name or package.default_channel)), None)
+    where = f"channel {name or '(default)'} of {subscription.catalog}"
+    if channel is None:
+        result.questions.append(f"The packages of {subscription.catalog} cannot be read. Does {where} have {pin}?")
+    elif pin in (channel.head, *channel.entries):
         result.checked.append(f"{pin} is still in {where}.")
-    elif channel.entries:
-        has = listing(channel.entries)
-        raise Refused(f"{pin} is no longer in {where}, so it could not be reinstalled. That has {has}.", instead)
     else:
         result.questions.append(f"This OLM tells only the head of {where}, {channel.head}. Does it still have {pin}?")
+    if channel and channel.head != pin:
+        result.warnings.append(
+            f"The channel of {subscription.name} leads on to {channel.head}. The plan for that upgrade appears "
+            "at once, and is left for you to approve."
+        )
+
+
+def _neighbours(members: Sequence[Member], view: FreshView, result: Assessment) -> None:
+    namespace, ours = members[0].subscription.namespace, {member.subscription.key for member in members}
+    neighbours = [other for other in view.all(Subscription, namespace) if other.key not in ours]
+    unread = [other.name for other in neighbours if not _is_offered(other, view)]
+    # Old OLM tells only a channel's head. It has found no edge, or the neighbour would be waiting for a plan.
+    if unread:
+        result.questions.append(
+            f"OLM resolves {namespace} as a whole, and the channel of {listing(unread)} cannot be read. "
+            "Is it still in its catalog, with no upgrade available?"
+        )
+    else:
+        channels = filter(None, (channel_of(view.partial, other) for other in neighbours))
+        beside = (
+            f"{count(len(list(channels)), 'neighbour')} with the channel in place" if neighbours else "no neighbour"
+        )
+        result.checked.append(f"{namespace} resolves to {listing(member.pin for member in members)}: it has {beside}.")
 
 
 def _side_effects(member: Member, result: Assessment) -> None:
-    name = member.subscription.name
     if member.managers:
         result.warnings.append(
-            f"Subscription {name} may be re-created by {listing(member.managers)}. The dance then pins that one; "
-            "if the pin is put back, the operator may be upgraded. It is safest to pause that first."
+            f"Subscription {member.subscription.name} may be re-created by {listing(member.managers)}. That one is "
+            "then pinned; if its manager removes the pin, the operator may be upgraded. It is safest to pause it first."
         )
-    if len(member.csvs) > 1:
-        others = listing(csv.name for csv in member.csvs[:-1])
-        result.warnings.append(f"An upgrade is in flight: {others} goes too, and {member.pin} is what is reinstalled.")
     if (csv := member.csv) is None:
         return
-    if foreign := [finalizer for finalizer in csv.meta.finalizers if finalizer != names.CSV_FINALIZER]:
-        raise Refused(f"{csv.key} has the finalizer {listing(foreign)}, and might never go.", "Find who serves it.")
+    if len(member.csvs) > 1 and not member.changes_version:
+        others = listing(other.name for other in member.csvs[:-1])
+        result.warnings.append(f"An upgrade is in flight: {others} goes too, and {member.pin} is what is reinstalled.")
     if converted := [crd for hook in csv.webhooks for crd in hook.conversion_crds]:
         result.questions.append(
             f"A conversion webhook cannot be bridged: until the CSV is back, {listing(converted)} is served "
@@ -228,5 +155,9 @@ def _side_effects(member: Member, result: Assessment) -> None:
         result.questions.append(
             f"An APIService cannot be bridged: {listing(csv.api_services)} is down until the CSV is back. Go on?"
         )
-    if csv.webhooks or member.subscription.env:
-        result.warnings.append(f"OLM may roll the pods of {csv.name}, as it has a webhook or spec.config.")
+    if csv.webhooks or csv.api_services:
+        result.warnings.append(
+            f"OLM makes the webhook configurations, Service and certificate of {csv.name} again, and may roll its pods."
+        )
+    elif member.document["spec"].get("config") and not member.changes_version:
+        result.warnings.append(f"OLM may roll the pods of {csv.name}, as its Subscription has spec.config.")

@@ -1,34 +1,30 @@
-"""What a dance takes in: a Subscription, the children that it owns, and the CSVs of each."""
+"""The operators that a reinstall takes in: a Subscription, the children that it owns, and the CSVs of each."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from console.analysis.packages import is_of_package
+from console.analysis.reinstall import csvs_of, family_of, running_csv
 from console.model import kinds, names
-from console.model.commands import olmconsole
 from console.model.csv import Csv
-from console.model.fields import Fields
+from console.model.fields import Fields, Json
 from console.model.kinds import Key
 from console.model.subscription import Subscription
-from console.model.workloads import Deployment
 from console.remedies.dance.pinning import pinned
 from console.remedies.documents import with_metadata
 from console.remedies.parts.lookups import existing
-from console.remedies.reads import Reads
 from console.remedies.recreators import recreators
-from console.remedies.remedy import Refused
-
-
-class NeverInstalled(Refused):
-    pass
+from console.session.fresh import FreshView
 
 
 class Member(NamedTuple):
     subscription: Subscription
-    csvs: tuple[Csv, ...]  # Two in an upgrade, none if the CSV is gone. The pinned one is last.
-    pin: str  # The CSV to reinstall.
+    document: Json
+    csvs: tuple[Csv, ...]  # Two in an upgrade, none if the CSV is gone. The one that runs is last.
+    pin: str  # The CSV to install.
     child: bool
     managers: tuple[str, ...]  # Who would re-create the Subscription, besides its parent and OLM.
     dependency: bool  # OLM subscribes by itself to what an installed operator requires.
+    spec_changes: Json = {}  # noqa: RUF012  What is different about the Subscription afterwards.
 
     @property
     def csv(self) -> Csv | None:
@@ -39,73 +35,53 @@ class Member(NamedTuple):
         return Key(kinds.CSV, self.subscription.namespace, self.pin)
 
     @property
+    def changes_version(self) -> bool:
+        return self.csv is not None and self.csv.name != self.pin
+
+    @property
+    def final(self) -> Json:
+        return self.document | {"spec": self.document["spec"] | self.spec_changes}
+
+    @property
     def deployments(self) -> list[Key]:
         declared = self.csv.deployments if self.csv else ()
         return [Key(kinds.DEPLOYMENT, self.subscription.namespace, deployment.name) for deployment in declared]
 
 
-def members_of(key: Key, read: Reads) -> list[Member]:
-    """Each parent before its children."""
-    family = [existing(read, Subscription, key)]
-    neighbours = read.all(Subscription, key.namespace)
-    for parent in family:
-        family += [
-            neighbour
-            for neighbour in neighbours
-            if neighbour.key not in {known.key for known in family}
-            and any(owner.known and owner.key == parent.key for owner in neighbour.meta.owners)
-        ]
-    return [_member(member, neighbours, read, child=member is not family[0]) for member in family]
+def members_of(key: Key, view: FreshView) -> list[Member]:
+    """Each parent before its children, and each at the version that it runs."""
+    family = family_of(view, existing(view, Subscription, key))
+    return [_member(subscription, view, child=subscription.key != key) for subscription in family]
 
 
-def _member(subscription: Subscription, neighbours: list[Subscription], read: Reads, *, child: bool) -> Member:
-    present = read.all(Csv, subscription.namespace)
-    csvs = [csv for csv in present if csv.key in subscription.csv_keys or is_of_package(csv, subscription.package)]
+def keys_of(members: Sequence[Member]) -> set[Key]:
+    return {
+        key
+        for member in members
+        for key in (member.subscription.key, member.csv_key, *(csv.key for csv in member.csvs), *member.deployments)
+    }
+
+
+def _member(subscription: Subscription, view: FreshView, *, child: bool) -> Member:
     for key in subscription.csv_keys:
-        if (named := read.get(Csv, key)) and named.is_copy:
-            raise Refused(
-                f"{subscription.key} is bound to a copy: {named.name} is installed in {named.original_namespace}.",
-                "Delete this Subscription, or dance the one there.",
-            )
-        if named is None and not read.live and read.all_if_readable(Csv, key.namespace) is None:
-            existing(read, Csv, key)
-    for other in neighbours:
-        shared = other.package == subscription.package or any(csv.key in other.csv_keys for csv in csvs)
-        if shared and other.key != subscription.key:
-            raise Refused(
-                f"Subscriptions {subscription.name} and {other.name} are both to {subscription.package}.",
-                "Delete one first:",
-                olmconsole("fix", "subscription-duplicate"),
-            )
-    pin = _running(csvs, read) or subscription.installed_csv or subscription.current_csv
-    if not pin:
-        raise NeverInstalled(
-            f"{subscription.key} has never installed anything, so there is nothing to reinstall.",
-            "See what stops it:",
-            olmconsole("check", "-n", subscription.namespace),
-        )
-    document = read.document_of(subscription)
-    if child:
-        document = with_metadata(document, ownerReferences=None)
-    annotations = Fields(pinned(document, pin)).at("metadata").mapping("annotations")
-    managers = tuple(recreators(with_metadata(document, annotations=annotations)))
-    dependency = any(_depends_on(csv, subscription, csvs, read) for csv in present if csv not in csvs)
-    return Member(subscription, tuple(sorted(csvs, key=lambda csv: csv.name == pin)), pin, child, managers, dependency)
+        if view.find(key) is None and not view.absent(key):
+            existing(view, Csv, key)
+    document, pin = view.document_of(subscription), running_csv(view, subscription)
+    csvs = sorted(csvs_of(view, subscription), key=lambda csv: csv.name == pin)
+    foreign = with_metadata(document, annotations=pinned(document, pin)["metadata"].get("annotations"))
+    managers = recreators(with_metadata(foreign, ownerReferences=None) if child else foreign)
+    dependency = bool(dependents_of(subscription, view))
+    return Member(subscription, document, tuple(csvs), pin, child, tuple(map(str, managers)), dependency)
 
 
-def _running(csvs: list[Csv], read: Reads) -> str:
-    """In an upgrade, the newest that has taken a Deployment over: going back from that would be a downgrade."""
-    newest_first = sorted(csvs, key=lambda csv: csv.sort_version, reverse=True)
-    for csv in newest_first:
-        keys = (Key(kinds.DEPLOYMENT, csv.namespace, deployment.name) for deployment in csv.deployments)
-        deployments = filter(None, (read.get(Deployment, key) for key in keys))
-        owned = any(owner.key == csv.key for deployment in deployments for owner in deployment.meta.owners)
-        if owned or csv.phase in ("Installing", "Succeeded"):
-            return csv.name
-    return newest_first[-1].name if csvs else ""
+def dependents_of(subscription: Subscription, view: FreshView) -> list[Csv]:
+    """The other operators in the namespace that require its package or one of its APIs."""
+    providers = csvs_of(view, subscription)
+    provided = {crd for provider in providers for crd in provider.owned_crds}
 
+    def requires_it(csv: Csv) -> bool:
+        properties = Fields(view.document_of(csv)).at("metadata", "annotations").text(names.PROPERTIES)
+        by_package = f'"packageName":"{subscription.package}"' in properties.replace(" ", "")
+        return by_package or not provided.isdisjoint(csv.required_crds)
 
-def _depends_on(csv: Csv, subscription: Subscription, providers: list[Csv], read: Reads) -> bool:
-    properties = Fields(read.document_of(csv)).at("metadata", "annotations").text(names.PROPERTIES)
-    by_api = any(set(csv.required_crds) & set(provider.owned_crds) for provider in providers)
-    return by_api or f'"packageName":"{subscription.package}"' in properties.replace(" ", "")
+    return [csv for csv in view.all(Csv, subscription.namespace) if csv not in providers and requires_it(csv)]

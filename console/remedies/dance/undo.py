@@ -1,9 +1,9 @@
-"""The inverses of a dance's steps. They restore from the journal, so they need neither the catalog nor a plan.
+"""The inverses of a reinstall's steps. They restore from the journal, so they need neither the catalog nor a plan.
 
 A deleted CSV is created again, a deleted Subscription is created and linked to it, and the bridge is handed over.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from console.analysis.packages import is_of_package
@@ -14,52 +14,64 @@ from console.model.parsing import key_of, parse_record
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
 from console.remedies.conditions import Gone
-from console.remedies.dance import bridge
-from console.remedies.dance.dependents import is_dependent
-from console.remedies.dance.pinning import adoption, pinned, restart_if_parent, success_of, unpinning
+from console.remedies.dance import bridge, marker
+from console.remedies.dance.customizations import OWNED
+from console.remedies.dance.dependents import is_dependent, orphaned_by
+from console.remedies.dance.pinning import adoption, drop_from_plan, pinned, restart_if_parent, success_of, unpinning
 from console.remedies.documents import is_deleting, owners_of, ref_of, restorable, with_metadata
-from console.remedies.plan import Plan, Progress
-from console.remedies.reads import Reads
-from console.remedies.steps import Create, Delete, Relink, Step, Subscribe, Wait
+from console.remedies.engine.operators import versions_left
+from console.remedies.plan import Plan, RunState
+from console.remedies.steps import Approve, Create, Delete, Relink, Step, Subscribe, Wait
+from console.remedies.steps.adopt_planned import AdoptPlanned
+from console.remedies.steps.copy_roles import CopyRoles
+from console.session.fresh import FreshView
 
 
 class _Deleted(NamedTuple):
     """One operator whose Subscription the run deleted."""
 
     subscription: Subscription
+    document: Json
     csv: Csv | None  # The last of its CSVs that the run deleted.
-    present: Csv | None  # The one that is there now. One that OLM has moved on to is never taken back.
+    present: Csv | None  # The one that is there now, and stays.
+    failed: Csv | None  # Another version, which the run installed and which has not succeeded.
 
     @property
     def remaining(self) -> Csv | None:
         return self.present or self.csv
 
 
-def undo_dance(progress: Progress, view: Reads) -> Plan:
-    dance, done, finished = progress
+def undo_reinstall(progress: RunState, view: FreshView) -> Plan:
+    run, done, finished = progress
     if finished:
-        return Plan(summary="It took its last step and left nothing of its own behind to reverse.", steps=())
+        summary = "It took its last step and left nothing of its own behind to reverse."
+        installed = {csv for step in done if isinstance(step, Approve) for csv in step.csvs.values()}
+        changed_version = not installed <= set(run.installed.values())
+        return Plan(summary=summary, steps=(), stays=tuple(versions_left(run, view)) if changed_version else ())
     deletions = (step.document for step in done if isinstance(step, Delete) and step.orphan)
     deleted = {key_of(document): document for document in deletions if not _is_untouched(document, view)}
-    records = [parse_record(document) for document in reversed(deleted.values())]
-    csvs = [record for record in records if isinstance(record, Csv)]
-    operators = [_operator(record, csvs, view) for record in records if isinstance(record, Subscription)]
-    restored = [csv for _, csv, present in operators if csv and (not present or present.key == csv.key)]
-    missing = [deleted[csv.key] for _, csv, present in operators if csv and not present]
-    created = (view.document(step.target.key) for step in done if isinstance(step, Create))
-    clones = [document for document in created if document and bridge.is_clone(document)]
-    dependents = [document for document in dance.keep if any(is_dependent(document, csv) for csv in restored)]
+    created = filter(None, (view.document(step.target.key) for step in done if isinstance(step, Create)))
+    temporary = [document for document in created if bridge.is_clone(document)]
+    clones = [document for document in temporary if key_of(document) != run.marker]
+    approved = {csv for step in done if isinstance(step, Approve) and clones for csv in step.csvs.values()}
+    operators = list(_operators(list(deleted.values()), approved, view))
+    restored = [csv for _, _, csv, present, _ in operators if csv and (not present or present.key == csv.key)]
+    moved_on = [present for _, _, csv, present, _ in operators if csv and present and present.key != csv.key]
+    dependents = [document for document in run.keep if any(is_dependent(document, csv) for csv in restored)]
     bridged = bridge.originals_of(clones, dependents)
     working = [csv for csv in restored if csv.phase in ("Succeeded", "Replacing")]
     steps = (
-        *_delete_new_plans(operators, view),
-        *_restore_csvs(missing, bridged),
+        *_withdraw_plans(operators, view),
+        *(step for operator in operators for step in _uninstall_failed(operator, dependents, view)),
+        *_restore_csvs([deleted[csv.key] for _, _, csv, present, _ in operators if csv and not present], bridged),
         *_adopt(dependents, restored),
-        *_restore_subscriptions(operators, [deleted[operator.subscription.key] for operator in operators], view),
+        *_restore_subscriptions(operators, view),
         *bridge.hand_over_webhooks(bridged, clones),
         *([success_of([csv.key for csv in working])] if working else []),
+        *(CopyRoles(csv.key, csv.targets or (), why=bridge.WHY_RESTORED) for csv in moved_on),
         *bridge.hand_over_rbac(bridged, clones, working),
-        *(unpinning(deleted[operator.subscription.key]) for operator in reversed(operators) if operator.remaining),
+        *(unpinning(operator.document) for operator in reversed(operators) if operator.remaining),
+        *(marker.removal(document) for document in temporary if key_of(document) == run.marker),
     )
     without_csv = (operator.subscription.key for operator in operators if not operator.remaining)
     return Plan(
@@ -70,33 +82,64 @@ def undo_dance(progress: Progress, view: Reads) -> Plan:
             *(["A Subscription that is Automatic again upgrades next, if it can."] if deleted else []),
         ),
         irreversible=(f"The UID of {listing(map(str, deleted))}, and any pod that was restarted.",) if deleted else (),
+        stays=tuple(versions_left(run, view)) if moved_on else (),
+        marker=run.marker,
     )
 
 
-def _is_untouched(document: Json, view: Reads) -> bool:
+def _is_untouched(document: Json, view: FreshView) -> bool:
     present = view.document(key_of(document))
     return present is not None and ref_of(present) == ref_of(document) and not is_deleting(present)
 
 
-def _operator(subscription: Subscription, deleted: list[Csv], view: Reads) -> _Deleted:
-    def is_its(csv: Csv) -> bool:
-        return csv.key in subscription.csv_keys or is_of_package(csv, subscription.package)
+def _operators(deleted: list[Json], approved: set[str], view: FreshView) -> Iterator[_Deleted]:
+    """Each parent before its children. A version that has succeeded since is never taken back."""
+    records = [(parse_record(document), document) for document in reversed(deleted)]
+    csvs = [record for record, _ in records if isinstance(record, Csv)]
+    for subscription, document in records:
+        if isinstance(subscription, Subscription):
+            last = next(iter(_its(subscription, csvs)), None)
+            present = [csv for csv in _its(subscription, view.all(Csv, subscription.namespace)) if not csv.deleting]
+            newest = max(present, key=lambda csv: csv.sort_version, default=None)
+            if newest and last and newest.name in approved - {last.name} and newest.phase != "Succeeded":
+                yield _Deleted(subscription, document, last, None, newest)
+            else:
+                yield _Deleted(subscription, document, last, newest, None)
 
-    present = [csv for csv in view.all(Csv, subscription.namespace) if is_its(csv) and not csv.deleting]
-    newest = max(present, key=lambda csv: csv.sort_version, default=None)
-    return _Deleted(subscription, next(filter(is_its, deleted), None), newest)
+
+def _its(subscription: Subscription, csvs: Sequence[Csv]) -> list[Csv]:
+    return [csv for csv in csvs if csv.key in subscription.csv_keys or is_of_package(csv, subscription.package)]
 
 
-def _delete_new_plans(operators: list[_Deleted], view: Reads) -> Iterator[Step]:
-    references = {}
-    for operator in operators:
-        new = view.get(Subscription, operator.subscription.key)
-        if new and new.plan and not new.installed_csv:
-            references[new.plan.key] = new.plan
-    for key in references:
-        if (plan := view.get(InstallPlan, key)) and not plan.approved:
-            why = "It was made for the dance, and is no longer needed."
+def _withdraw_plans(operators: list[_Deleted], view: FreshView) -> Iterator[Step]:
+    """Those that OLM made for the new Subscriptions, and has not finished."""
+    new = list(filter(None, (view.get(Subscription, operator.subscription.key) for operator in operators)))
+    waiting = [subscription for subscription in new if not subscription.installed_csv]
+    for key in dict.fromkeys(subscription.plan.key for subscription in waiting if subscription.plan):
+        if (plan := view.get(InstallPlan, key)) is None or plan.phase == "Complete":
+            continue
+        neighbours = (other for other in view.all(Subscription, key.namespace) if other not in new)
+        if any(neighbour.plan and neighbour.plan.key == key for neighbour in neighbours):
+            yield from drop_from_plan(view.document_of(plan), {subscription.current_csv for subscription in waiting})
+        else:
+            why = "It was made for this run, and is no longer needed."
             yield Delete(view.document_of(plan), if_present=True, restorable=False, why=why)
+
+
+def _uninstall_failed(operator: _Deleted, dependents: list[Json], view: FreshView) -> Iterator[Step]:
+    if (failed := operator.failed) is None:
+        return
+    if subscription := view.document(operator.subscription.key):
+        yield Delete(subscription, orphan=True, restorable=False, why="First, or OLM would install it again.")
+    yield Delete(view.document_of(failed), orphan=True, restorable=False, why="It has not succeeded.")
+    former = {key_of(document) for document in dependents}
+    added = (record for record in orphaned_by(failed, view) if record.key not in former)
+    removals = [
+        Delete(view.document_of(record), if_present=True, restorable=False, why="")
+        for record in added
+        if record.key.kind != kinds.SERVICE_ACCOUNT
+    ]
+    yield from bridge.bulk(removals, f"Remove what only {failed.name} had", "Nothing would own it.")
 
 
 def _restore_csvs(missing: list[Json], bridged: list[Json]) -> Iterator[Step]:
@@ -111,7 +154,7 @@ def _restore_csvs(missing: list[Json], bridged: list[Json]) -> Iterator[Step]:
         yield Create(document, if_absent=True, why="The CSV as it was. OLM takes it from here.")
 
 
-def _adopt(dependents: list[Json], restored: list[Csv]) -> list[Step]:
+def _adopt(dependents: list[Json], restored: list[Csv]) -> Iterator[Step]:
     csvs = {(csv.namespace, kinds.CSV, csv.name) for csv in restored}
     adoptions = [
         adoption(ref_of(document), owner)
@@ -120,16 +163,17 @@ def _adopt(dependents: list[Json], restored: list[Csv]) -> list[Step]:
         if (key_of(document).namespace, owner.get("kind"), owner.get("name")) in csvs
     ]
     why = "These were orphaned, and must go with the CSV when it is next removed."
-    return bridge.bulk(adoptions, "Give the CSV back what it owned", why)
+    yield from bridge.bulk(adoptions, "Give the CSV back what it owned", why)
+    yield from (AdoptPlanned(csv.key, OWNED, why=why) for csv in restored)
 
 
-def _restore_subscriptions(operators: list[_Deleted], documents: list[Json], view: Reads) -> Iterator[Step]:
+def _restore_subscriptions(operators: list[_Deleted], view: FreshView) -> Iterator[Step]:
     family = [operator.subscription for operator in operators]
-    for operator, document in zip(operators, documents, strict=True):
+    for operator in operators:
         subscription, csv = operator.subscription, operator.remaining
         pin = csv.name if csv else subscription.installed_csv or subscription.current_csv
         why = "Pinned and Manual until it is linked, so that OLM installs nothing in between."
-        yield Subscribe(restorable(pinned(document, pin)), why=why)
+        yield Subscribe(restorable(pinned(operator.document, pin)), why=why)
         yield from restart_if_parent(subscription, csv, family, view)
     if links := {operator.subscription.name: operator.remaining.name for operator in operators if operator.remaining}:
         yield Relink(family[0].namespace, links, why="Each names its CSV again, as after a relink.")

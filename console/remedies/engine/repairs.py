@@ -25,7 +25,7 @@ from console.remedies.engine.run import Run, holder_of
 from console.remedies.engine.undo import has_inverse, inverse_plan
 from console.remedies.engine.updates import Ending
 from console.remedies.engine.verification import HOLD, checks_behind
-from console.remedies.plan import NOWHERE, Plan, Progress
+from console.remedies.plan import NOWHERE, Plan, RunState
 from console.remedies.registry import all_remedies
 from console.remedies.remedy import Case, ChoiceNeeded, Refused
 from console.remedies.steps import singles
@@ -109,7 +109,7 @@ class Repairs:
             if journal.attempt.ended and journal.attempt.ended.ending is Ending.UNDONE:
                 made = Plan(summary="It is undone already.", steps=())
             elif own and forward.started:
-                made = own(Progress(plan, [step for _, step in forward.written()], not forward.remaining()), view)
+                made = own(RunState(plan, [step for _, step in forward.written()], not forward.remaining()), view)
             else:
                 made = inverse_plan(journal, self._same_cluster(journal))
                 made = structs.replace(made, stays=(*made.stays, *versions_left(plan, view)))

@@ -6,7 +6,6 @@ from console.analysis.targets import Targets, targets_of
 from console.model.catalogs import Channel, PackageManifest
 from console.model.commands import olmconsole
 from console.model.csv import Csv
-from console.model.findings import Finding
 from console.model.kinds import Key
 from console.model.record import Record
 from console.model.subscription import InstallPlan, Subscription
@@ -16,11 +15,6 @@ from console.session.fresh import FreshView
 R = TypeVar("R", bound=Record)
 
 CHECK_AGAIN = ("See how things stand now:", olmconsole("check"))
-
-
-def involved(finding: Finding, kind: str) -> list[Key]:
-    """The finding's object and those related to it, of one kind."""
-    return list(dict.fromkeys(ref.key for ref in (finding.object, *finding.related) if ref.key.kind == kind))
 
 
 def existing(view: FreshView, type: type[R], key: Key | None) -> R:

@@ -1,9 +1,11 @@
 from collections.abc import Iterable
+from functools import partial
 
+from console.analysis.resolver import parse_resolution_error
 from console.model import kinds
 from console.model.cluster import Access, Cluster
 from console.model.fields import Json
-from console.model.kinds import KINDS, Key
+from console.model.kinds import Key
 from console.model.parsing import key_of, parse_record
 from console.model.record import Ref
 from console.model.subscription import InstallPlan, Subscription
@@ -13,24 +15,28 @@ from console.remedies.documents import diff_lines
 from console.remedies.engine.updates import Stop
 from console.remedies.permissions import access, accesses
 from console.remedies.steps.context import StepContext
+from console.remedies.steps.plan_edits import DONE, PLAN, PlanEdits, carried_by
 from console.remedies.steps.step import Applied, Irreversible, StepType
 from console.remedies.wording import shell
 
 APPROVED: Json = {"spec": {"approved": True}}
 _UNRESOLVED = {"status": dict.fromkeys(("installedCSV", "currentCSV", "state", "installPlanRef", "installplan"))}
-_PROBLEMS = ("ResolutionFailed", "BundleUnpackFailed", "InstallPlanFailed", "BundleUnpacking")
+_PROBLEMS = ("BundleUnpacking", "BundleUnpackFailed", "ResolutionFailed", "InstallPlanFailed")
+_STALE_CACHE = "lister caches incoherent"  # In a ResolutionFailed that the next sync clears.
 
 
 class Approve(StepType, frozen=True):
-    """Approve the new InstallPlan that installs these CSVs and nothing else, and wait until they exist."""
+    """Approve the new InstallPlan that installs these CSVs and nothing else, and wait until it has run."""
 
     namespace: str
     csvs: dict[str, str]  # By the name of the Subscription that is pinned to each.
     old_plans: tuple[str, ...]  # Their UIDs.
     timeout: float = 660  # OLM gives a bundle ten minutes to unpack.
+    edits: PlanEdits = PlanEdits()
 
     def apply(self, context: StepContext) -> None:
-        context.pacer.wait(f"OLM to reinstall {listing(self.csvs.values())}", lambda: self._poll(context), self.timeout)
+        what, failure = f"OLM to install {listing(self.csvs.values())}", partial(self._failure, context.cluster)
+        context.pacer.wait(what, lambda: self._poll(context), self.timeout, failure=failure)
 
     def _key(self, kind: str, name: str = "") -> Key:
         return Key(kind, self.namespace, name)
@@ -39,7 +45,7 @@ class Approve(StepType, frozen=True):
         cluster = context.cluster
         absent = [name for name in self.csvs.values() if not cluster.get(self._key(kinds.CSV, name))]
         if not absent:
-            return ""
+            return self._unapplied(cluster)
         plans: dict[Key, None] = {}
         for name, csv in self.csvs.items():
             subscription = parse_record(cluster.get(self._key(kinds.SUBSCRIPTION, name)))
@@ -57,8 +63,35 @@ class Approve(StepType, frozen=True):
                 return f"OLM is resolving Subscription {name} again"
             plans[plan.key] = None
         for key in plans:
-            context.patch(key, self._approval)
+            context.patch(key, partial(self._edit, cluster), status=True)
+            context.patch(key, partial(self._approval, cluster))
         return f"{listing(absent)} not created yet"
+
+    def _failure(self, cluster: Cluster) -> str:
+        """OLM's answer, if it is no. A failure lingers while the bundle unpacks, and may be about a deleted CSV."""
+        for name in self.csvs:
+            subscription = parse_record(cluster.get(self._key(kinds.SUBSCRIPTION, name)))
+            if not isinstance(subscription, Subscription) or subscription.current_csv:
+                continue
+            if unpacking := subscription.raised("BundleUnpacking"):
+                return unpacking.message  # It has one only while the bundle cannot be pulled.
+            if failed := subscription.raised("BundleUnpackFailed"):
+                return f"{failed.type}: {failed.message}"
+            if (failed := subscription.raised("ResolutionFailed")) and _STALE_CACHE not in failed.message:
+                unreferenced = parse_resolution_error(failed.message).unreferenced
+                if all(cluster.get(self._key(kinds.CSV, csv)) for csv in unreferenced):
+                    return f"{failed.type}: {failed.message}"
+        return ""
+
+    def _unapplied(self, cluster: Cluster) -> str:
+        """The CSV is a plan's first step, and under a bridge it can succeed before its own RBAC is there."""
+        for plan in map(parse_record, cluster.list(kinds.INSTALL_PLAN, self.namespace)):
+            if isinstance(plan, InstallPlan) and plan.approved and plan.uid not in self.old_plans:
+                left = [step for step in plan.steps if step.resolving in self.csvs.values() and step.status not in DONE]
+                if left and plan.phase != "Complete":
+                    _stop_if_failed(plan)
+                    return f"{plan.key} has not applied {left[0].kind} {left[0].name}. {plan.message}".strip()
+        return ""
 
     def _resolve_again(self, subscription: Subscription, csv: str, context: StepContext) -> None:
         """OLM resolves nothing for a Subscription that waits for a plan, even a wrong one or one that is gone.
@@ -78,22 +111,37 @@ class Approve(StepType, frozen=True):
 
         context.patch(subscription.key, changes_for, status=True)
 
-    def _approval(self, document: Json | None) -> Json | None:
+    def _approvable(self, cluster: Cluster, document: Json | None) -> InstallPlan | None:
         plan = parse_record(document)
         if not isinstance(plan, InstallPlan):
             return None
-        if plan.phase == "Failed":
-            reasons = (condition.message for condition in plan.conditions if condition.message)
-            raise Stop(f"{plan.key} failed: {next(reasons, plan.message)}")
+        _stop_if_failed(plan)
         if plan.approved or plan.phase != "RequiresApproval":
             return None
-        carried = {*plan.csv_names, *(lookup.csv for lookup in plan.lookups), *(step.resolving for step in plan.steps)}
-        if others := sorted(carried - {"", *self.csvs.values()}):
+        neighbours = (parse_record(found) for found in cluster.list(kinds.SUBSCRIPTION, self.namespace))
+        shared = any(
+            isinstance(other, Subscription) and other.name not in self.csvs and other.plan == plan.ref
+            for other in neighbours
+        )
+        if others := sorted(carried_by(plan) - {*self.csvs.values(), *(() if shared else self.edits.leave_out)}):
             raise Stop(
                 f"{plan.key} would also install {listing(others)}, so it was not approved. "
                 "If you want that too, approve it yourself and resume. Undo needs no plan."
             )
-        return APPROVED
+        # Old OLM makes a plan first, and unpacks its bundles afterwards.
+        return plan if {lookup.csv for lookup in plan.lookups} <= {step.resolving for step in plan.steps} else None
+
+    def _edit(self, cluster: Cluster, document: Json | None) -> Json | None:
+        return (
+            self.edits.status_changes(document, cluster) if document and self._approvable(cluster, document) else None
+        )
+
+    def _approval(self, cluster: Cluster, document: Json | None) -> Json | None:
+        plan = self._approvable(cluster, document)
+        if not document or not plan or self.edits.status_changes(document, cluster):
+            return None
+        kept = [name for name in plan.csv_names if name not in self.edits.leave_out]
+        return {"spec": APPROVED["spec"] | {"clusterServiceVersionNames": kept}}
 
     def dry_run(self, cluster: Cluster) -> bool:
         """The plan does not exist yet, so an older one stands in for it before the admission controllers."""
@@ -104,27 +152,39 @@ class Approve(StepType, frozen=True):
         return (Irreversible("The install of {}.", self._key(kinds.CSV, name)) for name in self.csvs.values())
 
     def permissions(self) -> Iterable[Access]:
-        statuses = (access("patch", self._key(kinds.SUBSCRIPTION, name), "status") for name in self.csvs)
-        return *accesses(self._key(kinds.INSTALL_PLAN), "get", "list", "patch"), *statuses
+        plans = self._key(kinds.INSTALL_PLAN)
+        yield from accesses(plans, "get", "list", "patch")
+        yield access("list", self._key(kinds.SUBSCRIPTION))
+        yield from (access("patch", self._key(kinds.SUBSCRIPTION, name), "status") for name in self.csvs)
+        if self.edits != PlanEdits():
+            yield access("patch", plans, "status")
 
     def describe(self) -> str:
         return f"Approve the plan that reinstalls {listing(self.csvs.values())}"
 
     def diff(self) -> list[str]:
-        return diff_lines({"spec": {"approved": False}}, APPROVED)
+        return [*self.edits.diff(), *diff_lines({"spec": {"approved": False}}, APPROVED)]
 
     def kubectl(self) -> str:
         return "\n".join(self._approve_for(name, csv) for name, csv in self.csvs.items())
 
     def _approve_for(self, subscription: str, csv: str) -> str:
         reference = shell.field(self._key(kinds.SUBSCRIPTION, subscription), ".status.installPlanRef.name")
-        plan = f'{KINDS[kinds.INSTALL_PLAN].resource} "$plan" -n {shell.word(self.namespace)}'
-        allowed = "|".join(map(shell.word, self.csvs.values()))
+        plan, absent = f"{PLAN} -n {shell.word(self.namespace)}", Gone(Ref(self._key(kinds.CSV, csv))).kubectl()
+        allowed = "|".join(map(shell.word, (*self.csvs.values(), *self.edits.leave_out)))
         refusal = 'echo "Not approved: $plan would also install $csv." >&2; exit 1'
         lines = (
             shell.wait(f'plan={reference} && [ -n "$plan" ]', self.timeout, optional=False),
             f"csvs=$(kubectl get {plan} -o 'jsonpath={{.spec.clusterServiceVersionNames[*]}}')",
             f'for csv in $(echo "$csvs"); do case "$csv" in {allowed}) ;; *) {refusal};; esac; done',
+            *self.edits.kubectl(self.namespace, list(self.csvs.values())),
             f"kubectl patch {plan} --type=merge -p {shell.word(shell.as_json(APPROVED))}",
+            f"while {absent}; do sleep {shell.POLL}; done",
         )
-        return shell.only_if(Gone(Ref(self._key(kinds.CSV, csv))).kubectl(), "\n".join(lines))
+        return shell.only_if(absent, "\n".join(lines))
+
+
+def _stop_if_failed(plan: InstallPlan) -> None:
+    if plan.phase == "Failed":
+        reasons = (condition.message for condition in plan.conditions if condition.message)
+        raise Stop(f"{plan.key} failed: {next(reasons, plan.message)}")

@@ -1,0 +1,148 @@
+"""Whether OLM could plan a reinstall in a namespace, and would plan nothing else. It resolves all of it as one."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from console.analysis.catalogs import connection_problem, global_namespaces
+from console.analysis.packages import is_of_package
+from console.analysis.resolver import parse_resolution_error
+from console.model import codes, kinds
+from console.model.catalogs import CatalogSource, Channel, PackageManifest
+from console.model.commands import Command, olmconsole
+from console.model.csv import Csv
+from console.model.kinds import Key
+from console.model.operators import OperatorGroup
+from console.model.subscription import InstallPlan, Subscription
+from console.model.text import count, listing
+from console.state.view import View
+
+FIX_FIRST = "Fix that first:"
+
+
+class Obstacle(NamedTuple):
+    cause: str
+    instead: str
+    commands: tuple[Command, ...] = ()
+
+
+def package_of(view: View, subscription: Subscription) -> PackageManifest | None:
+    """In the catalog that it names. None may only mean that the packages were not read."""
+    packages = view.all(PackageManifest, subscription.catalog.namespace)
+    wanted = PackageManifest.key_for(subscription.catalog, subscription.package)
+    return next((package for package in packages if package.key == wanted), None)
+
+
+def channel_of(view: View, subscription: Subscription) -> Channel | None:
+    if (package := package_of(view, subscription)) is None:
+        return None
+    name = subscription.channel or package.default_channel
+    return next((channel for channel in package.channels if channel.name == name), None)
+
+
+def waiting_plan(view: View, subscription: Subscription) -> InstallPlan | None:
+    """The unapproved plan of an installed operator's next upgrade."""
+    plan = view.get(InstallPlan, subscription.plan.key) if subscription.plan else None
+    upgrading = subscription.installed_csv not in ("", subscription.current_csv)
+    return plan if plan and upgrading and plan.phase == "RequiresApproval" and not plan.approved else None
+
+
+def resolution_obstacles(
+    view: View, family: Collection[Subscription], *, beside_waiting_plans: bool = False
+) -> Iterator[Obstacle]:
+    """For these Subscriptions, made again. `beside_waiting_plans` if a neighbour's upgrade will be left out."""
+    first, ours = next(iter(family)), {subscription.key for subscription in family}
+    subscriptions = view.all(Subscription, first.namespace)
+    yield from _catalogs(view, first, subscriptions)
+    yield from _groups(view, first.namespace)
+    for neighbour in subscriptions:
+        if neighbour.key not in ours and not neighbour.deleting:
+            yield from _neighbour(view, neighbour, beside_waiting_plans)
+    yield from _reported(view, subscriptions, family)
+
+
+def _catalogs(view: View, first: Subscription, subscriptions: list[Subscription]) -> Iterator[Obstacle]:
+    fix = (olmconsole("fix", codes.CATALOG_UNREACHABLE),)
+    for namespace in sorted({first.namespace, *global_namespaces(first)}):
+        for catalog in view.all(CatalogSource, namespace):
+            if problem := connection_problem(catalog):
+                cause = f"{catalog.key} {problem} ({catalog.state or catalog.reason})"
+                effect = f"while one catalog is down OLM installs nothing in {first.namespace}"
+                yield Obstacle(f"{cause}, and {effect}.", FIX_FIRST, fix)
+    for subscription in subscriptions:
+        key = subscription.catalog
+        named = view.get(CatalogSource, key)
+        if view.absent(key):
+            cause = f"{key}, which {subscription.key} names, does not exist, so nothing there resolves."
+            yield Obstacle(cause, "Correct its spec.source first.")
+        elif named and named.has_status and named.state != "READY":
+            yield Obstacle(f"{key} is {named.state or 'not connected'}, not READY.", FIX_FIRST, fix)
+
+
+def _groups(view: View, namespace: str) -> Iterator[Obstacle]:
+    groups = view.all(OperatorGroup, namespace)
+    if len(groups) > 1 or (not groups and view.whole(kinds.OPERATOR_GROUP, namespace)):
+        code = codes.OPERATORGROUP_MULTIPLE if groups else codes.OPERATORGROUP_MISSING
+        cause = f"{namespace} has {count(len(groups), 'OperatorGroup')}, and OLM installs only where there is one."
+        yield Obstacle(cause, FIX_FIRST, (olmconsole("fix", code, "-n", namespace),))
+
+
+def _neighbour(view: View, neighbour: Subscription, beside_waiting_plans: bool) -> Iterator[Obstacle]:
+    def obstacle(
+        state: str, effect: str = "The plan that reinstalls would carry that too, or never be made."
+    ) -> Obstacle:
+        look = olmconsole("check", "-n", neighbour.namespace)
+        return Obstacle(f"Its neighbour {neighbour.key} {state}. {effect}", "Settle that one first:", (look,))
+
+    installed, channel = neighbour.installed_csv, channel_of(view, neighbour)
+    unresolvable = f"Until that is fixed, OLM installs nothing in {neighbour.namespace}."
+    csvs = [csv.name for csv in view.all(Csv, neighbour.namespace) if is_of_package(csv, neighbour.package)]
+    if channel is None and package_of(view, neighbour):
+        yield obstacle(f"names the channel {neighbour.channel}, which its catalog does not have", unresolvable)
+    elif neighbour.generated_by and not neighbour.plan and view.absent(_plan_key(neighbour)):
+        yield obstacle(f"names the plan {neighbour.generated_by}, which is gone, in olm.generated-by", unresolvable)
+    elif len(csvs) > 1:
+        yield obstacle(f"is in the middle of an upgrade, with {listing(csvs)}", unresolvable)
+    elif not installed or view.absent(neighbour.csv_keys[0]):
+        yield obstacle(f"is waiting for {neighbour.current_csv or f'package {neighbour.package}'}")
+    elif neighbour.current_csv not in ("", installed):
+        if not (beside_waiting_plans and waiting_plan(view, neighbour)):
+            yield obstacle(f"is waiting for {neighbour.current_csv}")
+    elif channel and channel.head != installed and _may_upgrade(neighbour, channel):
+        yield obstacle(f"has an upgrade available, from {installed} towards {channel.head}")
+
+
+def _plan_key(subscription: Subscription) -> Key:
+    return Key(kinds.INSTALL_PLAN, subscription.namespace, subscription.generated_by)
+
+
+def _may_upgrade(subscription: Subscription, channel: Channel) -> bool:
+    """The packages API tells no edges. From outside the channel there is none if OLM has looked and found none."""
+    unexamined = any(map(subscription.raised, ("ResolutionFailed", "BundleUnpacking", "BundleUnpackFailed")))
+    return subscription.installed_csv in channel.entries or unexamined
+
+
+def _reported(view: View, subscriptions: list[Subscription], family: Collection[Subscription]) -> Iterator[Obstacle]:
+    """OLM's own failures, unless the objects show that they are stale or that the reinstall ends them."""
+    namespace, ours = subscriptions[0].namespace if subscriptions else "", {member.name for member in family}
+    by_name = {subscription.name: subscription for subscription in subscriptions}
+    csvs = view.all(Csv, namespace)
+    foreign = {csv.name for csv in csvs if not any(is_of_package(csv, member.package) for member in family)}
+    foreign -= {key.name for member in family for key in member.csv_keys}
+    look = (olmconsole("check", "-n", namespace),)
+    failures = (subscription.raised("ResolutionFailed") for subscription in subscriptions)
+    for message in dict.fromkeys(failure.message for failure in failures if failure):
+        error = parse_resolution_error(message)
+        not_found = (by_name.get(missing.subscription) for missing in error.not_found)
+        if (
+            error.broken_graph
+            or any(named and channel_of(view, named) is None for named in not_found)
+            or any(requirement.bundle == csv.name for requirement in error.requirements for csv in csvs)
+            or foreign.intersection(error.unreferenced)
+        ):
+            cause = f"OLM cannot resolve {namespace}, and a reinstall does not change that: {message}"
+            yield Obstacle(cause, FIX_FIRST, look)
+    for subscription in subscriptions:
+        failure = subscription.raised("BundleUnpackFailed")
+        if failure and subscription.name not in ours and channel_of(view, subscription) is None:
+            cause = f"A bundle cannot be unpacked, so OLM makes no plan in {namespace}: {failure.message}"
+            yield Obstacle(cause, FIX_FIRST, look)

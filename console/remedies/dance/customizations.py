@@ -1,0 +1,106 @@
+"""What users have changed in an operator's objects. A new plan applies the whole bundle again, over all of it."""
+
+from collections.abc import Iterator, Sequence
+
+from console.model import kinds
+from console.model.fields import Json
+from console.model.kinds import Key
+from console.model.parsing import key_of
+from console.model.rbac import ServiceAccount
+from console.model.record import Ref
+from console.model.subscription import InstallPlan
+from console.model.text import listing
+from console.remedies.dance import bridge
+from console.remedies.dance.preflight import Assessment
+from console.remedies.dance.scope import Member
+from console.remedies.documents import csv_reference, editors
+from console.remedies.steps import Adopt, Patch, Step
+from console.remedies.steps.adopt_planned import AdoptPlanned
+from console.remedies.steps.plan_edits import DONE, PlanEdits, object_of
+from console.session.fresh import FreshView
+
+OWNED = (kinds.SERVICE, kinds.CONFIG_MAP, kinds.SECRET)  # OLM makes the CSV their owner as it applies them.
+KEPT = (kinds.SERVICE_ACCOUNT, *OWNED)
+_OLMS_OWN = (
+    kinds.CSV, kinds.SUBSCRIPTION, kinds.CRD,
+    kinds.ROLE, kinds.ROLE_BINDING, kinds.CLUSTER_ROLE, kinds.CLUSTER_ROLE_BINDING,
+)  # fmt: skip
+
+
+def bundle_objects(member: Member, view: FreshView) -> list[Key] | None:
+    """What its plans have applied. None if OLM has pruned them."""
+    namespace, csvs = member.subscription.namespace, {csv.name for csv in member.csvs} or {member.pin}
+    steps = [step for plan in view.all(InstallPlan, namespace) for step in plan.steps if step.resolving in csvs]
+    applied = (object_of(step.kind, step.name, namespace) for step in steps if step.status in DONE)
+    return list(dict.fromkeys(applied)) if steps else None
+
+
+def plan_edits(members: Sequence[Member], crds: Sequence[str], leave_out: Sequence[str]) -> PlanEdits:
+    """Another version may need its own ConfigMaps and Services, so there only the edited ones stay."""
+    versioned = (kinds.SERVICE, kinds.CONFIG_MAP) if members[0].changes_version else ()
+    return PlanEdits(tuple(kind for kind in KEPT if kind not in versioned), versioned, tuple(crds), tuple(leave_out))
+
+
+def announce(member: Member, replaced: Sequence[Json], view: FreshView, result: Assessment) -> None:
+    """Names what is kept, and asks about what is not. `replaced` is what OLM makes again from the bundle."""
+    objects = bundle_objects(member, view)
+    pull_secrets = [
+        f"the imagePullSecrets of {account.key}"
+        for account in _accounts(member, view)
+        if view.document_of(account).get("imagePullSecrets")
+    ]
+    kept = [*(str(key) for key in objects or () if key.kind in (kinds.CONFIG_MAP, kinds.SECRET)), *pull_secrets]
+    exception = " Only a ConfigMap that nobody has edited gets the other version's content." * member.changes_version
+    if kept:
+        result.warnings.append(
+            f"A new plan would reset {' and '.join(kept)}. Their steps are marked Present before it is approved, so "
+            f"OLM leaves them as they are.{exception} No Secret goes into the backup."
+        )
+    else:
+        result.checked.append(f"The ServiceAccounts, Services, ConfigMaps and Secrets of {member.pin} are kept.")
+    if objects is None:
+        result.warnings.append(
+            f"No InstallPlan tells what else the bundle of {member.pin} holds. OLM resets any other object in it, "
+            "such as a ServiceMonitor or a PodDisruptionBudget."
+        )
+    elif reset := [f"{key.kind} {key.name}" for key in objects if key.kind not in (*KEPT, *_OLMS_OWN)]:
+        result.questions.append(
+            f"OLM applies {' and '.join(reset)} from the bundle again, and a change made to that is lost. Go on?"
+        )
+    for document in replaced:
+        if key_of(document).kind not in KEPT and (managers := editors(document)):
+            result.questions.append(
+                f"{key_of(document)} was edited by {listing(managers)}. OLM makes it again from the bundle, and only "
+                "the backup keeps that change. Go on?"
+            )
+
+
+def config_maps(member: Member, view: FreshView) -> list[Json]:
+    """For the backup, in case someone else approves the plan."""
+    keys = (key for key in bundle_objects(member, view) or () if key.kind == kinds.CONFIG_MAP)
+    return list(filter(None, map(view.partial.document, keys)))
+
+
+def give_back(member: Member, view: FreshView) -> Iterator[Step]:
+    """OLM skipped what was kept, so the new CSV does not own it yet."""
+    accounts, why = _accounts(member, view), "It was orphaned, and must go with the CSV when that is next removed."
+    csvs = {csv.key for csv in member.csvs}
+    owned = [account for account in accounts if any(owner.key in csvs for owner in account.meta.owners)]
+    adoptions = [Adopt(account.ref, csv_reference(member.pin), why="") for account in owned]
+    yield from bridge.bulk(adoptions, f"Make {member.pin} the owner of its ServiceAccounts", why)
+    known = tuple(key for key in bundle_objects(member, view) or () if key.kind in OWNED)
+    yield AdoptPlanned(member.csv_key, OWNED, known, why=why)
+    for account in accounts:
+        if secrets := view.document_of(account).get("imagePullSecrets"):
+            title, why = f"Keep the imagePullSecrets of {account.key}", "Only if someone else approved the plan first."
+            yield Patch(Ref(*account.ref), {"imagePullSecrets": secrets}, None, if_present=True, title=title, why=why)
+
+
+def _accounts(member: Member, view: FreshView) -> list[ServiceAccount]:
+    csvs = {csv.key for csv in member.csvs}
+    named = {grant.service_account for csv in member.csvs for grant in (*csv.permissions, *csv.cluster_permissions)}
+    return [
+        account
+        for account in view.all(ServiceAccount, member.subscription.namespace)
+        if account.name in named or any(owner.key in csvs for owner in account.meta.owners)
+    ]

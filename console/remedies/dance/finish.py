@@ -1,0 +1,146 @@
+"""Ends a dance or a rollback from what the cluster holds, for a machine that does not have its journal."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from console.analysis.reinstall import csvs_of
+from console.analysis.resolvable import resolution_obstacles
+from console.analysis.unfinished import Unfinished, unfinished_reinstall
+from console.model import kinds, names
+from console.model.csv import Csv
+from console.model.fields import Json
+from console.model.kinds import Key
+from console.model.operators import OperatorGroup
+from console.model.parsing import parse_record
+from console.model.record import Ref
+from console.model.subscription import InstallPlan, Subscription
+from console.model.text import listing
+from console.model.workloads import Deployment
+from console.remedies.conditions import Equals, Gone
+from console.remedies.dance import bridge, marker
+from console.remedies.dance.customizations import KEPT
+from console.remedies.dance.dance import PERMISSIONS
+from console.remedies.dance.pinning import INSTALL_TIMEOUT, is_parent, parent_restarts, pinned, success_of, unpinning
+from console.remedies.dance.preflight import refuse_first
+from console.remedies.dance.reinstall import waiting_upgrades
+from console.remedies.documents import restorable, with_metadata
+from console.remedies.plan import Plan, RunState
+from console.remedies.remedy import Case, Refused, Remedy
+from console.remedies.steps import Approve, Relink, Restart, Step, Subscribe, Wait
+from console.remedies.steps.adopt_planned import AdoptPlanned
+from console.remedies.steps.copy_roles import CopyRoles
+from console.remedies.steps.plan_edits import PlanEdits
+from console.session.fresh import FreshView
+
+
+class _FinalState(NamedTuple):
+    """How one operator is to end: on the CSV that it still has or, with none, on the one that the run was for."""
+
+    subscription: Subscription
+    document: Json
+    csv: Key
+    present: Csv | None
+    restarted: list[Deployment]  # Of a parent operator.
+
+
+def _plan(case: Case) -> Plan:
+    view, namespace = case.view.as_collected, case.finding.object.key.namespace
+    if (unfinished := unfinished_reinstall(view, namespace)) is None:
+        raise Refused(f"Nothing of a dance is left in {namespace}.")
+    endings = list(_endings(unfinished, view))
+    if not endings:
+        raise Refused(f"Nothing in {namespace} tells what its Subscription was.", case.finding.advice)
+    family, absent = [ending.subscription for ending in endings], [ending for ending in endings if not ending.present]
+    if absent:
+        refuse_first(resolution_obstacles(view.partial, family, beside_waiting_plans=True))
+    notes = [view.document_of(unfinished.evidence)] if unfinished.marker else []
+    clones = [clone for clone in bridge.remains(namespace, view) if clone not in notes]
+    targets = next((group.resolved for group in view.all(OperatorGroup, namespace)), ())
+    csvs = [ending.csv for ending in endings]
+    installing = (Equals(Ref(csv), ("status", "phase"), ("Installing", "Succeeded")) for csv in csvs)
+    steps = (
+        *_subscribe(endings, view),
+        *(AdoptPlanned(csv, KEPT, why="The run orphaned them.") for csv in csvs),
+        Wait(tuple(installing), INSTALL_TIMEOUT, why="OLM to make the Deployments and webhooks"),
+        *bridge.hand_over_webhooks((), clones),
+        success_of(csvs),
+        *(CopyRoles(csv, targets, why=bridge.WHY_RESTORED) for csv in csvs if targets != (namespace,)),
+        *bridge.hand_over_rbac((), clones, []),
+        *(unpinning(ending.document) for ending in reversed(endings) if unfinished.marker),
+        *map(marker.removal, notes),
+    )
+    return Plan(
+        summary=f"End the {unfinished.action} with {listing(csv.name for csv in csvs)} installed and subscribed to, "
+        "and remove the bridge.",
+        steps=steps,
+        subject=family[0].key,
+        warnings=tuple(_warnings(unfinished, endings)),
+        questions=("The Subscription comes from an annotation, which anyone who may edit Roles there can write. Is it "
+                   "right?",) if notes else (),
+        healthy=(*(subscription.key for subscription in family), *csvs),
+        marker=unfinished.evidence.key if notes else None,
+    )  # fmt: skip
+
+
+def _endings(unfinished: Unfinished, view: FreshView) -> Iterator[_FinalState]:
+    namespace = unfinished.namespace
+    targets = {target.name: target for target in unfinished.marker.intent.targets} if unfinished.marker else {}
+    for name, csv in unfinished.csvs.items():
+        target = targets.get(name)
+        document = target.subscription if target else view.document(Key(kinds.SUBSCRIPTION, namespace, name))
+        # Whatever the annotation says, it acts in its own namespace.
+        document = with_metadata(document or {}, namespace=namespace)
+        if not isinstance(subscription := parse_record(document), Subscription) or not document.get("spec"):
+            raise Refused(f"{unfinished.evidence.key} holds no Subscription in {names.INTENT}.", "Use the journal.")
+        present = next((found for found in reversed(csvs_of(view, subscription)) if not found.deleting), None)
+        if target and (not present or present.name == csv):
+            document = document | {"spec": document["spec"] | target.spec_changes}
+        parent = target.parent if target else is_parent(subscription, present, view.all(Subscription, namespace))
+        its = (csv, *(target.removed if target else ()))
+        deployments = (found for found in view.all(Deployment, namespace) if found.meta.labels.get(names.OWNER) in its)
+        key = present.key if present else Key(kinds.CSV, namespace, csv)
+        yield _FinalState(subscription, document, key, present, list(deployments) if parent else [])
+
+
+def _subscribe(endings: list[_FinalState], view: FreshView) -> Iterator[Step]:
+    family, namespace = [ending.subscription for ending in endings], endings[0].csv.namespace
+    if deleting := [csv for member in family for csv in csvs_of(view, member) if csv.deleting]:
+        yield Wait(tuple(Gone(csv.ref) for csv in deleting), 180, why="OLM to finish with the old CSV")
+    for _, document, csv, _, restarted in endings:
+        yield Subscribe(restorable(pinned(document, csv.name)), why="Pinned and Manual, so that OLM installs no other.")
+        yield from parent_restarts(Restart.of(deployment, "") for deployment in restarted)
+    if links := {ending.subscription.name: ending.csv.name for ending in endings if ending.present}:
+        yield Relink(namespace, links, why="Its CSV is there, so it needs no plan.")
+    if absent := {ending.subscription.name: ending.csv.name for ending in endings if not ending.present}:
+        ours = {member.name for member in family}
+        neighbours = (other for other in view.all(Subscription, namespace) if other.name not in ours)
+        plans = view.all(InstallPlan, namespace)
+        applied = (step for plan in plans if plan.phase == "Complete" for step in plan.steps)
+        crds = {step.name for step in applied if step.kind == kinds.CRD and step.resolving in absent.values()}
+        leave_out = sorted(waiting_upgrades(neighbours, view) - set(absent.values()))
+        ended = tuple(plan.uid for plan in plans if plan.phase in ("Complete", "Failed"))
+        edits = PlanEdits(KEPT, (), tuple(sorted(crds)), tuple(leave_out))
+        yield Approve(namespace, absent, ended, edits=edits, why="Only a plan that installs this is approved.")
+
+
+def _warnings(unfinished: Unfinished, endings: list[_FinalState]) -> Iterator[str]:
+    if unfinished.marker is None:
+        yield "The cluster does not tell the earlier approval mode and startingCSV, so they stay as they are now."
+    for ending in endings:
+        if ending.csv.name != (wanted := unfinished.csvs[ending.subscription.name]):
+            yield f"{ending.csv.name} is still there, so it stays, and {wanted} is not installed."
+
+
+def _undo(progress: RunState, view: FreshView) -> Plan:
+    raise Refused("It only ends another run, and going back halfway would leave the operator without a CSV.")
+
+
+finish_dance = Remedy(
+    name="finish-dance",
+    title="End a dance or a rollback that has stopped, from any machine",
+    changes="Creates the Subscription again from the run's note on the cluster. Links it to its CSV if that is still "
+    "there, which undoes the run, and otherwise approves the plan that installs it. Removes the bridge and the pin.",
+    permissions=PERMISSIONS[:-1],
+    plan=_plan,
+    undo=_undo,
+)
