@@ -7,7 +7,13 @@ from hypothesis import HealthCheck, settings
 
 from tests.apiserver.programs import missing_programs
 
-pytest_plugins = ["tests.apiserver.fixtures", "tests.simulated", "tests.remedies.fixture", "tests.real_olm.fixtures"]
+pytest_plugins = [
+    "tests.apiserver.fixtures",
+    "tests.simulated",
+    "tests.remedies.dumps",
+    "tests.remedies.fixture",
+    "tests.real_olm.fixtures",
+]
 
 settings.register_profile(
     "seeded",

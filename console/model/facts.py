@@ -24,6 +24,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     owner: Key | None = None  # The live owner of a child that loops or has a stale UID.
     group: Key | None = None  # Of several OperatorGroups, the one that the operators ran under.
     deployment: Key | None = None
+    crd: Key | None = None  # The one whose conversion webhook does not answer.
     service: Key | None = None
     pod: Key | None = None
     pod_problem: PodProblemKind | None = None

@@ -74,6 +74,7 @@ CLUSTER_VERSION = _kind("ClusterVersion", "config.openshift.io", namespaced=Fals
 # Touched by repairs only: never watched, stored or recorded.
 CONFIG_MAP = _kind("ConfigMap", "")
 SECRET = _kind("Secret", "")
+OPERATOR_HUB = _kind("OperatorHub", "config.openshift.io", namespaced=False)
 LEASE = _kind("Lease", "coordination.k8s.io")
 
 

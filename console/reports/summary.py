@@ -51,7 +51,12 @@ def totals_line(snapshot: Snapshot, error: str = "") -> str:
 
 def fix_command(snapshot: Snapshot, root: Finding, *, dry_run: bool = False) -> str:
     dry_run |= snapshot.source.timing is not Timing.LIVE
-    return olmconsole("fix", root.id).render(snapshot.source) + " --dry-run" * dry_run
+    # The id alone would also approve the plan for the next version.
+    plan = root.facts.plan if "approve-plan" in root.remedies[:1] else None
+    return (
+        olmconsole("fix", root.id, *(("--choose", plan.name) if plan else ())).render(snapshot.source)
+        + " --dry-run" * dry_run
+    )
 
 
 def advised_commands(snapshot: Snapshot, finding: Finding) -> list[str]:

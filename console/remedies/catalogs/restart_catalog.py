@@ -1,5 +1,7 @@
+from console.analysis.pods import pod_problem
 from console.model import names
 from console.model.catalogs import CatalogSource
+from console.model.workloads import Pod
 from console.remedies.parts.lookups import existing
 from console.remedies.parts.restarts import pod_warnings, pods_of
 from console.remedies.plan import Plan
@@ -21,9 +23,13 @@ def restart_catalog(case: Case) -> Plan:
             f"OLM runs no pod for {catalog.key}: it only dials {catalog.address}.",
             "Restart whatever serves that address, or correct spec.address.",
         )
+    for pod in view.as_collected.all(Pod, catalog.namespace):
+        problem = pod_problem(pod) if any(owner.key == catalog.key for owner in pod.meta.owners) else None
+        if problem and problem.kind == "pull":
+            raise Refused(f"Pod {pod.name} {problem.what}, and a new pod would do the same.", problem.advice)
     why = "OLM starts a new pod from the catalog's image, and connects to that."
     restart = Restart(catalog.ref, f"{names.CATALOG_POD}={catalog.name}", why=why)
-    if view.live and not pods_of(view, restart):
+    if view.whole(Pod.KIND, catalog.namespace) and not pods_of(view, restart):
         raise Refused(
             f"{catalog.key} has no pod to restart. {catalog.message}".strip(),
             f"Read catalog-operator's log and the events in {catalog.namespace} for why none is created.",

@@ -77,19 +77,25 @@ def _delete_stale(case: Case) -> Plan:
     gone = tuple(Gone(copy.ref) for copy in stale)
     why = "It advertises an operator that does not serve its namespace."
     deletions = tuple(Delete(view.document_of(copy), if_present=True, why=why) for copy in stale)
+    original = view.get(Csv, stale[0].original_key)
     resync_first = _resync_first(view, stale[0].original_namespace, gone, "OLM to delete the copies")
     return Plan(
         summary=f"The copy of {stale[0].name} in {listing(copy.namespace for copy in stale)} is deleted, with the "
         f"Roles that OLM cloned for it{', unless a resync makes OLM do so itself' if resync_first else ''}. "
         "Custom resources there stay.",
         steps=(*resync_first, Bulk(deletions, why=why, unless=gone)),
+        premises=(Exists(original.ref),) if original else (Gone(Ref(stale[0].original_key)),),
         lasting_fix=_LASTING_FIX,
     )
 
 
 def _is_stale(view: FreshView, copy: Csv) -> bool:
-    original = view.get(Csv, copy.original_key)
+    namespace = copy.original_namespace
+    original = view.get(Csv, copy.original_key) if namespace else None
     if original is None:
+        # A must-gather that lacks the namespace's folder does not say so.
+        if not namespace or not (view.live or view.as_collected.all(OperatorGroup, namespace)):
+            raise Refused(f"Nothing shows that the original of {copy.name} is gone.", "Run this against the cluster.")
         return True
     targets = fresh_targets(view, original)
     return not targets.everywhere and copy.namespace not in targets.namespaces

@@ -2,11 +2,11 @@ from console.model import kinds
 from console.model.kinds import Key
 from console.model.subscription import InstallPlan
 from console.model.text import count, listing
-from console.remedies.conditions import Equals
 from console.remedies.parts.lookups import CHECK_AGAIN, existing
+from console.remedies.parts.plans import require_bundles, retry
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Patch, Wait
+from console.session.fresh import FreshView
 
 _DONE = ("Created", "Present")
 _DANCE = "Reinstall the operator instead (dance)."
@@ -25,27 +25,29 @@ def retry_plan(case: Case) -> Plan:
         raise Refused(f"{plan.key} has not failed: it is {plan.phase or 'new'}.", *CHECK_AGAIN)
     if not plan.steps:
         raise Refused(f"{plan.key} failed before it had any steps to run.", _DANCE)
+    if newer := _newer_plan(view, plan):
+        raise Refused(f"{newer.name} has taken the place of {plan.name}.", *CHECK_AGAIN)
     made = [step.name for step in plan.steps if step.kind == kinds.CSV and step.status in _DONE]
     if lost := [name for name in made if view.absent(Key(kinds.CSV, plan.namespace, name))]:
         raise Refused(f"{listing(lost)} was deleted after the plan made it, and OLM repeats no finished step.", _DANCE)
 
-    left = [step for step in plan.steps if step.status not in _DONE]
+    places = [place for place, step in enumerate(plan.steps) if step.status not in _DONE]
+    require_bundles(view, plan, places)
+    left = [plan.steps[place] for place in places]
     start = f", starting with {left[0].kind} {left[0].name}" if left else ""
-    # With its old start time, OLM would give up at the first error.
-    status = {"phase": "Installing", "startTime": None, "message": None, "conditions": None}
     return Plan(
         summary=f"OLM never retries a plan that has failed. Set back to Installing, {plan.name} runs the "
         f"{count(len(left), 'step')} that it has left{start}.",
-        steps=(
-            Patch.of(view.document_of(plan), {"status": status}, "OLM carries out a plan only in this phase."),
-            Wait(
-                (Equals(plan.ref, ("status", "phase"), ("Complete",)),),
-                90,
-                why="the plan to complete (OLM tries a failing step for a minute)",
-            ),
-        ),
+        steps=retry(view, plan),
         warnings=("It fails again unless the obstacle that the finding names has been removed.",),
         irreversible=("What the plan installs: OLM has no rollback.",),
         lasting_fix="Remove the obstacle that the plan's message names, then retry.",
         subject=plan.key,
     )
+
+
+def _newer_plan(view: FreshView, plan: InstallPlan) -> InstallPlan | None:
+    later = (
+        other for other in view.as_collected.all(InstallPlan, plan.namespace) if other.generation > plan.generation
+    )
+    return next((other for other in later if set(plan.csv_names) <= set(other.csv_names)), None)

@@ -69,17 +69,20 @@ def _failed_jobs(case: Case, catalogs: set[Key]) -> list[Job]:
             f"{own[0].key} has not failed, so there is nothing to retry yet.",
             "Make its bundle image pullable: until its deadline, the Job goes on by itself.",
         )
-    # Nothing links a Job to a Subscription, so among several only the user can tell.
+    if case.finding.facts.jobs:
+        return []
+    # Nothing proves whose a Job is. Even the only one that has failed may be another operator's.
     candidates = {
         job.name: job
         for namespace in sorted({catalog.namespace for catalog in catalogs})
         for job in view.as_collected.all(Job, namespace)
         if job.raised("Failed") and _is_unpack(job)
     }
-    if len(candidates) < 2:
-        return list(candidates.values())
+    if not candidates:
+        return []
     options = {name: f"pulls {listing(dict.fromkeys(job.images))}" for name, job in candidates.items()}
-    return [candidates[case.choose("Which failed Job unpacks this operator's bundle?", options)]]
+    answer = case.choose("Which failed Job unpacks this operator's bundle?", options | {"none": "keep them all"})
+    return [candidates[answer]] if answer in candidates else []
 
 
 def _is_unpack(job: Job) -> bool:
@@ -98,5 +101,5 @@ def _discard(view: FreshView, jobs: list[Job]) -> Iterator[Delete]:
     for key in dict.fromkeys(map(_config_map, jobs)):
         # An input never has ConfigMaps, but the name is enough for a command.
         named = {"apiVersion": "v1", "kind": key.kind, "metadata": {"name": key.name, "namespace": key.namespace}}
-        if store := view.document(key) if view.live else named:
-            yield Delete(store, if_present=True, restorable=False, why=why)
+        if config_map := view.document(key) if view.live else named:
+            yield Delete(config_map, if_present=True, restorable=False, why=why)

@@ -1,8 +1,11 @@
 from console.analysis.targets import describe
 from console.model.csv import Csv
+from console.model.kinds import Key
 from console.model.operators import OperatorGroup
 from console.model.subscription import Subscription
 from console.model.text import listing
+from console.model.workloads import Deployment
+from console.reconcile.condition_name import right_name
 from console.reconcile.targets import selects, supports, targets
 from console.remedies.conditions import Exists
 from console.remedies.parts.choices import all_but_one
@@ -26,15 +29,19 @@ def delete_operatorgroup(case: Case) -> Plan:
     if len(groups) < 2:
         raise Refused(f"No second OperatorGroup in {namespace} could be read.", *CHECK_AGAIN)
     csvs = view.as_collected.all(Csv, namespace)
-    deleted, kept = all_but_one(case, groups, lambda group: _about(group, csvs))
+    in_use = case.finding.facts.group
+    deleted, kept = all_but_one(case, groups, lambda group: _about(group, in_use), in_use)
 
     after = _targets(kept)
     if unfit := [csv.name for csv in csvs if csv.install_modes and not supports(csv.install_modes, namespace, after)]:
         warnings = [f"{listing(unfit)} does not support {describe(after)}, and will fail in {kept.name}."]
     else:
-        moved = [csv for csv in csvs if csv.targets and set(csv.targets) != set(after)]
+        # OLM rewrites a CSV's annotations for whichever group it meets. Its Deployment keeps what it ran with.
+        served = {right_name(found): found.targets for found in view.partial.all(Deployment, namespace)}
         warnings = [
-            f"{csv.name} served {describe(csv.targets or ())}, and will serve {describe(after)}." for csv in moved
+            f"{csv.name} served {describe(before)}, and will serve {describe(after)}."
+            for csv in csvs
+            if (before := served.get(csv.name)) and set(before) != set(after)
         ]
     why = "OLM manages no operator in a namespace that has more than one group."
     return Plan(
@@ -57,6 +64,5 @@ def _targets(group: OperatorGroup) -> tuple[str, ...]:
     return group.resolved if selects(group) else targets(group, ())
 
 
-def _about(group: OperatorGroup, csvs: list[Csv]) -> str:
-    members = listing(csv.name for csv in csvs if csv.group == group.name)
-    return f"targets {describe(_targets(group))}" + (f", and is the group of {members}" if members else "")
+def _about(group: OperatorGroup, in_use: Key | None) -> str:
+    return f"targets {describe(_targets(group))}" + (", and the operators ran under it" if group.key == in_use else "")

@@ -37,6 +37,9 @@ def unpin_watch_namespace(case: Case) -> Plan:
     env = Fields(document).at("spec", "config").each("env")
     others = [variable.raw for variable in env if variable.text("name") != names.WATCH_NAMESPACE]
     pinned_here, pinned_by_author = _pins(env), _author_pins(view.document_of(csv), deployment.name)
+    running = Fields(view.document_of(deployment)).at("spec", "template", "spec").each("containers")
+    if not any(_pins(container.each("env")) for container in running):
+        raise Refused(f"{deployment.key} does not pin {names.WATCH_NAMESPACE}.", *CHECK_AGAIN)
     if len(others) < len(env) and not pinned_here:
         raise Refused(
             f"{subscription.key} already unpins {names.WATCH_NAMESPACE}, but OLM has not applied that.",

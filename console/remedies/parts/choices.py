@@ -4,20 +4,23 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from console.model.clock import format_time
+from console.model.kinds import Key
 from console.model.record import Record
 from console.remedies.remedy import Case
 
 R = TypeVar("R", bound=Record)
 
 
-def all_but_one(case: Case, rivals: Sequence[R], about: Callable[[R], str]) -> tuple[list[R], R]:
+def all_but_one(
+    case: Case, rivals: Sequence[R], about: Callable[[R], str], in_use: Key | None = None
+) -> tuple[list[R], R]:
     """Those to delete, and the one to keep. An answer always names what goes; the likeliest comes first."""
 
     def described(record: R) -> str:
         made = f"; made {format_time(record.meta.created)}" if record.meta.created else ""
         return f"{record.name} {about(record)}{made}"
 
-    keepers = sorted(rivals, key=lambda each: each.key == case.finding.object.key)
+    keepers = sorted(rivals, key=lambda rival: (rival.key != in_use, rival.key == case.finding.object.key))
     outcomes = {",".join(rival.name for rival in rivals if rival is not kept): kept for kept in keepers}
     options = {
         answer: " ".join(

@@ -62,7 +62,7 @@ def offers_of(view: FreshView, subscription: Subscription, *also_in: str) -> lis
     listed = {namespace: view.all_if_readable(PackageManifest, namespace) for namespace in (own, *also_in)}
     if not listed[own]:  # While the packages API starts, it answers with nothing.
         return None
-    packages = {deployment.key: deployment for found in listed.values() for deployment in found or ()}
+    packages = {offer.key: offer for found in listed.values() for offer in found or ()}
     return [offer for offer in packages.values() if offer.package == subscription.package]
 
 

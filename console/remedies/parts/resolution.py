@@ -7,11 +7,13 @@ from console.remedies.parts.lookups import csvs_of
 from console.remedies.steps import Patch, Wait
 from console.session.fresh import FreshView
 
+NEW_PLAN_RESETS = "A new plan resets the bundle's ConfigMaps and Secrets, and the ServiceAccount's pull secrets."
 
-def forget_plan(view: FreshView, subscription: Subscription) -> list[Patch]:
+
+def forget_plan(view: FreshView, subscription: Subscription, without: str = "") -> list[Patch]:
     """OLM resolves nothing for a Subscription that waits for a plan. Leave it only the CSV that exists."""
     document = view.document_of(subscription)
-    present = {csv.name for csv in csvs_of(view, subscription)}
+    present = {csv.name for csv in csvs_of(view, subscription)} - {without}
     kept = next((name for name in (subscription.current_csv, subscription.installed_csv) if name in present), None)
     status = {"installedCSV": kept, "currentCSV": kept, "installPlanRef": None, "installplan": None, "state": None}
     steps = [Patch.of(document, {"status": status}, "With no plan to wait for, OLM resolves the Subscription again.")]

@@ -1,8 +1,9 @@
 from console.model.csv import Csv
 from console.model.fields import Fields
-from console.model.serving import Service
+from console.model.serving import ApiService, Service
 from console.model.text import listing
 from console.model.workloads import Deployment
+from console.remedies.parts.lookups import CHECK_AGAIN
 from console.remedies.parts.restarts import pod_warnings, restart_operator
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
@@ -18,6 +19,9 @@ _WHY = "A new pod loads its serving certificate afresh, and the API server probe
     permissions=("list, delete pods in the Service's namespace",),
 )
 def restart_apiservice(case: Case) -> Plan:
+    api = case.view.as_collected.get(ApiService, case.finding.object.key)
+    if api and api.raised("Available"):
+        raise Refused(f"{api.key} is available by now.", *CHECK_AGAIN)
     restarts = _behind_the_service(case) or _declared_by_the_csv(case)
     if not restarts:
         raise Refused(

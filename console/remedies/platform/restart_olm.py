@@ -1,5 +1,5 @@
-from console.model.commands import kubectl
 from console.model.workloads import Deployment
+from console.remedies.parts.lookups import CHECK_AGAIN
 from console.remedies.parts.restarts import olm_deployment, pod_warnings
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
@@ -21,11 +21,7 @@ def restart_olm(case: Case) -> Plan:
             "With a hosted control plane, OLM runs in the management cluster: ask its owner to restart it.",
         )
     if not stalled.desired:
-        raise Refused(
-            f"{stalled.key} is scaled to zero, so it has no pod to restart.",
-            "If it should run:",
-            kubectl("scale", "deployment", stalled.name, "-n", stalled.namespace, "--replicas=1"),
-        )
+        raise Refused(f"{stalled.key} is scaled to zero, so it has no pod to restart.", *CHECK_AGAIN)
     restart = Restart.of(stalled, "A new pod reads everything afresh and takes up the work.")
     return Plan(
         summary=f"{stalled.name} is restarted. Installed operators keep running; installs and upgrades that have "

@@ -2,9 +2,10 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher, get_close_matches
 from typing import NamedTuple
 
-from console.analysis.catalogs import visible_catalogs
+from console.analysis.catalogs import global_namespaces
 from console.model.catalogs import CatalogSource, Channel, PackageManifest
 from console.model.commands import kubectl
+from console.model.facts import NotInCatalog
 from console.model.fields import Json
 from console.model.kinds import Key
 from console.model.subscription import Subscription
@@ -29,17 +30,18 @@ class Edit(NamedTuple):
     "change-subscription",
     title="Subscribe to a channel, catalog or version that exists",
     changes="Sets the Subscription's channel, source or startingCSV to one that the catalogs offer. Where there are "
-    "several, you choose. The package never changes.",
+    "several, or the operator is installed, you choose. The package never changes.",
     permissions=("patch subscriptions", "list packagemanifests and catalogsources"),
 )
 def change_subscription(case: Case) -> Plan:
     view = case.view
     subscription = existing(view, Subscription, case.finding.object.key)
-    known = view.all_if_readable(CatalogSource) or view.partial.all(CatalogSource, subscription.catalog.namespace)
-    catalogs = [other.key for other in visible_catalogs(subscription, known)]
+    namespaces = sorted({subscription.namespace, *global_namespaces(subscription)})
+    known = [catalog for namespace in namespaces for catalog in view.partial.all(CatalogSource, namespace)]
+    catalogs = [catalog.key for catalog in known]
     offers = offers_of(view, subscription, *sorted({catalog.namespace for catalog in catalogs}))
     if offers is None:
-        found = _blind_edits(subscription, catalogs)
+        found = _blind_edits(subscription, case.finding.facts.not_in_catalog, catalogs)
     else:
         found = _edits(view, subscription, [offer for offer in offers if offer.catalog in catalogs or not known])
     edits = {edit.name: edit for edit in found}
@@ -50,7 +52,8 @@ def change_subscription(case: Case) -> Plan:
             kubectl("get", "packagemanifests", "-n", subscription.namespace),
         )
     options = {name: edit.about for name, edit in edits.items()}
-    only = next(iter(edits)) if len(edits) == 1 and not case.choice else ""
+    # For an operator that runs, another channel or catalog can start an upgrade.
+    only = next(iter(edits)) if len(edits) == 1 and not (case.choice or subscription.installed_csv) else ""
     edit = edits[only or case.choose(f"What should {subscription.name} subscribe to?", options)]
 
     elsewhere = "Another catalog may have another publisher, and other terms of support."
@@ -87,7 +90,7 @@ def _edits(view: FreshView, subscription: Subscription, offers: list[PackageMani
 
 
 def _likeliest_first(subscription: Subscription, offer: PackageManifest) -> list[Channel]:
-    return sorted(offer.channels, key=lambda each: -SequenceMatcher(a=subscription.channel, b=each.name).ratio())
+    return sorted(offer.channels, key=lambda channel: -SequenceMatcher(a=subscription.channel, b=channel.name).ratio())
 
 
 def _short_name(catalog: Key, among: list[Key]) -> str:
@@ -119,13 +122,12 @@ def _source(catalog: Key) -> Json:
     return {"source": catalog.name, "sourceNamespace": catalog.namespace}
 
 
-def _blind_edits(subscription: Subscription, catalogs: list[Key]) -> Iterator[Edit]:
-    """What exists whatever a catalog holds: the catalogs, a package's default channel, a channel's head."""
-    if subscription.catalog in catalogs or not catalogs:
-        if subscription.starting_csv:
-            yield Edit("latest", "the head of its channel, with no startingCSV", {"startingCSV": None})
-        if subscription.channel:
-            yield Edit("default-channel", "the package's default channel", {"channel": None})
-    for catalog in catalogs:
-        if catalog != subscription.catalog:
-            yield Edit(_short_name(catalog, catalogs), f"catalog {catalog.path}", _source(catalog))
+def _blind_edits(subscription: Subscription, at_fault: NotInCatalog, catalogs: list[Key]) -> Iterator[Edit]:
+    """Only to the field that is at fault, and only to what exists whatever a catalog holds."""
+    if at_fault == "startingCSV":
+        yield Edit("latest", "the head of its channel, with no startingCSV", {"startingCSV": None})
+    elif at_fault == "channel" and subscription.channel:
+        yield Edit("default-channel", "the package's default channel", {"channel": None})
+    elif at_fault == "catalog":
+        namesakes = (key for key in catalogs if key.name == subscription.catalog.name and key != subscription.catalog)
+        yield from (Edit(key.path, f"catalog {key.path}", _source(key)) for key in namesakes)

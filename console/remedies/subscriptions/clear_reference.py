@@ -4,7 +4,7 @@ from console.model.record import Ref
 from console.model.subscription import InstallPlan, Subscription
 from console.remedies.conditions import Gone
 from console.remedies.parts.lookups import CHECK_AGAIN, csvs_of, existing, offered_channel
-from console.remedies.parts.resolution import forget_plan, needs_approval, wait_for_field, what_follows
+from console.remedies.parts.resolution import NEW_PLAN_RESETS, forget_plan, needs_approval, wait_for_field, what_follows
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Patch, Step
@@ -59,7 +59,7 @@ def clear_reference(case: Case) -> Plan:
         f"new plan{f' for {pin}' if pin else ''}. {what_follows(view, subscription.namespace)}",
         steps=tuple(steps),
         premises=tuple(Gone(Ref(key)) for key in gone),
-        warnings=tuple(warnings),
+        warnings=(*warnings, *([NEW_PLAN_RESETS] if pin else [])),
         questions=tuple(questions),
         irreversible=("What OLM installs next: it has no rollback.",),
     )

@@ -4,7 +4,8 @@ from console.model.kinds import Key
 from console.model.subscription import Subscription
 from console.remedies.conditions import Exists
 from console.remedies.parts.choices import all_but_one
-from console.remedies.parts.lookups import CHECK_AGAIN, existing
+from console.remedies.parts.lookups import CHECK_AGAIN, existing, offered_channel
+from console.remedies.parts.resolution import what_follows
 from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
@@ -15,14 +16,16 @@ from console.session.fresh import FreshView
 @remedy(
     "delete-subscription",
     title="Delete the Subscription that is not needed",
-    changes="Deletes the chosen duplicates, or the Subscription that is bound to a copy. What it owns is orphaned, so "
-    "no CSV or child Subscription goes with it.",
+    changes="Deletes the chosen duplicates, the Subscription that is bound to a copy, or one whose package is gone. "
+    "What it owns is orphaned, so no CSV or child Subscription goes with it.",
     permissions=("delete subscriptions",),
 )
 def delete_subscription(case: Case) -> Plan:
     subscription = existing(case.view, Subscription, case.finding.object.key)
     if case.finding.code == codes.SUBSCRIPTION_BOUND_TO_COPY:
         return _bound_to_copy(case.view, subscription)
+    if case.finding.code == codes.OPERATOR_NOT_IN_CATALOG:
+        return _without_package(case, subscription)
     return _duplicate(case, subscription)
 
 
@@ -65,6 +68,23 @@ def _bound_to_copy(view: FreshView, subscription: Subscription) -> Plan:
         f"and goes on serving {copy.namespace} without this Subscription.",
         steps=(_delete(view, subscription, "It only points at a copy of another namespace's operator."),),
         warnings=revert_warnings(view, subscription),
+        lasting_fix=AT_THE_SOURCE,
+    )
+
+
+def _without_package(case: Case, subscription: Subscription) -> Plan:
+    view = case.view
+    if offered_channel(view, subscription):
+        raise Refused(f"{subscription.catalog.name} offers {subscription.package} again.", *CHECK_AGAIN)
+    installed = subscription.installed_csv
+    effect = f"{installed} keeps running, and is never upgraded again" if installed else "it has installed nothing"
+    case.choose("Which Subscription should be deleted?", {subscription.name: effect})
+    return Plan(
+        summary=f"Without {subscription.name}, OLM can resolve {subscription.namespace} again: {effect}. "
+        + what_follows(view, subscription.namespace),
+        steps=(_delete(view, subscription, "While it cannot be resolved, no neighbour is installed or upgraded."),),
+        warnings=revert_warnings(view, subscription),
+        irreversible=("What OLM then installs for its neighbours.",),
         lasting_fix=AT_THE_SOURCE,
     )
 

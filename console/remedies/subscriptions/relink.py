@@ -1,46 +1,91 @@
+from collections import Counter
+
 from console.analysis.packages import relink_obstacle
+from console.model import codes
 from console.model.csv import Csv
 from console.model.subscription import Subscription
+from console.model.text import listing
 from console.remedies.conditions import Equals, Raised
+from console.remedies.parts.annotations import remove_blocking_annotations
 from console.remedies.parts.lookups import existing
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Step, Wait
-from console.remedies.steps.link import Relink
+from console.remedies.steps import Relink, Step, Wait
 
 # In a normal install, OLM names the CSV within seconds. Until this has passed it may be about to.
 UNLINKED_FOR = 30.0
+_FIELDS = ("installedCSV", "currentCSV")
 
 
 @remedy(
     "relink",
     title="Point the Subscription at the CSV that is installed",
-    changes="Sets `installedCSV` and `currentCSV` in the Subscription's status. Nothing is deleted or restarted.",
+    changes="Sets `installedCSV` and `currentCSV` in the status of every Subscription in the namespace that was made "
+    "again over its CSV, until OLM has taken up all of them. It also removes an annotation that would keep OLM from "
+    "resolving there. Nothing is deleted or restarted.",
     permissions=("get, list subscriptions and clusterserviceversions", "patch subscriptions/status"),
 )
 def relink(case: Case) -> Plan:
-    view = case.view
-    subscription = existing(view, Subscription, case.finding.object.key)
-    csv = existing(view, Csv, case.finding.facts.csv)
-    neighbours = view.all(Subscription, subscription.namespace)
-    if obstacle := relink_obstacle(subscription, csv, neighbours, view.all(Csv, csv.namespace)):
+    view, facts = case.view, case.finding.facts
+    subscription = existing(view, Subscription, facts.subscription)
+    csv = existing(view, Csv, facts.csv)
+    namespace = subscription.namespace
+    subscriptions, csvs = view.as_collected.all(Subscription, namespace), view.as_collected.all(Csv, namespace)
+    if obstacle := relink_obstacle(subscription, csv, subscriptions, csvs):
         raise Refused(f"A relink is not safe: {obstacle}.", "A dance reinstalls the operator instead.")
-    fields = ("installedCSV", "currentCSV")
+    # While one is unlinked the namespace fails to resolve, and OLM then overwrites the status of all.
+    links = [(subscription, csv), *_other_links(subscription, subscriptions, csvs)]
+
     steps: list[Step] = []
-    if view.live and (early := (subscription.meta.created or 0) + UNLINKED_FOR - view.now) > 0:
-        empty = tuple(Equals(subscription.ref, ("status", field), ("",)) for field in fields)
+    youngest = max(unlinked.meta.created or 0 for unlinked, _ in links)
+    if view.live and (early := youngest + UNLINKED_FOR - view.now) > 0:
+        empty = tuple(Equals(unlinked.ref, ("status", field), ("",)) for unlinked, _ in links for field in _FIELDS)
         steps.append(Wait(empty, timeout=0, hold=early, why="the new Subscription to stay unlinked for 30 s"))
-    why = "With these set, the resolver takes the CSV for the Subscription's own."
+    resolved = tuple(Raised(unlinked.ref, "ResolutionFailed", negated=True) for unlinked, _ in links)
     steps += (
-        Relink(subscription.namespace, {subscription.name: csv.name}, {subscription.name: subscription.uid}, why=why),
-        Wait((Raised(subscription.ref, "ResolutionFailed", True),), 10, optional=True, why="OLM to resolve again"),
+        *remove_blocking_annotations(view.partial, namespace),
+        Relink(
+            namespace,
+            {unlinked.name: installed.name for unlinked, installed in links},
+            {unlinked.name: unlinked.uid for unlinked, _ in links},
+            why="With these set, the resolver takes each CSV for its Subscription's own.",
+        ),
+        Wait(resolved, 10, optional=True, why="OLM to resolve again"),
     )
-    upgrade = f"Approval is Automatic: if its channel has a version after {csv.version}, OLM upgrades to it next."
+    automatic = not any(neighbour.manual for neighbour in subscriptions)
+    versions = listing(installed.version for _, installed in links)
+    upgrade = f"Approval is Automatic: if a channel has a version after {versions}, OLM upgrades to it next."
+    linked = {unlinked.key for unlinked, _ in links}
     return Plan(
-        summary=f"Link Subscription {subscription.name} to {csv.name}. Nothing is deleted, and no pod restarts.",
+        summary=f"Link {listing(f'Subscription {unlinked.name} to {installed.name}' for unlinked, installed in links)}"
+        ". Nothing is deleted, and no pod restarts.",
         steps=tuple(steps),
-        premises=(Equals(csv.ref, ("status", "phase"), ("Succeeded",)),),
-        checked=(f"{csv.name} is an original of package {subscription.package}, Succeeded, and claimed by no one.",),
-        warnings=() if any(subscription.manual for subscription in neighbours) else (upgrade,),
-        irreversible=() if subscription.manual else ("An upgrade that OLM makes once the link is back.",),
+        premises=tuple(Equals(installed.ref, ("status", "phase"), ("Succeeded",)) for _, installed in links),
+        checked=tuple(
+            f"{installed.name} is an original of package {unlinked.package}, Succeeded, and claimed by no one."
+            for unlinked, installed in links
+        ),
+        warnings=(upgrade,) if automatic else (),
+        irreversible=("An upgrade that OLM makes once the link is back.",) if automatic else (),
+        fixes=tuple(
+            finding.id
+            for finding in case.snapshot.findings
+            if finding.active and finding.code == codes.CSV_UNREFERENCED and finding.facts.subscription in linked
+        ),
     )
+
+
+def _other_links(
+    first: Subscription, subscriptions: list[Subscription], csvs: list[Csv]
+) -> list[tuple[Subscription, Csv]]:
+    """Only where one Subscription and one CSV are beyond doubt each other's."""
+    pairs = [
+        (other, csv)
+        for other in subscriptions
+        for csv in csvs
+        if other.package != first.package
+        and not other.deleting
+        and not relink_obstacle(other, csv, subscriptions, csvs)
+    ]
+    packages = Counter(other.package for other, _ in pairs)
+    return [(other, csv) for other, csv in pairs if packages[other.package] == 1]

@@ -7,7 +7,7 @@ from console.model.workloads import Deployment
 from console.reconcile.condition_name import right_name
 from console.reconcile.replacement import chain
 from console.remedies.conditions import Equals, Exists
-from console.remedies.parts.lookups import existing
+from console.remedies.parts.lookups import CHECK_AGAIN, existing
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Delete, Wait
@@ -23,6 +23,8 @@ from console.remedies.steps import Delete, Wait
 def replace_deployment(case: Case) -> Plan:
     view = case.view
     csv = existing(view, Csv, case.finding.object.key)
+    if csv.reason == "RequirementsNotMet":
+        raise Refused(f"OLM would not create it again: the requirements of {csv.name} are not met.", *CHECK_AGAIN)
     lineage = {link.name for link in chain(csv, {link.name: link for link in view.all(Csv, csv.namespace)})}
     steps = []
     for declared in csv.deployments:

@@ -1,6 +1,10 @@
 from console.model import kinds, names
 from console.model.kinds import Key
-from tests.remedies.fixture import in_memory, uids
+from console.model.parsing import key_of
+from console.model.record import Ref
+from console.remedies.conditions import Gone
+from tests import builders as b
+from tests.remedies.fixture import in_memory, refusal, uids
 
 MISSING = Key(kinds.CSV, "checkout-v2", "cert-manager.v1.15.0")
 STALE = Key(kinds.CSV, "search", "grafana-operator.v5.9.2")
@@ -45,3 +49,12 @@ def test_a_copy_whose_namespace_is_a_target_again_is_kept():
     group = Key(kinds.OPERATOR_GROUP, "observability", "observability")
     repair.admin.cluster.patch(group, {"spec": {"targetNamespaces": ["observability", "search"]}})
     assert "is stale any longer" in repair.refusal(finding)
+
+
+def test_a_file_that_lacks_the_originals_namespace_proves_no_copy_stale(propose):
+    copy = b.copy_of(b.csv(), "web")
+    documents, stated = (copy, b.csv("other.v1", "elsewhere")), {"code": "copied-csv-stale", "copies": (key_of(copy),)}
+    assert "Nothing shows that the original" in refusal(propose("sync-copies", *documents, **stated))
+
+    plan = propose("sync-copies", *documents, b.operator_group(), **stated).plan
+    assert plan.premises == (Gone(Ref(key_of(b.csv()))),)

@@ -1,5 +1,7 @@
 from console.model import kinds
 from console.model.kinds import Key
+from console.model.parsing import key_of
+from console.reports.summary import fix_command
 
 ETCD = Key(kinds.SUBSCRIPTION, "databases", "etcd")
 
@@ -31,3 +33,31 @@ def test_a_plan_that_someone_else_has_approved_is_left_alone(repair):
     finding = repair.finding("approval-pending")
     repair.admin.cluster.patch(repair.propose(finding.code).plan.subject, {"spec": {"approved": True}})
     assert "does not wait for approval" in repair.refusal(finding)
+
+
+def test_no_command_approves_two_versions(repair):
+    repair.admin.install("etcd", "databases", installPlanApproval="Manual", startingCSV="etcdoperator.v0.9.2")
+    first = repair.finding("approval-pending")
+    assert f"fix {first.id} --choose {first.facts.plan.name}" in fix_command(repair.session.snapshot(), first)
+
+    repair.fix("approval-pending")
+
+    repair.session.watch_for(60)
+    second = repair.finding("approval-pending")
+    assert second.id == first.id
+    assert f"the plan that waits now is {second.facts.plan.name}" in repair.refusal(
+        second, choice=first.facts.plan.name
+    )
+    assert list(repair.options("approval-pending")) == [second.facts.plan.name]
+    repair.fix("approval-pending", choice=second.facts.plan.name)
+
+
+def test_a_plan_whose_unpacked_bundle_is_gone_is_not_approved_to_fail(repair):
+    admin = repair.admin
+    admin.install(
+        "postgres-operator", "databases", installPlanApproval="Manual", startingCSV="postgres-operator.v5.5.1"
+    )
+    finding = repair.finding("approval-pending")
+    for config_map in admin.cluster.list(kinds.CONFIG_MAP, "olm"):
+        admin.cluster.delete(key_of(config_map), uid=config_map["metadata"]["uid"])
+    assert "which held the manifests" in repair.refusal(finding)

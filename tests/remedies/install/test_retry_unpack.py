@@ -1,6 +1,10 @@
+import pytest
+
 from console.demo.documents import manifest
-from console.model import kinds
+from console.model import kinds, names
 from console.model.kinds import Key
+from console.remedies.remedy import ChoiceNeeded
+from tests import builders as b
 from tests.remedies.fixture import in_memory, uids
 
 POSTGRES = Key(kinds.SUBSCRIPTION, "databases", "postgres-operator")
@@ -38,3 +42,10 @@ def test_on_old_olm_the_failed_plan_goes_too():
 
     assert admin.cluster.get(key) is None
     assert admin.installed(POSTGRES)
+
+
+def test_the_only_failed_job_is_not_taken_for_this_operators(propose):
+    status = {"conditions": [b.condition("Failed")]}
+    job = b.obj(kinds.JOB, "unpack", "olm", labels={names.UNPACK_JOB: "unpack"}, status=status)
+    with pytest.raises(ChoiceNeeded, match="Which failed Job"):
+        propose("retry-unpack", b.subscription(), job, subscription=b.subscription())

@@ -1,6 +1,6 @@
 from console.model import kinds
 from console.model.kinds import Key
-from tests.remedies.fixture import uids
+from tests.remedies.fixture import in_memory, uids
 
 
 def test_only_the_stalled_part_is_restarted_and_the_waiting_install_goes_ahead(any_repair):
@@ -14,8 +14,8 @@ def test_only_the_stalled_part_is_restarted_and_the_waiting_install_goes_ahead(a
     assert admin.installed(Key(kinds.SUBSCRIPTION, "etcd", "etcd"))
 
 
-def test_olm_that_was_scaled_to_zero_is_not_started_unasked(repair):
-    repair.admin.run_scenario("olm-stalled")
+def test_olm_that_has_since_been_scaled_to_zero_is_not_started_by_a_restart():
+    repair = in_memory("olm-stalled")
     finding = repair.finding("olm-stalled")
-    repair.admin.cluster.patch(Key(kinds.DEPLOYMENT, "olm", "catalog-operator"), {"spec": {"replicas": 0}})
-    assert "kubectl scale deployment catalog-operator -n olm" in repair.refusal(finding)
+    repair.admin.cluster.patch(finding.facts.deployment, {"spec": {"replicas": 0}})
+    assert "scaled to zero" in repair.refusal(finding, "restart-olm")

@@ -1,5 +1,9 @@
+import pytest
+
 from console.model import kinds
 from console.model.kinds import Key
+from console.remedies.remedy import ChoiceNeeded
+from tests import builders as b
 
 CODE = "operator-not-in-catalog"
 ETCD = Key(kinds.SUBSCRIPTION, "etcd", "etcd")
@@ -53,3 +57,24 @@ def test_whoever_applies_the_subscription_is_named(repair):
     subscribe(repair, channel="beta")
     repair.admin.cluster.patch(ETCD, {"metadata": {"annotations": {"argocd.argoproj.io/tracking-id": "etcd"}}})
     assert "comes from Argo CD" in repair.propose(CODE, choice="stable").plan.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("at_fault", "options"),
+    [
+        ("channel", ["default-channel"]),
+        ("startingCSV", ["latest"]),
+        ("catalog", ["olm/community"]),
+        ("package", []),
+        ("", []),
+    ],
+)
+def test_without_the_packages_only_the_field_at_fault_is_changed(propose, at_fault, options):
+    subscription = b.subscription(spec={"startingCSV": "etcd.v1.0.0", "sourceNamespace": "marketplace"})
+    documents = subscription, *(b.obj(kinds.CATALOG_SOURCE, name, "olm") for name in ("community", "unrelated"))
+    try:
+        assert propose("change-subscription", *documents, not_in_catalog=at_fault).refused
+        offered = []
+    except ChoiceNeeded as needed:  # Even for one, as the operator is installed and might be upgraded.
+        offered = list(needed.options)
+    assert offered == options

@@ -1,0 +1,38 @@
+from console.model.catalogs import CatalogSource
+from console.model.fields import Fields
+from console.remedies.conditions import Equals
+from console.remedies.parts.lookups import CHECK_AGAIN, existing
+from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
+from console.remedies.plan import Plan
+from console.remedies.remedy import Case, Refused, remedy
+from console.remedies.steps import Patch, Wait
+
+_RESTRICTED = {"spec": {"grpcPodConfig": {"securityContextConfig": "restricted"}}}
+_OLD_IMAGE = "An image with an SQLite catalog, built with opm before 1.23.2, cannot run so and must be rebuilt."
+
+
+@remedy(
+    "set-catalog-security",
+    title="Run the catalog's pod as Pod Security demands",
+    changes="Sets the CatalogSource's `spec.grpcPodConfig.securityContextConfig` to restricted. The namespace's "
+    "Pod Security level stays as it is.",
+    permissions=("patch catalogsources",),
+)
+def set_catalog_security(case: Case) -> Plan:
+    view = case.view
+    catalog = existing(view, CatalogSource, case.finding.facts.catalog)
+    document = view.document_of(catalog)
+    if catalog.state == "READY" or "violates PodSecurity" not in catalog.message:
+        raise Refused(f"Pod Security does not reject the pod of {catalog.key} any longer.", *CHECK_AGAIN)
+    if Fields(document).at("spec", "grpcPodConfig").text("securityContextConfig") == "restricted":
+        raise Refused(f"{catalog.key} is restricted already.", "Move it to a namespace that admits its pod.")
+    ready = Equals(catalog.ref, ("status", "connectionState", "lastObservedState"), ("READY",))
+    return Plan(
+        summary=f"OLM creates the pod of {catalog.name} without privileges, so that {catalog.namespace} admits it.",
+        steps=(
+            Patch.of(document, _RESTRICTED, "With legacy, the pod has no security context and is rejected."),
+            Wait((ready,), 300, why="OLM to connect to the catalog"),
+        ),
+        warnings=(_OLD_IMAGE, *revert_warnings(view, catalog)),
+        lasting_fix=AT_THE_SOURCE,
+    )

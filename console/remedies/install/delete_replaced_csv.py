@@ -1,0 +1,59 @@
+from console.analysis.packages import is_of_package
+from console.model import kinds
+from console.model.csv import Csv
+from console.model.kinds import Key
+from console.model.record import Ref
+from console.model.subscription import Subscription
+from console.reconcile.replacement import successor
+from console.remedies.conditions import Equals, Gone, Raised
+from console.remedies.parts.lookups import CHECK_AGAIN, existing, offered_channel
+from console.remedies.parts.resolution import NEW_PLAN_RESETS, forget_plan, what_follows
+from console.remedies.plan import Plan
+from console.remedies.remedy import Case, Refused, remedy
+from console.remedies.steps import Delete, Patch, Step, Wait
+
+_REINSTALL = "A dance reinstalls it under its running pods."
+
+
+@remedy(
+    "delete-replaced-csv",
+    title="Delete the CSV whose successor is gone, so that OLM installs it again",
+    changes="Deletes a CSV that is Replacing with no successor and no Deployment left, keeping what it owns. The "
+    "Subscription gets `startingCSV` set to it, so that the same version comes back.",
+    permissions=("delete clusterserviceversions", "patch subscriptions and their status", "list packagemanifests"),
+)
+def delete_replaced_csv(case: Case) -> Plan:
+    view = case.view
+    csv = existing(view, Csv, case.finding.facts.csv)
+    if csv.phase != "Replacing" or successor(csv, view.all(Csv, csv.namespace)):
+        raise Refused(f"{csv.name} is not waiting for a successor that is gone.", *CHECK_AGAIN)
+    deployments = [Key(kinds.DEPLOYMENT, csv.namespace, declared.name) for declared in csv.deployments]
+    if running := [key for key in deployments if view.document(key)]:
+        raise Refused(f"{running[0]} still runs, and would lose its cluster permissions with the CSV.", _REINSTALL)
+    subscriptions = view.all(Subscription, csv.namespace)
+    subscription = next((found for found in subscriptions if is_of_package(csv, found.package)), None)
+    if subscription is None:
+        raise Refused(f"No Subscription would install {csv.name} again.", "Subscribe to its package first.")
+    channel = offered_channel(view, subscription)
+    if channel and channel.entries and csv.name not in channel.entries:
+        raise Refused(f"{csv.name} is no longer in channel {channel.name}.", "Subscribe to a channel that has it.")
+
+    steps: list[Step] = []
+    if subscription.starting_csv != csv.name:
+        why = "Without it, OLM would install the channel's head, which is what was removed by hand."
+        steps.append(Patch.of(view.document_of(subscription), {"spec": {"startingCSV": csv.name}}, why))
+    why = "OLM never takes a CSV out of the phase Replacing."
+    steps.append(Delete(view.document_of(csv), orphan=True, restorable=False, why=why))
+    if subscription.csv_keys:
+        steps += forget_plan(view, subscription, without=csv.name)
+    planned = Equals(subscription.ref, ("status", "currentCSV"), ("",), negated=True)
+    steps.append(Wait((planned,), 180, fails_if=(Raised(subscription.ref, "ResolutionFailed"),), why="a new plan"))
+    return Plan(
+        summary=f"{csv.name} is deleted and installed again. Its CRDs and custom resources stay. "
+        + what_follows(view, csv.namespace),
+        steps=tuple(steps),
+        premises=(Equals(csv.ref, ("status", "phase"), ("Replacing",)), *(Gone(Ref(key)) for key in deployments)),
+        warnings=(NEW_PLAN_RESETS,),
+        questions=() if channel else (f"The catalog's packages cannot be read. Does it still have {csv.name}?",),
+        subject=csv.key,
+    )

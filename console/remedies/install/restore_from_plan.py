@@ -1,0 +1,104 @@
+from console.model import kinds
+from console.model.csv import Csv
+from console.model.kinds import KINDS, Key
+from console.model.subscription import InstallPlan, PlanStep
+from console.model.text import listing
+from console.model.workloads import Deployment
+from console.remedies.conditions import Equals, Exists
+from console.remedies.parts.lookups import existing
+from console.remedies.parts.plans import completion, require_bundles
+from console.remedies.parts.restarts import restart_operator
+from console.remedies.plan import Plan
+from console.remedies.remedy import Case, Refused, remedy
+from console.remedies.steps import Restart, Wait
+from console.remedies.steps.rerun import Rerun
+from console.session.fresh import FreshView
+
+_RBAC = (kinds.ROLE, kinds.ROLE_BINDING, kinds.CLUSTER_ROLE, kinds.CLUSTER_ROLE_BINDING)
+_REINSTALL = "Reinstall the operator instead (dance)."
+
+
+@remedy(
+    "restore-from-plan",
+    title="Put back what was deleted, from the operator's own InstallPlan",
+    changes="Has OLM run again only those steps of the complete plan whose ServiceAccount, role, binding or CRD is "
+    "gone. Nothing that exists is touched and nothing is resolved, so no neighbour is upgraded. Pods that ran under "
+    "a deleted ServiceAccount are restarted.",
+    permissions=("patch installplans/status", "get what is restored", "list, delete pods, for a ServiceAccount"),
+)
+def restore_from_plan(case: Case) -> Plan:
+    view = case.view
+    csv = existing(view, Csv, case.finding.facts.csv)
+    plan = _installing_plan(view, csv)
+    lost = {
+        place: key
+        for place, step in enumerate(plan.steps)
+        if step.resolving == csv.name and _is_required(csv, step) and _is_lost(view, csv, key := _key(step, csv))
+    }
+    if not lost:
+        raise Refused(f"Nothing that {plan.name} created for {csv.name} is known to be gone.", _REINSTALL)
+    require_bundles(view, plan, lost)
+
+    objects = list(dict.fromkeys(lost.values()))
+    accounts = [key.name for key in objects if key.kind == kinds.SERVICE_ACCOUNT]
+    crds = [key.name for key in objects if key.kind == kinds.CRD]
+    warnings = []
+    if accounts:
+        warnings.append(f"Pull secrets and annotations that were added to {listing(accounts)} do not come back.")
+    if crds:
+        warnings.append(f"The custom resources of {listing(crds)} went with it, and do not come back.")
+    succeeded = Equals(csv.ref, ("status", "phase"), ("Succeeded",))
+    return Plan(
+        summary=f"OLM creates {listing(map(str, objects))} again, as {plan.name} did at the install. The "
+        "Subscription, the CSV and all that still exists stay as they are.",
+        steps=(
+            Rerun(plan.ref, tuple(lost.items()), why="OLM repeats a step only if its status is reset."),
+            completion(plan),
+            *_restarts(view, csv, accounts),
+            Wait((succeeded,), 300, why=f"OLM to find the requirements of {csv.name} met"),
+        ),
+        premises=(Exists(csv.ref),),
+        warnings=tuple(warnings),
+        healthy=(csv.key,),
+        lasting_fix="Something deletes it. Look for a policy or a pruning GitOps application in the audit log.",
+    )
+
+
+def _installing_plan(view: FreshView, csv: Csv) -> InstallPlan:
+    plans = [
+        plan
+        for plan in view.all(InstallPlan, csv.namespace)
+        if plan.phase == "Complete" and any(step.resolving == csv.name for step in plan.steps)
+    ]
+    if not plans:
+        raise Refused(f"No complete InstallPlan of {csv.name} is left.", _REINSTALL)
+    return max(plans, key=lambda plan: (plan.generation, plan.meta.created or 0))
+
+
+def _key(step: PlanStep, csv: Csv) -> Key:
+    return Key(step.kind, csv.namespace if KINDS[step.kind].namespaced else "", step.name)
+
+
+def _is_required(csv: Csv, step: PlanStep) -> bool:
+    if step.kind == kinds.SERVICE_ACCOUNT:
+        return any(step.name == needed.service_account for needed in (*csv.permissions, *csv.cluster_permissions))
+    if step.kind == kinds.CRD:
+        return step.name in csv.owned_crds
+    # OLM says nothing of the permissions of an account that is missing.
+    denied = (found.kind == kinds.SERVICE_ACCOUNT and found.status != "Present" for found in csv.requirements)
+    return step.kind in _RBAC and any(denied)
+
+
+def _is_lost(view: FreshView, csv: Csv, key: Key) -> bool:
+    """For a kind that was not read, OLM's word stands in. The step looks again before it writes."""
+    said = any(
+        (found.kind, found.name, found.status) == (key.kind, key.name, "NotPresent") for found in csv.requirements
+    )
+    return view.absent(key) or (said and view.as_collected.find(key) is None)
+
+
+def _restarts(view: FreshView, csv: Csv, accounts: list[str]) -> list[Restart]:
+    why = "Their tokens were issued to the deleted ServiceAccount, so the API server rejects them."
+    restarts = restart_operator(view, csv, why) if accounts else []
+    deployments = ((step, view.as_collected.get(Deployment, step.owner.key)) for step in restarts)
+    return [step for step, deployment in deployments if deployment and deployment.service_account in accounts]

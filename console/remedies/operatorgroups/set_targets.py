@@ -1,0 +1,62 @@
+from console.analysis.targets import describe
+from console.model.csv import Csv
+from console.model.operators import OperatorGroup
+from console.model.text import listing
+from console.model.workloads import Deployment
+from console.reconcile.condition_name import right_name
+from console.reconcile.targets import ALL, supports
+from console.remedies.parts.lookups import CHECK_AGAIN, existing, fresh_targets
+from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
+from console.remedies.plan import Plan
+from console.remedies.remedy import Case, Refused, remedy
+from console.remedies.steps import Patch
+
+
+@remedy(
+    "set-targets",
+    title="Give the OperatorGroup targets that its operators support",
+    changes="Sets the group's `spec.targetNamespaces`, and removes its selector. You choose among the targets that "
+    "every CSV in the namespace supports: `before` (what the operator last ran with), `own` or `all`.",
+    permissions=("patch operatorgroups",),
+)
+def set_targets(case: Case) -> Plan:
+    view = case.view
+    csv = existing(view, Csv, case.finding.object.key)
+    namespace, present = csv.namespace, fresh_targets(view, csv)
+    group = existing(view, OperatorGroup, present.group.key if present.group else None)
+    if supports(csv.install_modes, namespace, present.namespaces):
+        raise Refused(f"{csv.name} supports the targets of {group.name} by now.", *CHECK_AGAIN)
+    csvs = view.all(Csv, namespace)
+    deployments = view.as_collected.all(Deployment, namespace)
+    before = next((found.targets for found in deployments if found.targets and right_name(found) == csv.name), None)
+    fitting = {
+        name: targets
+        for name, targets in {"before": before, "own": (namespace,), "all": ALL}.items()
+        if targets and all(supports(member.install_modes, namespace, targets) for member in csvs)
+    }
+    if not fitting:
+        supported = "; ".join(f"{member.name} supports {listing(member.install_modes)}" for member in csvs)
+        raise Refused(f"No targets fit every operator here: {supported}.", f"Give {csv.name} a namespace of its own.")
+    options = {name: describe(targets) for name, targets in fitting.items()}
+    # Only going back to what it ran with needs no decision: the targets say where an operator has permissions.
+    default = "before" if "before" in fitting and not case.choice else ""
+    targets = fitting[default or case.choose(f"What should {group.name} target?", options)]
+
+    working = [member.name for member in csvs if member.phase == "Succeeded"]
+    question = (
+        f"{listing(working)} serves {describe(present.namespaces)} now, and would serve {describe(targets)}. Go on?"
+    )
+    spec = {"targetNamespaces": None if targets == ALL else list(targets), "selector": None}
+    widened = ["The operators here get their permissions in every namespace."] if targets == ALL else []
+    return Plan(
+        summary=f"{group.name} targets {describe(targets)}, in place of {describe(present.namespaces)}.",
+        steps=(
+            Patch.of(view.document_of(group), {"spec": spec}, "OLM runs a CSV only with targets that it supports."),
+        ),
+        checked=tuple(f"{member.name} supports these targets." for member in csvs),
+        warnings=(*widened, *revert_warnings(view, group)),
+        questions=(question,) if working else (),
+        healthy=(csv.key, *(member.key for member in csvs if member.name in working)),
+        lasting_fix=AT_THE_SOURCE,
+        subject=group.key,
+    )

@@ -1,0 +1,26 @@
+from console.remedies.parts.annotations import remove_blocking_annotations
+from console.remedies.parts.lookups import CHECK_AGAIN
+from console.remedies.parts.resolution import what_follows
+from console.remedies.parts.reverts import AT_THE_SOURCE
+from console.remedies.plan import Plan
+from console.remedies.remedy import Case, Refused, remedy
+
+
+@remedy(
+    "clear-annotation",
+    title="Remove the annotation that stops OLM resolving the namespace",
+    changes="Removes `olm.generated-by` from each Subscription where it names a plan that is gone, and "
+    "`operatorframework.io/bundle-unpack-timeout` from the OperatorGroup if it is no duration.",
+    permissions=("patch subscriptions and operatorgroups",),
+)
+def clear_annotation(case: Case) -> Plan:
+    view, namespace = case.view, case.finding.object.key.namespace
+    steps = remove_blocking_annotations(view.as_collected, namespace)
+    if not steps:
+        raise Refused(f"No annotation in {namespace} is known to stop OLM any longer.", *CHECK_AGAIN)
+    return Plan(
+        summary=f"Without the annotation, OLM resolves {namespace} again. {what_follows(view, namespace)}",
+        steps=tuple(steps),
+        irreversible=("What OLM installs next: it has no rollback.",),
+        lasting_fix=AT_THE_SOURCE,
+    )
