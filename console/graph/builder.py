@@ -4,11 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from msgspec import structs
+
 from console.graph.links import Link, Match, link_to
 from console.graph.nodes import Copies, Node, worst_of
 from console.graph.parents import references
 from console.graph.placement import Placed
 from console.graph.status import status_of
+from console.graph.subscriptions import release_of, shared_plans, waiting_status
 from console.model import kinds
 from console.model.findings import Finding
 from console.model.kinds import Key
@@ -48,15 +51,22 @@ class TreeBuilder:
         record, place = self._placed[key]
         placed = self._children[key] if depth < DEEPEST else []
         children = [self._node(child, depth + 1) for child in placed if child not in self._drawn]
-        for via, ref in references(record):
+        for via, ref in (*references(record), *shared_plans(self._view, record)):
             # A plan or CSV may be shared by Subscriptions, but a Deployment has moved on to its new CSV.
             elsewhere = ref.key.kind == kinds.DEPLOYMENT and ref.key in self._placed
-            if ref.key not in placed and not elsewhere:
+            if waits := waiting_status(self._view, record, ref.key):
+                children.append(self._waiting(ref.key, Link(via, Match.NAME, ref.key), waits))
+            elif ref.key not in placed and not elsewhere:
                 children.append(self._referred(ref.key, link_to(self._view, via, *ref)))
         children.sort(key=lambda child: _ORDER.get(child.key.kind, len(_ORDER) + (child.key.kind == key.kind)))
         present = self._view.find(key) is not None
         status = status_of(record) if present else "deleted"
-        return self._finish(key, record.uid, status, present, place.link, tuple(children))
+        node = self._finish(key, record.uid, status, present, place.link, tuple(children))
+        return structs.replace(node, release=release_of(self._view, record))
+
+    def _waiting(self, key: Key, link: Link, status: str) -> Node:
+        self._drawn.add(key)
+        return self._finish(key, "", status, False, link, ())
 
     def _referred(self, key: Key, link: Link | None) -> Node:
         """A leaf for an object that is drawn in full elsewhere, or is not there to draw."""

@@ -37,6 +37,7 @@ class Node(Struct, frozen=True, kw_only=True):
     key: Key
     uid: str = ""
     status: str = ""
+    release: str = ""  # Of a Subscription or ClusterExtension: the installed version, and the channel.
     present: bool = True  # False for an object that is only referred to, or is between two lives in a loop.
     link: Link | None = None  # To its parent. On a root, to an owner that is gone or was not read.
     findings: tuple[Finding, ...] = ()  # The active ones on this object, worst first.

@@ -42,6 +42,7 @@ def branch_lines(nodes: Sequence[Node | Copies], prefix: str = "") -> Iterator[T
 def _label(node: Node) -> Text:
     parts = [
         Text.assemble((short_kind(node.key.kind), "cyan"), " ", one_line(node.key.name)),
+        Text(one_line(node.release), "dim"),
         Text(one_line(node.status)),
     ]
     if node.link:

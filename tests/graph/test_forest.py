@@ -1,11 +1,13 @@
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from console.model import kinds
 from console.model.parsing import key_of
 from tests.builders import copy_of, csv, deployment, obj, operator_condition, replica_set, subscription, with_uid
+from tests.checks.faults import NEW, OLD, install_plan, subscribed
 from tests.observed import dumped
 
 OPERATOR = csv(deployments=["etcd-operator"])
@@ -112,3 +114,39 @@ def test_any_owner_references_give_finite_trees_with_each_object_once_and_honest
     for node in snapshot.forest.walk():
         if node.link and node.link.match == "uid":
             assert node.link.recorded_uid == uids[node.link.target]
+
+
+def statuses(*documents, **options):
+    nodes = dumped(*documents, **options).snapshot().forest.walk()
+    return {node.key.name: node.status for node in nodes}
+
+
+@pytest.mark.parametrize(
+    ("phase", "status"),
+    [("RequiresApproval", "needs approval"), ("Installing", "being installed"), ("Complete", "missing")],
+)
+def test_a_csv_is_missing_only_once_its_plan_has_run(phase, status):
+    waiting = subscribed(installed=OLD, current=NEW, plan="install-a")
+    assert statuses(waiting, csv(), install_plan(phase, NEW))[NEW] == status
+
+
+def test_an_installed_csv_that_is_gone_is_missing_whatever_waits():
+    waiting = subscribed(installed=OLD, current=NEW, plan="install-a")
+    assert statuses(waiting, install_plan("RequiresApproval", NEW), read=[kinds.CSV])[OLD] == "missing"
+
+
+def test_a_shared_plan_is_under_each_subscription_that_it_carries_or_that_names_it():
+    plan = install_plan("RequiresApproval", "a.v2", "b.v2")
+    subscriptions = (
+        subscribed("a", current="a.v2", plan="install-a"),
+        subscribed("b", current="b.v2"),
+        subscribed("c", installed="c.v1", plan="install-a"),
+        subscribed("d", installed="d.v1"),
+    )
+    roots = dumped(plan, *subscriptions).snapshot().forest.roots
+    assert {root.key.name for root in roots if any(child.key == key_of(plan) for child in root.children)} == set("abc")
+
+
+def test_a_subscription_has_its_installed_version_and_channel():
+    (root,) = dumped(subscription(), csv()).snapshot().forest.roots
+    assert root.release == "1.0.0 stable"

@@ -10,11 +10,11 @@ from textual.content import Content
 from widgets.detail.logs import LogsTab
 from widgets.detail.tab import Tab
 from widgets.detail.timeline import ClusterTimelineTab, TimelineTab
-from widgets.detail.upgrades import UpgradesTab
 from widgets.detail.why import WhyTab
 from widgets.detail.yaml import YamlTab
 from widgets.look import ACCENT, MUTED, pill, text
 from widgets.selection import Selection
+from widgets.upgrades.tab import UpgradesTab
 from widgets.workspace import Workspace
 
 _TITLE_INSET = 3

@@ -33,7 +33,7 @@ GROUPS = {
         KeyCommand("t", "open('timeline')", "Timeline of the operator"),
         KeyCommand("T", "open('history')", "Timeline of the cluster"),
         KeyCommand("l", "open('logs')", "Logs"),
-        KeyCommand("u", "open('upgrades')", "Before an upgrade"),
+        KeyCommand("u", "open('upgrades')", "Upgrades and rollbacks"),
         KeyCommand("z", "zoom", "Zoom the pane"),
     ),
     "Move": (

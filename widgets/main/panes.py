@@ -9,12 +9,12 @@ from console.graph.snapshot import Snapshot
 from console.model.kinds import Key
 from console.model.text import one_line
 from widgets.detail.pane import DetailPane
-from widgets.detail.upgrades import UpgradesTab
 from widgets.filter import Filter
 from widgets.findings.pane import FindingsPane
 from widgets.row_list import RowList
 from widgets.selection import Selection
 from widgets.tree.pane import TreePane
+from widgets.upgrades.tab import UpgradesTab
 from widgets.workspace import Workspace
 
 

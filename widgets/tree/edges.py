@@ -7,7 +7,7 @@ from widgets.look import ERROR, FAINT, GOOD, MUTED, WARNING, text
 
 WIDTH = 21
 
-_SHORT = {"ownerReference": "owner", "installPlanRef": "planRef", "installStrategy": "strategy"}
+_SHORT = {"ownerReference": "owner", "installPlanRef": "planRef", "installStrategy": "strategy", "sharedPlan": "shared"}
 
 
 def edge(link: Link, *, alarming: bool) -> Content:

@@ -33,7 +33,18 @@ _STATUS_WIDTH = 16
 _WIDEST = 120  # Past this, the eye loses the row on its way to the columns.
 _HEALTHY = {"AtLatestKnown", "Succeeded", "Complete", "Running", "READY", "Installed", "Serving", "Available"}
 _FAILING = ("Failed", "BackOff", "Err", "FAILURE", "OOM")
-_NEUTRAL = ("pruned", "not read", "no status", "Copied", "namespace", "target", "0/0")
+_NEUTRAL = (
+    "pruned",
+    "needs approval",
+    "being installed",
+    "planned",
+    "not read",
+    "no status",
+    "Copied",
+    "namespace",
+    "target",
+    "0/0",
+)
 
 
 def paint_row(row: TreeRow, width: int) -> Content:
@@ -50,7 +61,7 @@ def paint_row(row: TreeRow, width: int) -> Content:
         status = _flagged(item, flagged)
         edge = text("· name", MUTED) + text(" copy", FAINT)
     else:
-        mark, name = _mark(item.findings, None if row.open else item.worst), _name(item, room)
+        mark, name = _mark(item.findings, None if row.open else item.worst), _name(item, room, folded=row.open is False)
         status = _status(item)
         edge = edges.edge(item.link, alarming=bool(item.findings)) if item.link else BLANK
     return Content.assemble(
@@ -76,13 +87,19 @@ def _namespace(group: NamespaceGroup, width: int) -> Content:
     return fit(Content.assemble(name, *tally), width)
 
 
-def _name(node: Node, room: int) -> Content:
+def _name(node: Node, room: int, *, folded: bool) -> Content:
     lead = min(node.findings, key=lambda finding: (not finding.counts, finding.caused_by is not None), default=None)
     is_copy = node.link is not None and node.link.via == "copy"
     kind = "in" if is_copy else short_kind(node.key.kind)
     style = f"{finding_style(lead)} bold" if lead else "" if node.present else MUTED
     name = shortened(node.key.namespace if is_copy else node.key.name, room - len(kind) - 1)
     label = text(f"{kind} ", FAINT if is_copy else INFO) + text(name, style)
+    if folded and node.release:
+        # The version alone, where the channel does not fit.
+        fitting = (
+            words for words in (node.release, node.release.split()[0]) if label.cell_length + len(words) + 2 <= room
+        )
+        label += text(f"  {words}" if (words := next(fitting, "")) else "", MUTED)
     if lead and label.cell_length + len(lead.code) + 2 <= room:
         label += text("  ") + text(lead.code, f"{finding_style(lead)} italic")
     return label

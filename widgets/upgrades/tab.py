@@ -1,0 +1,132 @@
+"""The u view."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.message import Message
+
+from console.analysis.pending import pending_plan
+from console.graph.snapshot import Snapshot
+from console.model import kinds
+from console.model.errors import CannotProceed
+from console.model.kinds import Key
+from console.model.subscription import Subscription
+from console.preview.preview import preview_plan
+from console.preview.result import Preview
+from console.session.session import Session
+from console.upgrades.inventory import Inventory, inventory
+from widgets.background import LatestJob, off_thread
+from widgets.detail.tab import Tab
+from widgets.look import MUTED, WARNING, block, hanging, text
+from widgets.page import Layout, Page
+from widgets.selection import Selection
+from widgets.upgrades.preview import preview_page
+from widgets.upgrades.table import InventoryTable, row_lines, summary_line
+
+
+class UpgradesTab(Tab):
+    TITLE = "Upgrades"
+    HINTS = (("v", "preview"), ("enter", "go to operator"))
+    WHOLE_SCREEN = True
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("v", "preview"), Binding("escape", "close_preview")]
+
+    @dataclass
+    class Wanted(Message):
+        key: Key
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._top, self._table, self._page = Page(id="columns"), InventoryTable(), Page(id="upgrade-detail")
+        self._top.can_focus = False
+        self._table.when_empty = text("No operator was found.", MUTED)
+        self._readings = LatestJob(self, self._show)
+        self._snapshot: Snapshot | None = None
+        self._opened_on: Key | None = None
+        self._previewed: tuple[Key, object] | None = None  # The operator, and what waited for it then.
+
+    def compose(self) -> ComposeResult:
+        yield from (self._top, self._table, self._page)
+
+    def follow(self, selection: Selection) -> None:
+        if self._snapshot is None and selection.operator:
+            self._opened_on = selection.operator.key
+        self._snapshot = selection.snapshot
+        self._readings.request(partial(self._read, selection.snapshot))
+
+    def leave(self) -> None:
+        self._snapshot = self._previewed = None
+        self.workers.cancel_group(self, "preview")
+
+    def to_copy(self) -> tuple[str, str]:
+        return ("the preview", self._page.whole_text()) if self._previewed else ("the table", self._table.as_text())
+
+    def on_row_list_moved(self) -> None:
+        """A preview stays until the cursor leaves its operator, or its plan is no longer the one that waits."""
+        row = self._table.current
+        if self._previewed and row and self._previewed == (row.id, row.operator.pending):
+            return
+        if self._previewed:
+            self.action_close_preview()
+        else:
+            self._page.lay_out(lambda width: row_lines(row, width) if row else ())
+
+    def on_row_list_chosen(self) -> None:
+        if self._table.current:
+            self.post_message(self.Wanted(self._table.current.id))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "close_preview" or self._previewed is not None
+
+    def action_close_preview(self) -> None:
+        self._previewed = None
+        self.workers.cancel_group(self, "preview")
+        self._table.focus()
+        self.on_row_list_moved()
+
+    @work(exclusive=True, group="preview")
+    async def action_preview(self) -> None:
+        """Only on request, as it sends dry runs to the cluster."""
+        key, row, snapshot = self._subscription(), self._table.current, self._snapshot
+        if not (key and row and snapshot):
+            return
+        self._previewed = key, row.operator.pending
+        self._show_page(lambda width: [text(" Reading the bundle…", MUTED)])
+        try:
+            self._show_page(partial(preview_page, await off_thread(self._preview, key), snapshot.source))
+            self._page.focus()
+        except CannotProceed as error:
+            self._show_page(partial(hanging, " ", block(str(error), WARNING)))
+
+    def _subscription(self) -> Key | None:
+        row = self._table.current
+        if row and row.id.kind != kinds.SUBSCRIPTION:
+            self.notify(f"This needs a Subscription, and {row.id} has none.")
+        return row.id if row and row.id.kind == kinds.SUBSCRIPTION else None
+
+    def _preview(self, key: Key) -> Preview:
+        with self._session.reading() as view:
+            subscription = view.get(Subscription, key)
+            plan = pending_plan(view, subscription) if subscription else None
+        if plan is None:
+            raise CannotProceed(f"No InstallPlan waits for {key.name}, so OLM has unpacked no bundle to preview.")
+        return preview_plan(self._session, plan.key, first=key)
+
+    def _show_page(self, layout: Layout) -> None:
+        self._page.lay_out(layout)
+        self._page.put_at_top(0)
+
+    def _read(self, snapshot: Snapshot) -> Inventory:
+        with self._session.reading() as view:
+            return inventory(view, snapshot.namespace, snapshot.findings)
+
+    def _show(self, result: Inventory) -> None:
+        self._table.show(result.operators)
+        self._table.place_cursor(self._table.index_of(self._opened_on))
+        self._opened_on = None
+        self._top.lay_out(lambda _: (summary_line(result), self._table.headings()))
+        self.on_row_list_moved()
