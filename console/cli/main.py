@@ -17,7 +17,21 @@ from console.model.masking import masked_text
 from console.model.text import printable
 
 # Each is the attribute of that name in the module of that name.
-COMMANDS = ("check", "tree", "list", "explain", "record", "fix", "upgrade", "dance", "runs", "export", "completion")
+COMMANDS = (
+    "check",
+    "tree",
+    "list",
+    "explain",
+    "record",
+    "fix",
+    "upgrade",
+    "approve",
+    "set",
+    "dance",
+    "runs",
+    "export",
+    "completion",
+)
 INTERRUPTED = 130
 
 

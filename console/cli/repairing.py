@@ -23,6 +23,8 @@ from console.remedies.engine.updates import Update
 from console.remedies.wording.script import script
 from console.reports.text_tree import branch_lines
 from console.session.session import Session
+from console.upgrades.preview_text import preview_lines
+from console.upgrades.settings import NothingToDo
 
 _COLOURS = dict(zip(Verdict, ("green", "yellow", "yellow", "red"), strict=True))
 _REMINDER = 10.0  # Seconds between lines about one wait.
@@ -33,7 +35,10 @@ def repair_session(options: Options, *, dry_run: bool) -> Iterator[Session]:
     if options.paths and not dry_run:
         raise CannotProceed("A file cannot be repaired.", "Add --dry-run to get the commands for the cluster's owner.")
     with loaded_session(options) as session:
-        yield session
+        try:
+            yield session
+        except NothingToDo as nothing:
+            _show_regardless([Text(one_line(f"{'# ' * dry_run}{nothing}"))])
 
 
 def carry_out(proposal: Proposal, repairs: Repairs, options: Options, *, dry_run: bool, yes: bool) -> int:
@@ -44,13 +49,13 @@ def carry_out(proposal: Proposal, repairs: Repairs, options: Options, *, dry_run
     _show_regardless(_proposal_lines(proposal))
     if proposal.plan is None or not proposal.runnable:
         why = "Refused." if proposal.refused else "Refused: --readonly lets no write be sent."
-        click.echo(f"{why} Nothing was changed.")
+        _show_regardless([Text(f"{why} Nothing was changed.")])
         return 1
     if not yes and not _confirmed(proposal):
         click.echo("Not confirmed. Nothing was changed.")
         return 1
     with _hanging_up_interrupts():
-        outcome = repairs.run(proposal).execute(_Progress(len(proposal.plan.steps)))
+        outcome = repairs.run(proposal).execute(ProgressLines(len(proposal.plan.steps)))
     _show_regardless(_outcome_lines(outcome))
     return _exit_status(outcome)
 
@@ -62,6 +67,8 @@ def _show_regardless(lines: Iterable[Text]) -> None:
 
 
 def _proposal_lines(proposal: Proposal) -> Iterator[Text]:
+    if proposal.preview:
+        yield from (*preview_lines(proposal.preview, proposal.source), Text())
     yield Text(one_line(f"{proposal.title}, on cluster {proposal.cluster}"), "bold")
     plan = proposal.plan
     if plan:
@@ -105,10 +112,10 @@ def _hanging_up_interrupts() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
-class _Progress:
+class ProgressLines:
     def __init__(self, steps: int) -> None:
         self._steps = steps
-        self._reminded = 0.0
+        self._reminded = 2.0
 
     def __call__(self, update: Update) -> None:
         place = f"[{update.step}/{self._steps}] " if 0 < update.step <= self._steps else ""

@@ -35,6 +35,8 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     healthy: tuple[Key, ...] = ()  # No error may be left on these, whatever its code.
     lasting_fix: str = field(default="", name="lasting_cure")  # Said if the finding comes back.
     verify_timeout: float = field(default=120, name="patience")  # For the finding to clear after the last step.
+    success: str = ""  # What to say once it is verified, where "done" would say too little.
+    upgraded: tuple[Key, ...] = ()  # The Subscriptions to offer a rollback of, if it fails.
     hold: float = 0  # How long all must stay well, where that is longer than usual.
     # The ids of the findings that must go, and stay gone. The engine adds the one that the remedy was asked about.
     fixes: tuple[str, ...] = field(default=(), name="cures")

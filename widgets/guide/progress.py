@@ -22,7 +22,7 @@ from widgets.look import ERROR, MUTED, WARNING, block, hanging, meter, text
 from widgets.page import Page
 
 _BEFORE = StepText("All that may be lost is saved first. A Lease keeps anyone else from repairing this namespace now.")
-_AFTER = StepText("A repair has worked when its finding is gone and stays gone, not when the API server said yes.")
+_AFTER = StepText("A run has worked when its finding is gone and its operators work, and both stay so.")
 _WIDEST_METER = 60
 
 
@@ -134,7 +134,7 @@ class ProgressScreen(GuideScreen):
         self.app.exit() if self._aborting else self.action_abort()
 
     def _cannot_leave(self) -> None:
-        self.app.notify("A repair is running. Press p to pause it, or a to abort.", severity="warning")
+        self.app.notify("A run is under way. Press p to pause it, or a to abort.", severity="warning")
 
 
 def _measure(update: Update, width: int) -> Content:

@@ -1,6 +1,6 @@
 """How a run ended, with the trees before and after."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -10,7 +10,6 @@ from textual.content import Content
 from textual.widgets import Static
 
 from console.graph.nodes import Node
-from console.remedies.engine.journal import Journal
 from console.remedies.engine.outcome import Outcome
 from console.remedies.engine.updates import Ending
 from console.remedies.wording.report import markdown_report
@@ -20,6 +19,12 @@ from widgets.look import ERROR, GOOD, INFO, MUTED, WARNING, block, pill, text
 from widgets.tree.static import StaticTree
 
 _STYLES = {Ending.STOPPED: ("▲", WARNING), Ending.NOT_UNDONE: ("▲", WARNING), Ending.NOT_VERIFIED: ("?", WARNING)}
+_FOLLOW_UPS = {
+    "next": ("n", "next hop"),
+    "rollback": ("b", "roll back"),
+    "resume": ("r", "resume"),
+    "undo": ("u", "undo"),
+}
 
 
 class ResultScreen(GuideScreen):
@@ -27,8 +32,7 @@ class ResultScreen(GuideScreen):
     AUTO_FOCUS = "VerticalScroll"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "back"),
-        Binding("u", "undo"),
-        Binding("r", "resume"),
+        *(Binding(key, f"follow_up('{name}')") for name, (key, _) in _FOLLOW_UPS.items()),
         Binding("c", "copy_report"),
     ]
 
@@ -37,14 +41,12 @@ class ResultScreen(GuideScreen):
         place: Place,
         subject: str,
         outcome: Outcome,
-        *,
-        undo: Callable[[Journal], object],
-        resume: Callable[[Journal], object],
+        follow_ups: Mapping[str, Callable[[], object]],
         back: Callable[[], object],
     ) -> None:
         super().__init__(place, subject, back)
         self._outcome = outcome
-        self._follow_ups = {"undo": undo, "resume": resume}
+        self._follow_ups = follow_ups
 
     def panes(self) -> ComposeResult:
         with VerticalScroll():
@@ -54,9 +56,8 @@ class ResultScreen(GuideScreen):
                 yield from _tree("After", self._outcome.after)
 
     def on_mount(self) -> None:
-        keys = {"resume": ("r", "resume"), "undo": ("u", "undo"), "copy_report": ("c", "copy the report")}
-        offered = (hint for action, hint in keys.items() if self.check_action(action, ()))
-        self.keys.show(*offered, ("↑↓", "scroll"), ("enter", "close"))
+        report = [("c", "copy the report")] if self._outcome.journal else []
+        self.keys.show(*(_FOLLOW_UPS[name] for name in self._follow_ups), *report, ("↑↓", "scroll"), ("enter", "close"))
 
     def _verdict(self) -> Iterator[Content]:
         outcome = self._outcome
@@ -65,23 +66,9 @@ class ResultScreen(GuideScreen):
         yield from (block(line, MUTED) for line in outcome.state)
         yield from (block(command, INFO) for command in (() if outcome.ok else outcome.commands))
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        journal = self._outcome.journal
-        if action == "resume":
-            return self._outcome.ending is Ending.STOPPED
-        if action == "undo":
-            return self._outcome.undoable
-        return action != "copy_report" or journal is not None
-
-    def action_undo(self) -> None:
-        self._follow_up("undo")
-
-    def action_resume(self) -> None:
-        self._follow_up("resume")
-
-    def _follow_up(self, name: str) -> None:
-        if self._outcome.journal and self.is_active:
-            self._follow_ups[name](self._outcome.journal)
+    def action_follow_up(self, name: str) -> None:
+        if name in self._follow_ups and self.is_active:
+            self._follow_ups[name]()
 
     async def action_copy_report(self) -> None:
         if self._outcome.journal:

@@ -12,13 +12,14 @@ from console.model.errors import CannotProceed
 from console.remedies.engine.proposal import Proposal
 from console.remedies.remedy import ChoiceNeeded
 from console.remedies.wording.script import script
+from console.upgrades.settings import NothingToDo
 from widgets.background import off_thread
 from widgets.guide.confirm import Confirm, Pace
 from widgets.guide.frame import GuideScreen, Place
 from widgets.guide.options import prose
 from widgets.guide.overview import overview_lines
 from widgets.guide.steps import StepList, StepPage, StepText, command_line, step_rows
-from widgets.look import ERROR, MUTED, text
+from widgets.look import ERROR, GOOD, MUTED, text
 from widgets.page import Page
 from widgets.pager import Pager
 
@@ -87,6 +88,8 @@ class ReviewScreen(GuideScreen):
             if self._ask is None:
                 raise
             self._ask(choice)
+        except NothingToDo as nothing:
+            self._overview.lay_out(prose(f"✔ {nothing}", GOOD))
         except CannotProceed as error:
             self._overview.lay_out(prose(f"✖ No plan could be made. Nothing was changed.\n\n{error}", ERROR))
 

@@ -15,8 +15,11 @@ from console.remedies.engine.journal import Journal
 from console.remedies.engine.outcome import Outcome
 from console.remedies.engine.proposal import Proposal
 from console.remedies.engine.repairs import Repairs
+from console.remedies.engine.updates import Ending
 from console.remedies.remedy import ChoiceNeeded
 from console.session.session import Session
+from console.upgrades.approval import HealthGate
+from console.upgrades.upgrade import Upgrade
 from widgets.guide.confirm import Pace
 from widgets.guide.frame import GuideScreen, Place
 from widgets.guide.options import Option, OptionsScreen, prose
@@ -33,6 +36,7 @@ class Route:
     def __init__(self, app: App[Any], session: Session) -> None:
         self._app = app
         self._session = session
+        self._upgrade: Upgrade | None = None
         cluster = session.source.cluster
         self._place = Place(cluster.name, "READ-ONLY" * cluster.readonly) if cluster else Place("files", "NO CLUSTER")
 
@@ -56,6 +60,17 @@ class Route:
 
     def dance(self, subscription: Key) -> None:
         self._review(f"dance {subscription}", lambda: self.repairs.propose_dance(subscription), self._close)
+
+    def review(self, title: str, propose: Callable[[Repairs], Proposal]) -> None:
+        self._review(title, lambda: propose(self.repairs), self._close)
+
+    def upgrade(self, subscription: Key, to: str, channel: str) -> None:
+        self._upgrade = Upgrade(self._session, subscription, HealthGate(), to=to, channel=channel)
+        self._review(f"upgrade {subscription}", self._upgrade.propose, self._close)
+
+    def _next_hop(self, title: str, upgrade: Upgrade) -> None:
+        upgrade.verified()
+        self._review(title, upgrade.propose, self._close)
 
     def unfinished(self, journal: Journal) -> None:
         again = partial(self.unfinished, journal)
@@ -128,8 +143,14 @@ class Route:
 
     def _result(self, subject: str, outcome: Outcome) -> None:
         again = partial(self._result, subject, outcome)
-        undo, resume = partial(self._undo, again), partial(self._resume, again)
-        self._show(ResultScreen(self._place, subject, outcome, undo=undo, resume=resume, back=self._close))
+        follow_ups: dict[str, Action] = {}
+        if outcome.ending is Ending.VERIFIED and self._upgrade and self._upgrade.goes_on:
+            follow_ups["next"] = partial(self._next_hop, subject, self._upgrade)
+        if outcome.journal and outcome.ending is Ending.STOPPED:
+            follow_ups["resume"] = partial(self._resume, again, outcome.journal)
+        if outcome.journal and outcome.undoable:
+            follow_ups["undo"] = partial(self._undo, again, outcome.journal)
+        self._show(ResultScreen(self._place, subject, outcome, follow_ups, self._close))
 
     def _show(self, screen: GuideScreen) -> None:
         if isinstance(self._app.screen, GuideScreen):

@@ -26,6 +26,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     before: tuple[Node, ...] = ()
     after: tuple[Node, ...] = ()
     undoable: bool = False
+    rollbacks: tuple[Key, ...] = ()  # The Subscriptions that a failed upgrade has moved on.
     fixes: tuple[Command, ...] = ()  # For what is wrong now.
 
     @property
@@ -42,7 +43,8 @@ class Outcome(Struct, frozen=True, kw_only=True):
     def commands(self) -> list[str]:
         verbs = ["resume"] * (self.ending is Ending.STOPPED) + ["undo"] * self.undoable
         of_the_run = [olmconsole("runs", verb, self.journal.id) for verb in verbs] if self.journal else []
-        return [command.render(self.source) for command in (*of_the_run, *self.fixes)]
+        rollbacks = (olmconsole("rollback", key.name, "-n", key.namespace) for key in self.rollbacks)
+        return [command.render(self.source) for command in (*of_the_run, *rollbacks, *self.fixes)]
 
 
 def describe_state(journal: Journal) -> list[str]:

@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from console.model.events import SourceInfo
+from console.preview.result import Preview
 from console.remedies.engine.journal import Journal
 from console.remedies.plan import Plan
 from console.remedies.steps import singles
@@ -35,6 +36,7 @@ class Proposal(Struct, frozen=True, kw_only=True):
     writable: bool = False
     journal: Journal | None = None  # The run that this resumes or undoes.
     resuming: bool = False
+    preview: Preview | None = None  # Of the InstallPlan that it approves.
 
     @property
     def cluster(self) -> str:

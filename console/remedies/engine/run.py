@@ -77,6 +77,7 @@ class Run(Controls):
             after=trees_around(snapshot, self._plan.subject),
             undoable=bool(journal and self._can_undo(journal)),
             fixes=() if ending.ok else next_fixes(self._plan, snapshot),
+            rollbacks=self._plan.upgraded if ending is Ending.FAILED else (),
         )
 
     def _ending_after(self, stop: BaseException) -> Ending:
@@ -110,7 +111,8 @@ class Run(Controls):
             return Ending.NOT_UNDONE, f"This stays of run {writer.journal.id}: {' '.join(plan.stays)}"
         if plan.undoing:
             return Ending.UNDONE, f"Run {writer.journal.id} is undone."
-        return Ending.VERIFIED, f"{plan.title} is done" + (", and the finding has stayed gone." if plan.fixes else ".")
+        done = f"{plan.title} is done" + (", and the finding has stayed gone." if plan.fixes else ".")
+        return Ending.VERIFIED, plan.success or done
 
     def _open_journal(self, holding: ExitStack) -> JournalWriter:
         plan, earlier, snapshot = self._plan, self._proposal.journal, self._session.snapshot()

@@ -41,7 +41,7 @@ class Relink(StepType, frozen=True, tag="link"):
     uids: dict[str, str] = field(default_factory=dict)  # Likewise. Without one, any of that name will do.
     timeout: float = 180
 
-    def _links(self) -> list[tuple[Ref, str]]:
+    def links(self) -> list[tuple[Ref, str]]:
         keys = ((Key(kinds.SUBSCRIPTION, self.namespace, name), csv) for name, csv in self.csvs.items())
         return [(Ref(key, self.uids.get(key.name, "")), csv) for key, csv in keys]
 
@@ -52,43 +52,48 @@ class Relink(StepType, frozen=True, tag="link"):
         def not_yet() -> str:
             nonlocal last_write
             problems = []
-            for target, csv in self._links():
+            for target, csv in self.links():
                 document = context.cluster.get(target.key)
                 subscription = parse_record(document)
                 if (fault := absence(target, document)) or not isinstance(subscription, Subscription):
                     raise Changed(fault)
-                if not self._is_linked(subscription, csv, context.cluster):
+                if not self.holds(subscription, csv, context.cluster):
                     self._write(subscription, csv, context)
                     last_write = clock.now()
-                    problems.append(f"{subscription.name} is not linked yet")
+                    problems.append(f"{subscription.name} has to be written")
                 elif not subscription.state and clock.now() < last_write + _UNANSWERED:
-                    problems.append(f"OLM has not read the link of {subscription.name}")
+                    problems.append(f"OLM has not read the status of {subscription.name} yet")
             return next(iter(problems), "")
 
-        context.pacer.wait("OLM to accept the links", not_yet, self.timeout, hold=1, poll=_POLL)
+        context.pacer.wait("OLM to take that up", not_yet, self.timeout, hold=1, poll=_POLL)
 
-    def _is_linked(self, subscription: Subscription, csv: str, cluster: Cluster) -> bool:
+    def holds(self, subscription: Subscription, csv: str, cluster: Cluster) -> bool:
         """One that OLM has moved on to another CSV is never taken back."""
         installed = subscription.installed_csv
         return installed == csv or bool(installed and cluster.get(Key(kinds.CSV, self.namespace, installed)))
+
+    def status(self, csv: str, now: str) -> Json:
+        """OLM's schema refuses a status without `lastUpdated`, which a new Subscription does not have yet."""
+        forgotten = dict.fromkeys(("state", "installPlanRef", "installplan"))
+        return {"status": {**dict.fromkeys(_FIELDS, csv), **forgotten, "lastUpdated": now}}
 
     def _write(self, subscription: Subscription, csv: str, context: StepContext) -> None:
         def changes_for(document: Json | None) -> Json | None:
             present = parse_record(document)
             same = isinstance(present, Subscription) and present.uid == subscription.uid
             unlinked = Fields(document).at("status").text("installedCSV") == subscription.installed_csv
-            return _link(csv, format_time(context.pacer.clock.now())) if same and unlinked else None
+            return self.status(csv, format_time(context.pacer.clock.now())) if same and unlinked else None
 
         context.patch(subscription.key, changes_for, status=True)
 
     def dry_run(self, cluster: Cluster) -> bool:
-        present = [(target.key, csv) for target, csv in self._links() if cluster.get(target.key)]
+        present = [(target.key, csv) for target, csv in self.links() if cluster.get(target.key)]
         for key, csv in present:
-            cluster.patch(key, _link(csv, format_time(0)), status=True, dry_run=True)
+            cluster.patch(key, self.status(csv, format_time(0)), status=True, dry_run=True)
         return bool(present)
 
     def inverse(self, applied: Applied) -> Iterator[Step | Irreversible]:
-        for target, csv in self._links():
+        for target, csv in self.links():
             present = applied.cluster.get(target.key)
             if present is None or absence(target, present):
                 yield Irreversible("{}: gone or replaced since the run.", target.key)
@@ -98,14 +103,14 @@ class Relink(StepType, frozen=True, tag="link"):
                 yield Irreversible("The link of {}: OLM has gone on to another version.", target.key)
 
     def overwrites(self) -> Iterable[Key]:
-        return (target.key for target, _ in self._links())
+        return (target.key for target, _ in self.links())
 
     def subject(self) -> Ref:
-        return self._links()[0][0]
+        return self.links()[0][0]
 
     def permissions(self) -> Iterator[Access]:
         yield access("get", Key(kinds.CSV, self.namespace, ""))
-        for target, _ in self._links():
+        for target, _ in self.links():
             yield from (access("get", target.key), access("patch", target.key, "status"))
 
     def describe(self) -> str:
@@ -116,17 +121,11 @@ class Relink(StepType, frozen=True, tag="link"):
 
     def kubectl(self) -> str:
         lines, accepted = [], []
-        for target, csv in self._links():
+        for target, csv in self.links():
             unlinked = Equals(target, ("status", "installedCSV"), ("",))
-            start = shell.as_json(_link(csv, "")).removesuffix('"}}')
+            start = shell.as_json(self.status(csv, "")).removesuffix('"}}')
             changes = shell.word(start) + '"$(date -u +%Y-%m-%dT%H:%M:%SZ)"' + shell.word('"}}')
             patch = shell.kubectl("patch", target.key, "--subresource=status", "--type=merge", "-p")
             lines.append(shell.only_if(unlinked.kubectl(), f"{patch} {changes}"))
             accepted += [Equals(target, ("status", name), ("",), True) for name in ("installedCSV", "state")]
         return "\n".join((f"until {all_hold(accepted)}; do", *lines, "done"))
-
-
-def _link(csv: str, now: str) -> Json:
-    """OLM's schema refuses a status without `lastUpdated`, which a new Subscription does not have yet."""
-    forgotten = dict.fromkeys(("state", "installPlanRef", "installplan"))
-    return {"status": {**dict.fromkeys(_FIELDS, csv), **forgotten, "lastUpdated": now}}

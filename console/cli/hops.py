@@ -1,0 +1,45 @@
+"""Carrying out an upgrade's runs, one after another."""
+
+import click
+
+from console.cli.options import Options
+from console.cli.previewing import print_preview
+from console.cli.repairing import ProgressLines, carry_out
+from console.model.errors import CannotProceed
+from console.model.text import one_line, printable
+from console.remedies.engine.proposal import Verdict
+from console.remedies.engine.repairs import Repairs
+from console.remedies.wording.script import script
+from console.session.session import Session
+from console.upgrades.settings import NothingToDo
+from console.upgrades.upgrade import Upgrade
+
+
+def run_hops(upgrade: Upgrade, session: Session, options: Options, *, yes: bool) -> int:
+    """Returns the exit status of the first that does not succeed. At the target, NothingToDo ends it."""
+    while True:
+        proposal = upgrade.propose(ProgressLines(0))
+        if status := carry_out(proposal, Repairs(session), options, dry_run=False, yes=yes):
+            return status
+        upgrade.verified()
+
+
+def preview_first_run(upgrade: Upgrade, output: str) -> int:
+    """OLM shows no more than the next hop, and not even that of a channel that the Subscription does not follow."""
+    try:
+        proposal = upgrade.propose()
+    except NothingToDo as nothing:
+        if output == "text":
+            raise
+        raise CannotProceed("There is no plan to preview.", str(nothing)) from None
+    if proposal.preview is None and output == "text":
+        click.echo(printable(script(proposal)), nl=False)
+        return int(proposal.refused)
+    refusals = [f"{result.text} {result.instead}" for result in proposal.results if result.verdict is Verdict.FAILED]
+    if proposal.preview is None:
+        why = " ".join(refusals) or "OLM makes one only after the Subscription is changed, which -o text shows."
+        raise CannotProceed("There is no plan to preview.", why)
+    status = print_preview(proposal.preview, proposal.source, output)
+    for refusal in refusals:
+        click.echo(one_line(f"It would be refused: {refusal}"), err=True)
+    return max(status, int(proposal.refused))

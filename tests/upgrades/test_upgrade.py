@@ -1,0 +1,193 @@
+"""Hop by hop: it stops at the target, at the first bad hop, and never takes a neighbour along."""
+
+from dataclasses import replace
+
+import pytest
+
+from console.demo.bundle import Bundle
+from console.demo.registry import CatalogImage
+from console.model import kinds
+from console.model.kinds import Key
+from console.upgrades.approval import HealthGate, propose_approval
+from console.upgrades.settings import NothingToDo
+from console.upgrades.upgrade import Upgrade
+from tests.remedies.fixture import refusal
+
+HOME = "team-a"
+ALPHA, BETA = (Key(kinds.SUBSCRIPTION, HOME, name) for name in ("alpha", "beta"))
+GATE = HealthGate(stable_for=8)
+
+
+def publish(admin, **changed):
+    """Each has 1.0.0 to 5.0.0. `alpha3={...}` changes that bundle."""
+    packages = tuple(
+        tuple(
+            replace(Bundle(name, f"{major}.0.0", name, f"Thing.{name}.example"), **changed.get(f"{name}{major}", {}))
+            for major in range(1, 6)
+        )
+        for name in ("alpha", "beta")
+    )
+    admin.publish(CatalogImage("ours", packages, inline=False))
+
+
+def held_at_first(admin, *keys, **changed):
+    """They reach for their next versions together, so one plan has them all."""
+    publish(admin, **changed)
+    for key in keys:
+        admin.install(key.name, HOME, channel="stable-1.0.0", installPlanApproval="Manual")
+    for key in keys:
+        admin.switch(key, "stable")
+    for key in keys:
+        admin.wait_for(key, "status.currentCSV", f"{key.name}.v2.0.0")
+    admin.pause(2)
+
+
+def hops(repair, key=ALPHA, gate=GATE, **options):
+    """The outcomes of its runs, and its last word: the arrival, a refusal, or nothing after a failed run."""
+    upgrade, outcomes = Upgrade(repair.session, key, gate, **options), []
+    while not outcomes or outcomes[-1].ok:
+        try:
+            proposal = upgrade.propose()
+        except NothingToDo as arrival:
+            return outcomes, str(arrival)
+        if proposal.refused:
+            return outcomes, refusal(proposal)
+        outcomes.append(repair.execute(proposal))
+        upgrade.verified()
+    return outcomes, ""
+
+
+def csvs(repair):
+    repair.admin.pause(10)
+    return {csv["metadata"]["name"]: csv["status"]["phase"] for csv in repair.cluster.list(kinds.CSV, HOME)}
+
+
+def plan_of(repair, key):
+    return Key(kinds.INSTALL_PLAN, HOME, repair.admin.read(key, "status.installPlanRef.name"))
+
+
+@pytest.mark.parametrize(("to", "major"), [("", 2), ("4.0.0", 4), ("v4.0.0", 4), ("alpha.v5.0.0", 5), ("1.0.0", 1)])
+def test_it_stops_at_its_target(repair, to, major):
+    held_at_first(repair.admin, ALPHA)
+    outcomes, said = hops(repair, to=to)
+    assert (len(outcomes), f"is at {major}.0.0" in said) == (major - 1, True)
+    assert csvs(repair) == {f"alpha.v{major}.0.0": "Succeeded"}
+
+
+def test_an_automatic_subscription_is_held_before_its_channel_changes(repair):
+    publish(repair.admin)
+    repair.admin.install("alpha", HOME, channel="stable-1.0.0")
+    _, said = hops(repair, to="3.0.0", channel="stable")
+    assert csvs(repair) == {"alpha.v3.0.0": "Succeeded"}
+    assert "set alpha --approval Automatic" in said
+
+
+def test_it_stops_when_gitops_takes_the_hold_back(repair):
+    publish(repair.admin)
+    repair.admin.install("alpha", HOME, channel="stable-1.0.0")
+    repair.cluster.patch(ALPHA, {"metadata": {"annotations": {"argocd.argoproj.io/tracking-id": "apps"}}})
+    upgrade = Upgrade(repair.session, ALPHA, GATE, channel="stable")
+    first = upgrade.propose()
+    assert any("Argo CD" in warning for warning in first.plan.warnings)
+    assert repair.execute(first).ok
+    upgrade.verified()
+    repair.cluster.patch(ALPHA, {"spec": {"channel": "stable-1.0.0"}})
+    assert "has put the channel or the approval" in refusal(upgrade.propose())
+
+
+def test_it_stops_at_the_first_bad_hop_and_offers_the_rollback(repair):
+    held_at_first(repair.admin, ALPHA, alpha3={"crashes": True})
+
+    outcomes, _ = hops(repair, to="5.0.0")
+
+    assert [outcome.ending for outcome in outcomes] == ["cured", "not-cured"]
+    assert outcomes[-1].commands[0].startswith(f"olmconsole rollback alpha -n {HOME}")
+    for target in ("5.0.0", "3.0.0"):
+        again, said = hops(repair, to=target)
+        assert (again, "does not work" in said) == ([], True), said
+    assert "alpha.v4.0.0" not in csvs(repair)
+
+
+def test_a_version_that_breaks_after_it_has_succeeded_fails_the_gate(repair):
+    held_at_first(repair.admin, ALPHA)
+    broken = []
+
+    def crash(update):
+        if "go on working: seeing that it lasts" in update.text and update.waited > 20 and not broken:
+            broken.append(repair.admin.pod(HOME, "name=alpha"))
+            repair.admin.break_pod(broken[0])
+
+    outcome = repair.repairs.run(Upgrade(repair.session, ALPHA, HealthGate(stable_for=60)).propose()).execute(crash)
+    assert (len(broken), outcome.ending) == (1, "not-cured")
+
+
+def test_a_hop_that_would_pass_the_target_is_not_approved(repair):
+    held_at_first(repair.admin, ALPHA, alpha2={"csv_patch": {"spec": {"version": "3.5.0"}}})
+    outcomes, said = hops(repair, to="3.0.0")
+    assert (outcomes, "skips 3.0.0" in said, list(csvs(repair))) == ([], True, ["alpha.v1.0.0"])
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"to": "9.0.0"}, "Its later versions: 2.0.0, 3.0.0, 4.0.0 and 5.0.0."),
+        ({"to": "latest"}, "has no latest"),
+        ({"to": "0.9.0"}, "olmconsole rollback alpha"),
+        ({"channel": "fast"}, "has no channel fast"),
+    ],
+)
+def test_a_target_that_cannot_be_reached_is_refused_before_any_write(repair, options, words):
+    held_at_first(repair.admin, ALPHA)
+    outcomes, said = hops(repair, **options)
+    assert (outcomes, words in said) == ([], True)
+
+
+def test_a_predicted_failure_is_approved_only_when_told_to(repair):
+    held_at_first(repair.admin, ALPHA, alpha2={"modes": ("AllNamespaces",)})
+    outcomes, said = hops(repair)
+    assert (outcomes, "is predicted to fail" in said) == ([], True)
+    (outcome,), _ = hops(repair, gate=GATE._replace(ignore_blockers=True))
+    assert outcome.ending == "not-cured"
+
+
+def test_a_changed_selector_is_worked_round(repair):
+    held_at_first(repair.admin, ALPHA, alpha2={"selector_label": "app"})
+    hops(repair)
+    assert csvs(repair) == {"alpha.v2.0.0": "Succeeded"}
+
+
+def test_a_neighbour_is_held_back_and_can_be_upgraded_afterwards(any_repair):
+    repair = any_repair
+    held_at_first(repair.admin, BETA, ALPHA)
+    assert len(repair.cluster.get(plan_of(repair, ALPHA))["spec"]["clusterServiceVersionNames"]) == 2
+
+    assert "is at 3.0.0" in hops(repair, to="3.0.0")[1]
+    assert csvs(repair) == {"alpha.v3.0.0": "Succeeded", "beta.v1.0.0": "Succeeded"}
+    waiting = [plan["spec"] for plan in repair.cluster.list(kinds.INSTALL_PLAN, HOME) if not plan["spec"]["approved"]]
+    assert {csv for spec in waiting for csv in spec["clusterServiceVersionNames"]} == {"alpha.v4.0.0", "beta.v2.0.0"}
+
+    assert "is at 2.0.0" in hops(repair, BETA)[1]
+    assert csvs(repair) == {"alpha.v3.0.0": "Succeeded", "beta.v2.0.0": "Succeeded"}
+
+
+def test_a_neighbour_that_it_depends_on_is_not_held_back_but_approved_with_it(repair):
+    required = [{"name": "things.beta.example", "version": "v1", "kind": "Thing"}]
+    needs_beta = {"csv_patch": {"spec": {"customresourcedefinitions": {"required": required}}}}
+    held_at_first(repair.admin, BETA, ALPHA, alpha2=needs_beta)
+    plan = plan_of(repair, ALPHA)
+
+    outcomes, said = hops(repair)
+    assert (outcomes, "alpha.v2.0.0 depends on beta.v2.0.0" in said, f"approve {plan.name}" in said) == ([], True, True)
+
+    assert repair.execute(propose_approval(repair.session, repair.repairs, plan, GATE)).ok
+    assert csvs(repair) == {"alpha.v2.0.0": "Succeeded", "beta.v2.0.0": "Succeeded"}
+
+
+def test_a_plan_that_has_been_overtaken_is_not_approved(repair):
+    held_at_first(repair.admin, ALPHA)
+    document = repair.cluster.get(plan_of(repair, ALPHA))
+    hops(repair, to="3.0.0")
+    old = Key(kinds.INSTALL_PLAN, HOME, "install-old")
+    repair.cluster.create(document | {"metadata": {"name": old.name, "namespace": HOME}})
+    repair.cluster.patch(old, {"status": document["status"]}, status=True)
+    assert "is out of date" in refusal(propose_approval(repair.session, repair.repairs, old, GATE))
