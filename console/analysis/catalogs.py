@@ -3,9 +3,14 @@
 import re
 from collections.abc import Iterable
 
-from console.model.catalogs import CatalogSource
+from semver import Version
+
+from console.model.catalogs import CatalogSource, Channel, PackageManifest
+from console.model.csv import Csv
 from console.model.kinds import Key
+from console.model.operators import OperatorGroup
 from console.model.subscription import Subscription
+from console.state.view import View
 
 # OLM's global namespace is a flag of catalog-operator. These are upstream's value and OpenShift's.
 _USUALLY_GLOBAL = frozenset({"olm", "openshift-marketplace"})
@@ -33,6 +38,38 @@ def global_namespaces(subscription: Subscription) -> frozenset[str]:
 def visible_catalogs(subscription: Subscription, catalogs: Iterable[CatalogSource]) -> list[CatalogSource]:
     namespaces = {subscription.namespace, *global_namespaces(subscription)}
     return [catalog for catalog in catalogs if catalog.namespace in namespaces]
+
+
+def excluding_group(view: View, subscription: Subscription) -> OperatorGroup | None:
+    """The OperatorGroup that keeps the resolver from this Subscription's global catalog."""
+    groups = (
+        view.all(OperatorGroup, subscription.namespace)
+        if subscription.catalog.namespace != subscription.namespace
+        else []
+    )
+    return next((group for group in groups if group.excludes_global_catalogs), None)
+
+
+def manifest_of(view: View, subscription: Subscription) -> PackageManifest | None:
+    return view.get(PackageManifest, PackageManifest.key_for(subscription.catalog, subscription.package))
+
+
+def followed_channel(view: View, subscription: Subscription) -> Channel | None:
+    if (manifest := manifest_of(view, subscription)) is None:
+        return None
+    name = subscription.channel or manifest.default_channel
+    return next((channel for channel in manifest.channels if channel.name == name), None)
+
+
+def is_behind(view: View, subscription: Subscription) -> bool:
+    """Whether its channel provably has a newer version than any that OLM has planned for it."""
+    channel, name = followed_channel(view, subscription), subscription.current_csv
+    if channel is None or not name or channel.head in ("", name):
+        return False
+    csv = view.get(Csv, Key(Csv.KIND, subscription.namespace, name))
+    if csv and Version.is_valid(csv.version) and Version.is_valid(channel.head_version):
+        return Version.parse(channel.head_version) > csv.sort_version or name in channel.entries
+    return name in channel.entries
 
 
 def reported_source_state(subscription: Subscription) -> str:

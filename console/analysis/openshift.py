@@ -1,6 +1,7 @@
 """The OpenShift version, and the highest that an operator allows."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from console.model.csv import Csv
@@ -8,6 +9,7 @@ from console.model.platform import ClusterVersion
 from console.state.view import View
 
 _MINOR = re.compile(r'"?v?(\d{1,9})\.(\d{1,9})')
+_LIMIT = re.compile(r"v?(\d{1,9})(?:\.(\d{1,9})(?:\.0)?)?")
 
 
 class Minor(NamedTuple):
@@ -27,15 +29,41 @@ def cluster_version(view: View) -> str:
     return next((cluster.version for cluster in view.all(ClusterVersion)), "")
 
 
+def _normalized(version: Minor) -> Minor:
+    """OpenShift 4.23 and 5.0 are one release."""
+    return Minor(5, 0) if version == Minor(4, 23) else version
+
+
 def next_minor(version: str) -> Minor | None:
-    present = _minor(version)
-    return Minor(present.major, present.minor + 1) if present else None
+    if (present := _minor(version)) is None:
+        return None
+    major, minor = _normalized(present)
+    return Minor(major, minor + 1)
+
+
+def invalid_limit(values: Sequence[str]) -> str:
+    """Why OLM rejects these values of olm.maxOpenShiftVersion. Empty if it does not."""
+    if len(values) > 1:
+        return "is given more than once"
+    if values and not _LIMIT.fullmatch(values[0].strip('" ')):
+        return "is not of the form major.minor" if values[0] else "is empty"
+    return ""
+
+
+def _limit(values: Sequence[str]) -> Minor | None:
+    match = _LIMIT.fullmatch(values[0].strip('" ')) if len(values) == 1 else None
+    return Minor(int(match[1]), int(match[2] or 0)) if match else None
 
 
 def highest_allowed(csv: Csv) -> Minor | None:
-    return _minor(csv.max_openshift_version)
+    return _limit(csv.max_openshift_versions)
+
+
+def blocks_upgrade(values: Sequence[str], target: Minor) -> bool:
+    """An invalid value blocks every upgrade."""
+    highest = _limit(values)
+    return _normalized(highest) < target if highest else bool(values)
 
 
 def blocks(csv: Csv, target: Minor) -> bool:
-    highest = highest_allowed(csv)
-    return highest is not None and highest < target
+    return blocks_upgrade(csv.max_openshift_versions, target)

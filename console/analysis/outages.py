@@ -68,7 +68,7 @@ def outages(view: View) -> dict[Key, Outage]:
 def outage_reports(view: View, name: str) -> dict[Key, list[OutageReport]]:
     reports: dict[Key, list[OutageReport]] = defaultdict(list)
     namespace = operator_namespace(view, name)
-    for resolution in resolutions_in(namespace):
+    for resolution in resolutions_in(view, namespace):
         for key in resolution.error.dead_catalogs:
             reports[key] += (
                 OutageReport(subscription, resolution.message, resolution.since) for subscription in resolution.affected

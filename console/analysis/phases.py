@@ -3,6 +3,7 @@
 from itertools import takewhile
 
 from console.analysis.wording import because
+from console.model.clock import format_time
 from console.model.csv import Csv, PastPhase
 
 UNSETTLED = ("Pending", "InstallReady", "Installing", "Failed")
@@ -38,10 +39,33 @@ def timed_out(csv: Csv) -> bool:
     )
 
 
+def awaits_api_service(csv: Csv) -> bool:
+    """Each round of retries passes through phases that do not say so."""
+    messages = (csv.message, *(attempt.message for attempt in attempts(csv)[:4] if _has_retried(csv)))
+    return csv.phase in UNSETTLED and any("apiservices not installed" in message.lower() for message in messages)
+
+
+def _has_retried(csv: Csv) -> bool:
+    return any(attempt.reason == "NeedsReinstall" for attempt in csv.past)
+
+
+def has_succeeded(csv: Csv) -> bool:
+    return csv.phase in ("Succeeded", "Replacing") or any(past.phase == "Succeeded" for past in csv.past)
+
+
+def describe_retries(csv: Csv) -> str:
+    """Empty unless OLM has been sending it round the phases."""
+    since = unsettled_since(csv)
+    if since is None or not any(attempt.reason == "NeedsReinstall" for attempt in attempts(csv)):
+        return ""
+    return f"OLM keeps retrying it, and its history shows no success since {format_time(since)}."
+
+
 def unsettled_since(csv: Csv) -> float | None:
     """Each retry resets `lastTransitionTime`, and a fast one soon fills the history."""
     tried = attempts(csv)
-    times = [attempt.time for attempt in tried] + [csv.meta.created if len(tried) >= _HISTORY else None]
+    never_succeeded = len(tried) >= _HISTORY or (len(tried) == len(csv.past) and _has_retried(csv))
+    times = [attempt.time for attempt in tried] + [csv.meta.created if never_succeeded else None]
     return min(filter(None, (csv.phase_since, *times)), default=csv.meta.created)
 
 

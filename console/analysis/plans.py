@@ -19,6 +19,7 @@ FailureKind = Literal["unpack", "schema", "storage", "other"]
 
 _KINDS: dict[FailureKind, re.Pattern[str]] = {
     "unpack": re.compile("[Bb]undle unpacking failed|DeadlineExceeded|BackoffLimitExceeded"),
+    "other": re.compile("conversion webhook for"),  # OLM reports it as a failure to validate.
     "storage": re.compile("risk of data loss|is listed as a stored version|status.storedVersions"),
     "schema": re.compile("error validating (existing CRs|custom resource against)|validation is too restrictive"),
 }
@@ -120,6 +121,16 @@ def plan_failures(view: View, namespace: OperatorNamespace, kind: FailureKind) -
     return (failure for failure in failures if failure.kind == kind)
 
 
+def failure_of(view: View, namespace: OperatorNamespace, subscription: Subscription) -> PlanFailure | None:
+    own = (current for current in current_plans(view, namespace) if subscription in current.subscriptions)
+    return next(filter(None, map(_failure, own)), None)
+
+
+def _has_succeeded(current: CurrentPlan) -> bool:
+    csvs = [current.namespace.csvs.get(subscription.current_csv) for subscription in current.subscriptions]
+    return all(csv and csv.phase == "Succeeded" for csv in csvs)
+
+
 def _failure(current: CurrentPlan) -> PlanFailure | None:
     """The plan's own phase wins over what a Subscription remembers of it."""
     plan = current.plan
@@ -134,7 +145,7 @@ def _failure(current: CurrentPlan) -> PlanFailure | None:
         if lookups:
             words = said or f"{lookups[0].reason}: {lookups[0].message}"
             return PlanFailure(current, "unpack", words, since or lookups[0].since)
-    if said is None:
+    if said is None or (plan is None and _has_succeeded(current)):
         return None
     kind = next((kind for kind, pattern in _KINDS.items() if pattern.search(said)), None)
     return PlanFailure(current, kind or "other", said, since)

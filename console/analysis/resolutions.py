@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from console.analysis.contradictions import contradiction
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.resolver import ResolutionError, parse_resolution_error
 from console.model import kinds
 from console.model.record import Condition, Ref
 from console.model.subscription import Subscription
+from console.state.view import View
 
 
 class Resolution(NamedTuple):
@@ -17,6 +19,7 @@ class Resolution(NamedTuple):
     message: str
     affected: list[Subscription]
     since: float | None
+    contradiction: str = ""  # What the objects show instead. Empty if the failure may still hold.
 
     @property
     def suspects(self) -> list[Ref]:
@@ -46,7 +49,19 @@ def raised_at(subscription: Subscription, condition: Condition) -> float | None:
     return condition.since or subscription.updated
 
 
-def resolutions_in(namespace: OperatorNamespace) -> Iterator[Resolution]:
+def resolutions_in(view: View, namespace: OperatorNamespace) -> list[Resolution]:
+    """The failures that the objects do not contradict."""
+    return [resolution for resolution in reported_resolutions(view, namespace) if not resolution.contradiction]
+
+
+def reported_resolutions(view: View, namespace: OperatorNamespace) -> list[Resolution]:
+    return [
+        resolution._replace(contradiction=contradiction(view, namespace, resolution.error))
+        for resolution in _reported(namespace)
+    ]
+
+
+def _reported(namespace: OperatorNamespace) -> Iterator[Resolution]:
     affected: dict[str, list[tuple[Subscription, float | None]]] = defaultdict(list)
     for subscription in namespace.subscriptions.values():
         if condition := subscription.raised("ResolutionFailed"):

@@ -2,11 +2,19 @@
 
 from collections import defaultdict
 
-from console.analysis.pods import PodProblem, first_problem
+from console.analysis.pods import PodProblem, first_problem, with_probe_evidence
 from console.model import kinds
+from console.model.kinds import Key
+from console.model.platform import KubeEvent
 from console.model.record import Condition
 from console.model.workloads import Deployment, Pod, ReplicaSet
+from console.state.indexes import index
 from console.state.view import View
+
+
+@index(KubeEvent, per_namespace=True)
+def _warnings(event: KubeEvent) -> list[Key]:
+    return [event.about] if event.warning and event.about.kind == kinds.POD else []
 
 
 class Rollouts:
@@ -28,7 +36,16 @@ class Rollouts:
         return by_deployment[deployment.name] + [p for p in ownerless if selector.matches(p.meta.labels)]
 
     def problem(self, deployment: Deployment) -> PodProblem | None:
-        return first_problem(self.pods(deployment))
+        problem = first_problem(self.pods(deployment))
+        if problem and problem.kind == "crash":
+            return with_probe_evidence(problem, self._view.lookup(_warnings, problem.pod.key, deployment.namespace))
+        return problem
+
+    def warning(self, deployment: Deployment) -> KubeEvent | None:
+        """The newest about a pod that is not ready. Only Events tell of a failed mount, sandbox or readiness probe."""
+        waiting = (pod for pod in self.pods(deployment) if not pod.ready and not pod.deleting)
+        events = (event for pod in waiting for event in self._view.lookup(_warnings, pod.key, pod.namespace))
+        return max(events, key=lambda event: event.last_seen or 0, default=None)
 
     def refusal(self, deployment: Deployment) -> Condition | None:
         """Why its pods cannot be created at all, as under a quota or an admission policy."""

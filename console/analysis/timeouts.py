@@ -8,6 +8,7 @@ REACTION = 30.0  # A busy OLM answers a change within this.
 STEP = 60.0  # One step of an install, or the time for which a plan retries.
 START = 120.0  # A pod pulls its image and starts to serve.
 INSTALL_TIMEOUT = 300.0
+UNPACK_TIMEOUT = 660.0  # OLM's ten minutes, and a step to report it.
 
 
 def when_watching(view: View, seconds: float) -> float:

@@ -1,24 +1,36 @@
-"""A bundle that does not unpack, as current OLM reports it: on every Subscription in the namespace."""
+"""A bundle that does not unpack. Current OLM says so on every Subscription in the namespace, and names no bundle."""
 
 import re
 from typing import NamedTuple
 
+from console.analysis.catalogs import followed_channel, is_behind
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.resolutions import raised_at
+from console.analysis.unpack_jobs import is_bundle_of, pull_problem, unfinished_jobs
+from console.model import kinds
 from console.model.record import Condition
 from console.model.subscription import Subscription
+from console.model.workloads import Job
+from console.state.view import View
 
 CANNOT_PULL = re.compile("ImagePullBackOff|ErrImagePull|image pull failed")
 
 
 class Unpacking(NamedTuple):
     condition: Condition
-    suspects: list[Subscription]  # Those whose bundle it may be. OLM does not say.
+    suspects: list[Subscription]  # Those whose bundle it may be. Empty if the objects contradict the condition.
     affected: list[Subscription]
     since: float | None
+    jobs: list[Job]  # Proven to be the suspect's.
+    possible_jobs: list[Job]  # Where none is proven: those that nothing rules out.
 
 
-def failed_unpacking(namespace: OperatorNamespace) -> Unpacking | None:
+def failed_unpacking(view: View, namespace: OperatorNamespace) -> Unpacking | None:
+    unpacking = reported_unpacking(view, namespace)
+    return unpacking if unpacking and unpacking.suspects else None
+
+
+def reported_unpacking(view: View, namespace: OperatorNamespace) -> Unpacking | None:
     raised = [
         (subscription, found)
         for subscription in namespace.subscriptions.values()
@@ -26,17 +38,33 @@ def failed_unpacking(namespace: OperatorNamespace) -> Unpacking | None:
     ]
     if not raised:
         return None
-    affected, condition = [subscription for subscription, _ in raised], raised[0][1]
-    waiting = [subscription for subscription in affected if not subscription.installed_csv]
-    upgrading = [subscription for subscription in affected if subscription.state.startswith("Upgrade")]
-    named = [subscription for subscription in affected if f"/{subscription.package}" in condition.message]
-    return Unpacking(condition, named or waiting or upgrading or affected, affected, raised_at(*raised[0]))
+    affected = [subscription for subscription, _ in raised]
+    carrier, condition = max(raised, key=lambda pair: _says_failed(pair[1]))
+    places = sorted({subscription.catalog.namespace for subscription in affected})
+    jobs = [job for place in places for job in unfinished_jobs(view, place)]
+    failing = [job for job in jobs if job.raised("Failed") or pull_problem(view, job)]
+    since = raised_at(carrier, condition)
+    for subscription in sorted(affected, key=lambda subscription: bool(subscription.installed_csv)):
+        if own := [job for job in failing if is_bundle_of(view, namespace, subscription, job)]:
+            return Unpacking(condition, [subscription], affected, own[0].meta.created or since, own, [])
+    if not _says_failed(condition):
+        return None
+    # A plan is made only once every bundle is unpacked, so a Job that is older holds nothing up here.
+    planned = plan.meta.created or 0 if (plan := namespace.newest_plan()) else 0
+    possible = [job for job in failing if (job.meta.created or planned) >= planned]
+    suspects = [subscription for subscription in affected if not subscription.csv_keys]
+    suspects = suspects or [subscription for subscription in affected if is_behind(view, subscription)]
+    if not suspects and (possible or not all(view.whole(kinds.JOB, place) for place in places)):
+        suspects = [subscription for subscription in affected if followed_channel(view, subscription) is None]
+    return Unpacking(condition, suspects, affected, since, [], possible)
+
+
+def _says_failed(condition: Condition) -> bool:
+    """A Job that cannot pull fails only at its deadline, ten minutes on."""
+    return condition.type == "BundleUnpackFailed" or CANNOT_PULL.search(condition.message) is not None
 
 
 def _condition(subscription: Subscription) -> Condition | None:
-    """A Job that cannot pull fails only at its deadline, ten minutes on."""
-    trying = subscription.raised("BundleUnpacking")
-    unpullable = trying if trying and CANNOT_PULL.search(trying.message) else None
     failed = subscription.raised("BundleUnpackFailed")
     # OLM uses this condition too when it cannot write the InstallPlan, as after a passing conflict.
-    return failed if failed and failed.reason != "EnsureInstallPlanFailed" else unpullable
+    return failed if failed and failed.reason != "EnsureInstallPlanFailed" else subscription.raised("BundleUnpacking")

@@ -5,18 +5,24 @@ from difflib import get_close_matches
 from console.model.record import Condition
 from console.model.text import listing
 
-_LONGEST_QUOTE = 300
+_LONGEST_QUOTE = 320
 
 
 def excerpt(text: str, most: int = _LONGEST_QUOTE) -> str:
-    """Someone else's words, on one line and with no full stop, to go inside a sentence of ours."""
-    flat = " ".join(text[: 4 * most].split()).rstrip(".")
-    return flat if len(flat) <= most else f"{flat[:most]}…"
+    """Someone else's words, on one line and with no full stop, to go inside a sentence of ours.
+
+    Go wraps errors from the left, so the cause comes last: what is too long loses its middle.
+    """
+    flat = " ".join(text.split()).rstrip(".")
+    if len(flat) <= most:
+        return flat
+    start, end = flat[: most // 4], flat[-(most * 3 // 4) :]
+    return f"{start.rpartition(' ')[0] or start} … {end.partition(' ')[2] or end}"
 
 
 def because(text: str) -> str:
     """The end of a sentence: a colon and the quoted reason, if there is one."""
-    return f": {excerpt(text, 200)}." if text.strip() else "."
+    return f": {excerpt(text)}." if text.strip() else "."
 
 
 def place(namespace: str) -> str:

@@ -23,6 +23,11 @@ OLM_OPERATOR_DOWN = Cause(anywhere(kinds.DEPLOYMENT, names.OLM_OPERATOR), (codes
 CATALOG_OPERATOR_DOWN = Cause(anywhere(kinds.DEPLOYMENT, names.CATALOG_OPERATOR), (codes.OLM_STALLED,))
 
 
+def of_freeze(member: Key) -> Cause:
+    """catalog-operator skips the namespace of this Subscription."""
+    return Cause(member, (codes.NAMESPACE_FROZEN,), related=True)
+
+
 def of_group(member: Key) -> Cause:
     """The namespace of this Subscription or CSV does not have exactly one OperatorGroup."""
     return Cause(member, GROUP_FAULTS, related=True)

@@ -61,6 +61,7 @@ class Check(Struct, frozen=True, kw_only=True):
     fix: str
     needs: tuple[str, ...]  # The kinds without which it may miss the fault.
     scope: Scope[Any]
+    stops_operator: bool = False
     diagnose: Callable[[View, Any], Iterable[Symptom]]
 
 
@@ -74,10 +75,12 @@ def check(
     needs: tuple[str, ...],
     severity: Severity = Severity.ERROR,
     scope: Scope[T] | None = None,
+    stops_operator: bool = False,
 ) -> Callable[[Callable[[View, T], Iterable[Symptom]] | Callable[[View], Iterable[Symptom]]], Check]:
     """Declare a diagnosis. `explain` and the reference page are made from these words.
 
     It is called with each subject of its scope. With no scope it is called once, with the view alone.
+    With `stops_operator`, an error says so when the operator that it is about is down.
     """
     return lambda diagnose: Check(
         code=code,
@@ -88,5 +91,6 @@ def check(
         fix=fix,
         needs=needs,
         scope=scope or CLUSTER,
+        stops_operator=stops_operator,
         diagnose=cast(Any, diagnose) if scope else lambda view, _: cast(Any, diagnose)(view),
     )

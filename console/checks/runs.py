@@ -10,6 +10,7 @@ from msgspec import structs
 
 from console.checks.chains import Candidate
 from console.checks.check import Check, Symptom
+from console.checks.down import with_operator_state
 from console.checks.scopes import Scope
 from console.graph.snapshot import FailedCheck
 from console.model.findings import finding_id
@@ -119,6 +120,8 @@ class CheckRunner:
         view, symptoms = View(self._store, reader), Symptoms()
         subject = check.scope.subject(view, key)
         for symptom in () if subject is None else check.diagnose(view, subject):
+            if check.stops_operator:
+                symptom = with_operator_state(view, symptom)
             if symptom.since is None:
                 keys = (ref.key for ref in (symptom.object, *symptom.related))
                 symptom = structs.replace(symptom, since=view.last_change(*keys))

@@ -39,12 +39,12 @@ def starting_since(view: View, csv: Csv | None) -> float | None:
     return timeouts.known_or_now(view, phases.unsettled_since(csv))
 
 
+def _deployment_behind(service: Key) -> Key:
+    """OLM names a Service after its Deployment."""
+    return Key(kinds.DEPLOYMENT, service.namespace, service.name.removesuffix("-service"))
+
+
 def behind_service(service: Key | None, csv: Key | None) -> tuple[Cause, ...]:
-    """The findings that explain a silent Service. OLM names it after its Deployment."""
-    not_ready = (codes.DEPLOYMENT_NOT_READY,)
-    causes = [Cause(csv, not_ready, related=True)] if csv else []
-    if service:
-        causes.insert(
-            0, Cause(Key(kinds.DEPLOYMENT, service.namespace, service.name.removesuffix("-service")), not_ready)
-        )
-    return tuple(causes)
+    """The findings that explain a silent Service."""
+    keys = (_deployment_behind(service) if service else None, csv)
+    return tuple(Cause(key, (codes.DEPLOYMENT_NOT_READY,), related=key == csv) for key in keys if key)

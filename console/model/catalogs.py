@@ -5,7 +5,7 @@ from typing import Self
 
 from msgspec import Struct, structs
 
-from console.model import kinds
+from console.model import kinds, names
 from console.model.clock import latest
 from console.model.fields import Fields
 from console.model.kinds import Key
@@ -17,6 +17,7 @@ class CatalogSource(Conditioned, frozen=True):
     source_type: str
     image: str
     address: str
+    is_default: bool  # One of OpenShift's, which its marketplace operator keeps as shipped.
     has_status: bool
     state: str  # The gRPC connection's last observed state.
     last_connect: float | None
@@ -34,6 +35,7 @@ class CatalogSource(Conditioned, frozen=True):
             source_type=spec.text("sourceType"),
             image=spec.text("image"),
             address=connection.text("address") or spec.text("address"),
+            is_default=document.at("metadata", "annotations").text(names.CATALOG_MANAGED_BY) == "marketplace-operator",
             has_status=bool(status),
             state=connection.text("lastObservedState"),
             last_connect=connection.time("lastConnect"),

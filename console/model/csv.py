@@ -12,6 +12,7 @@ from console.model.fields import Fields
 from console.model.kinds import Key
 from console.model.rbac import Rule, parse_rules
 from console.model.record import Meta, Record, Selector
+from console.model.workloads import EnvVar
 
 
 class Permission(Struct, frozen=True, gc=False):
@@ -22,6 +23,8 @@ class Permission(Struct, frozen=True, gc=False):
 class DeploymentSpec(Struct, frozen=True, gc=False):
     name: str
     selector: Selector
+    replicas: int = 1
+    watch_namespaces: tuple[EnvVar, ...] = ()  # WATCH_NAMESPACE in each container that has it.
 
 
 class Webhook(Struct, frozen=True, gc=False):
@@ -65,7 +68,7 @@ class Csv(Record, frozen=True):
     group: str = ""
     targets: tuple[str, ...] | None = None  # From `olm.targetNamespaces`; ("",) is every namespace.
     package: str = ""  # From its properties. Empty for a CSV that did not come from a catalog.
-    max_openshift_version: str = ""
+    max_openshift_versions: tuple[str, ...] = ()  # As written. More than one is invalid.
     install_modes: tuple[str, ...] = ()  # The supported ones.
     deployments: tuple[DeploymentSpec, ...] = ()
     permissions: tuple[Permission, ...] = ()
@@ -73,6 +76,7 @@ class Csv(Record, frozen=True):
     owned_crds: tuple[str, ...] = ()
     required_crds: tuple[str, ...] = ()
     api_services: tuple[str, ...] = ()  # The names of the APIServices that it owns.
+    api_ports: tuple[int, ...] = ()  # Where its pods serve them.
     webhooks: tuple[Webhook, ...] = ()
     requirements: tuple[RequirementStatus, ...] = ()
     past: tuple[PastPhase, ...] = ()  # `status.conditions`, which is a history and not the present.
@@ -102,7 +106,7 @@ class Csv(Record, frozen=True):
         if is_copy:
             return brief
         install, crds = spec.at("install", "spec"), spec.at("customresourcedefinitions")
-        properties = _properties(annotations)
+        properties, apis = _properties(annotations), spec.at("apiservicedefinitions").each("owned")
         return msgspec.structs.replace(
             brief,
             message=status.text("message"),
@@ -112,20 +116,21 @@ class Csv(Record, frozen=True):
             skip_range=annotations.text(names.SKIP_RANGE),
             group=annotations.text(names.OPERATOR_GROUP),
             targets=annotations.comma_list(names.TARGET_NAMESPACES),
-            package=properties.at("olm.package").text("packageName"),
-            max_openshift_version=properties.text("olm.maxOpenShiftVersion"),
-            install_modes=tuple(mode.text("type") for mode in spec.each("installModes") if mode.flag("supported")),
-            deployments=tuple(
-                DeploymentSpec(entry.text("name"), Selector.parse(entry.at("spec", "selector")))
-                for entry in install.each("deployments")
+            package=next(
+                (value.at("value").text("packageName") for value in properties if value.text("type") == "olm.package"),
+                "",
             ),
+            max_openshift_versions=tuple(
+                value.text("value") for value in properties if value.text("type") == "olm.maxOpenShiftVersion"
+            ),
+            install_modes=tuple(mode.text("type") for mode in spec.each("installModes") if mode.flag("supported")),
+            deployments=tuple(map(_deployment, install.each("deployments"))),
             permissions=_permissions(install, "permissions"),
             cluster_permissions=_permissions(install, "clusterPermissions"),
             owned_crds=tuple(dict.fromkeys(crd.text("name") for crd in crds.each("owned"))),
             required_crds=tuple(dict.fromkeys(crd.text("name") for crd in crds.each("required"))),
-            api_services=tuple(
-                f"{api.text('version')}.{api.text('group')}" for api in spec.at("apiservicedefinitions").each("owned")
-            ),
+            api_services=tuple(f"{api.text('version')}.{api.text('group')}" for api in apis),
+            api_ports=tuple(dict.fromkeys(api.number("containerPort", 443) for api in apis)),
             webhooks=tuple(_webhook(hook) for hook in spec.each("webhookdefinitions")),
             requirements=tuple(_requirement(entry) for entry in status.each("requirementStatus")),
             past=tuple(
@@ -157,18 +162,25 @@ class Csv(Record, frozen=True):
         return latest(super().newest, self.phase_since, self.updated)
 
 
-def _properties(annotations: Fields) -> Fields:
-    """Each property's value by its type, from the bundle's annotation and then from OLM's."""
-    values: dict[str, object] = {}
-    for annotation in ("olm.properties", names.PROPERTIES):
-        try:
-            # Floats stay text: the version 4.10 is not 4.1.
-            decoded = msgspec.json.Decoder(float_hook=str).decode(annotations.text(annotation) or "[]")
-        except (ValueError, RecursionError):
-            continue
-        listed = Fields({"properties": decoded} if isinstance(decoded, list) else decoded)
-        values |= {entry.text("type"): entry.raw.get("value") for entry in listed.each("properties")}
-    return Fields(values)
+def _properties(annotations: Fields) -> list[Fields]:
+    """From the annotation that OLM writes and reads. The bundle's own `olm.properties` has no effect by itself."""
+    try:
+        # Floats stay text: the version 4.10 is not 4.1.
+        decoded = msgspec.json.Decoder(float_hook=str).decode(annotations.text(names.PROPERTIES) or "{}")
+    except (ValueError, RecursionError):
+        return []
+    return Fields(decoded).each("properties")
+
+
+def _deployment(fields: Fields) -> DeploymentSpec:
+    spec = fields.at("spec")
+    variables = (
+        variable for container in spec.at("template", "spec").each("containers") for variable in container.each("env")
+    )
+    watched = (EnvVar.parse(variable) for variable in variables if variable.raw.get("name") == names.WATCH_NAMESPACE)
+    return DeploymentSpec(
+        fields.text("name"), Selector.parse(spec.at("selector")), spec.number("replicas", 1), tuple(watched)
+    )
 
 
 def _permissions(install: Fields, name: str) -> tuple[Permission, ...]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from console.model.kinds import Key
 
 NotInCatalog = Literal["catalog", "package", "channel", "startingCSV", ""]  # Empty where OLM does not say.
-PodProblemKind = Literal["pull", "memory", "crash", "start", "schedule", "evicted"]
+PodProblemKind = Literal["pull", "memory", "crash", "probe", "start", "schedule", "evicted"]
 
 
 class Facts(Struct, frozen=True, kw_only=True):

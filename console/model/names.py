@@ -14,6 +14,7 @@ BRIDGE = "olmconsole/bridge"  # On what a dance creates for its duration: the op
 INTENT = "olmconsole/intent"
 HEARTBEAT = "olmconsole/heartbeat"
 HOST = "olmconsole/host"
+CATALOG_UPDATE_POD = "catalogsource.operators.coreos.com/update"
 UNPACK_JOB = "operatorframework.io/bundle-unpack-ref"
 
 OPERATOR_NAMESPACE = "olm.operatorNamespace"
@@ -22,6 +23,12 @@ TARGET_NAMESPACES = "olm.targetNamespaces"
 SKIP_RANGE = "olm.skipRange"
 GENERATED_BY = "olm.generated-by"
 PROPERTIES = "operatorframework.io/properties"
+UNPACK_DURATIONS = (
+    "operatorframework.io/bundle-unpack-timeout",
+    "operatorframework.io/bundle-unpack-min-retry-interval",
+)
+EXCLUDE_GLOBAL_CATALOGS = "olm.operatorframework.io/exclude-global-namespace-resolution"
+CATALOG_MANAGED_BY = "operatorframework.io/managed-by"
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 CSV_FINALIZER = "operators.coreos.com/csv-cleanup"
@@ -31,6 +38,7 @@ WATCH_NAMESPACE = "WATCH_NAMESPACE"
 # The `app` label of OLM's own two Deployments and their pods, in whichever namespace.
 OLM_OPERATOR = "olm-operator"
 CATALOG_OPERATOR = "catalog-operator"
+PACKAGE_SERVER = "packageserver"
 
 
 def component_labels(labels: Mapping[str, str]) -> list[str]:

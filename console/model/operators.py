@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from console.model import kinds
+from console.model import kinds, names
 from console.model.clock import latest
 from console.model.fields import Fields
 from console.model.kinds import Key
@@ -24,12 +24,15 @@ class OperatorGroup(Conditioned, frozen=True):
     service_account: str
     resolved: tuple[str, ...]  # `status.namespaces`.
     provided_apis: tuple[str, ...]
+    unpack_durations: tuple[tuple[str, str], ...]  # Annotations, and their values as written.
+    excludes_global_catalogs: bool
     updated: float | None
 
     @classmethod
     def parse(cls, meta: Meta, document: Fields) -> Self:
         spec, status = document.at("spec"), document.at("status")
-        apis = document.at("metadata", "annotations").comma_list("olm.providedAPIs") or ()
+        annotations = document.at("metadata", "annotations")
+        apis = annotations.comma_list("olm.providedAPIs") or ()
         return cls(
             meta=meta,
             conditions=parse_conditions(status),
@@ -38,6 +41,10 @@ class OperatorGroup(Conditioned, frozen=True):
             service_account=spec.text("serviceAccountName"),
             resolved=status.texts("namespaces"),
             provided_apis=tuple(filter(None, apis)),
+            unpack_durations=tuple(
+                (name, annotations.text(name)) for name in names.UNPACK_DURATIONS if name in annotations.raw
+            ),
+            excludes_global_catalogs=annotations.text(names.EXCLUDE_GLOBAL_CATALOGS).lower() == "true",
             updated=status.time("lastUpdated"),
         )
 

@@ -66,6 +66,7 @@ class Condition(Struct, frozen=True, gc=False):
     message: str = ""
     since: float | None = None
     updated: float | None = None
+    observed_generation: int = 0
 
     @property
     def true(self) -> bool:
@@ -85,6 +86,7 @@ def parse_conditions(parent: Fields, name: str = "conditions") -> tuple[Conditio
             message=fields.text("message"),
             since=fields.time("lastTransitionTime"),
             updated=fields.time("lastUpdateTime"),
+            observed_generation=fields.number("observedGeneration"),
         )
         for fields in parent.each(name)
     )

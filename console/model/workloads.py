@@ -31,6 +31,7 @@ class Container(Struct, frozen=True, gc=False):
     condition_name: EnvVar | None = None
     watch_namespace: EnvVar | None = None
     memory_limit: str = ""
+    has_liveness_probe: bool = False
 
     @classmethod
     def parse(cls, fields: Fields) -> Self:
@@ -40,7 +41,8 @@ class Container(Struct, frozen=True, gc=False):
             EnvVar.parse(env[name]) if name in env else None for name in (names.CONDITION_NAME, names.WATCH_NAMESPACE)
         )
         memory = fields.at("resources", "limits").text("memory")
-        return cls(fields.text("name"), fields.text("image"), condition_name, watch_namespace, memory)
+        probed = bool(fields.at("livenessProbe") or fields.at("startupProbe"))
+        return cls(fields.text("name"), fields.text("image"), condition_name, watch_namespace, memory, probed)
 
     @property
     def condition_value(self) -> str:
@@ -61,6 +63,8 @@ class Deployment(Conditioned, frozen=True):
     pod_labels: Mapping[str, str]
     service_account: str
     targets: tuple[str, ...] | None  # The pod template's `olm.targetNamespaces`.
+    group: str  # The pod template's `olm.operatorGroup`.
+    arguments: tuple[str, ...]  # Of all its containers.
     has_status: bool
     desired: int
     replicas: int
@@ -81,6 +85,10 @@ class Deployment(Conditioned, frozen=True):
             pod_labels=template.at("metadata").mapping("labels"),
             service_account=template.at("spec").text("serviceAccountName") or "default",
             targets=template.at("metadata", "annotations").comma_list(names.TARGET_NAMESPACES),
+            group=template.at("metadata", "annotations").text(names.OPERATOR_GROUP),
+            arguments=tuple(
+                word for container in template.at("spec").each("containers") for word in container.texts("args")
+            ),
             has_status=bool(status),
             desired=spec.number("replicas", 1),
             replicas=status.number("replicas"),
@@ -157,6 +165,7 @@ class ContainerStatus(Struct, frozen=True, gc=False):
 class Pod(Conditioned, frozen=True):
     KIND = kinds.POD
     containers: tuple[Container, ...]
+    init_images: tuple[str, ...]
     statuses: tuple[ContainerStatus, ...]
     phase: str
     reason: str
@@ -169,6 +178,7 @@ class Pod(Conditioned, frozen=True):
             meta=meta,
             conditions=parse_conditions(status),
             containers=_containers(document.at("spec")),
+            init_images=tuple(container.text("image") for container in document.at("spec").each("initContainers")),
             statuses=tuple(
                 ContainerStatus.parse(fields, init=init)
                 for name, init in (("initContainerStatuses", True), ("containerStatuses", False))
@@ -192,9 +202,11 @@ class Job(Conditioned, frozen=True):
     KIND = kinds.JOB
     images: tuple[str, ...]  # Init containers' too: an unpack Job pulls the bundle in one.
     active: int
+    bundle_image: str  # Of an unpack Job: its last init container's.
 
     @classmethod
     def parse(cls, meta: Meta, document: Fields) -> Self:
         pod, status = document.at("spec", "template", "spec"), document.at("status")
         images = tuple(entry.text("image") for name in ("initContainers", "containers") for entry in pod.each(name))
-        return cls(meta, parse_conditions(status), images, status.number("active"))
+        pulled = [container.text("image") for container in pod.each("initContainers")]
+        return cls(meta, parse_conditions(status), images, status.number("active"), pulled[-1] if pulled else "")

@@ -49,11 +49,18 @@ def _superseded(message):
 
 CASES = {
     "csv-unreferenced": Case(
-        "etcd", OLD, (t.unresolved(t.UNREFERENCED), t.labelled()), (t.subscribed(), t.labelled(package="etcd-backup"))
+        "etcd",
+        OLD,
+        (t.unresolved(t.UNREFERENCED), t.labelled()),
+        (
+            t.subscribed(age=60),
+            t.labelled(package="etcd-backup", age=60, phase_age=60),
+            t.subscribed("etcd-backup", installed=OLD),
+        ),
     ),
     "catalog-unreachable": Case("community", "olm/community", (t.catalog("TRANSIENT_FAILURE"),), (t.catalog("IDLE"),)),
     "operator-not-in-catalog": Case(
-        "etdc", "package etdc", (t.unresolved(MISSPELT, "etdc"),), (t.subscribed(), t.catalog(), t.manifest())
+        "etdc", "package etdc", (t.unresolved(MISSPELT, "etdc"),), (t.subscribed(age=60), t.catalog(), t.manifest())
     ),
     "deployment-not-ready": Case(
         "etcd-operator",
@@ -65,7 +72,7 @@ CASES = {
         "etcd",
         "DeadlineExceeded",
         (t.subscribed("etcd", HOME, UNPACK_FAILED),),
-        (t.subscribed("etcd", HOME, condition("BundleUnpacking", reason="UnpackingInProgress")),),
+        (t.subscribed("etcd", HOME, condition("BundleUnpacking", reason="UnpackingInProgress"), age=400),),
     ),
     "approval-pending": Case(
         "etcd",
@@ -183,8 +190,12 @@ CASES = {
     "deprecated": Case(
         "etcd",
         "Move to fast",
-        (t.subscribed("etcd", HOME, condition("ChannelDeprecated", message="olm.channel/stable: Move to fast.")),),
-        (t.subscribed("etcd", HOME, condition("Deprecated", "False")),),
+        (
+            t.subscribed(
+                "etcd", HOME, condition("ChannelDeprecated", message="olm.channel/stable: Move to fast."), installed=OLD
+            ),
+        ),
+        (t.subscribed("etcd", HOME, condition("Deprecated", "False"), installed=OLD),),
     ),
     "subscription-bound-to-copy": Case(
         "etcd",

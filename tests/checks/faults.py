@@ -158,8 +158,8 @@ def upgradeable(value, override=None):
 
 
 def capped(highest):
-    properties = f'[{{"type": "olm.maxOpenShiftVersion", "value": {highest}}}]'
-    return csv(annotations={"olm.properties": properties})
+    properties = f'{{"properties": [{{"type": "olm.maxOpenShiftVersion", "value": {highest}}}]}}'
+    return csv(annotations={"operatorframework.io/properties": properties})
 
 
 def openshift(version):
@@ -184,3 +184,9 @@ def extension(*conditions, **status):
 
 def cluster_catalog(*conditions, **spec):
     return obj(kinds.CLUSTER_CATALOG, "hub", spec=spec, status={"conditions": list(conditions)})
+
+
+def unpack_job(image, letter="a", *, failed=True, **rest):
+    pod = {"initContainers": [{"name": "util", "image": "example.com/olm"}, {"name": "pull", "image": image}]}
+    status = {"conditions": [condition("Failed", reason="DeadlineExceeded")] if failed else []}
+    return obj(kinds.JOB, letter * 63, "olm", spec={"template": {"spec": pod}}, status=status, **rest)

@@ -37,7 +37,8 @@ class TestUnreferenced:
         assert (root.code, root.object.key.name, root.remedies) == ("upgrade-stuck", NEW, ())
 
     def test_the_words_linger_for_a_moment_after_a_healthy_upgrade(self):
-        assert dumped(t.unresolved(t.MID_UPGRADE, installed=NEW, age=0), csv(NEW)).active() == []
+        (note,) = dumped(t.unresolved(t.MID_UPGRADE, installed=NEW, age=0), csv(NEW)).active()
+        assert (note.code, note.severity) == ("stale-condition", "info")
 
 
 class TestNotInCatalog:
@@ -115,7 +116,7 @@ class TestResolver:
         )
         assert found("dependency-unmet", t.subscribed(), event)
         assert not dumped(t.subscribed(installed=OLD), event).active()
-        assert not dumped(t.subscribed(age=300), event).active()
+        assert not dumped(t.subscribed(age=200), event).active()
 
     def test_a_namespace_that_is_being_deleted_is_left_alone(self):
         assert not dumped(t.unresolved(NEEDY), namespace(HOME, status={"phase": "Terminating"})).active()

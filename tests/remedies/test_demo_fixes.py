@@ -7,7 +7,7 @@ from console.model.findings import Severity
 from console.remedies.remedy import ChoiceNeeded
 from tests.remedies.fixture import in_memory
 
-ADVICE_ONLY = {"missing-owner", "deployment-not-ready", "install-mode-unsupported"}
+ADVICE_ONLY = {"missing-owner", "deployment-not-ready"}
 
 
 def propose(repair, finding):

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from console.analysis import timeouts
+from console.analysis.catalog_advice import catalog_fix
 from console.analysis.catalogs import connection_problem
 from console.analysis.outages import Outage, outages
 from console.analysis.timeouts import RACE
@@ -22,17 +23,18 @@ from console.state.view import View
     "Operators that are installed run on.",
     not_when="The connection is READY, or IDLE or CONNECTING with no error, or the catalog's pod is starting.",
     fix="Fix what keeps its pod from running, or restart the pod (restart-catalog). Delete a CatalogSource that "
-    "nobody needs.",
+    "nobody needs; one of OpenShift's own is turned off in OperatorHub (disable-default-catalog). Under Pod Security, "
+    "run it restricted (set-catalog-security).",
     needs=(kinds.CATALOG_SOURCE, kinds.POD),
 )
 def catalog_unreachable(view: View) -> Iterator[Symptom]:
     for outage in outages(view).values():
         key, catalog, _, problem, reports = outage
         what = (connection_problem(catalog) if catalog else "") or "does not answer"
-        why = f"its pod {problem.what}" if problem else catalog.message if catalog else ""
+        why = f"its pod {problem.what}" if problem else _status_message(catalog.message if catalog else "")
         blocked = {report.subscription.key for report in reports}
         namespaces = listing(sorted({key.namespace for key in blocked if key.namespace}))
-        restartable = catalog is None or bool(outage.pods or catalog.image or not catalog.address)
+        fix = catalog_fix(view, outage)
         since, grace = _onset(view, outage)
         yield Symptom(
             catalog.ref if catalog else Ref(key),
@@ -47,10 +49,15 @@ def catalog_unreachable(view: View) -> Iterator[Symptom]:
                 not catalog and "The CatalogSource itself was not read.",
             ),
             related=tuple(pod.ref for pod in outage.pods),
-            facts=Facts(catalog=key, pod=problem.pod.key if problem else None),
-            remedies=("restart-catalog",) if restartable and not (problem and problem.kind == "pull") else (),
-            advice=_advice(outage, restartable),
-            commands=problem.commands if problem else (),
+            facts=Facts(
+                catalog=key,
+                pod=problem.pod.key if problem else None,
+                pod_problem=problem.kind if problem else None,
+                container=problem.container if problem else "",
+            ),
+            remedies=fix.remedies,
+            advice=f"{fix.advice} Until then, nothing resolves in any namespace that sees it.",
+            commands=fix.commands,
             original=reports[0].words if reports else catalog.message if catalog else "",
             badge="unreachable",
             since=since,
@@ -74,11 +81,5 @@ def _onset(view: View, outage: Outage) -> tuple[float | None, float]:
     return since, timeouts.when_dated(view, since, timeouts.REACTION)
 
 
-def _advice(outage: Outage, restartable: bool) -> str:
-    if outage.problem:
-        fix = outage.problem.advice
-    elif restartable:
-        fix = "If a new pod does not help, check its Service and any NetworkPolicy between it and OLM."
-    else:
-        fix = "OLM runs no pod for it: start the server at its address, or correct spec.address."
-    return f"Until it answers or is deleted, nothing resolves in any namespace that sees it. {fix}"
+def _status_message(message: str) -> str:
+    return "Pod Security refuses its pod" if "violates PodSecurity" in message else message

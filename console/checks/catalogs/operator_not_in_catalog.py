@@ -1,17 +1,19 @@
 from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from console.analysis import timeouts
-from console.analysis.catalogs import reported_source_state, visible_catalogs
+from console.analysis.catalogs import excluding_group, manifest_of, reported_source_state, visible_catalogs
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.resolutions import resolutions_in
 from console.analysis.timeouts import RACE
-from console.analysis.wording import choices, lines
+from console.analysis.wording import choices, lines, place
 from console.checks.check import Cause, Symptom, check
 from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.catalogs import CatalogSource, PackageManifest
 from console.model.facts import Facts, NotInCatalog
+from console.model.names import EXCLUDE_GLOBAL_CATALOGS
 from console.model.record import Ref
 from console.model.subscription import Subscription
 from console.model.text import listing
@@ -40,14 +42,16 @@ class _Wrong(NamedTuple):
     meaning="The resolver finds nothing for this Subscription, and so resolves nothing for its neighbours either. "
     "Apart from typing errors, catalogs drop old channels and versions, most often with a cluster upgrade.",
     not_when="The catalog exists and does not answer, or the Subscription only carries a neighbour's failure.",
-    fix="Change the Subscription to a source and channel that exist (change-subscription), or delete it.",
+    fix="Change the Subscription to a source and channel that exist (change-subscription), or delete it "
+    "(delete-subscription). A catalog in a namespace that it cannot see must be moved (copy-catalog).",
     needs=(kinds.SUBSCRIPTION, kinds.CATALOG_SOURCE),
     scope=NAMESPACES,
+    stops_operator=True,
 )
 def operator_not_in_catalog(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
     said = {
         missing.subscription: _Wrong(missing.what, missing.value, resolution.message, resolution.since)
-        for resolution in resolutions_in(namespace)
+        for resolution in resolutions_in(view, namespace)
         for missing in resolution.error.not_found
     }
     for subscription in namespace.subscriptions.values():
@@ -115,6 +119,8 @@ def _symptom(view: View, subscription: Subscription, wrong: _Wrong) -> Symptom:
     catalog = view.get(CatalogSource, key)
     if catalog and not visible_catalogs(subscription, [catalog]):
         why = "which its namespace cannot see: a catalog serves only its own namespace, unless that is the global one"
+    elif catalog and (group := excluding_group(view, subscription)):
+        why = f"which is global, and OperatorGroup {group.name} excludes global catalogs"
     elif catalog:
         why = "which offers no operators"
     elif view.absent(key) or reported_source_state(subscription) == "missing":
@@ -129,18 +135,20 @@ def _symptom(view: View, subscription: Subscription, wrong: _Wrong) -> Symptom:
         "startingCSV": f"startingCSV {wrong.value}, which is not in {channel} of package {package}",
         "": f"{channel} of package {package} in catalog {key.path}, where the resolver finds no operator",
     }
+    advice, remedies = _fix(view, subscription, wrong)
+    runs = subscription.installed_csv and not view.absent(subscription.csv_keys[0])
     return Symptom(
         subscription.ref,
         f"Subscription {subscription.name} names {names[wrong.what]}.",
         evidence=lines(
             f"It asks for {channel} of package {package} from catalog {key.path}.",
             *_what_exists(view, subscription, wrong),
-            subscription.installed_csv and f"{subscription.installed_csv} stays installed, and gets no upgrade.",
+            runs and f"{subscription.installed_csv} stays installed, and gets no upgrade.",
         ),
         related=(catalog.ref,) if catalog else (Ref(key),) if key.name else (),
         facts=Facts(subscription=subscription.key, catalog=key, not_in_catalog=wrong.what),
-        remedies=("change-subscription",),
-        advice=f"Correct its {_FIELDS[wrong.what]}.",
+        remedies=remedies,
+        advice=advice,
         original=wrong.original,
         badge=f"no such {wrong.what or 'operator'}",
         since=wrong.since,
@@ -148,6 +156,41 @@ def _symptom(view: View, subscription: Subscription, wrong: _Wrong) -> Symptom:
         # Old OLM takes a dead catalog for an empty one.
         unless=(Cause(key, (codes.CATALOG_UNREACHABLE,)),) if catalog and wrong.what in ("catalog", "") else (),
     )
+
+
+def _fix(view: View, subscription: Subscription, wrong: _Wrong) -> tuple[str, tuple[str, ...]]:
+    """The advice, and the remedies."""
+    if wrong.what == "channel" and (manifest := manifest_of(view, subscription)) and manifest.channels:
+        # Only a channel that has the installed version is sure to lead on from it.
+        keeping = [channel.name for channel in manifest.channels if subscription.installed_csv in channel.entries]
+        wanted = " or ".join(keeping[:3]) or manifest.default_channel or manifest.channels[0].name
+        return f"Set its spec.channel to one that exists, such as {wanted}.", ("change-subscription",)
+    if wrong.what in ("channel", "startingCSV"):
+        return f"Correct its {_FIELDS[wrong.what]}.", ("change-subscription",)
+    catalog, package = view.get(CatalogSource, subscription.catalog), subscription.package
+    if catalog and not visible_catalogs(subscription, [catalog]):
+        seen = sorted({key.namespace for key, _ in subscription.catalog_health} - {subscription.namespace})
+        shared = f"OLM's global namespace{f', {seen[0]}' if seen else ''}"
+        advice = f"Move CatalogSource {catalog.name} to {place(subscription.namespace)}, or to {shared}"
+        return f"{advice}, and set spec.sourceNamespace to match.", ("copy-catalog",)
+    if catalog and (group := excluding_group(view, subscription)):
+        advice = f"Remove the annotation {EXCLUDE_GLOBAL_CATALOGS} from OperatorGroup {group.name}"
+        return f"{advice}, or create the catalog in {place(subscription.namespace)}.", ()
+    visible = (found.key for found in visible_catalogs(subscription, view.all(CatalogSource)))
+    others = [
+        key for key in visible if key != subscription.catalog and view.find(PackageManifest.key_for(key, package))
+    ]
+    if others:
+        advice = f"Set its spec.source to {others[0].name} and spec.sourceNamespace to {others[0].namespace}"
+    elif wrong.what == "package" and subscription.installed_csv:
+        advice = f"The catalog has dropped the package. Point spec.source at a catalog that has {package}"
+    elif wrong.what == "package" and (close := get_close_matches(package[:100], _packages(view, subscription), n=1)):
+        advice = f"If you meant {close[0]}, set its spec.name to that"
+    else:
+        advice = f"Correct its {_FIELDS[wrong.what]}"
+    kept = ", which leaves the operator running" if subscription.installed_csv else ""
+    remedies = ("change-subscription", "delete-subscription") if others else ("delete-subscription",)
+    return f"{advice}. Or delete Subscription {subscription.name}{kept}.", remedies
 
 
 def _what_exists(view: View, subscription: Subscription, wrong: _Wrong) -> Iterator[str]:

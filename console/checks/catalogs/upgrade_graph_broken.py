@@ -20,9 +20,10 @@ from console.state.view import View
     fix="The catalog's author must repair the channel. Until then, use another channel or an earlier catalog image.",
     needs=(kinds.SUBSCRIPTION,),
     scope=NAMESPACES,
+    stops_operator=True,
 )
 def upgrade_graph_broken(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
-    for resolution in resolutions_in(namespace):
+    for resolution in resolutions_in(view, namespace):
         if (graph := resolution.error.broken_graph) is None:
             continue
         subject = resolution.suspects[0]

@@ -1,5 +1,7 @@
 from collections.abc import Iterator
 
+from console.analysis.backlog import allowing_for_backlog
+from console.analysis.olm import keeps_protected_copies
 from console.analysis.targets import COPY_DELAY, had_time, namespace_key, served_targets
 from console.checks.check import Cause, Symptom, check
 from console.checks.scopes import each
@@ -22,7 +24,7 @@ _CONFIG = Key(kinds.OLM_CONFIG, "", "cluster")
     title="A target namespace has no copy of the operator's CSV",
     meaning="OLM copies a CSV into each target namespace within seconds. Where the copy is still missing after a "
     "minute, the operator does not show as available there, and with listed targets it is denied there too.",
-    not_when="Copies are disabled, or the namespace is new, terminating or was not read.",
+    not_when="Copies are disabled, OLM has a backlog, or the namespace is new, terminating or was not read.",
     fix="Make OLM resync the OperatorGroup; failing that, create the copies as OLM would (sync-copies).",
     needs=(kinds.CSV, kinds.NAMESPACE, kinds.OPERATOR_GROUP),
     scope=each(Csv),
@@ -33,6 +35,8 @@ def copied_csv_missing(view: View, csv: Csv) -> Iterator[Symptom]:
     config, copies = view.get(OlmConfig, _CONFIG), {copy.meta.key.namespace for copy in view.copies_of(csv.key)}
     # With the OLMConfig unread, only a copy that would not survive disabling shows that copies are on.
     disabled = config.copies_disabled if config else not view.absent(_CONFIG) and copies <= {"openshift"}
+    if targets.everywhere and disabled and not keeps_protected_copies(view):
+        return
     if targets.everywhere and not disabled:
         total, due = _all_namespaces(view)
         total -= view.find(namespace_key(csv.namespace)) is not None
@@ -65,7 +69,7 @@ def copied_csv_missing(view: View, csv: Csv) -> Iterator[Symptom]:
         remedies=("sync-copies",),
         badge=f"{count(len(missing), 'copy', 'copies')} missing",
         since=latest(since, min(namespace.meta.created or 0 for namespace in missing) or None),
-        grace=COPY_DELAY if view.within(since, COPY_DELAY) else 0,
+        grace=allowing_for_backlog(view, COPY_DELAY if view.within(since, COPY_DELAY) else 0),
         causes=(Cause(csv.key, (codes.REPLACES_CYCLE, codes.RECREATE_LOOP)),),
     )
 

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from console.analysis.backlog import allowing_for_backlog
 from console.analysis.targets import COPY_DELAY, namespace_key, targets_of
 from console.analysis.timeouts import RACE
 from console.checks.check import Symptom, check
@@ -36,7 +37,9 @@ def copied_csv_stale(view: View, key: Key) -> Iterator[Symptom]:
         if stale := _staying(view, outside):
             relabelled = (namespace_key(copy.namespace) for copy in stale if by_label)
             why = f"its original in {key.namespace} no longer targets that namespace"
-            yield _symptom(stale, why, targets.evidence, targets.since(view, *relabelled), COPY_DELAY)
+            yield _symptom(
+                stale, why, targets.evidence, targets.since(view, *relabelled), allowing_for_backlog(view, COPY_DELAY)
+            )
 
 
 def _orphaned(view: View, key: Key, copies: list[Csv]) -> Iterator[Symptom]:
@@ -45,7 +48,9 @@ def _orphaned(view: View, key: Key, copies: list[Csv]) -> Iterator[Symptom]:
         successors = (csv.changed for csv in view.all(Csv, key.namespace) if csv.replaces == key.name)
         since = latest(view.last_change(key), *successors)
         why = f"its original in {key.namespace} is gone"
-        yield _symptom(copies, why, f"There is no {key}.", since, COPY_DELAY if since else RACE)
+        yield _symptom(
+            copies, why, f"There is no {key}.", since, allowing_for_backlog(view, COPY_DELAY) if since else RACE
+        )
 
 
 def _staying(view: View, copies: list[Csv]) -> list[Csv]:

@@ -8,6 +8,8 @@ from console.checks.check import Cause, Symptom, check
 from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.findings import Severity
+from console.model.prediction import Prediction
+from console.model.subscription import Subscription
 from console.model.text import listing
 from console.state.view import View
 
@@ -27,21 +29,43 @@ from console.state.view import View
 def approval_pending(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
     for current in filter(awaits_approval, current_plans(view, namespace)):
         pending = current.subscriptions[0].raised("InstallPlanPending") if current.subscriptions else None
+        pinned = [subscription for subscription in current.subscriptions if _is_pinned(view, subscription)]
         inherited = _inherited(current)
         yield Symptom(
             current.subject,
-            f"The install of {current.concerns} is waiting for {current.name} to be approved{inherited}.",
+            f"Subscription {pinned[0].name} is pinned at {pinned[0].starting_csv}, and {current.name} would install "
+            f"{current.concerns}."
+            if pinned and len(pinned) >= len(current.csv_names)
+            else f"The install of {current.concerns} is waiting for {current.name} to be approved{inherited}.",
             evidence=lines(
-                *_changes(current),
+                *_changes(view, current),
                 not current.plan and "The plan was not read, and may install more than this.",
             ),
             related=current.related,
             facts=current.facts,
-            remedies=("approve-plan",),
-            badge="approve?",
+            remedies=() if _will_fail(view, current) else ("approve-plan",),
+            advice=f"Manual approval and startingCSV hold {listing(found.name for found in pinned)} back. "
+            "If that is meant, leave the plan as it is."
+            if pinned
+            else "",
+            badge="pinned" if pinned else "approve?",
             since=current.plan.meta.created if current.plan else pending.since if pending else None,
-            unless=() if current.plan else (Cause(current.subject.key, (codes.SUBSCRIPTION_STALLED,)),),
+            causes=(Cause(current.subject.key, (codes.SUBSCRIPTION_STALLED,)),),
+            unless=(Cause(current.subject.key, (codes.SUBSCRIPTION_STALLED,)),) if not current.plan else (),
         )
+
+
+def _will_fail(view: View, current: CurrentPlan) -> bool:
+    plan = current.plan
+    prediction = view.get(Prediction, plan.key._replace(kind=Prediction.KIND)) if plan else None
+    return bool(plan and prediction and prediction.uid == plan.uid and prediction.failures)
+
+
+def _is_pinned(view: View, subscription: Subscription) -> bool:
+    held = subscription.manual and subscription.installed_csv not in ("", subscription.current_csv)
+    return (
+        held and subscription.installed_csv == subscription.starting_csv and not view.absent(subscription.csv_keys[0])
+    )
 
 
 def _inherited(current: CurrentPlan) -> str:
@@ -52,10 +76,10 @@ def _inherited(current: CurrentPlan) -> str:
     return ", though its Subscription is Automatic: a plan inherits Manual from any in the namespace"
 
 
-def _changes(current: CurrentPlan) -> Iterator[str]:
+def _changes(view: View, current: CurrentPlan) -> Iterator[str]:
     for name in current.csv_names:
         claim = current.namespace.claims.get(name)
-        old = claim.installed_csv if claim else ""
+        old = claim.installed_csv if claim and not view.absent(claim.csv_keys[0]) else ""
         yield f"It upgrades {old} to {name}." if old not in ("", name) else f"It installs {name}."
     steps = current.plan.steps if current.plan else ()
     if crds := [step.name for step in steps if step.kind == kinds.CRD]:

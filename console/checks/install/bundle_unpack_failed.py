@@ -1,22 +1,41 @@
-import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from console.analysis.namespaces import OperatorNamespace
-from console.analysis.plans import current_plans, failed_lookups, plan_failures
-from console.analysis.pods import first_problem
+from console.analysis.plans import CurrentPlan, current_plans, failed_lookups, plan_failures
+from console.analysis.pods import first_problem, pull_advice
+from console.analysis.unpack_jobs import failed_container, is_bundle_of, pods_by_image, pods_of, unfinished_jobs
 from console.analysis.unpacking import CANNOT_PULL, failed_unpacking
-from console.analysis.wording import describe_condition, excerpt, lines
+from console.analysis.wording import because, describe_condition, excerpt, lines
 from console.checks.check import Symptom, check
 from console.checks.scopes import NAMESPACES
-from console.model import codes, kinds, names
+from console.model import codes, kinds
+from console.model.commands import Command, kubectl
 from console.model.facts import Facts
 from console.model.record import Condition, Ref
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
-from console.model.workloads import Job, Pod
+from console.model.workloads import Job
 from console.state.view import View
 
-_OLD_JOB_NAME = re.compile("[0-9a-f]{63}")  # Old OLM does not label its Jobs.
+
+class _Failure(NamedTuple):
+    subject: Ref
+    suspects: Sequence[Subscription]
+    related: tuple[Ref, ...]
+    message: str
+    since: float | None
+    jobs: Sequence[Job]
+    possible_jobs: Sequence[Job] = ()
+    plan: InstallPlan | None = None
+
+
+class _Explanation(NamedTuple):
+    why: str
+    advice: str
+    evidence: tuple[str, ...] = ()
+    commands: tuple[Command, ...] = ()
+    retry_helps: bool = True
 
 
 @check(
@@ -26,72 +45,70 @@ _OLD_JOB_NAME = re.compile("[0-9a-f]{63}")  # Old OLM does not label its Jobs.
     "It fails after ten minutes, most often because the image cannot be pulled. Most releases of OLM never try "
     "again while the failed Job exists, even after the cause is gone.",
     not_when="The Job is still running, and has no problem pulling.",
-    fix="Make the image pullable. Then delete the Job and its ConfigMap, and any failed plan (retry-unpack).",
+    fix="Make the image pullable. Then delete the Job and its ConfigMap, and any failed plan (retry-unpack). If "
+    "the pull worked and `extract` failed, only another bundle helps.",
     needs=(kinds.SUBSCRIPTION, kinds.INSTALL_PLAN, kinds.JOB),
     scope=NAMESPACES,
+    stops_operator=True,
 )
 def bundle_unpack_failed(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
-    failures = list(plan_failures(view, namespace, "unpack"))
-    for current, _, message, since in failures:
-        yield _symptom(view, current.subject, current.subscriptions[:1], current.plan, current.related, message, since)
+    failed = list(plan_failures(view, namespace, "unpack"))
+    for current, _, message, since in failed:
+        yield _symptom(view, _of_plan(view, current, message, since))
     for current in current_plans(view, namespace):
         if current.plan and (stuck := _stuck_lookup(view, current.plan)):
-            subscriptions = current.subscriptions[:1]
-            yield _symptom(
-                view, current.subject, subscriptions, current.plan, current.related, stuck.message, stuck.since
-            )
-    if not failures and (unpacking := failed_unpacking(namespace)):
-        condition, suspects, _, since = unpacking
+            yield _symptom(view, _of_plan(view, current, stuck.message, stuck.since))
+    if not failed and (unpacking := failed_unpacking(view, namespace)):
+        condition, suspects, _, since, jobs, possible = unpacking
         others = tuple(subscription.ref for subscription in suspects[1:])
-        yield _symptom(view, suspects[0].ref, suspects, None, others, condition.message, since)
+        yield _symptom(view, _Failure(suspects[0].ref, suspects, others, condition.message, since, jobs, possible))
+
+
+def _of_plan(view: View, current: CurrentPlan, message: str, since: float | None) -> _Failure:
+    jobs = _jobs(view, current.plan) if current.plan else []
+    if not (current.plan and any(lookup.image for lookup in current.plan.lookups)):
+        jobs = [
+            job
+            for subscription in current.subscriptions[:1]
+            for job in unfinished_jobs(view, subscription.catalog.namespace)
+            if is_bundle_of(view, current.namespace, subscription, job)
+        ]
+    return _Failure(current.subject, current.subscriptions[:1], current.related, message, since, jobs, (), current.plan)
+
+
+def _jobs(view: View, plan: InstallPlan) -> list[Job]:
+    return [job for lookup in plan.lookups for job in unfinished_jobs(view, lookup.catalog.namespace, lookup.image)]
 
 
 def _stuck_lookup(view: View, plan: InstallPlan) -> Condition | None:
     """Old OLM leaves the plan Installing while its Job cannot pull, and even after the Job has failed."""
-    if plan.phase != "Installing" or not plan.lookups:
+    if plan.phase != "Installing":
         return None
     pending = (condition for lookup in plan.lookups for condition in lookup.conditions if condition.true)
-    unpullable = next((condition for condition in pending if CANNOT_PULL.search(condition.message)), None)
-    jobs = [job.raised("Failed") for job in _jobs(view, (), plan)]
+    if not (waiting := list(pending)) and plan.steps:
+        return None
+    unpullable = next((condition for condition in waiting if CANNOT_PULL.search(condition.message)), None)
+    jobs = [job.raised("Failed") for job in _jobs(view, plan)]
     return unpullable or (jobs[0] if jobs and all(jobs) else None)
 
 
-def _symptom(
-    view: View,
-    subject: Ref,
-    suspects: Sequence[Subscription],
-    plan: InstallPlan | None,
-    related: tuple[Ref, ...],
-    message: str,
-    since: float | None,
-) -> Symptom:
-    lookups = plan.lookups if plan else ()
-    jobs = _jobs(view, suspects, plan)
-    problem = first_problem(pod for job in jobs for pod in view.owned_by(Pod, job.key))
-    if problem:
-        why = f"the unpack pod {problem.what}"
-    elif CANNOT_PULL.search(message):
-        why = "its image cannot be pulled"
-    elif "deadline" in message.lower():
-        why = "the unpack Job ran out of time (DeadlineExceeded)"
-    else:
-        why = "the unpack Job failed" if jobs or "job" in message.lower() else "OLM gave up on it"
-    whose = " or ".join(subscription.package for subscription in suspects[:3]) or listing(
-        lookup.csv for lookup in lookups
-    )
+def _symptom(view: View, failure: _Failure) -> Symptom:
+    subject, suspects, related, message, since, jobs, possible, plan = failure
+    lookups, explanation = plan.lookups if plan else (), _explain(view, failure)
+    whose = " or ".join(suspect.package for suspect in suspects[:3]) or listing(lookup.csv for lookup in lookups)
+    # Until its deadline, a Job that cannot pull goes on by itself.
+    has_failed = any(job.raised("Failed") for job in jobs) if jobs else not CANNOT_PULL.search(message)
     return Symptom(
         subject,
-        f"The bundle of {whose or subject.key.name} was not unpacked: {why}.",
+        f"The bundle of {whose or subject.key.name} was not unpacked: {explanation.why}.",
         evidence=lines(
             *(f"The bundle image of {lookup.csv} is {lookup.image}." for lookup in lookups if lookup.image),
             *map(describe_condition, failed_lookups(plan) if plan else ()),
-            *(
-                f"Job {job.key.path} has {describe_condition(failed)}"
-                for job in jobs
-                if (failed := job.raised("Failed"))
-            ),
-            *(problem.evidence if problem else ()),
-            message and f"OLM says: {excerpt(message)}.",
+            *(f"Job {job.key.path} unpacks {job.bundle_image}." for job in jobs if job.bundle_image),
+            *(f"It has {describe_condition(failed)}" for job in jobs if (failed := job.raised("Failed"))),
+            *(f"Job {job.key.path}, for {job.bundle_image}, may be the one." for job in possible[:3]),
+            *explanation.evidence,
+            message and f"OLM says: {excerpt(message.partition('. Auto-retry')[0].partition('. Common causes')[0])}.",
             len(suspects) > 1 and "OLM writes this on every Subscription here, and does not say whose it is.",
         ),
         related=(*related, *(job.ref for job in jobs)),
@@ -100,28 +117,47 @@ def _symptom(
             plan=plan.key if plan else None,
             jobs=tuple(job.key for job in jobs),
         ),
-        remedies=("retry-unpack",),
-        advice="First make sure that the nodes can pull the bundle image: check mirrors, the proxy and pull secrets.",
+        remedies=("retry-unpack",) if has_failed and explanation.retry_helps else (),
+        advice=explanation.advice,
+        commands=explanation.commands,
         original=message,
         badge="not unpacked",
         since=since,
     )
 
 
-def _jobs(view: View, suspects: Sequence[Subscription], plan: InstallPlan | None) -> list[Job]:
-    """A Job does not name its Subscription. Its image tells, or else its being the only one."""
-    lookups = plan.lookups if plan else ()
-    namespaces = {subscription.catalog.namespace for subscription in suspects} | {
-        lookup.catalog.namespace for lookup in lookups
-    }
-    unfinished = [
-        job
-        for namespace in sorted(namespaces)
-        for job in view.all(Job, namespace)
-        if (names.UNPACK_JOB in job.meta.labels or _OLD_JOB_NAME.fullmatch(job.name)) and not job.raised("Complete")
-    ]
-    if images := {lookup.image for lookup in lookups if lookup.image}:
-        return [job for job in unfinished if images.intersection(job.images)]
-    packages = [f"/{subscription.package}" for subscription in suspects]
-    named = [job for job in unfinished if any(name in image for image in job.images for name in packages)]
-    return named or (unfinished if len(unfinished) == 1 else [])
+def _explain(view: View, failure: _Failure) -> _Explanation:
+    jobs = failure.jobs or failure.possible_jobs[:1]
+    pods = pods_of(view, jobs)
+    for lookup in failure.plan.lookups if failure.plan and not pods else ():
+        pods += pods_by_image(view, lookup.catalog.namespace, lookup.image)
+    retry = " Then delete the Job and the ConfigMap of the same name, so that OLM tries again."
+    if (ended := failed_container(pods)) and not ended[1].init:
+        pod, status = ended
+        return _Explanation(
+            f"the image was pulled, and then the container {status.name} failed",
+            "The bundle itself is at fault, most often by not fitting in a ConfigMap's 1 MiB. A retry fails the same "
+            "way: only another version of the operator helps. The container's log says what it rejects.",
+            (f"Container {status.name} of pod {pod.name} exited with {status.exit_code}{because(status.message)}",),
+            (kubectl("logs", "-n", pod.namespace, pod.name, "-c", status.name),),
+            retry_helps=False,
+        )
+    if ended:
+        pod, status = ended
+        advice = f"Its log says why: an image for another architecture is the usual cause.{retry}"
+        logs = kubectl("logs", "-n", pod.namespace, pod.name, "-c", status.name)
+        return _Explanation(f"the container {status.name} ended with exit code {status.exit_code}", advice, (), (logs,))
+    if problem := first_problem(pods):
+        ongoing = not any(job.raised("Failed") for job in jobs)
+        advice = problem.advice + (" The pod keeps trying until the Job's deadline." if ongoing else retry)
+        return _Explanation(f"the unpack pod {problem.what}", advice, problem.evidence)
+    if CANNOT_PULL.search(failure.message):
+        return _Explanation("its image cannot be pulled", pull_advice(failure.message))
+    if "deadline" in failure.message.lower():
+        image = f" {jobs[0].bundle_image}" if failure.jobs and jobs[0].bundle_image else ""
+        advice = f"Most often the nodes cannot pull the bundle image{image}: check mirrors, the proxy and pull secrets."
+        return _Explanation("the unpack Job ran out of time (DeadlineExceeded)", advice + retry)
+    advice = f"The Job's pod ran and failed, so read its log, in the catalog's namespace, and fix what it names.{retry}"
+    return _Explanation(
+        "the unpack Job failed" if jobs or "job" in failure.message.lower() else "OLM gave up on it", advice
+    )

@@ -1,11 +1,14 @@
 from collections.abc import Iterator
 
 from console.analysis import timeouts
+from console.analysis.backlog import allowing_for_backlog
+from console.analysis.olm import is_uninstalled, log_commands
 from console.checks.causes import OLM_OPERATOR_DOWN
 from console.checks.check import Symptom, check
 from console.checks.scopes import each
 from console.model import codes, kinds, names
 from console.model.clock import format_time
+from console.model.commands import Command, kubectl
 from console.model.csv import Csv
 from console.model.text import listing
 from console.state.view import View
@@ -33,9 +36,25 @@ def csv_stuck_deleting(view: View, csv: Csv) -> Iterator[Symptom]:
     if deleted is None or not finalizers:
         return
     olms = names.CSV_FINALIZER in finalizers
+    abandoned = olms and is_uninstalled(view)
+    patch = '{"metadata":{"finalizers":null}}'
+    commands: tuple[Command, ...] = (
+        kubectl("patch", kinds.KINDS[kinds.CSV].resource, csv.name, "-n", csv.namespace, "--type=merge", "-p", patch),
+    )
+    if abandoned:
+        advice = (
+            "OLM is no longer installed, so nothing will remove it. Install OLM again, or remove the finalizer and "
+            f"then delete the ClusterRoles, bindings and webhook configurations labelled {names.OWNER}={csv.name}."
+        )
+    elif olms:
+        advice = "olm-operator's log says which of its deletions fails."
+        commands = log_commands(view, names.OLM_OPERATOR)
+    else:
+        advice = "Get that controller running. Only if it is gone for good, remove the finalizer by hand."
     yield Symptom(
         csv.ref,
-        f"{csv.name} was deleted, and is still held by the finalizer {listing(finalizers)}.",
+        f"{csv.name} was deleted, and is still held by the finalizer {listing(finalizers)}"
+        f"{', and OLM is no longer installed' if abandoned else ''}.",
         evidence=(
             f"It was deleted at {format_time(deleted)}.",
             *(
@@ -43,11 +62,10 @@ def csv_stuck_deleting(view: View, csv: Csv) -> Iterator[Symptom]:
                 for name in finalizers
             ),
         ),
-        advice="See that olm-operator is running, and search its log for this CSV."
-        if olms
-        else "Get that controller running. Only if it is gone for good, remove the finalizer by hand.",
+        advice=advice,
+        commands=commands,
         badge="deleting",
         since=deleted,
-        grace=timeouts.START,
+        grace=allowing_for_backlog(view, timeouts.START) if olms else timeouts.START,
         causes=(OLM_OPERATOR_DOWN,) if olms else (),
     )

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from console.analysis import timeouts
@@ -11,10 +12,14 @@ from console.model.operators import ClusterExtension
 from console.state.view import View
 
 _NOT_FOUND = ("no bundles found", "no package")
+# The first that matches. "error upgrading from" begins every resolution error of an installed extension.
 _ADVICE = {
-    "error upgrading from": "No upgrade edge leads to that version: choose one that succeeds the installed version.",
+    "multiple catalogs": "Give one of those ClusterCatalogs more spec.priority, or set spec.source.catalog.selector.",
+    "unsupported bundle": "This OLM v1 cannot install that bundle, however often it retries. Use a version without "
+    "that feature, a newer OLM v1, or a Subscription.",
+    "error upgrading from .*no (bundles found|package)": "No upgrade edge leads to that version: choose one that "
+    "succeeds the installed version.",
     "no bundles found": "Check the package, channels and version in spec.source.catalog against the ClusterCatalogs.",
-    "multiple catalogs": "Give one catalog a higher priority, or set spec.source.catalog.selector.",
     "pre-authorization failed": "Grant the listed permissions to the service account in spec.serviceAccount.",
     "is forbidden": "Grant the refused permission to the service account in spec.serviceAccount.",
     "service account": "Create the service account that spec.serviceAccount names, in spec.namespace.",
@@ -49,7 +54,8 @@ def extension_not_installed(view: View, extension: ClusterExtension) -> Iterator
         f"ClusterExtension {extension.name} {stuck if installed and installed.true else 'is not installed'}"
         f"{because(condition.message or condition.reason)}",
         evidence=lines(*(describe_condition(condition) for condition in (installed, progressing) if condition)),
-        advice=next((advice for words, advice in _ADVICE.items() if words in condition.message), ""),
+        operator_down=absent is not None,
+        advice=next((advice for words, advice in _ADVICE.items() if re.search(words, condition.message)), ""),
         original=condition.message,
         badge=condition.reason,
         since=since,

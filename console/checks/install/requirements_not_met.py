@@ -1,8 +1,11 @@
 from collections.abc import Iterator
 
 from console.analysis import timeouts
+from console.analysis.backlog import allowing_for_backlog
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.phases import describe_phase, failed_for
+from console.analysis.reinstall import offer_dance
+from console.analysis.requirements import comes_with_bundle, other_account_owner, unmet_requirements
 from console.analysis.wording import because, excerpt, lines
 from console.checks.causes import CATALOG_OPERATOR_DOWN, PLAN_FAULTS, of_group
 from console.checks.check import Cause, Symptom, check
@@ -14,7 +17,6 @@ from console.model.kinds import Key, short_kind
 from console.model.text import listing
 from console.state.view import View
 
-_MET = ("Present", "DeploymentFound")
 _MOST_RULES = 3
 
 
@@ -25,30 +27,43 @@ _MOST_RULES = 3
     "cluster is new enough. What comes with the operator's own bundle is created once, by its plan: if it is "
     "deleted later, nothing brings it back.",
     not_when="Its plan is still creating these things, as at the start of every install.",
-    fix="Install what it needs from elsewhere. If what is missing is its own, reinstall it (dance). If its plan "
-    "failed, fix that.",
+    fix="Install what it needs from elsewhere. If what is missing is its own, create that again "
+    "(restore-from-plan) or reinstall the operator (dance). If its plan failed, fix that.",
     needs=(kinds.CSV,),
     scope=NAMESPACES,
+    stops_operator=True,
 )
 def requirements_not_met(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
     for csv in namespace.csvs.values():
-        unmet = [requirement for requirement in csv.requirements if requirement.status not in _MET]
+        unmet = unmet_requirements(csv)
         if not failed_for(csv, "RequirementsNotMet") and not (unmet and failed_for(csv, "")):
             continue
-        foreign = [requirement for requirement in unmet if not _comes_with_bundle(csv, requirement)]
+        foreign = [requirement for requirement in unmet if not comes_with_bundle(csv, requirement)]
         claim = namespace.claims.get(csv.name)
         needs = listing(dict.fromkeys(map(_named, foreign or unmet)), most=3)
+        account, other = other_account_owner(view, namespace, csv) or ("", None)
+        why = (
+            f"its ServiceAccount {account} is owned by another operator, {other.name}"
+            if other
+            else f"it lacks {needs or 'something that OLM does not list'}"
+        )
         yield Symptom(
             csv.ref,
-            f"{csv.name} is {csv.phase} because it lacks {needs or 'something that OLM does not list'}.",
+            f"{csv.name} is {csv.phase} because {why}.",
             evidence=lines(
                 *(line for requirement in (*foreign, *unmet) for line in _described(view, csv, requirement)),
                 describe_phase(csv),
             ),
             related=(claim.ref,) if claim else (),
-            facts=Facts(subscription=claim.key if claim else None, csv=csv.key, missing=tuple(_missing(csv, unmet))),
-            remedies=("dance",) if claim and unmet and not foreign else (),
-            advice=f"Its bundle does not bring {needs}, so a reinstall will not help." if foreign else "",
+            facts=Facts(
+                subscription=claim.key if claim else None,
+                csv=csv.key,
+                neighbour=other,
+                plan=plan.key if (plan := namespace.newest_plan(csv.name)) else None,
+                missing=tuple(_missing(csv, unmet)),
+            ),
+            remedies=_remedies(view, namespace, csv) if unmet and not foreign and not other else (),
+            advice=_advice(csv, foreign, other),
             original=csv.message,
             badge=f"{len(unmet)} unmet" if unmet else "unmet",
             since=csv.phase_since or csv.meta.created,
@@ -65,6 +80,29 @@ def requirements_not_met(view: View, namespace: OperatorNamespace) -> Iterator[S
         )
 
 
+def _remedies(view: View, namespace: OperatorNamespace, csv: Csv) -> tuple[str, ...]:
+    """For a CSV that lacks only what its own plan creates. A plan that has failed is the fault to fix."""
+    plan = namespace.newest_plan(csv.name)
+    if plan and plan.phase == "Failed":
+        return ()
+    restore = ("restore-from-plan",) if plan and plan.phase == "Complete" and plan.steps else ()
+    return (*restore, *offer_dance(view, namespace.claims.get(csv.name)))
+
+
+def _advice(csv: Csv, foreign: list[RequirementStatus], other: Key | None) -> str:
+    if other:
+        return (
+            f"OLM lets only one CSV own a ServiceAccount, so reinstalling {csv.name} would only move the fault to "
+            f"{other.name}. Install one of the two in another namespace, or use a version with an account of its own."
+        )
+    if any("minKubeVersion" in requirement.message for requirement in foreign):
+        return "Upgrade the cluster, or install an earlier version of the operator. A reinstall will not help."
+    needs = listing(dict.fromkeys(map(_named, foreign)), most=3)
+    if needs:
+        return f"Its bundle does not bring {needs}, so a reinstall will not help: install what provides it."
+    return "Only its InstallPlan creates that, and OLM never runs a plan twice: it will not come back by itself."
+
+
 def _missing(csv: Csv, unmet: list[RequirementStatus]) -> Iterator[Key]:
     for requirement in unmet:
         if requirement.status == "NotPresent":
@@ -76,17 +114,13 @@ def _grace(view: View, namespace: OperatorNamespace, csv: Csv, *, only_its_own: 
     if csv.phase == "Failed" or any(attempt.phase == "Succeeded" for attempt in csv.past):
         return timeouts.when_watching(view, timeouts.REACTION)
     if namespace.is_being_installed(csv.name):
-        return timeouts.START
+        return allowing_for_backlog(view, timeouts.INSTALL_TIMEOUT)
     planned = namespace.newest_plan(csv.name)
     if only_its_own and (planned or csv.name in namespace.claims):
-        return timeouts.STEP  # The CSV learns a moment late of what its plan created.
+        return allowing_for_backlog(view, timeouts.STEP)  # The CSV learns late of what its plan created.
     if planned:
-        return timeouts.when_watching(view, timeouts.REACTION)
+        return allowing_for_backlog(view, timeouts.when_watching(view, timeouts.REACTION))
     return timeouts.when_dated(view, csv.phase_since or csv.meta.created, timeouts.STEP)
-
-
-def _comes_with_bundle(csv: Csv, requirement: RequirementStatus) -> bool:
-    return requirement.kind == kinds.SERVICE_ACCOUNT or requirement.name in (*csv.owned_crds, *csv.api_services)
 
 
 def _named(requirement: RequirementStatus) -> str:

@@ -8,6 +8,7 @@ from console.checks.causes import of_group
 from console.checks.check import Symptom, check
 from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
+from console.model.facts import Facts
 from console.model.text import listing
 from console.state.view import View
 
@@ -19,10 +20,12 @@ from console.state.view import View
     "asked of it. Most often an operator that must watch all namespaces was put under a group that targets one, "
     "or the other way round.",
     not_when="The CSV failed on this earlier and has recovered.",
-    fix="Change the group's spec.targetNamespaces to a mode that fits, if every operator in the namespace supports "
-    "it. Otherwise install this operator in a namespace of its own.",
+    fix="Change the group's spec.targetNamespaces to a mode that fits (set-targets), if every operator in the "
+    "namespace supports it."
+    " Otherwise install this operator in a namespace of its own.",
     needs=(kinds.CSV, kinds.OPERATOR_GROUP),
     scope=NAMESPACES,
+    stops_operator=True,
 )
 def install_mode_unsupported(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
     for csv in namespace.csvs.values():
@@ -45,11 +48,15 @@ def install_mode_unsupported(view: View, namespace: OperatorNamespace) -> Iterat
             )
         else:
             advice = ""
+        claim = namespace.claims.get(csv.name)
+        dependency = ", which OLM installed as a dependency," if claim and claim.generated_by else ""
         yield Symptom(
             csv.ref,
-            f"{csv.name} cannot run under {asked}{supported}.",
+            f"{csv.name}{dependency} cannot run under {asked}{supported}.",
             evidence=lines(describe_phase(csv)),
             related=tuple(group.ref for group in groups),
+            facts=Facts(subscription=claim.key if claim else None, csv=csv.key),
+            remedies=("set-targets",) if shared and len(groups) == 1 else (),
             advice=advice,
             original=csv.message,
             badge="wrong mode",

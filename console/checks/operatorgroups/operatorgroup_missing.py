@@ -19,6 +19,7 @@ from console.state.view import View
     fix="Create one group whose targets fit the operators' install modes (create-operatorgroup).",
     needs=(kinds.OPERATOR_GROUP,),
     scope=NAMESPACES,
+    stops_operator=True,
 )
 def operatorgroup_missing(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
     if groups_in(view, namespace.name) or not namespace.members:

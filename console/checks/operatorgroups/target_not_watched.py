@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from console.analysis.backlog import allowing_for_backlog
 from console.analysis.targets import COPY_DELAY, Targets, describe, namespace_key, served_targets
 from console.analysis.timeouts import RACE
 from console.checks.check import Symptom, check
@@ -7,6 +8,7 @@ from console.checks.scopes import each
 from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.facts import Facts
+from console.model.findings import Severity
 from console.model.workloads import Container, Deployment
 from console.reconcile.condition_name import right_name
 from console.reconcile.targets import ALL, selects
@@ -19,7 +21,8 @@ from console.state.view import View
     meaning="An operator learns its targets from the pod template's olm.targetNamespaces, usually by way of "
     "WATCH_NAMESPACE. If the annotation is out of date, or the variable is pinned, custom resources in the "
     "other targets are ignored without a word.",
-    not_when="WATCH_NAMESPACE comes from that annotation, and the annotation matches the group's targets.",
+    not_when="WATCH_NAMESPACE comes from that annotation, and the annotation matches the group's targets. "
+    "A pin that the bundle itself ships is only a note.",
     fix="Set WATCH_NAMESPACE from the annotation in the Subscription's spec.config (unpin-watch-namespace), if the "
     "operator supports more than one namespace. An out-of-date annotation means that olm-operator is not syncing.",
     needs=(kinds.DEPLOYMENT, kinds.OPERATOR_GROUP),
@@ -52,7 +55,7 @@ def _outdated(view: View, targets: Targets, deployment: Deployment) -> Iterator[
         advice="olm-operator keeps this annotation in step with the OperatorGroup. Read its log, and restart it if it "
         "is not syncing. Do not edit the Deployment: OLM would change it back.",
         since=targets.since(view, *relabelled),
-        grace=COPY_DELAY,
+        grace=allowing_for_backlog(view, COPY_DELAY),
     )
 
 
@@ -65,11 +68,11 @@ def _pinned(view: View, targets: Targets, deployment: Deployment) -> Iterator[Sy
     # One container that follows the targets is the operator; the others are its sidecars.
     if not watching or any(watched == ALL or set(targets.namespaces) <= set(watched) for watched in watching.values()):
         return
-    pinned = next(iter(watching.values()))
+    pinned, shipped = next(iter(watching.values())), _is_shipped(targets.csv, deployment)
     yield Symptom(
         deployment.ref,
-        f"WATCH_NAMESPACE pins {deployment.name} to {describe(pinned)}, but its group targets "
-        f"{describe(targets.namespaces)}.",
+        f"{'Its bundle' if shipped else 'WATCH_NAMESPACE'} pins {deployment.name} to {describe(pinned)}, "
+        f"but its group targets {describe(targets.namespaces)}.",
         evidence=(
             targets.evidence,
             *(f"Container {name} watches {describe(watched)}." for name, watched in watching.items()),
@@ -77,10 +80,20 @@ def _pinned(view: View, targets: Targets, deployment: Deployment) -> Iterator[Sy
         related=(targets.csv.ref,),
         facts=Facts(csv=targets.csv.key, deployment=deployment.key),
         remedies=("unpin-watch-namespace",),
-        advice="If the operator should serve one namespace only, narrow the OperatorGroup or silence this finding.",
+        advice="Its author may mean this. Override WATCH_NAMESPACE only if custom resources elsewhere are ignored."
+        if shipped
+        else "If the operator should serve one namespace only, narrow the OperatorGroup or silence this finding.",
+        severity=Severity.INFO if shipped else None,
         since=targets.since(view, deployment.key),
         grace=RACE,
     )
+
+
+def _is_shipped(csv: Csv, deployment: Deployment) -> bool:
+    declared = {
+        variable for spec in csv.deployments if spec.name == deployment.name for variable in spec.watch_namespaces
+    }
+    return all(container.watch_namespace in (None, *declared) for container in deployment.containers)
 
 
 def _watched(container: Container, deployment: Deployment) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from console.analysis.backlog import allowing_for_backlog
 from console.analysis.targets import COPY_DELAY, Targets, had_time, namespace_key, served_targets
 from console.checks.check import Cause, Symptom, check
 from console.checks.scopes import each
@@ -50,7 +51,7 @@ def target_rbac_missing(view: View, csv: Csv) -> Iterator[Symptom]:
         remedies=("grant-target-rbac",),
         badge="no access",
         since=targets.since(view),
-        grace=COPY_DELAY,
+        grace=allowing_for_backlog(view, COPY_DELAY),
         # The cloned Roles belong to the copy, so there are none where it is missing.
         causes=(Cause(csv.key, (codes.COPIED_CSV_MISSING,)),)
         if all(name and view.absent(Key(kinds.CSV, name, csv.name)) for name in denied)

@@ -27,12 +27,13 @@ _ACROSS_GROUPS = "InterOperatorGroupOwnerConflict"
     fix="Uninstall one of the two, or narrow the OperatorGroups until their targets do not overlap. Keep the CRDs.",
     needs=(kinds.CSV,),
     scope=NAMESPACES,
+    stops_operator=True,
 )
 def api_owner_conflict(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
     for csv in namespace.csvs.values():
         if failed_for(csv, _ACROSS_GROUPS, "OwnerConflict"):
             yield _failed_csv(view, csv)
-    for resolution in resolutions_in(namespace):
+    for resolution in resolutions_in(view, namespace):
         if _is_between_packages(resolution):
             yield _refused_subscription(resolution)
 

@@ -1,22 +1,28 @@
+import re
 from collections.abc import Iterator
 
 from console.analysis import phases, timeouts
+from console.analysis.backlog import allowing_for_backlog
 from console.analysis.namespaces import operator_namespace
+from console.analysis.olm import HOSTED, PACKAGES_API, is_hosted
+from console.analysis.rollouts import is_serving
 from console.analysis.wording import because, describe_condition, lines
 from console.checks.check import Symptom, check
 from console.checks.scopes import each
 from console.checks.services import behind_service, starting_since
 from console.model import codes, kinds
+from console.model.commands import kubectl
 from console.model.csv import Csv
 from console.model.facts import Facts
-from console.model.kinds import KINDS, Key
+from console.model.kinds import Key
 from console.model.record import Condition, Record, Ref
 from console.model.serving import ApiService
 from console.model.text import listing
+from console.model.workloads import Deployment
 from console.state.indexes import index
 from console.state.view import View
 
-_PACKAGES = f"v1.{KINDS[kinds.PACKAGE_MANIFEST].group}"
+_UNREACHABLE = re.compile("timeout|deadline exceeded|no route to host|unreachable|request canceled", re.IGNORECASE)
 _EFFECT = "While it is down, API discovery reports errors and namespaces cannot finish deleting."
 
 
@@ -27,7 +33,8 @@ _EFFECT = "While it is down, API discovery reports errors and namespaces cannot 
     "reports errors, namespaces hang in Terminating, and without packageserver no operator can be browsed.",
     not_when="OLM does not manage the APIService, or its operator is still starting.",
     fix="Restart the pods that serve it (restart-apiservice). If the certificate has expired, delete its Secret, "
-    "and OLM issues a new one.",
+    "and OLM issues a new one. If the pods are ready, open the network path from the control plane. An APIService "
+    "whose operator is gone can be deleted (delete-leftover).",
     needs=(kinds.API_SERVICE,),
     scope=each(ApiService, Csv),
 )
@@ -37,13 +44,9 @@ def apiservice_unavailable(view: View, subject: Record) -> Iterator[Symptom]:
         if available and not available.true and not subject.deleting:
             owners = [csv for csv in view.lookup(_by_api_service, subject.name) if not csv.deleting]
             csv = owners[-1] if owners else view.get(Csv, csv_key) if csv_key else None
-            if csv or csv_key or subject.name == _PACKAGES:
+            if csv or csv_key or subject.key == PACKAGES_API:
                 yield _symptom(view, subject, available, csv)
-    elif (
-        isinstance(subject, Csv)
-        and subject.phase in phases.UNSETTLED
-        and "APIServices not installed" in subject.message
-    ):
+    elif isinstance(subject, Csv) and subject.phase in phases.UNSETTLED and phases.awaits_api_service(subject):
         unread = all(view.find(Key(kinds.API_SERVICE, "", name)) is None for name in subject.api_services)
         if unread and subject.name in operator_namespace(view, subject.namespace).csvs:
             yield _from_csv_status(view, subject)
@@ -57,35 +60,65 @@ def _by_api_service(csv: Csv) -> tuple[str, ...]:
 def _symptom(view: View, api: ApiService, available: Condition, csv: Csv | None) -> Symptom:
     starting, csv_key = starting_since(view, csv), csv.key if csv else api.labelled_csv
     orphaned = csv_key is not None and view.absent(csv_key)
-    advice = ""
-    if orphaned:
+    advice, remedies = "", ["restart-apiservice"]
+    if api.key == PACKAGES_API and is_hosted(view):
+        advice, remedies = f"Nothing here can restart packageserver or renew its certificate. {HOSTED}", []
+    elif orphaned:
         advice = f"Its {csv_key} no longer exists: if that operator was uninstalled, delete the APIService."
+        remedies = ["delete-leftover"] if api.service and view.absent(api.service) else []
     elif api.service and ("x509" in available.message or "certificate" in available.message):
         advice = f"To renew its certificate, delete Secret {api.service.path}-cert, and then restart its pods."
+    elif csv and _UNREACHABLE.search(available.message) and _pods_are_ready(view, csv):
+        advice, remedies = _network_advice(csv), []
     return Symptom(
         api.ref,
         f"APIService {api.name} is not available{because(available.message or available.reason)}",
         evidence=lines(describe_condition(available), api.service and f"It is served by {api.service}.", _EFFECT),
         related=(*([Ref(api.service)] if api.service else []), *([csv.ref] if csv else [])),
         facts=Facts(csv=csv_key, service=api.service),
-        remedies=() if orphaned else ("restart-apiservice",),
+        remedies=tuple(remedies),
         advice=advice,
         original=available.message,
         badge="unavailable",
         since=available.since or starting,
-        grace=timeouts.START if starting else timeouts.when_dated(view, available.since, timeouts.STEP),
+        grace=allowing_for_backlog(view, timeouts.START)
+        if starting
+        else timeouts.when_dated(view, available.since, timeouts.STEP),
         causes=behind_service(api.service, csv_key),
     )
 
 
+def _pods_are_ready(view: View, csv: Csv) -> bool:
+    found = [view.get(Deployment, Key(kinds.DEPLOYMENT, csv.namespace, declared.name)) for declared in csv.deployments]
+    return bool(found) and all(deployment and deployment.available and is_serving(deployment) for deployment in found)
+
+
+def _network_advice(csv: Csv) -> str:
+    return (
+        "Its pods are ready, so a restart will not help: the API server cannot reach them. Allow TCP port "
+        f"{listing(map(str, csv.api_ports)) or '443'} from the control plane to the pods, in the firewall or security "
+        f"group and in any NetworkPolicy of {csv.namespace}."
+    )
+
+
 def _from_csv_status(view: View, csv: Csv) -> Symptom:
+    ready = _pods_are_ready(view, csv)
     definite = csv.phase == "Failed" or phases.timed_out(csv)
     return Symptom(
         csv.ref,
-        f"{csv.name} is waiting for APIService {listing(csv.api_services) or 'of its own'} to become available.",
-        evidence=lines(phases.describe_phase(csv), "The APIService is not among the objects that were read.", _EFFECT),
+        f"{csv.name} is waiting for APIService {listing(csv.api_services) or 'of its own'} to become available"
+        f"{', though its pods are ready' if ready else ''}.",
+        evidence=lines(
+            phases.describe_phase(csv),
+            phases.describe_retries(csv),
+            "The APIService is not among the objects that were read.",
+            _EFFECT,
+        ),
         facts=Facts(csv=csv.key),
-        remedies=("restart-apiservice",),
+        remedies=() if ready else ("restart-apiservice",),
+        advice=_network_advice(csv) if ready else "The APIService's Available condition says why.",
+        commands=tuple(kubectl("describe", "apiservice", name) for name in csv.api_services),
+        operator_down=True,
         original=csv.message,
         since=timeouts.known_or_now(view, phases.unsettled_since(csv)),
         grace=timeouts.when_watching(view, timeouts.STEP) if definite else timeouts.INSTALL_TIMEOUT,

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
 from console.analysis import timeouts
+from console.analysis.backlog import allowing_for_backlog
 from console.analysis.namespaces import operator_namespace
-from console.analysis.olm import workloads_of
+from console.analysis.olm import HOSTED, is_hosted, is_uninstalled, log_commands, workloads_of
 from console.analysis.pods import PodProblem, first_problem
 from console.analysis.rollouts import Rollouts, is_serving, replicas, unsettled_since
 from console.analysis.timeouts import RACE
@@ -35,9 +36,9 @@ _CYCLE = Cause(anywhere(kinds.CSV), (codes.REPLACES_CYCLE,))
     meaning="catalog-operator serves Subscriptions, catalogs and plans, and olm-operator serves CSVs. Either can be "
     "down, or hang with its pod still Ready, which shows only in new objects that get no status. Operators that "
     "are installed run on.",
-    not_when="Its pod is being replaced, or the object with no status is less than two minutes old.",
-    fix="Fix what keeps its pod from running, or restart it (restart-olm). If a CSV replaces itself, break that "
-    "cycle first.",
+    not_when="Its pod is being replaced, it is only slow, or the object with no status is less than two minutes old.",
+    fix="Fix what keeps its pod from running, restart it (restart-olm), or scale it up (scale-olm). If a CSV "
+    "replaces itself, break that cycle first.",
     needs=(kinds.DEPLOYMENT, kinds.POD),
     scope=fixed(*_EFFECTS),
 )
@@ -52,7 +53,7 @@ def olm_stalled(view: View, component: str) -> Iterator[Symptom]:
     elif deployment and is_down:
         yield _down(view, component, deployment, None, unserved)
     elif unserved:
-        yield _hung(component, deployment, unserved)
+        yield _hung(view, component, deployment, unserved)
 
 
 @index(Subscription, Csv)
@@ -67,7 +68,8 @@ def _unserved(view: View, component: str) -> list[Record]:
     """Oldest first. The component gives each of these a status within seconds."""
     found = view.lookup(_without_status, component)
     blank = [record for record in found if record.ref in operator_namespace(view, record.namespace).members]
-    old = [record for record in blank if record.meta.created and not view.within(record.meta.created, timeouts.START)]
+    limit = allowing_for_backlog(view, timeouts.START) if blank and component == names.OLM_OPERATOR else timeouts.START
+    old = [record for record in blank if record.meta.created and not view.within(record.meta.created, limit)]
     return sorted(old, key=lambda record: record.meta.created or 0)
 
 
@@ -88,6 +90,7 @@ def _down(view: View, component: str, subject: Record, problem: PodProblem | Non
         why, advice = "it has no ready pod", "Look at its pod's Events and log."
         since = unsettled_since(deployment) if deployment else None
         grace = RACE if unserved else timeouts.when_dated(view, since, timeouts.START)
+    outlives_restart = problem is not None and problem.kind in ("pull", "schedule")
     spins = component == names.OLM_OPERATOR and not scaled_to_zero
     return Symptom(
         subject.ref,
@@ -99,7 +102,7 @@ def _down(view: View, component: str, subject: Record, problem: PodProblem | Non
             record.ref for record in (problem and problem.pod, *unserved) if record and record is not subject
         ),
         facts=Facts(component=component, deployment=deployment.key if deployment else None),
-        remedies=() if scaled_to_zero else ("restart-olm",),
+        remedies=("scale-olm",) if scaled_to_zero else () if outlives_restart else ("restart-olm",),
         advice=advice,
         commands=problem.commands if problem else (),
         badge="OLM down",
@@ -109,18 +112,25 @@ def _down(view: View, component: str, subject: Record, problem: PodProblem | Non
     )
 
 
-def _hung(component: str, deployment: Deployment | None, unserved: list[Record]) -> Symptom:
+def _hung(view: View, component: str, deployment: Deployment | None, unserved: list[Record]) -> Symptom:
     subject, oldest = deployment or unserved[0], unserved[0]
     noun = kinds.CSV if component == names.OLM_OPERATOR else kinds.SUBSCRIPTION
+    what, advice = "is not doing its work", f"Save {component}'s log before a restart: it is the only record of why."
+    unreachable = is_hosted(view) or is_uninstalled(view)
+    if is_hosted(view):
+        advice = f"Nothing here can restart {component}. {HOSTED}"
+    elif unreachable:
+        what, advice = "is no longer installed", "OLM's CRDs are here, and its Deployments are not: install OLM again."
     return Symptom(
         subject.ref,
-        f"OLM's {component} is not doing its work: it has given no status to "
+        f"OLM's {component} {what}: it has given no status to "
         f"{count(len(unserved), noun)} ({listing((record.key.path for record in unserved), most=3)}).",
         evidence=lines(*_waiting(unserved), replicas(deployment) if deployment else "Its Deployment was not seen."),
         related=tuple(record.ref for record in unserved if record is not subject),
         facts=Facts(component=component, deployment=deployment.key if deployment else None),
-        remedies=("restart-olm",),
-        advice=f"Save {component}'s log before a restart: it is the only record of why.",
+        remedies=() if unreachable else ("restart-olm",),
+        advice=advice,
+        commands=log_commands(view, component),
         badge="OLM hung",
         since=oldest.meta.created,
         causes=(*([_CYCLE] if component == names.OLM_OPERATOR else []), of_group(oldest.key)),

@@ -2,12 +2,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from console.analysis import timeouts
+from console.analysis.backlog import allowing_for_backlog
 from console.analysis.wording import lines
 from console.checks.check import Symptom, check
 from console.checks.scopes import each
 from console.checks.services import behind_service, service_problem, starting_since
 from console.model import codes, kinds, names
 from console.model.csv import Csv
+from console.model.facts import Facts
 from console.model.findings import Severity
 from console.model.kinds import Key
 from console.model.names import component_labels
@@ -33,8 +35,9 @@ class _Call(NamedTuple):
     "writes that it guards. A conversion webhook breaks reads of its resources, which can also stall garbage "
     "collection, the deletion of namespaces and OLM's own upgrades.",
     not_when="OLM did not make the webhook, its operator is still starting, or Services and endpoints were not read.",
-    fix="Bring the operator's pod back. If the operator was uninstalled, delete the webhook configuration, or "
-    "reinstall the operator for a conversion webhook. Never delete the CRD.",
+    fix="Bring the operator's pod back. If the operator was uninstalled, delete the webhook configuration "
+    "(delete-leftover), or take a conversion webhook out of its CRD (remove-conversion-webhook). "
+    " Never delete the CRD.",
     needs=(kinds.VALIDATING_WEBHOOKS, kinds.MUTATING_WEBHOOKS, kinds.SERVICE),
     scope=each(ValidatingWebhooks, MutatingWebhooks, Crd),
 )
@@ -46,8 +49,8 @@ def webhook_unreachable(view: View, subject: Record) -> Iterator[Symptom]:
         if caller.deleting or (csv and csv.deleting) or not (problem := service_problem(view, service)):
             continue
         starting, uninstalled = starting_since(view, csv), csv_key is not None and view.absent(csv_key)
-        if caller.key.kind == kinds.CRD:
-            leftover = "If its operator was uninstalled, install it again. Never delete the CRD."
+        if is_crd := caller.key.kind == kinds.CRD:
+            leftover = "If its operator was uninstalled, set spec.conversion.strategy to None. Never delete the CRD."
         else:
             leftover = f"If its operator was uninstalled, delete {caller.key}."
         yield Symptom(
@@ -58,14 +61,22 @@ def webhook_unreachable(view: View, subject: Record) -> Iterator[Symptom]:
                 csv_key and f"It belongs to {csv_key}{', which no longer exists' if uninstalled else ''}.",
             ),
             related=(Ref(service), *([csv.ref] if csv else [])),
+            facts=Facts(csv=csv_key, service=service, crd=caller.key if is_crd else None),
+            remedies=()
+            if csv or not view.absent(service)
+            else ("remove-conversion-webhook",)
+            if is_crd
+            else ("delete-leftover",),
             advice="Bring the operator's pod back; OLM makes the Service when it installs the CSV."
             if csv
             else leftover,
             badge="unreachable",
             severity=None if blocks else Severity.WARNING,
             since=starting,
-            grace=timeouts.INSTALL_TIMEOUT if starting else timeouts.when_watching(view, timeouts.STEP),
-            causes=behind_service(service, csv_key),
+            grace=allowing_for_backlog(view, timeouts.INSTALL_TIMEOUT)
+            if starting
+            else timeouts.when_watching(view, timeouts.STEP),
+            causes=behind_service(service, None if view.whole(kinds.DEPLOYMENT, service.namespace) else csv_key),
         )
 
 

@@ -4,10 +4,11 @@ from console.analysis import timeouts
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.packages import is_of_package, package_labels, package_of, relink_obstacle
 from console.analysis.phases import describe_phase
+from console.analysis.reinstall import offer_dance
 from console.analysis.resolutions import Resolution, resolutions_in
 from console.analysis.timeouts import RACE
 from console.analysis.wording import lines
-from console.checks.causes import LOOP_FAULTS, of_group
+from console.checks.causes import LOOP_FAULTS, of_freeze, of_group
 from console.checks.check import Cause, Symptom, check
 from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
@@ -32,9 +33,10 @@ from console.state.view import View
     "CSV is not healthy, reinstall it (dance).",
     needs=(kinds.SUBSCRIPTION, kinds.CSV),
     scope=NAMESPACES,
+    stops_operator=True,
 )
 def csv_unreferenced(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
-    for resolution in resolutions_in(namespace):
+    for resolution in resolutions_in(view, namespace):
         yield from _from_resolution_error(view, resolution)
     unclaimed = {
         label: csv
@@ -51,7 +53,8 @@ def csv_unreferenced(view: View, namespace: OperatorNamespace) -> Iterator[Sympt
 
 
 def _is_unclaimed(namespace: OperatorNamespace, name: str) -> bool:
-    return name not in namespace.claims and name not in namespace.successors
+    csv = namespace.csvs.get(name)
+    return not (csv and csv.phase == "Deleting") and name not in namespace.claims and name not in namespace.successors
 
 
 def _from_resolution_error(view: View, resolution: Resolution) -> Iterator[Symptom]:
@@ -78,6 +81,7 @@ def _symptom(
         if subscription and csv
         else "the CSV or the Subscription was not read"
     )
+    abandoned = csv is not None and csv.phase == "Replacing"
     since = resolution.since if resolution else None
     if since is None and subscription and csv:
         since = latest(subscription.meta.created, csv.meta.created)
@@ -93,12 +97,17 @@ def _symptom(
         ),
         related=(namespace.ref(kinds.CSV, name),),
         facts=Facts(subscription=subject.key, csv=namespace.ref(kinds.CSV, name).key),
-        remedies=("dance",) if obstacle else ("relink", "dance"),
+        remedies=() if abandoned else (*(() if obstacle else ("relink",)), *offer_dance(view, subscription)),
         original=resolution.message if resolution else "",
         badge="unlinked",
         since=since,
         grace=_grace(view, namespace, subscription, csv, since, confirmed=resolution is not None),
-        causes=(Cause(subject.key, (codes.SUBSCRIPTION_DUPLICATE, *LOOP_FAULTS)), of_group(subject.key)),
+        causes=(
+            Cause(subject.key, (codes.SUBSCRIPTION_DUPLICATE, *LOOP_FAULTS)),
+            of_group(subject.key),
+            of_freeze(subject.key),
+            *([Cause(csv.key, (codes.UPGRADE_STUCK,))] if csv and abandoned else []),
+        ),
     )
 
 
@@ -116,7 +125,7 @@ def _grace(
     # A plan creates the CSV a moment before the Subscription's status names it.
     came_first = (csv.meta.created or 0) < (subscription.meta.created or 0)
     if not came_first and (namespace.is_being_installed(csv.name) or csv.phase != "Succeeded"):
-        return timeouts.STEP
+        return timeouts.START
     if confirmed:
         return RACE
     if subscription.has_status:

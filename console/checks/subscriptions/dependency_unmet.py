@@ -21,9 +21,10 @@ from console.state.view import View
     "a version that does not need it.",
     needs=(kinds.SUBSCRIPTION,),
     scope=NAMESPACES,
+    stops_operator=True,
 )
 def dependency_unmet(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
-    for resolution in resolutions_in(namespace):
+    for resolution in resolutions_in(view, namespace):
         error = resolution.error
         if not error.requirements:
             continue

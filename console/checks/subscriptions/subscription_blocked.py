@@ -27,14 +27,15 @@ from console.state.view import View
     fix="Fix the cause that the finding points at, and leave this Subscription alone.",
     needs=(kinds.SUBSCRIPTION,),
     scope=NAMESPACES,
+    stops_operator=True,
 )
 def subscription_blocked(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
     dead = dead_catalogs(view)
     reported = outage_reports(view, namespace.name)
     reporters = {report.subscription.key: key for key in sorted(dead & reported.keys()) for report in reported[key]}
-    for resolution in resolutions_in(namespace):
+    for resolution in resolutions_in(view, namespace):
         yield from _behind_the_resolver(resolution, [key for key in resolution.error.dead_catalogs if key in dead])
-    if unpacking := failed_unpacking(namespace):
+    if unpacking := failed_unpacking(view, namespace):
         yield from _behind_a_bundle(unpacking)
     for subscription in namespace.subscriptions.values():
         if catalog := subscription.catalog if subscription.catalog in dead else reporters.get(subscription.key):
@@ -95,10 +96,11 @@ def _behind_the_resolver(resolution: Resolution, dead: list[Key]) -> Iterator[Sy
 
 def _behind_a_bundle(unpacking: Unpacking) -> Iterator[Symptom]:
     suspect = unpacking.suspects[0]
+    whose = f"the bundle of its neighbour {suspect.name}" if unpacking.jobs else "a bundle for its namespace"
     for subscription in unpacking.affected:
         yield _symptom(
             subscription,
-            "while a bundle for its namespace cannot be unpacked",
+            f"while {whose} cannot be unpacked",
             (suspect.ref,),
             tuple(
                 Cause(subscription.key, (codes.BUNDLE_UNPACK_FAILED,))

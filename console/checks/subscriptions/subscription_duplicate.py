@@ -25,7 +25,7 @@ from console.state.view import View
     scope=NAMESPACES,
 )
 def subscription_duplicate(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
-    resolutions = list(resolutions_in(namespace))
+    resolutions = list(resolutions_in(view, namespace))
     for package, found in namespace.by_package.items():
         if package and len(found) > 1:
             spare_first = sorted(
@@ -67,5 +67,5 @@ def _described(subscription: Subscription) -> str:
     made = ", and OLM made it for a dependency" if subscription.generated_by else ""
     return (
         f"{subscription.name} follows channel {subscription.channel or '(default)'} of {subscription.catalog.path}; "
-        f"it has installed {subscription.installed_csv or 'nothing'}{made}."
+        f"its installedCSV is {subscription.installed_csv or 'empty'}{made}."
     )

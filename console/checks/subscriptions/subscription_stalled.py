@@ -3,6 +3,9 @@ from typing import NamedTuple
 
 from console.analysis import timeouts
 from console.analysis.namespaces import OperatorNamespace
+from console.analysis.operators import csv_of, unmanaged_deployments
+from console.analysis.reinstall import offer_dance
+from console.analysis.rollouts import is_serving
 from console.analysis.wording import describe_condition, lines
 from console.checks.causes import CATALOG_OPERATOR_DOWN, LOOP_FAULTS, of_group
 from console.checks.check import Cause, Symptom, check
@@ -12,10 +15,11 @@ from console.model.clock import latest
 from console.model.facts import Facts
 from console.model.record import Ref
 from console.model.subscription import InstallPlan, Subscription
+from console.model.text import listing
 from console.state.view import View
 
 
-class _Gone(NamedTuple):
+class _Missing(NamedTuple):
     ref: Ref
     grace: float
 
@@ -27,13 +31,17 @@ class _Gone(NamedTuple):
     "believes that the work is done or under way, and makes no new plan.",
     not_when="Only the plan of an installed operator is gone (InstallPlanMissing): OLM prunes old plans. Nor while "
     "a plan is about to create the CSV.",
-    fix="Clear the references from the Subscription's status (clear-reference), or subscribe again (dance).",
+    fix="Clear the references from the Subscription's status (clear-reference), or subscribe again (dance). "
+    "If a plan waits, approving it also brings the operator back (approve-plan).",
     needs=(kinds.SUBSCRIPTION, kinds.CSV, kinds.INSTALL_PLAN),
     scope=NAMESPACES,
+    stops_operator=True,
 )
 def subscription_stalled(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
     for subscription in namespace.subscriptions.values():
         gone = _awaited_plan(view, subscription) or _csv(view, namespace, subscription)
+        if waiting := gone is None and _lost_under_a_waiting_plan(view, namespace, subscription):
+            yield waiting
         if gone is None:
             continue
         key, missing = gone.ref.key, subscription.raised("InstallPlanMissing")
@@ -50,7 +58,7 @@ def subscription_stalled(view: View, namespace: OperatorNamespace) -> Iterator[S
             ),
             related=(gone.ref,),
             facts=Facts(subscription=subscription.key, csv=key if key.kind == kinds.CSV else None),
-            remedies=("clear-reference", "dance"),
+            remedies=("clear-reference", *offer_dance(view, subscription)),
             badge="stalled",
             since=latest(subscription.updated, missing.since if missing else None, view.last_change(key)),
             grace=gone.grace,
@@ -60,14 +68,47 @@ def subscription_stalled(view: View, namespace: OperatorNamespace) -> Iterator[S
         )
 
 
-def _awaited_plan(view: View, subscription: Subscription) -> _Gone | None:
+def _lost_under_a_waiting_plan(view: View, namespace: OperatorNamespace, subscription: Subscription) -> Symptom | None:
+    """The operator was installed once, so this is no first install that may wait for approval."""
+    plan, keys = namespace.plan_of(subscription), subscription.csv_keys
+    waits = plan.phase == "RequiresApproval" and not plan.approved if plan else subscription.state == "UpgradePending"
+    if not waits or not keys or not all(map(view.absent, keys)) or csv_of(namespace, subscription):
+        return None
+    left = unmanaged_deployments(view, subscription)
+    lost = next(filter(None, (deployment.labelled_csv for deployment in left)), keys[0])
+    if not (subscription.installed_csv or left):
+        return None
+    serving = listing(deployment.name for deployment in left if is_serving(deployment))
+    named = f"InstallPlan {subscription.plan.key.name}" if subscription.plan else "its InstallPlan"
+    return Symptom(
+        subscription.ref,
+        f"CSV {lost.name} of Subscription {subscription.name} no longer exists, and OLM installs nothing until "
+        f"{named} is approved.",
+        evidence=lines(
+            f"Its installedCSV is {subscription.installed_csv or 'empty'}, "
+            f"and currentCSV is {subscription.current_csv}.",
+            serving and f"Deployment {serving} still runs, but has lost its cluster permissions and webhooks.",
+            plan and f"That plan installs {listing(plan.csv_names)}.",
+        ),
+        related=(Ref(lost), *([plan.ref] if plan else [])),
+        facts=Facts(subscription=subscription.key, csv=lost, plan=plan.key if plan else None),
+        remedies=("approve-plan", *(offer_dance(view, subscription) if subscription.installed_csv else ())),
+        advice=f"Approving the plan brings the operator back, as {subscription.current_csv}.",
+        badge="CSV gone",
+        since=latest(subscription.updated, view.last_change(lost)),
+        grace=timeouts.when_watching(view, timeouts.REACTION),
+        unless=(Cause(subscription.key, LOOP_FAULTS),),
+    )
+
+
+def _awaited_plan(view: View, subscription: Subscription) -> _Missing | None:
     plan, keys = subscription.plan, subscription.csv_keys
     arrived = subscription.installed_csv and subscription.current_csv in ("", subscription.installed_csv)
     if plan is None or arrived or view.find(plan.key) or (keys and view.find(keys[-1])):
         return None
     if subscription.raised("InstallPlanMissing"):
-        return _Gone(plan, timeouts.when_watching(view, timeouts.REACTION))
-    return _Gone(plan, timeouts.REACTION) if view.absent(plan.key) else None
+        return _Missing(plan, timeouts.when_watching(view, timeouts.REACTION))
+    return _Missing(plan, timeouts.REACTION) if view.absent(plan.key) else None
 
 
 def _has_lost_it(subscription: Subscription, plan: InstallPlan | None) -> bool:
@@ -77,7 +118,7 @@ def _has_lost_it(subscription: Subscription, plan: InstallPlan | None) -> bool:
     return idle and subscription.state == "UpgradePending"
 
 
-def _csv(view: View, namespace: OperatorNamespace, subscription: Subscription) -> _Gone | None:
+def _csv(view: View, namespace: OperatorNamespace, subscription: Subscription) -> _Missing | None:
     keys, plan = subscription.csv_keys, namespace.plan_of(subscription)
     if not keys or not (view.absent(keys[-1]) or (view.find(keys[-1]) is None and _has_lost_it(subscription, plan))):
         return None
@@ -86,8 +127,8 @@ def _csv(view: View, namespace: OperatorNamespace, subscription: Subscription) -
         return None
     if plan is None:
         definite = was_installed or (view.absent(keys[0]) and len(keys) > 1)
-        return _Gone(gone, timeouts.when_watching(view, timeouts.REACTION)) if definite else None
+        return _Missing(gone, timeouts.when_watching(view, timeouts.REACTION)) if definite else None
     if plan.phase == "Complete":
-        return _Gone(gone, timeouts.when_watching(view, timeouts.REACTION))
+        return _Missing(gone, timeouts.when_watching(view, timeouts.REACTION))
     # A plan can stay Installing long after it has made its CSV.
-    return _Gone(gone, timeouts.STEP) if was_installed and plan.phase != "Failed" else None
+    return _Missing(gone, timeouts.STEP) if was_installed and plan.phase != "Failed" else None

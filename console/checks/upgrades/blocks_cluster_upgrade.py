@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
 from console.analysis.namespaces import OperatorNamespace
-from console.analysis.openshift import blocks, cluster_version, highest_allowed, next_minor
+from console.analysis.openshift import blocks, cluster_version, highest_allowed, invalid_limit, next_minor
 from console.checks.check import Symptom, check
 from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.findings import Severity
+from console.model.text import listing
 from console.state.view import View
 
 
@@ -13,8 +14,9 @@ from console.state.view import View
     codes.BLOCKS_CLUSTER_UPGRADE,
     severity=Severity.WARNING,
     title="An operator blocks the next minor version of OpenShift",
-    meaning="Its olm.maxOpenShiftVersion is below the next minor version, so OLM reports Upgradeable=False and the "
-    "cluster will not start that upgrade. Patch releases are not affected.",
+    meaning="Its olm.maxOpenShiftVersion is invalid, or below the next minor version, so OLM reports "
+    "Upgradeable=False and the cluster will not start that upgrade. "
+    "Patch releases are not affected.",
     not_when="It allows the next minor version, sets no limit, or the cluster's version was not read.",
     fix="Upgrade the operator, which may take a newer channel, or uninstall it.",
     needs=(kinds.CSV, kinds.CLUSTER_VERSION),
@@ -27,15 +29,21 @@ def blocks_cluster_upgrade(view: View, namespace: OperatorNamespace) -> Iterator
     for csv in namespace.csvs.values():
         if blocks(csv, target):
             claim = namespace.claims.get(csv.name)
+            invalid = invalid_limit(csv.max_openshift_versions)
+            why = (
+                f"has an olm.maxOpenShiftVersion that {invalid}"
+                if invalid
+                else f"allows OpenShift up to {highest_allowed(csv)}"
+            )
             yield Symptom(
                 csv.ref,
-                f"{csv.name} allows OpenShift up to {highest_allowed(csv)}, so it blocks the upgrade to {target}.",
+                f"{csv.name} {why}, so it blocks the upgrade to {target}.",
                 evidence=(
-                    f"Its olm.maxOpenShiftVersion is {csv.max_openshift_version}.",
+                    f"Its olm.maxOpenShiftVersion is {listing(map(repr, csv.max_openshift_versions))}.",
                     f"The cluster is at {version}.",
                 ),
                 related=(claim.ref,) if claim else (),
-                advice=f"Upgrade the operator to a version that supports {target} first.",
-                badge=f"max {highest_allowed(csv)}",
+                advice=f"First upgrade it to a version that {'corrects that' if invalid else f'supports {target}'}.",
+                badge=f"max {highest_allowed(csv) or 'invalid'}",
                 since=csv.meta.created,
             )

@@ -8,11 +8,13 @@ from console.checks.check import Symptom, check
 from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.csv import Csv
+from console.model.findings import Severity
 from console.model.kinds import Key
 from console.model.operators import OperatorCondition
 from console.model.record import Condition
 from console.state.view import View
 
+_HELD = "OperatorConditionNotUpgradeable"
 _ADVICE = (
     "Do what the operator asks, or wait for it. If you are sure that it is wrong, add Upgradeable=True to the "
     "OperatorCondition's spec.overrides: that sets its safeguard aside."
@@ -23,8 +25,9 @@ _ADVICE = (
     codes.UPGRADE_BLOCKED,
     title="An operator says that it must not be upgraded now",
     meaning="The operator has set Upgradeable=False on its OperatorCondition, as during a migration or while what it "
-    "manages is unhealthy. OLM holds the next version in Pending.",
-    not_when="An administrator has overridden the condition to True.",
+    "manages is unhealthy. OLM holds the next version in Pending. So it does if the condition's "
+    "observedGeneration is outdated, or an override is anything but True.",
+    not_when="An administrator has overridden the condition to True. While no upgrade waits, it is a note.",
     fix="Deal with the reason that the operator gives. An override in spec.overrides is the last resort.",
     needs=(kinds.OPERATOR_CONDITION,),
     scope=NAMESPACES,
@@ -33,13 +36,22 @@ def upgrade_blocked(view: View, namespace: OperatorNamespace) -> Iterator[Sympto
     for holder in view.all(OperatorCondition, namespace.name):
         upgradeable = holder.upgradeable
         key = Key(kinds.CSV, holder.namespace, holder.name)
-        if upgradeable and upgradeable.false and not holder.deleting and not view.absent(key):
-            successor = namespace.successors.get(holder.name)
+        if upgradeable is None or holder.deleting or view.absent(key):
+            continue
+        successor = namespace.successors.get(holder.name)
+        if upgradeable.false or (upgradeable in holder.overrides and not upgradeable.true):
             if successor is None or successor.phase in ("", "Pending"):
                 yield _symptom(view, holder, upgradeable, view.get(Csv, key), successor)
+        elif (
+            successor
+            and failed_for(successor, _HELD)
+            and upgradeable not in holder.overrides
+            and upgradeable.observed_generation != holder.meta.generation
+        ):
+            yield _outdated(view, holder, upgradeable, successor)
     for csv in namespace.csvs.values():
         unread = view.find(Key(kinds.OPERATOR_CONDITION, csv.namespace, csv.replaces)) is None
-        if unread and failed_for(csv, "OperatorConditionNotUpgradeable"):
+        if unread and failed_for(csv, _HELD):
             reason = csv.message.rpartition("not upgradeable: ")[2]
             yield Symptom(
                 csv.ref,
@@ -51,6 +63,25 @@ def upgrade_blocked(view: View, namespace: OperatorNamespace) -> Iterator[Sympto
                 badge="held back",
                 since=csv.phase_since,
             )
+
+
+def _outdated(view: View, holder: OperatorCondition, upgradeable: Condition, waiting: Csv) -> Symptom:
+    return Symptom(
+        holder.ref,
+        f"The upgrade to {waiting.name} is held back, because the Upgradeable condition of {holder.name} is outdated.",
+        evidence=(
+            f"Its observedGeneration is {upgradeable.observed_generation}, and the OperatorCondition's generation is "
+            f"{holder.meta.generation}.",
+            describe_phase(waiting),
+        ),
+        related=(waiting.ref,),
+        advice="Restart the operator's pod, so that it writes the condition again. If it does not, add "
+        "Upgradeable=True to the OperatorCondition's spec.overrides.",
+        original=waiting.message,
+        badge="outdated",
+        since=waiting.phase_since,
+        grace=timeouts.when_watching(view, timeouts.STEP),
+    )
 
 
 def _symptom(
@@ -71,6 +102,7 @@ def _symptom(
         advice="Remove it from the OperatorCondition's spec.overrides when it has served." if overridden else _ADVICE,
         original=upgradeable.message,
         badge="not upgradeable",
+        severity=Severity.INFO if csv and not waiting else None,
         since=upgradeable.since,
         # Many operators say this while they start.
         grace=timeouts.INSTALL_TIMEOUT if starting else timeouts.when_watching(view, timeouts.REACTION),

@@ -1,13 +1,17 @@
 from collections.abc import Iterator
 
 from console.analysis import phases, timeouts
+from console.analysis.backlog import allowing_for_backlog
 from console.analysis.namespaces import OperatorNamespace
+from console.analysis.operators import subscription_of
 from console.analysis.resolutions import Resolution, resolutions_in
+from console.analysis.rollback import offer_rollback
 from console.analysis.wording import lines
 from console.checks.causes import OLM_OPERATOR_DOWN, PLAN_FAULTS, of_csv
 from console.checks.check import Cause, Symptom, check
 from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
+from console.model.clock import latest
 from console.model.csv import Csv
 from console.model.facts import Facts
 from console.reconcile.replacement import chain
@@ -21,21 +25,46 @@ from console.state.view import View
     "package, says that the old CSV is not referenced by a subscription, and resolves nothing in the namespace. "
     "This is nearly always a consequence.",
     not_when="It began less than five minutes ago, which is OLM's install timeout, and nothing has failed.",
-    fix="Fix the cause that the finding points at. A dance helps only if the new CSV lacks things that its own "
-    "bundle brings.",
+    fix="Fix the cause that the finding points at, or go back to the old version (rollback). If the new CSV is "
+    "gone, delete the old one (delete-replaced-csv).",
     needs=(kinds.CSV,),
     scope=NAMESPACES,
+    stops_operator=True,
 )
 def upgrade_stuck(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
-    resolutions = [resolution for resolution in resolutions_in(namespace) if resolution.has_two_versions]
+    resolutions = [resolution for resolution in resolutions_in(view, namespace) if resolution.has_two_versions]
     for csv in namespace.csvs.values():
         if csv.name in namespace.successors or csv.phase in ("Succeeded", "Deleting"):
             continue
         older = chain(csv, namespace.csvs)[1:]
-        if older or csv.phase == "Replacing":
+        if csv.phase == "Replacing":
+            yield _without_successor(view, namespace, csv)
+        elif older:
             yield _by_the_chain(view, namespace, csv, older, resolutions)
     for resolution in resolutions:
         yield from _from_resolution_error(view, resolution)
+
+
+def _without_successor(view: View, namespace: OperatorNamespace, csv: Csv) -> Symptom:
+    """As after a rollback by hand: OLM never takes a CSV out of Replacing."""
+    subscription, successor = subscription_of(namespace, csv), namespace.ref(kinds.CSV, csv.message.rpartition(" ")[2])
+    gone = view.whole(kinds.CSV, namespace.name)
+    return Symptom(
+        csv.ref,
+        f"{csv.name} is still Replacing, and the CSV that was to replace it {'is gone' if gone else 'was not read'}.",
+        evidence=lines(phases.describe_phase(csv), gone and "OLM neither runs a Replacing CSV again, nor deletes it."),
+        related=(subscription.ref,) if subscription else (),
+        facts=Facts(subscription=subscription.key if subscription else None, csv=csv.key),
+        remedies=("delete-replaced-csv",) if gone else (),
+        advice=f"Delete CSV {csv.name}. OLM then makes a new InstallPlan for its Subscription: "
+        "approve that if it is Manual."
+        if gone
+        else "",
+        badge="no successor",
+        since=timeouts.known_or_now(view, latest(csv.phase_since, view.last_change(successor.key))),
+        grace=timeouts.STEP if gone else timeouts.INSTALL_TIMEOUT,
+        causes=(Cause(csv.key, (codes.REPLACES_CYCLE,), related=True), OLM_OPERATOR_DOWN),
+    )
 
 
 def _by_the_chain(
@@ -44,25 +73,20 @@ def _by_the_chain(
     claim = next(filter(None, (namespace.claims.get(other.name) for other in (csv, *older))), None)
     members = {other.name for other in (csv, *older)}
     error = next((resolution for resolution in resolutions if members.intersection(resolution.error.installed)), None)
-    if csv.phase == "Replacing":
-        message = f"{csv.name} is still Replacing, and the CSV that was to replace it is not there to be seen."
-    else:
-        message = f"The upgrade from {older[-1].name} to {csv.name} is stuck: the new CSV is {csv.phase or 'unserved'}."
-    reinstall_helps = claim and csv.phase == "Pending" and csv.reason.startswith("Requirements")
     return Symptom(
         csv.ref,
-        message,
+        f"The upgrade from {older[-1].name} to {csv.name} is stuck: the new CSV is {csv.phase or 'without a phase'}.",
         evidence=lines(
             *map(phases.describe_phase, (csv, *older)),
             error and 'The resolver\'s "not referenced by a subscription" follows from this, and is not the cause.',
         ),
         related=tuple(record.ref for record in (*older, claim) if record),
         facts=Facts(subscription=claim.key if claim else None, csv=csv.key),
-        remedies=("dance",) if reinstall_helps else (),
+        remedies=() if csv.reason == "OperatorConditionNotUpgradeable" else offer_rollback(view, csv),
         original=error.message if error else "",
         badge="stuck",
         since=timeouts.known_or_now(view, phases.unsettled_since(csv)),
-        grace=timeouts.INSTALL_TIMEOUT,
+        grace=allowing_for_backlog(view, timeouts.INSTALL_TIMEOUT),
         causes=(
             *of_csv(csv),
             Cause(csv.key, PLAN_FAULTS, related=True),

@@ -62,7 +62,7 @@ def _scope(webhook: Fields) -> str:
 def _requirements(csv: CsvManifest) -> dict[str, str]:
     limits = {
         "minKubeVersion": csv.min_kube_version,
-        "maxOpenShiftVersion": csv.record.max_openshift_version,
+        "maxOpenShiftVersion": ", ".join(csv.record.max_openshift_versions),
         "install modes": ", ".join(sorted(csv.record.install_modes)),
     }
     return (

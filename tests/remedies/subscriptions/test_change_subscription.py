@@ -50,7 +50,8 @@ def test_a_channel_that_lacks_the_installed_version_says_so(repair):
 
 def test_a_mistyped_package_is_never_changed_for_the_user(repair):
     subscribe(repair, "etdc")
-    assert "If you meant etcd" in repair.refusal(repair.finding(CODE))
+    finding = repair.finding(CODE)
+    assert "If you meant etcd" in finding.advice and "change-subscription" not in finding.remedies
 
 
 def test_whoever_applies_the_subscription_is_named(repair):

@@ -1,0 +1,37 @@
+"""What a CSV requires and lacks."""
+
+from console.analysis.namespaces import OperatorNamespace
+from console.model import kinds
+from console.model.csv import Csv, RequirementStatus
+from console.model.kinds import Key
+from console.reconcile.replacement import chain
+from console.state.view import View
+
+_MET = ("Present", "DeploymentFound")
+
+
+def unmet_requirements(csv: Csv) -> list[RequirementStatus]:
+    return [requirement for requirement in csv.requirements if requirement.status not in _MET]
+
+
+def comes_with_bundle(csv: Csv, requirement: RequirementStatus) -> bool:
+    return requirement.kind == kinds.SERVICE_ACCOUNT or requirement.name in (*csv.owned_crds, *csv.api_services)
+
+
+def other_account_owner(view: View, namespace: OperatorNamespace, csv: Csv) -> tuple[str, Key] | None:
+    """A ServiceAccount of this CSV that another operator's CSV owns, and that CSV."""
+    own = {version.name for version in chain(csv, namespace.csvs)}
+    others = [other for other in namespace.csvs.values() if other.name not in own and other.replaces != csv.name]
+    for requirement in unmet_requirements(csv):
+        if requirement.kind != kinds.SERVICE_ACCOUNT or "owned by another" not in requirement.message:
+            continue
+        account = view.find(Key(kinds.SERVICE_ACCOUNT, csv.namespace, requirement.name))
+        for other in others:
+            declared = {permission.service_account for permission in (*other.permissions, *other.cluster_permissions)}
+            if (
+                any(owner.key == other.key for owner in account.meta.owners)
+                if account
+                else requirement.name in declared
+            ):
+                return requirement.name, other.key
+    return None

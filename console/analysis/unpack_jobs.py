@@ -1,0 +1,75 @@
+"""Which unpack Job is whose. A Job names no Subscription, so only its bundle image can tell."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from console.analysis.catalogs import followed_channel
+from console.analysis.namespaces import OperatorNamespace
+from console.analysis.pods import PodProblem, first_problem
+from console.model import kinds, names
+from console.model.subscription import Subscription
+from console.model.workloads import ContainerStatus, Job, Pod
+from console.state.indexes import index
+from console.state.view import View
+
+_OLD_JOB_NAME = re.compile("[0-9a-f]{63}")  # Old OLM does not label its Jobs.
+_VERSION = re.compile(r"[.-]v?\d+\.\d.*|^v?\d.*")
+_GENERIC = re.compile(r"|bundles?|metadata|openshift|ose|community|certified|prod|rhel\d*|ubi\d*|latest")
+
+
+@index(Job, per_namespace=True)
+def _by_bundle_image(job: Job) -> tuple[str | None, ...]:
+    """Unfinished unpack Jobs, by each of their images and under None."""
+    is_unpack = names.UNPACK_JOB in job.meta.labels or _OLD_JOB_NAME.fullmatch(job.name)
+    return (None, *job.images) if is_unpack and not job.raised("Complete") else ()
+
+
+def unfinished_jobs(view: View, namespace: str, image: str | None = None) -> list[Job]:
+    return view.lookup(_by_bundle_image, image, namespace)
+
+
+@lru_cache(maxsize=1024)
+def _words(name: str) -> frozenset[str]:
+    """What tells one operator's name from another's."""
+    words = (word.removesuffix("operator") for word in re.split("[-_.]", _VERSION.sub("", name)))
+    return frozenset(word for word in words if not _GENERIC.fullmatch(word))
+
+
+def _image_names(image: str) -> set[frozenset[str]]:
+    path, _, last = image.partition("@")[0].rpartition("/")
+    repository, _, tag = last.partition(":")
+    parent = path.rpartition("/")[2] if "/" in path else ""
+    return {_words(repository) or _words(tag) or _words(parent)} - {frozenset()}
+
+
+def is_bundle_of(view: View, namespace: OperatorNamespace, subscription: Subscription, job: Job) -> bool:
+    """Its image is named like the package, like one of its CSVs, or like the bundle that is installed."""
+    channel, plan = followed_channel(view, subscription), namespace.newest_plan(subscription.current_csv)
+    earlier = [lookup.image for lookup in plan.lookups if lookup.csv == subscription.current_csv] if plan else []
+    if not set(earlier).isdisjoint(job.images):
+        return False  # That bundle was unpacked since.
+    csvs = (subscription.current_csv, subscription.starting_csv, channel.head if channel else "")
+    known = {*map(_words, (subscription.package, *csvs)), *(name for image in earlier for name in _image_names(image))}
+    return not known.isdisjoint(_image_names(job.bundle_image))
+
+
+def pods_of(view: View, jobs: Iterable[Job]) -> list[Pod]:
+    return [pod for job in jobs for pod in view.owned_by(Pod, job.key)]
+
+
+def pods_by_image(view: View, namespace: str, image: str) -> list[Pod]:
+    """For an input that has the pods and not their Jobs."""
+    pods = (pod for pod in view.all(Pod, namespace) if any(owner.key.kind == kinds.JOB for owner in pod.meta.owners))
+    return [pod for pod in pods if image in pod.init_images]
+
+
+def pull_problem(view: View, job: Job) -> PodProblem | None:
+    problem = first_problem(pods_of(view, [job]))
+    return problem if problem and problem.kind == "pull" else None
+
+
+def failed_container(pods: Iterable[Pod]) -> tuple[Pod, ContainerStatus] | None:
+    """One that ran, and ended in an error."""
+    ended = ((pod, status) for pod in pods for status in pod.statuses if status.exit_code and status.exit_reason)
+    return next(((pod, status) for pod, status in ended if status.exit_reason != "ContainerStatusUnknown"), None)
