@@ -45,7 +45,13 @@ def _serve_packages(admin, folder):
     name, (port,) = programs.PACKAGE_SERVER, free_ports(1)
     port_file(folder, name).write_text(str(port))
     labels = {"app": name, names.MANAGED: "true"}
-    pods = deployment_spec({"app": name}, "olm", [{"name": name, "image": f"{IMAGES}/olm/olm:v0.32.0"}])
+    # With the variable in the CSV, the old olm-operator does not keep rolling this pod.
+    container = {
+        "name": name,
+        "image": f"{IMAGES}/olm/olm:v0.32.0",
+        "env": [{"name": names.CONDITION_NAME, "value": name}],
+    }
+    pods = deployment_spec({"app": name}, "olm", [container])
     csv = {
         "displayName": "Package Server",
         "version": "0.32.0",

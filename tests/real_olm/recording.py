@@ -81,7 +81,7 @@ class Recording:
         if not self._is_near(key.namespace) or not labels.get(names.COPIED_FROM, self._prefix).startswith(self._prefix):
             return False
         of_olm = OLM_NAMESPACE in (key.namespace, key.name) or key.kind == kinds.OLM_CONFIG or key.name == PACKAGES_API
-        return key.kind != kinds.EVENT if of_olm else self._prefix.encode() in change.body
+        return key.kind != kinds.EVENT if of_olm else self._prefix in f"{key} {labels}"
 
 
 def _slimmed(change):
