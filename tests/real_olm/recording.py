@@ -21,11 +21,14 @@ FOLDER = Path(__file__).with_name("recordings")
 class Recorded(NamedTuple):
     code: str
     remedy: str
+    other_causes: tuple
     path: Path
 
 
-def fixes(code, remedy):
+def fixes(code, remedy, *other_causes):
     """Declares what a scenario shows. Either may be empty: a dance needs no finding, and some findings have no remedy.
+
+    `other_causes` are the codes of any further errors that are root causes at some moment.
 
     When it passes on real OLM, it is recorded if it has no recording yet, or if OLMCONSOLE_TEST_RECORD is set.
     """
@@ -41,7 +44,7 @@ def fixes(code, remedy):
                 scenario.recording.mark(scenario.session.snapshot().time)
                 scenario.recording.save(path, scenario.server.scratch)
 
-        checked.recorded = Recorded(code, remedy, path)
+        checked.recorded = Recorded(code, remedy, other_causes, path)
         return checked
 
     return decorate

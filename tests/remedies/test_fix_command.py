@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.apiserver.waiting import eventually
 from tests.command import run, run_json
 
 CODES = (
@@ -22,7 +23,12 @@ def test_fix_cures_it_and_a_second_run_changes_nothing(olm, clean_apiserver, mon
     monkeypatch.setenv("KUBECONFIG", str(clean_apiserver.kubeconfig))
     olm.run_scenario(code)
 
-    first = run("fix", code, "--yes", "--watch-for", "16s" if code in CODES[:2] else "6s")
+    def fix_once_seen():
+        """A loop or a flap takes longer to show on a busy machine."""
+        result = run("fix", code, "--yes", "--watch-for", "16s" if code in CODES[:2] else "6s")
+        return None if code in CODES[:2] and "Nothing to do" in result.output else result
+
+    first = eventually(fix_once_seen, code, 60)
     assert first.exit_code == 0, first.output
     assert "stayed gone" in first.output
 

@@ -9,7 +9,7 @@ from tests.real_olm.recording import fixes
 
 @pytest.mark.exclusive
 @pytest.mark.not_simulated("has no APIServices")
-@fixes("apiservice-unavailable", "restart-apiservice")
+@fixes("apiservice-unavailable", "restart-apiservice", "deployment-not-ready")
 def test_packageserver_crashes(scenario):
     admin = scenario.admin
     admin.break_pod(admin.pod(OLM_NAMESPACE, f"app={PACKAGE_SERVER}"))

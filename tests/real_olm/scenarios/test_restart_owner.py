@@ -2,7 +2,7 @@ from console.demo.variants import Variant
 from tests.real_olm.recording import fixes
 
 
-@fixes("recreate-loop", "restart-owner")
+@fixes("recreate-loop", "restart-owner", "stale-owner-uid")
 def test_parent_keeps_its_old_uid(scenario):
     admin = scenario.admin
     scenario.publish(scenario.bundle(children=(scenario.name("child"),)), scenario.bundle("child"))
