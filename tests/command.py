@@ -8,7 +8,9 @@ from console.cli.main import olmconsole
 
 
 def run(*arguments, input=None):
-    return CliRunner().invoke(olmconsole, [str(each) for each in arguments], input=input, catch_exceptions=False)
+    return CliRunner().invoke(
+        olmconsole, [str(argument) for argument in arguments], input=input, catch_exceptions=False
+    )
 
 
 def run_json(*arguments, input=None):

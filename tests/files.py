@@ -39,8 +39,10 @@ def folder_of(kind, namespace=None):
 def gathered(*documents):
     """A file for each object, where `oc` puts it."""
     return {
-        f"{folder_of(each['kind'], each['metadata'].get('namespace'))}/{each['metadata']['name']}.yaml": as_yaml(each)
-        for each in documents
+        f"{folder_of(document['kind'], document['metadata'].get('namespace'))}/{document['metadata']['name']}.yaml": as_yaml(
+            document
+        )
+        for document in documents
     }
 
 
@@ -72,7 +74,7 @@ def event(seconds, type, document):
 
 
 def as_lines(*events):
-    return "".join(json.dumps(each) + "\n" for each in events)
+    return "".join(json.dumps(event) + "\n" for event in events)
 
 
 class Loaded:
@@ -88,14 +90,14 @@ class Loaded:
         self.notices = "\n".join(self.snapshot.notices)
 
     def of_type(self, type):
-        return [each for each in self.events if isinstance(each, type)]
+        return [event for event in self.events if isinstance(event, type)]
 
     @property
     def records(self):
         records = {}
-        for each in self.events:
-            if hasattr(each, "record"):
-                records[each.record.key] = None if each.type == "DELETED" else each.record
+        for event in self.events:
+            if hasattr(event, "record"):
+                records[event.record.key] = None if event.type == "DELETED" else event.record
         return {key: record for key, record in records.items() if record}
 
     @property
@@ -103,4 +105,4 @@ class Loaded:
         return sorted(key.name for key in self.records)
 
     def coverage(self, kind):
-        return {each.namespace: each.status.value for each in self.snapshot.coverage if each.kind == kind}
+        return {covered.namespace: covered.status.value for covered in self.snapshot.coverage if covered.kind == kind}

@@ -206,7 +206,7 @@ class ClusterAdmin:
     def wait_for_condition(self, key: Key, type: str, status: str = "True") -> None:
         def holds() -> bool:
             conditions = self.fields(key).at("status").each("conditions")
-            return any((each.text("type"), each.text("status")) == (type, status) for each in conditions)
+            return any((condition.text("type"), condition.text("status")) == (type, status) for condition in conditions)
 
         self.wait(holds, f"{type}={status} on {key}")
 

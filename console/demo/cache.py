@@ -73,7 +73,7 @@ class InformerCache:
 
     def owned(self, type: type[R], owner: Record) -> list[R]:
         neighbours = self.all(type, owner.namespace)
-        return [each for each in neighbours if any(ref.uid == owner.uid for ref in each.meta.owners)]
+        return [neighbour for neighbour in neighbours if any(ref.uid == owner.uid for ref in neighbour.meta.owners)]
 
     def namespaces_with(self, kind: str) -> list[str]:
         return list(dict.fromkeys(key.namespace for key in self._kinds[kind]))

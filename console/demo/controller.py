@@ -94,8 +94,10 @@ class Controller(ABC):
     def condition(self, record: Record, type: str, holds: bool, reason: str = "", message: str = "") -> Json:
         """A condition, which keeps the time of its last transition while its status stays."""
         status = str(holds)
-        before = (each for each in self.status_of(record).get("conditions", ()) if each["type"] == type)
-        since = next((each.get("lastTransitionTime") for each in before if each["status"] == status), None)
+        before = (condition for condition in self.status_of(record).get("conditions", ()) if condition["type"] == type)
+        since = next(
+            (condition.get("lastTransitionTime") for condition in before if condition["status"] == status), None
+        )
         fields = {"type": type, "status": status, "reason": reason, "message": message}
         return filled(fields | {"lastTransitionTime": since or self.timestamp})
 
@@ -109,7 +111,7 @@ class Controller(ABC):
                     raise
 
     def drop_finalizer(self, entry: CachedObject, finalizer: str) -> None:
-        left = [each for each in entry.metadata["finalizers"] if each != finalizer]
+        left = [name for name in entry.metadata["finalizers"] if name != finalizer]
         self.patch(entry.key, {"metadata": {"finalizers": left or None}})
 
     def announce(self, about: Record, reason: str, message: str, *, warning: bool = False) -> None:

@@ -23,7 +23,7 @@ class SimulatedLog:
 
     def __iter__(self) -> Iterator[str]:
         pod, name = self._pod, self._container
-        status = next((each for each in pod.statuses if each.name == name or not name), None)
+        status = next((reported for reported in pod.statuses if reported.name == name or not name), None)
         if self._previous and not (status and status.restarts):
             raise CannotProceed(f'Container "{name}" in pod "{pod.name}" has not restarted, so it has no previous log.')
         if status is None or not (status.started or status.exited):

@@ -33,8 +33,8 @@ class Simulation:
         self._wake = threading.Event()
         self._stopped = False
         self._controllers = [
-            each(world, self.cache, connect(each.WRITER), partial(self._schedule, index))
-            for index, each in enumerate(controllers)
+            controller_type(world, self.cache, connect(controller_type.WRITER), partial(self._schedule, index))
+            for index, controller_type in enumerate(controllers)
         ]
 
     def feed(self, type: ChangeType, document: Json) -> None:

@@ -46,7 +46,9 @@ def remove_leftovers(transport, baseline):
                 if metadata.get("finalizers") and kind.name != kinds.CRD:
                     transport.request("PATCH", path, body={"metadata": {"finalizers": None}})
         # Namespaces that were empty have just been finalized, and need no second look at every kind.
-        emptied = all(kind.name == kinds.NAMESPACE and "deletionTimestamp" in each for kind, each in left.values())
+        emptied = all(
+            kind.name == kinds.NAMESPACE and "deletionTimestamp" in metadata for kind, metadata in left.values()
+        )
         return emptied and not left.keys() & inventory(transport, [KINDS[kinds.NAMESPACE]]).keys()
 
     eventually(sweep, "the test's objects to go", 120)

@@ -59,7 +59,9 @@ def test_a_condition_name_that_is_set_by_hand_outlives_the_rollout(memory_olm):
     key = Key(kinds.DEPLOYMENT, "etcd", "etcd-operator")
     assert len(wrong_containers(parse_record(olm.cluster.get(key)))) == 3
     containers = olm.cluster.get(key)["spec"]["template"]["spec"]["containers"]
-    named = [with_env(each, {"name": names.CONDITION_NAME, "value": "etcdoperator.v0.9.4"}) for each in containers]
+    named = [
+        with_env(container, {"name": names.CONDITION_NAME, "value": "etcdoperator.v0.9.4"}) for container in containers
+    ]
     olm.cluster.patch(key, {"spec": {"template": {"spec": {"containers": named}}}})
     olm.pause(60)
     assert not wrong_containers(parse_record(olm.cluster.get(key)))

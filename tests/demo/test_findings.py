@@ -30,12 +30,14 @@ def opened(scenario):
 
 
 def active(session):
-    return [each for each in session.snapshot().findings if each.active]
+    return [finding for finding in session.snapshot().findings if finding.active]
 
 
 def roots(session):
     """Information, such as an Operator that its CRD keeps alive, is no alarm."""
-    return {each.code for each in active(session) if not each.caused_by and each.severity is not Severity.INFO}
+    return {
+        finding.code for finding in active(session) if not finding.caused_by and finding.severity is not Severity.INFO
+    }
 
 
 @pytest.fixture
@@ -49,7 +51,7 @@ def live(olm, apiserver):
 @pytest.mark.parametrize("scenario", sorted(set(SCENARIOS) - {"healthy", "upgrades"}))
 def test_a_scenario_shows_its_code_and_no_other_root_cause(scenario):
     session = opened(scenario)
-    assert scenario in {each.code for each in active(session)}
+    assert scenario in {finding.code for finding in active(session)}
     assert roots(session) <= {"stale-owner-uid" if scenario == "recreate-loop" else scenario}
 
 
@@ -105,7 +107,7 @@ def live_a_normal_life(olm, package, channel, targets):
 
 
 def alarms(session):
-    return [each for each in session.snapshot().findings if each.code != "operator-leftover"]
+    return [finding for finding in session.snapshot().findings if finding.code != "operator-leftover"]
 
 
 @pytest.mark.parametrize(
@@ -138,7 +140,7 @@ def test_the_real_collector_loops_and_it_shows_at_the_third_recreation(olm, live
             births.append(event.record.uid)
 
     def looping():
-        return any((each.code, each.object.key) == ("recreate-loop", child) for each in active(live))
+        return any((finding.code, finding.object.key) == ("recreate-loop", child) for finding in active(live))
 
     olm.install_family(PARENT.namespace)
     assert not looping()
@@ -178,4 +180,4 @@ def test_the_other_four_faults_appear_and_clear_in_one_session_on_the_real_serve
     with suppress(TimeoutError):
         olm.wait(lambda: not active(live), "every finding to clear", 30)
     assert active(live) == []
-    assert {each.code for each in live.snapshot().findings} >= four
+    assert {finding.code for finding in live.snapshot().findings} >= four

@@ -46,8 +46,8 @@ def test_an_upgrade_hands_the_deployment_to_the_new_csv(any_olm):
     new = olm.upgrade(ETCD, "stable-0.9.4")
     deployment = record(olm, ETCD_DEPLOYMENT)
     assert (deployment.uid, [owner.key for owner in deployment.meta.owners]) == (uid, [new])
-    assert [each.condition_value for each in deployment.containers] == [new.name] * 3
-    phases = list(dict.fromkeys(each.phase for each in record(olm, new).past))
+    assert [container.condition_value for container in deployment.containers] == [new.name] * 3
+    phases = list(dict.fromkeys(past.phase for past in record(olm, new).past))
     assert phases[:4] == ["Pending", "InstallReady", "Installing", "Succeeded"]
     olm.wait_until_gone(old._replace(kind=kinds.OPERATOR_CONDITION))
     olm.wait(lambda: not record(olm, ETCD).raised("ResolutionFailed"), "resolution")
@@ -171,7 +171,7 @@ def test_one_manual_subscription_makes_the_shared_plan_manual(quick_olm):
 def test_deleting_the_deployment_ends_an_upgrade_that_changes_its_selector(quick_olm):
     quick_olm.run_scenario("selector-immutable")
     new = Key(kinds.CSV, "tracing", "jaeger.v1.57.0")
-    assert any("field is immutable" in each.message for each in record(quick_olm, new).past)
+    assert any("field is immutable" in past.message for past in record(quick_olm, new).past)
     quick_olm.delete(Key(kinds.DEPLOYMENT, "tracing", "jaeger"))
     quick_olm.wait_for(new, "status.phase", "Succeeded")
     quick_olm.wait_until_gone(new._replace(name="jaeger.v1.51.0"))
@@ -196,7 +196,11 @@ def test_a_subscription_waits_in_silence_for_a_group(quick_olm):
     quick_olm.run_scenario("operatorgroup-missing")
     quick_olm.pause(3)
     waiting = record(quick_olm, ETCD)
-    assert (waiting.state, waiting.plan, [each for each in waiting.conditions if each.true]) == ("", None, [])
+    assert (waiting.state, waiting.plan, [condition for condition in waiting.conditions if condition.true]) == (
+        "",
+        None,
+        [],
+    )
     quick_olm.group("etcd", ["etcd"])
     quick_olm.installed(ETCD)
 
@@ -224,7 +228,7 @@ def test_any_binding_meets_a_requirement_that_olm_will_not_restore(quick_olm):
     quick_olm.run_scenario("requirements-not-met")
     csv = Key(kinds.CSV, "etcd", "etcdoperator.v1.0.0")
     quick_olm.pause(3)
-    (unmet,) = (each for each in record(quick_olm, csv).requirements if each.status != "Present")
+    (unmet,) = (requirement for requirement in record(quick_olm, csv).requirements if requirement.status != "Present")
     assert (unmet.status, unmet.unsatisfied) == (
         "PresentNotSatisfied",
         ('cluster rule:{"verbs":["get","list","watch"],"apiGroups":[""],"resources":["nodes"]}',),
@@ -267,7 +271,9 @@ def test_a_new_pod_cures_a_crashing_one(quick_olm, scenario, pod):
     assert record(quick_olm, ETCD).raised("ResolutionFailed") or not record(quick_olm, ETCD).has_status
     quick_olm.delete(quick_olm.pod("olm", pod))
     quick_olm.installed(ETCD)
-    quick_olm.wait(lambda: not any(each.true for each in record(quick_olm, ETCD).conditions), "the conditions to clear")
+    quick_olm.wait(
+        lambda: not any(condition.true for condition in record(quick_olm, ETCD).conditions), "the conditions to clear"
+    )
 
 
 @pytest.mark.parametrize(
@@ -284,7 +290,9 @@ def test_a_pods_fate_follows_from_the_subscriptions_config(memory_olm, config, w
     olm.pause(60)
     pod = record(olm, olm.pod("etcd", ""))
     if waiting:
-        assert {(each.waiting, each.exit_reason, each.restarts) for each in pod.statuses} == {(waiting, exit_reason, 3)}
+        assert {(reported.waiting, reported.exit_reason, reported.restarts) for reported in pod.statuses} == {
+            (waiting, exit_reason, 3)
+        }
     else:
         assert pod.condition("PodScheduled").reason == "Unschedulable"
     olm.cluster.patch(ETCD, {"spec": {"config": None}})
@@ -297,7 +305,7 @@ def test_an_upgrade_that_cannot_pull_keeps_the_old_pod_and_ends_when_the_image_i
     olm.pause(900)
     new = Key(kinds.CSV, "etcd", "etcdoperator.v0.9.4")
     assert "exceeded its progress deadline" in record(olm, new).message
-    assert "install timeout" in [each.message for each in record(olm, new).past]
+    assert "install timeout" in [past.message for past in record(olm, new).past]
     assert "exists and is not referenced" in record(olm, ETCD).raised("ResolutionFailed").message
     assert record(olm, ETCD_DEPLOYMENT).ready == 1
     olm.registry.withheld.clear()

@@ -50,7 +50,7 @@ def refusal(call, *arguments, **options):
 
 
 def owner_names(admin, key):
-    return [each.text("name") for each in admin.fields(key).at("metadata").each("ownerReferences")]
+    return [owner.text("name") for owner in admin.fields(key).at("metadata").each("ownerReferences")]
 
 
 def web(label="app", image="registry.example/web:1"):
@@ -124,7 +124,7 @@ def test_a_dry_run_and_a_patch_that_changes_nothing_store_nothing(admin):
 def test_managed_fields_name_the_writer_of_the_spec_and_of_the_status(admin):
     make(admin, PARENT)
     entries = admin.cluster.patch(PARENT, {"status": state("New")}, status=True)["metadata"]["managedFields"]
-    assert {(each["manager"], each.get("subresource"), *each["fieldsV1"]) for each in entries if each["time"]} == {
+    assert {(entry["manager"], entry.get("subresource"), *entry["fieldsV1"]) for entry in entries if entry["time"]} == {
         ("olmconsole", None, "f:spec"),
         ("olmconsole", "status", "f:status"),
     }
@@ -142,8 +142,8 @@ def test_label_selectors(admin):
         "tier in (a, b),!x/y": "child",
         "tier notin (b)": "other parent",
     }
-    listed = {each: admin.cluster.list(kinds.SUBSCRIPTION, "team", each) for each in expected}
-    assert {each: " ".join(key_of(item).name for item in items) for each, items in listed.items()} == expected
+    listed = {asked: admin.cluster.list(kinds.SUBSCRIPTION, "team", asked) for asked in expected}
+    assert {asked: " ".join(key_of(item).name for item in items) for asked, items in listed.items()} == expected
 
 
 def test_a_finalizer_holds_an_object_until_it_is_removed(admin):
@@ -201,9 +201,11 @@ def test_a_selector_and_a_role_reference_are_immutable(admin):
 
 def test_a_template_that_comes_back_takes_its_old_replica_set_under_a_new_revision(admin):
     def revisions():
-        annotations = (each["metadata"]["annotations"] for each in admin.cluster.list(kinds.REPLICA_SET, "team"))
+        annotations = (
+            document["metadata"]["annotations"] for document in admin.cluster.list(kinds.REPLICA_SET, "team")
+        )
         name = "deployment.kubernetes.io/revision"
-        return {each[name]: each.get(f"{name}-history") for each in annotations}
+        return {noted[name]: noted.get(f"{name}-history") for noted in annotations}
 
     admin.cluster.create(manifest(*DEPLOYMENT, spec=web(image="unknown.example/web:1")))
     for revision, tag in enumerate("1212", 1):
@@ -229,7 +231,7 @@ def test_rights_follow_the_bindings(admin):
         Access("get", "", "pods"): False,
         Access("list", "apps", "deployments"): True,
     }
-    admin.wait(lambda: {each: admin.cluster.allowed(each, account) for each in expected} == expected, "rights", 10)
+    admin.wait(lambda: {asked: admin.cluster.allowed(asked, account) for asked in expected} == expected, "rights", 10)
     assert not admin.cluster.allowed(Access("get", "", "pods", "team"), account._replace(name="stranger"))
 
 
@@ -237,7 +239,10 @@ def test_a_deleted_namespace_goes_with_all_in_it(memory_olm):
     memory_olm.install("etcd", "team")
     memory_olm.delete(Key(kinds.NAMESPACE, "", "team"))
     assert not [
-        each for kind in kinds.KINDS for each in memory_olm.cluster.list(kind) if key_of(each).namespace == "team"
+        document
+        for kind in kinds.KINDS
+        for document in memory_olm.cluster.list(kind)
+        if key_of(document).namespace == "team"
     ]
 
 

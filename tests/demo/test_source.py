@@ -37,7 +37,7 @@ def test_the_past_is_whole_and_in_order_and_ends_now():
     source, (opened, *events) = started("stale-owner-uid")
     assert isinstance(opened, Opened) and (opened.info.type, opened.info.timing) == ("demo", Timing.LIVE)
     synced = next(index for index, event in enumerate(events) if isinstance(event, Synced))
-    covered = {(each.kind, each.status) for each in events[:synced] if isinstance(each, Covered)}
+    covered = {(event.kind, event.status) for event in events[:synced] if isinstance(event, Covered)}
     assert covered == {(kind, Read.COMPLETE) for kind in RECORD_TYPES}
     times = [event.time for event in events]
     assert times == sorted(times) and times[0] < MANUAL_START - 120

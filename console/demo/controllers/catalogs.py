@@ -82,7 +82,7 @@ def _package_manifest(catalog: CatalogSource, package: str, channels: Channels) 
                 "name": name,
                 "currentCSV": bundles[-1].name,
                 "currentCSVDesc": {"version": bundles[-1].version, "installModes": bundles[-1].install_modes},
-                "entries": [{"name": each.name, "version": each.version} for each in reversed(bundles)],
+                "entries": [{"name": bundle.name, "version": bundle.version} for bundle in reversed(bundles)],
             }
             for name, bundles in channels.items()
         ],

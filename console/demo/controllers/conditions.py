@@ -29,8 +29,8 @@ class Conditions(OlmOperator):
 
     def _generate(self, csv: Csv) -> None:
         spec = {
-            "deployments": [each.name for each in csv.deployments],
-            "serviceAccounts": [each.service_account for each in csv.permissions],
+            "deployments": [declared.name for declared in csv.deployments],
+            "serviceAccounts": [permission.service_account for permission in csv.permissions],
         }
         owners = [owned_by(csv, controller=True)]
         key = csv.key._replace(kind=kinds.OPERATOR_CONDITION)
@@ -42,7 +42,7 @@ class Conditions(OlmOperator):
         faulty = self.world.faulty(Variant.INJECTS_UNOWNED, deployment.namespace)
         for condition in self.cache.all(OperatorCondition, deployment.namespace):
             entitled = deployment.name in condition.deployments if faulty else may_inject(condition, deployment)
-            if entitled and any(each.condition_value != condition.name for each in deployment.containers):
+            if entitled and any(container.condition_value != condition.name for container in deployment.containers):
                 # Rivals take turns slowly enough for a person to watch, and faster than a pod starts.
                 if self.elapsed(
                     deployment.namespace, self._last_write.setdefault(deployment.key, self.now), _TURN_SECONDS
@@ -53,7 +53,9 @@ class Conditions(OlmOperator):
 
     def _write(self, deployment: Deployment, name: str) -> None:
         pod = self.cache.document(deployment)["spec"]["template"]["spec"]
-        containers = [with_env(each, {"name": names.CONDITION_NAME, "value": name}) for each in pod["containers"]]
+        containers = [
+            with_env(container, {"name": names.CONDITION_NAME, "value": name}) for container in pod["containers"]
+        ]
         self.patch(deployment.key, {"spec": {"template": {"spec": {"containers": containers}}}})
         self._last_write[deployment.key] = self.now
         self.log(

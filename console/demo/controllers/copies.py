@@ -88,7 +88,7 @@ class CopiedCsvs(OlmOperator):
 
     def _lift_roles(self, csv: Csv) -> None:
         # OLM asks only whether the permissions are there, not who gives them or for how long.
-        if not any(denied(self.cache, csv, each, "") for each in csv.permissions):
+        if not any(denied(self.cache, csv, permission, "") for permission in csv.permissions):
             return
         for role, account in self._roles(csv):
             rules = [*role.document["rules"], rule("", "namespaces", "get list watch")]

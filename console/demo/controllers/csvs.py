@@ -14,12 +14,7 @@ from console.model.operators import OperatorGroup
 from console.reconcile.replacement import cycle
 
 _PHASES_REMEMBERED = 20
-_FINALIZED = (
-    kinds.CLUSTER_ROLE_BINDING,
-    kinds.CLUSTER_ROLE,
-    kinds.VALIDATING_WEBHOOKS,
-    kinds.MUTATING_WEBHOOKS,
-)
+_FINALIZED = (kinds.CLUSTER_ROLE_BINDING, kinds.CLUSTER_ROLE, kinds.VALIDATING_WEBHOOKS, kinds.MUTATING_WEBHOOKS)
 
 
 class Csvs(OlmOperator):
@@ -59,7 +54,7 @@ class Csvs(OlmOperator):
 
     def _walks_for_ever(self, csv: Csv, originals: list[Csv]) -> bool:
         faulty = self.world.faulty(Variant.WALKS_FOR_EVER, csv.namespace) and csv.phase == "Pending"
-        return faulty and bool(cycle(csv, {each.name: each for each in originals}))
+        return faulty and bool(cycle(csv, {neighbour.name: neighbour for neighbour in originals}))
 
     def _enrol(self, csv: Csv, groups: list[OperatorGroup]) -> bool:
         """Add the finalizer and the group's annotations. True if that changed the CSV."""

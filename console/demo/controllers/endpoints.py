@@ -32,6 +32,7 @@ class ServiceEndpoints(BuiltIn):
                     owners=owners,
                     addressType="IPv4",
                     ports=ports,
-                    endpoints=[{"addresses": [each], "conditions": {"ready": True}} for each in addresses] or None,
+                    endpoints=[{"addresses": [address], "conditions": {"ready": True}} for address in addresses]
+                    or None,
                 )
             )

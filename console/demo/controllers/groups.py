@@ -28,9 +28,5 @@ class Groups(OlmOperator):
             targeted = targets(group, self.cache.all(Namespace))
             unchanged = targeted == group.resolved and self.status_of(group).get("lastUpdated")
             crowded = [self.condition(group, "MultipleOperatorGroup", True, *_MULTIPLE)] if len(groups) > 1 else []
-            status = {
-                "namespaces": list(targeted),
-                "lastUpdated": unchanged or self.timestamp,
-                "conditions": crowded,
-            }
+            status = {"namespaces": list(targeted), "lastUpdated": unchanged or self.timestamp, "conditions": crowded}
             self.set_status(group, filled(status))

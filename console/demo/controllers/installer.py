@@ -100,18 +100,13 @@ class Installer:
         if csv.webhooks:
             # Each CSV gets a certificate of its own, so even a reinstall rolls the pod.
             pod_annotations["olmcahash"] = digest(csv.uid, 16)
-        for each in self._document.at("spec", "install", "spec").each("deployments"):
-            pod = self._configured(each.at("spec", "template", "spec").raw)
+        for declared in self._document.at("spec", "install", "spec").each("deployments"):
+            pod = self._configured(declared.at("spec", "template", "spec").raw)
             template = {"metadata": {"annotations": pod_annotations}, "spec": pod}
-            spec = merged(each.at("spec").raw, {"revisionHistoryLimit": 1, "template": template})
+            spec = merged(declared.at("spec").raw, {"revisionHistoryLimit": 1, "template": template})
             labels = owner_labels(csv.key) | component_of(csv) | {_SPEC_HASH: digest(spec, 10)}
             yield manifest(
-                kinds.DEPLOYMENT,
-                csv.namespace,
-                each.text("name"),
-                labels=labels,
-                owners=[owned_by(csv)],
-                spec=spec,
+                kinds.DEPLOYMENT, csv.namespace, declared.text("name"), labels=labels, owners=[owned_by(csv)], spec=spec
             )
 
     def _configured(self, pod: Json) -> Json:
@@ -120,12 +115,14 @@ class Installer:
         for subscription in self._cache.all(Subscription, csv.namespace):
             if subscription.installed_csv == csv.name:
                 config = Fields(self._cache.document(subscription)).at("spec", "config")
-        env = [each.raw for each in config.each("env")]
+        env = [variable.raw for variable in config.each("env")]
         if not self._drops_name:
             env.append({"name": names.CONDITION_NAME, "value": csv.name})
         resources = {"resources": config.at("resources").raw} if config.at("resources") else {}
         placement = {name: config.raw[name] for name in ("nodeSelector", "tolerations") if name in config.raw}
-        return pod | placement | {"containers": [with_env(each, *env) | resources for each in pod["containers"]]}
+        return (
+            pod | placement | {"containers": [with_env(container, *env) | resources for container in pod["containers"]]}
+        )
 
     def _missing_webhooks(self) -> list[Fields]:
         return [
@@ -141,19 +138,12 @@ class Installer:
     def _install_webhook(self, hook: Fields) -> None:
         csv, name, deployment = self._csv, hook.text("generateName"), hook.text("deploymentName")
         service = {"namespace": csv.namespace, "name": f"{deployment}-service"}
-        selector = next(each.selector.labels for each in csv.deployments if each.name == deployment)
+        selector = next(declared.selector.labels for declared in csv.deployments if declared.name == deployment)
         # Headless, so that a real API server has no address to call.
         spec = {"clusterIP": "None", "selector": dict(selector), "ports": [{"port": 443}]}
         labels = {names.MANAGED: "true"} | component_of(csv)
         self._controller.put(
-            manifest(
-                kinds.SERVICE,
-                csv.namespace,
-                service["name"],
-                labels=labels,
-                owners=[owned_by(csv)],
-                spec=spec,
-            )
+            manifest(kinds.SERVICE, csv.namespace, service["name"], labels=labels, owners=[owned_by(csv)], spec=spec)
         )
         declared = {
             field: hook.raw[field] for field in ("admissionReviewVersions", "failurePolicy", "sideEffects", "rules")

@@ -14,6 +14,7 @@ _PULL_RETRY_SECONDS = 15
 _FIRST_BACK_OFF, _LONGEST_BACK_OFF = 10, 300
 _LEAST_MEBIBYTES = 64
 _NODE_LABELS = {"kubernetes.io/os": "linux"}
+_INITIALIZING = {"waiting": {"reason": "PodInitializing"}}
 _NO_NODE = "0/3 nodes are available: 3 node(s) didn't match Pod's node affinity/selector."
 
 
@@ -46,38 +47,25 @@ class Kubelet(Controller):
         spec = Fields(self.cache.document(pod)).at("spec")
         if not spec.mapping("nodeSelector").items() <= _NODE_LABELS.items():
             return {"conditions": [self.condition(pod, "PodScheduled", False, "Unschedulable", _NO_NODE)]}
-        inits = [self._container(pod, each, seen, ends=True) for each in spec.each("initContainers")]
-        if all("terminated" in each["state"] for each in inits):
+        inits = [self._container(pod, container, seen, ends=True) for container in spec.each("initContainers")]
+        if _all_ended(inits):
             ends = spec.text("restartPolicy") == "Never"
-            mains = [self._container(pod, each, seen, ends=ends) for each in spec.each("containers")]
+            mains = [self._container(pod, container, seen, ends=ends) for container in spec.each("containers")]
         else:
-            mains = [_described(each, {"waiting": {"reason": "PodInitializing"}}) for each in spec.each("containers")]
-        if all("terminated" in each["state"] for each in mains):
-            phase = "Succeeded"
-        else:
-            phase = (
-                "Running" if all(each["restartCount"] or "running" in each["state"] for each in mains) else "Pending"
-            )
-        unready = " ".join(each["name"] for each in mains if not each["ready"])
+            mains = [_described(container, _INITIALIZING) for container in spec.each("containers")]
+        started = all(reported["restartCount"] or "running" in reported["state"] for reported in mains)
+        phase = "Succeeded" if _all_ended(mains) else "Running" if started else "Pending"
+        unready = " ".join(reported["name"] for reported in mains if not reported["ready"])
         why = ("ContainersNotReady", f"containers with unready status: [{unready}]") if unready else ()
-        conditions = [
-            self.condition(pod, "PodScheduled", True),
-            self.condition(pod, "Ready", not unready, *why),
-        ]
-        return filled(
-            {
-                "phase": phase,
-                "conditions": conditions,
-                "initContainerStatuses": inits,
-                "containerStatuses": mains,
-            }
-        )
+        conditions = [self.condition(pod, "PodScheduled", True), self.condition(pod, "Ready", not unready, *why)]
+        statuses = {"initContainerStatuses": inits, "containerStatuses": mains}
+        return filled({"phase": phase, "conditions": conditions} | statuses)
 
     def _container(self, pod: Pod, container: Fields, seen: float, *, ends: bool) -> Json:
         if not self.elapsed(pod.namespace, seen, _START_SECONDS):
             return _described(container, {"waiting": {"reason": "ContainerCreating"}})
         image = container.text("image")
-        before = next((each for each in pod.statuses if each.name == container.text("name")), None)
+        before = next((reported for reported in pod.statuses if reported.name == container.text("name")), None)
         if not (before and (before.started or before.exited)) and not self.world.registry.has(image):
             self.schedule(pod.namespace, self.now + _PULL_RETRY_SECONDS * self.world.pace)
             message = f'Back-off pulling image "{image}"'
@@ -112,6 +100,10 @@ class Kubelet(Controller):
             "restartCount": restarts,
             "lastState": {"terminated": death | {"finishedAt": format_time(exited)}},
         }
+
+
+def _all_ended(statuses: list[Json]) -> bool:
+    return all("terminated" in reported["state"] for reported in statuses)
 
 
 def _back_off(restarts: int) -> int:

@@ -37,7 +37,9 @@ class ParentOperator(Controller):
             env, pod = _env(entry), entry.record
             if CHILD_PACKAGES not in env or not isinstance(pod, Pod) or not pod.ready or pod.deleting:
                 continue
-            by_package = {each.package: each for each in self.cache.all(Subscription, namespace)}
+            by_package = {
+                subscription.package: subscription for subscription in self.cache.all(Subscription, namespace)
+            }
             own = by_package.get(env[OWN_PACKAGE])
             if own is None or (reference := owner_reference(own.key, self.cache.record)) is None:
                 continue
@@ -69,4 +71,6 @@ class ParentOperator(Controller):
 
 def _env(pod: CachedObject) -> dict[str, str]:
     containers = Fields(pod.document).at("spec").each("containers")
-    return {variable.text("name"): variable.text("value") for each in containers for variable in each.each("env")}
+    return {
+        variable.text("name"): variable.text("value") for container in containers for variable in container.each("env")
+    }

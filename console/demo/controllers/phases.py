@@ -55,7 +55,7 @@ class Transition:
         self._csv = csv
         self._installer = Installer(controller, csv)
         self._successor = replacement.successor(csv, neighbours)
-        self._predecessors = replacement.chain(csv, {each.name: each for each in neighbours})[1:]
+        self._predecessors = replacement.chain(csv, {neighbour.name: neighbour for neighbour in neighbours})[1:]
 
     def next(self) -> Phase | None:
         steps = {

@@ -43,11 +43,7 @@ class Plans(CatalogOperator):
                 # OLM waits here for the new API, so a CSV is seen before its service account is.
                 return status
         self.log("installplan complete", ip=plan.name, namespace=plan.namespace, phase="Complete")
-        return status | {
-            "phase": "Complete",
-            "message": "",
-            "conditions": [self.condition(plan, "Installed", True)],
-        }
+        return status | {"phase": "Complete", "message": "", "conditions": [self.condition(plan, "Installed", True)]}
 
     def _apply(self, namespace: str, step: Json) -> str:
         document = step_manifest(self.cache, namespace, step["resource"])
@@ -61,7 +57,7 @@ class Plans(CatalogOperator):
             shared = (
                 present.metadata.get("ownerReferences", []) if present and key.kind == kinds.SERVICE_ACCOUNT else []
             )
-            owners = [*(each for each in shared if each["name"] != csv.name), owned_by(csv)]
+            owners = [*(owner for owner in shared if owner["name"] != csv.name), owned_by(csv)]
             document = merged(document, {"metadata": {"ownerReferences": owners}})
         if present is None:
             self.create(document)

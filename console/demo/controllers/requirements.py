@@ -20,12 +20,12 @@ def requirement_status(cache: InformerCache, csv: Csv) -> list[Json]:
         else _entry(kinds.CRD, name, "NotPresent", "CRD is not present")
         for name in (*csv.owned_crds, *csv.required_crds)
     ]
-    accounts = dict.fromkeys(each.service_account for each in (*csv.permissions, *csv.cluster_permissions))
+    accounts = dict.fromkeys(permission.service_account for permission in (*csv.permissions, *csv.cluster_permissions))
     return crds + [_account(cache, csv, name) for name in accounts]
 
 
 def are_met(statuses: Iterable[Json]) -> bool:
-    return all(each["status"] == "Present" for each in statuses)
+    return all(reported["status"] == "Present" for reported in statuses)
 
 
 def denied(cache: InformerCache, csv: Csv, permission: Permission, namespace: str) -> list[Rule]:

@@ -27,20 +27,20 @@ class ResolvedBundle(NamedTuple):
 def resolve(subscriptions: Sequence[Subscription], csvs: Sequence[Csv], offers: Offers) -> list[ResolvedBundle]:
     """The bundles to install. One package that cannot be settled fails the whole namespace."""
     installed = {csv.name: csv for csv in csvs}
-    referenced = {each.installed_csv for each in subscriptions}
+    referenced = {subscription.installed_csv for subscription in subscriptions}
     choices = []
-    for package in dict.fromkeys(each.package for each in subscriptions):
+    for package in dict.fromkeys(subscription.package for subscription in subscriptions):
         options = {
-            each.name: _options(each, installed.get(each.installed_csv), offers)
-            for each in subscriptions
-            if each.package == package
+            subscription.name: _options(subscription, installed.get(subscription.installed_csv), offers)
+            for subscription in subscriptions
+            if subscription.package == package
         }
         strays = [csv for csv in csvs if csv.package == package and csv.name not in referenced]
         first, *others = options.values()
-        agreed = next((option for option in first if all(option in each for each in others)), None)
+        agreed = next((option for option in first if all(option in offered for offered in others)), None)
         if strays or agreed is None:
-            raise _conflict(package, {name: list(each) for name, each in options.items()}, strays)
-        choices += [choice for each in options.values() if (choice := each[agreed])]
+            raise _conflict(package, {name: list(offered) for name, offered in options.items()}, strays)
+        choices += [choice for offered in options.values() if (choice := offered[agreed])]
     return choices
 
 
@@ -60,14 +60,14 @@ def _options(subscription: Subscription, current: Csv | None, offers: Offers) ->
     if current:
         bundles = [later for earlier, later in pairwise(bundles) if earlier.name == current.name]
     elif subscription.starting_csv:
-        bundles = [each for each in bundles if each.name == subscription.starting_csv]
+        bundles = [bundle for bundle in bundles if bundle.name == subscription.starting_csv]
         if not bundles:
             raise _nothing(subscription, f"with name {subscription.starting_csv} {place}")
     options: dict[str, ResolvedBundle | None] = {
-        f"{catalog.name}/{catalog.namespace}/{channel}/{each.name}": ResolvedBundle(
-            subscription, each, current.name if current else ""
+        f"{catalog.name}/{catalog.namespace}/{channel}/{bundle.name}": ResolvedBundle(
+            subscription, bundle, current.name if current else ""
         )
-        for each in reversed(bundles)
+        for bundle in reversed(bundles)
     }
     return options | {_existing(current): None} if current else options
 
@@ -78,11 +78,11 @@ def _nothing(subscription: Subscription, where: str) -> Unsatisfiable:
 
 
 def _conflict(package: str, options: Mapping[str, list[str]], strays: Sequence[Csv]) -> Unsatisfiable:
-    rivals = sorted({*(option for each in options.values() for option in each), *map(_existing, strays)})
+    rivals = sorted({*(option for offered in options.values() for option in offered), *map(_existing, strays)})
     clauses = [f"{_joined(rivals, 'and')} originate from package {package}"]
     clauses += [f"clusterserviceversion {csv.name} exists and is not referenced by a subscription" for csv in strays]
-    for name, each in options.items():
-        wanted = f"at least one of {_joined(each, 'or')}" if len(each) > 1 else each[0]
+    for name, offered in options.items():
+        wanted = f"at least one of {_joined(offered, 'or')}" if len(offered) > 1 else offered[0]
         clauses += [f"subscription {name} exists", f"subscription {name} requires {wanted}"]
     return Unsatisfiable(*clauses)
 

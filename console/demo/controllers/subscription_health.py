@@ -8,11 +8,7 @@ from console.model.catalogs import CatalogSource
 from console.model.fields import Json
 from console.model.subscription import InstallPlan, Subscription
 
-_PLAN_CONDITIONS = _MISSING, _PENDING, _FAILED = (
-    "InstallPlanMissing",
-    "InstallPlanPending",
-    "InstallPlanFailed",
-)
+_PLAN_CONDITIONS = _MISSING, _PENDING, _FAILED = ("InstallPlanMissing", "InstallPlanPending", "InstallPlanFailed")
 
 
 class SubscriptionHealth(SubscriptionController):
@@ -21,14 +17,15 @@ class SubscriptionHealth(SubscriptionController):
     def reconcile(self, namespace: str) -> None:
         catalogs = visible_catalogs(self.cache, namespace)
         health = [
-            {"catalogSourceRef": pointer(each.key, uid=each.uid), "healthy": each.state == READY} for each in catalogs
+            {"catalogSourceRef": pointer(catalog.key, uid=catalog.uid), "healthy": catalog.state == READY}
+            for catalog in catalogs
         ]
-        for each in self.subscriptions(namespace):
-            conditions = (self._of_catalogs(each, catalogs), *self._of_plan(each))
-            self.report(each, {"catalogHealth": health}, *conditions, clear=_PLAN_CONDITIONS)
+        for subscription in self.subscriptions(namespace):
+            conditions = (self._of_catalogs(subscription, catalogs), *self._of_plan(subscription))
+            self.report(subscription, {"catalogHealth": health}, *conditions, clear=_PLAN_CONDITIONS)
 
     def _of_catalogs(self, subscription: Subscription, catalogs: list[CatalogSource]) -> Json:
-        states, target = {each.key: each.state for each in catalogs}, subscription.catalog
+        states, target = {catalog.key: catalog.state for catalog in catalogs}, subscription.catalog
         if states.get(target) != READY:
             problem = f"targeted catalogsource {target.path} {'unhealthy' if target in states else 'missing'}"
         else:

@@ -25,7 +25,7 @@ _LINK_FIELDS = ("installedCSV", "currentCSV", "installPlanRef")
 
 
 def visible_catalogs(cache: InformerCache, namespace: str) -> list[CatalogSource]:
-    return [each for each in cache.all(CatalogSource) if each.namespace in (namespace, OLM_NAMESPACE)]
+    return [catalog for catalog in cache.all(CatalogSource) if catalog.namespace in (namespace, OLM_NAMESPACE)]
 
 
 class SubscriptionController(CatalogOperator):
@@ -39,21 +39,21 @@ class SubscriptionController(CatalogOperator):
     def subscriptions(self, namespace: str) -> list[Subscription]:
         """One whose owners are all gone is left out: the garbage collector always gets to it first."""
         return [
-            each
-            for each in self.cache.all(Subscription, namespace)
-            if not each.meta.owners
+            subscription
+            for subscription in self.cache.all(Subscription, namespace)
+            if not subscription.meta.owners
             or any(
                 not owner.known or ((live := self.cache.record(owner.key)) and live.uid == owner.uid)
-                for owner in each.meta.owners
+                for owner in subscription.meta.owners
             )
         ]
 
     def report(self, subscription: Subscription, fields: Json, *conditions: Json, clear: Sequence[str] = ()) -> None:
         """Set fields and conditions of the status, and remove the conditions of the types in `clear`."""
         before = self.status_of(subscription)
-        kept = {each["type"]: each for each in before.get("conditions", ()) if each["type"] not in clear}
-        listed = sorted((kept | {each["type"]: each for each in conditions}).values(), key=lambda each: each["type"])
-        status = before | fields | {"conditions": listed}
+        kept = (condition for condition in before.get("conditions", ()) if condition["type"] not in clear)
+        by_type = {condition["type"]: condition for condition in (*kept, *conditions)}
+        status = before | fields | {"conditions": [by_type[type] for type in sorted(by_type)]}
         if status != {"conditions": []} | before:
             self.set_status(subscription, status | {"lastUpdated": self.timestamp})
 
@@ -74,39 +74,41 @@ class SubscriptionResolver(SubscriptionController):
     def _write_late(self, statuses: dict[kinds.Key, Json]) -> None:
         """A sync that fails ends by writing the statuses that it began with, to whatever has the name by then."""
         for key, status in statuses.items():
-            subscription = self.cache.record(key)
-            if subscription and any(
-                self.status_of(subscription).get(name) != status.get(name) for name in _LINK_FIELDS
-            ):
-                self.set_status(subscription, status)
+            if subscription := self.cache.record(key):
+                present = self.status_of(subscription)
+                if any(present.get(name) != status.get(name) for name in _LINK_FIELDS):
+                    self.set_status(subscription, status)
 
     def _sync(self, namespace: str) -> None:
         subscriptions, groups = self.subscriptions(namespace), self.cache.all(OperatorGroup, namespace)
         if subscriptions and len(groups) != 1:
             self.log(f'sync "{namespace}" failed: found {len(groups)} operatorGroups, expected 1', "error")
             return
-        moved = [self._follow_csv(each) for each in subscriptions]
-        if any(moved) or all(each.plan and each.state == _PENDING for each in subscriptions):
+        moved = [self._follow_csv(subscription) for subscription in subscriptions]
+        if any(moved) or all(subscription.plan and subscription.state == _PENDING for subscription in subscriptions):
             return
-        catalogs = {each.key: each for each in visible_catalogs(self.cache, namespace)}
-        if dead := next((each for each in catalogs.values() if each.state != READY), None):
+        catalogs = {catalog.key: catalog for catalog in visible_catalogs(self.cache, namespace)}
+        if dead := next((catalog for catalog in catalogs.values() if catalog.state != READY), None):
             self._fail(subscriptions, "ErrorPreventedResolution", _unreachable(dead))
             return
-        offers = {key: self.world.registry.offers(each.image) for key, each in catalogs.items()}
+        offers = {key: self.world.registry.offers(catalog.image) for key, catalog in catalogs.items()}
         try:
             choices = resolve(subscriptions, [csv for csv in self.cache.all(Csv, namespace) if not csv.is_copy], offers)
         except Unsatisfiable as error:
             self._fail(subscriptions, "ConstraintsNotSatisfiable", str(error))
             return
         if waiting := self._unpack(choices, catalogs, groups[0]):
-            for each in subscriptions:
-                self.report(each, {}, self.condition(each, waiting[0], True, *waiting[1:]), clear=[_UNPACKING])
+            for subscription in subscriptions:
+                unpacking = self.condition(subscription, waiting[0], True, *waiting[1:])
+                self.report(subscription, {}, unpacking, clear=[_UNPACKING])
             return
-        changed = {each.subscription.key: each for each in choices if each.subscription.current_csv != each.bundle.name}
+        changed = {
+            subscriber.key: bundle.name for subscriber, bundle, _ in choices if subscriber.current_csv != bundle.name
+        }
         planned = self._plan(subscriptions, choices) if changed else {}
-        for each in subscriptions:
-            fields = planned | {"currentCSV": changed[each.key].bundle.name} if each.key in changed else {}
-            self.report(each, fields, clear=[_RESOLUTION_FAILED, _UNPACKING, _UNPACK_FAILED])
+        for subscription in subscriptions:
+            fields = planned | {"currentCSV": changed[subscription.key]} if subscription.key in changed else {}
+            self.report(subscription, fields, clear=[_RESOLUTION_FAILED, _UNPACKING, _UNPACK_FAILED])
 
     def _follow_csv(self, subscription: Subscription) -> bool:
         """`installedCSV` says that the CSV exists, whatever its phase."""
@@ -120,8 +122,8 @@ class SubscriptionResolver(SubscriptionController):
 
     def _fail(self, subscriptions: list[Subscription], reason: str, message: str) -> None:
         self.log(f"resolution failed: {message}", "warning", namespace=subscriptions[0].namespace)
-        for each in subscriptions:
-            self.report(each, {}, self.condition(each, _RESOLUTION_FAILED, True, reason, message))
+        for subscription in subscriptions:
+            self.report(subscription, {}, self.condition(subscription, _RESOLUTION_FAILED, True, reason, message))
         work = subscriptions[0].namespace + _LATE_WRITE
         self._read_by_sync[work] = {subscription.key: self.status_of(subscription) for subscription in subscriptions}
         self.schedule(work, self.now + _SYNC_SECONDS * self.world.pace)
@@ -158,24 +160,22 @@ class SubscriptionResolver(SubscriptionController):
         csv_names = list(dict.fromkeys(step["resolving"] for step in steps))
         plans = self.cache.all(InstallPlan, namespace)
         generation = 1 + max(
-            *(each.generation for each in plans),
-            *(self.status_of(each).get("installPlanGeneration", 0) for each in subscriptions),
+            *(earlier.generation for earlier in plans),
+            *(self.status_of(subscription).get("installPlanGeneration", 0) for subscription in subscriptions),
             0,
         )
-        manual = any(each.manual for each in subscriptions)
+        manual = any(subscription.manual for subscription in subscriptions)
         spec = {
             "clusterServiceVersionNames": csv_names,
             "approval": "Manual" if manual else "Automatic",
             "approved": not manual,
             "generation": generation,
         }
-        labels = {component_label(each.bundle.package, namespace): "" for each in choices}
+        labels = {component_label(choice.bundle.package, namespace): "" for choice in choices}
         owners = map(owned_by, subscriptions)
         plan = self.create(manifest(kinds.INSTALL_PLAN, namespace, "install-", labels=labels, owners=owners, spec=spec))
-        status = filled(
-            {"phase": "RequiresApproval" if manual else "Installing", "plan": steps, "bundleLookups": lookups}
-        )
-        self.patch(plan.key, {"status": status}, status=True)
+        status = {"phase": "RequiresApproval" if manual else "Installing", "plan": steps, "bundleLookups": lookups}
+        self.patch(plan.key, {"status": filled(status)}, status=True)
         self.log(f"created installplan for {', '.join(csv_names)}", ip=plan.key.name, namespace=namespace)
         uid = plan.metadata["uid"]
         return {

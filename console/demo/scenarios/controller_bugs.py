@@ -91,7 +91,7 @@ def target_rbac_missing(admin: ClusterAdmin) -> FaultSteps:
     """No faulty variant is needed: OLM does not lift Roles while anything else grants the same permissions."""
     role = Key(kinds.CLUSTER_ROLE, "", "cert-manager-migration")
     account = Key(kinds.SERVICE_ACCOUNT, "cert-manager", "cert-manager")
-    stopgap = [admin.ensure(each) for each in grant(role, [rule("*", "*", "*")], account)]
+    stopgap = [admin.ensure(document) for document in grant(role, [rule("*", "*", "*")], account)]
     admin.install("cert-manager", "cert-manager", targets=None)
     yield
     for key in stopgap:

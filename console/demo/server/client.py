@@ -26,12 +26,7 @@ class MemoryCluster:
     name = "demo"
 
     def __init__(
-        self,
-        storage: Storage,
-        writer: str,
-        *,
-        readonly: bool = False,
-        after_write: Callable[[], None] = lambda: None,
+        self, storage: Storage, writer: str, *, readonly: bool = False, after_write: Callable[[], None] = lambda: None
     ) -> None:
         self.readonly = readonly
         self._storage = storage
@@ -77,10 +72,7 @@ class MemoryCluster:
         with self._writing() as now:
             old = self._existing(key)
             metadata = old["metadata"]
-            for label, field, wanted in (
-                ("UID", "uid", uid),
-                ("ResourceVersion", "resourceVersion", resource_version),
-            ):
+            for label, field, wanted in (("UID", "uid", uid), ("ResourceVersion", "resourceVersion", resource_version)):
                 if wanted and wanted != metadata[field]:
                     found = f"{label} in precondition: {wanted}, {label} in object meta: {metadata[field]}"
                     raise admission.conflict(key, f"Precondition failed: {found}")
@@ -101,7 +93,7 @@ class MemoryCluster:
         documents = self.list(kinds.CLUSTER_ROLE_BINDING)
         if access.namespace:
             documents += self.list(kinds.ROLE_BINDING, access.namespace)
-        bindings = (each for each in map(parse_record, documents) if isinstance(each, RoleBinding))
+        bindings = (record for record in map(parse_record, documents) if isinstance(record, RoleBinding))
         resource = "/".join(filter(None, (access.resource, access.subresource)))
         wanted = Rule((access.verb,), (access.group,), (resource,), (access.name,) if access.name else ())
         return not ungranted([wanted], granted_rules(service_account, bindings, self._role))
@@ -112,8 +104,8 @@ class MemoryCluster:
             documents = self._storage.of_kind(kind)
         # The packages API shows every namespace the packages of the global catalogs, which are all ours.
         if namespace and kind != kinds.PACKAGE_MANIFEST and (kind not in KINDS or KINDS[kind].namespaced):
-            documents = [each for each in documents if each["metadata"].get("namespace") == namespace]
-        return [cloned(each) for each in documents if wanted.matches(each["metadata"].get("labels", {}))]
+            documents = [document for document in documents if document["metadata"].get("namespace") == namespace]
+        return [cloned(document) for document in documents if wanted.matches(document["metadata"].get("labels", {}))]
 
     @contextmanager
     def _writing(self) -> Iterator[str]:

@@ -64,7 +64,7 @@ class GarbageCollector(BuiltIn):
         ]
         if ORPHAN in finalizers:
             for dependent, reference in links:
-                self._set_owners(dependent, [each for each in _owners(dependent) if each != reference])
+                self._set_owners(dependent, [owner for owner in _owners(dependent) if owner != reference])
             self.drop_finalizer(entry, ORPHAN)
         elif FOREGROUND in finalizers and not any(reference.get("blockOwnerDeletion") for _, reference in links):
             self.drop_finalizer(entry, FOREGROUND)

@@ -27,8 +27,8 @@ class Deployments(BuiltIn):
         template_hash = digest(spec["template"], 10)
         name = f"{deployment.name}-{template_hash}"
         sets = sorted(self.cache.owned(ReplicaSet, deployment), key=_revision)
-        current = next((each for each in sets if each.name == name), None)
-        old = [each for each in sets if each is not current]
+        current = next((replica_set for replica_set in sets if replica_set.name == name), None)
+        old = [replica_set for replica_set in sets if replica_set is not current]
         renewed = current is None or current is not sets[-1]
         if renewed:
             # A template that comes back takes up its old ReplicaSet, under a new revision.
@@ -54,17 +54,17 @@ class Deployments(BuiltIn):
         elif current:
             self.patch(current.key, {"spec": {"replicas": deployment.desired}})
         arrived = (current.ready if current else 0) >= deployment.desired
-        for each in old:
-            if arrived or not each.ready:
-                self.patch(each.key, {"spec": {"replicas": 0}})
-        complete = arrived and not any(each.replicas for each in old)
+        for replica_set in old:
+            if arrived or not replica_set.ready:
+                self.patch(replica_set.key, {"spec": {"replicas": 0}})
+        complete = arrived and not any(replica_set.replicas for replica_set in old)
         if complete:
-            for each in old[::-1][spec.get("revisionHistoryLimit", 10) :]:
-                self.delete(each.key)
-        ready = sum(each.ready for each in sets)
+            for replica_set in old[::-1][spec.get("revisionHistoryLimit", 10) :]:
+                self.delete(replica_set.key)
+        ready = sum(replica_set.ready for replica_set in sets)
         status = {
             "observedGeneration": deployment.meta.generation,
-            "replicas": sum(each.replicas for each in sets),
+            "replicas": sum(replica_set.replicas for replica_set in sets),
             "updatedReplicas": current.replicas if current else 0,
             "readyReplicas": ready,
             "availableReplicas": ready,
