@@ -1,3 +1,4 @@
+import gc
 import os
 from collections import Counter
 from pathlib import Path
@@ -27,10 +28,17 @@ settings.load_profile("seeded")
 
 
 def pytest_xdist_auto_num_workers(config):
-    """Only the whole suite is worth starting workers for. Tests on a server mostly wait, so two fit a core."""
+    """Only the whole suite is worth starting workers for. Screens wait at times, and tests on a server mostly."""
     if config.option.file_or_dir or config.option.collectonly:
         return 0
-    return min(8, (os.cpu_count() or 1) * (1 if missing_programs() else 2))
+    cores = os.cpu_count() or 1
+    return min(8, cores + 1 if missing_programs() else cores * 2)
+
+
+def pytest_collection_finish():
+    """With its defaults, Python's collector takes a fifth of the run, most of it to walk the imported modules."""
+    gc.freeze()
+    gc.set_threshold(100_000, 10, 10)
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -52,12 +52,12 @@ def placements(view: View, namespace: str, with_findings: frozenset[Key]) -> dic
 
 
 def _root_of(key: Key, placed: dict[Key, Placed]) -> Key:
-    path = [key]
-    while (parent := placed[path[-1]].place.parent) in placed:
-        if parent in path:
-            return min(path[path.index(parent) :])
-        path.append(parent)
-    return path[-1]
+    depths = {key: 0}
+    while (parent := placed[key].place.parent) in placed:
+        if parent in depths:
+            return min(list(depths)[depths[parent] :])
+        key, depths[parent] = parent, len(depths)
+    return key
 
 
 def _is_operators(view: View, deployment: Deployment) -> bool:

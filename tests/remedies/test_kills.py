@@ -18,7 +18,20 @@ from tests.remedies.fixture import in_memory, on_server
 from tests.remedies.observers import Killed, PermissionSampler, Writes
 
 EVERY_MOMENT = bool(os.environ.get("OLMCONSOLE_TEST_EVERY_KILL"))
+# Odd, so that kills fall both before and after a write. CI takes the moments between.
+STRIDE = 1 if EVERY_MOMENT or os.environ.get("CI") else 3
 WAYS = ("resume", "undo")
+
+
+@pytest.fixture
+def fresh(monkeypatch, tmp_path_factory):
+    """Gives a new cluster, and an empty archive: listing the runs reads every journal there."""
+
+    def start():
+        monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        return in_memory()
+
+    return start
 
 
 def killed(repair, writes, moment, act):
@@ -62,9 +75,9 @@ def survives(olm, repair, subscription, csv, moment, way, idle=0):
 
 @pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("operator", [*OPERATORS, "family"])
-def test_from_every_moment_in_memory(operator, way):
-    for moment in count(0, 1 if EVERY_MOMENT or operator in ("global", "webhook") else 5):
-        repair = in_memory()
+def test_from_every_moment_in_memory(operator, way, fresh):
+    for moment in count(0, STRIDE * (1 if EVERY_MOMENT or operator in ("global", "webhook") else 5)):
+        repair = fresh()
         olm = repair.admin
         subscription, csv = install(olm, operator)
         family = len(olm.cluster.list(kinds.CSV, HOME))
@@ -78,9 +91,9 @@ def test_from_every_moment_in_memory(operator, way):
 
 
 @pytest.mark.parametrize("way", WAYS)
-def test_an_undo_that_is_killed_can_itself_be_finished(way):
-    for moment in count():
-        repair = in_memory()
+def test_an_undo_that_is_killed_can_itself_be_finished(way, fresh):
+    for moment in count(0, STRIDE):
+        repair = fresh()
         olm, writes = repair.admin, Writes(repair.cluster)
         subscription, csv = install(olm, "global")
         spec = olm.fields(subscription).at("spec").raw

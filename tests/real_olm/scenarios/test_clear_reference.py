@@ -2,7 +2,7 @@ from tests.real_olm.recording import fixes
 
 
 @fixes("subscription-stalled", "clear-reference")
-def test_installed_csv_is_deleted(scenario):
+def test_csv_is_deleted_under_its_subscription(scenario):
     admin, subscription = scenario.admin, scenario.install()
     csv = scenario.csv(subscription)
     admin.delete(csv)
