@@ -10,6 +10,7 @@ import yaml
 
 from console.model.clock import format_time
 from console.model.kinds import KINDS
+from console.model.parsing import key_of
 from console.session.session import Session
 from console.sources.files.source import FileSource
 from tests.builders import NOW
@@ -38,12 +39,8 @@ def folder_of(kind, namespace=None):
 
 def gathered(*documents):
     """A file for each object, where `oc` puts it."""
-    return {
-        f"{folder_of(document['kind'], document['metadata'].get('namespace'))}/{document['metadata']['name']}.yaml": as_yaml(
-            document
-        )
-        for document in documents
-    }
+    by_key = {key_of(document): document for document in documents}
+    return {f"{folder_of(key.kind, key.namespace)}/{key.name}.yaml": as_yaml(by_key[key]) for key in by_key}
 
 
 def gathered_list(kind, namespace, *documents):

@@ -6,6 +6,7 @@ import json
 
 from console.model import kinds
 from console.model.kinds import Key
+from console.model.parsing import parse_record
 from tests.remedies.fixture import in_memory
 
 VAULT = Key(kinds.SUBSCRIPTION, "secrets", "vault-operator")
@@ -24,6 +25,10 @@ def test_a_waiting_plan_points_at_its_unpacked_bundle():
 
     assert (status["phase"], reference["replaces"]) == ("RequiresApproval", "vault-operator.v1.8.0")
     assert [json.loads(gzip.decompress(text))["kind"] for text in packed] == [kinds.CSV, kinds.CRD, kinds.CONFIG_MAP]
+
+
+def test_the_subscription_says_that_it_is_unpacking_for_as_long_as_its_plan_waits():
+    assert parse_record(in_memory("upgrades").cluster.get(VAULT)).raised("BundleUnpacking")
 
 
 def test_a_plan_resets_a_config_map_and_drops_a_pull_secret(memory_olm):

@@ -106,9 +106,11 @@ class SubscriptionResolver(SubscriptionController):
             subscriber.key: bundle.name for subscriber, bundle, _ in choices if subscriber.current_csv != bundle.name
         }
         planned = self._plan(subscriptions, choices) if changed else {}
+        # OLM leaves BundleUnpacking standing until a sync finds nothing to install.
+        cleared = [_RESOLUTION_FAILED, _UNPACK_FAILED, *([] if changed else [_UNPACKING])]
         for subscription in subscriptions:
             fields = planned | {"currentCSV": changed[subscription.key]} if subscription.key in changed else {}
-            self.report(subscription, fields, clear=[_RESOLUTION_FAILED, _UNPACKING, _UNPACK_FAILED])
+            self.report(subscription, fields, clear=cleared)
 
     def _follow_csv(self, subscription: Subscription) -> bool:
         """`installedCSV` says that the CSV exists, whatever its phase."""
