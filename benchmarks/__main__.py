@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import click
 
-from benchmarks import loading, offline, readers, recording, running
+from benchmarks import catalog, loading, offline, readers, recording, running
 from benchmarks.figures import HEADING, compared_costs
 from benchmarks.large_cluster import grow
 from benchmarks.processes import median_of
@@ -46,6 +46,7 @@ ROWS = (
         "must-gather": offline.must_gather,
         "archive": offline.archive,
         "help": offline.help_imports,
+        "catalog": catalog.catalog,
         "streaming": readers.streaming,
         "trimming": readers.trimming,
     }

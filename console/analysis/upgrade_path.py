@@ -52,7 +52,7 @@ def _follow(package: CatalogPackage, best_first: Sequence[ChannelEntry], csv: st
     if not best_first:
         return UpgradePath(problem="The channel has no entry.")
     head, seen = best_first[0].name, [csv]
-    while csv != head:
+    while csv and csv != head:
         successors = (
             entry.name
             for entry in best_first

@@ -14,6 +14,13 @@ if TYPE_CHECKING:
 @click.command()
 @click.option("-o", "--output", type=click.Choice(["text", "wide", "json", "csv"]), default="text", show_default=True)
 @click.option(
+    "--catalog",
+    "catalogs",
+    multiple=True,
+    metavar="[SOURCE=]PATH",
+    help="Check each operator against this file-based catalog, and exit with 1 if one would be stranded. Repeatable.",
+)
+@click.option(
     "--parallel", type=click.IntRange(1), default=8, show_default=True, help="In a fleet, clusters to read at once."
 )
 @click.option(
@@ -21,12 +28,16 @@ if TYPE_CHECKING:
 )
 @source_options
 @pass_options
-def list(options: Options, output: str, parallel: int, cluster_timeout: float) -> None:
+def list(options: Options, output: str, catalogs: tuple[str, ...], parallel: int, cluster_timeout: float) -> None:
     """Print every operator's version and channel, and why it is not upgrading.
 
     With --all-contexts, or several --context, this is a matrix of versions.
     """
-    if options.is_fleet:
+    if catalogs:
+        from console.cli.list_catalog import list_against_catalogs
+
+        list_against_catalogs(options, output, catalogs)
+    elif options.is_fleet:
         _list_fleet(options, output, parallel, cluster_timeout)
     else:
         _list_cluster(options, output)

@@ -69,10 +69,10 @@ def operator_document(row: InventoryRow) -> Json:
 
 def list_csv(inventory: Inventory) -> str:
     documents = map(operator_document, inventory.operators)
-    return csv_text([FIELDS, *([_cell_of(document[field]) for field in FIELDS] for document in documents)])
+    return csv_text([FIELDS, *([cell_of(document[field]) for field in FIELDS] for document in documents)])
 
 
-def _cell_of(value: object) -> str:
+def cell_of(value: object) -> str:
     if isinstance(value, list):
         return " ".join(value)
     return str(value).lower() if isinstance(value, bool) else str(value or "")
