@@ -40,7 +40,7 @@ def check_fleet(
     known = silences(options)
 
     def look(name: str, cleanup: ExitStack) -> ClusterResult:
-        session = new_session(replace(options, contexts=(name,), all_contexts=False), known_findings=known)
+        session = new_session(replace(options, contexts=(name,), all_contexts=False), known_silences=known)
         cleanup.enter_context(closing(session)).load()
         result = examine(session, watch_for, logs=True)._replace(name=name)
         if also:
@@ -52,21 +52,16 @@ def check_fleet(
 
 def in_parallel(names: Sequence[str], look: Look, parallel: int, timeout: float) -> list[ClusterResult]:
     """The threads are daemons, so that Ctrl-C does not wait for a cluster."""
-    waiting = iter(names)
-    lock = threading.Lock()
+    slots = threading.Semaphore(parallel)
     done: queue.Queue[ClusterResult] = queue.Queue()
 
-    def work() -> None:
-        while True:
-            with lock:
-                name = next(waiting, None)
-            if name is None:
-                return
+    def work(name: str) -> None:
+        with slots:
             done.put(_in_time(name, look, timeout))
 
-    for _ in range(min(parallel, len(names))):
-        threading.Thread(target=work, daemon=True).start()
-    results = {checked.name: checked for checked in (done.get() for _ in names)}
+    for name in names:
+        threading.Thread(target=work, args=(name,), daemon=True).start()
+    results = {result.name: result for result in (done.get() for _ in names)}
     return [results[name] for name in names]
 
 

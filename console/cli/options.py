@@ -40,6 +40,10 @@ class Options:
         return self.all_contexts or len(set(self.contexts)) > 1
 
     @property
+    def context(self) -> str | None:
+        return next(iter(self.contexts), None)
+
+    @property
     def scope(self) -> str | None:
         return None if self.all_namespaces else self.namespace or None
 

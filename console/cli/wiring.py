@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import fields
 
 import click
 
@@ -11,9 +12,7 @@ from console.cli.completeness import await_relist, why_incomplete
 from console.cli.options import Options
 from console.cli.terminal import progress, warn
 from console.config.settings import load_settings
-from console.graph.snapshot import Snapshot
 from console.kube.options import ConnectOptions
-from console.model.errors import CannotProceed
 from console.model.silence import Silence
 from console.model.source import Source
 from console.preview.pending import PreviewingSession
@@ -41,21 +40,8 @@ def open_source(options: Options, *, follow: bool = True) -> Source:
     from console.kube.connect import connect
     from console.sources.live.source import LiveSource
 
-    return LiveSource(connect(connect_options(options)), options.scope, follow=follow)
-
-
-def connect_options(options: Options) -> ConnectOptions:
-    return ConnectOptions(
-        kubeconfig=options.kubeconfig,
-        context=next(iter(options.contexts), None),
-        as_user=options.as_user,
-        as_groups=options.as_groups,
-        token=options.token,
-        server=options.server,
-        insecure=options.insecure,
-        request_timeout=options.request_timeout,
-        readonly=options.readonly,
-    )
+    chosen_cluster = ConnectOptions(**{field.name: getattr(options, field.name) for field in fields(ConnectOptions)})
+    return LiveSource(connect(chosen_cluster), options.scope, follow=follow)
 
 
 def silences(options: Options) -> Sequence[Silence]:
@@ -65,8 +51,8 @@ def silences(options: Options) -> Sequence[Silence]:
     return found
 
 
-def new_session(options: Options, *, follow: bool = True, known_findings: Sequence[Silence] | None = None) -> Session:
-    known = silences(options) if known_findings is None else known_findings
+def new_session(options: Options, *, follow: bool = True, known_silences: Sequence[Silence] | None = None) -> Session:
+    known = silences(options) if known_silences is None else known_silences
     return PreviewingSession(open_source(options, follow=follow), options.scope, known)
 
 
@@ -87,16 +73,3 @@ def examine(session: Session, watch_for: float, *, logs: bool = False) -> Cluste
     snapshot = session.settled_snapshot(RACE + 1)
     error = why_incomplete(session, snapshot, watched=watch_for > 0)
     return ClusterResult(snapshot.source.name, with_crash_logs(session, snapshot) if logs else snapshot, error)
-
-
-@contextmanager
-def look(options: Options) -> Iterator[Snapshot]:
-    """The snapshot that a one-off command reports. If it is incomplete, the command then exits with 2."""
-    with loaded_session(options) as session:
-        _, snapshot, error = examine(session, 0)
-    assert snapshot
-    for notice in snapshot.notices:
-        warn(notice)
-    yield snapshot
-    if error:
-        raise CannotProceed(error)

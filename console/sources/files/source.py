@@ -6,8 +6,6 @@ from functools import cached_property
 from operator import itemgetter
 from pathlib import Path
 
-from msgspec import structs
-
 from console.model.clock import Clock, SystemClock
 from console.model.commands import shell_flags
 from console.model.errors import CannotProceed
@@ -95,21 +93,18 @@ class FileSource:
         return recordings
 
     def _info(self) -> SourceInfo:
-        return structs.replace(self._described(), flags=self._flags)
-
-    def _described(self) -> SourceInfo:
         name = listing((Path(input.name).name or input.name for input in self._inputs), 3)
         if recordings := list(self._recordings.values()):
             source = recordings[0].header.at("source") if recordings[0].header and len(recordings) == 1 else None
             if source is None:
                 still = all(recording.is_static for recording in recordings)
-                return SourceInfo("recording", name, Timing.SNAPSHOT if still else Timing.RECORDED)
+                return SourceInfo("recording", name, Timing.SNAPSHOT if still else Timing.RECORDED, flags=self._flags)
             timing = Timing.SNAPSHOT if source.text("timing") == Timing.SNAPSHOT else Timing.RECORDED
-            return SourceInfo("recording", source.text("name") or name, timing)
+            return SourceInfo("recording", source.text("name") or name, timing, flags=self._flags)
         # Until a folder or an archive has been read, it is taken for a must-gather.
         packed = any(input.shape is not Shape.TEXT for input in self._inputs)
         gathered = self._loaded.is_must_gather if self._loaded else packed
-        return SourceInfo("must-gather" if gathered else "dump", name, Timing.SNAPSHOT)
+        return SourceInfo("must-gather" if gathered else "dump", name, Timing.SNAPSHOT, flags=self._flags)
 
     def _load(self, loaded: LoadedObjects) -> Iterator[Progress]:
         # Dumps go first: they may name namespaces whose workloads a must-gather has.
