@@ -24,6 +24,23 @@ rules:
   - apiGroups: [""]
     resources: [serviceaccounts, services]
     verbs: [patch]
+  # A rollback deletes the Services that only the newer version had. The undo of an uninstall puts settings back.
+  - apiGroups: [""]
+    resources: [services]
+    verbs: [delete]
+  - apiGroups: [""]
+    resources: [configmaps, serviceaccounts]
+    verbs: [create]
+  # An uninstall leaves no APIService or conversion webhook calling nothing, and deletes no volume claim.
+  - apiGroups: [apiregistration.k8s.io]
+    resources: [apiservices]
+    verbs: [delete]
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    verbs: [get, patch]
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims]
+    verbs: [list]
   # Restarts.
   - apiGroups: [""]
     resources: [pods]

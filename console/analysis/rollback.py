@@ -48,7 +48,7 @@ def version_change_obstacles(view: View, subscription: Subscription, csv: str) -
 
 def offer_rollback(view: View, csv: Csv | None) -> tuple[str, ...]:
     """For a check's remedies: the CSV came by an upgrade that has not completed."""
-    if csv is None or csv.replaces in ("", csv.name):
+    if csv is None or not csv.replaces or csv.replaces == csv.name:
         return ()
     subscription = next((found for found in view.all(Subscription, csv.namespace) if csv.key in found.csv_keys), None)
     # OLM removes the old CSV once the new one has succeeded.

@@ -10,26 +10,9 @@ from console.cli.options import Options, pass_options, source_options
 @source_options
 @pass_options
 def dance(options: Options, subscription: str, dry_run: bool, yes: bool) -> None:
-    """Reinstall an operator at its version, keeping its pods, rights and webhooks. Needs -n."""
-    from console.analysis.timeouts import RACE
-    from console.cli.repairing import carry_out, repair_session
-    from console.model import kinds
-    from console.model.errors import CannotProceed
-    from console.model.subscription import Subscription
-    from console.model.text import listing
-    from console.remedies.engine.repairs import Repairs
+    """Reinstall an operator at its version, keeping its pods, permissions and webhooks. Needs -n."""
+    from console.cli.operator_run import run_on_subscription
 
-    if not options.scope:
-        raise click.UsageError("Give the Subscription's namespace with -n.")
-    key = kinds.Key(kinds.SUBSCRIPTION, options.scope, subscription)
-    with repair_session(options, dry_run=dry_run) as session:
-        session.settled_snapshot(RACE + 1)
-        with session.reading() as view:
-            present = [each.name for each in view.all(Subscription, key.namespace)]
-        repairs = Repairs(session)
-        if subscription not in present:
-            resumable = (each.id for each in repairs.unfinished() if each.plan.subject == key)
-            run = next(resumable, "")
-            hint = f"Run {run} on it is unfinished: olmconsole runs resume {run}" if run else ""
-            raise CannotProceed(f"There is no {key}.", hint or f"{key.namespace} has {listing(present) or 'none'}.")
-        raise SystemExit(carry_out(repairs.propose_dance(key), repairs, options, dry_run=dry_run, yes=yes))
+    run_on_subscription(
+        options, subscription, lambda repairs, key: repairs.propose_dance(key), dry_run=dry_run, yes=yes
+    )

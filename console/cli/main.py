@@ -27,6 +27,8 @@ COMMANDS = (
     "upgrade",
     "approve",
     "set",
+    "rollback",
+    "uninstall",
     "dance",
     "runs",
     "export",

@@ -230,6 +230,24 @@ class OwnersLive(ConditionType, frozen=True):
         return Exists(Ref(self.key)).kubectl()
 
 
+class Owned(ConditionType, frozen=True):
+    """The object has an owner reference."""
+
+    key: Key
+
+    def unmet(self, cluster: Cluster) -> str:
+        return "" if owners_of(cluster.get(self.key) or {}) else f"{self.key} has no owner"
+
+    def permission(self) -> Access:
+        return access("get", self.key)
+
+    def describe(self) -> str:
+        return f"{self.key} has an owner"
+
+    def kubectl(self) -> str:
+        return f"[ -n {shell.field(self.key, '.metadata.ownerReferences')} ]"
+
+
 class Labelled(ConditionType, frozen=True):
     """An object of this cluster-scoped kind matches the selector. For those whose name is random."""
 

@@ -35,6 +35,7 @@ class FreshView(View):
             super().__init__(Store(now=view.now))
         self._session = session
         self._cluster = session.source.cluster
+        self.dynamic = session.source.dynamic  # For the kinds that have no record.
         self.live = self._cluster is not None
         self._tolerated: tuple[Read, ...] = ()
         self._objects: dict[Key, _ReadResult] = {}

@@ -1,7 +1,8 @@
 import ast
+import re
 from pathlib import Path
 
-from console import checks
+from console import analysis, checks
 from console.remedies.reference import reference_page
 from console.remedies.registry import all_remedies
 
@@ -9,11 +10,11 @@ ROOT = Path(__file__).parents[2]
 
 
 def offered_names():
-    """Every name in a `remedies=` of a check, or in what a function with "remedies" in its name returns."""
-    for path in Path(checks.__file__).parent.rglob("*.py"):
+    """Every name in a `remedies=` of a check, or in what a `*remedies*` or `offer_*` function returns."""
+    for path in (path for package in (checks, analysis) for path in Path(package.__file__).parent.rglob("*.py")):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             keyword = isinstance(node, ast.keyword) and node.arg == "remedies"
-            if keyword or (isinstance(node, ast.FunctionDef) and "remedies" in node.name):
+            if keyword or (isinstance(node, ast.FunctionDef) and re.search("remedies|^offer_", node.name)):
                 tuples = (each for each in ast.walk(node) if isinstance(each, ast.Tuple))
                 yield from (item.value for each in tuples for item in each.elts if _is_text(item))
 

@@ -150,6 +150,11 @@ class Route:
             follow_ups["resume"] = partial(self._resume, again, outcome.journal)
         if outcome.journal and outcome.undoable:
             follow_ups["undo"] = partial(self._undo, again, outcome.journal)
+        if outcome.rollbacks:
+            key = outcome.rollbacks[0]
+            follow_ups["rollback"] = partial(
+                self._review, f"rollback {key}", partial(self.repairs.propose_rollback, key), again
+            )
         self._show(ResultScreen(self._place, subject, outcome, follow_ups, self._close))
 
     def _show(self, screen: GuideScreen) -> None:

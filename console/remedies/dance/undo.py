@@ -62,8 +62,9 @@ def undo_reinstall(progress: RunState, view: FreshView) -> Plan:
     working = [csv for csv in restored if csv.phase in ("Succeeded", "Replacing")]
     steps = (
         *_withdraw_plans(operators, view),
-        *(step for operator in operators for step in _uninstall_failed(operator, dependents, view)),
         *_restore_csvs([deleted[csv.key] for _, _, csv, present, _ in operators if csv and not present], bridged),
+        # Only now: with no CSV at all, OLM would make a plan.
+        *(step for operator in operators for step in _uninstall_failed(operator, dependents, view)),
         *_adopt(dependents, restored),
         *_restore_subscriptions(operators, view),
         *bridge.hand_over_webhooks(bridged, clones),
@@ -129,8 +130,6 @@ def _withdraw_plans(operators: list[_Deleted], view: FreshView) -> Iterator[Step
 def _uninstall_failed(operator: _Deleted, dependents: list[Json], view: FreshView) -> Iterator[Step]:
     if (failed := operator.failed) is None:
         return
-    if subscription := view.document(operator.subscription.key):
-        yield Delete(subscription, orphan=True, restorable=False, why="First, or OLM would install it again.")
     yield Delete(view.document_of(failed), orphan=True, restorable=False, why="It has not succeeded.")
     former = {key_of(document) for document in dependents}
     added = (record for record in orphaned_by(failed, view) if record.key not in former)

@@ -14,6 +14,8 @@ from console.model.events import SourceInfo
 from console.model.findings import Finding
 from console.model.kinds import Key
 from console.remedies.dance.dance import DANCE, plan_dance
+from console.remedies.dance.rollback import REINSTALL, ROLLBACK, plan_reinstall, plan_rollback
+from console.remedies.dance.undo import undo_reinstall
 from console.remedies.engine import preflight
 from console.remedies.engine.archive import Archive, runs_folder
 from console.remedies.engine.follow_ups import next_fixes, refuse_futile_resume, with_a_way_on
@@ -29,8 +31,12 @@ from console.remedies.plan import NOWHERE, Plan, RunState
 from console.remedies.registry import all_remedies
 from console.remedies.remedy import Case, ChoiceNeeded, Refused
 from console.remedies.steps import singles
+from console.remedies.uninstall.undo import undo_uninstall
+from console.remedies.uninstall.uninstall import UNINSTALL, plan_uninstall
 from console.session.fresh import FreshView
 from console.session.session import Session
+
+_UNDO_OF_COMMAND = {REINSTALL: undo_reinstall, UNINSTALL: undo_uninstall}  # No finding offers these.
 
 
 class Repairs:
@@ -86,11 +92,19 @@ class Repairs:
         command = olmconsole("fix", finding.id, "--remedy", name).render(self.source)
         return Result(Verdict.WARNING, f"A heavier remedy is not taken unasked: {command}")
 
-    def propose_dance(self, subscription: Key) -> Proposal:
+    def propose_dance(self, key: Key) -> Proposal:
+        return self.propose_plan(DANCE, key, lambda view: plan_dance(key, self._session.snapshot(), view))
+
+    def propose_rollback(self, key: Key, to: str = "") -> Proposal:
+        return self.propose_plan(ROLLBACK, key, lambda view: plan_rollback(key, self._session.snapshot(), view, to))
+
+    def propose_reinstall(self, key: Key, to: str, channel: str = "") -> Proposal:
+        """At a later version, to which the catalog has no edge."""
         snapshot = self._session.snapshot
-        return self.propose_plan(
-            DANCE, subscription, lambda view: plan_dance(subscription, snapshot(), view.as_collected)
-        )
+        return self.propose_plan(REINSTALL, key, lambda view: plan_reinstall(key, snapshot(), view, to, channel))
+
+    def propose_uninstall(self, key: Key) -> Proposal:
+        return self.propose_plan(UNINSTALL, key, lambda view: plan_uninstall(key, self._session.snapshot(), view))
 
     def propose_resume(self, journal: Journal) -> Proposal:
         def as_planned(_: FreshView) -> Plan:
@@ -103,7 +117,7 @@ class Repairs:
 
     def propose_undo(self, journal: Journal) -> Proposal:
         plan, forward = journal.plan, journal.attempts[0]
-        own = remedy.undo if (remedy := all_remedies().get(plan.remedy)) else None
+        own = remedy.undo if (remedy := all_remedies().get(plan.remedy)) else _UNDO_OF_COMMAND.get(plan.remedy)
 
         def undo(view: FreshView) -> Plan:
             if journal.attempt.ended and journal.attempt.ended.ending is Ending.UNDONE:

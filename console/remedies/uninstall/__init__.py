@@ -1,0 +1,1 @@
+"""Removing an operator, and keeping its data."""
