@@ -39,6 +39,7 @@ _PEEK = 4 * limits.MIB
 class FolderReader:
     def __init__(self, input: Input, loaded: LoadedObjects) -> None:
         self._input = input
+        self._top = f"{input.path.resolve().as_posix()}/" if input.shape is Shape.FOLDER else "./"
         self._loaded = loaded
         self._coverage = loaded.gathered
         self._roots: tuple[str, ...] = ()
@@ -83,7 +84,7 @@ class FolderReader:
                 self._loaded.note_end(self._full_name(member), end_time(InputText(stream).read()))
         elif where := locate(member.name):
             self._place(member, where)
-        elif not is_collected_by_oc(member.name):
+        elif not (member.name.startswith(self._roots) and is_collected_by_oc(member.name)):
             self._sniff(member)
         if (namespace := namespace_folder(member.name)) and self._coverage.folders is not None:
             self._coverage.folders.add(namespace)
@@ -107,10 +108,11 @@ class FolderReader:
             self._report(member, error)
             return
         may_be_dump = content is not Content.OTHER or name.endswith((".yaml", ".yml", ".json"))
+        has_olm = content is Content.OLM_DUMP and not is_collected_by_oc(member.name)
         if content is Content.OWN_INPUT or (not may_be_dump and name.endswith(_OWN_INPUTS)):
             self._unopened.append(self._name(member))
-        elif content is Content.OLM_DUMP or (may_be_dump and not member.name.startswith(self._roots)):
-            self._loose.append((member.buffered(head), content is Content.OLM_DUMP))
+        elif has_olm or (may_be_dump and not member.name.startswith(self._roots)):
+            self._loose.append((member.buffered(head), has_olm))
 
     def _read_local(self) -> None:
         self._operator_namespaces |= {_operator_namespace(change.record) for change in self._loaded.changes.values()}
@@ -162,8 +164,7 @@ class FolderReader:
         return f"{self._input.name.rstrip('/')}/{self._name(member)}"
 
     def _name(self, member: FolderMember) -> str:
-        top = f"{self._input.path.resolve().as_posix()}/" if self._input.shape is Shape.FOLDER else "./"
-        return member.name.removeprefix(top)
+        return member.name.removeprefix(self._top)
 
 
 def _operator_namespace(record: Record) -> str:

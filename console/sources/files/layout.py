@@ -45,8 +45,9 @@ def namespace_folder(name: str) -> str:
 
 
 def is_collected_by_oc(name: str) -> bool:
-    """A log, or a resource that `locate` does not want: neither can be a dump of OLM's objects."""
-    return bool(_RESOURCE.fullmatch(name) or _LOG.search(name))
+    """A log, or a resource of another API group: in a must-gather, neither is a dump of OLM's objects."""
+    resource = _RESOURCE.fullmatch(name)
+    return resource["group"] != kinds.OLM_GROUP if resource else bool(_LOG.search(name))
 
 
 def is_pod_folder(path: str) -> bool:

@@ -14,7 +14,7 @@ CSV = {"csv.yaml": as_yaml(csv())}
 
 
 @forms
-@pytest.mark.parametrize("name", ["subs.txt", "subs", "out.log", "subs.yaml.bak"])
+@pytest.mark.parametrize("name", ["subs.txt", "subs", "out.log", "subs.yaml.bak", "namespaces/team/apps/etcd.yaml"])
 def test_a_dump_is_read_under_any_name(tmp_path, form, name):
     loaded = Loaded(packed(tmp_path, CSV | {name: as_yaml(subscription()), "notes.md": "It broke."}, form))
     assert (loaded.names, loaded.notices) == (["etcd", "etcd.v1.0.0"], "")
