@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from console.analysis.olm import HOSTED, is_hosted
-from console.analysis.outages import Outage
+from console.analysis.outages import Outage, is_churning
 from console.analysis.refusals import explain_refusal
 from console.model import kinds
 from console.model.catalogs import CatalogSource
 from console.model.commands import Command, kubectl
+from console.model.text import listing
 from console.state.view import View
 
 _OPENSHIFT_DEFAULTS = ("redhat-operators", "certified-operators", "community-operators", "redhat-marketplace")
@@ -22,7 +23,7 @@ class CatalogFix(NamedTuple):
 
 def catalog_fix(view: View, outage: Outage) -> CatalogFix:
     key, catalog, pods, problem, _ = outage
-    if catalog and not catalog.image and catalog.name in _OPENSHIFT_DEFAULTS and is_hosted(view):
+    if catalog and _runs_in_management_cluster(view, catalog):
         return CatalogFix(f"Nothing here can restart its pod, and spec.address is overwritten. {HOSTED}")
     if catalog and "violates PodSecurity" in catalog.message:
         resource = kinds.KINDS[kinds.CATALOG_SOURCE].resource
@@ -35,6 +36,14 @@ def catalog_fix(view: View, outage: Outage) -> CatalogFix:
     if catalog and catalog.is_default and (problem.kind == "pull" if problem else not pods):
         return _of_default_catalog(catalog)
     return _by_its_pod(view, outage)
+
+
+def _runs_in_management_cluster(view: View, catalog: CatalogSource) -> bool:
+    """A hosted cluster's default catalogs have only an address."""
+    if catalog.image or not catalog.address.startswith(catalog.name):
+        return False
+    is_default = catalog.is_default or catalog.name in _OPENSHIFT_DEFAULTS
+    return is_hosted(view) or (is_default and catalog.namespace == "openshift-marketplace")
 
 
 def _of_default_catalog(catalog: CatalogSource) -> CatalogFix:
@@ -53,7 +62,14 @@ def _by_its_pod(view: View, outage: Outage) -> CatalogFix:
         advice = (
             "Set spec.grpcPodConfig.memoryTarget, or raise the limit." if problem.kind == "memory" else problem.advice
         )
-        return CatalogFix(advice, () if problem.kind in ("pull", "schedule") else restart, problem.commands)
+        return CatalogFix(advice, () if problem.outlives_restart else restart, problem.commands)
+    if is_churning(pods):
+        added = [container.name for container in pods[0].containers if container.name != "registry-server"]
+        what = f"adds the container {listing(added)} to" if added else "changes"
+        return CatalogFix(
+            f"OLM replaces its pod over and over, most likely because an admission webhook {what} it. Exempt "
+            f"namespace {key.namespace} from that webhook."
+        )
     if catalog and not pods and "forbidden" in catalog.message:
         why, advice = explain_refusal(catalog.message, key.namespace)
         return CatalogFix(f"It has no pod, as {why}. {advice}")

@@ -66,9 +66,10 @@ def _found(view: View, subscription: Subscription, missing: NotFound) -> str:
     if missing.what == "catalog":
         # With its packages unread, a catalog that this operator was installed from is taken not to be empty.
         unread = not view.whole(PackageManifest.KIND, catalog.namespace)
+        serves = any(other.catalog == catalog.key for other in view.all(PackageManifest, catalog.namespace))
         return (
             f"Catalog {catalog.key.path} is there, and READY."
-            if manifest or (unread and subscription.installed_csv)
+            if serves or (unread and subscription.installed_csv)
             else ""
         )
     offered = {"package": manifest, "channel": channel, "startingCSV": channel and missing.value in channel.entries}

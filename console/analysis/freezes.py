@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from console.analysis.groups import groups_in
 from console.analysis.namespaces import OperatorNamespace
+from console.analysis.timeouts import START
 from console.model import kinds, names
 from console.model.kinds import Key
 from console.model.operators import OperatorGroup
@@ -32,7 +33,14 @@ def freezes(view: View, namespace: OperatorNamespace) -> list[Freeze]:
     return durations + [
         Freeze(subscription, names.GENERATED_BY, subscription.generated_by)
         for subscription in namespace.subscriptions.values()
-        if subscription.generated_by
-        and not subscription.plan
-        and view.absent(Key(kinds.INSTALL_PLAN, namespace.name, subscription.generated_by))
+        if subscription.generated_by and not subscription.plan and _is_plan_gone(view, subscription)
     ]
+
+
+def _is_plan_gone(view: View, subscription: Subscription) -> bool:
+    """Where plans were not read, the Subscription tells: OLM links it within seconds to a plan that exists."""
+    key = Key(kinds.INSTALL_PLAN, subscription.namespace, subscription.generated_by)
+    if view.find(key):
+        return False
+    created = subscription.meta.created
+    return view.absent(key) or bool(subscription.has_status and created and not view.within(created, START))

@@ -30,6 +30,11 @@ class Outage(NamedTuple):
     reports: list[OutageReport]
 
 
+def is_churning(pods: list[Pod]) -> bool:
+    """Several of a catalog's pods were deleted before they ever ran."""
+    return sum(pod.deleting and pod.phase == "Pending" for pod in pods) > 1
+
+
 @index(Subscription)
 def _unsettled_namespaces(subscription: Subscription) -> list[str]:
     complains = subscription.raised("ResolutionFailed") or subscription.raised("CatalogSourcesUnhealthy")

@@ -22,6 +22,7 @@ _CRD = re.compile(r'(?:schema for|updating CRD|CustomResourceDefinition\S{0,30})
 _CONVERSION = re.compile(r"conversion webhook for .{1,400}? failed")
 _SERVICE_GONE = re.compile(r'service "([^"]{1,253})" not found')
 _MUST_RECUR = re.compile(r'" is invalid: |[Rr]equest (entity )?(is )?too large|ResourceExhausted')
+_PASSING = re.compile("the object has been modified|etcdserver: |[Tt]oo many requests|connection reset")
 _IMMUTABLE = re.compile("immutable|cannot change")
 _ANOTHER_VERSION = "only another version helps: change the Subscription's channel or startingCSV."
 
@@ -82,10 +83,13 @@ def explain_plan_error(view: View, current: CurrentPlan, step: PlanStep | None, 
             return PlanError(how, f"That field of {name} cannot change. Save and delete it, and then retry the plan.")
         return PlanError(how, _invalid_advice(message), retry_helps=False)
     if "could not find the requested resource" in message or "no matches for kind" in message:
-        advice = "The cluster does not serve that object's API version. If another operator provides it, install that"
+        what = f"this version of {step.kind}" if step else "that object's API version"
+        advice = f"The cluster does not serve {what}. If a CRD provides it, install that"
         return PlanError(
             how, f"{advice} and retry. Otherwise {_ANOTHER_VERSION}", not (step and step.kind == kinds.CRD)
         )
+    if _PASSING.search(message):
+        return PlanError(how, "That was a passing fault of the API server, or a lost race: retry the plan.")
     scoped = [group for group in groups_in(view, current.namespace.name) if group.service_account]
     if scoped and "forbidden" in message:
         account = f"ServiceAccount {scoped[0].service_account}, which OperatorGroup {scoped[0].name} installs with"
@@ -102,7 +106,10 @@ def _conversion_error(crd: str, message: str) -> PlanError:
             "{strategy: None}, and then retry the plan. Never delete the CRD.",
             dead_conversion=Key(kinds.CRD, "", crd) if crd else None,
         )
-    advice = "No resource is invalid. Bring back the pod that serves the webhook, and then retry the plan."
+    advice = (
+        "No resource is invalid. Bring back the pod that serves the webhook or, if the CRD is left from an earlier "
+        "install, set its spec.conversion to {strategy: None}. Then retry the plan."
+    )
     return PlanError(f"{how} fails{because(message.rpartition(' failed: ')[2])}", advice)
 
 

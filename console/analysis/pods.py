@@ -36,6 +36,10 @@ class PodProblem(NamedTuple):
     container: str = ""
 
     @property
+    def outlives_restart(self) -> bool:
+        return self.kind in ("pull", "start", "schedule")
+
+    @property
     def commands(self) -> tuple[Command, ...]:
         logs = kubectl("logs", "-n", self.pod.namespace, self.pod.name, "-c", self.container, "--previous")
         return (logs,) if self.kind in ("crash", "probe") else ()
@@ -49,6 +53,18 @@ class PodProblem(NamedTuple):
 def pull_advice(message: str) -> str:
     known = (advice for pattern, advice in _PULL_ADVICE.items() if re.search(pattern, message))
     return next(known, "Check that the image exists, and that the node has the pull secret or mirror for its registry.")
+
+
+def start_advice(message: str, namespace: str) -> str:
+    """For the kubelet's reason not to start a container, or not to mount its volume."""
+    if missing := _NOT_FOUND.search(message):
+        return f"Create {missing[1]} {missing[2]} in {place(namespace)}."
+    if "runAsNonRoot" in message:
+        return (
+            "Its manifest and its image disagree, so a restart will not help. Use another release, or set a numeric "
+            "securityContext.runAsUser in the manifest: for an operator, in its CSV."
+        )
+    return "Correct what the kubelet's message names."
 
 
 def first_problem(pods: Iterable[Pod]) -> PodProblem | None:
@@ -105,16 +121,11 @@ def _container_problem(pod: Pod, status: ContainerStatus) -> PodProblem | None:
         advice = pull_advice(status.message)
         return PodProblem(pod, "pull", f"cannot pull its image {image}".strip(), lines(waits), advice, status.name)
     if status.waiting in _CANNOT_START:
-        missing = _NOT_FOUND.search(status.message)
-        advice = (
-            f"Create {missing[1]} {missing[2]} in {place(pod.namespace)}."
-            if missing
-            else "Correct what the kubelet's message names."
-        )
+        advice = start_advice(status.message, pod.namespace)
         return PodProblem(
             pod,
             "start",
-            f"cannot start container {status.name}{because(status.message)[:-1]}",
+            f"cannot start container {status.name}{because(status.message.partition(' (pod: ')[0])[:-1]}",
             lines(waits),
             advice,
             status.name,

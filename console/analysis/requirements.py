@@ -1,5 +1,7 @@
 """What a CSV requires and lacks."""
 
+import re
+
 from console.analysis.namespaces import OperatorNamespace
 from console.model import kinds
 from console.model.csv import Csv, RequirementStatus
@@ -7,6 +9,7 @@ from console.model.kinds import Key
 from console.reconcile.replacement import chain
 from console.state.view import View
 
+_NOT_OWNED = re.compile("owned by another|not owned by this")
 _MET = ("Present", "DeploymentFound")
 
 
@@ -23,7 +26,7 @@ def other_account_owner(view: View, namespace: OperatorNamespace, csv: Csv) -> t
     own = {version.name for version in chain(csv, namespace.csvs)}
     others = [other for other in namespace.csvs.values() if other.name not in own and other.replaces != csv.name]
     for requirement in unmet_requirements(csv):
-        if requirement.kind != kinds.SERVICE_ACCOUNT or "owned by another" not in requirement.message:
+        if requirement.kind != kinds.SERVICE_ACCOUNT or not _NOT_OWNED.search(requirement.message):
             continue
         account = view.find(Key(kinds.SERVICE_ACCOUNT, csv.namespace, requirement.name))
         for other in others:

@@ -4,13 +4,15 @@ import re
 from typing import NamedTuple
 
 from console.analysis.catalogs import followed_channel, is_behind
-from console.analysis.namespaces import OperatorNamespace
+from console.analysis.namespaces import OperatorNamespace, operator_namespace
 from console.analysis.resolutions import raised_at
+from console.analysis.timeouts import START
 from console.analysis.unpack_jobs import is_bundle_of, pull_problem, unfinished_jobs
 from console.model import kinds
 from console.model.record import Condition
 from console.model.subscription import Subscription
 from console.model.workloads import Job
+from console.state.indexes import index
 from console.state.view import View
 
 CANNOT_PULL = re.compile("ImagePullBackOff|ErrImagePull|image pull failed")
@@ -47,16 +49,31 @@ def reported_unpacking(view: View, namespace: OperatorNamespace) -> Unpacking | 
     for subscription in sorted(affected, key=lambda subscription: bool(subscription.installed_csv)):
         if own := [job for job in failing if is_bundle_of(view, namespace, subscription, job)]:
             return Unpacking(condition, [subscription], affected, own[0].meta.created or since, own, [])
-    if not _says_failed(condition):
-        return None
     # A plan is made only once every bundle is unpacked, so a Job that is older holds nothing up here.
     planned = plan.meta.created or 0 if (plan := namespace.newest_plan()) else 0
-    possible = [job for job in failing if (job.meta.created or planned) >= planned]
+    possible = [job for job in failing if (job.meta.created or planned) >= planned and not _is_anothers(view, job)]
+    if not _says_failed(condition):
+        # OLM says only that it is unpacking, so the Job must have held it up for long.
+        possible = [job for job in possible if not job.raised("Failed") and not view.within(job.meta.created, START)]
+        if not possible or view.within(since, START):
+            return None
     suspects = [subscription for subscription in affected if not subscription.csv_keys]
     suspects = suspects or [subscription for subscription in affected if is_behind(view, subscription)]
+    if not suspects and not _says_failed(condition):
+        return None
     if not suspects and (possible or not all(view.whole(kinds.JOB, place) for place in places)):
         suspects = [subscription for subscription in affected if followed_channel(view, subscription) is None]
     return Unpacking(condition, suspects, affected, since, [], possible)
+
+
+@index(Subscription)
+def _by_unpacking_catalog(subscription: Subscription) -> list[str]:
+    return [subscription.catalog.namespace] if _condition(subscription) else []
+
+
+def _is_anothers(view: View, job: Job) -> bool:
+    unpacking = view.lookup(_by_unpacking_catalog, job.namespace)
+    return any(is_bundle_of(view, operator_namespace(view, other.namespace), other, job) for other in unpacking)
 
 
 def _says_failed(condition: Condition) -> bool:

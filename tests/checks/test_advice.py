@@ -50,6 +50,19 @@ class TestPods:
         said = obj(kinds.EVENT, "e", type="Warning", involvedObject=about, message=event)
         assert root(t.waiting_csv(), t.unavailable(csv()), pod, said).facts.pod_problem == kind
 
+    def test_a_missing_secret_is_named_from_the_kubelets_event(self):
+        pod = t.pod("ContainerCreating")
+        about = {"kind": "Pod", "namespace": HOME, "name": pod["metadata"]["name"]}
+        said = obj(kinds.EVENT, "e", type="Warning", involvedObject=about, message='secret "cert" not found')
+        finding = root(t.waiting_csv(), t.unavailable(csv()), pod, said)
+        assert finding.advice == f"Create secret cert in namespace {HOME}."
+
+    def test_olm_whose_image_may_not_run_is_not_restarted(self):
+        pod = t.pod("CreateContainerConfigError", "olm", of="olm-operator")
+        pod["status"]["containerStatuses"][0]["state"]["waiting"]["message"] = "container has runAsNonRoot"
+        finding = root(t.olm_deployment("olm-operator", 0), pod)
+        assert finding.remedies == () and "runAsUser" in finding.advice
+
     def test_an_upgrade_that_crashes_offers_the_way_back_and_a_first_install_does_not(self):
         crash = t.pod("CrashLoopBackOff", ended="Error")
         label = {"metadata": {"labels": {f"operators.coreos.com/etcd.{HOME}": ""}}}
@@ -95,6 +108,10 @@ class TestPlans:
         assert "Back up every object" in root(*t.failed_plan(STORED), own).advice
 
 
+def test_a_csv_that_olm_rejects_needs_another_version():
+    assert "only another version" in root(t.csv_in("Failed", "InvalidWebhookDescription", "rules cannot")).advice
+
+
 def test_a_service_account_that_another_operator_owns():
     taken = {"kind": "ServiceAccount", "name": "operator", "status": "PresentNotSatisfied"}
     taken["message"] = "Service account is owned by another ClusterServiceVersion"
@@ -130,6 +147,14 @@ class TestUnpacking:
         pod = self.pod_of(job, initContainerStatuses=[{"name": "pull", "state": {"waiting": {"reason": waiting}}}])
         assert len(dumped(t.subscribed("etcd", HOME, self.TRYING, age=90), job, pod).active()) == count
 
+    @pytest.mark.parametrize(("neighbour", "blamed"), [("other", ["etcd", "other"]), ("vault", ["vault"])])
+    def test_a_pod_that_long_cannot_pull_is_suspected_unless_it_is_anothers(self, neighbour, blamed):
+        job = t.unpack_job("example.com/vault-bundle:v1", failed=False)
+        pulling = {"name": "pull", "state": {"waiting": {"reason": "ErrImagePull"}}}
+        waiting = [t.subscribed(name, name, self.TRYING) for name in ("etcd", neighbour)]
+        findings = found("bundle-unpack-failed", *waiting, job, self.pod_of(job, initContainerStatuses=[pulling]))
+        assert [finding.object.key.name for finding in findings] == blamed
+
     def test_a_bundle_that_was_pulled_and_not_extracted_is_not_retried(self):
         job, ended = t.unpack_job("example.com/etcd-bundle:v1"), {"terminated": {"reason": "Error", "exitCode": 1}}
         pod = self.pod_of(job, phase="Failed", containerStatuses=[{"name": "extract", "state": ended}])
@@ -151,6 +176,17 @@ class TestCatalogs:
         catalog = t.catalog("TRANSIENT_FAILURE", annotations={names.CATALOG_MANAGED_BY: manager})
         finding = root(catalog, t.pod("ImagePullBackOff", "olm", labels={names.CATALOG_POD: "community"}))
         assert ("OperatorHub" in finding.advice) == (manager == "marketplace-operator")
+
+    def test_a_pod_that_is_replaced_over_and_over_is_not_one_that_is_starting(self):
+        pod = t.pod("", "olm", age=2, labels={names.CATALOG_POD: "community"}, status={"phase": "Pending"})
+        replaced = [merged(t.deleted(pod, 1), {"metadata": {"name": name}}) for name in "ab"]
+        assert "admission webhook adds the container manager" in root(t.catalog("TRANSIENT_FAILURE"), *replaced).advice
+        assert dumped(t.catalog("TRANSIENT_FAILURE"), pod, replaced[0]).active() == []
+
+    def test_a_starting_csv_that_the_catalog_has_withdrawn(self):
+        bundle = f"community/olm/stable/{OLD}"
+        message = t.unsatisfiable(f"bundle {bundle} is deprecated", f"subscription etcd requires {bundle}")
+        assert "spec.startingCSV, or remove it" in root(t.unresolved(message, spec={"startingCSV": OLD})).advice
 
     def test_a_catalog_out_of_sight_is_to_be_moved(self):
         missing = condition("CatalogSourcesUnhealthy", message="targeted catalogsource team/own missing")

@@ -83,6 +83,10 @@ class TestFrozenNamespace:
         assert (root.code, unlinked.code, unlinked.caused_by) == ("namespace-frozen", "csv-unreferenced", root.id)
         assert root.commands[0].arguments[-1] == "olm.generated-by-"
 
+    def test_with_plans_unread_only_its_age_proves_it(self):
+        assert found("namespace-frozen", t.subscribed(annotations=GENERATED))
+        assert not found("namespace-frozen", t.subscribed(annotations=GENERATED, age=20))
+
     def test_a_dependency_whose_plan_exists_or_was_once_linked_is_fine(self):
         assert not found("namespace-frozen", t.subscribed(annotations=GENERATED), t.install_plan("Installing"))
         linked = t.subscribed(installed=OLD, plan="install-a", annotations=GENERATED)

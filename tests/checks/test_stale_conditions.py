@@ -25,6 +25,7 @@ NEIGHBOUR = t.unsatisfiable(t.NO_PACKAGE, "subscription etdc exists")
         (t.MID_UPGRADE, [], f"CSV {NEW}, which it names, no longer exists"),
         (t.UNREFERENCED, [], f"Subscription etcd now refers to {OLD}"),
         (NO_CATALOG, [t.catalog()], "is there, and READY"),
+        (NO_CATALOG, [t.catalog(), t.manifest("vault")], "is there, and READY"),
         (NO_CHANNEL, [t.catalog(), t.manifest(stable=[OLD])], "offers channel stable"),
         (NO_CHANNEL.replace("stable", "alpha"), [], "no longer asks for channel alpha"),
         (t.DEAD_CATALOG, [t.catalog()], "olm/community is READY"),

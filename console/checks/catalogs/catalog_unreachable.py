@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from console.analysis import timeouts
 from console.analysis.catalog_advice import catalog_fix
 from console.analysis.catalogs import connection_problem
-from console.analysis.outages import Outage, outages
+from console.analysis.outages import Outage, is_churning, outages
 from console.analysis.timeouts import RACE
 from console.analysis.wording import because, excerpt, lines
 from console.checks.check import Symptom, check
@@ -72,6 +72,8 @@ def _onset(view: View, outage: Outage) -> tuple[float | None, float]:
         return problem.since, RACE
     if catalog is None:
         return reports[0].since, RACE
+    if is_churning(pods):
+        return catalog.meta.created, timeouts.START
     started = latest(catalog.meta.created, *(pod.meta.created for pod in pods))
     if (pods or (catalog.image and not catalog.reason)) and view.within(started, timeouts.START):
         return started, timeouts.when_dated(view, started, timeouts.START)

@@ -20,6 +20,16 @@ _FAILING_REASONS = ("InstallCheckFailed", "EnsureInstallPlanFailed", "ErrorPreve
 _OWN_FAULTS = (*PLAN_FAULTS, codes.BUNDLE_UNPACK_FAILED, codes.SUBSCRIPTION_STALLED, codes.OPERATOR_NOT_IN_CATALOG)
 _ADVICE = "The log of OLM's {} may say more."
 
+_INVALID_CSV = "OLM rejects the CSV itself, so a reinstall will not help: only another version does."
+_BY_REASON = {
+    "InvalidWebhookDescription": _INVALID_CSV,
+    "InvalidInstallModes": _INVALID_CSV,
+    "InvalidInstallStrategy": _INVALID_CSV,
+    "NoTargetNamespaces": "Label a namespace so that the OperatorGroup's spec.selector matches it, or change that.",
+    "CannotModifyStaticOperatorGroupProvidedAPIs": "Install it in another namespace, or add its APIs to the "
+    "OperatorGroup's annotation olm.providedAPIs.",
+}
+
 
 @check(
     codes.UNEXPLAINED_FAILURE,
@@ -55,12 +65,13 @@ def _failing_quietly(csv: Csv) -> PastPhase | None:
 
 
 def _failed_csv(view: View, csv: Csv, failed: PastPhase) -> Symptom:
+    known = _BY_REASON.get(failed.reason)
     return Symptom(
         csv.ref,
         f"{csv.name} has failed{f' with {failed.reason}' if failed.reason else ''}{because(failed.message)}",
         evidence=lines(phases.describe_phase(csv), phases.describe_retries(csv)),
-        advice=_ADVICE.format(names.OLM_OPERATOR),
-        commands=log_commands(view, names.OLM_OPERATOR),
+        advice=known or _ADVICE.format(names.OLM_OPERATOR),
+        commands=() if known else log_commands(view, names.OLM_OPERATOR),
         original=failed.message,
         badge="failed",
         since=phases.unsettled_since(csv),

@@ -22,7 +22,9 @@ from console.model.workloads import Deployment
 from console.state.indexes import index
 from console.state.view import View
 
-_UNREACHABLE = re.compile("timeout|deadline exceeded|no route to host|unreachable|request canceled", re.IGNORECASE)
+_UNREACHABLE = re.compile(
+    "timeout|no response|deadline exceeded|no route to host|unreachable|request canceled", re.IGNORECASE
+)
 _EFFECT = "While it is down, API discovery reports errors and namespaces cannot finish deleting."
 
 

@@ -90,7 +90,6 @@ def _down(view: View, component: str, subject: Record, problem: PodProblem | Non
         why, advice = "it has no ready pod", "Look at its pod's Events and log."
         since = unsettled_since(deployment) if deployment else None
         grace = RACE if unserved else timeouts.when_dated(view, since, timeouts.START)
-    outlives_restart = problem is not None and problem.kind in ("pull", "schedule")
     spins = component == names.OLM_OPERATOR and not scaled_to_zero
     return Symptom(
         subject.ref,
@@ -102,7 +101,7 @@ def _down(view: View, component: str, subject: Record, problem: PodProblem | Non
             record.ref for record in (problem and problem.pod, *unserved) if record and record is not subject
         ),
         facts=Facts(component=component, deployment=deployment.key if deployment else None),
-        remedies=("scale-olm",) if scaled_to_zero else () if outlives_restart else ("restart-olm",),
+        remedies=("scale-olm",) if scaled_to_zero else () if problem and problem.outlives_restart else ("restart-olm",),
         advice=advice,
         commands=problem.commands if problem else (),
         badge="OLM down",

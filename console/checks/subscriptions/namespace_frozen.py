@@ -20,7 +20,7 @@ from console.state.view import View
     meaning="catalog-operator abandons a namespace, and writes no condition, if a Subscription's olm.generated-by "
     "names a plan that is gone (as after a restore), or an unpack setting on the OperatorGroup is not a duration. "
     "Nothing there installs or upgrades, and a relink alone does not change that.",
-    not_when="The Subscription has a reference to a plan, or InstallPlans were not read.",
+    not_when="That plan exists, or the Subscription has a reference to any plan.",
     fix="Remove the annotation (clear-annotation), or give the duration a unit, as in 30m.",
     needs=(kinds.SUBSCRIPTION, kinds.INSTALL_PLAN, kinds.OPERATOR_GROUP),
     scope=NAMESPACES,
