@@ -12,6 +12,7 @@ import msgspec
 
 from benchmarks.figures import bounded, compared
 from benchmarks.processes import OLMCONSOLE, run
+from console.cli.console import COLLECT_EVERY
 from console.model import kinds
 from console.model.events import Change, Synced, change
 from console.model.operators import OperatorGroup
@@ -54,6 +55,7 @@ def cost_per_event(_, settings):
 
 
 def step_back(_, settings):
+    gc.set_threshold(COLLECT_EVERY)  # As in the console.
     replay = Replay(FileSource([str(settings.recording)]))
     with closing(Workspace(Session(replay)).session) as session:
         session.load()

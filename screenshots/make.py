@@ -16,7 +16,12 @@ async def _dance(pilot):
     await to_review(pilot, "ctrl+o")
 
 
+async def _preview(pilot):
+    await press(pilot, "u", "g", "j", "v")
+
+
 SHOTS = {
+    "upgrades": ("upgrades", (140, 30), _preview),
     "console": (None, LARGE, _flapping),
     "small": ("condition-name-flapping", SMALL, _flapping),
     "dance": ("csv-unreferenced", (160, 36), _dance),

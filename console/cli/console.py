@@ -17,7 +17,7 @@ from console.session.session import Session
 # The UI thread asks for the interpreter many times between a key and its redraw, and waits this long each time.
 _SWITCH_INTERVAL = 0.002
 # At the default of 700, a storm brings on full collections, each of which holds a key up for tens of milliseconds.
-_COLLECT_EVERY = 10_000
+COLLECT_EVERY = 10_000
 
 
 def open_console(options: Options) -> None:
@@ -49,7 +49,7 @@ def open_console(options: Options) -> None:
         session, Contexts(names, other_context) if on_cluster else None, theme=theme, leave_on_failure=True
     )
     sys.setswitchinterval(_SWITCH_INTERVAL)
-    gc.set_threshold(_COLLECT_EVERY)
+    gc.set_threshold(COLLECT_EVERY)
     try:
         failure = app.run()
     finally:

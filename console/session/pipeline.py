@@ -33,7 +33,7 @@ from console.state.view import View, memoized
 
 MOST_NOTICES = 200
 # Findings are brought up to date when the events' own time has moved on this far.
-STEP = 0.25
+STEP = 1.0
 
 _UNOPENED = SourceInfo("cluster", "", Timing.SNAPSHOT)
 

@@ -61,7 +61,8 @@ class Session:
     def receive(self, event: Event) -> None:
         """From any thread."""
         if threading.current_thread() is self._loader:  # It holds up no watch, so a file needs no second thread.
-            with self._caught_up():
+            with self._lock:
+                self._apply_queued(len(self._queue))
                 self._apply(event)
             return
         with self._queue_changed:
@@ -84,11 +85,12 @@ class Session:
     def _caught_up(self) -> Iterator[None]:
         """Take the lock, and apply what the worker has not come to, so that no reader sees the past."""
         with self._lock:
-            if self._queue:
-                self._apply_queued(len(self._queue))
+            self._apply_queued(len(self._queue))
             yield
 
     def _apply_queued(self, most: int) -> None:
+        if not most:
+            return
         with self._queue_changed:
             batch = [self._queue.popleft() for _ in range(min(most, len(self._queue)))]
             self._queue_changed.notify_all()

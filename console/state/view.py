@@ -39,8 +39,8 @@ class View:
     def all(self, type: type[R], namespace: str | None = None) -> list[R]:
         """In order of key. For CSVs, the originals alone."""
         if namespace is None:
-            return cast(list[R], self.lookup(indexes.unfiltered(type.KIND), None))
-        return cast(list[R], self.lookup(indexes.by_namespace(type.KIND), namespace))
+            return cast("list[R]", self.lookup(indexes.unfiltered(type.KIND), None))
+        return cast("list[R]", self.lookup(indexes.by_namespace(type.KIND), namespace))
 
     def get(self, type: type[R], key: Key) -> R | None:
         """For a CSV, the original or copy of that name."""
@@ -55,16 +55,16 @@ class View:
         """The records that the index has under this value, in its order."""
         bucket = (namespace, value) if index.per_namespace else value
         self.depend_on((index, bucket))
-        return cast(list[R], list(self._store.buckets(index).get(bucket, ())))
+        return cast("list[R]", list(self._store.buckets(index).get(bucket, ())))
 
     def values(self, index: Index[R, V]) -> frozenset[V]:
         """The values that any record has. A change within a record's value does not disturb the reader."""
         self.depend_on((index,))
-        return cast(frozenset[V], frozenset(self._store.buckets(index)))
+        return cast("frozenset[V]", frozenset(self._store.buckets(index)))
 
     def owned_by(self, type: type[R], owner: Key) -> list[R]:
         """Those with an owner reference to this name, whatever its UID."""
-        return cast(list[R], self.lookup(indexes.by_owner(type.KIND), owner))
+        return cast("list[R]", self.lookup(indexes.by_owner(type.KIND), owner))
 
     def copies_of(self, original: Key) -> list[Csv]:
         return self.lookup(indexes.BY_ORIGINAL, original)

@@ -4,15 +4,12 @@ from collections.abc import Iterator
 
 from textual.content import Content
 
-from console.model.events import SourceInfo
-from console.preview.result import Preview
 from console.remedies.engine.proposal import Proposal, Result, Verdict
-from console.upgrades.preview_text import preview_lines
-from widgets.look import ACCENT, BLANK, ERROR, FAINT, GOOD, INFO, MUTED, WARNING, block, hanging, heading, text
+from widgets.look import BLANK, ERROR, FAINT, GOOD, INFO, MUTED, WARNING, block, hanging, heading, text
+from widgets.upgrades.preview import preview_page
 
 # In the order in which they are shown: what stops the repair must not be below the fold.
 _STYLES = {Verdict.FAILED: ERROR, Verdict.QUESTION: INFO, Verdict.WARNING: WARNING, Verdict.PASSED: GOOD}
-_COLOURS = {"green": GOOD, "red": ERROR, "yellow": WARNING, "magenta": ACCENT, "dim": MUTED}  # The theme's own.
 
 
 def overview_lines(proposal: Proposal, width: int) -> Iterator[Content]:
@@ -32,7 +29,7 @@ def overview_lines(proposal: Proposal, width: int) -> Iterator[Content]:
         yield from (line for result in results for line in _result_lines(result, width))
         yield BLANK
     if proposal.preview:
-        yield from _preview(proposal.preview, proposal.source, width)
+        yield from (*preview_page(proposal.preview, proposal.source, width), BLANK)
     if proposal.irreversible and not proposal.refused:
         yield heading("Irreversible")
         yield from (line for loss in proposal.irreversible for line in hanging("• ", block(loss, MUTED), width))
@@ -41,13 +38,6 @@ def overview_lines(proposal: Proposal, width: int) -> Iterator[Content]:
         yield heading("Steps")
         for number, step in enumerate(proposal.plan.steps, 1):
             yield from hanging(text(f"{number:>2} ", FAINT), text(step.headline()), width)
-
-
-def _preview(preview: Preview, source: SourceInfo, width: int) -> Iterator[Content]:
-    for line in preview_lines(preview, source):
-        *weight, colour = str(line.style).split() or [""]
-        yield from indented(line.plain or " ", width, " ".join((*weight, _COLOURS.get(colour, colour))))
-    yield BLANK
 
 
 def indented(words: str, width: int, style: str = "") -> Iterator[Content]:

@@ -25,6 +25,8 @@ GROUPS = {
     "Repair": (
         KeyCommand("f", "fix", "Fix the finding"),
         KeyCommand("ctrl+o", "dance", "OLM dance"),
+        KeyCommand("U", "upgrade", "Upgrade the operator"),
+        KeyCommand("R", "rollback", "Roll the operator back"),
     ),
     "Look": (
         KeyCommand("d", "open('why')", "Why: describe it"),
@@ -44,6 +46,7 @@ GROUPS = {
         KeyCommand("tab", "", "Next pane"),
         KeyCommand("esc", "", "Back, or clear the filter"),
     ),
+    "In upgrades": (KeyCommand("v", "", "Preview the plan"),),
     "In logs": (
         KeyCommand("s", "", "Container, or OLM's log"),
         KeyCommand("p", "", "Previous container"),

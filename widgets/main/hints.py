@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from console.model import codes
+from console.model.findings import Finding
 from widgets.key_bar import Hint
 from widgets.main.panes import Panes
 from widgets.selection import Selection
@@ -21,7 +23,7 @@ def hints(panes: Panes, *, replaying: bool) -> Iterator[Hint]:
         yield from _REPLAY
     if selection and not (inside and detail.tab.WHOLE_SCREEN):
         if selection.to_fix:
-            yield ("f", "fix")
+            yield ("f", "approve" if awaits_approval(selection.to_fix) else "fix")
         if any(finding.counts for finding in selection.snapshot.findings) and not inside:
             yield ("n", "next problem")
     if inside:
@@ -31,6 +33,11 @@ def hints(panes: Panes, *, replaying: bool) -> Iterator[Hint]:
         yield from [("ctrl+o", "dance")] * bool(selection and selection.subscription)
         yield from (("u", "upgrades"), ("ctrl+z", "problems only"), ("c", "copy"))
     yield ("?", "help")
+
+
+def awaits_approval(finding: Finding) -> bool:
+    """Nothing is broken, so the key opens a preview and is not called a fix."""
+    return finding.code == codes.APPROVAL_PENDING
 
 
 def why_no_fix(selection: Selection | None) -> str:

@@ -6,7 +6,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 from console.graph.snapshot import Snapshot
-from console.model.kinds import Key
+from console.model.kinds import SUBSCRIPTION, Key
 from console.model.text import one_line
 from widgets.detail.pane import DetailPane
 from widgets.filter import Filter
@@ -38,6 +38,13 @@ class Panes(Vertical):
     def compose(self) -> ComposeResult:
         yield self._upper
         yield self.findings
+
+    @property
+    def subscription(self) -> Key | None:
+        """The one under the cursor that the user can see."""
+        if isinstance(tab := self.detail.tab, UpgradesTab):
+            return tab.operator if tab.operator and tab.operator.kind == SUBSCRIPTION else None
+        return self.selection.subscription.key if self.selection and self.selection.subscription else None
 
     def show(self, snapshot: Snapshot, now: float) -> None:
         self._snapshot, self._now = snapshot, now

@@ -11,6 +11,7 @@ from textual.screen import Screen
 from console.graph.snapshot import Snapshot
 from console.model.errors import CannotProceed
 from console.model.events import Timing
+from console.model.kinds import Key
 from console.sources.recording.writer import recording_name
 from widgets.background import off_thread
 from widgets.filter import Filter
@@ -20,13 +21,14 @@ from widgets.main import commands
 from widgets.main.empty_state import EmptyState
 from widgets.main.header import Header
 from widgets.main.help import HelpScreen
-from widgets.main.hints import FAILED, hints, why_no_fix
+from widgets.main.hints import FAILED, awaits_approval, hints, why_no_fix
 from widgets.main.panes import Panes
 from widgets.main.prompt import FilterPrompt
 from widgets.main.replay_bar import ReplayBar
 from widgets.main.snapshots import LoadFailed, SnapshotTaken, post_snapshots
 from widgets.pager import Pager
 from widgets.picker import Picker
+from widgets.upgrades.targets import choose_target
 from widgets.workspace import Workspace
 
 _TICK = 5.0  # Seconds between updates of the ages, when nothing else happens.
@@ -147,17 +149,34 @@ class MainScreen(Screen[None]):
         self._prompt.ask(about, panes.filter.words, lambda words: panes.set_filter(panes.filter._replace(words=words)))
 
     def action_fix(self) -> None:
-        selection = self.panes.selection
-        if selection and (finding := selection.to_fix):
-            guide.fix(self.app, self._workspace.session, finding)
-        else:
+        selection, session = self.panes.selection, self._workspace.session
+        if self.panes.detail.tab.WHOLE_SCREEN:
+            self.notify("Press esc and select a finding first.")
+        elif not (selection and (finding := selection.to_fix)):
             self.notify(why_no_fix(selection))
+        elif awaits_approval(finding) and finding.facts.plan and session.source.cluster:
+            guide.approve(self.app, session, finding.facts.plan)
+        else:
+            guide.fix(self.app, session, finding)
 
     def action_dance(self) -> None:
-        if self.panes.selection and (subscription := self.panes.selection.subscription):
-            guide.dance(self.app, self._workspace.session, subscription.key)
-        else:
-            self.notify("Select a Subscription, or anything under one, to reinstall it with the OLM dance.")
+        if key := self._subscription("reinstall it with the OLM dance"):
+            guide.dance(self.app, self._workspace.session, key)
+
+    def action_upgrade(self) -> None:
+        if key := self._subscription("upgrade it"):
+            self.run_worker(choose_target(self.app, self._workspace.session, key), group="targets", exclusive=True)
+
+    def action_rollback(self) -> None:
+        if key := self._subscription("roll it back"):
+            guide.review(
+                self.app, self._workspace.session, f"rollback {key}", lambda repairs: repairs.propose_rollback(key)
+            )
+
+    def _subscription(self, purpose: str) -> Key | None:
+        if self.panes.subscription is None:
+            self.notify(f"Select a Subscription, or anything under one, to {purpose}.")
+        return self.panes.subscription
 
     def action_replay(self, control: str) -> None:
         if self._replay and self.snapshot and self.snapshot.synced:

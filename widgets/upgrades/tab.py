@@ -11,7 +11,6 @@ from textual.message import Message
 
 from console.analysis.pending import pending_plan
 from console.graph.snapshot import Snapshot
-from console.model import kinds
 from console.model.errors import CannotProceed
 from console.model.kinds import Key
 from console.model.subscription import Subscription
@@ -30,7 +29,7 @@ from widgets.upgrades.table import InventoryTable, row_lines, summary_line
 
 class UpgradesTab(Tab):
     TITLE = "Upgrades"
-    HINTS = (("v", "preview"), ("enter", "go to operator"))
+    HINTS = (("v", "preview"), ("U", "upgrade"), ("R", "roll back"), ("enter", "go to operator"))
     WHOLE_SCREEN = True
     BINDINGS: ClassVar[list[BindingType]] = [Binding("v", "preview"), Binding("escape", "close_preview")]
 
@@ -51,6 +50,10 @@ class UpgradesTab(Tab):
 
     def compose(self) -> ComposeResult:
         yield from (self._top, self._table, self._page)
+
+    @property
+    def operator(self) -> Key | None:
+        return self._table.current.id if self._table.current else None
 
     def follow(self, selection: Selection) -> None:
         if self._snapshot is None and selection.operator:
@@ -76,8 +79,8 @@ class UpgradesTab(Tab):
             self._page.lay_out(lambda width: row_lines(row, width) if row else ())
 
     def on_row_list_chosen(self) -> None:
-        if self._table.current:
-            self.post_message(self.Wanted(self._table.current.id))
+        if self.operator:
+            self.post_message(self.Wanted(self.operator))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "close_preview" or self._previewed is not None
@@ -91,22 +94,16 @@ class UpgradesTab(Tab):
     @work(exclusive=True, group="preview")
     async def action_preview(self) -> None:
         """Only on request, as it sends dry runs to the cluster."""
-        key, row, snapshot = self._subscription(), self._table.current, self._snapshot
-        if not (key and row and snapshot):
+        row, snapshot = self._table.current, self._snapshot
+        if not (row and snapshot):
             return
-        self._previewed = key, row.operator.pending
+        key, self._previewed = row.id, (row.id, row.operator.pending)
         self._show_page(lambda width: [text(" Reading the bundle…", MUTED)])
         try:
             self._show_page(partial(preview_page, await off_thread(self._preview, key), snapshot.source))
             self._page.focus()
         except CannotProceed as error:
             self._show_page(partial(hanging, " ", block(str(error), WARNING)))
-
-    def _subscription(self) -> Key | None:
-        row = self._table.current
-        if row and row.id.kind != kinds.SUBSCRIPTION:
-            self.notify(f"This needs a Subscription, and {row.id} has none.")
-        return row.id if row and row.id.kind == kinds.SUBSCRIPTION else None
 
     def _preview(self, key: Key) -> Preview:
         with self._session.reading() as view:

@@ -1,0 +1,62 @@
+"""Asks which version an upgrade is to stop at."""
+
+from typing import Any, NamedTuple
+
+from textual.app import App
+
+from console.model.catalogs import PackageManifest
+from console.model.csv import Csv
+from console.model.kinds import CSV, Key
+from console.model.subscription import Subscription
+from console.session.session import Session
+from console.upgrades.versions import followed_channel, is_newer, version_in
+from widgets.background import off_thread
+from widgets.guide import entry as guide
+from widgets.picker import Choice, Picker
+
+
+class UpgradeTarget(NamedTuple):
+    title: str
+    note: str
+    csv: str = ""  # Empty for one hop, whichever OLM chooses.
+    channel: str = ""  # Empty for the one that it follows.
+
+
+async def choose_target(app: App[Any], session: Session, subscription: Key) -> None:
+    targets = await off_thread(upgrade_targets, session, subscription)
+
+    def chosen(place: str | None) -> None:
+        if place:
+            guide.upgrade(app, session, subscription, targets[int(place)].csv, targets[int(place)].channel)
+
+    if len(targets) == 1 and not targets[0].channel:
+        chosen("0")
+    else:
+        choices = [Choice(str(place), target.title, target.note) for place, target in enumerate(targets)]
+        await app.push_screen(Picker(f"Upgrade {subscription.name} to", choices), chosen)
+
+
+def upgrade_targets(session: Session, key: Key) -> list[UpgradeTarget]:
+    """The smallest step first. Never empty: where nothing newer is known, the guide says why."""
+    with session.reading() as view:
+        if (subscription := view.get(Subscription, key)) is None:
+            return [UpgradeTarget("The next version", "one hop")]
+        manifest = view.get(PackageManifest, PackageManifest.key_for(subscription.catalog, subscription.package))
+        installed = view.get(Csv, Key(CSV, key.namespace, subscription.installed_csv))
+    followed = followed_channel(manifest, subscription.channel)
+    waiting = subscription.current_csv if subscription.current_csv != subscription.installed_csv else ""
+    first = UpgradeTarget(version_in(waiting, manifest) or "The next version", "one hop")
+    after = version_in(waiting, manifest) or (installed.version if installed else "")
+    later = [
+        UpgradeTarget(version, f"head of {followed.name}" if name == followed.head else "hop by hop", name)
+        for name in (reversed(followed.entries or (followed.head,)) if followed else ())
+        if followed and is_newer(version := version_in(name, manifest), after)
+    ]
+    elsewhere = [
+        UpgradeTarget(version, f"changes the channel to {channel.name}", channel.head, channel.name)
+        for channel in (manifest.channels if manifest and installed else ())
+        if channel is not followed
+        and installed
+        and is_newer(version := version_in(channel.head, manifest), installed.version)
+    ]
+    return [first] * bool(waiting) + later + elsewhere or [first]
