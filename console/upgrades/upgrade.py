@@ -111,7 +111,9 @@ class Upgrade:
         subscription = existing(view, Subscription, self._key)
         if not (plan := pending_plan(view, subscription)):
             cause = f"OLM has made no plan for {self._key}: it finds no upgrade from {subscription.installed_csv}."
-            raise Refused(cause, "See why:", self._command("list"))
+            reinstall = self._command("upgrade", self._key.name, "--to", self._to, "--reinstall")
+            instead = "See why, or skip the missing edge:" if self._to else "See why:"
+            raise Refused(cause, instead, self._command("list"), *([reinstall] if self._to else []))
         if not unapproved_plan(view, subscription):
             cause = f"{plan.key} is {plan.phase}, and does not wait for approval."
             raise Refused(cause, "See how it stands:", self._command("check"))

@@ -112,3 +112,10 @@ def test_the_command_rolls_the_demos_crashing_upgrade_back():
     result = run("rollback", "kafka-operator", "-n", "streaming", "--scenario", "upgrades", "--dry-run")
     assert result.exit_code == 0, result.output
     assert "startingCSV: kafka-operator.v0.40.0" in result.stdout
+
+
+def test_upgrade_reinstalls_only_when_asked_and_only_forwards():
+    vault = ("upgrade", "vault-operator", "-n", "secrets", "--scenario", "upgrades", "--reinstall", "--dry-run")
+    assert "Reinstall vault-operator as vault-operator.v1.10.0" in run(*vault, "--to", "1.10.0").stdout
+    assert "is not newer" in run(*vault, "--to", "1.8.0").stdout
+    assert run(*vault).exit_code == 2
