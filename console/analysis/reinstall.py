@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from console.analysis.catalogs import followed_channel, manifest_of
 from console.analysis.packages import is_of_package
 from console.analysis.pods import first_problem
-from console.analysis.resolvable import FIX_FIRST, Obstacle, channel_of, package_of, resolution_obstacles
+from console.analysis.resolvable import FIX_FIRST, Obstacle, resolution_obstacles
 from console.analysis.unfinished import unfinished_reinstall
 from console.model import codes, kinds, names
 from console.model.commands import olmconsole
@@ -93,7 +94,7 @@ def same_version_obstacles(view: View, subscription: Subscription) -> Iterator[O
         if csv.name == name:
             yield from install_obstacles(view, csv)
             yield from _shared_service_account(view, csv)
-    package, channel = package_of(view, subscription), channel_of(view, subscription)
+    package, channel = manifest_of(view, subscription), followed_channel(view, subscription)
     where = f"channel {subscription.channel or '(default)'} of {subscription.catalog}"
     if package and channel is None:
         has = listing(offered.name for offered in package.channels)

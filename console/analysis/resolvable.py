@@ -3,16 +3,18 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from console.analysis.catalogs import connection_problem, global_namespaces
+from console.analysis.catalogs import connection_problem, followed_channel, global_namespaces, manifest_of
+from console.analysis.freezes import freezes
+from console.analysis.namespaces import operator_namespace
 from console.analysis.packages import is_of_package
+from console.analysis.pending import unapproved_plan
 from console.analysis.resolver import parse_resolution_error
 from console.model import codes, kinds
-from console.model.catalogs import CatalogSource, Channel, PackageManifest
+from console.model.catalogs import CatalogSource, Channel
 from console.model.commands import Command, olmconsole
 from console.model.csv import Csv
-from console.model.kinds import Key
 from console.model.operators import OperatorGroup
-from console.model.subscription import InstallPlan, Subscription
+from console.model.subscription import Subscription
 from console.model.text import count, listing
 from console.state.view import View
 
@@ -25,27 +27,6 @@ class Obstacle(NamedTuple):
     commands: tuple[Command, ...] = ()
 
 
-def package_of(view: View, subscription: Subscription) -> PackageManifest | None:
-    """In the catalog that it names. None may only mean that the packages were not read."""
-    packages = view.all(PackageManifest, subscription.catalog.namespace)
-    wanted = PackageManifest.key_for(subscription.catalog, subscription.package)
-    return next((package for package in packages if package.key == wanted), None)
-
-
-def channel_of(view: View, subscription: Subscription) -> Channel | None:
-    if (package := package_of(view, subscription)) is None:
-        return None
-    name = subscription.channel or package.default_channel
-    return next((channel for channel in package.channels if channel.name == name), None)
-
-
-def waiting_plan(view: View, subscription: Subscription) -> InstallPlan | None:
-    """The unapproved plan of an installed operator's next upgrade."""
-    plan = view.get(InstallPlan, subscription.plan.key) if subscription.plan else None
-    upgrading = subscription.installed_csv not in ("", subscription.current_csv)
-    return plan if plan and upgrading and plan.phase == "RequiresApproval" and not plan.approved else None
-
-
 def resolution_obstacles(
     view: View, family: Collection[Subscription], *, beside_waiting_plans: bool = False
 ) -> Iterator[Obstacle]:
@@ -54,6 +35,10 @@ def resolution_obstacles(
     subscriptions = view.all(Subscription, first.namespace)
     yield from _catalogs(view, first, subscriptions)
     yield from _groups(view, first.namespace)
+    for record, annotation, _ in freezes(view, operator_namespace(view, first.namespace)):
+        if record.key not in ours:  # A Subscription is made again without olm.generated-by.
+            cause = f"OLM installs nothing in {first.namespace}, because of {annotation} on {record.key}."
+            yield Obstacle(cause, FIX_FIRST, (olmconsole("fix", codes.NAMESPACE_FROZEN, "-n", first.namespace),))
     for neighbour in subscriptions:
         if neighbour.key not in ours and not neighbour.deleting:
             yield from _neighbour(view, neighbour, beside_waiting_plans)
@@ -93,26 +78,20 @@ def _neighbour(view: View, neighbour: Subscription, beside_waiting_plans: bool) 
         look = olmconsole("check", "-n", neighbour.namespace)
         return Obstacle(f"Its neighbour {neighbour.key} {state}. {effect}", "Settle that one first:", (look,))
 
-    installed, channel = neighbour.installed_csv, channel_of(view, neighbour)
+    installed, channel = neighbour.installed_csv, followed_channel(view, neighbour)
     unresolvable = f"Until that is fixed, OLM installs nothing in {neighbour.namespace}."
     csvs = [csv.name for csv in view.all(Csv, neighbour.namespace) if is_of_package(csv, neighbour.package)]
-    if channel is None and package_of(view, neighbour):
+    if channel is None and manifest_of(view, neighbour):
         yield obstacle(f"names the channel {neighbour.channel}, which its catalog does not have", unresolvable)
-    elif neighbour.generated_by and not neighbour.plan and view.absent(_plan_key(neighbour)):
-        yield obstacle(f"names the plan {neighbour.generated_by}, which is gone, in olm.generated-by", unresolvable)
     elif len(csvs) > 1:
         yield obstacle(f"is in the middle of an upgrade, with {listing(csvs)}", unresolvable)
     elif not installed or view.absent(neighbour.csv_keys[0]):
         yield obstacle(f"is waiting for {neighbour.current_csv or f'package {neighbour.package}'}")
     elif neighbour.current_csv not in ("", installed):
-        if not (beside_waiting_plans and waiting_plan(view, neighbour)):
+        if not (beside_waiting_plans and unapproved_plan(view, neighbour)):
             yield obstacle(f"is waiting for {neighbour.current_csv}")
     elif channel and channel.head != installed and _may_upgrade(neighbour, channel):
         yield obstacle(f"has an upgrade available, from {installed} towards {channel.head}")
-
-
-def _plan_key(subscription: Subscription) -> Key:
-    return Key(kinds.INSTALL_PLAN, subscription.namespace, subscription.generated_by)
 
 
 def _may_upgrade(subscription: Subscription, channel: Channel) -> bool:
@@ -135,7 +114,7 @@ def _reported(view: View, subscriptions: list[Subscription], family: Collection[
         not_found = (by_name.get(missing.subscription) for missing in error.not_found)
         if (
             error.broken_graph
-            or any(named and channel_of(view, named) is None for named in not_found)
+            or any(named and followed_channel(view, named) is None for named in not_found)
             or any(requirement.bundle == csv.name for requirement in error.requirements for csv in csvs)
             or foreign.intersection(error.unreferenced)
         ):
@@ -143,6 +122,6 @@ def _reported(view: View, subscriptions: list[Subscription], family: Collection[
             yield Obstacle(cause, FIX_FIRST, look)
     for subscription in subscriptions:
         failure = subscription.raised("BundleUnpackFailed")
-        if failure and subscription.name not in ours and channel_of(view, subscription) is None:
+        if failure and subscription.name not in ours and followed_channel(view, subscription) is None:
             cause = f"A bundle cannot be unpacked, so OLM makes no plan in {namespace}: {failure.message}"
             yield Obstacle(cause, FIX_FIRST, look)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from console.analysis.catalogs import manifest_of
 from console.analysis.reinstall import csvs_of, deletion_obstacles, family_of
-from console.analysis.resolvable import Obstacle, package_of, resolution_obstacles
+from console.analysis.resolvable import Obstacle, resolution_obstacles
 from console.model.csv import Csv
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
@@ -24,7 +25,7 @@ def previous_version(view: View, subscription: Subscription) -> str:
 
 def channel_with(view: View, subscription: Subscription, csv: str) -> str | None:
     """Its own channel if that may have the CSV, or else another of its package. None if provably none has."""
-    if (package := package_of(view, subscription)) is None:
+    if (package := manifest_of(view, subscription)) is None:
         return subscription.channel
     own = subscription.channel or package.default_channel
     channels = sorted(
@@ -40,7 +41,7 @@ def version_change_obstacles(view: View, subscription: Subscription, csv: str) -
     family = family_of(view, subscription)
     yield from deletion_obstacles(view, family)
     yield from resolution_obstacles(view, family, beside_waiting_plans=True)
-    if channel_with(view, subscription, csv) is None and (package := package_of(view, subscription)):
+    if channel_with(view, subscription, csv) is None and (package := manifest_of(view, subscription)):
         has = listing(dict.fromkeys(entry for channel in package.channels for entry in channel.entries))
         cause = f"{csv} is in no channel of {subscription.catalog}, so it cannot be installed. That has {has}."
         yield Obstacle(cause, "Point the Subscription at a catalog that has it, such as an earlier tag of this one.")

@@ -13,7 +13,8 @@ from console.model.record import Owner, Ref
 # Text that PyYAML would leave bare and kubectl would read as a boolean or a number, such as `y` or `1e3`.
 _AMBIGUOUS = re.compile(r"[yYnN]|[-+.0-9][-+.\w]*")
 _NOT_USERS = (
-    "olm", "catalog", "olmconsole", "kube-controller-manager", "clusterrole-aggregation-controller", "kubectl-rollout",
+    "olm", "olm.install", "catalog", "olmconsole",
+    "kube-controller-manager", "clusterrole-aggregation-controller", "kubectl-rollout",
 )  # fmt: skip
 
 

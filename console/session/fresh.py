@@ -126,6 +126,9 @@ class FreshView(View):
         raise Unreadable(f"{what}: not in this input.", "Collect that too, or run this against the cluster.")
 
     def _get(self, key: Key) -> _ReadResult:
+        if key.kind == kinds.PACKAGE_MANIFEST:  # Its key is not its name, which several catalogs may share.
+            listed = self._list(key.kind, key.namespace, "")[1]
+            return self._objects.get(key) or listed._replace(documents=[])
         if key not in self._objects:
             if cluster := self._cluster:
                 self._objects[key] = _request(key.kind, lambda: [found] if (found := cluster.get(key)) else [])

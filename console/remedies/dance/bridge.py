@@ -15,6 +15,7 @@ from console.model.reinstall import clone_name
 from console.model.serving import MutatingWebhooks, ValidatingWebhooks
 from console.reconcile.targets import ALL
 from console.remedies.conditions import Exists, Granted, Labelled, PlanCondition
+from console.remedies.dance.pinning import INSTALL_TIMEOUT
 from console.remedies.documents import creatable, owners_of, with_metadata
 from console.remedies.permissions import accesses_of
 from console.remedies.steps import Bulk, Create, Delete, Step, Wait
@@ -76,7 +77,7 @@ def hand_over_webhooks(originals: Sequence[Json], bridge: Sequence[Json]) -> Ite
     """Early: if OLM has made a new certificate, the clone no longer trusts the pod and rejects every write."""
     hooks = [original for original in originals if is_webhook(original)]
     if hooks:
-        yield Wait(tuple(map(_successor, hooks)), optional=True, hold=SETTLE, why="OLM's own webhooks")
+        yield Wait(tuple(map(_successor, hooks)), INSTALL_TIMEOUT, optional=True, hold=SETTLE, why="OLM's own webhooks")
     missing = [Create(creatable(hook), True, unless=(_successor(hook),), why="") for hook in hooks]
     yield from bulk(missing, "Put back the webhooks that OLM has not", "Admission must never be unguarded.")
     removals = [Delete(clone, restorable=False, why="") for clone in bridge if is_webhook(clone)]

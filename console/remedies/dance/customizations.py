@@ -7,10 +7,10 @@ from console.model.fields import Json
 from console.model.kinds import Key
 from console.model.parsing import key_of
 from console.model.rbac import ServiceAccount
-from console.model.record import Ref
 from console.model.subscription import InstallPlan
 from console.model.text import listing
 from console.remedies.dance import bridge
+from console.remedies.dance.dependents import certificates_of, orphaned_by
 from console.remedies.dance.preflight import Assessment
 from console.remedies.dance.scope import Member
 from console.remedies.documents import csv_reference, editors
@@ -53,8 +53,8 @@ def announce(member: Member, replaced: Sequence[Json], view: FreshView, result: 
     exception = " Only a ConfigMap that nobody has edited gets the other version's content." * member.changes_version
     if kept:
         result.warnings.append(
-            f"A new plan would reset {' and '.join(kept)}. Their steps are marked Present before it is approved, so "
-            f"OLM leaves them as they are.{exception} No Secret goes into the backup."
+            f"A new plan would reset {' and '.join(kept)}. Each step for that is marked Present before approval, so "
+            f"OLM skips it.{exception} No Secret goes into the backup."
         )
     else:
         result.checked.append(f"The ServiceAccounts, Services, ConfigMaps and Secrets of {member.pin} are kept.")
@@ -84,16 +84,21 @@ def config_maps(member: Member, view: FreshView) -> list[Json]:
 def give_back(member: Member, view: FreshView) -> Iterator[Step]:
     """OLM skipped what was kept, so the new CSV does not own it yet."""
     accounts, why = _accounts(member, view), "It was orphaned, and must go with the CSV when that is next removed."
-    csvs = {csv.key for csv in member.csvs}
-    owned = [account for account in accounts if any(owner.key in csvs for owner in account.meta.owners)]
-    adoptions = [Adopt(account.ref, csv_reference(member.pin), why="") for account in owned]
-    yield from bridge.bulk(adoptions, f"Make {member.pin} the owner of its ServiceAccounts", why)
+    # Another version's Roles and Services are its own plan's to adopt, and the rest is removed afterwards.
+    adopted = (
+        kinds.SERVICE_ACCOUNT,
+        *(() if member.changes_version else (kinds.ROLE, kinds.ROLE_BINDING, kinds.SERVICE)),
+    )
+    csvs = member.csvs if member.changes_version else member.csvs[-1:]
+    orphans = {record.key: record for csv in csvs for record in orphaned_by(csv, view) if record.key.kind in adopted}
+    adoptions = [Adopt(orphan.ref, csv_reference(member.pin), why="") for orphan in orphans.values()]
+    yield from bridge.bulk(adoptions, f"Give {member.pin} back what it owned", why)
     known = tuple(key for key in bundle_objects(member, view) or () if key.kind in OWNED)
-    yield AdoptPlanned(member.csv_key, OWNED, known, why=why)
+    yield AdoptPlanned(member.csv_key, OWNED, known, certificates_of(member.csv), why=why)
     for account in accounts:
         if secrets := view.document_of(account).get("imagePullSecrets"):
             title, why = f"Keep the imagePullSecrets of {account.key}", "Only if someone else approved the plan first."
-            yield Patch(Ref(*account.ref), {"imagePullSecrets": secrets}, None, if_present=True, title=title, why=why)
+            yield Patch(account.ref, {"imagePullSecrets": secrets}, None, if_present=True, title=title, why=why)
 
 
 def _accounts(member: Member, view: FreshView) -> list[ServiceAccount]:

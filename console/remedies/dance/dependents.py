@@ -1,5 +1,7 @@
 """What goes with a CSV even when it is orphan-deleted, and what outlives it."""
 
+from collections.abc import Iterable
+
 from console.model import kinds, names
 from console.model.csv import Csv
 from console.model.fields import Json
@@ -46,6 +48,20 @@ def unbridged(csv: Csv, view: FreshView) -> list[Record]:
 def orphaned_by(csv: Csv, view: FreshView) -> list[Record]:
     listed = (record for type in _ORPHANED for record in view.all(type, csv.namespace))
     return [record for record in listed if _is_owned(record, csv.key)]
+
+
+def certificates(namespace: str, deployments: Iterable[str]) -> tuple[Key, ...]:
+    """What OLM makes for a Deployment that serves a webhook or an API. It reuses these, and never adopts them."""
+    named = (f"{deployment.replace('.', '-')}-service-cert" for deployment in deployments)
+    return tuple(
+        Key(kind, namespace, name) for name in named for kind in (kinds.SECRET, kinds.ROLE, kinds.ROLE_BINDING)
+    )
+
+
+def certificates_of(csv: Csv | None) -> tuple[Key, ...]:
+    if csv is None or not (csv.webhooks or csv.api_services):
+        return ()
+    return certificates(csv.namespace, (deployment.name for deployment in csv.deployments))
 
 
 def _is_owned(record: Record, by: Key) -> bool:

@@ -20,6 +20,7 @@ from console.remedies.conditions import Equals, Gone
 from console.remedies.dance import bridge, marker
 from console.remedies.dance.customizations import KEPT
 from console.remedies.dance.dance import PERMISSIONS
+from console.remedies.dance.dependents import certificates
 from console.remedies.dance.pinning import INSTALL_TIMEOUT, is_parent, parent_restarts, pinned, success_of, unpinning
 from console.remedies.dance.preflight import refuse_first
 from console.remedies.dance.reinstall import waiting_upgrades
@@ -40,7 +41,8 @@ class _FinalState(NamedTuple):
     document: Json
     csv: Key
     present: Csv | None
-    restarted: list[Deployment]  # Of a parent operator.
+    deployments: list[Deployment]
+    parent: bool
 
 
 def _plan(case: Case) -> Plan:
@@ -60,7 +62,7 @@ def _plan(case: Case) -> Plan:
     installing = (Equals(Ref(csv), ("status", "phase"), ("Installing", "Succeeded")) for csv in csvs)
     steps = (
         *_subscribe(endings, view),
-        *(AdoptPlanned(csv, KEPT, why="The run orphaned them.") for csv in csvs),
+        *map(_adoption, endings),
         Wait(tuple(installing), INSTALL_TIMEOUT, why="OLM to make the Deployments and webhooks"),
         *bridge.hand_over_webhooks((), clones),
         success_of(csvs),
@@ -99,16 +101,16 @@ def _endings(unfinished: Unfinished, view: FreshView) -> Iterator[_FinalState]:
         its = (csv, *(target.removed if target else ()))
         deployments = (found for found in view.all(Deployment, namespace) if found.meta.labels.get(names.OWNER) in its)
         key = present.key if present else Key(kinds.CSV, namespace, csv)
-        yield _FinalState(subscription, document, key, present, list(deployments) if parent else [])
+        yield _FinalState(subscription, document, key, present, list(deployments), parent)
 
 
 def _subscribe(endings: list[_FinalState], view: FreshView) -> Iterator[Step]:
     family, namespace = [ending.subscription for ending in endings], endings[0].csv.namespace
     if deleting := [csv for member in family for csv in csvs_of(view, member) if csv.deleting]:
         yield Wait(tuple(Gone(csv.ref) for csv in deleting), 180, why="OLM to finish with the old CSV")
-    for _, document, csv, _, restarted in endings:
+    for _, document, csv, _, deployments, parent in endings:
         yield Subscribe(restorable(pinned(document, csv.name)), why="Pinned and Manual, so that OLM installs no other.")
-        yield from parent_restarts(Restart.of(deployment, "") for deployment in restarted)
+        yield from parent_restarts(Restart.of(deployment, "") for deployment in deployments if parent)
     if links := {ending.subscription.name: ending.csv.name for ending in endings if ending.present}:
         yield Relink(namespace, links, why="Its CSV is there, so it needs no plan.")
     if absent := {ending.subscription.name: ending.csv.name for ending in endings if not ending.present}:
@@ -121,6 +123,11 @@ def _subscribe(endings: list[_FinalState], view: FreshView) -> Iterator[Step]:
         ended = tuple(plan.uid for plan in plans if plan.phase in ("Complete", "Failed"))
         edits = PlanEdits(KEPT, (), tuple(sorted(crds)), tuple(leave_out))
         yield Approve(namespace, absent, ended, edits=edits, why="Only a plan that installs this is approved.")
+
+
+def _adoption(ending: _FinalState) -> Step:
+    served = certificates(ending.csv.namespace, (deployment.name for deployment in ending.deployments))
+    return AdoptPlanned(ending.csv, KEPT, (), served, why="The run orphaned them.")
 
 
 def _warnings(unfinished: Unfinished, endings: list[_FinalState]) -> Iterator[str]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from console.analysis.resolvable import Obstacle, channel_of, package_of
+from console.analysis.catalogs import followed_channel, manifest_of
+from console.analysis.resolvable import Obstacle
 from console.graph.snapshot import Snapshot
 from console.model import codes, kinds
 from console.model.catalogs import CatalogSource, PackageManifest
@@ -85,7 +86,7 @@ def assess(members: Sequence[Member], view: FreshView) -> Assessment:
 
 def _is_offered(subscription: Subscription, view: FreshView) -> bool:
     """False if that cannot be read. A file holds only the packages that someone asked for."""
-    if package_of(view.partial, subscription):
+    if manifest_of(view.partial, subscription):
         return True
     # While the packages API starts, it answers with nothing.
     if view.live and view.partial.all(PackageManifest, subscription.catalog.namespace):
@@ -100,7 +101,7 @@ def _is_offered(subscription: Subscription, view: FreshView) -> bool:
 def _offer(member: Member, view: FreshView, result: Assessment) -> None:
     subscription, pin = member.subscription, member.pin
     name = member.spec_changes.get("channel") or subscription.channel
-    package = package_of(view.partial, subscription) if _is_offered(subscription, view) else None
+    package = manifest_of(view.partial, subscription) if _is_offered(subscription, view) else None
     channels = package.channels if package else ()
     channel = next((found for found in channels if package and found.name == (name or package.default_channel)), None)
     where = f"channel {name or '(default)'} of {subscription.catalog}"
@@ -128,7 +129,7 @@ def _neighbours(members: Sequence[Member], view: FreshView, result: Assessment) 
             "Is it still in its catalog, with no upgrade available?"
         )
     else:
-        channels = filter(None, (channel_of(view.partial, other) for other in neighbours))
+        channels = filter(None, (followed_channel(view.partial, other) for other in neighbours))
         beside = (
             f"{count(len(list(channels)), 'neighbour')} with the channel in place" if neighbours else "no neighbour"
         )

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from console.analysis.resolvable import channel_of, waiting_plan
+from console.analysis.catalogs import followed_channel
+from console.analysis.pending import unapproved_plan
 from console.model import kinds
 from console.model.csv import Csv
 from console.model.fields import Json
@@ -147,7 +148,7 @@ def _own_plans(members: Sequence[Member], view: FreshView) -> list[InstallPlan]:
 
 def waiting_upgrades(neighbours: Iterable[Subscription], view: FreshView) -> set[str]:
     """All that the plans carry for which these wait. OLM adds it to every new plan in the namespace."""
-    plans = filter(None, (waiting_plan(view, neighbour) for neighbour in neighbours))
+    plans = filter(None, (unapproved_plan(view, neighbour) for neighbour in neighbours))
     return {csv for plan in plans for csv in carried_by(plan)}
 
 
@@ -185,7 +186,7 @@ def _verify_and_unpin(members: Sequence[Member], view: FreshView) -> Iterator[St
     working: list[PlanCondition] = []
     planned: list[PlanCondition] = []
     for member in members:
-        key, channel = member.subscription.key, channel_of(view.partial, member.subscription)
+        key, channel = member.subscription.key, followed_channel(view.partial, member.subscription)
         working += (
             Equals(Ref(key), ("status", "installedCSV"), (member.pin,)),
             *map(OwnersLive, (key, member.csv_key)),

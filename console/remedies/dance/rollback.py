@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from console.analysis.resolvable import channel_of
+from console.analysis.catalogs import followed_channel
 from console.analysis.rollback import previous_version
 from console.graph.snapshot import Snapshot
 from console.model.commands import olmconsole
@@ -74,7 +74,7 @@ def plan_reinstall(key: Key, snapshot: Snapshot, view: FreshView, to: str, chann
     if member.csv and (name == member.csv.name or (version and version < member.csv.sort_version)):
         back = olmconsole("rollback", key.name, "-n", key.namespace, "--to", name)
         raise Refused(f"{name} is not newer than {member.csv.name}.", "To go back:", back)
-    own = channel_of(view.partial, member.subscription)
+    own = followed_channel(view.partial, member.subscription)
     at_head = own is not None and own.head == name and channel in ("", own.name)
     member = at_version(member, name, view, channel=channel, held=not at_head)
     summary = f"Reinstall {key.name} as {name}, with no upgrade edge. {_MEANWHILE}"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from semver import Version
 
-from console.analysis.resolvable import package_of
+from console.analysis.catalogs import manifest_of
 from console.model import kinds
 from console.model.errors import ApiError, CannotProceed
 from console.model.fields import Fields
@@ -26,7 +26,7 @@ class TargetBundle(NamedTuple):
 
 def catalog_versions(subscription: Subscription, view: FreshView) -> dict[str, str]:
     """By the CSV's name. Old OLM tells only the heads."""
-    package = package_of(view.partial, subscription)
+    package = manifest_of(view.partial, subscription)
     channels = Fields(view.document_of(package) if package else None).at("status").each("channels")
     heads = {channel.text("currentCSV"): channel.at("currentCSVDesc").text("version") for channel in channels}
     entries = (entry for channel in channels for entry in channel.each("entries"))

@@ -16,7 +16,7 @@ from console.model.text import listing
 from console.remedies.conditions import Gone
 from console.remedies.dance import bridge, marker
 from console.remedies.dance.customizations import OWNED
-from console.remedies.dance.dependents import is_dependent, orphaned_by
+from console.remedies.dance.dependents import certificates_of, is_dependent, orphaned_by
 from console.remedies.dance.pinning import adoption, drop_from_plan, pinned, restart_if_parent, success_of, unpinning
 from console.remedies.documents import is_deleting, owners_of, ref_of, restorable, with_metadata
 from console.remedies.engine.operators import versions_left
@@ -163,7 +163,7 @@ def _adopt(dependents: list[Json], restored: list[Csv]) -> Iterator[Step]:
     ]
     why = "These were orphaned, and must go with the CSV when it is next removed."
     yield from bridge.bulk(adoptions, "Give the CSV back what it owned", why)
-    yield from (AdoptPlanned(csv.key, OWNED, why=why) for csv in restored)
+    yield from (AdoptPlanned(csv.key, OWNED, (), certificates_of(csv), why=why) for csv in restored)
 
 
 def _restore_subscriptions(operators: list[_Deleted], view: FreshView) -> Iterator[Step]:

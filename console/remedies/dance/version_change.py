@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from console.analysis.pending import unapproved_plan
 from console.analysis.reinstall import install_obstacles, same_version_obstacles
-from console.analysis.resolvable import waiting_plan
 from console.analysis.rollback import channel_with, version_change_obstacles
 from console.graph.snapshot import Snapshot
 from console.model import kinds
@@ -95,14 +95,14 @@ def _notices(members: Sequence[Member], view: FreshView) -> Iterator[str]:
         others = listing(other.name for other in neighbours_of(members, view) if not other.manual)
         shared = f" Plans are shared, so {others} then needs approval too." if others else ""
         yield f"{subscription.name} becomes Manual, or OLM would upgrade it at once.{shared}"
-    if waiting := [other.current_csv for other in neighbours_of(members, view) if waiting_plan(view, other)]:
+    if waiting := [other.current_csv for other in neighbours_of(members, view) if unapproved_plan(view, other)]:
         yield f"{listing(waiting)} is taken out of the plan that is approved, and goes on waiting in its own."
     if len(members) > 1:
         yield f"Its children, {listing(child.subscription.name for child in members[1:])}, keep their versions."
 
 
 def _leave_shared_plans(members: Sequence[Member], view: FreshView) -> Iterator[Step]:
-    plans = filter(None, (waiting_plan(view, other) for other in neighbours_of(members, view)))
+    plans = filter(None, (unapproved_plan(view, other) for other in neighbours_of(members, view)))
     for plan in {plan.key: plan for plan in plans}.values():
         if ours := own_csvs(members).intersection(plan.csv_names):
             yield from drop_from_plan(view.document_of(plan), ours)

@@ -25,22 +25,23 @@ class AdoptPlanned(StepType, frozen=True):
     csv: Key
     of_kinds: tuple[str, ...]
     known: tuple[Key, ...] = ()  # Those that an earlier plan names, for the review and the script.
+    also: tuple[Key, ...] = ()  # Whether or not a plan names them.
 
     def apply(self, context: StepContext) -> None:
         records = map(parse_record, context.cluster.list(kinds.INSTALL_PLAN, self.csv.namespace))
         plans = (plan for plan in records if isinstance(plan, InstallPlan) and plan.approved)
         steps = (step for plan in plans for step in plan.steps if step.resolving == self.csv.name)
-        for key in dict.fromkeys(object_of(step.kind, step.name, self.csv.namespace) for step in steps):
+        planned = (object_of(step.kind, step.name, self.csv.namespace) for step in steps)
+        for key in dict.fromkeys((*(key for key in planned if key.kind in self.of_kinds), *self.also)):
             try:
-                if key.kind in self.of_kinds:
-                    context.add_owners(Ref(key), [csv_reference(self.csv.name)])
+                context.add_owners(Ref(key), [csv_reference(self.csv.name)])
             except ApiError as error:
                 # Without an owner it works as before, and only outlives an uninstall.
                 if error.status != 403:
                     raise
 
     def _adoptions(self) -> list[Adopt]:
-        return [Adopt(Ref(key), csv_reference(self.csv.name), why="") for key in self.known]
+        return [Adopt(Ref(key), csv_reference(self.csv.name), why="") for key in (*self.known, *self.also)]
 
     def dry_run(self, cluster: Cluster) -> bool:
         """Not of a Secret, which the user need not be allowed to read."""
@@ -56,7 +57,7 @@ class AdoptPlanned(StepType, frozen=True):
         return f"Make {self.csv.name} the owner of its bundle's {listing(f'{kind}s' for kind in self.of_kinds)}"
 
     def diff(self) -> list[str]:
-        return [one_line(f"+ownerReferences of {key}: {self.csv.name}") for key in self.known]
+        return [one_line(f"+ownerReferences of {key}: {self.csv.name}") for key in (*self.known, *self.also)]
 
     def kubectl(self) -> str:
         return "\n".join(adopt.kubectl() for adopt in self._adoptions()) or "true"
