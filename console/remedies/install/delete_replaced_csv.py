@@ -1,3 +1,4 @@
+from console.analysis.catalogs import followed_channel
 from console.analysis.packages import is_of_package
 from console.model import kinds
 from console.model.csv import Csv
@@ -6,7 +7,7 @@ from console.model.record import Ref
 from console.model.subscription import Subscription
 from console.reconcile.replacement import successor
 from console.remedies.conditions import Equals, Gone, Raised
-from console.remedies.parts.lookups import CHECK_AGAIN, existing, offered_channel
+from console.remedies.parts.lookups import CHECK_AGAIN, existing
 from console.remedies.parts.resolution import NEW_PLAN_RESETS, forget_plan, what_follows
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
@@ -34,7 +35,7 @@ def delete_replaced_csv(case: Case) -> Plan:
     subscription = next((found for found in subscriptions if is_of_package(csv, found.package)), None)
     if subscription is None:
         raise Refused(f"No Subscription would install {csv.name} again.", "Subscribe to its package first.")
-    channel = offered_channel(view, subscription)
+    channel = followed_channel(view.partial, subscription)
     if channel and channel.entries and csv.name not in channel.entries:
         raise Refused(f"{csv.name} is no longer in channel {channel.name}.", "Subscribe to a channel that has it.")
 

@@ -1,3 +1,4 @@
+from console.analysis.catalogs import followed_channel
 from console.analysis.targets import describe
 from console.model import kinds
 from console.model.csv import Csv
@@ -6,7 +7,7 @@ from console.model.operators import OperatorGroup
 from console.model.subscription import Subscription
 from console.model.text import listing
 from console.reconcile.targets import ALL, supports
-from console.remedies.parts.lookups import CHECK_AGAIN, csvs_of, offered_channel
+from console.remedies.parts.lookups import CHECK_AGAIN, csvs_of
 from console.remedies.parts.resolution import what_follows
 from console.remedies.parts.resync import resync
 from console.remedies.plan import Plan
@@ -76,5 +77,5 @@ def create_operatorgroup(case: Case) -> Plan:
 
 def _offered_modes(view: FreshView, subscription: Subscription) -> tuple[str, ...]:
     """Those of its channel's head. Empty if that cannot be told."""
-    channel = offered_channel(view, subscription)
+    channel = followed_channel(view.partial, subscription)
     return channel.install_modes if channel else ()

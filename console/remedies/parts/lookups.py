@@ -70,11 +70,3 @@ def subscribed_channel(subscription: Subscription, offer: PackageManifest) -> Ch
     return next(
         (channel for channel in offer.channels if channel.name == (subscription.channel or offer.default_channel)), None
     )
-
-
-def offered_channel(view: FreshView, subscription: Subscription) -> Channel | None:
-    """Its channel in its own catalog, if that can be read."""
-    offer = next(
-        (other for other in offers_of(view, subscription) or () if other.catalog == subscription.catalog), None
-    )
-    return subscribed_channel(subscription, offer) if offer else None

@@ -1,9 +1,10 @@
+from console.analysis.catalogs import followed_channel
 from console.analysis.packages import is_of_package
 from console.model.csv import Csv
 from console.model.record import Ref
 from console.model.subscription import InstallPlan, Subscription
 from console.remedies.conditions import Gone
-from console.remedies.parts.lookups import CHECK_AGAIN, csvs_of, existing, offered_channel
+from console.remedies.parts.lookups import CHECK_AGAIN, csvs_of, existing
 from console.remedies.parts.resolution import NEW_PLAN_RESETS, forget_plan, needs_approval, wait_for_field, what_follows
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
@@ -67,5 +68,5 @@ def clear_reference(case: Case) -> Plan:
 
 def _is_offered(view: FreshView, subscription: Subscription, csv: str) -> bool:
     """Where the catalog does not tell, a pin that fails is safer than a version that jumps."""
-    channel = offered_channel(view, subscription)
+    channel = followed_channel(view.partial, subscription)
     return not channel or not channel.entries or csv in channel.entries

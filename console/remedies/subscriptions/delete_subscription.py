@@ -1,10 +1,11 @@
+from console.analysis.catalogs import followed_channel
 from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.kinds import Key
 from console.model.subscription import Subscription
 from console.remedies.conditions import Exists
 from console.remedies.parts.choices import all_but_one
-from console.remedies.parts.lookups import CHECK_AGAIN, existing, offered_channel
+from console.remedies.parts.lookups import CHECK_AGAIN, existing
 from console.remedies.parts.resolution import what_follows
 from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
 from console.remedies.plan import Plan
@@ -74,7 +75,7 @@ def _bound_to_copy(view: FreshView, subscription: Subscription) -> Plan:
 
 def _without_package(case: Case, subscription: Subscription) -> Plan:
     view = case.view
-    if offered_channel(view, subscription):
+    if followed_channel(view.partial, subscription):
         raise Refused(f"{subscription.catalog.name} offers {subscription.package} again.", *CHECK_AGAIN)
     installed = subscription.installed_csv
     effect = f"{installed} keeps running, and is never upgraded again" if installed else "it has installed nothing"
