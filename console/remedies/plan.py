@@ -99,11 +99,6 @@ def sentences(losses: Iterable[Irreversible]) -> list[str]:
 
 
 @cache
-def step_types() -> set[type[StepType]]:
-    return {found for found in declared_in(type, steps) if issubclass(found, StepType)} - {StepType}
-
-
-@cache
 def _union(base: type) -> Any:
     """A condition that only one step needs may be declared in that step's file."""
     declared = (found for found in (*vars(conditions).values(), *declared_in(type, steps)) if isinstance(found, type))

@@ -16,7 +16,7 @@ from console.model.kinds import Key
 from console.model.parsing import parse_record
 from console.remedies.documents import ref_of
 from console.remedies.engine.proposal import Proposal
-from console.remedies.plan import Plan, decode_hook, step_types
+from console.remedies.plan import Plan, decode_hook
 from console.remedies.steps import Adopt, Approve, Create, Delete, Patch, Relink, Restart, SetEnv, Subscribe
 from tests.remedies.fixture import uids
 from tests.remedies.test_dry_run import as_the_owner
@@ -66,7 +66,6 @@ def test_each_write_is_tried_on_the_server_and_changes_nothing(any_repair, monke
 
 def test_a_plan_is_read_back_as_it_was_stored(repair):
     plan = Plan(summary="", steps=tuple(one_of_each(repair)))
-    assert {type(step) for step in plan.steps} <= step_types()
     assert msgspec.json.decode(msgspec.json.encode(plan), type=Plan, dec_hook=decode_hook) == plan
 
 

@@ -48,7 +48,7 @@ class Delete(StepType, frozen=True):
             if document is None or (ref_of(document) != target and (self.if_present or context.resumed)):
                 return
             if ref_of(document) != target or not is_deleting(document):
-                if fault := absence(target, document) or self._edited(document):
+                if fault := absence(target, document) or self.edited(document):
                     raise Changed(fault)
                 version = document["metadata"]["resourceVersion"] if self.restorable else ""
                 context.delete(target, version, "Orphan" if self.orphan else "Background")
@@ -57,7 +57,7 @@ class Delete(StepType, frozen=True):
         if self.wait:
             context.wait_until_gone(target)
 
-    def _edited(self, document: Json | None) -> str:
+    def edited(self, document: Json) -> str:
         planned, present = (
             Fields(version).at("metadata").number("generation") for version in (self.document, document)
         )
@@ -71,12 +71,6 @@ class Delete(StepType, frozen=True):
     def inverse(self, applied: Applied) -> Iterator[Step]:
         if self.restorable and Exists(self.target).unmet(applied.cluster):
             yield Create(restorable(self.document), if_absent=True, why="It was deleted.")
-
-    def drift(self, cluster: Cluster) -> str:
-        if not self.required():
-            return ""
-        document = cluster.get(self.target.key)
-        return absence(self.target, document) or self._edited(document)
 
     def overwrites(self) -> Iterable[Key]:
         return (self.target.key,)

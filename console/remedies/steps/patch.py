@@ -47,13 +47,13 @@ class Patch(StepType, frozen=True):
         def changes_for(document: Json | None) -> Json | None:
             if (fault := absence(target, document)) and self.if_present:
                 return None
-            if fault := fault or self._edited(document or {}):
+            if fault := fault or self.edited(document or {}):
                 raise Changed(fault)
             return None if agrees(document or {}, self.changes) else self.changes
 
         context.patch(target.key, changes_for, status=self.status)
 
-    def _edited(self, document: Json) -> str:
+    def edited(self, document: Json) -> str:
         as_planned = self.before is None or agrees(document, self.before) or agrees(document, self.changes)
         return "" if as_planned else f"what the plan would set in {self.target.key} has changed"
 
@@ -78,12 +78,6 @@ class Patch(StepType, frozen=True):
     def _earlier_owners(self) -> list[Exists]:
         owners = (Owner.parse(Fields(owner), self.target.key.namespace) for owner in owners_of(self.before or {}))
         return [Exists(Ref(owner.key, owner.uid)) for owner in owners if owner.known]
-
-    def drift(self, cluster: Cluster) -> str:
-        if not self.required():
-            return ""
-        document = cluster.get(self.target.key)
-        return absence(self.target, document) or self._edited(document or {})
 
     def overwrites(self) -> Iterable[Key]:
         return (self.target.key,)

@@ -10,10 +10,12 @@ from typing import ClassVar, NamedTuple
 from msgspec import Struct
 
 from console.model.cluster import Access, Cluster
+from console.model.fields import Json
 from console.model.kinds import Key
 from console.model.record import Ref
 from console.model.text import one_line
-from console.remedies.conditions import Exists, PlanCondition, all_hold
+from console.remedies.conditions import PlanCondition, all_hold
+from console.remedies.documents import absence
 from console.remedies.steps.context import StepContext
 from console.remedies.wording import shell
 
@@ -76,7 +78,14 @@ class Step:
 
     def drift(self, cluster: Cluster) -> str:
         """Why it no longer fits the cluster. Empty if it does."""
-        return Exists(target).unmet(cluster) if (target := self.required()) else ""
+        if not (target := self.required()):
+            return ""
+        document = cluster.get(target.key)
+        return absence(target, document) or self.edited(document or {})
+
+    def edited(self, document: Json) -> str:
+        """How the required object's content differs from what the step rests on."""
+        return ""
 
     def overwrites(self) -> Iterable[Key]:
         """What to back up."""
