@@ -74,8 +74,8 @@ def plan_settings(view: FreshView, key: Key, wanted: SubscriptionChange) -> Plan
     if moves and waiting:
         steps += (*deletions(view, [waiting]), *replanning([subscription, *neighbours], [waiting]))
     if moves:
-        resolves = Raised(subscription.ref, "ResolutionFailed", negated=True)
-        steps.append(Wait((resolves,), 45, hold=3, why="OLM to resolve the namespace"))
+        fails, resolves = (Raised(subscription.ref, "ResolutionFailed", negated) for negated in (False, True))
+        steps.append(Wait((resolves,), hold=3, fails_if=(fails,), why="OLM to resolve the namespace"))
 
     manual_ones = [key.name] * manual + [other.name for other in neighbours if other.manual]
     what_next = _what_next(subscription, channel, manual_ones)

@@ -2,13 +2,13 @@
 
 from msgspec import structs
 
+from console.analysis.operators import Health, operator_state
 from console.analysis.pending import pending_plan, unapproved_plan
 from console.model.catalogs import Channel, PackageManifest
 from console.model.commands import Command, olmconsole
 from console.model.csv import Csv
 from console.model.kinds import Key
 from console.model.subscription import Subscription
-from console.remedies.engine.operators import not_working
 from console.remedies.engine.proposal import Proposal
 from console.remedies.engine.repairs import Repairs
 from console.remedies.engine.updates import OnUpdate
@@ -91,9 +91,10 @@ class Upgrade:
 
     def _require_working(self, view: FreshView, *or_else: Command) -> None:
         """So that a second `upgrade` neither goes past the bad hop that stopped the first, nor calls it arrived."""
-        if problem := not_working(view.partial, self._key):
+        state = operator_state(view.partial, self._key)
+        if state and state.health is not Health.WORKING:
             instead = "Fix that first or, if this upgrade is the fix, approve it:" if or_else else "See why:"
-            cause = f"The version that is installed does not work. {problem.reason}"
+            cause = f"Its present version does not work{' yet' * (state.health is Health.PROGRESSING)}. {state.reason}"
             raise Refused(cause, instead, self._command("check"), *or_else)
 
     def _arrival(self, installed: Csv, channel: Channel | None) -> str:

@@ -45,7 +45,7 @@ def test_a_kind_that_can_no_longer_be_read_verifies_nothing():
 
     def forbid(update):
         if update.text == "Verifying":
-            repair.session._receive(Covered(repair.admin.clock.now(), kinds.CSV, None, Read.FORBIDDEN))
+            repair.session.receive(Covered(repair.admin.clock.now(), kinds.CSV, None, Read.FORBIDDEN))
 
     outcome = repair.repairs.run(repair.propose("replaces-cycle")).execute(forbid)
 
@@ -94,3 +94,15 @@ def test_undoing_a_change_does_not_pass_for_undoing_the_upgrade_that_followed(re
         "not-undone",
         True,
     )
+
+
+def test_an_operator_that_is_still_starting_when_the_time_is_up_has_not_failed(repair):
+    repair.admin.install("etcd", "team-a", channel="stable-0.9.2")
+    key = kinds.Key(kinds.SUBSCRIPTION, "team-a", "etcd")
+    slow = repair.admin.switch(key, "stable-0.9.4")
+    repair.admin.wait_for(slow, "status.phase", "Installing")
+    plan = Plan(summary="", steps=(), verify_timeout=1, upgraded=(key,))
+
+    outcome = repair.execute(repair.repairs.propose_plan("test", key, lambda view: plan))
+
+    assert (outcome.ending, outcome.rollbacks) == ("not-verified", ())

@@ -1,11 +1,7 @@
-"""The operators that a plan touches, and whether they work afterwards."""
+"""The operators that a plan touches."""
 
 from collections.abc import Iterable, Iterator
-from enum import IntEnum, auto
-from typing import NamedTuple
 
-from console.analysis.packages import is_of_package
-from console.analysis.rollouts import Rollouts, is_settled, replicas
 from console.model import kinds
 from console.model.csv import Csv
 from console.model.kinds import Key
@@ -14,19 +10,6 @@ from console.model.workloads import Deployment
 from console.remedies.plan import Plan
 from console.remedies.steps.bulk import sampled
 from console.state.view import View
-
-
-class Prospect(IntEnum):
-    """The worst first."""
-
-    STUCK = auto()
-    MAY_RECOVER = auto()
-    UNKNOWN = auto()  # It was not read, or waits for a person.
-
-
-class NotWorking(NamedTuple):
-    reason: str
-    prospect: Prospect = Prospect.MAY_RECOVER
 
 
 def touched_operators(plan: Plan, view: View) -> tuple[Key, ...]:
@@ -60,46 +43,3 @@ def versions_left(plan: Plan, view: View) -> Iterator[str]:
     for path, csv in installed_csvs(view, plan.operators).items():
         if csv and (before := plan.installed.get(path)) and csv != before:
             yield f"Subscription {path} has gone from {before} to {csv}, and OLM does not downgrade."
-
-
-def not_working(view: View, key: Key) -> NotWorking | None:
-    """None also for a Subscription or CSV that is gone, since a plan may remove one."""
-    record = view.find(key)
-    if isinstance(record, Csv):
-        return None if record.deleting or record.phase in ("Replacing", "Deleting") else _csv_problem(view, record)
-    if not isinstance(record, Subscription):
-        return None if view.absent(key) else NotWorking(f"{key} could not be read.", Prospect.UNKNOWN)
-    present = list(filter(None, (view.get(Csv, csv) for csv in record.csv_keys)))
-    # One that was made again may not be linked to its running CSV yet.
-    present = present or [csv for csv in view.all(Csv, key.namespace) if is_of_package(csv, record.package)]
-    plan = view.get(InstallPlan, record.plan.key) if record.plan else None
-    waits = plan is not None and plan.phase == "RequiresApproval" and not plan.approved
-    arriving = record.current_csv not in (csv.name for csv in present)
-    if plan and plan.phase == "Installing" and arriving:
-        return NotWorking(f"{plan.key} is still installing.")
-    if present:
-        return _csv_problem(view, present[-1])
-    if plan and waits:
-        return NotWorking(f"{key} has no CSV until {plan.name} is approved.", Prospect.UNKNOWN)
-    if not view.whole(kinds.CSV, key.namespace):
-        return NotWorking(f"The CSV of {key} could not be read.", Prospect.UNKNOWN)
-    return NotWorking(f"{key} has no CSV.")
-
-
-def _csv_problem(view: View, csv: Csv) -> NotWorking | None:
-    if csv.is_copy:
-        return None
-    rollouts = Rollouts(view)
-    for key in (Key(kinds.DEPLOYMENT, csv.namespace, declared.name) for declared in csv.deployments):
-        deployment = view.get(Deployment, key)
-        if deployment is None or is_settled(deployment):
-            continue
-        if problem := rollouts.problem(deployment):
-            return NotWorking(f"The pod of {csv.key} {problem.what}.", Prospect.STUCK)
-        if refusal := rollouts.refusal(deployment):
-            return NotWorking(f"The pod of {csv.key} is refused: {refusal.message}", Prospect.STUCK)
-        if csv.phase == "Succeeded":
-            return NotWorking(replicas(deployment))
-    if csv.phase != "Succeeded":
-        return NotWorking(f"{csv.key} is {csv.phase or 'new'}" + (f": {csv.message}" if csv.message else "."))
-    return None

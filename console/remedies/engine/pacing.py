@@ -6,7 +6,7 @@ from math import inf
 
 from console.model.clock import Clock, format_age
 from console.model.errors import ApiError
-from console.remedies.engine.updates import OnUpdate, State, Stop, Unmet, Update
+from console.remedies.engine.updates import OnUpdate, State, Stop, TimedOut, Unmet, Update
 
 _FIRST_POLL, _SLOWEST_POLL = 0.1, 1.0
 _PAUSED_POLL = 0.1
@@ -104,7 +104,7 @@ class Pacer:
                     return False
                 if failed:
                     raise Unmet(f"Stopped waiting for {what}: {failed.rstrip('.')}.")
-                raise Unmet(f"Waited {format_age(timeout)} for {what}, and still {seen.rstrip('.')}.")
+                raise TimedOut(f"Waited {format_age(timeout)} for {what}, and still {seen.rstrip('.')}.")
             text = f"Waiting for {what}: {seen or 'seeing that it lasts'}"
             self.say("waiting", text, now - began, max(timeout, hold))
             self.clock.sleep(pause)

@@ -19,7 +19,7 @@ from console.remedies.engine.lease import Lease
 from console.remedies.engine.outcome import Outcome, trees_around
 from console.remedies.engine.pacing import Controls, Pacer
 from console.remedies.engine.proposal import Proposal
-from console.remedies.engine.updates import Ending, OnUpdate, Stop, Unmet
+from console.remedies.engine.updates import Ending, OnUpdate, Stop, TimedOut, Unmet
 from console.remedies.engine.verification import Verification
 from console.remedies.plan import Plan
 from console.remedies.steps.context import Changed
@@ -84,8 +84,11 @@ class Run(Controls):
         attempt = self._writer.journal.attempt if self._writer else None
         if attempt is None or not (attempt.started or self._proposal.journal):
             return Ending.REFUSED
+        if not isinstance(stop, Unmet) or attempt.writes_left:
+            return Ending.STOPPED
         # With no write left, a resumed run could only wait again, and meanwhile it would block the next repair.
-        return Ending.FAILED if isinstance(stop, Unmet) and not attempt.writes_left else Ending.STOPPED
+        # A timeout alone does not show that an upgrade has failed: OLM may be slow.
+        return Ending.NOT_VERIFIED if isinstance(stop, TimedOut) and not self._plan.fixes else Ending.FAILED
 
     def _carry_out(self, pacer: Pacer, holding: ExitStack) -> tuple[Ending, str]:
         plan, namespace = self._plan, self._plan.subject.namespace
@@ -103,7 +106,7 @@ class Run(Controls):
         Executor(self._cluster, self._clock, writer, pacer).apply_remaining()
         pacer.step, pacer.done, pacer.total = len(plan.steps) + 1, 0, 0
         pacer.say("running", "Verifying")
-        ending, reason = Verification(plan, self._session).result(pacer, self._hold)
+        ending, reason = Verification(plan, self._session, pacer).result(self._hold)
         if ending is not Ending.VERIFIED:
             return ending, reason
         pacer.say("done", "Verified")

@@ -48,3 +48,7 @@ class Stop(Exception):
 
 class Unmet(Stop):
     """What a step waited for did not come about."""
+
+
+class TimedOut(Unmet):
+    """Nor did OLM say that it had failed."""

@@ -2,83 +2,91 @@
 
 from contextlib import suppress
 
+from console.analysis.operators import Health, OperatorState, operator_state
 from console.analysis.timeouts import RACE
 from console.graph.snapshot import Snapshot
 from console.model.clock import format_age
 from console.model.findings import Severity, finding_id
+from console.model.kinds import Key
 from console.model.text import listing
-from console.remedies.engine.operators import NotWorking, Prospect, not_working, operators_among
+from console.remedies.engine.operators import operators_among
 from console.remedies.engine.pacing import Pacer
 from console.remedies.engine.preflight import staleness
 from console.remedies.engine.updates import Ending
 from console.remedies.plan import Plan
 from console.session.session import Session
+from console.state.view import View
 
 HOLD = RACE + 1  # Long enough for a fault that comes back to become a finding again.
 _RELAPSES = 3  # A watch that lags behind our own write can look like one.
-_STUCK = 20.0  # The kubelet has tried a pull or a start again by then.
+# How long an operator may look stuck. The kubelet tries a pull or a start again within the first. After a repair, OLM
+# may take the second to look at a Failed CSV again.
+_STUCK, _FAILED_CSV = 20.0, 60.0
+_WORST_FIRST = (Health.STUCK, Health.PROGRESSING, Health.UNKNOWN, Health.AWAITING_APPROVAL, Health.WORKING)
 
 
 class Verification:
-    def __init__(self, plan: Plan, session: Session) -> None:
+    def __init__(self, plan: Plan, session: Session, pacer: Pacer) -> None:
         self._plan = plan
         self._session = session
+        self._pacer = pacer
+        self._unread = ""
+        self._finding = ""
         self._relapses = 0
         self._clear = False
-        self._finding = ""  # The last that was seen.
-        self._problem: NotWorking | None = None
-        self._stuck_since: float | None = None
+        self._health, self._reason = Health.WORKING, ""
+        self._since = pacer.clock.now()  # When that health was first seen.
 
-    def result(self, pacer: Pacer, hold: float) -> tuple[Ending, str]:
+    def result(self, hold: float) -> tuple[Ending, str]:
         """Verified, or else failed or not verified, with the reason."""
-        plan, began = self._plan, pacer.clock.now()
+        plan, began = self._plan, self._since
+        what = "the finding to go and stay gone" if plan.fixes else "the operator to work, and go on working"
         if not (plan.fixes or plan.healthy or plan.operators):
             return Ending.VERIFIED, ""
-        what = "the finding to go and stay gone" if plan.fixes else "the operator to work, and go on working"
-
-        def unmet() -> str:
-            seen = self._look()
-            if self._hopeless(pacer.clock.now()):
-                raise _GiveUp
-            return seen
-
         with suppress(_GiveUp):
-            if pacer.wait(what, unmet, plan.verify_timeout, optional=True, hold=max(hold, plan.hold)):
+            if self._pacer.wait(what, self._look, plan.verify_timeout, optional=True, hold=max(hold, plan.hold)):
                 return Ending.VERIFIED, ""
-        problem = self._problem
-        if problem and problem.prospect is Prospect.UNKNOWN:
-            return Ending.NOT_VERIFIED, f"Every step was taken, and whether that worked is not known. {problem.reason}"
-        if problem:
-            return Ending.FAILED, f"Every step was taken, and the operator does not work. {problem.reason}"
-        if self._relapses:
+        taken = f"Every step was taken, and after {format_age(self._pacer.clock.now() - began)}"
+        if self._relapses and not self._unread and self._health is not Health.STUCK:
             fix = plan.lasting_fix or "The timeline shows which field manager writes it: fix or restart that one."
             return Ending.FAILED, f"It went and came back, so a controller undoes the repair. {self._finding} {fix}"
-        failure = f"Every step was taken, and after {format_age(pacer.clock.now() - began)} it is not fixed."
-        return Ending.FAILED, f"{failure} {self._finding} {plan.lasting_fix}".strip()
+        if self._unread or (not self._finding and self._health is not Health.STUCK):
+            return Ending.NOT_VERIFIED, f"{taken} it is not known whether that worked. {self._unread or self._reason}"
+        if self._finding and plan.fixes:
+            return Ending.FAILED, f"{taken} it is not fixed. {self._finding} {plan.lasting_fix}".strip()
+        return Ending.FAILED, f"{taken} the operator does not work. {self._finding or self._reason}"
 
     def _look(self) -> str:
-        snapshot = self._session.snapshot()
-        if unknown := staleness(snapshot) or _blind_spot(self._plan, snapshot):
-            self._problem = NotWorking(unknown, Prospect.UNKNOWN)
-            return unknown
-        left = _left(self._plan, snapshot)
-        self._relapses += self._clear and bool(left)
-        self._clear, self._finding = not left, left or self._finding
+        plan, snapshot, now = self._plan, self._session.snapshot(), self._pacer.clock.now()
+        self._unread = staleness(snapshot) or _blind_spot(plan, snapshot)
+        if self._unread:
+            return self._unread
+        self._finding = _left(plan, snapshot)
+        self._relapses += self._clear and bool(self._finding) and bool(plan.fixes)
+        self._clear = not self._finding
         with self._session.reading() as view:
             # A plan of format 1 did not list them.
-            operators = self._plan.operators or operators_among(self._plan.healthy, view)
-            problems = filter(None, (not_working(view, key) for key in operators))
-            self._problem = None if left else min(problems, key=lambda problem: problem.prospect, default=None)
-        return left or (self._problem.reason if self._problem else "")
-
-    def _hopeless(self, now: float) -> bool:
-        stuck = self._problem is not None and self._problem.prospect is not Prospect.MAY_RECOVER
-        self._stuck_since = (self._stuck_since or now) if stuck else None
-        return self._relapses >= _RELAPSES or now >= (self._stuck_since or now) + _STUCK
+            states = filter(None, (_state(view, key) for key in plan.operators or operators_among(plan.healthy, view)))
+            worst = min(states, key=lambda state: _WORST_FIRST.index(state.health), default=None)
+        health, self._reason = (worst.health, worst.reason) if worst else (Health.WORKING, "")
+        self._health, self._since = health, self._since if health is self._health else now
+        grace = _FAILED_CSV if plan.fixes and worst and worst.csv and worst.csv.phase == "Failed" else _STUCK
+        # While the finding that it is to fix is there, the plan's own timeout holds.
+        settled = health in (Health.STUCK, Health.AWAITING_APPROVAL) and not (plan.fixes and self._finding)
+        if self._relapses >= _RELAPSES or (settled and now >= self._since + grace):
+            raise _GiveUp
+        return self._finding or self._reason
 
 
 class _GiveUp(Exception):
     pass
+
+
+def _state(view: View, key: Key) -> OperatorState | None:
+    """One that is gone is no failure, since a plan may remove a Subscription or a CSV."""
+    if view.find(key) or view.absent(key):
+        return operator_state(view, key)
+    return OperatorState(None, None, Health.UNKNOWN, False, f"{key} could not be read.")
 
 
 def checks_behind(plan: Plan, snapshot: Snapshot) -> dict[str, tuple[str, ...]]:
