@@ -21,9 +21,9 @@ class TestUnreferenced:
     def test_old_olm_writes_no_condition(self):
         assert found("csv-unreferenced", t.subscribed(age=0), t.labelled())
 
-    @pytest.mark.parametrize("installed", [csv(), t.labelled(phase="Installing")])
-    def test_no_relink_without_proof_of_the_package_or_of_health(self, installed):
-        assert only("csv-unreferenced", t.unresolved(t.UNREFERENCED), installed).remedies == ("dance",)
+    @pytest.mark.parametrize(("installed", "remedies"), [(csv(), ()), (t.labelled(phase="Installing"), ("dance",))])
+    def test_no_relink_without_proof_of_the_package_or_of_health(self, installed, remedies):
+        assert only("csv-unreferenced", t.unresolved(t.UNREFERENCED), installed).remedies == remedies
 
     def test_a_name_alone_proves_no_package(self):
         assert not found("csv-unreferenced", t.subscribed(), csv())
