@@ -69,6 +69,13 @@ def explain_plan_error(view: View, current: CurrentPlan, step: PlanStep | None, 
         if _BUILT_IN_API.fullmatch(api):
             return PlanError(how, f"Kubernetes has removed {api}, so {_ANOTHER_VERSION}", retry_helps=False)
         return PlanError(how, f"Install what provides {kind} in {api}, and then retry the plan.")
+    if "unpacked bundle configmap" in message:
+        return PlanError(
+            ": the ConfigMap that held its unpacked bundle is gone, as when the CatalogSource is created again.",
+            "This plan can never run. Delete it, and then clear the Subscription's reference to it when "
+            "subscription-stalled appears: OLM unpacks the bundle again for a new plan.",
+            retry_helps=False,
+        )
     if _CONVERSION.search(message):
         return _conversion_error(crd, message)
     # The API server's refusal repeats the name before it gives the reason.

@@ -17,7 +17,14 @@ def unmet_requirements(csv: Csv) -> list[RequirementStatus]:
     return [requirement for requirement in csv.requirements if requirement.status not in _MET]
 
 
+def is_unestablished(requirement: RequirementStatus) -> bool:
+    """A CRD that exists, and that the API server does not serve."""
+    return "Established condition is False" in requirement.message
+
+
 def comes_with_bundle(csv: Csv, requirement: RequirementStatus) -> bool:
+    if is_unestablished(requirement):
+        return False
     return requirement.kind == kinds.SERVICE_ACCOUNT or requirement.name in (*csv.owned_crds, *csv.api_services)
 
 

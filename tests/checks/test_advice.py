@@ -83,6 +83,7 @@ class TestPlans:
             ("api-server resource not found installing X x: GroupVersionKind policy/v1beta1, Kind=X", False),
             ("api-server resource not found installing X x: GroupVersionKind example.com/v1beta1, Kind=X", True),
             ('Role "r" is invalid: metadata.ownerReferences.apiVersion: Invalid value: ""', True),
+            ('error finding unpacked bundle configmap for ref {x}: configmap "x" not found', False),
             ("etcdserver: request timed out", True),
         ],
     )
@@ -106,6 +107,14 @@ class TestPlans:
         finding = root(*t.failed_plan(STORED), own, csv("other.v2.0.0", "elsewhere", spec=OWNS))
         assert "elsewhere/other.v2.0.0" in finding.message and "Do not migrate" in finding.advice
         assert "Back up every object" in root(*t.failed_plan(STORED), own).advice
+
+
+def test_a_crd_that_is_not_established_is_not_created_again():
+    crd = {"kind": kinds.CRD, "name": "clusters.example.com", "status": "PresentNotAvailable"}
+    crd["message"] = "CRD is present but the Established condition is False (not available)"
+    waiting = t.csv_in("Pending", "RequirementsNotMet", spec=OWNS, status={"requirementStatus": [crd]})
+    finding = root(t.subscribed(installed=OLD), waiting)
+    assert "NamesAccepted" in finding.advice and finding.remedies == ()
 
 
 def test_a_csv_that_olm_rejects_needs_another_version():

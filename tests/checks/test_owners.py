@@ -1,5 +1,15 @@
 from console.model import kinds
-from tests.builders import copy_of, csv, deployment, merged, obj, replica_set, subscription, with_uid
+from tests.builders import (
+    copy_of,
+    csv,
+    deployment,
+    merged,
+    obj,
+    operator_condition,
+    replica_set,
+    subscription,
+    with_uid,
+)
 from tests.observed import Observed, dumped, found
 
 PARENT = subscription("parent", installed=None)
@@ -153,3 +163,18 @@ def test_the_looping_children_of_one_stale_uid_have_one_root_and_another_uids_ha
     assert (first.object.key.name, second.object.key.name) == ("a", "d")
     assert first.message.endswith("The same goes for b and c.")
     assert len(observed.active("stale-owner-uid")) == len(observed.active("recreate-loop")) == 4
+
+
+def test_the_moment_in_which_olm_makes_a_deleted_csvs_condition_again_is_no_loop():
+    owner = csv()
+    seen = Observed(owner, operator_condition(owner)).delete(owner, operator_condition(owner))
+
+    def churn(uids):
+        for uid in uids:
+            again = with_uid(operator_condition(owner, age=0), uid)
+            seen.add(again).wait(0.3).delete(again).wait(0.3)
+
+    churn("abcd")
+    assert seen.wait(40).ever() == []
+    churn("efg")
+    assert seen.active("recreate-loop")

@@ -5,7 +5,7 @@ from console.analysis.backlog import allowing_for_backlog
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.phases import describe_phase, failed_for
 from console.analysis.reinstall import offer_dance
-from console.analysis.requirements import comes_with_bundle, other_account_owner, unmet_requirements
+from console.analysis.requirements import comes_with_bundle, is_unestablished, other_account_owner, unmet_requirements
 from console.analysis.wording import because, excerpt, lines
 from console.checks.causes import CATALOG_OPERATOR_DOWN, PLAN_FAULTS, of_group
 from console.checks.check import Cause, Symptom, check
@@ -94,6 +94,11 @@ def _advice(csv: Csv, foreign: list[RequirementStatus], other: Key | None) -> st
         return (
             f"OLM lets only one CSV own a ServiceAccount, so reinstalling {csv.name} would only move the fault to "
             f"{other.name}. Install one of the two in another namespace, or use a version with an account of its own."
+        )
+    if unserved := [requirement.name for requirement in foreign if is_unestablished(requirement)]:
+        return (
+            f"CRD {listing(unserved)} exists and is not established, most often because another CRD in its group has "
+            "the same kind or short name. Its NamesAccepted condition says which. A reinstall will not help."
         )
     if any("minKubeVersion" in requirement.message for requirement in foreign):
         return "Upgrade the cluster, or install an earlier version of the operator. A reinstall will not help."

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from console.analysis.timeouts import REACTION
 from console.checks.scopes import Scope
 from console.graph.links import Link, Match, owner_link
 from console.model import kinds
@@ -49,7 +50,8 @@ def loops(view: View) -> list[Loop]:
             continue
         live = view.find(last.key)
         newest = (view.arrived(last.key) if live else None) or departures[-1].time
-        recent = [departure for departure in departures if departure.time >= newest - LOOP_WINDOW]
+        start = max(newest - LOOP_WINDOW, _end_of_uninstall(view, last))
+        recent = [departure for departure in departures if departure.time >= start]
         uids = tuple(dict.fromkeys(filter(None, (*(departure.uid for departure in recent), live.uid if live else ""))))
         if len(uids) < LOOP_UIDS or not _is_operators(last):
             continue
@@ -57,6 +59,14 @@ def loops(view: View) -> list[Loop]:
         if view.within(newest, _SURVIVAL if repaired else LOOP_WINDOW):
             found.append(Loop(last, uids, recent[0].time))
     return found
+
+
+def _end_of_uninstall(view: View, record: Record) -> float:
+    """For a moment after a CSV goes, OLM makes its OperatorCondition and that one's Role again, from its cache."""
+    owners = (owner.key for owner in record.meta.owners if owner.key.kind in (kinds.CSV, kinds.OPERATOR_CONDITION))
+    csvs = (owner._replace(kind=kinds.CSV) for owner in owners)
+    gone = (view.departed(csv) for csv in csvs if view.absent(csv))
+    return max((departed.departures[-1].time + REACTION for departed in gone if departed), default=0)
 
 
 @index(*_OLM_TYPES, *_INSTALLED_TYPES, ReplicaSet, Pod)

@@ -17,7 +17,7 @@ from console.state.view import View
     meaning="Three or more UIDs were seen under one name within a minute. Two controllers disagree about whether "
     "the object should exist: most often an operator creates it with a stale owner, and the garbage collector "
     "deletes it. Only a watch or a recording can show this.",
-    not_when="It was deleted and created again once.",
+    not_when="It was deleted and created again once, or its CSV went less than half a minute before.",
     fix="Fix the cause that the finding points at. With a stale owner, restart the parent operator (restart-owner).",
     needs=(kinds.SUBSCRIPTION,),
 )
