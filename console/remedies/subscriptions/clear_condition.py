@@ -1,3 +1,6 @@
+from msgspec import structs
+
+from console.model.fields import Fields
 from console.model.subscription import Subscription
 from console.model.text import listing
 from console.remedies.conditions import Raised
@@ -5,17 +8,18 @@ from console.remedies.parts.lookups import CHECK_AGAIN, existing
 from console.remedies.parts.resync import resync
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Wait
+from console.remedies.steps import Patch, Wait
 
 _LINGERING = ("ResolutionFailed", "BundleUnpacking", "BundleUnpackFailed")
+_RESYNC_SECONDS = 15
 
 
 @remedy(
     "clear-condition",
     title="Have OLM look again at a condition that has outlived its cause",
-    changes="Annotates the Subscription, which makes OLM resolve its namespace and write its conditions afresh. Its "
-    "spec does not change, and a condition that is still true stays.",
-    permissions=("patch subscriptions",),
+    changes="Annotates the Subscription, which makes OLM resolve its namespace and write its conditions afresh. If OLM "
+    "does not, as while a plan waits for approval, the condition is removed from the status. The spec does not change.",
+    permissions=("patch subscriptions and their status",),
 )
 def clear_condition(case: Case) -> Plan:
     view = case.view
@@ -24,12 +28,16 @@ def clear_condition(case: Case) -> Plan:
     if not raised:
         raise Refused(f"{subscription.key} has no such condition any longer.", *CHECK_AGAIN)
     cleared = tuple(Raised(subscription.ref, type, negated=True) for type in raised)
+    document = view.document_of(subscription)
+    conditions = Fields(document).at("status").each("conditions")
+    others = [condition.raw for condition in conditions if condition.text("type") not in raised]
+    why = "Only if OLM has not. It writes the condition again if it finds it true."
     return Plan(
-        summary=f"OLM resolves {subscription.namespace} again, and drops {listing(raised)} from {subscription.name} "
-        "if its cause is gone. The operator is not touched.",
+        summary=f"{listing(raised)} goes from {subscription.name}, as its cause is gone. The operator is not touched.",
         steps=(
             resync(view, subscription, "OLM looks at a namespace again only when something in it changes."),
-            Wait(cleared, 60, hold=3, why="OLM to drop the condition"),
+            Wait(cleared, _RESYNC_SECONDS, optional=True, why="OLM to drop the condition"),
+            structs.replace(Patch.of(document, {"status": {"conditions": others}}, why), unless=cleared),
         ),
         lasting_fix="OLM still finds it true, or answers from a stale cache: restart catalog-operator's pod.",
     )
