@@ -8,7 +8,7 @@ metadata:
     app.kubernetes.io/name: olmconsole
 rules:
   - apiGroups: [operators.coreos.com]
-    resources: [clusterserviceversions, installplans, operatorgroups, subscriptions]
+    resources: [catalogsources, clusterserviceversions, installplans, operatorgroups, subscriptions]
     verbs: [create, patch, delete]
   - apiGroups: [operators.coreos.com]
     resources:
@@ -52,7 +52,7 @@ rules:
   - apiGroups: [""]
     resources: [configmaps]
     verbs: [get, patch, delete]
-  # The dance's bridge, and grant-target-rbac, give an operator rights that the person may not hold.
+  # The dance's bridge, and grant-target-rbac, give an operator permissions that the person may not hold.
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles, roles]
     verbs: [create, patch, delete, bind, escalate]
@@ -62,6 +62,17 @@ rules:
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     verbs: [create, delete]
+  # What an uninstall has left: a dead conversion webhook, or an APIService.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    verbs: [patch]
+  - apiGroups: [apiregistration.k8s.io]
+    resources: [apiservices]
+    verbs: [create, delete]
+  # To turn off one of OpenShift's default catalogs.
+  - apiGroups: [config.openshift.io]
+    resources: [operatorhubs]
+    verbs: [get, patch]
   # To verify that the operator keeps its access.
   - apiGroups: [authorization.k8s.io]
     resources: [subjectaccessreviews]

@@ -25,6 +25,7 @@ _WRITERS = (
     ("policy-controller", "a policy controller"),
     ("addon", "an addon operator"),
 )
+_INSTANCE = "app.kubernetes.io/instance"
 
 
 def recreators(document: Json) -> list[str]:
@@ -38,4 +39,6 @@ def recreators(document: Json) -> list[str]:
         *(who for part, who in _WRITERS if any(part in writer for writer in writers)),
         *(f"its owner, {owner.get('kind')} {owner.get('name')}" for owner in owners_of(document)),
     )
-    return list(dict.fromkeys(found))
+    # Argo CD 2 tracks by this label alone, but so do many Helm charts.
+    by_label = ["Argo CD, going by its label app.kubernetes.io/instance"] if _INSTANCE in labels else []
+    return list(dict.fromkeys(found)) or by_label

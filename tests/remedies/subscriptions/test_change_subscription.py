@@ -79,3 +79,11 @@ def test_without_the_packages_only_the_field_at_fault_is_changed(propose, at_fau
     except ChoiceNeeded as needed:  # Even for one, as the operator is installed and might be upgraded.
         offered = list(needed.options)
     assert offered == options
+
+
+@pytest.mark.parametrize(("managed_by", "named"), [("someone", "Argo CD"), ("Helm", "Helm, which")])
+def test_the_instance_label_names_argo_cd_unless_another_tool_explains_it(propose, managed_by, named):
+    labels = {"app.kubernetes.io/instance": "etcd", "app.kubernetes.io/managed-by": managed_by}
+    subscription = b.subscription(labels=labels)
+    proposal = propose("change-subscription", subscription, choice="default-channel", not_in_catalog="channel")
+    assert f"comes from {named}" in proposal.plan.warnings[0]
