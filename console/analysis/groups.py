@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.phases import failed_for
+from console.model.csv import Csv
 from console.model.operators import OperatorGroup
 from console.model.record import Ref
 from console.model.text import listing
-from console.reconcile.targets import is_global, selects
+from console.model.workloads import Deployment
+from console.reconcile.targets import ALL, is_global, selects, supports
 from console.state.view import View
 
 _NONE = re.compile(r"no operator group found|found 0 operatorGroups|in the namespace, found 0")
@@ -67,3 +69,14 @@ def fitting_targets(modes: Collection[str]) -> str:
     """What a group may target for an operator that supports these modes."""
     fitting = [words for mode, words in _MODES.items() if mode in modes]
     return "any namespaces" if len(fitting) == len(_MODES) else ", or ".join(fitting)
+
+
+def supported_targets(view: View, csv: Csv) -> dict[str, tuple[str, ...]]:
+    """Of those that it last ran with, its own namespace and all, the targets that every CSV beside it supports."""
+    before = next((deployment.targets for deployment in view.owned_by(Deployment, csv.key)), None)
+    members = view.all(Csv, csv.namespace)
+    return {
+        name: targets
+        for name, targets in {"before": before, "own": (csv.namespace,), "all": ALL}.items()
+        if targets and all(supports(member.install_modes, csv.namespace, targets) for member in members)
+    }

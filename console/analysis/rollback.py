@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from console.analysis.catalogs import manifest_of
+from console.analysis.catalogs import followed_channel, manifest_of
 from console.analysis.reinstall import csvs_of, deletion_obstacles, family_of
 from console.analysis.resolvable import Obstacle, resolution_obstacles
+from console.model import kinds
 from console.model.csv import Csv
+from console.model.kinds import Key
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
 from console.state.view import View
@@ -56,3 +58,17 @@ def offer_rollback(view: View, csv: Csv | None) -> tuple[str, ...]:
     if subscription is None or csv.replaces not in (old.name for old in csvs_of(view, subscription)):
         return ()
     return () if any(version_change_obstacles(view, subscription, csv.replaces)) else ("rollback",)
+
+
+def replaced_csv_obstacle(view: View, csv: Csv, subscription: Subscription | None) -> Obstacle | None:
+    """Why deleting a CSV that was left Replacing, for OLM to install it again, would do harm or fail."""
+    if subscription is None:
+        return Obstacle(f"No Subscription would install {csv.name} again.", "Subscribe to its package first.")
+    for declared in csv.deployments:
+        if running := view.find(Key(kinds.DEPLOYMENT, csv.namespace, declared.name)):
+            cause = f"{running.key} still runs, and would lose its cluster permissions with the CSV."
+            return Obstacle(cause, "A dance reinstalls it under its running pods.")
+    channel = followed_channel(view, subscription)
+    if channel and channel.entries and csv.name not in channel.entries:
+        return Obstacle(f"{csv.name} is no longer in channel {channel.name}.", "Subscribe to a channel that has it.")
+    return next(resolution_obstacles(view, [subscription]), None)

@@ -6,6 +6,7 @@ from console.analysis.namespaces import OperatorNamespace
 from console.analysis.plan_errors import explain_plan_error
 from console.analysis.plans import next_step, plan_failures
 from console.analysis.reinstall import offer_dance
+from console.analysis.reruns import retry_obstacle
 from console.analysis.wording import excerpt, lines
 from console.checks.causes import of_group
 from console.checks.check import Symptom, check
@@ -32,9 +33,8 @@ def installplan_failed(view: View, namespace: OperatorNamespace) -> Iterator[Sym
     for current, _, message, since in plan_failures(view, namespace, "other"):
         step = next_step(current.plan) if current.plan else None
         error = explain_plan_error(view, current, step, message)
-        remedies = (
-            ("retry-plan", *offer_dance(view, next(iter(current.subscriptions), None))) if error.retry_helps else ()
-        )
+        retry = () if current.plan and retry_obstacle(view, current.plan) else ("retry-plan",)
+        remedies = (*retry, *offer_dance(view, next(iter(current.subscriptions), None))) if error.retry_helps else ()
         yield Symptom(
             current.subject,
             f"{current.name} for {current.concerns} failed{error.how}",

@@ -6,6 +6,7 @@ from console.analysis.namespaces import OperatorNamespace
 from console.analysis.phases import describe_phase, failed_for
 from console.analysis.reinstall import offer_dance
 from console.analysis.requirements import comes_with_bundle, is_unestablished, other_account_owner, unmet_requirements
+from console.analysis.reruns import lost_objects
 from console.analysis.wording import because, excerpt, lines
 from console.checks.causes import CATALOG_OPERATOR_DOWN, PLAN_FAULTS, of_group
 from console.checks.check import Cause, Symptom, check
@@ -85,7 +86,7 @@ def _remedies(view: View, namespace: OperatorNamespace, csv: Csv) -> tuple[str, 
     plan = namespace.newest_plan(csv.name)
     if plan and plan.phase == "Failed":
         return ()
-    restore = ("restore-from-plan",) if plan and plan.phase == "Complete" and plan.steps else ()
+    restore = ("restore-from-plan",) if plan and plan.phase == "Complete" and lost_objects(view, csv, plan) else ()
     return (*restore, *offer_dance(view, namespace.claims.get(csv.name)))
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from console.analysis.groups import describe_targets, fitting_targets, groups_in
+from console.analysis.groups import describe_targets, fitting_targets, groups_in, supported_targets
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.phases import describe_phase, failed_for
 from console.analysis.wording import lines
@@ -56,7 +56,7 @@ def install_mode_unsupported(view: View, namespace: OperatorNamespace) -> Iterat
             evidence=lines(describe_phase(csv)),
             related=tuple(group.ref for group in groups),
             facts=Facts(subscription=claim.key if claim else None, csv=csv.key),
-            remedies=("set-targets",) if shared and len(groups) == 1 else (),
+            remedies=("set-targets",) if len(groups) == 1 and supported_targets(view, csv) else (),
             advice=advice,
             original=csv.message,
             badge="wrong mode",

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from console.analysis.backlog import allowing_for_backlog
+from console.analysis.namespaces import operator_namespace
 from console.analysis.targets import COPY_DELAY, Targets, describe, namespace_key, served_targets
 from console.analysis.timeouts import RACE
 from console.checks.check import Symptom, check
@@ -79,7 +80,7 @@ def _pinned(view: View, targets: Targets, deployment: Deployment) -> Iterator[Sy
         ),
         related=(targets.csv.ref,),
         facts=Facts(csv=targets.csv.key, deployment=deployment.key),
-        remedies=("unpin-watch-namespace",),
+        remedies=("unpin-watch-namespace",) if _may_be_subscribed(view, targets.csv) else (),
         advice="Its author may mean this. Override WATCH_NAMESPACE only if custom resources elsewhere are ignored."
         if shipped
         else "If the operator should serve one namespace only, narrow the OperatorGroup or silence this finding.",
@@ -87,6 +88,11 @@ def _pinned(view: View, targets: Targets, deployment: Deployment) -> Iterator[Sy
         since=targets.since(view, deployment.key),
         grace=RACE,
     )
+
+
+def _may_be_subscribed(view: View, csv: Csv) -> bool:
+    unread = not view.whole(kinds.SUBSCRIPTION, csv.namespace)
+    return unread or csv.name in operator_namespace(view, csv.namespace).claims
 
 
 def _is_shipped(csv: Csv, deployment: Deployment) -> bool:

@@ -4,8 +4,9 @@ from console.analysis import phases, timeouts
 from console.analysis.backlog import allowing_for_backlog
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.operators import subscription_of
+from console.analysis.reinstall import offer_dance
 from console.analysis.resolutions import Resolution, resolutions_in
-from console.analysis.rollback import offer_rollback
+from console.analysis.rollback import offer_rollback, replaced_csv_obstacle
 from console.analysis.wording import lines
 from console.checks.causes import OLM_OPERATOR_DOWN, PLAN_FAULTS, of_csv
 from console.checks.check import Cause, Symptom, check
@@ -14,6 +15,7 @@ from console.model import codes, kinds
 from console.model.clock import latest
 from console.model.csv import Csv
 from console.model.facts import Facts
+from console.model.subscription import Subscription
 from console.reconcile.replacement import chain
 from console.state.view import View
 
@@ -55,7 +57,7 @@ def _without_successor(view: View, namespace: OperatorNamespace, csv: Csv) -> Sy
         evidence=lines(phases.describe_phase(csv), gone and "OLM neither runs a Replacing CSV again, nor deletes it."),
         related=(subscription.ref,) if subscription else (),
         facts=Facts(subscription=subscription.key if subscription else None, csv=csv.key),
-        remedies=("delete-replaced-csv",) if gone else (),
+        remedies=_remedies_without_successor(view, csv, subscription) if gone else (),
         advice=f"Delete CSV {csv.name}. OLM then makes a new InstallPlan for its Subscription: "
         "approve that if it is Manual."
         if gone
@@ -65,6 +67,11 @@ def _without_successor(view: View, namespace: OperatorNamespace, csv: Csv) -> Sy
         grace=timeouts.STEP if gone else timeouts.INSTALL_TIMEOUT,
         causes=(Cause(csv.key, (codes.REPLACES_CYCLE,), related=True), OLM_OPERATOR_DOWN),
     )
+
+
+def _remedies_without_successor(view: View, csv: Csv, subscription: Subscription | None) -> tuple[str, ...]:
+    blocked = replaced_csv_obstacle(view, csv, subscription)
+    return offer_dance(view, subscription) if blocked else ("delete-replaced-csv",)
 
 
 def _by_the_chain(

@@ -25,8 +25,7 @@ _NOT_COLLECTED = "OperatorHub is not in this input, and the patch replaces its w
 def disable_default_catalog(case: Case) -> Plan:
     view = case.view
     catalog = existing(view, CatalogSource, case.finding.facts.catalog)
-    annotations = Fields(view.document_of(catalog)).at("metadata", "annotations")
-    if annotations.text("operatorframework.io/managed-by") != "marketplace-operator" or view.absent(_HUB):
+    if not catalog.is_default or view.absent(_HUB):
         raise Refused(f"OperatorHub does not manage {catalog.key}.", "Correct its image, or delete it.")
     hub = view.as_collected.document(_HUB)
     others = [source.raw for source in Fields(hub).at("spec").each("sources") if source.text("name") != catalog.name]

@@ -1,5 +1,7 @@
 from console.analysis.catalogs import followed_channel
-from console.analysis.packages import is_of_package
+from console.analysis.namespaces import operator_namespace
+from console.analysis.operators import subscription_of
+from console.analysis.rollback import replaced_csv_obstacle
 from console.model import kinds
 from console.model.csv import Csv
 from console.model.kinds import Key
@@ -12,8 +14,6 @@ from console.remedies.parts.resolution import NEW_PLAN_RESETS, forget_plan, what
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Delete, Patch, Step, Wait
-
-_REINSTALL = "A dance reinstalls it under its running pods."
 
 
 @remedy(
@@ -29,15 +29,11 @@ def delete_replaced_csv(case: Case) -> Plan:
     if csv.phase != "Replacing" or successor(csv, view.all(Csv, csv.namespace)):
         raise Refused(f"{csv.name} is not waiting for a successor that is gone.", *CHECK_AGAIN)
     deployments = [Key(kinds.DEPLOYMENT, csv.namespace, declared.name) for declared in csv.deployments]
-    if running := [key for key in deployments if view.document(key)]:
-        raise Refused(f"{running[0]} still runs, and would lose its cluster permissions with the CSV.", _REINSTALL)
-    subscriptions = view.all(Subscription, csv.namespace)
-    subscription = next((found for found in subscriptions if is_of_package(csv, found.package)), None)
-    if subscription is None:
-        raise Refused(f"No Subscription would install {csv.name} again.", "Subscribe to its package first.")
+    subscription = subscription_of(operator_namespace(view.partial, csv.namespace), csv)
+    if obstacle := replaced_csv_obstacle(view.partial, csv, subscription):
+        raise Refused(obstacle.cause, obstacle.instead, *obstacle.commands)
+    subscription = existing(view, Subscription, subscription.key if subscription else None)
     channel = followed_channel(view.partial, subscription)
-    if channel and channel.entries and csv.name not in channel.entries:
-        raise Refused(f"{csv.name} is no longer in channel {channel.name}.", "Subscribe to a channel that has it.")
 
     steps: list[Step] = []
     if subscription.starting_csv != csv.name:

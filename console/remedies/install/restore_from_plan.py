@@ -1,7 +1,7 @@
+from console.analysis.namespaces import operator_namespace
+from console.analysis.reruns import REINSTALL, lost_objects
 from console.model import kinds
 from console.model.csv import Csv
-from console.model.kinds import KINDS, Key
-from console.model.subscription import InstallPlan, PlanStep
 from console.model.text import listing
 from console.model.workloads import Deployment
 from console.remedies.conditions import Equals, Exists
@@ -13,9 +13,6 @@ from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Restart, Wait
 from console.remedies.steps.rerun import Rerun
 from console.session.fresh import FreshView
-
-_RBAC = (kinds.ROLE, kinds.ROLE_BINDING, kinds.CLUSTER_ROLE, kinds.CLUSTER_ROLE_BINDING)
-_REINSTALL = "Reinstall the operator instead (dance)."
 
 
 @remedy(
@@ -29,14 +26,12 @@ _REINSTALL = "Reinstall the operator instead (dance)."
 def restore_from_plan(case: Case) -> Plan:
     view = case.view
     csv = existing(view, Csv, case.finding.facts.csv)
-    plan = _installing_plan(view, csv)
-    lost = {
-        place: key
-        for place, step in enumerate(plan.steps)
-        if step.resolving == csv.name and _is_required(csv, step) and _is_lost(view, csv, key := _key(step, csv))
-    }
+    plan = operator_namespace(view.partial, csv.namespace).newest_plan(csv.name)
+    if plan is None or plan.phase != "Complete":
+        raise Refused(f"No complete InstallPlan of {csv.name} is left.", REINSTALL)
+    lost = lost_objects(view.as_collected, csv, plan)
     if not lost:
-        raise Refused(f"Nothing that {plan.name} created for {csv.name} is known to be gone.", _REINSTALL)
+        raise Refused(f"Nothing that {plan.name} created for {csv.name} is known to be gone.", REINSTALL)
     require_bundles(view, plan, lost)
 
     objects = list(dict.fromkeys(lost.values()))
@@ -62,39 +57,6 @@ def restore_from_plan(case: Case) -> Plan:
         healthy=(csv.key,),
         lasting_fix="Something deletes it. Look for a policy or a pruning GitOps application in the audit log.",
     )
-
-
-def _installing_plan(view: FreshView, csv: Csv) -> InstallPlan:
-    plans = [
-        plan
-        for plan in view.all(InstallPlan, csv.namespace)
-        if plan.phase == "Complete" and any(step.resolving == csv.name for step in plan.steps)
-    ]
-    if not plans:
-        raise Refused(f"No complete InstallPlan of {csv.name} is left.", _REINSTALL)
-    return max(plans, key=lambda plan: (plan.generation, plan.meta.created or 0))
-
-
-def _key(step: PlanStep, csv: Csv) -> Key:
-    return Key(step.kind, csv.namespace if KINDS[step.kind].namespaced else "", step.name)
-
-
-def _is_required(csv: Csv, step: PlanStep) -> bool:
-    if step.kind == kinds.SERVICE_ACCOUNT:
-        return any(step.name == needed.service_account for needed in (*csv.permissions, *csv.cluster_permissions))
-    if step.kind == kinds.CRD:
-        return step.name in csv.owned_crds
-    # OLM says nothing of the permissions of an account that is missing.
-    denied = (found.kind == kinds.SERVICE_ACCOUNT and found.status != "Present" for found in csv.requirements)
-    return step.kind in _RBAC and any(denied)
-
-
-def _is_lost(view: FreshView, csv: Csv, key: Key) -> bool:
-    """For a kind that was not read, OLM's word stands in. The step looks again before it writes."""
-    said = any(
-        (found.kind, found.name, found.status) == (key.kind, key.name, "NotPresent") for found in csv.requirements
-    )
-    return view.absent(key) or (said and view.as_collected.find(key) is None)
 
 
 def _restarts(view: FreshView, csv: Csv, accounts: list[str]) -> list[Restart]:

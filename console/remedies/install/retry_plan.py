@@ -1,15 +1,11 @@
-from console.model import kinds
-from console.model.kinds import Key
+from console.analysis.reruns import DONE, retry_obstacle
 from console.model.subscription import InstallPlan
-from console.model.text import count, listing
+from console.model.text import count
 from console.remedies.parts.lookups import CHECK_AGAIN, existing
 from console.remedies.parts.plans import require_bundles, retry
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.session.fresh import FreshView
-
-_DONE = ("Created", "Present")
-_DANCE = "Reinstall the operator instead (dance)."
 
 
 @remedy(
@@ -23,15 +19,12 @@ def retry_plan(case: Case) -> Plan:
     plan = existing(view, InstallPlan, case.finding.facts.plan)
     if plan.phase != "Failed":
         raise Refused(f"{plan.key} has not failed: it is {plan.phase or 'new'}.", *CHECK_AGAIN)
-    if not plan.steps:
-        raise Refused(f"{plan.key} failed before it had any steps to run.", _DANCE)
+    if obstacle := retry_obstacle(view, plan):
+        raise Refused(obstacle.cause, obstacle.instead)
     if newer := _newer_plan(view, plan):
         raise Refused(f"{newer.name} has taken the place of {plan.name}.", *CHECK_AGAIN)
-    made = [step.name for step in plan.steps if step.kind == kinds.CSV and step.status in _DONE]
-    if lost := [name for name in made if view.absent(Key(kinds.CSV, plan.namespace, name))]:
-        raise Refused(f"{listing(lost)} was deleted after the plan made it, and OLM repeats no finished step.", _DANCE)
 
-    places = [place for place, step in enumerate(plan.steps) if step.status not in _DONE]
+    places = [place for place, step in enumerate(plan.steps) if step.status not in DONE]
     require_bundles(view, plan, places)
     left = [plan.steps[place] for place in places]
     start = f", starting with {left[0].kind} {left[0].name}" if left else ""

@@ -1,9 +1,8 @@
+from console.analysis.groups import supported_targets
 from console.analysis.targets import describe
 from console.model.csv import Csv
 from console.model.operators import OperatorGroup
 from console.model.text import listing
-from console.model.workloads import Deployment
-from console.reconcile.condition_name import right_name
 from console.reconcile.targets import ALL, supports
 from console.remedies.parts.lookups import CHECK_AGAIN, existing, fresh_targets
 from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
@@ -27,13 +26,7 @@ def set_targets(case: Case) -> Plan:
     if supports(csv.install_modes, namespace, present.namespaces):
         raise Refused(f"{csv.name} supports the targets of {group.name} by now.", *CHECK_AGAIN)
     csvs = view.all(Csv, namespace)
-    deployments = view.as_collected.all(Deployment, namespace)
-    before = next((found.targets for found in deployments if found.targets and right_name(found) == csv.name), None)
-    fitting = {
-        name: targets
-        for name, targets in {"before": before, "own": (namespace,), "all": ALL}.items()
-        if targets and all(supports(member.install_modes, namespace, targets) for member in csvs)
-    }
+    fitting = supported_targets(view.as_collected, csv)
     if not fitting:
         supported = "; ".join(f"{member.name} supports {listing(member.install_modes)}" for member in csvs)
         raise Refused(f"No targets fit every operator here: {supported}.", f"Give {csv.name} a namespace of its own.")

@@ -10,12 +10,12 @@ from console.remedies.remedy import Case, Refused, remedy
     "clear-annotation",
     title="Remove the annotation that stops OLM resolving the namespace",
     changes="Removes `olm.generated-by` from each Subscription where it names a plan that is gone, and "
-    "`operatorframework.io/bundle-unpack-timeout` from the OperatorGroup if it is no duration.",
+    "an unpack timeout or retry interval that is no duration from the OperatorGroup. OLM's default then applies.",
     permissions=("patch subscriptions and operatorgroups",),
 )
 def clear_annotation(case: Case) -> Plan:
     view, namespace = case.view, case.finding.object.key.namespace
-    steps = remove_blocking_annotations(view.as_collected, namespace)
+    steps = remove_blocking_annotations(view.partial, namespace)
     if not steps:
         raise Refused(f"No annotation in {namespace} is known to stop OLM any longer.", *CHECK_AGAIN)
     return Plan(

@@ -1,5 +1,7 @@
 from collections import Counter
 
+from msgspec import structs
+
 from console.analysis.packages import relink_obstacle
 from console.model import codes
 from console.model.csv import Csv
@@ -8,6 +10,7 @@ from console.model.text import listing
 from console.remedies.conditions import Equals, Raised
 from console.remedies.parts.annotations import remove_blocking_annotations
 from console.remedies.parts.lookups import existing
+from console.remedies.parts.resync import resync
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Relink, Step, Wait
@@ -50,7 +53,11 @@ def relink(case: Case) -> Plan:
             {unlinked.name: unlinked.uid for unlinked, _ in links},
             why="With these set, the resolver takes each CSV for its Subscription's own.",
         ),
-        Wait(resolved, 10, optional=True, why="OLM to resolve again"),
+        Wait(resolved, 5, optional=True, why="OLM to resolve again"),
+        structs.replace(
+            resync(view, subscription, "Only if OLM has not: a status alone may not wake it."), unless=resolved
+        ),
+        Wait(resolved, 20, optional=True, why="OLM to drop ResolutionFailed"),
     )
     automatic = not any(neighbour.manual for neighbour in subscriptions)
     versions = listing(installed.version for _, installed in links)

@@ -19,4 +19,4 @@ def test_generated_by_goes_only_if_its_plan_is_provably_gone(propose):
     ("timeout", "valid"), [("30", False), ("", False), ("1d", False), ("0", True), ("1h.5m", True)]
 )
 def test_an_unpack_timeout_goes_only_if_it_is_no_duration(propose, timeout, valid):
-    assert propose(REMEDY, b.operator_group(annotations={TIMEOUT: timeout})).refused == valid
+    assert propose(REMEDY, b.operator_group(annotations={TIMEOUT: timeout}), b.subscription()).refused == valid

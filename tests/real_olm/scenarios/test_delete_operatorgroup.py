@@ -1,0 +1,16 @@
+from tests.real_olm.recording import fixes
+
+
+@fixes("operatorgroup-multiple", "delete-operatorgroup")
+def test_second_operatorgroup(scenario):
+    admin, subscription = scenario.admin, scenario.install()
+    admin.group(scenario.namespace, None, "extra")
+    admin.wait_for(scenario.csv(subscription), "status.reason", "TooManyOperatorGroups")
+    options = scenario.options("operatorgroup-multiple")
+    assert next(iter(options)) == "extra"
+    assert "ran under it" in options[scenario.namespace]
+    assert "ran under it" not in options["extra"]
+
+    scenario.fix("operatorgroup-multiple", "delete-operatorgroup", "extra")
+
+    scenario.assert_working(subscription)

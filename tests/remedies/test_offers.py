@@ -1,0 +1,38 @@
+"""`check` offers only what exists and passes pre-flight."""
+
+from contextlib import closing
+
+import pytest
+
+from console.demo.names import SCENARIOS
+from console.remedies.engine.proposal import Verdict
+from console.remedies.engine.repairs import Repairs
+from console.remedies.remedy import ChoiceNeeded
+from console.session.session import Session
+from console.sources.files.source import FileSource
+from tests.remedies.fixture import in_memory
+
+
+def refusals(session):
+    """Of the remedies of the root causes, which are those that `check` names."""
+    repairs = Repairs(session)
+    for finding in session.snapshot().roots:
+        for remedy in finding.remedies if finding.active else ():
+            try:
+                proposal = repairs.propose(finding, remedy)
+            except ChoiceNeeded as needed:
+                proposal = repairs.propose(finding, remedy, next(iter(needed.options)))
+            failed = (result for result in proposal.results if result.verdict is Verdict.FAILED)
+            yield from (f"{remedy} for {finding.code}: {result.text}" for result in failed)
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_in_the_demo(scenario):
+    assert list(refusals(in_memory(scenario).session)) == []
+
+
+def test_on_the_shared_cases(shared_data):
+    for path in sorted((shared_data / "cases").iterdir()):
+        with closing(Session(FileSource([str(path)]))) as session:
+            session.load()
+            assert [text for text in refusals(session) if "not in this input" not in text] == [], path.name
