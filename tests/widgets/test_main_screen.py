@@ -283,3 +283,14 @@ def test_a_crash_is_shown_with_the_end_of_its_log():
         assert last_lines(pilot.app.workspace.session, crash)[-1][:40] in shown(pilot.app)
 
     drive(console(demo("upgrades")), script)
+
+
+def test_notes_on_leftovers_do_not_push_the_operators_off_the_screen():
+    leftovers = [b.obj(kinds.OPERATOR, f"gone{number}.elsewhere", None) for number in range(30)]
+
+    async def script(pilot):
+        await press(pilot, "g")
+        assert "Sub etcd" in shown(pilot.app)
+        assert "30 notes" in shown(pilot.app)
+
+    drive(console(Documents(*healthy_etcd(), *leftovers)), script, SMALL)

@@ -1,6 +1,6 @@
 """One row for each root cause, with its consequences folded under it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import ClassVar, NamedTuple
 
 from textual.binding import Binding, BindingType
@@ -8,7 +8,7 @@ from textual.content import Content
 
 from console.graph.snapshot import Snapshot
 from console.model.clock import format_age
-from console.model.findings import Finding
+from console.model.findings import Finding, Severity
 from console.model.kinds import short_kind
 from console.model.text import count, one_line
 from widgets.filter import Filter
@@ -48,8 +48,12 @@ class FindingsPane(RowList[FindingRow]):
         """Whether the cursor has left the resolved rows, for an active finding that they would have hidden."""
         known = {finding.id for finding in self._snapshot.findings if finding.counts} if self._snapshot else set()
         self._snapshot, self._filter, self._now = snapshot, row_filter, now
-        roots = sum(finding.counts for finding in snapshot.roots)
-        notes = [text(count(roots, "root cause"), MUTED)] * bool(roots) + caveats(snapshot) * snapshot.synced
+        roots = Counter(
+            "note" if root.severity is Severity.INFO else "root cause" for root in snapshot.roots if root.counts
+        )
+        notes = [text(count(number, noun), MUTED) for noun, number in roots.items()] + caveats(
+            snapshot
+        ) * snapshot.synced
         self.retitle(
             text("Findings") + Content.assemble(*(text(" · ", FAINT) + note for note in notes)).stylize("not bold")
         )

@@ -29,6 +29,7 @@ from widgets.strips import spark
 from widgets.tree import edges
 from widgets.tree.rows import NamespaceGroup, TreeRow, findings_on
 
+_NOUNS = {kinds.CATALOG_SOURCE: "catalog", kinds.OPERATOR_GROUP: "group", kinds.OPERATOR: "leftover"}
 _STATUS_WIDTH = 16
 _WIDEST = 120  # Past this, the eye loses the row on its way to the columns.
 _HEALTHY = {"AtLatestKnown", "Succeeded", "Complete", "Running", "READY", "Installed", "Serving", "Available"}
@@ -82,7 +83,7 @@ def _namespace(group: NamespaceGroup, width: int) -> Content:
     tally = [text(f"  {level.symbol} {totals[level]}", severity_style(level)) for level in Severity if totals[level]]
     tally += [text("  ") + DOWN] * any(root.down for root in group.roots)
     if not group.has_operators:
-        held = Counter("catalog" if root.key.kind == kinds.CATALOG_SOURCE else "group" for root in group.roots)
+        held = Counter(_NOUNS[root.key.kind] for root in group.roots)
         tally.append(text("  " + ", ".join(count(number, noun) for noun, number in held.items()), FAINT))
     return fit(Content.assemble(name, *tally), width)
 

@@ -25,7 +25,15 @@ class NamespaceGroup(NamedTuple):
 
     @property
     def has_operators(self) -> bool:
-        return any(root.key.kind not in (kinds.CATALOG_SOURCE, kinds.OPERATOR_GROUP) for root in self.roots)
+        return any(
+            root.key.kind not in (kinds.CATALOG_SOURCE, kinds.OPERATOR_GROUP, kinds.OPERATOR) for root in self.roots
+        )
+
+    @property
+    def rank(self) -> int:
+        """Notes on leftovers do not push the operators off the screen."""
+        rank = self.roots[0].rank
+        return rank if self.has_operators or rank < Severity.INFO.rank else len(Severity) + 1
 
 
 class TreeRow(NamedTuple):
@@ -60,7 +68,7 @@ def namespace_groups(forest: Forest) -> list[NamespaceGroup]:
         found.setdefault(root.key.namespace, NamespaceGroup(root.key.namespace, [])).roots.append(root)
     for group in found.values():
         group.roots.sort(key=lambda root: root.rank)
-    return sorted(found.values(), key=lambda group: (group.roots[0].rank, not group.has_operators, group.name))
+    return sorted(found.values(), key=lambda group: (group.rank, group.name))
 
 
 class Flattener:
@@ -71,7 +79,7 @@ class Flattener:
 
     def add_groups(self, groups: Iterable[NamespaceGroup]) -> None:
         for group in groups:
-            open = self._is_open(group.key, group.has_operators or group.worst is not None)
+            open = self._is_open(group.key, group.rank <= len(Severity))
             self.rows.append(TreeRow(group.key, group.key, group, "", open))
             if open:
                 self._add_below(group.key, group.roots, "")
