@@ -151,5 +151,7 @@ def _limited(view: View, namespace: str | None) -> tuple[Limited, ...]:
     if places == [None] and view.whole(kinds.SUBSCRIPTION) and view.whole(kinds.CSV):
         # There is no operator, so what is read only beside one is not missed.
         unread = {kind for kind in unread if view.status(kind) is not Read.PARTIAL}
+    if view.timing is not Timing.SNAPSHOT and view.status(kinds.PACKAGE_MANIFEST) is Read.PARTIAL:
+        unread.discard(kinds.PACKAGE_MANIFEST)  # A cluster is asked for the subscribed packages, which suffice.
     wanting = ((check.code, tuple(filter(unread.__contains__, check.needs))) for check in all_checks().values())
     return tuple(Limited(code, needs) for code, needs in wanting if needs)

@@ -1,5 +1,8 @@
+from console.model import kinds
+from console.model.events import Read
 from console.model.findings import Finding, Severity
 from console.model.kinds import Key
+from console.model.parsing import RECORD_TYPES
 from console.model.record import Ref
 from console.model.silence import Silence
 from console.session.selection import select_findings
@@ -76,3 +79,9 @@ def test_a_namespace_counts_its_own_operators_and_not_those_that_are_copied_into
     documents = (subscription(), csv(), copy_of(csv(), "a"), csv("b.v1.0.0", "a"))
     snapshot = dumped(*documents, namespace="a").snapshot()
     assert (len(snapshot.forest.roots), snapshot.operators) == (2, 1)
+
+
+def test_reading_only_the_subscribed_packages_limits_no_check_but_a_refusal_does():
+    observed = Observed(subscription(), csv(), read=RECORD_TYPES)
+    assert not observed.cover(kinds.PACKAGE_MANIFEST, Read.PARTIAL).snapshot().limited
+    assert observed.cover(kinds.PACKAGE_MANIFEST, Read.FORBIDDEN).snapshot().limited
