@@ -2,6 +2,7 @@
 
 import hashlib
 from enum import StrEnum
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -73,6 +74,7 @@ class Finding(Struct, frozen=True, kw_only=True):
         return self.active and not self.silenced
 
 
+@lru_cache(maxsize=4096)
 def finding_id(code: str, key: Key) -> str:
     """No UID goes in, so the id outlives a re-creation."""
     return hashlib.sha256("\0".join((code, *key)).encode(errors="replace")).hexdigest()[:8]
