@@ -55,10 +55,8 @@ def manifest_of(view: View, subscription: Subscription) -> PackageManifest | Non
 
 
 def followed_channel(view: View, subscription: Subscription) -> Channel | None:
-    if (manifest := manifest_of(view, subscription)) is None:
-        return None
-    name = subscription.channel or manifest.default_channel
-    return next((channel for channel in manifest.channels if channel.name == name), None)
+    manifest = manifest_of(view, subscription)
+    return manifest.channel(subscription.channel) if manifest else None
 
 
 def is_behind(view: View, subscription: Subscription) -> bool:

@@ -17,7 +17,7 @@ PACKAGES_API = Key(kinds.API_SERVICE, "", f"v1.{KINDS[kinds.PACKAGE_MANIFEST].gr
 HOSTED = "This cluster has a hosted control plane, and that runs in the management cluster: ask whoever runs it."
 
 _COMPONENTS = (names.OLM_OPERATOR, names.CATALOG_OPERATOR)
-_USUAL_NAMESPACES = ("olm", "openshift-operator-lifecycle-manager")
+USUAL_NAMESPACES = ("olm", "openshift-operator-lifecycle-manager")
 _HOSTED_SERVICE = Key(kinds.SERVICE, "default", names.PACKAGE_SERVER)
 
 
@@ -52,7 +52,7 @@ def is_uninstalled(view: View) -> bool:
     if is_hosted(view) or any(view.lookup(_by_component, component) for component in _COMPONENTS):
         return False
     return view.whole(kinds.DEPLOYMENT) or all(
-        view.absent(Key(kinds.NAMESPACE, "", name)) or view.whole(kinds.DEPLOYMENT, name) for name in _USUAL_NAMESPACES
+        view.absent(Key(kinds.NAMESPACE, "", name)) or view.whole(kinds.DEPLOYMENT, name) for name in USUAL_NAMESPACES
     )
 
 

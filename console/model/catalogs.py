@@ -81,6 +81,10 @@ class PackageManifest(Record, frozen=True):
             channels=tuple(_channel(channel) for channel in status.each("channels")),
         )
 
+    def channel(self, name: str) -> Channel | None:
+        """With no name, the default one."""
+        return next((channel for channel in self.channels if channel.name == (name or self.default_channel)), None)
+
     @staticmethod
     def key_for(catalog: Key, package: str) -> Key:
         return Key(kinds.PACKAGE_MANIFEST, catalog.namespace, f"{catalog.name}:{package}")

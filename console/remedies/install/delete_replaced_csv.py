@@ -8,12 +8,12 @@ from console.model.kinds import Key
 from console.model.record import Ref
 from console.model.subscription import Subscription
 from console.reconcile.replacement import successor
-from console.remedies.conditions import Equals, Gone, Raised
+from console.remedies.conditions import Equals, Gone
 from console.remedies.parts.lookups import CHECK_AGAIN, existing
-from console.remedies.parts.resolution import NEW_PLAN_RESETS, forget_plan, what_follows
+from console.remedies.parts.resolution import NEW_PLAN_RESETS, forget_plan, wait_for_field, what_follows
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Delete, Patch, Step, Wait
+from console.remedies.steps import Delete, Patch, Step
 
 
 @remedy(
@@ -43,8 +43,7 @@ def delete_replaced_csv(case: Case) -> Plan:
     steps.append(Delete(view.document_of(csv), orphan=True, restorable=False, why=why))
     if subscription.csv_keys:
         steps += forget_plan(view, subscription, without=csv.name)
-    planned = Equals(subscription.ref, ("status", "currentCSV"), ("",), negated=True)
-    steps.append(Wait((planned,), 180, fails_if=(Raised(subscription.ref, "ResolutionFailed"),), why="a new plan"))
+    steps.append(wait_for_field(subscription, "currentCSV", why="a new plan"))
     return Plan(
         summary=f"{csv.name} is deleted and installed again. Its CRDs and custom resources stay. "
         + what_follows(view, csv.namespace),

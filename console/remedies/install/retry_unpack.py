@@ -5,7 +5,7 @@ from console.model.kinds import Key
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
 from console.model.workloads import Job
-from console.remedies.parts.lookups import CHECK_AGAIN, subscribers
+from console.remedies.parts.lookups import CHECK_AGAIN
 from console.remedies.parts.resolution import forget_plan, what_follows
 from console.remedies.parts.resync import resync
 from console.remedies.plan import Plan
@@ -26,32 +26,32 @@ from console.session.fresh import FreshView
     ),
 )
 def retry_unpack(case: Case) -> Plan:
-    view = case.view
-    facts = case.finding.facts
-    subscriptions = [found] if facts.subscription and (found := view.get(Subscription, facts.subscription)) else []
+    view, facts = case.view, case.finding.facts
+    namespace = case.finding.object.key.namespace
+    subscription = view.get(Subscription, facts.subscription) if facts.subscription else None
     plan = view.get(InstallPlan, facts.plan) if facts.plan else None
-    failed = [plan] if plan and plan.phase == "Failed" else []
-    catalogs = {subscription.catalog for subscription in subscriptions} | {
-        lookup.catalog for plan in failed for lookup in plan.lookups
-    }
+    failed = plan if plan and plan.phase == "Failed" else None
+    catalogs = {source.catalog for source in (subscription, *(failed.lookups if failed else ())) if source}
     jobs = _failed_jobs(case, catalogs)
     if not jobs and not view.live:
         raise Refused(
             "The failed unpack Job is not in this input.",
             f"Collect the Jobs and ConfigMaps of {listing(sorted({catalog.namespace for catalog in catalogs}))} too.",
         )
-    if not (jobs or failed or subscriptions):
+    if not (jobs or failed or subscription):
         raise Refused("Nothing that failed to unpack is left.", *CHECK_AGAIN)
 
     steps: list[Step] = [*_discard(view, jobs)]
-    for plan in failed:
-        steps.append(Delete(view.document_of(plan), restorable=False, why="A plan that has failed is never retried."))
-        steps += (step for subscription in subscribers(view, plan) for step in forget_plan(view, subscription))
-    if not failed:
-        steps += (resync(view, subscription, "Any write makes OLM resolve now.") for subscription in subscriptions[:1])
+    if failed:
+        steps.append(Delete(view.document_of(failed), restorable=False, why="A plan that has failed is never retried."))
+        # A plan's owner references do not tell which Subscriptions wait for it.
+        waiting = (found for found in view.all(Subscription, namespace) if found.plan and found.plan.key == failed.key)
+        steps += (step for subscriber in waiting for step in forget_plan(view, subscriber))
+    elif subscription:
+        steps.append(resync(view, subscription, "Any write makes OLM resolve now."))
     return Plan(
         summary="OLM does not unpack a bundle again while the failed attempt is there. Without it, OLM starts a new "
-        f"Job. {what_follows(view, case.finding.object.key.namespace)}",
+        f"Job. {what_follows(view, namespace)}",
         steps=tuple(steps),
         warnings=("It fails again unless the cluster can pull the bundle's image by now.",),
         lasting_fix="Read the events of the new Job's pod: most often a pull secret, a mirror or a proxy is missing.",

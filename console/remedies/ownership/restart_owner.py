@@ -1,15 +1,14 @@
-from console.analysis.packages import is_of_package
+from console.analysis.reinstall import csvs_of
 from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.kinds import KINDS
 from console.model.rbac import Rule
-from console.model.record import Record
 from console.model.subscription import Subscription
 from console.model.text import listing
 from console.model.workloads import Deployment
 from console.reconcile.access import ungranted
 from console.remedies.conditions import Exists
-from console.remedies.parts.lookups import csvs_of, existing
+from console.remedies.parts.lookups import existing
 from console.remedies.parts.references import repoint
 from console.remedies.parts.restarts import pod_warnings, pods_of, restart_operator
 from console.remedies.plan import Plan
@@ -34,7 +33,7 @@ def restart_owner(case: Case) -> Plan:
     why = f"A new pod looks {owner.name} up again, and so learns its present UID."
     restarts = {
         step.owner: step
-        for csv in _operator(view, owner)
+        for csv in ([owner] if isinstance(owner, Csv) else csvs_of(view, owner))
         for step in _writers(view, csv, restart_operator(view, csv, why), child.kind)
     }
     if not restarts:
@@ -75,13 +74,6 @@ def _owner(case: Case) -> Subscription | Csv:
     if key and key.kind == kinds.CSV:
         return existing(case.view, Csv, key)
     raise Refused(f"No Subscription or CSV owns {case.finding.object.key}.", _FIND_THE_WRITER)
-
-
-def _operator(view: FreshView, owner: Record) -> list[Csv]:
-    """A Subscription that was made again may not have claimed its CSV yet."""
-    if not isinstance(owner, Subscription):
-        return [owner] if isinstance(owner, Csv) else []
-    return csvs_of(view, owner) or [csv for csv in view.all(Csv, owner.namespace) if is_of_package(csv, owner.package)]
 
 
 def _writers(view: FreshView, csv: Csv, steps: list[Restart], kind: str) -> list[Restart]:

@@ -3,12 +3,11 @@
 from typing import TypeVar
 
 from console.analysis.targets import Targets, targets_of
-from console.model.catalogs import Channel, PackageManifest
 from console.model.commands import olmconsole
 from console.model.csv import Csv
 from console.model.kinds import Key
 from console.model.record import Record
-from console.model.subscription import InstallPlan, Subscription
+from console.model.subscription import Subscription
 from console.remedies.remedy import Refused
 from console.session.fresh import FreshView
 
@@ -29,19 +28,7 @@ def existing(view: FreshView, type: type[R], key: Key | None) -> R:
 
 
 def subscription_of(view: FreshView, csv: Csv) -> Subscription | None:
-    return next(
-        (subscription for subscription in view.all(Subscription, csv.namespace) if csv.key in subscription.csv_keys),
-        None,
-    )
-
-
-def subscribers(view: FreshView, plan: InstallPlan) -> list[Subscription]:
-    """The Subscriptions that point at this plan. Its owner references do not tell."""
-    return [
-        subscription
-        for subscription in view.all(Subscription, plan.namespace)
-        if subscription.plan and subscription.plan.key == plan.key
-    ]
+    return next((claim for claim in view.all(Subscription, csv.namespace) if csv.key in claim.csv_keys), None)
 
 
 def csvs_of(view: FreshView, subscription: Subscription) -> list[Csv]:
@@ -54,19 +41,3 @@ def fresh_targets(view: FreshView, csv: Csv) -> Targets:
     if targets is None:
         raise Refused(f"{csv.namespace} does not have exactly one OperatorGroup.", "Fix that first.")
     return targets
-
-
-def offers_of(view: FreshView, subscription: Subscription, *also_in: str) -> list[PackageManifest] | None:
-    """Its package, in each catalog that has it. None if its own catalog's packages cannot be read."""
-    own = subscription.catalog.namespace
-    listed = {namespace: view.all_if_readable(PackageManifest, namespace) for namespace in (own, *also_in)}
-    if not listed[own]:  # While the packages API starts, it answers with nothing.
-        return None
-    packages = {offer.key: offer for found in listed.values() for offer in found or ()}
-    return [offer for offer in packages.values() if offer.package == subscription.package]
-
-
-def subscribed_channel(subscription: Subscription, offer: PackageManifest) -> Channel | None:
-    return next(
-        (channel for channel in offer.channels if channel.name == (subscription.channel or offer.default_channel)), None
-    )

@@ -2,7 +2,7 @@
 
 from console.model import names
 from console.model.subscription import Subscription
-from console.remedies.conditions import Equals
+from console.remedies.conditions import Equals, Raised
 from console.remedies.parts.lookups import csvs_of
 from console.remedies.steps import Patch, Wait
 from console.session.fresh import FreshView
@@ -23,9 +23,10 @@ def forget_plan(view: FreshView, subscription: Subscription, without: str = "") 
     return steps
 
 
-def wait_for_field(subscription: Subscription, *path: str, why: str) -> Wait:
+def wait_for_field(subscription: Subscription, field: str, why: str) -> Wait:
     """Until OLM has filled in this field of the status."""
-    return Wait((Equals(subscription.ref, ("status", *path), ("",), negated=True),), 180, why=why)
+    filled = Equals(subscription.ref, ("status", field), ("",), negated=True)
+    return Wait((filled,), 180, fails_if=(Raised(subscription.ref, "ResolutionFailed"),), why=why)
 
 
 def needs_approval(view: FreshView, namespace: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from console.analysis.olm import component_of
+from console.analysis.olm import USUAL_NAMESPACES, component_of
 from console.analysis.pods import pod_problem
 from console.model import kinds
 from console.model.csv import Csv
@@ -12,8 +12,6 @@ from console.model.workloads import Deployment, Pod
 from console.remedies.remedy import Case
 from console.remedies.steps import Restart
 from console.session.fresh import FreshView
-
-_USUAL_NAMESPACES = ("olm", "openshift-operator-lifecycle-manager")
 
 
 def restart_operator(view: FreshView, csv: Csv, why: str) -> list[Restart]:
@@ -36,18 +34,11 @@ def olm_deployment(case: Case, component: str) -> Deployment | None:
     found = view.all_if_readable(Deployment, app=component)
     if not found:
         namespaces = sorted({pod.namespace for pod in view.all_if_readable(Pod, app=component) or ()})
-        nearby = (
-            [deployment for namespace in namespaces for deployment in view.all(Deployment, namespace)]
-            if view.live
-            else view.all(Deployment)
-        )
-        found = [
-            deployment
-            for deployment in nearby
-            if component in (component_of(deployment), deployment.pod_labels.get("app"))
-        ]
+        scopes: Iterable[str | None] = namespaces if view.live else [None]
+        nearby = (deployment for scope in scopes for deployment in view.all(Deployment, scope))
+        found = [near for near in nearby if component in (component_of(near), near.pod_labels.get("app"))]
     # A management cluster also runs the OLM of each control plane that it hosts, and those are not ours.
-    found = [deployment for deployment in found if deployment.namespace in _USUAL_NAMESPACES] or found
+    found = [deployment for deployment in found if deployment.namespace in USUAL_NAMESPACES] or found
     if len(found) < 2:
         return next(iter(found), None)
     by_namespace = {deployment.namespace: deployment for deployment in found}

@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from difflib import SequenceMatcher, get_close_matches
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from console.analysis.catalogs import global_namespaces
@@ -9,13 +9,12 @@ from console.model.facts import NotInCatalog
 from console.model.fields import Json
 from console.model.kinds import Key
 from console.model.subscription import Subscription
-from console.remedies.parts.lookups import CHECK_AGAIN, existing, offers_of, subscribed_channel
+from console.remedies.parts.lookups import CHECK_AGAIN, existing
 from console.remedies.parts.resolution import what_follows
 from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Patch
-from console.session.fresh import FreshView
 
 _UNCHECKED = "The catalog's packages cannot be read, so this change could not be checked against it. Make it?"
 
@@ -37,20 +36,18 @@ def change_subscription(case: Case) -> Plan:
     view = case.view
     subscription = existing(view, Subscription, case.finding.object.key)
     namespaces = sorted({subscription.namespace, *global_namespaces(subscription)})
-    known = [catalog for namespace in namespaces for catalog in view.partial.all(CatalogSource, namespace)]
-    catalogs = [catalog.key for catalog in known]
-    offers = offers_of(view, subscription, *sorted({catalog.namespace for catalog in catalogs}))
-    if offers is None:
+    catalogs = [catalog.key for namespace in namespaces for catalog in view.partial.all(CatalogSource, namespace)]
+    # While the packages API starts, it answers with nothing.
+    blind = not view.all_if_readable(PackageManifest, subscription.catalog.namespace)
+    if blind:
         found = _blind_edits(subscription, case.finding.facts.not_in_catalog, catalogs)
     else:
-        found = _edits(view, subscription, [offer for offer in offers if offer.catalog in catalogs or not known])
+        keys = (PackageManifest.key_for(key, subscription.package) for key in catalogs or [subscription.catalog])
+        found = _edits(subscription, [offer for key in keys if (offer := view.partial.get(PackageManifest, key))])
     edits = {edit.name: edit for edit in found}
     if not edits:
-        raise Refused(
-            "The catalogs' packages cannot be read, so there is nothing to choose from.",
-            "Compare its spec with:",
-            kubectl("get", "packagemanifests", "-n", subscription.namespace),
-        )
+        packages = kubectl("get", "packagemanifests", "-n", subscription.namespace)
+        raise Refused(f"No catalog is known to offer {subscription.package}.", "Compare its spec with:", packages)
     options = {name: edit.about for name, edit in edits.items()}
     # For an operator that runs, another channel or catalog can start an upgrade.
     only = next(iter(edits)) if len(edits) == 1 and not (case.choice or subscription.installed_csv) else ""
@@ -63,30 +60,25 @@ def change_subscription(case: Case) -> Plan:
             Patch.of(view.document_of(subscription), {"spec": edit.spec}, "OLM resolves again when the spec changes."),
         ),
         warnings=(*([elsewhere] if "source" in edit.spec else []), *revert_warnings(view, subscription)),
-        questions=(_UNCHECKED,) if offers is None else (),
+        questions=(_UNCHECKED,) if blind else (),
         irreversible=("What OLM installs from there: it has no rollback.",),
         lasting_fix=AT_THE_SOURCE,
     )
 
 
-def _edits(view: FreshView, subscription: Subscription, offers: list[PackageManifest]) -> Iterator[Edit]:
+def _edits(subscription: Subscription, offers: list[PackageManifest]) -> Iterator[Edit]:
     """The smallest kind of change that can help: the version, else the channel, else the catalog."""
     own = next((offer for offer in offers if offer.catalog == subscription.catalog), None)
-    if own and (channel := subscribed_channel(subscription, own)):
+    if own and (channel := own.channel(subscription.channel)):
         yield from _versions(subscription, channel)
     elif own:
         yield from (_move(subscription, own, other, other.name) for other in _likeliest_first(subscription, own))
-    elif offers:
+    else:
         for offer in offers:
-            same = subscribed_channel(subscription, offer)
+            same = offer.channel(subscription.channel)
             for candidate in [same] if same else _likeliest_first(subscription, offer):
                 catalog = _short_name(offer.catalog, [other.catalog for other in offers])
                 yield _move(subscription, offer, candidate, catalog if same else f"{catalog}/{candidate.name}")
-    else:
-        packages = {other.package for other in view.all(PackageManifest, subscription.catalog.namespace)}
-        close = get_close_matches(subscription.package, sorted(packages))
-        instead = f"If you meant {' or '.join(close)}, subscribe to that." if close else "Add a catalog that has it."
-        raise Refused(f"No catalog that {subscription.namespace} can use offers {subscription.package}.", instead)
 
 
 def _likeliest_first(subscription: Subscription, offer: PackageManifest) -> list[Channel]:
@@ -107,7 +99,7 @@ def _versions(subscription: Subscription, channel: Channel) -> Iterator[Edit]:
 
 
 def _move(subscription: Subscription, offer: PackageManifest, channel: Channel, name: str) -> Edit:
-    spec: Json = {} if subscribed_channel(subscription, offer) == channel else {"channel": channel.name}
+    spec: Json = {} if offer.channel(subscription.channel) == channel else {"channel": channel.name}
     notes = [*(["the default"] if channel.name == offer.default_channel else []), f"head {channel.head}"]
     if offer.catalog != subscription.catalog:
         spec |= _source(offer.catalog)
