@@ -102,7 +102,7 @@ def _may_upgrade(subscription: Subscription, channel: Channel) -> bool:
 
 def _reported(view: View, subscriptions: list[Subscription], family: Collection[Subscription]) -> Iterator[Obstacle]:
     """OLM's own failures, unless the objects show that they are stale or that the reinstall ends them."""
-    namespace, ours = subscriptions[0].namespace if subscriptions else "", {member.name for member in family}
+    namespace, ours = next(iter(family)).namespace, {member.name for member in family}
     by_name = {subscription.name: subscription for subscription in subscriptions}
     csvs = view.all(Csv, namespace)
     foreign = {csv.name for csv in csvs if not any(is_of_package(csv, member.package) for member in family)}
@@ -112,10 +112,12 @@ def _reported(view: View, subscriptions: list[Subscription], family: Collection[
     for message in dict.fromkeys(failure.message for failure in failures if failure):
         error = parse_resolution_error(message)
         not_found = (by_name.get(missing.subscription) for missing in error.not_found)
+        # A requirement also shows in a conflict over our own unreferenced CSV, which the reinstall ends.
+        requirements = () if set(error.unreferenced) - foreign else error.requirements
         if (
             error.broken_graph
             or any(named and followed_channel(view, named) is None for named in not_found)
-            or any(requirement.bundle == csv.name for requirement in error.requirements for csv in csvs)
+            or any(requirement.bundle == csv.name for requirement in requirements for csv in csvs)
             or foreign.intersection(error.unreferenced)
         ):
             cause = f"OLM cannot resolve {namespace}, and a reinstall does not change that: {message}"

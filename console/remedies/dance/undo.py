@@ -84,7 +84,7 @@ def undo_reinstall(progress: RunState, view: FreshView) -> Plan:
         ),
         irreversible=(f"The UID of {listing(map(str, deleted))}, and any pod that was restarted.",) if deleted else (),
         stays=tuple(versions_left(run, view)) if moved_on else (),
-        marker=run.marker,
+        marker=run.marker if len(temporary) > len(clones) else None,
     )
 
 

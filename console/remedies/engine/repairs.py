@@ -107,11 +107,16 @@ class Repairs:
         return self.propose_plan(UNINSTALL, key, lambda view: plan_uninstall(key, self._session.snapshot(), view))
 
     def propose_resume(self, journal: Journal) -> Proposal:
-        def as_planned(_: FreshView) -> Plan:
+        def as_planned(view: FreshView) -> Plan:
             if not journal.unfinished:
                 raise Refused(f"Run {journal.id} has ended as {journal.label}, so there is nothing to resume.")
             refuse_futile_resume(journal, self._same_cluster(journal), self._session.snapshot())
-            return journal.attempt.plan
+            plan, under_way = journal.attempt.plan, journal.attempt.finished and len(journal.attempt.remaining()) > 1
+            # Its bridge went with its marker, so a CSV must not be deleted now.
+            if plan.marker and under_way and view.absent(plan.marker):
+                cause = f"{plan.marker} is gone, so run {journal.id} was ended from elsewhere."
+                raise Refused(cause, "Close it with:", olmconsole("runs", "undo", journal.id))
+            return plan
 
         return self.propose_plan(journal.plan.remedy, journal.plan.subject, as_planned, journal, resuming=True)
 

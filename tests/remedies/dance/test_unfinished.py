@@ -41,6 +41,19 @@ def test_a_second_dance_is_refused_meanwhile(repair, tmp_path):
     assert "has stopped halfway" in refusal(propose_dance(repair, subscription))
 
 
+def test_one_that_was_finished_elsewhere_is_not_resumed_without_its_bridge(repair, tmp_path):
+    subscription, csv = install(repair.admin, "global")
+    spec, journal = (
+        repair.admin.fields(subscription).at("spec").raw,
+        stop_after(repair, subscription, "Delete Sub", tmp_path).journal,
+    )
+    repair.fix(CODE)
+    first = Repairs(repair.session, tmp_path)
+    assert "was ended from elsewhere" in refusal(first.propose_resume(journal))
+    assert first.run(first.propose_undo(journal)).execute().ok
+    assert_working(repair.admin, subscription, csv, spec)
+
+
 @pytest.mark.parametrize("operator", ["global", "family"])
 def test_a_running_dance_raises_no_finding_however_slow(repair, operator):
     subscription, _ = install(repair.admin, operator)
