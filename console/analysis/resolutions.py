@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from console.analysis.contradictions import contradiction
-from console.analysis.namespaces import OperatorNamespace
+from console.analysis.namespaces import OperatorNamespace, operator_namespace
 from console.analysis.resolver import ResolutionError, parse_resolution_error
 from console.model import kinds
 from console.model.record import Condition, Ref
 from console.model.subscription import Subscription
-from console.state.view import View
+from console.state.view import View, memoized
 
 
 class Resolution(NamedTuple):
@@ -55,6 +55,12 @@ def resolutions_in(view: View, namespace: OperatorNamespace) -> list[Resolution]
 
 
 def reported_resolutions(view: View, namespace: OperatorNamespace) -> list[Resolution]:
+    return _resolutions(view, namespace.name)
+
+
+@memoized
+def _resolutions(view: View, name: str) -> list[Resolution]:
+    namespace = operator_namespace(view, name)
     return [
         resolution._replace(contradiction=contradiction(view, namespace, resolution.error))
         for resolution in _reported(namespace)

@@ -13,7 +13,7 @@ from console.model.record import Condition
 from console.model.subscription import Subscription
 from console.model.workloads import Job
 from console.state.indexes import index
-from console.state.view import View
+from console.state.view import View, memoized
 
 CANNOT_PULL = re.compile("ImagePullBackOff|ErrImagePull|image pull failed")
 
@@ -33,6 +33,17 @@ def failed_unpacking(view: View, namespace: OperatorNamespace) -> Unpacking | No
 
 
 def reported_unpacking(view: View, namespace: OperatorNamespace) -> Unpacking | None:
+    return _unpacking(view, namespace.name)
+
+
+@memoized
+def _failing_jobs(view: View, namespace: str) -> list[Job]:
+    return [job for job in unfinished_jobs(view, namespace) if job.raised("Failed") or pull_problem(view, job)]
+
+
+@memoized
+def _unpacking(view: View, name: str) -> Unpacking | None:
+    namespace = operator_namespace(view, name)
     raised = [
         (subscription, found)
         for subscription in namespace.subscriptions.values()
@@ -43,8 +54,9 @@ def reported_unpacking(view: View, namespace: OperatorNamespace) -> Unpacking | 
     affected = [subscription for subscription, _ in raised]
     carrier, condition = max(raised, key=lambda pair: _says_failed(pair[1]))
     places = sorted({subscription.catalog.namespace for subscription in affected})
-    jobs = [job for place in places for job in unfinished_jobs(view, place)]
-    failing = [job for job in jobs if job.raised("Failed") or pull_problem(view, job)]
+    failing = [job for place in places for job in _failing_jobs(view, place)]
+    if not failing and not _says_failed(condition):
+        return None
     since = raised_at(carrier, condition)
     for subscription in sorted(affected, key=lambda subscription: bool(subscription.installed_csv)):
         if own := [job for job in failing if is_bundle_of(view, namespace, subscription, job)]:

@@ -89,7 +89,7 @@ def _by_the_chain(
         ),
         related=tuple(record.ref for record in (*older, claim) if record),
         facts=Facts(subscription=claim.key if claim else None, csv=csv.key),
-        remedies=() if csv.reason == "OperatorConditionNotUpgradeable" else offer_rollback(view, csv),
+        remedies=offer_rollback(view, csv) if _has_failed(view, namespace, csv) else (),
         original=error.message if error else "",
         badge="stuck",
         since=timeouts.known_or_now(view, phases.unsettled_since(csv)),
@@ -102,6 +102,15 @@ def _by_the_chain(
             OLM_OPERATOR_DOWN,
         ),
     )
+
+
+def _has_failed(view: View, namespace: OperatorNamespace, csv: Csv) -> bool:
+    """Every upgrade passes through this check, and few need a way back."""
+    plan = namespace.newest_plan(csv.name)
+    if phases.failure(csv) or (plan and plan.phase == "Failed"):
+        return True
+    held_back = csv.reason == "OperatorConditionNotUpgradeable"
+    return not held_back and not view.within(phases.unsettled_since(csv), timeouts.INSTALL_TIMEOUT)
 
 
 def _from_resolution_error(view: View, resolution: Resolution) -> Iterator[Symptom]:
