@@ -88,7 +88,9 @@ class TestPlans:
         ],
     )
     def test_a_failure_that_must_recur_is_not_retried(self, message, retried):
-        findings = dumped(*t.failed_plan(message), t.lacking((kinds.SERVICE_ACCOUNT, "operator"))).active()
+        subscription, plan = t.failed_plan(message)
+        plan["status"]["plan"] = [{"resolving": OLD, "resource": {"kind": "X", "name": "x"}}]
+        findings = dumped(subscription, plan, t.lacking((kinds.SERVICE_ACCOUNT, "operator"))).active()
         offered = {remedy for finding in findings for remedy in finding.remedies}
         assert "retry-plan" in offered if retried else not offered
 

@@ -58,6 +58,7 @@ def test_a_plan_that_never_creates_the_csv():
 
 def test_a_replacing_csv_with_no_successor_must_be_deleted():
     old = t.csv_in("Replacing", "BeingReplaced", f"being replaced by csv: {NEW}", deployments=["etcd-operator"])
+    old["metadata"]["labels"] = t.labelled()["metadata"]["labels"]
     (finding,) = roots(t.unresolved(t.UNREFERENCED), old, read=[kinds.DEPLOYMENT])
     assert (finding.code, finding.remedies, finding.operator_down) == ("upgrade-stuck", ("delete-replaced-csv",), True)
 

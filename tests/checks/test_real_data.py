@@ -110,3 +110,23 @@ def test_every_error_and_warning_is_the_right_answer(shared_data, name):
     assert [(root["object"]["name"], root["code"]) for root in roots] == [answer[:2] for answer in ANSWERS[name]]
     for root, (_, _, says) in zip(roots, ANSWERS[name], strict=True):
         assert says in f"{root['message']} {root['advice']}"
+
+
+@pytest.mark.parametrize(
+    ("name", "offers"),
+    [
+        ("cases/auto-upgrade-crashes.yaml", {"serving": ["rollback"]}),
+        ("cases/catalog-pod-security.yaml", {"team-shelf": ["set-catalog-security"]}),
+        ("cases/bundle-over-size-limit.yaml", {"virtop": []}),
+        ("cases/serviceaccount-shared-by-two-operators.yaml", {"locker.v1.0.1": []}),
+        ("cases/harmless-stale-resolution-failed.yaml", {"router": []}),
+        (
+            "real-olm/many-faults.yaml.xz",
+            {"grafana-operator.v3.8.1": ["delete-replaced-csv"], "keda.v2.3.0": ["restore-from-plan"], "etcd": []},
+        ),
+    ],
+)
+def test_only_what_can_work_is_offered(shared_data, name, offers):
+    findings = run_json("check", "--from", shared_data / name)["findings"]
+    offered = {finding["object"]["name"]: finding["remedies"] for finding in findings if not finding["causedBy"]}
+    assert {subject: offered[subject] for subject in offers} == offers
