@@ -49,8 +49,10 @@ class Wanted(NamedTuple):
 
     def among(self, snapshot: Snapshot) -> list[Finding]:
         """One that is silenced is repaired only when it is named by its id."""
-        named = (each for each in snapshot.findings if each.active and self.names(each.code, each.object.key))
-        return [each for each in named if not each.silenced or each.id == self.name]
+        named = (
+            finding for finding in snapshot.findings if finding.active and self.names(finding.code, finding.object.key)
+        )
+        return [finding for finding in named if not finding.silenced or finding.id == self.name]
 
 
 class Fixing:
@@ -72,7 +74,7 @@ class Fixing:
             return self._nothing_found(snapshot)
         status = 0
         seen: list[tuple[Step, ...]] = []
-        for id in dict.fromkeys(self._to_act_on(each).id for each in findings):
+        for id in dict.fromkeys(self._to_act_on(found).id for found in findings):
             # One repair often fixes several findings.
             finding = self._session.snapshot().finding(id)
             if finding is None or not finding.active:
@@ -122,13 +124,15 @@ class Fixing:
         name = self._wanted.name
         if error := why_incomplete(self._session, snapshot, watched=False):
             raise CannotProceed(error)
-        if early := next((each for each in snapshot.pending if self._wanted.names(each.code, each.key)), None):
+        if early := next(
+            (pending for pending in snapshot.pending if self._wanted.names(pending.code, pending.key)), None
+        ):
             wait = format_age(early.due - snapshot.time + 1)
             click.echo(
                 one_line(f"{early.key} looks like {early.code}, but OLM may yet settle it. Look again in {wait}.")
             )
             return 1
-        if unread := next((each.unread for each in snapshot.limited if each.code == name), None):
+        if unread := next((limited.unread for limited in snapshot.limited if limited.code == name), None):
             click.echo(f"warning: {name} may have been missed, as {listing(unread)} could not be read.", err=True)
         click.echo(f"{'# ' if self._dry_run else ''}Nothing to do: there is no active finding {name}.")
         return 0

@@ -34,7 +34,9 @@ def runs(options: Options, action: str, run: str, output: str, dry_run: bool, ye
         warn(why)
     if action == "list":
         click.echo(
-            run_list([each for each in journals if options.scope in (None, each.plan.subject.namespace)], output)
+            run_list(
+                [journal for journal in journals if options.scope in (None, journal.plan.subject.namespace)], output
+            )
         )
     elif action == "show":
         click.echo(run_page(_named(journals, run), output))
@@ -43,11 +45,11 @@ def runs(options: Options, action: str, run: str, output: str, dry_run: bool, ye
 
 
 def _named(journals: list["Journal"], start: str) -> "Journal":
-    matching = [each for each in journals if each.id.startswith(start)]
+    matching = [journal for journal in journals if journal.id.startswith(start)]
     if not matching:
         raise CannotProceed(f"There is no run {start}".strip() + ".", "`olmconsole runs list` shows them.")
     if start and len(matching) > 1:
-        raise CannotProceed(f"Several runs start with {start}.", ", ".join(each.id for each in matching))
+        raise CannotProceed(f"Several runs start with {start}.", ", ".join(journal.id for journal in matching))
     return matching[0]
 
 
@@ -59,12 +61,12 @@ def _carry_on(options: Options, journal: "Journal | None", action: str, *, dry_r
     with repair_session(options, dry_run=False) as session:
         repairs = Repairs(session)
         if journal is None:
-            ours = [each for each in repairs.journals() if options.scope in (None, each.plan.subject.namespace)]
-            begun = (each for each in ours if each.unfinished or (action == "undo" and each.status != Ending.REFUSED))
+            ours = (run for run in repairs.journals() if options.scope in (None, run.plan.subject.namespace))
+            begun = (run for run in ours if run.unfinished or (action == "undo" and run.status != Ending.REFUSED))
             journal = next(begun, None)
         if journal is None and options.scope is None:
             # Another cluster's is refused, which says more than "no run" would.
-            journal = next((each for each in repairs.archive.journals() if each.unfinished), None)
+            journal = next((run for run in repairs.archive.journals() if run.unfinished), None)
         if journal is None:
             click.echo(f"This cluster has no run to {action}.")
             return 0

@@ -8,7 +8,10 @@ from pathlib import Path
 import pytest
 
 from console.model import kinds
+from console.model.events import SourceInfo, Timing
 from console.model.kinds import Key
+from console.remedies.wording.script import script as script_of
+from console.remedies.wording.shell import subshell
 from tests import builders as b
 from tests.apiserver.programs import find_program
 from tests.command import as_dump, run, run_json
@@ -97,3 +100,17 @@ def test_readonly_refuses_the_run_and_without_a_terminal_it_needs_yes(olm, clean
     assert (unasked.exit_code, "needs --yes" in unasked.stderr) == (2, True)
     assert olm.read(csv, "metadata.uid") == uid
     assert olm.cluster.get(Key(kinds.LEASE, HOME, "olmconsole-repair")) is None
+
+
+@pytest.mark.parametrize("config", [{}, {"env": [{"name": "API_KEY", "value": "hunter2"}]}])
+def test_a_script_that_holds_a_subscriptions_config_says_so_first(repair, config):
+    repair.admin.install("etcd", HOME, config=config)
+    text = script_of(repair.repairs.propose_dance(Key(kinds.SUBSCRIPTION, HOME, "etcd")))
+    assert ("hunter2" in text, "spec.config" in text.splitlines()[0]) == (bool(config), bool(config))
+
+
+def test_a_script_acts_on_the_cluster_that_it_was_planned_from(tmp_path):
+    source = SourceInfo("cluster", "prod eu", Timing.LIVE, flags=("--context 'prod eu'",))
+    saved(tmp_path / "kubectl", '#!/bin/sh\nprintf "%s\\n" "$@"\n').chmod(0o755)
+    ran = shell(subshell("kubectl get pods", source), tmp_path, PATH=f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    assert ran.stdout.splitlines() == ["--context", "prod eu", "get", "pods"]

@@ -110,3 +110,15 @@ def test_the_runs_from_real_olm_open_whole(shared_data):
     assert sorted(entry["status"] for entry in listed) == ["cured", "undone"]
     for entry in listed:
         assert "Build the bridge" in run("runs", "show", entry["id"], "-o", "markdown").stdout
+
+
+def test_the_runs_of_version_2_open_whole():
+    folder = shutil.copytree(SAMPLES.with_name("runs-v2"), runs_folder(demo=False))
+    listed = run_json("runs", "list")
+    assert sorted((entry["remedy"], entry["status"]) for entry in listed) == [
+        ("relink", "undone"),
+        ("upgrade", "cured"),
+    ]
+    for entry in listed:
+        writes = run_json("runs", "show", entry["id"])["writes"]
+        assert len(writes) == (folder / entry["id"] / "journal.jsonl").read_text().count('"wrote":true')

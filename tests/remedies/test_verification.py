@@ -106,3 +106,5 @@ def test_an_operator_that_is_still_starting_when_the_time_is_up_has_not_failed(r
     outcome = repair.execute(repair.repairs.propose_plan("test", key, lambda view: plan))
 
     assert (outcome.ending, outcome.rollbacks) == ("not-verified", ())
+    repair.admin.wait_for(slow, "status.phase", "Succeeded")
+    assert repair.execute(repair.repairs.propose_resume(outcome.journal)).ending == "cured"

@@ -66,11 +66,11 @@ class Confirm(ModalScreen[Pace | None]):
         self._field.value = ""
 
     def _show_pace(self) -> None:
-        paces = (text(f"◉ {each.value}") if each is self._pace else text(f"○ {each.value}", FAINT) for each in Pace)
+        paces = (text(f"◉ {pace.value}") if pace is self._pace else text(f"○ {pace.value}", FAINT) for pace in Pace)
         self._paces.update(Content("   ").join((*paces, key_hint("tab", "change"))))
 
     def action_change_pace(self) -> None:
-        self._pace = next(each for each in Pace if each is not self._pace)
+        self._pace = next(pace for pace in Pace if pace is not self._pace)
         self._show_pace()
 
     def on_input_changed(self) -> None:

@@ -42,7 +42,7 @@ class Trail(Bar):
         self._here = _STAGES.index(stage)
 
     def words(self, width: int) -> Content:
-        return text(" › ", FAINT).join(self._stage(*each) for each in enumerate(self._stages))
+        return text(" › ", FAINT).join(self._stage(number, name) for number, name in enumerate(self._stages))
 
     def _stage(self, number: int, name: str) -> Content:
         if number == self._here:

@@ -71,7 +71,7 @@ class RemediesScreen(OptionsScreen):
             return text("? you choose", INFO), ""
         except CannotProceed as error:
             return text("✖ not checked", ERROR), str(error)
-        failed = (f"{each.text} {each.instead}" for each in proposal.results if each.verdict is Verdict.FAILED)
+        failed = (f"{result.text} {result.instead}" for result in proposal.results if result.verdict is Verdict.FAILED)
         return (text("✖ refused", ERROR), next(failed)) if proposal.refused else (text("✔ ready", GOOD), "")
 
 
@@ -84,7 +84,7 @@ def _option(name: str, note: Content, refusal: str = "") -> Option:
         yield heading("What it changes")
         yield from hanging("", text(remedy.changes.replace("`", "")), width)
         yield from (BLANK, heading("Permissions that it needs"))
-        for right in remedy.permissions:
-            yield from hanging("• ", text(right, MUTED), width)
+        for permission in remedy.permissions:
+            yield from hanging("• ", text(permission, MUTED), width)
 
     return Option(name, remedy.title, about, note)

@@ -146,7 +146,7 @@ class Route:
         follow_ups: dict[str, Action] = {}
         if outcome.ending is Ending.VERIFIED and self._upgrade and self._upgrade.goes_on:
             follow_ups["next"] = partial(self._next_hop, subject, self._upgrade)
-        if outcome.journal and outcome.ending is Ending.STOPPED:
+        if outcome.journal and outcome.resumable:
             follow_ups["resume"] = partial(self._resume, again, outcome.journal)
         if outcome.journal and outcome.undoable:
             follow_ups["undo"] = partial(self._undo, again, outcome.journal)

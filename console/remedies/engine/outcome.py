@@ -34,6 +34,11 @@ class Outcome(Struct, frozen=True, kw_only=True):
         return self.ending.ok
 
     @property
+    def resumable(self) -> bool:
+        """One that was not verified is resumed to verify it again."""
+        return self.ending in (Ending.STOPPED, Ending.NOT_VERIFIED)
+
+    @property
     def state(self) -> list[str]:
         if self.ok or self.ending is Ending.NOT_UNDONE:
             return []
@@ -41,7 +46,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
 
     @property
     def commands(self) -> list[str]:
-        verbs = ["resume"] * (self.ending is Ending.STOPPED) + ["undo"] * self.undoable
+        verbs = ["resume"] * self.resumable + ["undo"] * self.undoable
         of_the_run = [olmconsole("runs", verb, self.journal.id) for verb in verbs] if self.journal else []
         rollbacks = (olmconsole("rollback", key.name, "-n", key.namespace) for key in self.rollbacks)
         return [command.render(self.source) for command in (*of_the_run, *rollbacks, *self.fixes)]

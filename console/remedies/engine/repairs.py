@@ -108,8 +108,9 @@ class Repairs:
 
     def propose_resume(self, journal: Journal) -> Proposal:
         def as_planned(view: FreshView) -> Plan:
-            if not journal.unfinished:
-                raise Refused(f"Run {journal.id} has ended as {journal.label}, so there is nothing to resume.")
+            if not journal.unfinished and journal.status != Ending.NOT_VERIFIED:
+                cause = f"Run {journal.id} has ended as {journal.label}, so there is nothing to resume."
+                raise Refused(cause, "Go on from here:", *next_fixes(journal.plan, self._session.snapshot()))
             refuse_futile_resume(journal, self._same_cluster(journal), self._session.snapshot())
             plan, under_way = journal.attempt.plan, journal.attempt.finished and len(journal.attempt.remaining()) > 1
             # Its bridge went with its marker, so a CSV must not be deleted now.
