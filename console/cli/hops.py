@@ -5,8 +5,9 @@ import click
 from console.cli.options import Options
 from console.cli.previewing import print_preview
 from console.cli.repairing import ProgressLines, carry_out
+from console.cli.terminal import warn
 from console.model.errors import CannotProceed
-from console.model.text import one_line, printable
+from console.model.text import count, one_line, printable
 from console.remedies.engine.proposal import Verdict
 from console.remedies.engine.repairs import Repairs
 from console.remedies.wording.script import script
@@ -17,11 +18,13 @@ from console.upgrades.upgrade import Upgrade
 
 def run_hops(upgrade: Upgrade, session: Session, options: Options, *, yes: bool) -> int:
     """Returns the exit status of the first that does not succeed. At the target, NothingToDo ends it."""
-    while True:
-        proposal = upgrade.propose(ProgressLines(0))
-        if status := carry_out(proposal, Repairs(session), options, dry_run=False, yes=yes):
-            return status
+    runs, repairs = 0, Repairs(session)
+    while not (status := carry_out(upgrade.propose(ProgressLines(0)), repairs, options, dry_run=False, yes=yes)):
         upgrade.verified()
+        runs += 1
+    if runs:
+        warn(f"The upgrade stops here. What its {count(runs, 'earlier run')} did stays.")
+    return status
 
 
 def preview_first_run(upgrade: Upgrade, output: str) -> int:

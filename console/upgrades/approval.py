@@ -29,7 +29,7 @@ from console.upgrades.settings import NothingToDo
 from console.upgrades.superseded import deletions, replanning, superseded_by
 from console.upgrades.workarounds import workarounds
 
-_INSTALL_TIMEOUT = 330.0  # OLM gives up on an install after five minutes.
+_INSTALL_TIMEOUT = 600.0  # A busy OLM takes minutes. A failure ends each wait sooner.
 
 
 class HealthGate(NamedTuple):
@@ -79,7 +79,9 @@ class Approval:
         superseded = superseded_by(view, plan, csvs)
         approved: Json = {"approved": True} | ({"clusterServiceVersionNames": csvs} if held else {})
         left_waiting = (subscription for subscription in subscriptions if subscription.current_csv not in csvs)
-        complete = Wait((Equals(plan.ref, ("status", "phase"), ("Complete",)),), 180, why="OLM to carry out the plan")
+        complete = Wait(
+            (Equals(plan.ref, ("status", "phase"), ("Complete",)),), _INSTALL_TIMEOUT, why="OLM to carry out the plan"
+        )
         steps: tuple[Step, ...] = (
             *ways_round.before_approval,
             *trimming,
@@ -115,7 +117,11 @@ def _once_created(plan: InstallPlan, csvs: list[str], steps: list[Step]) -> list
     """Asked any sooner, OLM would put these CSVs into the neighbours' new plan too."""
     created = tuple(Exists(Ref(Key(kinds.CSV, plan.namespace, csv))) for csv in csvs)
     failed = Equals(plan.ref, ("status", "phase"), ("Failed",))
-    return [Wait(created, 180, fails_if=(failed,), why=f"OLM to create {listing(csvs)}"), *steps] if steps else []
+    return (
+        [Wait(created, _INSTALL_TIMEOUT, fails_if=(failed,), why=f"OLM to create {listing(csvs)}"), *steps]
+        if steps
+        else []
+    )
 
 
 def _refuse_if_stale(

@@ -13,12 +13,13 @@ from console.remedies.engine.proposal import Proposal
 from console.remedies.engine.repairs import Repairs
 from console.remedies.engine.updates import OnUpdate
 from console.remedies.parts.lookups import existing
+from console.remedies.parts.resync import resync
 from console.remedies.plan import Plan
 from console.remedies.remedy import Refused
 from console.session.fresh import FreshView
 from console.session.session import Session
 from console.upgrades.approval import Approval, HealthGate
-from console.upgrades.next_plan import wait_for_plan
+from console.upgrades.next_plan import NextPlan, fails_over_last_hop
 from console.upgrades.settings import NothingToDo, SubscriptionChange, channel_in, plan_settings, visible_manifest
 from console.upgrades.target import target_version
 from console.upgrades.versions import is_newer, version_in
@@ -39,10 +40,11 @@ class Upgrade:
         self._first_csv = ""
         self._begun = False
         self._made_manual = False
+        self._resyncing = self._resynced = False  # Whether the run that is proposed, and the last one, is a resync.
         self.goes_on = False  # Whether another run follows the one that was last proposed.
 
     def verified(self) -> None:
-        self._begun = True
+        self._begun, self._resynced = True, self._resyncing
 
     def propose(self, on_update: OnUpdate = lambda update: None) -> Proposal:
         approval = Approval(self._session, self._gate)
@@ -50,7 +52,7 @@ class Upgrade:
         def make(view: FreshView) -> Plan:
             if preparation := self._prepare(view):
                 return preparation
-            wait_for_plan(self._session, self._key, on_update)
+            NextPlan(self._session, self._key, on_update).wait(resynced=self._resynced)
             return self._hop(FreshView(self._session), approval)
 
         return structs.replace(self._repairs.propose_plan("upgrade", self._key, make), preview=approval.preview)
@@ -110,7 +112,13 @@ class Upgrade:
 
     def _hop(self, view: FreshView, approval: Approval) -> Plan:
         subscription = existing(view, Subscription, self._key)
-        if not (plan := pending_plan(view, subscription)):
+        plan = pending_plan(view, subscription)
+        self._resyncing = not plan and not self._resynced and fails_over_last_hop(view, subscription)
+        if self._resyncing:
+            self.goes_on = True
+            summary = "OLM last tried to resolve while the old CSV was there, and failed. Have it try again."
+            return Plan(summary=summary, steps=(resync(view, subscription, "Any write puts it on OLM's queue."),))
+        if not plan:
             cause = f"OLM has made no plan for {self._key}: it finds no upgrade from {subscription.installed_csv}."
             reinstall = self._command("upgrade", self._key.name, "--to", self._to, "--reinstall")
             instead = "See why, or skip the missing edge:" if self._to else "See why:"

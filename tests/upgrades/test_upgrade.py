@@ -5,9 +5,12 @@ from dataclasses import replace
 import pytest
 
 from console.demo.bundle import Bundle
+from console.demo.controllers.subscriptions import SubscriptionResolver
 from console.demo.registry import CatalogImage
 from console.model import kinds
 from console.model.kinds import Key
+from console.model.parsing import parse_record
+from console.remedies.parts.resync import RESYNCED_AT
 from console.upgrades.approval import HealthGate, propose_approval
 from console.upgrades.settings import NothingToDo
 from console.upgrades.upgrade import Upgrade
@@ -191,3 +194,18 @@ def test_a_plan_that_has_been_overtaken_is_not_approved(repair):
     repair.cluster.create(document | {"metadata": {"name": old.name, "namespace": HOME}})
     repair.cluster.patch(old, {"status": document["status"]}, status=True)
     assert "is out of date" in refusal(propose_approval(repair.session, repair.repairs, old, GATE))
+
+
+def test_a_failure_left_over_from_the_last_hop_is_cleared_by_a_resync(repair, monkeypatch):
+    held_at_first(repair.admin, ALPHA)
+    sync = SubscriptionResolver.reconcile
+
+    def stalls_after_a_failure(self, namespace):
+        subscription = repair.admin.cluster.get(ALPHA)
+        resynced = RESYNCED_AT in subscription["metadata"].get("annotations", {})
+        if resynced or not parse_record(subscription).raised("ResolutionFailed"):
+            sync(self, namespace)
+
+    monkeypatch.setattr(SubscriptionResolver, "reconcile", stalls_after_a_failure)
+    outcomes, said = hops(repair, to="3.0.0")
+    assert (len(outcomes), "is at 3.0.0" in said) == (3, True), said
