@@ -12,7 +12,7 @@ import msgspec
 
 from benchmarks.figures import bounded, compared
 from benchmarks.processes import OLMCONSOLE, run
-from console.cli.console import COLLECT_EVERY
+from console.cli.main import COLLECT_EVERY
 from console.model import kinds
 from console.model.events import Change, Synced, change
 from console.model.operators import OperatorGroup

@@ -54,6 +54,7 @@ def resolutions_in(view: View, namespace: OperatorNamespace) -> list[Resolution]
     return [resolution for resolution in reported_resolutions(view, namespace) if not resolution.contradiction]
 
 
+@memoized
 def reported_resolutions(view: View, namespace: OperatorNamespace) -> list[Resolution]:
     return _resolutions(view, namespace.name)
 

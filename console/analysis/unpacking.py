@@ -32,6 +32,7 @@ def failed_unpacking(view: View, namespace: OperatorNamespace) -> Unpacking | No
     return unpacking if unpacking and unpacking.suspects else None
 
 
+@memoized
 def reported_unpacking(view: View, namespace: OperatorNamespace) -> Unpacking | None:
     return _unpacking(view, namespace.name)
 

@@ -1,6 +1,5 @@
 """Bare `olmconsole`: opens the console."""
 
-import gc
 import os
 import sys
 from contextlib import closing, suppress
@@ -16,8 +15,6 @@ from console.session.session import Session
 
 # The UI thread asks for the interpreter many times between a key and its redraw, and waits this long each time.
 _SWITCH_INTERVAL = 0.002
-# At the default of 700, a storm brings on full collections, each of which holds a key up for tens of milliseconds.
-COLLECT_EVERY = 10_000
 
 
 def open_console(options: Options) -> None:
@@ -49,7 +46,6 @@ def open_console(options: Options) -> None:
         session, Contexts(names, other_context) if on_cluster else None, theme=theme, leave_on_failure=True
     )
     sys.setswitchinterval(_SWITCH_INTERVAL)
-    gc.set_threshold(COLLECT_EVERY)
     try:
         failure = app.run()
     finally:

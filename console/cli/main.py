@@ -1,5 +1,6 @@
 """The `olmconsole` command."""
 
+import gc
 import logging
 import sys
 from importlib import import_module
@@ -35,6 +36,9 @@ COMMANDS = (
     "completion",
 )
 INTERRUPTED = 130
+
+# At the default of 700, a storm brings on full collections, each of which holds a key up for tens of milliseconds.
+COLLECT_EVERY = 10_000
 
 
 class LazyGroup(click.Group):
@@ -75,6 +79,7 @@ def olmconsole(ctx: click.Context) -> None:
 def main() -> None:
     logging.getLogger().addHandler(logging.NullHandler())  # Or Python would print errors over the screen.
     guard_streams()
+    gc.set_threshold(COLLECT_EVERY)
     # As the plugin `kubectl-olm`, the help says `kubectl olm`.
     name = Path(sys.argv[0]).stem
     try:

@@ -80,6 +80,7 @@ def _finding(snapshot: Snapshot, finding: Finding) -> Json:
         "code": finding.code,
         "severity": finding.severity.value,
         "state": "active" if finding.active else "resolved",
+        "operatorDown": finding.operator_down,
         "object": _object(finding.object),
         "message": finding.message,
         "evidence": list(finding.evidence),

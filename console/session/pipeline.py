@@ -32,8 +32,8 @@ from console.state.store import Store
 from console.state.view import View, memoized
 
 MOST_NOTICES = 200
-# Findings are brought up to date when the events' own time has moved on this far.
-STEP = 1.0
+# Findings are brought up to date when the events' own time has moved on this far, and for each snapshot.
+STEP = 2.0
 
 _UNOPENED = SourceInfo("cluster", "", Timing.SNAPSHOT)
 
