@@ -7,11 +7,8 @@ from msgspec import Struct
 
 from console.analysis.timeouts import RACE
 from console.checks.scopes import CLUSTER, Scope
-from console.model.commands import Command
-from console.model.facts import Facts
-from console.model.findings import Severity, Strip
+from console.model.findings import Observation, Severity
 from console.model.kinds import Key
-from console.model.record import Ref
 from console.state.view import View
 
 T = TypeVar("T")
@@ -25,7 +22,7 @@ class Cause(NamedTuple):
     related: bool = False  # Also one that only has the object among its related.
 
 
-class Symptom(Struct, frozen=True):
+class Symptom(Observation, frozen=True):
     """A bad-looking state. It becomes a finding once it has outlasted its grace.
 
     It began at `since`, by default the last change to the object or to those related. A snapshot is judged
@@ -33,18 +30,6 @@ class Symptom(Struct, frozen=True):
     passes through when healthy needs a longer one.
     """
 
-    object: Ref
-    message: str
-    evidence: tuple[str, ...] = ()
-    related: tuple[Ref, ...] = ()
-    facts: Facts = Facts()
-    operator_down: bool = False
-    remedies: tuple[str, ...] = ()
-    advice: str = ""
-    commands: tuple[Command, ...] = ()  # What the advice says to run.
-    original: str = ""
-    badge: str = ""
-    strips: tuple[Strip, ...] = ()
     severity: Severity | None = None  # The check's own, unless given.
     since: float | None = None
     grace: float = RACE

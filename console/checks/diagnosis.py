@@ -12,7 +12,7 @@ from console.checks.check import Check
 from console.checks.runs import CheckRunner, RunKey
 from console.graph.snapshot import FailedCheck, Pending
 from console.model.events import Timing
-from console.model.findings import Finding
+from console.model.findings import Finding, Observation
 from console.state.store import Store
 
 MOST_RESOLVED = 500
@@ -126,20 +126,9 @@ class Diagnosis:
 def _finding(candidate: Candidate, since: float | None, causes: list[str]) -> Finding:
     check, symptom = candidate.check, candidate.symptom
     return Finding(
+        **{field: getattr(symptom, field) for field in Observation.__struct_fields__},
         code=check.code,
         severity=symptom.severity or check.severity,
-        object=symptom.object,
-        message=symptom.message,
-        evidence=symptom.evidence,
-        related=symptom.related,
-        facts=symptom.facts,
-        operator_down=symptom.operator_down,
-        remedies=symptom.remedies,
-        advice=symptom.advice,
-        commands=symptom.commands,
-        original=symptom.original,
-        badge=symptom.badge,
-        strips=symptom.strips,
         since=since,
         caused_by=causes[-1] if causes else None,
         via=causes[0] if causes else None,

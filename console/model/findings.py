@@ -39,9 +39,9 @@ class Strip(Struct, frozen=True):
     right: str
 
 
-class Finding(Struct, frozen=True, kw_only=True):
-    code: str
-    severity: Severity
+class Observation(Struct, frozen=True):
+    """What a check says of an object, and its finding repeats."""
+
     object: Ref
     message: str
     evidence: tuple[str, ...] = ()
@@ -54,6 +54,11 @@ class Finding(Struct, frozen=True, kw_only=True):
     original: str = ""  # OLM's own words, where the message rephrases them.
     badge: str = ""  # A few characters for the object's row in the tree.
     strips: tuple[Strip, ...] = ()
+
+
+class Finding(Observation, frozen=True, kw_only=True):
+    code: str
+    severity: Severity
     since: float | None = None
     resolved: float | None = None
     caused_by: str | None = None  # The id of the root cause.

@@ -12,7 +12,7 @@ from console.model.kinds import Key
 from console.model.parsing import RECORD_TYPES, parse_record
 from console.model.record import Record
 from console.session.session import Session
-from console.state.indexes import COPY, Index, indexed_kind
+from console.state.indexes import BY_ORIGINAL, COPY, Index, indexed_kind
 from console.state.store import Store
 from console.state.view import Arguments, R, T, V, View
 
@@ -158,7 +158,7 @@ class FreshView(View):
         with self._session.reading() as view:
             keys = [record.key for record in view.all(RECORD_TYPES[kind], namespace)]
             if kind == kinds.CSV and namespace is None:
-                keys += (csv.key for copies in view.copies().values() for csv in copies.values())
+                keys += (csv.key for original in view.values(BY_ORIGINAL) for csv in view.copies_of(original))
         return _ReadResult(list(filter(None, map(self._session.stored, keys))), self._collected(kind, namespace))
 
     def _collected(self, kind: str, namespace: str | None) -> Read:

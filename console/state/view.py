@@ -69,10 +69,6 @@ class View:
     def copies_of(self, original: Key) -> list[Csv]:
         return self.lookup(indexes.BY_ORIGINAL, original)
 
-    def copies(self) -> Mapping[Key, Mapping[str, Csv]]:
-        """All of them, by their original's key and then by namespace."""
-        return {key: {copy.namespace: copy for copy in self.copies_of(key)} for key in self.values(indexes.BY_ORIGINAL)}
-
     def status(self, kind: str, namespace: str | None = None) -> Read:
         self._depend_on_coverage(kind, namespace)
         return self._store.coverage.status(kind, namespace)
