@@ -45,3 +45,14 @@ def other_account_owner(view: View, namespace: OperatorNamespace, csv: Csv) -> t
             ):
                 return requirement.name, other.key
     return None
+
+
+def account_left_behind(view: View, namespace: OperatorNamespace, csv: Csv) -> Key | None:
+    """A ServiceAccount that the finished plan did not hand over from the CSV that this one replaces."""
+    plan = namespace.newest_plan(csv.name)
+    for requirement in unmet_requirements(csv) if plan and plan.phase == "Complete" else ():
+        account = view.find(Key(kinds.SERVICE_ACCOUNT, csv.namespace, requirement.name))
+        owners = {owner.key.name for owner in account.meta.owners} if account else set()
+        if account and _NOT_OWNED.search(requirement.message) and csv.replaces in owners and csv.name not in owners:
+            return account.key
+    return None

@@ -111,6 +111,16 @@ class TestPlans:
         assert "Back up every object" in root(*t.failed_plan(STORED), own).advice
 
 
+@pytest.mark.parametrize(("owners", "left"), [([OLD], True), ([OLD, NEW], False)])
+def test_a_service_account_that_an_upgrade_left_with_the_old_csv(owners, left):
+    taken = {"kind": "ServiceAccount", "name": "operator", "status": "PresentNotSatisfied"}
+    taken["message"] = "Service account is owned by another ClusterServiceVersion"
+    new = t.csv_in("Pending", "RequirementsNotMet", name=NEW, status={"requirementStatus": [taken]})
+    account = obj(kinds.SERVICE_ACCOUNT, "operator", owners=map(csv, owners))
+    finding = root(*t.upgrade(new), account, t.install_plan("Complete", NEW))
+    assert (f"still owned only by {OLD}" in finding.message, bool(finding.commands)) == (left, left)
+
+
 def test_a_crd_that_is_not_established_is_not_created_again():
     crd = {"kind": kinds.CRD, "name": "clusters.example.com", "status": "PresentNotAvailable"}
     crd["message"] = "CRD is present but the Established condition is False (not available)"

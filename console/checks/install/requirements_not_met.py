@@ -5,16 +5,24 @@ from console.analysis.backlog import allowing_for_backlog
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.phases import describe_phase, failed_for
 from console.analysis.reinstall import offer_dance
-from console.analysis.requirements import comes_with_bundle, is_unestablished, other_account_owner, unmet_requirements
+from console.analysis.requirements import (
+    account_left_behind,
+    comes_with_bundle,
+    is_unestablished,
+    other_account_owner,
+    unmet_requirements,
+)
 from console.analysis.reruns import lost_objects
 from console.analysis.wording import because, excerpt, lines
 from console.checks.causes import CATALOG_OPERATOR_DOWN, PLAN_FAULTS, of_group
 from console.checks.check import Cause, Symptom, check
 from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
+from console.model.commands import kubectl
 from console.model.csv import Csv, RequirementStatus
 from console.model.facts import Facts
 from console.model.kinds import Key, short_kind
+from console.model.record import Ref
 from console.model.text import listing
 from console.state.view import View
 
@@ -38,6 +46,9 @@ def requirements_not_met(view: View, namespace: OperatorNamespace) -> Iterator[S
     for csv in namespace.csvs.values():
         unmet = unmet_requirements(csv)
         if not failed_for(csv, "RequirementsNotMet") and not (unmet and failed_for(csv, "")):
+            continue
+        if left := account_left_behind(view, namespace, csv):
+            yield _account_left_behind(view, csv, left)
             continue
         foreign = [requirement for requirement in unmet if not comes_with_bundle(csv, requirement)]
         claim = namespace.claims.get(csv.name)
@@ -81,6 +92,24 @@ def requirements_not_met(view: View, namespace: OperatorNamespace) -> Iterator[S
         )
 
 
+def _account_left_behind(view: View, csv: Csv, account: Key) -> Symptom:
+    patch = '{"metadata":{"ownerReferences":null}}'
+    return Symptom(
+        csv.ref,
+        f"{csv.name} is {csv.phase} because ServiceAccount {account.name} is still owned only by {csv.replaces}.",
+        evidence=(describe_phase(csv), "Its InstallPlan is Complete, so OLM will not hand the account over."),
+        related=(Ref(account),),
+        facts=Facts(csv=csv.key),
+        advice="Remove the account's owner references. OLM accepts one that no CSV owns, and the account then "
+        "outlives the old CSV.",
+        commands=(kubectl("patch", "serviceaccount", account.name, "-n", csv.namespace, "--type=merge", "-p", patch),),
+        original=csv.message,
+        badge="account",
+        since=view.last_change(csv.key, account),
+        grace=timeouts.when_watching(view, timeouts.REACTION),
+    )
+
+
 def _remedies(view: View, namespace: OperatorNamespace, csv: Csv) -> tuple[str, ...]:
     """For a CSV that lacks only what its own plan creates. A plan that has failed is the fault to fix."""
     plan = namespace.newest_plan(csv.name)
@@ -122,6 +151,8 @@ def _grace(view: View, namespace: OperatorNamespace, csv: Csv, *, only_its_own: 
     if namespace.is_being_installed(csv.name):
         return allowing_for_backlog(view, timeouts.INSTALL_TIMEOUT)
     planned = namespace.newest_plan(csv.name)
+    if planned and any(map(view.absent, _missing(csv, unmet_requirements(csv)))):
+        return timeouts.STEP  # The objects bear it out, so no backlog excuses it.
     if only_its_own and (planned or csv.name in namespace.claims):
         return allowing_for_backlog(view, timeouts.STEP)  # The CSV learns late of what its plan created.
     if planned:
