@@ -135,7 +135,9 @@ def _failure(current: CurrentPlan) -> PlanFailure | None:
     """The plan's own phase wins over what a Subscription remembers of it."""
     plan = current.plan
     raised = ((subscription, subscription.raised("InstallPlanFailed")) for subscription in current.subscriptions)
-    said, since = next(((c.message, raised_at(subscription, c)) for subscription, c in raised if c), (None, None))
+    said, since = next(
+        ((failed.message, raised_at(subscription, failed)) for subscription, failed in raised if failed), (None, None)
+    )
     if plan:
         lookups, installed = failed_lookups(plan), plan.condition("Installed")
         if plan.phase != "Failed" and (plan.phase == "Complete" or not lookups):

@@ -70,7 +70,7 @@ def start_advice(message: str, namespace: str) -> str:
 def first_problem(pods: Iterable[Pod]) -> PodProblem | None:
     """An evicted pod lingers after it was replaced, so it speaks only if there is no other."""
     present = [pod for pod in pods if not pod.deleting]
-    return next(filter(None, map(pod_problem, [p for p in present if p.phase != "Failed"] or present)), None)
+    return next(filter(None, map(pod_problem, [pod for pod in present if pod.phase != "Failed"] or present)), None)
 
 
 def pod_problem(pod: Pod) -> PodProblem | None:

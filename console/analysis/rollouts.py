@@ -33,7 +33,7 @@ class Rollouts:
         by_deployment = self._pods[namespace]
         # Operators in one namespace often share a selector, so it decides only for pods with no owner.
         ownerless = [] if selector.empty else by_deployment[""]
-        return by_deployment[deployment.name] + [p for p in ownerless if selector.matches(p.meta.labels)]
+        return by_deployment[deployment.name] + [pod for pod in ownerless if selector.matches(pod.meta.labels)]
 
     def problem(self, deployment: Deployment) -> PodProblem | None:
         problem = first_problem(self.pods(deployment))

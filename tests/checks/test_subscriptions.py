@@ -25,6 +25,11 @@ class TestUnreferenced:
     def test_no_relink_without_proof_of_the_package_or_of_health(self, installed, remedies):
         assert only("csv-unreferenced", t.unresolved(t.UNREFERENCED), installed).remedies == remedies
 
+    @pytest.mark.parametrize(("age", "count"), [(40, 0), (200, 1)])
+    def test_a_dependencys_subscription_may_come_after_its_csv(self, age, count):
+        made = t.unresolved(t.UNREFERENCED, age=age, annotations={"olm.generated-by": "install-a"})
+        assert len(found("csv-unreferenced", made, t.labelled(age=age + 5), t.install_plan("Installing"))) == count
+
     def test_a_name_alone_proves_no_package(self):
         assert not found("csv-unreferenced", t.subscribed(), csv())
 

@@ -79,7 +79,7 @@ def what_exists(view: View, subscription: Subscription, what: NotInCatalog, valu
     }
     own = view.get(PackageManifest, PackageManifest.key_for(subscription.catalog, subscription.package))
     if what == "catalog":
-        yield from choices("Catalogs that it can see", subscription.catalog.path, [k.path for k in catalogs])
+        yield from choices("Catalogs that it can see", subscription.catalog.path, [key.path for key in catalogs])
     elif what == "package":
         yield from choices("Packages in that catalog", value, packages_in_catalog(view, subscription))
     elif own and what == "startingCSV":

@@ -100,7 +100,7 @@ def _unfinished_csv(view: View, csv: Csv) -> Symptom:
 def _failed_resolution(view: View, resolution: Resolution) -> Symptom:
     namespace, error, subject = resolution.namespace, resolution.error, resolution.suspects[0]
     # OLM says this for a moment of a healthy install or upgrade, about a CSV that is coming or going.
-    passing = any(
+    passing = "lister caches inconsistent" in resolution.message or any(
         name in namespace.claims or name in namespace.successors or _is_leaving(view, namespace, name)
         for name in error.unreferenced
     )

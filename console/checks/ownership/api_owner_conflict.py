@@ -62,9 +62,9 @@ def _failed_csv(view: View, csv: Csv) -> Symptom:
     apis = _apis(csv)
     found = {other.key: other for term in (*apis, csv.name) for other in view.lookup(_by_api_and_name, term)}
     sharing = (found[key] for key in sorted(found) if key != csv.key)
-    rivals = [other for other in sharing if _may_clash(csv, other)]
-    shared = listing(sorted(apis.intersection(api for other in rivals for api in _apis(other)) or apis), most=3)
-    owners = listing(other.key.path for other in rivals) or "another operator"
+    other_owners = [other for other in sharing if _may_clash(csv, other)]
+    shared = listing(sorted(apis.intersection(api for other in other_owners for api in _apis(other)) or apis), most=3)
+    owners = listing(other.key.path for other in other_owners) or "another operator"
     overlap = ", whose OperatorGroup overlaps with its own" if csv.reason == _ACROSS_GROUPS else ""
     return Symptom(
         csv.ref,
@@ -72,13 +72,13 @@ def _failed_csv(view: View, csv: Csv) -> Symptom:
         evidence=lines(
             *(
                 f"{other.key.path} targets {listing(filter(None, other.targets)) or 'all namespaces'}."
-                for other in (csv, *rivals)
+                for other in (csv, *other_owners)
                 if other.targets
             ),
             describe_phase(csv),
-            not rivals and "No other owner is among the CSVs that were read.",
+            not other_owners and "No other owner is among the CSVs that were read.",
         ),
-        related=tuple(other.ref for other in rivals),
+        related=tuple(other.ref for other in other_owners),
         advice="Keep one: delete the other's Subscription and CSV, never the CRDs."
         + (" Or narrow the two OperatorGroups so that no namespace is in both." if overlap else ""),
         original=csv.message,

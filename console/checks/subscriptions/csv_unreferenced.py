@@ -15,6 +15,7 @@ from console.model import codes, kinds
 from console.model.clock import latest
 from console.model.csv import Csv
 from console.model.facts import Facts
+from console.model.kinds import Key
 from console.model.record import Ref
 from console.model.subscription import Subscription
 from console.reconcile.copies import component_label
@@ -123,6 +124,9 @@ def _grace(
     if subscription is None or csv is None:
         return RACE
     # A plan creates the CSV a moment before the Subscription's status names it.
+    # So it does for a dependency, whose Subscription can come after its CSV.
+    if subscription.generated_by and view.find(Key(kinds.INSTALL_PLAN, namespace.name, subscription.generated_by)):
+        return timeouts.START
     came_first = (csv.meta.created or 0) < (subscription.meta.created or 0)
     if not came_first and (namespace.is_being_installed(csv.name) or csv.phase != "Succeeded"):
         return timeouts.START
