@@ -28,9 +28,9 @@ class Obstacle(NamedTuple):
 
 
 def resolution_obstacles(
-    view: View, family: Collection[Subscription], *, beside_waiting_plans: bool = False
+    view: View, family: Collection[Subscription], *, holding_back: bool = False
 ) -> Iterator[Obstacle]:
-    """For these Subscriptions, made again. `beside_waiting_plans` if a neighbour's upgrade will be left out."""
+    """For these Subscriptions, made again. `holding_back` if the neighbours' upgrades will be left out of the plan."""
     first, ours = next(iter(family)), {subscription.key for subscription in family}
     subscriptions = view.all(Subscription, first.namespace)
     yield from _catalogs(view, first, subscriptions)
@@ -41,7 +41,7 @@ def resolution_obstacles(
             yield Obstacle(cause, FIX_FIRST, (olmconsole("fix", codes.NAMESPACE_FROZEN, "-n", first.namespace),))
     for neighbour in subscriptions:
         if neighbour.key not in ours and not neighbour.deleting:
-            yield from _neighbour(view, neighbour, beside_waiting_plans)
+            yield from _neighbour(view, neighbour, holding_back)
     yield from _reported(view, subscriptions, family)
 
 
@@ -71,12 +71,12 @@ def _groups(view: View, namespace: str) -> Iterator[Obstacle]:
         yield Obstacle(cause, FIX_FIRST, (olmconsole("fix", code, "-n", namespace),))
 
 
-def _neighbour(view: View, neighbour: Subscription, beside_waiting_plans: bool) -> Iterator[Obstacle]:
+def _neighbour(view: View, neighbour: Subscription, holding_back: bool) -> Iterator[Obstacle]:
     def obstacle(
         state: str, effect: str = "The plan that reinstalls would carry that too, or never be made."
     ) -> Obstacle:
-        look = olmconsole("check", "-n", neighbour.namespace)
-        return Obstacle(f"Its neighbour {neighbour.key} {state}. {effect}", "Settle that one first:", (look,))
+        looks = tuple(olmconsole(command, "-n", neighbour.namespace) for command in ("check", "list"))
+        return Obstacle(f"Its neighbour {neighbour.key} {state}. {effect}", "Upgrade or fix that one first:", looks)
 
     installed, channel = neighbour.installed_csv, followed_channel(view, neighbour)
     unresolvable = f"Until that is fixed, OLM installs nothing in {neighbour.namespace}."
@@ -88,16 +88,16 @@ def _neighbour(view: View, neighbour: Subscription, beside_waiting_plans: bool) 
     elif not installed or view.absent(neighbour.csv_keys[0]):
         yield obstacle(f"is waiting for {neighbour.current_csv or f'package {neighbour.package}'}")
     elif neighbour.current_csv not in ("", installed):
-        if not (beside_waiting_plans and unapproved_plan(view, neighbour)):
+        if not (holding_back and unapproved_plan(view, neighbour)):
             yield obstacle(f"is waiting for {neighbour.current_csv}")
-    elif channel and channel.head != installed and _may_upgrade(neighbour, channel):
+    elif channel and _may_upgrade(neighbour, channel) and (not holding_back or neighbour.raised("BundleUnpackFailed")):
         yield obstacle(f"has an upgrade available, from {installed} towards {channel.head}")
 
 
 def _may_upgrade(subscription: Subscription, channel: Channel) -> bool:
     """The packages API tells no edges. From outside the channel there is none if OLM has looked and found none."""
     unexamined = any(map(subscription.raised, ("ResolutionFailed", "BundleUnpacking", "BundleUnpackFailed")))
-    return subscription.installed_csv in channel.entries or unexamined
+    return channel.head != subscription.installed_csv and (subscription.installed_csv in channel.entries or unexamined)
 
 
 def _reported(view: View, subscriptions: list[Subscription], family: Collection[Subscription]) -> Iterator[Obstacle]:

@@ -42,7 +42,7 @@ def channel_with(view: View, subscription: Subscription, csv: str) -> str | None
 def version_change_obstacles(view: View, subscription: Subscription, csv: str) -> Iterator[Obstacle]:
     family = family_of(view, subscription)
     yield from deletion_obstacles(view, family)
-    yield from resolution_obstacles(view, family, beside_waiting_plans=True)
+    yield from resolution_obstacles(view, family, holding_back=True)
     if channel_with(view, subscription, csv) is None and (package := manifest_of(view, subscription)):
         has = listing(dict.fromkeys(entry for channel in package.channels for entry in channel.entries))
         cause = f"{csv} is in no channel of {subscription.catalog}, so it cannot be installed. That has {has}."

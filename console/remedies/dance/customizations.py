@@ -35,10 +35,10 @@ def bundle_objects(member: Member, view: FreshView) -> list[Key] | None:
     return list(dict.fromkeys(applied)) if steps else None
 
 
-def plan_edits(members: Sequence[Member], crds: Sequence[str], leave_out: Sequence[str]) -> PlanEdits:
+def plan_edits(members: Sequence[Member], crds: Sequence[str]) -> PlanEdits:
     """Another version may need its own ConfigMaps and Services, so there only the edited ones stay."""
     versioned = (kinds.SERVICE, kinds.CONFIG_MAP) if members[0].changes_version else ()
-    return PlanEdits(tuple(kind for kind in KEPT if kind not in versioned), versioned, tuple(crds), tuple(leave_out))
+    return PlanEdits(tuple(kind for kind in KEPT if kind not in versioned), versioned, tuple(crds))
 
 
 def announce(member: Member, replaced: Sequence[Json], view: FreshView, result: Assessment) -> None:

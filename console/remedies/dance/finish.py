@@ -23,7 +23,7 @@ from console.remedies.dance.dance import PERMISSIONS
 from console.remedies.dance.dependents import certificates
 from console.remedies.dance.pinning import INSTALL_TIMEOUT, is_parent, parent_restarts, pinned, success_of, unpinning
 from console.remedies.dance.preflight import refuse_first
-from console.remedies.dance.reinstall import waiting_upgrades
+from console.remedies.dance.reinstall import without_neighbours
 from console.remedies.documents import restorable, with_metadata
 from console.remedies.plan import Plan, RunState
 from console.remedies.remedy import Case, Refused, Remedy
@@ -54,7 +54,7 @@ def _plan(case: Case) -> Plan:
         raise Refused(f"Nothing in {namespace} tells what its Subscription was.", case.finding.advice)
     family, absent = [ending.subscription for ending in endings], [ending for ending in endings if not ending.present]
     if absent:
-        refuse_first(resolution_obstacles(view.partial, family, beside_waiting_plans=True))
+        refuse_first(resolution_obstacles(view.partial, family, holding_back=True))
     notes = [view.document_of(unfinished.evidence)] if unfinished.marker else []
     clones = [clone for clone in bridge.remains(namespace, view) if clone not in notes]
     targets = next((group.resolved for group in view.all(OperatorGroup, namespace)), ())
@@ -114,14 +114,11 @@ def _subscribe(endings: list[_FinalState], view: FreshView) -> Iterator[Step]:
     if links := {ending.subscription.name: ending.csv.name for ending in endings if ending.present}:
         yield Relink(namespace, links, why="Its CSV is there, so it needs no plan.")
     if absent := {ending.subscription.name: ending.csv.name for ending in endings if not ending.present}:
-        ours = {member.name for member in family}
-        neighbours = (other for other in view.all(Subscription, namespace) if other.name not in ours)
         plans = view.all(InstallPlan, namespace)
         applied = (step for plan in plans if plan.phase == "Complete" for step in plan.steps)
         crds = {step.name for step in applied if step.kind == kinds.CRD and step.resolving in absent.values()}
-        leave_out = sorted(waiting_upgrades(neighbours, view) - set(absent.values()))
         ended = tuple(plan.uid for plan in plans if plan.phase in ("Complete", "Failed"))
-        edits = PlanEdits(KEPT, (), tuple(sorted(crds)), tuple(leave_out))
+        edits = without_neighbours(PlanEdits(KEPT, (), tuple(sorted(crds))), family, set(absent.values()), view)
         yield Approve(namespace, absent, ended, edits=edits, why="Only a plan that installs this is approved.")
 
 

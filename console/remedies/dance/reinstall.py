@@ -1,7 +1,9 @@
 """The plan of a reinstall, in the order of its runbook. A dance keeps the version, and a rollback changes it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
+
+from msgspec import structs
 
 from console.analysis.catalogs import followed_channel
 from console.analysis.pending import unapproved_plan
@@ -21,7 +23,7 @@ from console.remedies.dance.scope import Member, keys_of
 from console.remedies.documents import owners_of, ref_of
 from console.remedies.plan import Plan
 from console.remedies.steps import Approve, Create, Delete, Step, Subscribe, Wait
-from console.remedies.steps.plan_edits import carried_by
+from console.remedies.steps.plan_edits import PlanEdits, carried_by
 from console.session.fresh import FreshView
 
 _RECREATION = 10.0
@@ -122,6 +124,9 @@ def _delete(members: Sequence[Member], view: FreshView) -> Iterator[Step]:
         elif member.managers or member.dependency:
             why = "While the CSV is there OLM installs nothing, so this is the safe moment to take its manager's."
             yield Subscribe(pinned(member.final, member.pin), _RECREATION if member.managers else 0, why=why)
+        elif member.spec_changes and neighbours_of(members, view):
+            why = "Before the CSV goes: with no Manual Subscription here, OLM would upgrade the neighbours unasked."
+            yield Subscribe(pinned(member.final, member.pin), why=why)
     awaited = {other.plan.key for other in neighbours_of(members, view) if other.plan}
     for plan in _own_plans(members, view):
         if plan.phase != "Complete" and plan.key not in awaited:
@@ -146,10 +151,13 @@ def _own_plans(members: Sequence[Member], view: FreshView) -> list[InstallPlan]:
     return [plan for plan in plans if not own_csvs(members).isdisjoint(plan.csv_names)]
 
 
-def waiting_upgrades(neighbours: Iterable[Subscription], view: FreshView) -> set[str]:
-    """All that the plans carry for which these wait. OLM adds it to every new plan in the namespace."""
+def without_neighbours(edits: PlanEdits, ours: Collection[Subscription], own: set[str], view: FreshView) -> PlanEdits:
+    """OLM adds the neighbours' upgrades to every new plan in the namespace. `own` names our CSVs."""
+    keys, namespace = {subscription.key for subscription in ours}, next(iter(ours)).namespace
+    neighbours = [other for other in view.all(Subscription, namespace) if other.key not in keys]
     plans = filter(None, (unapproved_plan(view, neighbour) for neighbour in neighbours))
-    return {csv for plan in plans for csv in carried_by(plan)}
+    waiting = {csv for plan in plans for csv in carried_by(plan)} - own
+    return structs.replace(edits, leave_out=tuple(sorted(waiting)), hold_back=tuple(other.name for other in neighbours))
 
 
 def _subscribe(reinstall: Reinstall, view: FreshView) -> Iterator[Step]:
@@ -158,12 +166,14 @@ def _subscribe(reinstall: Reinstall, view: FreshView) -> Iterator[Step]:
     for member in members:
         yield Subscribe(pinned(member.final, member.pin), why="Pinned and Manual, so that OLM installs that version.")
         yield from restart_if_parent(member.subscription, member.csv, family, view)
-    leave_out = sorted(waiting_upgrades(neighbours_of(members, view), view) - own_csvs(members))
+    edits = customizations.plan_edits(members, reinstall.kept_crds)
+    if members[0].spec_changes:  # A dance is refused beside a neighbour's upgrade. A way back must not be.
+        edits = without_neighbours(edits, family, own_csvs(members), view)
     yield Approve(
         namespace,
         {member.subscription.name: member.pin for member in members},
         tuple(plan.uid for plan in view.all(InstallPlan, namespace)),
-        edits=customizations.plan_edits(members, reinstall.kept_crds, leave_out),
+        edits=edits,
         why="Only a plan that installs this, and nothing else, is approved.",
     )
     for member in members:

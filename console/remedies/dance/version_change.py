@@ -95,8 +95,8 @@ def _notices(members: Sequence[Member], view: FreshView) -> Iterator[str]:
         others = listing(other.name for other in neighbours_of(members, view) if not other.manual)
         shared = f" Plans are shared, so {others} then needs approval too." if others else ""
         yield f"{subscription.name} becomes Manual, or OLM would upgrade it at once.{shared}"
-    if waiting := [other.current_csv for other in neighbours_of(members, view) if unapproved_plan(view, other)]:
-        yield f"{listing(waiting)} is taken out of the plan that is approved, and goes on waiting in its own."
+    if others := listing(other.name for other in neighbours_of(members, view)):
+        yield f"Any upgrade of {others} is taken out of the plan that is approved, and waits in another."
     if len(members) > 1:
         yield f"Its children, {listing(child.subscription.name for child in members[1:])}, keep their versions."
 

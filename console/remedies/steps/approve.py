@@ -1,6 +1,8 @@
 from collections.abc import Iterable
 from functools import partial
 
+from msgspec import structs
+
 from console.analysis.resolver import parse_resolution_error
 from console.model import kinds
 from console.model.cluster import Access, Cluster
@@ -45,7 +47,7 @@ class Approve(StepType, frozen=True):
         cluster = context.cluster
         absent = [name for name in self.csvs.values() if not cluster.get(self._key(kinds.CSV, name))]
         if not absent:
-            return self._unapplied(cluster)
+            return self._unapplied(cluster) or self._release_held_back(context)
         plans: dict[Key, None] = {}
         for name, csv in self.csvs.items():
             subscription = parse_record(cluster.get(self._key(kinds.SUBSCRIPTION, name)))
@@ -111,6 +113,28 @@ class Approve(StepType, frozen=True):
 
         context.patch(subscription.key, changes_for, status=True)
 
+    def _neighbours(self, cluster: Cluster) -> list[Subscription]:
+        records = map(parse_record, cluster.list(kinds.SUBSCRIPTION, self.namespace))
+        return [other for other in records if isinstance(other, Subscription) and other.name not in self.csvs]
+
+    def _upgrading(self, cluster: Cluster) -> list[Subscription]:
+        neighbours = self._neighbours(cluster) if self.edits.hold_back else []
+        held_back = (other for other in neighbours if other.name in self.edits.hold_back)
+        return [other for other in held_back if other.current_csv != other.installed_csv]
+
+    def _edits(self, cluster: Cluster) -> PlanEdits:
+        upgrades = (other.current_csv for other in self._upgrading(cluster))
+        return structs.replace(self.edits, leave_out=(*self.edits.leave_out, *upgrades))
+
+    def _release_held_back(self, context: StepContext) -> str:
+        """One that waits for the plan that it was taken out of would wait for good."""
+        for other in self._upgrading(context.cluster):
+            plan = parse_record(context.cluster.get(other.plan.key)) if other.plan else None
+            if isinstance(plan, InstallPlan) and other.current_csv not in carried_by(plan):
+                context.patch(other.key, partial(_replanning, other), status=True)
+                return f"{other.key} still names {plan.name}"
+        return ""
+
     def _approvable(self, cluster: Cluster, document: Json | None) -> InstallPlan | None:
         plan = parse_record(document)
         if not isinstance(plan, InstallPlan):
@@ -118,12 +142,11 @@ class Approve(StepType, frozen=True):
         _stop_if_failed(plan)
         if plan.approved or plan.phase != "RequiresApproval":
             return None
-        neighbours = (parse_record(found) for found in cluster.list(kinds.SUBSCRIPTION, self.namespace))
-        shared = any(
-            isinstance(other, Subscription) and other.name not in self.csvs and other.plan == plan.ref
-            for other in neighbours
-        )
-        if others := sorted(carried_by(plan) - {*self.csvs.values(), *(() if shared else self.edits.leave_out)}):
+        neighbours = self._neighbours(cluster)
+        shared = any(other.plan == plan.ref and other.name not in self.edits.hold_back for other in neighbours)
+        if others := sorted(
+            carried_by(plan) - {*self.csvs.values(), *(() if shared else self._edits(cluster).leave_out)}
+        ):
             raise Stop(
                 f"{plan.key} would also install {listing(others)}, so it was not approved. "
                 "If you want that too, approve it yourself and resume. Undo needs no plan."
@@ -133,14 +156,16 @@ class Approve(StepType, frozen=True):
 
     def _edit(self, cluster: Cluster, document: Json | None) -> Json | None:
         return (
-            self.edits.status_changes(document, cluster) if document and self._approvable(cluster, document) else None
+            self._edits(cluster).status_changes(document, cluster)
+            if document and self._approvable(cluster, document)
+            else None
         )
 
     def _approval(self, cluster: Cluster, document: Json | None) -> Json | None:
         plan = self._approvable(cluster, document)
-        if not document or not plan or self.edits.status_changes(document, cluster):
+        if not document or not plan or self._edits(cluster).status_changes(document, cluster):
             return None
-        kept = [name for name in plan.csv_names if name not in self.edits.leave_out]
+        kept = [name for name in plan.csv_names if name in self.csvs.values()]
         return {"spec": APPROVED["spec"] | {"clusterServiceVersionNames": kept}}
 
     def dry_run(self, cluster: Cluster) -> bool:
@@ -155,7 +180,10 @@ class Approve(StepType, frozen=True):
         plans = self._key(kinds.INSTALL_PLAN)
         yield from accesses(plans, "get", "list", "patch")
         yield access("list", self._key(kinds.SUBSCRIPTION))
-        yield from (access("patch", self._key(kinds.SUBSCRIPTION, name), "status") for name in self.csvs)
+        yield from (
+            access("patch", self._key(kinds.SUBSCRIPTION, name), "status")
+            for name in (*self.csvs, *self.edits.hold_back)
+        )
         if self.edits != PlanEdits():
             yield access("patch", plans, "status")
 
@@ -172,6 +200,7 @@ class Approve(StepType, frozen=True):
         reference = shell.field(self._key(kinds.SUBSCRIPTION, subscription), ".status.installPlanRef.name")
         plan, absent = f"{PLAN} -n {shell.word(self.namespace)}", Gone(Ref(self._key(kinds.CSV, csv))).kubectl()
         allowed = "|".join(map(shell.word, (*self.csvs.values(), *self.edits.leave_out)))
+        allowed = "*" if self.edits.hold_back else allowed
         refusal = 'echo "Not approved: $plan would also install $csv." >&2; exit 1'
         lines = (
             shell.wait(f'plan={reference} && [ -n "$plan" ]', self.timeout, optional=False),
@@ -180,8 +209,21 @@ class Approve(StepType, frozen=True):
             *self.edits.kubectl(self.namespace, list(self.csvs.values())),
             f"kubectl patch {plan} --type=merge -p {shell.word(shell.as_json(APPROVED))}",
             f"while {absent}; do sleep {shell.POLL}; done",
+            *map(self._release_in_shell, self.edits.hold_back),
         )
         return shell.only_if(absent, "\n".join(lines))
+
+    def _release_in_shell(self, name: str) -> str:
+        key = self._key(kinds.SUBSCRIPTION, name)
+        start = shell.word('{"status":{"state":null,"installPlanRef":null,"installplan":null,"currentCSV":"')
+        changes = start + shell.field(key, ".status.installedCSV") + shell.word('"}}')
+        patch = shell.kubectl("patch", key, "--subresource=status", "--type=merge", "-p")
+        return shell.only_if(f'[ {shell.field(key, ".status.installPlanRef.name")} = "$plan" ]', f"{patch} {changes}")
+
+
+def _replanning(subscription: Subscription, document: Json | None) -> Json | None:
+    linked = dict.fromkeys(("installedCSV", "currentCSV"), subscription.installed_csv)
+    return {"status": _UNRESOLVED["status"] | linked} if parse_record(document) == subscription else None
 
 
 def _stop_if_failed(plan: InstallPlan) -> None:

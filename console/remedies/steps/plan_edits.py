@@ -42,6 +42,7 @@ class PlanEdits(Struct, frozen=True, omit_defaults=True):
     keep_edited: tuple[str, ...] = ()  # Likewise, but only one that someone other than OLM has written to.
     keep_crds: tuple[str, ...] = ()
     leave_out: tuple[str, ...] = ()  # The neighbours' upgrades, which wait in plans of their own.
+    hold_back: tuple[str, ...] = ()  # The Subscriptions whose next upgrade is left out, whatever OLM finds that to be.
 
     def status_changes(self, plan: Json, cluster: Cluster) -> Json | None:
         """None once there is nothing left to change."""
@@ -74,6 +75,8 @@ class PlanEdits(Struct, frozen=True, omit_defaults=True):
         yield from (one_line(f"+status.plan: Present, for {what}") for what in kept)
         if self.leave_out:
             yield one_line(f"-status.plan: the steps of {listing(self.leave_out)}")
+        if self.hold_back:
+            yield one_line(f"-status.plan: any upgrade of {listing(self.hold_back)}, which OLM then plans again")
 
     def kubectl(self, namespace: str, csvs: list[str]) -> Iterator[str]:
         """A script cannot tell who edited what, so it keeps all of those kinds."""
@@ -89,14 +92,14 @@ class PlanEdits(Struct, frozen=True, omit_defaults=True):
         patch = f"kubectl patch {PLAN} {where} --subresource=status --type=json -p"
         path = '"path":"/status/plan/\'$n\''
         yield f"n=0; for step in $(kubectl get {PLAN} {where} -o '{listed}'); do case \"$step\" in"
-        if self.leave_out:
-            left_out = "|".join(f"{shell.word(csv)}/*" for csv in self.leave_out)
-            yield f"""  {left_out}) {patch} '[{{"op":"remove",{path}"}}]'; continue;;"""
+        if self.leave_out or self.hold_back:
+            ours = "|".join(f"{shell.word(csv)}/*" for csv in csvs)
+            yield f"""  {ours}) ;;\n  *) {patch} '[{{"op":"remove",{path}"}}]'; continue;;\nesac; case "$step" in"""
         if kept:
             found = f'kind=${{step#*/}}; found=$(kubectl get "${{kind#Bundle}}" {where} --ignore-not-found -o name)'
             mark = f"""{patch} '[{{"op":"replace",{path}/status","value":"Present"}}]'"""
             yield f'  {"|".join(kept)}) {found}\n    if [ -n "$found" ]; then {mark}; fi;;'
         yield "esac; n=$((n + 1)); done"
-        if self.leave_out:
+        if self.leave_out or self.hold_back:
             changes = shell.word(shell.as_json({"spec": {"clusterServiceVersionNames": csvs}}))
             yield f"kubectl patch {PLAN} {where} --type=merge -p {changes}"

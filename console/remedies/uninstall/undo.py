@@ -11,7 +11,7 @@ from console.remedies.dance import bridge
 from console.remedies.dance.customizations import KEPT
 from console.remedies.dance.pinning import pinned, success_of, unpinning
 from console.remedies.dance.preflight import refuse_first
-from console.remedies.dance.reinstall import sound_crds, waiting_upgrades
+from console.remedies.dance.reinstall import sound_crds, without_neighbours
 from console.remedies.dance.undo import undo_reinstall
 from console.remedies.documents import creatable, ref_of, restorable, with_metadata
 from console.remedies.plan import Plan, RunState
@@ -34,11 +34,10 @@ def undo_uninstall(progress: RunState, view: FreshView) -> Plan:
         if progress.finished and view.find(subscription.key):
             raise Refused(f"{subscription.key} has been created again since.")
         return undo_reinstall(progress._replace(finished=False), view)
-    refuse_first(resolution_obstacles(view.partial, [subscription], beside_waiting_plans=True))
+    refuse_first(resolution_obstacles(view.partial, [subscription], holding_back=True))
     settings = [kept for kept in progress.plan.keep if key_of(kept).kind in (kinds.SERVICE_ACCOUNT, kinds.CONFIG_MAP)]
     restores = [Create(with_metadata(creatable(kept), ownerReferences=None), True, why="") for kept in settings]
-    neighbours = (other for other in view.all(Subscription, csv.namespace) if other.key != subscription.key)
-    edits = PlanEdits(KEPT, (), tuple(sound_crds(csv)), tuple(sorted(waiting_upgrades(neighbours, view) - {csv.name})))
+    edits = without_neighbours(PlanEdits(KEPT, (), tuple(sound_crds(csv))), [subscription], {csv.name}, view)
     old_plans = tuple(plan.uid for plan in view.all(InstallPlan, csv.namespace))
     gone = map(Gone, (csv.ref, *map(ref_of, settings)))
     steps = (

@@ -65,6 +65,22 @@ def test_a_neighbours_waiting_upgrade_is_left_waiting(scenario):
     assert scenario.csv(subscription).name.endswith("1.0.0")
 
 
+def test_an_upgrade_that_a_stuck_one_kept_from_a_neighbour_is_held_back(scenario):
+    admin, subscription, neighbour = scenario.admin, scenario.install(), scenario.install("second")
+    admin.registry.withheld.add(scenario.bundle("app", "1.1.0").image)
+    admin.wait_for(admin.switch(subscription, "stable"), "status.phase", "Installing")
+    admin.wait_for_condition(neighbour, "ResolutionFailed")
+    available = admin.switch(neighbour, "stable")
+
+    outcome = scenario.execute(scenario.repairs.propose_rollback(subscription))
+
+    assert outcome.ok, outcome.message
+    admin.wait_for(neighbour, "status.currentCSV", available.name)
+    plan = Key(kinds.INSTALL_PLAN, scenario.namespace, admin.read(neighbour, "status.installPlanRef.name"))
+    admin.wait_for(plan, "status.phase", "RequiresApproval")
+    assert csvs(scenario) == [("1.0.0", "Succeeded")] * 2
+
+
 def test_data_in_a_version_that_the_old_one_lacks_refuses_it(scenario):
     (first,) = scenario.bundle().crd()["spec"]["versions"]
     versions = [first | {"storage": False}, first | {"name": "v2"}]

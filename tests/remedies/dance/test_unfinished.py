@@ -133,4 +133,4 @@ def test_the_dance_that_the_first_release_left_on_real_olm(shared_data):
     assert (finding["object"]["name"], finding["severity"], finding["causedBy"]) == ("kiali", "error", None)
     script = run("fix", finding["id"], "--from", dump, "--dry-run")
     assert script.exit_code == 0
-    assert "jaeger-operator.v1.22.1/*" in script.stdout
+    assert '"op":"remove"' in script.stdout  # The plan that waits there also carries jaeger's upgrade.
