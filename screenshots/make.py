@@ -8,10 +8,6 @@ from tests.widgets.guiding import repair, to_review
 from tests.widgets.harness import LARGE, SMALL, console, demo, drive, press
 
 
-async def _flapping(pilot):
-    await press(pilot, "n")
-
-
 async def _dance(pilot):
     await to_review(pilot, "ctrl+o")
 
@@ -21,11 +17,11 @@ async def _preview(pilot):
 
 
 SHOTS = {
-    "upgrades": ("upgrades", (140, 30), _preview),
-    "console": (None, LARGE, _flapping),
-    "small": ("condition-name-flapping", SMALL, _flapping),
+    "upgrades": ("upgrades", (140, 24), _preview),
+    "console": (None, LARGE, press),
+    "small": ("condition-name-flapping", SMALL, press),
     "dance": ("csv-unreferenced", (160, 36), _dance),
-    "cured": ("stale-owner-uid", (160, 40), repair),
+    "verified": ("stale-owner-uid", (160, 40), repair),
 }
 
 

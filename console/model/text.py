@@ -26,3 +26,8 @@ def listing(names: Iterable[str], most: int = 5) -> str:
     if len(items) > most:
         items = [*items[:most], f"{len(items) - most:,} more"]
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def elided(text: str, most: int) -> str:
+    """What is too long loses its middle, as the cause often comes last."""
+    return text if len(text) <= most else f"{text[: most // 2]} … {text[-most // 2 :]}"

@@ -10,11 +10,12 @@ from console.graph.snapshot import Snapshot
 from console.model.errors import CannotProceed
 from console.model.findings import Finding
 from console.model.masking import masked_text
+from console.model.text import elided
 from console.model.workloads import Pod
 from console.session.session import Session
 
 _LINES = 10
-_KEPT = 250  # Characters at each end of a long line.
+_LONGEST = 500
 _MOST_LOGS = 10
 _SECONDS = 5.0  # For all of them: a node that is down does not answer.
 
@@ -30,7 +31,7 @@ def last_lines(session: Session, finding: Finding) -> tuple[str, ...]:
     for previous in (True, False) if status.started is None else (True,):
         with suppress(CannotProceed), closing(session.source.logs(pod.key, status.name, previous=previous)) as log:
             if lines := deque(filter(str.strip, log), _LINES):
-                return tuple(_shortened(masked_text(line)) for line in lines)
+                return tuple(elided(masked_text(line), _LONGEST) for line in lines)
     return ()
 
 
@@ -49,8 +50,3 @@ def with_crash_logs(session: Session, snapshot: Snapshot) -> Snapshot:
     reader.start()
     reader.join(_SECONDS)
     return structs.replace(snapshot, findings=tuple(extended.get(found.id, found) for found in snapshot.findings))
-
-
-def _shortened(line: str) -> str:
-    """In the middle, as the cause is often at the end."""
-    return line if len(line) <= 2 * _KEPT else f"{line[:_KEPT]} … {line[-_KEPT:]}"

@@ -15,6 +15,7 @@ from console.model.kinds import Key
 from console.model.platform import KubeEvent
 from console.model.record import Record
 from console.model.subscription import Subscription
+from console.model.text import elided
 from console.state.store import Store
 from console.timeline.changes import arrival, departure, shift_entries, shifts
 from console.timeline.entry import TimelineEntry
@@ -128,8 +129,7 @@ class Timeline:
         self._objects.move_to_end(key)
         for entry in entries:
             self._size += len(timeline.entries) < MOST_AN_OBJECT
-            long = len(entry.text) > _LONGEST_TEXT
-            timeline.entries.append(structs.replace(entry, text=entry.text[:_LONGEST_TEXT] + "…") if long else entry)
+            timeline.entries.append(structs.replace(entry, text=elided(entry.text, _LONGEST_TEXT)))
             self.version += 1
         while self._size > MOST_ENTRIES:
             self._size -= 1 + len(self._objects.popitem(last=False)[1].entries)

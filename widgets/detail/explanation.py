@@ -9,6 +9,7 @@ from console.graph.snapshot import Snapshot
 from console.model.clock import format_age
 from console.model.findings import Finding
 from console.model.kinds import short_kind
+from console.model.text import elided
 from console.remedies.registry import all_remedies
 from widgets.look import (
     BLANK,
@@ -41,10 +42,10 @@ def finding_lines(
     elif finding.silenced:
         yield from hanging("", text(f"Silenced: {finding.silenced}", WARNING), width)
     yield BLANK
-    yield from hanging("", block(finding.message[:_LONGEST], "bold"), width)
+    yield from hanging("", block(elided(finding.message, _LONGEST), "bold"), width)
     if original:
         yield from (BLANK, heading("OLM's own words"))
-        yield from hanging("│ ", block(finding.original[:_LONGEST] or "OLM says nothing of this.", MUTED), width)
+        yield from hanging("│ ", block(elided(finding.original, _LONGEST) or "OLM says nothing of this.", MUTED), width)
     if finding.active:
         yield from _fix_lines(snapshot, finding, width)
     if log:
@@ -57,12 +58,10 @@ def finding_lines(
     if finding.caused_by:
         yield from (BLANK, heading("Caused by"))
         yield from _chain(snapshot, finding, width)
-    # The strips draw these sequences, which are for outputs that cannot.
-    drawn = tuple(f"{strip.container}: " for strip in finding.strips)
-    if evidence := [fact for fact in finding.evidence if not fact.startswith(drawn)]:
+    if finding.evidence:
         yield BLANK
-        for fact in evidence:
-            yield from hanging("• ", block(fact[:_LONGEST], MUTED), width)
+        for fact in finding.evidence:
+            yield from hanging("• ", block(elided(fact, _LONGEST), MUTED), width)
     if finding.original and not original:
         yield key_hint("o", "OLM's own words")
     yield from listed("Consequences", snapshot.consequences(finding), width)
@@ -115,4 +114,4 @@ def _chain(snapshot: Snapshot, finding: Finding, width: int) -> Iterator[Content
     for depth, link in enumerate(chain):
         yield from hanging("  " * (depth - 1) + "╰─" * bool(depth), mention(link), width)
         if not depth:
-            yield from hanging("│ ", block(link.message[:_LONGEST], MUTED), width)
+            yield from hanging("│ ", block(elided(link.message, _LONGEST), MUTED), width)

@@ -11,7 +11,7 @@ from console.model.csv import Csv
 from console.model.operators import ClusterExtension, OperatorCondition, OperatorGroup
 from console.model.record import Record
 from console.model.subscription import InstallPlan, Subscription
-from console.model.text import listing
+from console.model.text import elided, listing
 from console.model.workloads import Deployment, Pod, ReplicaSet
 from widgets.look import FAINT, fit, hanging, text
 from widgets.tree.edges import edge_sentence
@@ -46,7 +46,7 @@ def _particulars(record: Record | None) -> dict[str, str]:
             }
         case Csv():
             return {
-                "Message": record.message[:500],
+                "Message": elided(record.message, 500),
                 "Version": record.version,
                 "Replaces": record.replaces,
                 "Targets": _targets(record.targets or ()),

@@ -5,6 +5,7 @@ from collections import deque
 
 from console.model.errors import CannotProceed
 from console.model.source import LogStream, Source
+from console.model.text import elided
 from widgets.detail.log_targets import LogTarget
 
 MOST_LINES = 5000
@@ -40,7 +41,7 @@ class LogTail:
             self._stream = source.logs(target.pod, target.container, previous=previous)
             for line in () if self._ended else filter(target.wants, self._stream):
                 with self._news:
-                    self._lines.append(line if len(line) <= LONGEST_LINE else f"{line[:LONGEST_LINE]}…")
+                    self._lines.append(elided(line, LONGEST_LINE))
                     self._news.notify()
         except CannotProceed as error:
             self.error = error

@@ -58,7 +58,7 @@ class TreePane(RowList[TreeRow]):
         self._open.update(dict.fromkeys(above, True))
         self._flatten()
         index = self.index_of(key) or 0
-        if not self.top <= index < self.top + self.size.height:
+        if self.size.height and not self.top <= index < self.top + self.size.height:
             self.put_at_top(self.index_of(above[0]) or 0)  # With its namespace in view, if that fits.
         self.place_cursor(index)
 
