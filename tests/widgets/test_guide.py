@@ -43,6 +43,8 @@ async def _confirm(pilot):
 async def _paused(pilot):
     await _review(pilot)
     await confirm(pilot, step_by_step=True)
+    await until(pilot, "Next: Note the run")
+    await pilot.press("s")
     await until(pilot, "Next: Build the bridge")
     await pilot.press("s")
     await until(pilot, "Next: Wait for the bridge")
@@ -168,6 +170,8 @@ def test_an_aborted_run_is_resumed_or_undone_from_its_result(key, verdict, left)
         await confirm(pilot)
         await to_result(pilot)
         assert f"✔ {verdict}" in shown(pilot.app)
+        source.clock.sleep(60)  # What the unfinished dance stood for gets its grace before it is a finding again.
+        await settle(pilot)
         assert (leftovers(source.cluster), active(pilot)) == ([], left)
         assert Repairs(pilot.app.workspace.session).unfinished() == []
 
