@@ -19,7 +19,7 @@ from console.remedies.remedy import Refused
 from console.session.fresh import FreshView
 from console.session.session import Session
 from console.upgrades.approval import Approval, HealthGate
-from console.upgrades.next_plan import NextPlan, fails_over_last_hop
+from console.upgrades.next_plan import NextPlan, needs_resync
 from console.upgrades.settings import NothingToDo, SubscriptionChange, channel_in, plan_settings, visible_manifest
 from console.upgrades.target import target_version
 from console.upgrades.versions import is_newer, version_in
@@ -50,10 +50,20 @@ class Upgrade:
         approval = Approval(self._session, self._gate)
 
         def make(view: FreshView) -> Plan:
-            if preparation := self._prepare(view):
-                return preparation
-            NextPlan(self._session, self._key, on_update).wait(resynced=self._resynced)
-            return self._hop(FreshView(self._session), approval)
+            next_plan, self._resyncing = NextPlan(self._session, self._key, on_update), False
+            try:
+                if preparation := self._prepare(view):
+                    return preparation
+            except NothingToDo:
+                # The neighbours that were held back get their new plan only once the namespace resolves.
+                if self._begun:
+                    next_plan.wait_for_last_hop()
+                    if last_resync := self._resync(FreshView(self._session)):
+                        return last_resync
+                raise
+            next_plan.wait(resynced=self._resynced)
+            view = FreshView(self._session)
+            return self._resync(view) or self._hop(view, approval)
 
         return structs.replace(self._repairs.propose_plan("upgrade", self._key, make), preview=approval.preview)
 
@@ -82,6 +92,14 @@ class Upgrade:
         self._made_manual, self.goes_on = not needs_approval, True
         plan = plan_settings(view, self._key, SubscriptionChange(self._channel, manual=self._made_manual or None))
         return structs.replace(plan, summary=f"Before the first hop: {plan.summary}")
+
+    def _resync(self, view: FreshView) -> Plan | None:
+        subscription = existing(view, Subscription, self._key)
+        if self._resynced or pending_plan(view, subscription) or not needs_resync(view, subscription):
+            return None
+        self._resyncing = self.goes_on = True
+        summary = "OLM last tried to resolve while an old CSV was there, and failed. Have it try again."
+        return Plan(summary=summary, steps=(resync(view, subscription, "Any write puts it on OLM's queue."),))
 
     def _installed(self, view: FreshView, subscription: Subscription) -> Csv:
         if present := [csv for key in subscription.csv_keys if (csv := view.get(Csv, key))]:
@@ -112,13 +130,7 @@ class Upgrade:
 
     def _hop(self, view: FreshView, approval: Approval) -> Plan:
         subscription = existing(view, Subscription, self._key)
-        plan = pending_plan(view, subscription)
-        self._resyncing = not plan and not self._resynced and fails_over_last_hop(view, subscription)
-        if self._resyncing:
-            self.goes_on = True
-            summary = "OLM last tried to resolve while the old CSV was there, and failed. Have it try again."
-            return Plan(summary=summary, steps=(resync(view, subscription, "Any write puts it on OLM's queue."),))
-        if not plan:
+        if not (plan := pending_plan(view, subscription)):
             cause = f"OLM has made no plan for {self._key}: it finds no upgrade from {subscription.installed_csv}."
             reinstall = self._command("upgrade", self._key.name, "--to", self._to, "--reinstall")
             instead = "See why, or skip the missing edge:" if self._to else "See why:"

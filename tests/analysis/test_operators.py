@@ -48,6 +48,13 @@ CASES = {
 SUBSCRIPTION = Key(kinds.SUBSCRIPTION, HOME, "etcd")
 
 
+def test_a_deployment_that_is_available_without_a_pod_does_not_work():
+    conditions = [{"type": type, "status": "True", "message": "quota"} for type in ("Available", "ReplicaFailure")]
+    empty = deployment(RUNNING, ready=0, status={"replicas": 0, "conditions": conditions})
+    state = operator_state(dumped(RUNNING, empty).pipeline.view(), Key(kinds.CSV, HOME, OLD))
+    assert (state.health, "quota" in state.reason) == (Health.STUCK, True)
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_health_comes_from_the_objects(name):
     health, down, *documents = CASES[name]

@@ -196,16 +196,31 @@ def test_a_plan_that_has_been_overtaken_is_not_approved(repair):
     assert "is out of date" in refusal(propose_approval(repair.session, repair.repairs, old, GATE))
 
 
-def test_a_failure_left_over_from_the_last_hop_is_cleared_by_a_resync(repair, monkeypatch):
-    held_at_first(repair.admin, ALPHA)
-    sync = SubscriptionResolver.reconcile
+@pytest.fixture
+def stalling_olm(repair, monkeypatch):
+    """As a busy OLM does, it resolves again after a failure only when a Subscription is written to."""
+    sync, when_resolved = SubscriptionResolver.reconcile, {}
 
-    def stalls_after_a_failure(self, namespace):
-        subscription = repair.admin.cluster.get(ALPHA)
-        resynced = RESYNCED_AT in subscription["metadata"].get("annotations", {})
-        if resynced or not parse_record(subscription).raised("ResolutionFailed"):
-            sync(self, namespace)
+    def stalling(self, namespace):
+        documents = repair.admin.cluster.list(kinds.SUBSCRIPTION, namespace)
+        resyncs = [document["metadata"].get("annotations", {}).get(RESYNCED_AT) for document in documents]
+        if not any(parse_record(document).raised("ResolutionFailed") for document in documents):
+            when_resolved[namespace] = resyncs
+        elif resyncs == when_resolved[namespace]:
+            return
+        sync(self, namespace)
 
-    monkeypatch.setattr(SubscriptionResolver, "reconcile", stalls_after_a_failure)
+    monkeypatch.setattr(SubscriptionResolver, "reconcile", stalling)
+
+
+def test_a_failure_left_over_from_a_hop_is_cleared_by_a_resync_also_at_the_end(repair, stalling_olm):
+    held_at_first(repair.admin, BETA, ALPHA)
     outcomes, said = hops(repair, to="3.0.0")
-    assert (len(outcomes), "is at 3.0.0" in said) == (3, True), said
+    assert (len(outcomes), "is at 3.0.0" in said) == (4, True), said
+    repair.admin.wait_for(BETA, "status.currentCSV", "beta.v2.0.0")
+
+
+def test_so_is_one_left_over_from_a_neighbours_hop(repair, stalling_olm):
+    held_at_first(repair.admin, BETA, ALPHA)
+    assert repair.execute(Upgrade(repair.session, ALPHA, GATE).propose()).ok
+    assert "is at 2.0.0" in hops(repair, BETA)[1]
