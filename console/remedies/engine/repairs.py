@@ -123,7 +123,7 @@ class Repairs:
 
     def propose_undo(self, journal: Journal) -> Proposal:
         plan, forward = journal.plan, journal.attempts[0]
-        own = remedy.undo if (remedy := all_remedies().get(plan.remedy)) else _UNDO_OF_COMMAND.get(plan.remedy)
+        own = _own_undo(plan)
 
         def undo(view: FreshView) -> Plan:
             if journal.attempt.ended and journal.attempt.ended.ending is Ending.UNDONE:
@@ -154,7 +154,7 @@ class Repairs:
         if journal.unfinished or journal.status in (Ending.UNDONE, Ending.NOT_UNDONE, Ending.REFUSED):
             return journal.unfinished
         with suppress(CannotProceed, Refused):
-            if (remedy := all_remedies().get(journal.plan.remedy)) and remedy.undo:
+            if _own_undo(journal.plan):
                 return bool((plan := self.propose_undo(journal).plan) and plan.steps)
             return has_inverse(journal, self._same_cluster(journal))
         return True
@@ -255,3 +255,7 @@ class Repairs:
         commands = (command.render(self.source) for command in refusal.commands)
         result = Result(Verdict.FAILED, refusal.cause, " ".join((refusal.instead, "; or: ".join(commands))).strip())
         return Proposal(title=title, source=self.source, plan=None, results=(result,))
+
+
+def _own_undo(plan: Plan) -> Callable[[RunState, FreshView], Plan] | None:
+    return remedy.undo if (remedy := all_remedies().get(plan.remedy)) else _UNDO_OF_COMMAND.get(plan.remedy)
