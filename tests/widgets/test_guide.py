@@ -5,11 +5,12 @@ from console.model.kinds import Key
 from console.remedies.engine.repairs import Repairs
 from console.sources.files.source import FileSource
 from tests import builders as b
+from tests.checks.cases import CASES
 from tests.command import as_dump
 from tests.files import saved
 from tests.remedies.observers import Writes, leftovers
 from tests.widgets.guiding import confirm, repair, to_result, to_review
-from tests.widgets.harness import both_sizes, console, demo, drive, main_screen, press, settle, shown, until
+from tests.widgets.harness import Documents, both_sizes, console, demo, drive, main_screen, press, settle, shown, until
 from widgets.guide import entry
 
 ETCD = Key(kinds.SUBSCRIPTION, "etcd", "etcd")
@@ -182,7 +183,7 @@ def test_a_running_repair_cannot_be_left_by_accident_and_ctrl_c_stops_it():
     async def script(pilot):
         await _paused(pilot)
         await pilot.press("escape", "q")
-        await until(pilot, "A repair is running")
+        await until(pilot, "A run is under way")
         await pilot.press("ctrl+c")
         await until(pilot, "olmconsole runs resume")
 
@@ -194,4 +195,4 @@ def test_f_says_why_where_there_is_no_safe_repair():
         await press(pilot, "f")
         await until(pilot, "There is no safe automatic repair")
 
-    drive(console(demo("deployment-not-ready")), script)
+    drive(console(Documents(*CASES["crd-stored-version-dropped"].faulty, b.operator_group())), script)
