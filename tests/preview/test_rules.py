@@ -135,6 +135,10 @@ CASES = {
         upgrade(NEEDS_BACKUPS, cluster=[crd(name=BACKUPS["name"], kind="Backup")]),
     ),
     "api-missing: a version that is not served": (upgrade(AT_V2), upgrade(AT_V2, crds=[crd("v1", "v2")])),
+    "api-missing: only a CRD's last entry counts": (
+        upgrade(version(customresourcedefinitions={"owned": [OWNED, OWNED | {"version": "v2"}]})),
+        upgrade(version(customresourcedefinitions={"owned": [OWNED | {"version": "v2"}, OWNED]})),
+    ),
     "api-missing: a native API": (
         upgrade(version(nativeAPIs=[{"group": "route.openshift.io", "version": "v1", "kind": "Route"}])),
         upgrade(version(nativeAPIs=[{"group": "apps", "version": "v1", "kind": "Deployment"}])),

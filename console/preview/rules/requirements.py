@@ -11,7 +11,6 @@ from console.model.fields import Fields
 from console.model.kinds import KINDS, Key
 from console.model.operators import OperatorGroup
 from console.preview.install import Install
-from console.preview.manifests import Api
 from console.preview.result import Blocker, BlockerKind, Outcome, Risk
 from console.preview.rules.validity import OTHER_VERSION
 
@@ -80,7 +79,8 @@ def kubernetes_version(install: Install) -> Iterator[Outcome]:
 
 def needed_crds(install: Install) -> Iterator[Outcome]:
     manifest, name = install.bundle.csv, install.csv.name
-    for api in (*manifest.owned_crds, *manifest.required_crds):
+    # Of several entries for one CRD, OLM looks at the last alone.
+    for api in {api.crd: api for api in (*manifest.required_crds, *manifest.owned_crds)}.values():
         owned, key = api in manifest.owned_crds, Key(kinds.CRD, "", api.crd)
         crd = install.planned_crd(api.crd) or install.live_crd(api.crd)
         if crd is None or api.version not in crd.served:
@@ -107,10 +107,6 @@ def _versions_that_others_need(install: Install) -> Iterator[Outcome]:
 
 def needed_apis(install: Install) -> Iterator[Outcome]:
     for api in install.bundle.csv.required_apis:
-        if not install.plan_provides(api) and not _is_served(install, api):
+        if not install.plan_provides(api) and not install.client.resource(api.api_version, api.kind):
             message = f"{install.csv.name} needs {api}, which this cluster does not serve."
             yield Blocker(BlockerKind.API_MISSING, Key(api.kind, "", api.api_version), message, _INSTALL_PROVIDER)
-
-
-def _is_served(install: Install, api: Api) -> bool:
-    return install.client.resource(api.api_version, api.kind) is not None
