@@ -12,7 +12,7 @@ from console.model.csv import Csv
 from console.model.errors import CannotProceed
 from console.model.events import Change, Notice
 from console.model.kinds import Key
-from console.model.operators import OperatorGroup
+from console.model.operators import OperatorCondition, OperatorGroup
 from console.model.prediction import PredictedFailure, Prediction
 from console.model.record import Meta, Ref
 from console.model.silence import Silence
@@ -119,5 +119,6 @@ def _state(view: View, plan: InstallPlan) -> Sequence[object]:
         plan.steps,
         *((csv.name, csv.phase) for csv in view.all(Csv, namespace)),
         *view.all(OperatorGroup, namespace),
+        *view.all(OperatorCondition, namespace),
         *(subscription.meta.generation for subscription in view.all(Subscription, namespace)),
     )

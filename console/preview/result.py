@@ -40,7 +40,7 @@ class BlockerKind(StrEnum):
     @property
     def has_own_finding(self) -> bool:
         """It is a fault of what is installed now, which a check reports whether or not a plan waits."""
-        return self in (self.NOT_UPGRADEABLE, self.INSTALLED_CSV_FAILED, self.OPERATOR_GROUP)
+        return self in (self.INSTALLED_CSV_FAILED, self.OPERATOR_GROUP)
 
 
 class ReplaceDeployment(Struct, frozen=True):

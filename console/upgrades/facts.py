@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from console.analysis.approval import awaits_approval, manual_neighbours
+from console.analysis.operators import Health, operator_state
 from console.analysis.packages import package_of
 from console.analysis.plans import CurrentPlan
 from console.model import kinds
@@ -66,24 +67,24 @@ def subscription_facts(
     view: View, subscription: Subscription, current: CurrentPlan, findings: Sequence[Finding]
 ) -> OperatorFacts:
     manifest = view.get(PackageManifest, PackageManifest.key_for(subscription.catalog, subscription.package))
-    channel, csv = (
-        followed_channel(manifest, subscription.channel),
-        current.namespace.csvs.get(subscription.installed_csv),
-    )
+    channel, csvs = followed_channel(manifest, subscription.channel), current.namespace.csvs
+    csv = csvs.get(subscription.installed_csv)
     waiting = subscription.current_csv if subscription.current_csv != subscription.installed_csv else ""
     version = csv.version if csv else version_in(subscription.installed_csv, manifest)
     latest = version_in(channel.head, manifest) if channel else ""
     newer, newer_version = newer_channel(manifest, version if is_newer(version, latest) or not latest else latest)
     own = _findings_on(findings, subscription.key, *subscription.csv_keys)
     manual = [] if subscription.manual else manual_neighbours(current.namespace, subscription)
-    if waiting:
+    state = operator_state(view, subscription.key)
+    upgrading = bool(waiting and subscription.installed_csv) or bool(csv and csv.replaces in csvs.keys() - {csv.name})
+    if state and state.health is Health.STUCK:
+        blocked = upgrading or not subscription.installed_csv
+        status, reason = UpgradeStatus.BLOCKED if blocked else UpgradeStatus.UNHEALTHY, state.reason
+    elif waiting:
         status, reason = _waiting(subscription, current, manual)
-    elif not subscription.installed_csv:
-        status, reason = UpgradeStatus.INSTALLING, "OLM has made no InstallPlan for it yet."
-    elif csv is None and view.absent(subscription.csv_keys[0]):
-        status, reason = UpgradeStatus.UNHEALTHY, f"{subscription.installed_csv} no longer exists."
-    elif csv and csv.phase != "Succeeded":
-        status, reason = _unfinished(csv, upgrading=csv.replaces in current.namespace.csvs)
+    elif state and (state.health is Health.PROGRESSING or not subscription.installed_csv):
+        status = UpgradeStatus.UPGRADING if upgrading else UpgradeStatus.INSTALLING
+        reason = state.reason or "OLM has not linked it to a CSV yet."
     else:
         status, reason = _in_channel(subscription, manifest, channel, version)
     if own.worst is Severity.ERROR:
@@ -119,13 +120,6 @@ def _waiting(subscription: Subscription, current: CurrentPlan, manual: list[str]
         return UpgradeStatus.BLOCKED, f"{current.name} has failed."
     status = UpgradeStatus.UPGRADING if subscription.installed_csv else UpgradeStatus.INSTALLING
     return status, f"OLM has chosen {subscription.current_csv}, and has not installed it yet."
-
-
-def _unfinished(csv: Csv, *, upgrading: bool) -> tuple[UpgradeStatus, str]:
-    reason = f"{csv.name} is {csv.phase or 'new'}{f' ({csv.reason})' * bool(csv.reason)}."
-    if csv.phase == "Failed":
-        return UpgradeStatus.BLOCKED if upgrading else UpgradeStatus.UNHEALTHY, reason
-    return UpgradeStatus.UPGRADING if upgrading or csv.phase == "Replacing" else UpgradeStatus.INSTALLING, reason
 
 
 def _in_channel(

@@ -36,7 +36,8 @@ def installed_version(install: Install) -> Iterator[Outcome]:
 
 
 def upgradeable(install: Install) -> Iterator[Outcome]:
-    if not install.csv.replaces:
+    # Many operators say False while they start.
+    if install.previous is None or install.previous.record.phase != "Succeeded":
         return
     key = install.key(kinds.OPERATOR_CONDITION, install.csv.replaces)
     if why := _why_not_upgradeable(Fields(install.view.document(key))):
