@@ -33,6 +33,7 @@ class BlockerKind(StrEnum):
     INSTALLED_CSV_FAILED = "installed-csv-failed"
     PRIORITY_CLASS_MISSING = "priority-class-missing"
     SERVICE_ACCOUNT_MISSING = "service-account-missing"
+    SERVICE_ACCOUNT_OWNED = "service-account-owned"
     POD_SECURITY = "pod-security"
     QUOTA = "quota"
     REFUSED_BY_SERVER = "refused-by-server"
@@ -57,6 +58,13 @@ class TrimStoredVersions(Struct, frozen=True):
     kept: tuple[str, ...]
 
 
+class ReleaseServiceAccount(Struct, frozen=True):
+    """Before approval, remove its owner reference to the old CSV."""
+
+    account: Key
+    old_csv: Key
+
+
 class Blocker(Struct, frozen=True):
     """Why the upgrade will fail."""
 
@@ -65,7 +73,8 @@ class Blocker(Struct, frozen=True):
     message: str
     workaround: str
     commands: tuple[Command, ...] = ()
-    automatic: ReplaceDeployment | TrimStoredVersions | None = None  # Set where a plan can safely do it.
+    # Set where a plan can safely do it.
+    automatic: ReplaceDeployment | TrimStoredVersions | ReleaseServiceAccount | None = None
 
 
 class Risk(Struct, frozen=True):

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from console.model.csv import Csv
 from console.model.errors import CannotProceed
+from console.model.fields import Fields
 from console.model.serving import Crd
 from console.model.text import listing
 from console.model.workloads import Deployment
-from console.preview.result import Blocker, Preview, ReplaceDeployment, TrimStoredVersions
+from console.preview.result import Blocker, Preview, ReleaseServiceAccount, ReplaceDeployment, TrimStoredVersions
 from console.remedies.conditions import Equals
 from console.remedies.steps import Delete, Patch, Step, Wait
 from console.session.fresh import FreshView
@@ -26,6 +27,8 @@ def workarounds(preview: Preview, view: FreshView) -> Workarounds:
         match blocker.automatic:
             case TrimStoredVersions() as trim:
                 found.before_approval.append(_trimming(view, trim))
+            case ReleaseServiceAccount() as release:
+                found.before_approval.append(_releasing(view, release, blocker.message))
             case ReplaceDeployment() as replacement:
                 found.after_approval.extend(_replacing(view, replacement, blocker.message))
                 found.warnings.append(f"{replacement.deployment} is deleted, and is down until its new pod is ready.")
@@ -41,6 +44,15 @@ def _trimming(view: FreshView, trim: TrimStoredVersions) -> Step:
     dropped = listing(version for version in crd.stored_versions if version not in trim.kept)
     why = f"The new CRD drops {dropped}, and no resource is stored in it."
     return Patch.of(view.document_of(crd), {"status": {"storedVersions": list(trim.kept)}}, why)
+
+
+def _releasing(view: FreshView, release: ReleaseServiceAccount, why: str) -> Step:
+    account = view.document(release.account)
+    if account is None:
+        raise CannotProceed(f"{release.account} has gone since the preview.")
+    owners = Fields(account).at("metadata").each("ownerReferences")
+    kept = [owner.raw for owner in owners if owner.text("name") != release.old_csv.name]
+    return Patch.of(account, {"metadata": {"ownerReferences": kept or None}}, why)
 
 
 def _replacing(view: FreshView, replacement: ReplaceDeployment, why: str) -> tuple[Step, ...]:

@@ -94,6 +94,7 @@ def memory(amount, **spec):
 DEFAULT_MEMORY = other("v1", "LimitRange", "d", spec={"limits": [{"type": "Container", "default": {"memory": "1Gi"}}]})
 CONVERTING = {"type": "ConversionWebhook", "conversionCRDs": [CRD]}
 ALONGSIDE = {"metadata": {"annotations": {"operatorframework.io/installed-alongside-1f": f"{HOME}/{OLD}"}}}
+OWNED_ACCOUNT = obj(kinds.SERVICE_ACCOUNT, "operator", owners=[version(OLD)])
 PROTECTED = crd(name="jobs.spark.k8s.io", kind="SparkJob")
 
 CASES = {
@@ -167,6 +168,14 @@ CASES = {
     "service-account-missing": (
         upgrade(with_pod(serviceAccountName="new")),
         upgrade(with_pod(serviceAccountName="new"), ships=[other("v1", "ServiceAccount", "new")]),
+    ),
+    "service-account-owned: the bundle starts to ship it": (
+        upgrade(ships=[other("v1", "ServiceAccount", "operator")], cluster=[OWNED_ACCOUNT]),
+        upgrade(cluster=[OWNED_ACCOUNT]),
+    ),
+    "service-account-owned: but not if it has always shipped it": (
+        upgrade(ships=[other("v1", "ServiceAccount", "operator")], cluster=[OWNED_ACCOUNT]),
+        upgrade(ships=[other("v1", "ServiceAccount", "operator")]),
     ),
     "pod-security restricted": (
         upgrade(cluster=[enforcing("restricted")]),

@@ -1,8 +1,12 @@
+import pytest
+
+from console.model import kinds
 from console.preview.preview import preview_plan
 from console.remedies.steps import Delete, Patch, Wait
 from console.session.fresh import FreshView
 from console.upgrades.workarounds import workarounds
-from tests.preview.plans import NEW, OWNED, PLAN, crd, session_on, upgrade, version, workload
+from tests.builders import obj
+from tests.preview.plans import NEW, OLD, OWNED, PLAN, crd, other, session_on, upgrade, version, workload
 
 
 def test_safe_ways_round_become_steps_on_their_side_of_the_approval_and_the_rest_remain():
@@ -14,3 +18,12 @@ def test_safe_ways_round_become_steps_on_their_side_of_the_approval_and_the_rest
     assert (type(trim), trim.changes, trim.status) == (Patch, {"status": {"storedVersions": ["v2"]}}, True)
     assert (type(wait), type(delete), delete.target.key.name) == (Wait, Delete, "etcd-operator")
     assert [blocker.kind for blocker in found.remaining] == ["min-kube-version"]
+
+
+@pytest.mark.parametrize(("owner", "changes"), [(OLD, [{"metadata": {"ownerReferences": None}}]), ("vault.v1.0.0", [])])
+def test_a_service_account_is_released_from_the_old_csv_and_from_no_other(owner, changes):
+    account = obj(kinds.SERVICE_ACCOUNT, "operator", owners=[version(owner)])
+    session = session_on(upgrade(ships=[other("v1", "ServiceAccount", "operator")], cluster=[account]))
+    found = workarounds(preview_plan(session, PLAN), FreshView(session))
+    assert [step.changes for step in found.before_approval] == changes
+    assert len(found.remaining) == 1 - len(changes)

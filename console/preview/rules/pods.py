@@ -59,17 +59,12 @@ def _account_name(pod: Fields) -> str:
     return pod.text("serviceAccountName") or pod.text("serviceAccount") or "default"
 
 
-def _plan_creates_account(install: Install, name: str) -> bool:
-    permitted = any(name in service_accounts(bundle.csv.record) for bundle in install.plan_bundles)
-    return permitted or install.plan_ships(kinds.SERVICE_ACCOUNT, name)
-
-
 def _service_account(install: Install, name: str, pod: Fields) -> Iterator[Outcome]:
     key = install.key(kinds.SERVICE_ACCOUNT, _account_name(pod))
-    if key.name == "default" or _plan_creates_account(install, key.name):
+    if key.name == "default" or any(key.name in service_accounts(bundle.csv.record) for bundle in install.plan_bundles):
         return
     account = install.view.find(key)
-    if account is None:
+    if account is None and not install.plan_ships(key.kind, key.name):
         yield Blocker(
             BlockerKind.SERVICE_ACCOUNT_MISSING,
             key,
@@ -77,7 +72,7 @@ def _service_account(install: Install, name: str, pod: Fields) -> Iterator[Outco
             "Create it first. The bundle gives it no permissions.",
             (kubectl("create", "serviceaccount", key.name, "-n", key.namespace),),
         )
-    elif [owner.key.name for owner in account.meta.owners] == [install.csv.replaces]:
+    elif account and [owner.key.name for owner in account.meta.owners] == [install.csv.replaces]:
         yield Risk(f"Deployment {name} runs as {key}, which will be deleted with {install.csv.replaces}.")
 
 

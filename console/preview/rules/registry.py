@@ -4,7 +4,17 @@ from collections.abc import Iterator
 
 from console.preview.install import Install, checking
 from console.preview.result import Blocker, Outcome, Unchecked
-from console.preview.rules import crds, custom_resources, deployments, dry_runs, groups, pods, requirements, validity
+from console.preview.rules import (
+    crds,
+    custom_resources,
+    deployments,
+    dry_runs,
+    groups,
+    pods,
+    requirements,
+    service_accounts,
+    validity,
+)
 
 
 def outcomes(install: Install) -> Iterator[Outcome]:
@@ -31,6 +41,7 @@ def _by_olms_rules(install: Install) -> Iterator[Outcome]:
     yield from checking("minKubeVersion", requirements.kubernetes_version, install)
     yield from checking("The CRDs that it needs", requirements.needed_crds, install)
     yield from checking("The APIs that it needs", requirements.needed_apis, install)
+    yield from checking("The owners of its ServiceAccounts", service_accounts.account_owners, install)
     for name in install.bundle.csv.deployments:
         yield from checking(f"Deployment {name}", deployments.deployment_update, install, name)
         yield from pods.pod_admission(install, name)
