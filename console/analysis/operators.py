@@ -147,8 +147,7 @@ def _with_csv(view: View, namespace: OperatorNamespace, csv: Csv) -> tuple[Healt
             lagging = f"{key} does not exist." if _is_missing(view, csv, key) else lagging
         elif declared.replicas and not deployment.desired:
             return Health.STUCK, f"{key} is scaled to zero."
-        # With maxUnavailable as large as its replicas, a Deployment is Available without a single pod.
-        elif is_settled(deployment) and not (deployment.desired and deployment.has_status and not deployment.available):
+        elif is_settled(deployment):
             continue
         elif problem := rollouts.problem(deployment):
             return Health.STUCK, f"The pod of {csv.key} {problem.what}."

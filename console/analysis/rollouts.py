@@ -66,6 +66,10 @@ class Rollouts:
 
 def is_serving(deployment: Deployment) -> bool:
     """By its Available condition, which is what OLM goes by, or else by its counts."""
+    # With maxUnavailable as large as its replicas, a Deployment is Available without a single pod.
+    lacks_pods = deployment.unavailable or deployment.replicas or deployment.raised("ReplicaFailure")
+    if deployment.desired and lacks_pods and not (deployment.available or deployment.ready):
+        return False
     available = deployment.condition("Available")
     return available.true if available else max(deployment.available, deployment.ready) >= deployment.desired
 

@@ -71,6 +71,7 @@ class Deployment(Conditioned, frozen=True):
     updated: int
     ready: int
     available: int
+    unavailable: int
     observed_generation: int
 
     @classmethod
@@ -95,6 +96,7 @@ class Deployment(Conditioned, frozen=True):
             updated=status.number("updatedReplicas"),
             ready=status.number("readyReplicas"),
             available=status.number("availableReplicas"),
+            unavailable=status.number("unavailableReplicas"),
             observed_generation=status.number("observedGeneration"),
         )
 

@@ -70,6 +70,14 @@ def test_a_deployment_with_no_replicas_is_down_unless_its_bundle_ships_it_so(shi
     assert [finding.operator_down for finding in roots(owner, stopped)] == [True] * errors
 
 
+def test_a_deployment_that_is_available_without_a_pod():
+    owner = csv(deployments=["etcd-operator"])
+    empty = deployment(owner, ready=0, status={"unavailableReplicas": 1, "conditions": [condition("Available")]})
+    (finding,) = roots(owner, empty, t.pod("CrashLoopBackOff"))
+    assert (finding.code, finding.operator_down) == ("deployment-not-ready", True)
+    assert roots(owner, empty, t.pod("ContainerCreating", age=20)) == []
+
+
 def test_a_deleted_deployment_that_olm_does_not_bring_back():
     owner = csv(deployments=["etcd-operator"])
     seen = Observed(owner, deployment(owner)).delete(deployment(owner))

@@ -80,3 +80,9 @@ def test_a_failed_plan_that_was_deleted_does_not_outlive_the_operators_success()
 def test_evidence_does_not_call_a_csv_installed_that_is_gone():
     (finding,) = found("operator-not-in-catalog", t.unresolved(NO_CHANNEL, installed=OLD), read=[kinds.CSV])
     assert finding.operator_down and not any("stays installed" in line for line in finding.evidence)
+
+
+def test_a_stale_failure_that_holds_up_an_upgrade_says_so_and_is_no_missing_edge():
+    waiting = t.manifest(stable=[OLD, NEW, "etcd.v1.2.0"])
+    (note,) = dumped(t.unresolved(t.MID_UPGRADE, installed=NEW), csv(NEW), waiting).active()
+    assert note.remedies == ("clear-condition",) and "the upgrade of etcd waits" in note.advice

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from console.analysis import timeouts
+from console.analysis.catalogs import is_behind
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.resolutions import reported_resolutions
 from console.analysis.unpacking import reported_unpacking
@@ -23,7 +24,7 @@ from console.state.view import View
     "minutes after their cause has gone, also after an ordinary upgrade. Dashboards and GitOps tools then show the "
     "Subscription as degraded.",
     not_when="The objects bear the condition out, or the operator is not installed.",
-    fix="Nothing needs doing. To clear it sooner, make OLM resolve the namespace again (clear-condition).",
+    fix="Nothing needs doing, unless an upgrade waits: then make OLM resolve the namespace again (clear-condition).",
     needs=(kinds.SUBSCRIPTION, kinds.CSV),
     scope=NAMESPACES,
 )
@@ -47,6 +48,7 @@ def _note(
     if not installed or not (condition := installed[0].condition(type)):
         return
     subscription, *others = installed
+    behind = listing(found.name for found in installed if is_behind(view, found))
     yield Symptom(
         subscription.ref,
         f"The condition {type} on Subscription {listing(found.name for found in installed)} is out of date. "
@@ -54,8 +56,11 @@ def _note(
         evidence=(describe_condition(condition),),
         related=tuple(other.ref for other in others),
         facts=Facts(subscription=subscription.key),
-        remedies=("clear-condition",) if lingers else (),
-        advice="Nothing needs doing: OLM clears it when it next resolves the namespace.",
+        remedies=("clear-condition",) if lingers or behind else (),
+        advice=f"OLM has not resolved the namespace since, so the upgrade of {behind} waits. Any write to a "
+        "Subscription makes it resolve again."
+        if behind
+        else "Nothing needs doing: OLM clears it when it next resolves the namespace.",
         original=condition.message,
         badge="stale condition",
         grace=timeouts.when_watching(view, timeouts.START),

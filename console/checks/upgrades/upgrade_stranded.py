@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from console.analysis import timeouts
 from console.analysis.catalogs import followed_channel, is_behind, manifest_of
 from console.analysis.namespaces import OperatorNamespace
-from console.analysis.resolutions import resolutions_in
+from console.analysis.resolutions import reported_resolutions
 from console.analysis.unpacking import failed_unpacking
 from console.analysis.wording import lines
 from console.checks.causes import (
@@ -32,7 +32,8 @@ _EXPLAINED_BY = (*RESOLVER_FAULTS, *PLAN_FAULTS, codes.SUBSCRIPTION_BLOCKED, cod
     meaning="The Subscription says AtLatestKnown, though its channel has a newer version. No entry there replaces or "
     "skips the installed one, as when a catalog was mirrored without the versions between, or another operator in "
     "the namespace requires this version. OLM will never upgrade it, and reports nothing.",
-    not_when="An upgrade is planned or failing, OLM has had under five minutes, or the PackageManifest was not read.",
+    not_when="An upgrade is planned or failing, a ResolutionFailed lingers, OLM has had under five minutes, or the "
+    "PackageManifest was not read.",
     fix="Use a catalog or channel that has an edge from the installed version, or reinstall at a newer one.",
     needs=(kinds.SUBSCRIPTION, kinds.CSV, kinds.PACKAGE_MANIFEST),
     scope=NAMESPACES,
@@ -44,7 +45,7 @@ def upgrade_stranded(view: View, namespace: OperatorNamespace) -> Iterator[Sympt
         if not (csv and csv.phase == "Succeeded" and at_rest and is_behind(view, subscription)):
             continue
         channel, manifest = followed_channel(view, subscription), manifest_of(view, subscription)
-        if not channel or not manifest or resolutions_in(view, namespace) or failed_unpacking(view, namespace):
+        if not channel or not manifest or reported_resolutions(view, namespace) or failed_unpacking(view, namespace):
             continue
         dependents = [other.name for other in namespace.csvs.values() if set(other.required_crds) & set(csv.owned_crds)]
         yield Symptom(

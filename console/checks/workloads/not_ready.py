@@ -82,6 +82,10 @@ def from_pods(view: View, rollouts: Rollouts, deployment: Deployment, csv: Csv |
             )
         if not overdue and not (csv and phases.timed_out(csv)):
             waiting = phases.unsettled_since(csv) if csv and csv.phase in phases.UNSETTLED else None
+            if deployment.raised("Available") and not deployment.available:
+                # Its conditions do not date this.
+                readiness = (pod.condition("Ready") for pod in rollouts.pods(deployment))
+                since = latest(since, view.last_change(deployment.key), *(ready.since for ready in readiness if ready))
             since = since or latest(waiting, view.last_change(deployment.key))
             since, grace = timeouts.known_or_now(view, since), timeouts.INSTALL_TIMEOUT
             if csv and csv.phase == "Failed":
