@@ -56,6 +56,9 @@ class Approve(StepType, frozen=True):
             if csv not in absent:
                 continue
             if not subscription.current_csv:
+                # OLM may not resolve again until something writes to a Subscription.
+                if not subscription.raised("BundleUnpacking") and self._is_about_deleted_csv(subscription, cluster):
+                    context.patch(subscription.key, lambda _: {"status": {"conditions": None}}, status=True)
                 if raised := next(filter(None, map(subscription.raised, _PROBLEMS)), None):
                     return f"{raised.type}: {raised.message or raised.reason}"
                 return f"Subscription {name} has no InstallPlan yet"
@@ -79,11 +82,15 @@ class Approve(StepType, frozen=True):
                 return unpacking.message  # It has one only while the bundle cannot be pulled.
             if failed := subscription.raised("BundleUnpackFailed"):
                 return f"{failed.type}: {failed.message}"
-            if (failed := subscription.raised("ResolutionFailed")) and _STALE_CACHE not in failed.message:
-                unreferenced = parse_resolution_error(failed.message).unreferenced
-                if all(cluster.get(self._key(kinds.CSV, csv)) for csv in unreferenced):
-                    return f"{failed.type}: {failed.message}"
+            failed = subscription.raised("ResolutionFailed")
+            if failed and _STALE_CACHE not in failed.message and not self._is_about_deleted_csv(subscription, cluster):
+                return f"{failed.type}: {failed.message}"
         return ""
+
+    def _is_about_deleted_csv(self, subscription: Subscription, cluster: Cluster) -> bool:
+        failed = subscription.raised("ResolutionFailed")
+        unreferenced = parse_resolution_error(failed.message).unreferenced if failed else ()
+        return not all(cluster.get(self._key(kinds.CSV, csv)) for csv in unreferenced)
 
     def _unapplied(self, cluster: Cluster) -> str:
         """The CSV is a plan's first step, and under a bridge it can succeed before its own RBAC is there."""
