@@ -20,6 +20,7 @@ def test_reinstall_meets_a_dead_conversion_webhook(scenario):
     client = {"service": {"namespace": service.namespace, "name": service.name}}
     conversion = {"strategy": "Webhook", "webhook": {"conversionReviewVersions": ["v1"], "clientConfig": client}}
     admin.cluster.patch(crd, {"spec": {"conversion": conversion}})
+    admin.timeout *= 3  # Each of OLM's attempts waits for the conversion.
     admin.wait_for_condition(subscription := scenario.subscribe(), "InstallPlanFailed")
 
     scenario.fix("installplan-failed", "remove-conversion-webhook")
