@@ -9,7 +9,7 @@ from tests.remedies.observers import PermissionSampler, leftovers
 
 
 def csvs(scenario):
-    listed = scenario.admin.cluster.list(kinds.CSV, scenario.namespace)
+    listed = scenario.admin.cluster.list(kinds.CSV, scenario.namespace, "!olm.copiedFrom")
     return [(csv["spec"]["version"], csv["status"]["phase"]) for csv in listed]
 
 

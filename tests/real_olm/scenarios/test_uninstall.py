@@ -14,7 +14,7 @@ def test_it_leaves_the_data_and_no_webhook_and_can_be_undone(scenario):
 
     assert outcome.ok, outcome.message
     for kind in (kinds.SUBSCRIPTION, kinds.CSV, kinds.DEPLOYMENT):
-        assert admin.cluster.list(kind, scenario.namespace) == []
+        assert admin.cluster.list(kind, scenario.namespace, "!olm.copiedFrom") == []
     assert admin.cluster.list(kinds.VALIDATING_WEBHOOKS, None, f"olm.owner={csv.name}") == []
     assert admin.custom_resources(subscription.name) == resources
 
