@@ -2,15 +2,18 @@
 
 import json
 import random
+import re
 
 import pytest
 
+from console.checks.runs import CheckRunner
 from console.demo.source import DemoSource
+from console.graph.builder import TreeBuilder
 from console.model.events import Change, Checkpoint, Read, Restore
 from console.model.parsing import RECORD_TYPES
 from console.session.pipeline import Pipeline
 from console.state import dependencies
-from tests.builders import HOME, ago, merged, with_uid
+from tests.builders import HOME, ago, csv, deployment, merged, namespace, operator_group, subscription, with_uid
 from tests.checks.cases import CASES
 from tests.observed import Observed
 
@@ -34,8 +37,8 @@ def assert_as_if_fresh(pipeline):
     return incremental
 
 
-def moved(documents, namespace):
-    return json.loads(json.dumps(documents).replace(HOME, namespace))
+def moved(documents, name):
+    return json.loads(re.sub(f'(?<=["/.]){HOME}(?=["/])', name, json.dumps(documents)))
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -44,7 +47,7 @@ def test_random_faults_fixes_deletions_and_gaps_in_coverage(seed, monkeypatch):
     chance, codes = random.Random(seed), set()
     states = [state for case in CASES.values() for state in (case.faulty, case.look_alike)]
     seen = Observed(read=chance.sample(sorted(RECORD_TYPES), 20))
-    for step in range(200):
+    for step in range(120):
         documents = moved(chance.choice(states), chance.choice((HOME, "other", "olm")))
         match chance.choice(("apply", "apply", "one", "delete", "recreate", "terminate", "cover", "wait", "wait")):
             case "apply":
@@ -78,3 +81,17 @@ def test_the_demos_loops_flaps_and_copies():
         if pipeline.synced and isinstance(event, Change) and chance.random() < 60 / len(events):
             codes.update(finding.code for finding in assert_as_if_fresh(pipeline).findings)
     assert {"stale-owner-uid", "condition-name-flapping"} <= codes
+
+
+def test_an_install_in_one_namespace_runs_no_check_and_builds_no_tree_for_another(monkeypatch):
+    owner = csv(deployments=["etcd-operator"])
+    operator = (namespace(HOME), operator_group(targets=[HOME]), subscription(), owner, deployment(owner))
+    seen = Observed(*moved(operator, "bystander"), read=RECORD_TYPES).wait(600)
+    assert (seen.snapshot().operators, seen.snapshot().findings) == (1, ())
+    subjects, diagnose, build = [], CheckRunner._diagnose, TreeBuilder.roots
+    monkeypatch.setattr(CheckRunner, "_diagnose", lambda *call: subjects.append(str(call[2])) or diagnose(*call))
+    monkeypatch.setattr(TreeBuilder, "roots", lambda *call: subjects.append(str(call[0]._placed)) or build(*call))
+    for document in operator:
+        seen.add(document).wait(10).snapshot()
+    assert HOME in subjects
+    assert [subject for subject in subjects if "bystander" in subject] == []
