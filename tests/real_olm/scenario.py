@@ -20,6 +20,7 @@ from tests.remedies.observers import PermissionSampler
 _PACKAGES, _VERSIONS = ("app", "second", "third"), ("1.0.0", "1.1.0")
 _REAL_SECONDS = 120  # A busy OLM is slow, and gets there.
 _LONGEST_GRACE = 1200
+_MARGIN = 3  # A replay judges events in batches, and would miss a fault that is fixed the moment it is found.
 _DESCRIBED = (kinds.CATALOG_SOURCE, kinds.SUBSCRIPTION, kinds.INSTALL_PLAN, kinds.CSV, kinds.JOB, kinds.POD)
 
 
@@ -100,11 +101,14 @@ class ScenarioFixture(RepairFixture):
 
         def found():
             self.recording.mark(self._source.clock.now())
-            if not (findings := self.active(code)):
-                self._skipped = min(self._skipped + (speed - 1) * self.admin.world.pace, _LONGEST_GRACE)
+            if not (findings := self.active(code)) and self._skipped < _LONGEST_GRACE:
+                self._skipped += (speed - 1) * self.admin.world.pace
             return findings
 
-        return self.admin.wait(found, f"the finding {code}")[0]
+        finding = self.admin.wait(found, f"the finding {code}")[0]
+        self._skipped += _MARGIN
+        self.recording.mark(self._source.clock.now())
+        return finding
 
     def assert_working(self, *subscriptions):
         """By the cluster's own account first, and then by ours."""
