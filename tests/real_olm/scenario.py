@@ -21,6 +21,16 @@ _PACKAGES, _VERSIONS = ("app", "second", "third"), ("1.0.0", "1.1.0")
 _REAL_SECONDS = 120  # A busy OLM is slow, and gets there.
 _LONGEST_GRACE = 1200
 _MARGIN = 3  # A replay judges events in batches, and would miss a fault that is fixed the moment it is found.
+# In this order, so that OLM makes nothing again.
+_REMOVED = (
+    kinds.SUBSCRIPTION,
+    kinds.INSTALL_PLAN,
+    kinds.CSV,
+    kinds.CATALOG_SOURCE,
+    kinds.API_SERVICE,
+    kinds.NAMESPACE,
+    kinds.CRD,
+)
 _DESCRIBED = (kinds.CATALOG_SOURCE, kinds.SUBSCRIPTION, kinds.INSTALL_PLAN, kinds.CSV, kinds.JOB, kinds.POD)
 
 
@@ -78,6 +88,8 @@ class ScenarioFixture(RepairFixture):
     def install(self, package="app", **options):
         """As `subscribe`, but with an OperatorGroup (see `targets`), approved and waited for."""
         self.admin.install(self.name(package), self.namespace, **self._channel(package) | options)
+        # A plan can run on after its CSV has succeeded, and would put back what the scenario deletes.
+        self.admin.wait(lambda: not self._plans_running(), "the plan to complete")
         return Key(kinds.SUBSCRIPTION, self.namespace, self.name(package))
 
     def csv(self, subscription):
@@ -137,18 +149,22 @@ class ScenarioFixture(RepairFixture):
             return
         if self._exclusive:
             self._restore_olm()
-        # Without its CatalogSource and Subscriptions, OLM makes nothing again in a namespace that is terminating.
-        for kind in (kinds.SUBSCRIPTION, kinds.CATALOG_SOURCE, kinds.API_SERVICE, kinds.NAMESPACE, kinds.CRD):
+        for kind in _REMOVED:
             for document in self.admin.cluster.list(kind):
                 if self.prefix in key_of(document).path:
                     with suppress(ApiError):
                         self.admin.cluster.delete(key_of(document), uid=document["metadata"]["uid"])
+        self.admin.wait(lambda: self.prefix not in str(self.admin.cluster.list(kinds.CSV)), "its CSVs and copies to go")
 
     def _channel(self, package):
         if not self._catalogs_published:
             self.publish()
         first, *later = self.admin.bundles(self.name(package))
         return {"channel": f"{DEFAULT_CHANNEL}-{first.version}" if later else DEFAULT_CHANNEL}
+
+    def _plans_running(self):
+        plans = self.admin.cluster.list(kinds.INSTALL_PLAN, self.namespace)
+        return any(Fields(plan).at("status").text("phase") == "Installing" for plan in plans)
 
     def _offered(self):
         manifests = []

@@ -1,6 +1,6 @@
 import pytest
 
-from console.model.names import component_labels
+from console.model.names import CONDITION_NAME, component_labels
 from tests.real_olm.recording import fixes
 
 
@@ -10,6 +10,11 @@ from tests.real_olm.recording import fixes
 def test_old_olm_adopts_copies(scenario):
     admin = scenario.admin
     scenario.use_old_olm()
+    # With the variable in the bundle, old OLM cannot lose it, which is a fault of its own.
+    install = scenario.bundle().manifests()[0]["spec"]["install"]
+    (container,) = install["spec"]["deployments"][0]["spec"]["template"]["spec"]["containers"]
+    container["env"].append({"name": CONDITION_NAME, "value": scenario.bundle().name})
+    scenario.publish(scenario.bundle(csv_patch={"spec": {"install": install}}))
     subscription = scenario.install(targets=None)
     copy = scenario.csv(subscription)._replace(namespace=admin.namespace(scenario.name("late")).name)
 

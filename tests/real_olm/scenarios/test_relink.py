@@ -9,6 +9,7 @@ def subscribe_again(scenario, subscriptions, **metadata):
     specs = {subscription: admin.fields(subscription).at("spec").raw for subscription in subscriptions}
     for subscription in subscriptions:
         admin.delete(subscription)
+    admin.pause(20)  # Or a sync that began earlier writes the old statuses onto the new ones, and so links them.
     for subscription, spec in specs.items():
         admin.cluster.create(manifest(*subscription, spec=spec, **metadata))
 
@@ -29,7 +30,7 @@ def test_three_subscriptions_are_made_again(scenario):
     scenario.assert_working(*subscriptions)
 
 
-@fixes("csv-unreferenced", "relink")
+@fixes("csv-unreferenced", "relink", "namespace-frozen")
 def test_subscription_is_restored_with_its_generated_by(scenario):
     subscription = scenario.install()
     subscribe_again(scenario, [subscription], annotations={names.GENERATED_BY: "install-gone"})

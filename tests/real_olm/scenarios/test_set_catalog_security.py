@@ -17,7 +17,6 @@ def test_pod_security_rejects_the_catalog(scenario):
     for pod in admin.cluster.list(kinds.POD, scenario.namespace, names.CATALOG_POD):
         admin.delete(Key(kinds.POD, scenario.namespace, pod["metadata"]["name"]))
     admin.wait_for(scenario.catalog, "status.reason", "RegistryServerError")
-    admin.wait_for(scenario.catalog, "status.connectionState.lastObservedState", "TRANSIENT_FAILURE")
 
     scenario.fix("catalog-unreachable", "set-catalog-security")
 

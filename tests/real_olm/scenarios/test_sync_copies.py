@@ -8,7 +8,7 @@ from tests.real_olm.recording import fixes
 
 @pytest.mark.exclusive
 @pytest.mark.not_simulated("goes on when its pod hangs")
-@fixes("copied-csv-missing", "sync-copies")
+@fixes("copied-csv-missing", "sync-copies", "olm-stalled")
 def test_olm_makes_no_copy(scenario):
     admin, target = scenario.admin, scenario.name("target")
     subscription = scenario.install(targets=[scenario.namespace, target])
