@@ -35,6 +35,16 @@ def is_churning(pods: list[Pod]) -> bool:
     return sum(pod.deleting and pod.phase == "Pending" for pod in pods) > 1
 
 
+def _answers(view: View, catalog: CatalogSource) -> bool:
+    """While OLM cannot create the pod it never gets to update the connection's state, so READY may be stale."""
+    if catalog.state != "READY" or catalog.reason != "RegistryServerError" or not catalog.image:
+        return catalog.state == "READY"
+    labels = (pod.meta.labels for pod in view.all(Pod, catalog.namespace))
+    return not view.whole(kinds.POD, catalog.namespace) or any(
+        own.get(names.CATALOG_POD) == catalog.name for own in labels
+    )
+
+
 @index(Subscription)
 def _unsettled_namespaces(subscription: Subscription) -> list[str]:
     complains = subscription.raised("ResolutionFailed") or subscription.raised("CatalogSourcesUnhealthy")
@@ -53,7 +63,7 @@ def outages(view: View) -> dict[Key, Outage]:
         for key, said in outage_reports(view, namespace).items():
             reports.setdefault(key, []).extend(said)
     found = {}
-    silent = [catalog for catalog in view.all(CatalogSource) if catalog.state != "READY" and not catalog.deleting]
+    silent = [catalog for catalog in view.all(CatalogSource) if not catalog.deleting and not _answers(view, catalog)]
     pods: dict[Key, list[Pod]] = defaultdict(list)
     for namespace in {catalog.namespace for catalog in silent}:
         for pod in view.all(Pod, namespace):
@@ -61,7 +71,7 @@ def outages(view: View) -> dict[Key, Outage]:
     for catalog in silent:
         key = catalog.key
         problem = None if any(pod.ready for pod in pods[key]) else first_problem(pods[key])
-        if problem or connection_problem(catalog) or key in reports:
+        if problem or connection_problem(catalog) or key in reports or catalog.state == "READY":
             found[key] = Outage(key, catalog, pods[key], problem, reports.get(key, []))
     for key, said in reports.items():
         if view.find(key) is None and not view.absent(key):

@@ -40,7 +40,7 @@ def catalog_unreachable(view: View) -> Iterator[Symptom]:
             catalog.ref if catalog else Ref(key),
             f"Catalog {key.path} {what}{because(why)}",
             evidence=lines(
-                catalog and catalog.state and f"Its connection is {catalog.state}.",
+                catalog and catalog.state and f"OLM last saw its connection as {catalog.state}.",
                 catalog and catalog.address and f"OLM dials {catalog.address}.",
                 catalog and catalog.reason and f"Its status is {catalog.reason}{because(catalog.message)}",
                 *(problem.evidence if problem else ()),

@@ -1,5 +1,7 @@
+from console.model import names
 from console.model.catalogs import CatalogSource
 from console.model.fields import Fields
+from console.model.workloads import Pod
 from console.remedies.conditions import Equals
 from console.remedies.parts.lookups import CHECK_AGAIN, existing
 from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
@@ -8,6 +10,7 @@ from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Patch, Wait
 
 _RESTRICTED = {"spec": {"grpcPodConfig": {"securityContextConfig": "restricted"}}}
+_STALE_READY = 5.0  # READY may date from before the pod was lost, until OLM has made the new one.
 _OLD_IMAGE = "An image with an SQLite catalog, built with opm before 1.23.2, cannot run so and must be rebuilt."
 
 
@@ -22,7 +25,8 @@ def set_catalog_security(case: Case) -> Plan:
     view = case.view
     catalog = existing(view, CatalogSource, case.finding.facts.catalog)
     document = view.document_of(catalog)
-    if catalog.state == "READY" or "violates PodSecurity" not in catalog.message:
+    pods = view.as_collected.all(Pod, catalog.namespace, **{names.CATALOG_POD: catalog.name})
+    if pods or "violates PodSecurity" not in catalog.message:
         raise Refused(f"Pod Security does not reject the pod of {catalog.key} any longer.", *CHECK_AGAIN)
     if Fields(document).at("spec", "grpcPodConfig").text("securityContextConfig") == "restricted":
         raise Refused(f"{catalog.key} is restricted already.", "Move it to a namespace that admits its pod.")
@@ -31,7 +35,7 @@ def set_catalog_security(case: Case) -> Plan:
         summary=f"OLM creates the pod of {catalog.name} without privileges, so that {catalog.namespace} admits it.",
         steps=(
             Patch.of(document, _RESTRICTED, "With legacy, the pod has no security context and is rejected."),
-            Wait((ready,), 300, why="OLM to connect to the catalog"),
+            Wait((ready,), 300, hold=_STALE_READY, why="OLM to connect to the catalog"),
         ),
         warnings=(_OLD_IMAGE, *revert_warnings(view, catalog)),
         lasting_fix=AT_THE_SOURCE,
