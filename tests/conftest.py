@@ -6,8 +6,6 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.apiserver.programs import missing_programs
-
 pytest_plugins = [
     "tests.apiserver.fixtures",
     "tests.simulated",
@@ -31,8 +29,7 @@ def pytest_xdist_auto_num_workers(config):
     """Only the whole suite is worth starting workers for. Screens wait at times, and tests on a server mostly."""
     if config.option.file_or_dir or config.option.collectonly:
         return 0
-    cores = os.cpu_count() or 1
-    return min(8, cores + 1 if missing_programs() else cores * 2)
+    return min(8, (os.cpu_count() or 1) + 1)
 
 
 def pytest_collection_finish():

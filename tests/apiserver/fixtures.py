@@ -14,6 +14,9 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "apiserver" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.cluster)
+        if item.get_closest_marker("cluster"):
+            # One worker takes them all, so that a run starts one server.
+            item.add_marker(pytest.mark.xdist_group("apiserver"))
 
 
 @pytest.fixture(scope="session")
