@@ -1,4 +1,4 @@
-"""The founding faults' cures, done by hand as a person would with kubectl."""
+"""The fixes for the default demo's faults, done by hand as a person would with kubectl."""
 
 from console.model import kinds, names
 from console.model.kinds import Key

@@ -1,4 +1,4 @@
-"""Each founding fault is made on the real API server, found, repaired by `fix`, and stays gone."""
+"""Each of these faults is made on the real API server, found, repaired by `fix`, and stays gone."""
 
 import pytest
 
