@@ -1,4 +1,4 @@
-"""Every fault of the demo is cured through the engine, stays gone, and leaves a second run nothing to do."""
+"""Every fault of the demo is fixed through the engine, stays gone, and leaves a second run nothing to do."""
 
 import pytest
 
@@ -7,7 +7,7 @@ from console.model.findings import Severity
 from console.remedies.remedy import ChoiceNeeded
 from tests.remedies.fixture import in_memory
 
-ADVICE_ONLY = {"missing-owner", "deployment-not-ready"}
+ADVICE_ONLY = {"missing-owner"}
 
 
 def propose(repair, finding):
@@ -18,11 +18,11 @@ def propose(repair, finding):
         return repair.repairs.propose(finding, choice=next(iter(needed.options)))
 
 
-def troubles(repair):
+def problems(repair):
     return [each for each in repair.active() if each.severity is not Severity.INFO]
 
 
-def cure_for_good(repair, finding):
+def fix_for_good(repair, finding):
     outcome = repair.execute(propose(repair, finding))
     assert outcome.ok, outcome.message
     repair.session.watch_for(90)
@@ -30,29 +30,29 @@ def cure_for_good(repair, finding):
 
 
 @pytest.mark.parametrize("scenario", sorted(SCENARIOS.keys() - ADVICE_ONLY - {"healthy", "upgrades"}))
-def test_each_scenario_is_cured(scenario):
+def test_each_scenario_is_fixed(scenario):
     repair = in_memory(scenario)
     root = repair.repairs.root_of(repair.finding(scenario))
 
-    cure_for_good(repair, root)
+    fix_for_good(repair, root)
 
     repair.session.watch_for(600)
-    assert troubles(repair) == []
+    assert problems(repair) == []
     assert not repair.active(scenario)
 
 
 @pytest.mark.parametrize("scenario", sorted(ADVICE_ONLY))
-def test_a_scenario_with_no_safe_cure_has_advice_instead(scenario):
+def test_a_scenario_with_no_safe_fix_has_advice_instead(scenario):
     repair = in_memory(scenario)
     finding = repair.finding(scenario)
     assert finding.advice
     assert finding.advice in repair.refusal(finding)
 
 
-def test_the_faults_of_the_default_demo_are_cured_one_after_another():
-    repair, cured = in_memory(None), []
-    while roots := [each for each in troubles(repair) if not each.caused_by]:
-        assert roots[0].code not in cured
-        cure_for_good(repair, roots[0])
-        cured.append(roots[0].code)
-    assert len(cured) == 5
+def test_the_faults_of_the_default_demo_are_fixed_one_after_another():
+    repair, fixed = in_memory(None), []
+    while roots := [each for each in problems(repair) if not each.caused_by]:
+        assert roots[0].code not in fixed
+        fix_for_good(repair, roots[0])
+        fixed.append(roots[0].code)
+    assert len(fixed) == 5
