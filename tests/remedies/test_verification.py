@@ -9,6 +9,7 @@ from console.remedies.plan import Plan
 from console.remedies.registry import all_remedies
 from console.remedies.steps import Patch, Wait
 from tests.remedies.fixture import in_memory, refusal
+from tests.remedies.test_steps import proposal
 
 
 def doing_nothing(monkeypatch, name, **fields):
@@ -31,10 +32,10 @@ def test_a_check_that_crashes_verifies_nothing(monkeypatch):
 
     monkeypatch.setitem(all_checks(), check.code, structs.replace(check, diagnose=diagnose))
     repair = in_memory(check.code)
-    proposal = repair.propose(check.code)
+    planned = repair.propose(check.code)
     crashing.append(True)
 
-    outcome = repair.execute(proposal)
+    outcome = repair.execute(planned)
 
     assert (outcome.ok, outcome.ending, "a bug" in outcome.message) == (False, "not-verified", True)
     assert not outcome.journal.unfinished
@@ -108,3 +109,10 @@ def test_an_operator_that_is_still_starting_when_the_time_is_up_has_not_failed(r
     assert (outcome.ending, outcome.rollbacks) == ("not-verified", ())
     repair.admin.wait_for(slow, "status.phase", "Succeeded")
     assert repair.execute(repair.repairs.propose_resume(outcome.journal)).ending == "cured"
+
+
+def test_a_plan_of_format_1_is_verified_by_the_objects_that_it_calls_healthy(repair):
+    csv = repair.admin.install("etcd", "team-a")
+    made = proposal(repair, Wait((), why="nothing"))
+    healthy = (csv, kinds.Key(kinds.DEPLOYMENT, "team-a", "etcd-operator"))
+    assert repair.execute(structs.replace(made, plan=structs.replace(made.plan, healthy=healthy))).ok

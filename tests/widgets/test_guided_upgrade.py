@@ -1,9 +1,11 @@
 """The guide takes an upgrade from hop to hop."""
 
+import pytest
+
 from console.model import kinds
 from console.model.kinds import Key
 from tests.widgets.guiding import confirm, to_result
-from tests.widgets.harness import console, demo, drive, press, shown, until
+from tests.widgets.harness import LARGE, console, demo, drive, press, settle, shown, until
 from widgets.guide import entry
 
 VAULT = Key(kinds.SUBSCRIPTION, "secrets", "vault-operator")
@@ -21,3 +23,21 @@ def test_each_hop_is_previewed_and_the_last_offers_no_next():
             await press(pilot, "n")
 
     drive(console(demo("upgrades")), steps)
+
+
+@pytest.mark.parametrize("screen", ["review", "failed"])
+def test_screen_of_a_hop(snap_compare, screen):
+    source = demo("upgrades")
+
+    async def script(pilot):
+        await settle(pilot)
+        source.admin.registry.withheld.add(source.admin.bundles(VAULT.name)[1].image)
+        entry.upgrade(pilot.app, pilot.app.workspace.session, VAULT, to="1.10.0")
+        await until(pilot, "→ 1.9.0")
+        if screen == "failed":
+            await confirm(pilot)
+            await to_result(pilot)
+            assert "b roll back" in shown(pilot.app)
+        await settle(pilot)
+
+    assert snap_compare(console(source), terminal_size=LARGE, run_before=script)
