@@ -12,7 +12,7 @@ from tests.apiserver.waiting import eventually
 from tests.builders import HOME
 from tests.command import run, run_json
 from tests.files import saved
-from tests.preview.plans import CRD, MANAGER, NEW, crd, custom_resource, other, unpacked, upgrade, version, workload
+from tests.preview.plans import CRD, NEW, crd, custom_resource, other, unpacked, upgrade, version, workload
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 SETTINGS = other("v1", "ConfigMap", "settings", data={"level": "info"})
@@ -57,8 +57,7 @@ def test_what_only_the_server_knows_is_predicted_and_nothing_is_stored(server):
 def test_admission_and_our_own_rules_for_read_only_mode_agree(server):
     server.kubectl("create", "-f", "-", stdin=json.dumps(custom_resource(size=7)))
     server.kubectl("label", "namespace", HOME, "pod-security.kubernetes.io/enforce=baseline")
-    privileged = {"containers": [MANAGER | {"securityContext": {"privileged": True}}]}
-    bundle = version(NEW, workload(pod=privileged)), crd(properties={"size": {"type": "integer", "maximum": 5}})
+    bundle = version(NEW, workload(pod={"hostPID": True})), crd(properties={"size": {"type": "integer", "maximum": 5}})
     expected = [("schema-rejects-resources", kinds.CRD), ("pod-security", kinds.NAMESPACE)]
     assert preview(server, *bundle)[:2] == (1, expected)
     status, blockers, unchecked = preview(server, *bundle, options=("--readonly",))
