@@ -1,5 +1,6 @@
 """`upgrade --dry-run`, from files."""
 
+import gzip
 import json
 
 import pytest
@@ -38,6 +39,20 @@ def test_a_predicted_failure_exits_with_1_in_every_format():
     assert "### Blocker: selector-changed" in markdown.stdout
     (operator,) = json.loads(document.stdout)["operators"]
     assert [(blocker["kind"], blocker["automatic"]) for blocker in operator["blockers"]] == [("selector-changed", True)]
+
+
+@pytest.mark.parametrize(
+    "saved_as",
+    [
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: gzip.compress(text.encode()),
+    ],
+    ids=["Notepad", "PowerShell", "gzip"],
+)
+def test_the_bundle_is_found_however_the_dump_was_saved(saved_as):
+    dump = saved_as(yaml.safe_dump_all(CHANGED))
+    assert run("upgrade", "etcd", "--dry-run", "--from", "-", input=dump).exit_code == 1
 
 
 def test_a_file_says_what_it_could_not_check():
