@@ -26,13 +26,7 @@ def catalog_fix(view: View, outage: Outage) -> CatalogFix:
     if catalog and _runs_in_management_cluster(view, catalog):
         return CatalogFix(f"Nothing here can restart its pod, and spec.address is overwritten. {HOSTED}")
     if catalog and "violates PodSecurity" in catalog.message:
-        resource = kinds.KINDS[kinds.CATALOG_SOURCE].resource
-        return CatalogFix(
-            "Set spec.grpcPodConfig.securityContextConfig to restricted. An old SQLite catalog image cannot run so: "
-            "rebuild it, or use a namespace that enforces only baseline.",
-            ("set-catalog-security",),
-            (kubectl("patch", resource, key.name, "-n", key.namespace, "--type=merge", "-p", _RESTRICTED),),
-        )
+        return _under_pod_security(catalog)
     if catalog and catalog.is_default and (problem.kind == "pull" if problem else not pods):
         return _of_default_catalog(catalog)
     return _by_its_pod(view, outage)
@@ -44,6 +38,27 @@ def _runs_in_management_cluster(view: View, catalog: CatalogSource) -> bool:
         return False
     is_default = catalog.is_default or catalog.name in _OPENSHIFT_DEFAULTS
     return is_hosted(view) or (is_default and catalog.namespace == "openshift-marketplace")
+
+
+def _under_pod_security(catalog: CatalogSource) -> CatalogFix:
+    elsewhere = "use a namespace that enforces only baseline."
+    if not catalog.is_restricted:
+        resource = kinds.KINDS[kinds.CATALOG_SOURCE].resource
+        return CatalogFix(
+            "Set spec.grpcPodConfig.securityContextConfig to restricted. An old SQLite catalog image cannot run so: "
+            f"rebuild it, or {elsewhere}",
+            ("set-catalog-security",),
+            (kubectl("patch", resource, catalog.name, "-n", catalog.namespace, "--type=merge", "-p", _RESTRICTED),),
+        )
+    if "runAsNonRoot" in catalog.message and '"registry-server"' in catalog.message:
+        return CatalogFix(
+            "It is restricted already, but OLM sets runAsNonRoot only if catalog-operator runs with "
+            f"--set-workload-user-id=true. Add that argument, or {elsewhere}"
+        )
+    return CatalogFix(
+        "It is restricted already, so an admission webhook most likely adds what is refused. Exempt the pods "
+        f"labelled olm.catalogSource from that, or {elsewhere}"
+    )
 
 
 def _of_default_catalog(catalog: CatalogSource) -> CatalogFix:

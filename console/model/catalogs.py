@@ -17,6 +17,7 @@ class CatalogSource(Conditioned, frozen=True):
     source_type: str
     image: str
     address: str
+    is_restricted: bool  # Its pod is made for the Pod Security level of that name.
     is_default: bool  # One of OpenShift's, which its marketplace operator keeps as shipped.
     has_status: bool
     state: str  # The gRPC connection's last observed state.
@@ -35,6 +36,7 @@ class CatalogSource(Conditioned, frozen=True):
             source_type=spec.text("sourceType"),
             image=spec.text("image"),
             address=connection.text("address") or spec.text("address"),
+            is_restricted=spec.at("grpcPodConfig").text("securityContextConfig") == "restricted",
             is_default=document.at("metadata", "annotations").text(names.CATALOG_MANAGED_BY) == "marketplace-operator",
             has_status=bool(status),
             state=connection.text("lastObservedState"),

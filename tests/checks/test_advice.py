@@ -192,6 +192,20 @@ class TestCatalogs:
         finding = root(t.catalog("", status=status))
         assert finding.remedies == ("set-catalog-security",) and "securityContextConfig" in finding.advice
 
+    @pytest.mark.parametrize(
+        ("refused", "advice"),
+        [
+            ('runAsNonRoot != true (pod or container "registry-server" must set it)', "--set-workload-user-id=true"),
+            ('runAsNonRoot != true (container "proxy-init" must not set it to false)', "admission webhook"),
+        ],
+    )
+    def test_a_catalog_that_is_restricted_already_is_not_told_to_be(self, refused, advice):
+        message = f'pods "x" is forbidden: violates PodSecurity "restricted": {refused}'
+        catalog = t.catalog("", status={"reason": "RegistryServerError", "message": message})
+        catalog["spec"]["grpcPodConfig"] = {"securityContextConfig": "restricted"}
+        finding = root(catalog)
+        assert (finding.remedies, finding.commands) == ((), ()) and advice in finding.advice
+
     @pytest.mark.parametrize("manager", ["marketplace-operator", "helm"])
     def test_only_a_default_catalog_is_turned_off_in_operatorhub(self, manager):
         catalog = t.catalog("TRANSIENT_FAILURE", annotations={names.CATALOG_MANAGED_BY: manager})

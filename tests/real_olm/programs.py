@@ -65,7 +65,7 @@ class Processes:
             self.start(name, OLD_OLM if image == OLD_OLM_IMAGE else "olm", *flags)
         elif component == names.CATALOG_OPERATOR:
             images = (f"--opmImage={IMAGES}/olm/opm:v1.47.0", f"--util-image={image}")
-            self.start(name, "catalog", *flags, *images, f"--kubeconfig={kubeconfig}")
+            self.start(name, "catalog", *flags, *images, "--set-workload-user-id", f"--kubeconfig={kubeconfig}")
         else:
             self.start(
                 name,

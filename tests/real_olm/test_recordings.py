@@ -18,9 +18,8 @@ from tests.real_olm.recording import FOLDER
 REASONS = {
     "disable-default-catalog": "Only OpenShift's marketplace-operator acts on the OperatorHub that it edits.",
     "set-catalog-security": "Its scenario has yet to pass on real OLM.",
-    "disown-copies": "It has worked on the old olm-operator, but its scenario has yet to be recorded.",
 }
-NOT_RECORDED = {"pod_security_rejects_the_catalog", "old_olm_adopts_copies", "three_subscriptions_are_made_again"}
+NOT_RECORDED = {"pod_security_rejects_the_catalog"}
 _MOST_BYTES = 40_000
 
 

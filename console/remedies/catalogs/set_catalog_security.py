@@ -1,6 +1,5 @@
 from console.model import names
 from console.model.catalogs import CatalogSource
-from console.model.fields import Fields
 from console.model.workloads import Pod
 from console.remedies.conditions import Equals
 from console.remedies.parts.lookups import CHECK_AGAIN, existing
@@ -24,17 +23,16 @@ _OLD_IMAGE = "An image with an SQLite catalog, built with opm before 1.23.2, can
 def set_catalog_security(case: Case) -> Plan:
     view = case.view
     catalog = existing(view, CatalogSource, case.finding.facts.catalog)
-    document = view.document_of(catalog)
     pods = view.as_collected.all(Pod, catalog.namespace, **{names.CATALOG_POD: catalog.name})
     if pods or "violates PodSecurity" not in catalog.message:
         raise Refused(f"Pod Security does not reject the pod of {catalog.key} any longer.", *CHECK_AGAIN)
-    if Fields(document).at("spec", "grpcPodConfig").text("securityContextConfig") == "restricted":
+    if catalog.is_restricted:
         raise Refused(f"{catalog.key} is restricted already.", "Move it to a namespace that admits its pod.")
     ready = Equals(catalog.ref, ("status", "connectionState", "lastObservedState"), ("READY",))
     return Plan(
         summary=f"OLM creates the pod of {catalog.name} without privileges, so that {catalog.namespace} admits it.",
         steps=(
-            Patch.of(document, _RESTRICTED, "With legacy, the pod has no security context and is rejected."),
+            Patch.of(view.document_of(catalog), _RESTRICTED, "With legacy, the pod has no security context and is rejected."),
             Wait((ready,), 300, hold=_STALE_READY, why="OLM to connect to the catalog"),
         ),
         warnings=(_OLD_IMAGE, *revert_warnings(view, catalog)),
