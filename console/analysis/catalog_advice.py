@@ -22,7 +22,7 @@ class CatalogFix(NamedTuple):
 
 
 def catalog_fix(view: View, outage: Outage) -> CatalogFix:
-    key, catalog, pods, problem, _ = outage
+    _, catalog, pods, problem, _ = outage
     if catalog and _runs_in_management_cluster(view, catalog):
         return CatalogFix(f"Nothing here can restart its pod, and spec.address is overwritten. {HOSTED}")
     if catalog and "violates PodSecurity" in catalog.message:

@@ -23,6 +23,7 @@ _CONVERSION = re.compile(r"conversion webhook for .{1,400}? failed")
 _SERVICE_GONE = re.compile(r'service "([^"]{1,253})" not found')
 _MUST_RECUR = re.compile(r'" is invalid: |[Rr]equest (entity )?(is )?too large|ResourceExhausted')
 _PASSING = re.compile("the object has been modified|etcdserver: |[Tt]oo many requests|connection reset")
+_QUOTA = re.compile(r"exceeded quota: ([^\s,]{1,253})")
 _IMMUTABLE = re.compile("immutable|cannot change")
 _ANOTHER_VERSION = "only another version helps: change the Subscription's channel or startingCSV."
 
@@ -97,11 +98,14 @@ def explain_plan_error(view: View, current: CurrentPlan, step: PlanStep | None, 
         )
     if _PASSING.search(message):
         return PlanError(how, "That was a passing fault of the API server, or a lost race: retry the plan.")
+    then = "OLM then goes on by itself." if current.retrying else "Then retry the plan."
+    if quota := _QUOTA.search(message):
+        return PlanError(how, f"Raise ResourceQuota {quota[1]} in {current.namespace.name}. {then}")
     scoped = [group for group in groups_in(view, current.namespace.name) if group.service_account]
     if scoped and "forbidden" in message:
         account = f"ServiceAccount {scoped[0].service_account}, which OperatorGroup {scoped[0].name} installs with"
-        return PlanError(how, f"Grant that permission to {account}. Then retry the plan.")
-    return PlanError(how, "Fix what refused the step, and then retry the plan.")
+        return PlanError(how, f"Grant that permission to {account}. {then}")
+    return PlanError(how, f"Fix what refused the step. {then}")
 
 
 def _conversion_error(crd: str, message: str) -> PlanError:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from console.analysis import timeouts
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.resolutions import raised_at
 from console.model import kinds
@@ -24,6 +25,7 @@ _KINDS: dict[FailureKind, re.Pattern[str]] = {
     "schema": re.compile("error validating (existing CRs|custom resource against)|validation is too restrictive"),
 }
 _DONE = ("Created", "Present", "WaitingForApi")
+_REFUSED = re.compile("retrying execution due to error: (.*(?:[Ff]orbidden|denied the request).*)", re.DOTALL)
 
 
 class CurrentPlan(NamedTuple):
@@ -35,6 +37,10 @@ class CurrentPlan(NamedTuple):
     def name(self) -> str:
         ref = self.plan.ref if self.plan else self.subscriptions[0].plan
         return f"InstallPlan {ref.key.name}" if ref else "InstallPlan (unnamed)"
+
+    @property
+    def retrying(self) -> bool:
+        return self.plan is not None and self.plan.phase == "Installing"
 
     @property
     def subject(self) -> Ref:
@@ -117,13 +123,41 @@ def failed_lookups(plan: InstallPlan) -> list[Condition]:
 
 
 def plan_failures(view: View, namespace: OperatorNamespace, kind: FailureKind) -> Iterator[PlanFailure]:
-    failures = filter(None, map(_failure, current_plans(view, namespace)))
-    return (failure for failure in failures if failure.kind == kind)
+    return (failure for failure in _failures(view, namespace) if failure.kind == kind)
 
 
 def failure_of(view: View, namespace: OperatorNamespace, subscription: Subscription) -> PlanFailure | None:
-    own = (current for current in current_plans(view, namespace) if subscription in current.subscriptions)
-    return next(filter(None, map(_failure, own)), None)
+    return next((found for found in _failures(view, namespace) if subscription in found.current.subscriptions), None)
+
+
+def _failures(view: View, namespace: OperatorNamespace) -> Iterator[PlanFailure]:
+    current = list(current_plans(view, namespace))
+    for found in (*_left_unfinished(namespace, current), *current):
+        if failure := _refusal(view, found) or _failure(found):
+            yield failure
+
+
+def _left_unfinished(namespace: OperatorNamespace, current: list[CurrentPlan]) -> Iterator[CurrentPlan]:
+    """OLM moves on to the next plan as soon as a CSV exists, though that CSV waits for the rest of its own."""
+    known = {found.plan.key for found in current if found.plan}
+    waiting: dict[Key, CurrentPlan] = {}
+    for subscription in namespace.subscriptions.values():
+        csv = namespace.csvs.get(subscription.installed_csv)
+        if csv is None or csv.phase not in ("", "Pending") or csv.name in namespace.successors:
+            continue
+        plan = namespace.newest_plan(csv.name)
+        if plan and plan.key not in known and not any(past.phase == "Succeeded" for past in csv.past):
+            waiting.setdefault(plan.key, CurrentPlan(namespace, plan, [])).subscriptions.append(subscription)
+    return iter(waiting.values())
+
+
+def _refusal(view: View, current: CurrentPlan) -> PlanFailure | None:
+    """Today's OLM never fails a plan for a step that is forbidden. It stays Installing, and tries for ever."""
+    plan = current.plan
+    if not plan or plan.phase != "Installing" or not (refused := _REFUSED.match(plan.message)):
+        return None
+    started = plan.started or plan.meta.created
+    return None if view.within(started, timeouts.STEP) else PlanFailure(current, "other", refused[1], started)
 
 
 def _has_succeeded(current: CurrentPlan) -> bool:

@@ -40,6 +40,7 @@ class Diagnosis:
         self._onsets, self.active, self.resolved = dict(saved.onsets), dict(saved.active), dict(saved.resolved)
         self.pending: dict[str, Pending] = {}
         self._next_pending = inf
+        self.listed_for = 0.0  # The seconds between the first list of the first view and its last.
         self.version = 0  # Rises when the findings change.
 
     def save(self) -> SavedDiagnosis:
@@ -111,7 +112,10 @@ class Diagnosis:
             # An object that keeps changing must not keep putting its finding off.
             return known if since is None or known.since is None else known._replace(since=min(since, known.since))
         if self._first_look:
-            return _Onset(since, -inf)
+            # What changed while the kinds were being listed may show in one list and not yet in another.
+            return _Onset(
+                since, -inf if since is None else since + min(candidate.symptom.grace, RACE) + self.listed_for
+            )
         return _Onset(now if since is None else since, now + min(candidate.symptom.grace, RACE))
 
     def _due(self, id: str, grace: float) -> float:

@@ -49,6 +49,7 @@ class Pipeline:
         self._use(Store(info.timing), None)
         self.now = self.last_contact = 0.0
         self.synced = False
+        self._first_read = inf
         self._evaluated = -inf
         self._progress: Progress | None = None
         self._notices: dict[str, None] = {}
@@ -71,6 +72,8 @@ class Pipeline:
                 self._reach(event.time)
             case Synced():
                 self._reach(event.time)
+                if self.info.timing is not Timing.SNAPSHOT:
+                    self.diagnosis.listed_for = event.time - self._first_read
                 self.synced, self._progress = True, None
                 self.evaluate()
             case Opened():
@@ -101,7 +104,7 @@ class Pipeline:
             while self.now < (due := self.diagnosis.due) < time:
                 self.evaluate(due)
             self._evaluated = time
-        self.now = max(self.now, time)
+        self.now, self._first_read = max(self.now, time), min(self._first_read, time)
         if contact:
             self.last_contact = max(self.last_contact, time)
 

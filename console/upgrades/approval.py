@@ -8,7 +8,6 @@ from msgspec import structs
 from console.model import kinds
 from console.model.clock import format_age
 from console.model.commands import olmconsole
-from console.model.fields import Json
 from console.model.kinds import Key
 from console.model.record import Ref
 from console.model.subscription import InstallPlan, Subscription
@@ -19,9 +18,10 @@ from console.remedies.conditions import Equals, Exists
 from console.remedies.engine.proposal import Proposal
 from console.remedies.engine.repairs import Repairs
 from console.remedies.parts.lookups import existing
+from console.remedies.parts.plans import approving
 from console.remedies.plan import Plan
 from console.remedies.remedy import Refused
-from console.remedies.steps import Patch, Step, Wait
+from console.remedies.steps import Step, Wait
 from console.session.fresh import FreshView
 from console.session.session import Session
 from console.upgrades.neighbours import holding_back, neighbours_in
@@ -77,7 +77,6 @@ class Approval:
 
         csvs = [operator.new_csv for operator in operators]
         superseded = superseded_by(view, plan, csvs)
-        approved: Json = {"approved": True} | ({"clusterServiceVersionNames": csvs} if held else {})
         left_waiting = (subscription for subscription in subscriptions if subscription.current_csv not in csvs)
         complete = Wait(
             (Equals(plan.ref, ("status", "phase"), ("Complete",)),), _INSTALL_TIMEOUT, why="OLM to carry out the plan"
@@ -86,7 +85,7 @@ class Approval:
             *ways_round.before_approval,
             *trimming,
             *deletions(view, superseded),
-            Patch.of(view.document_of(plan), {"spec": approved}, "OLM carries out only an approved plan."),
+            approving(view, plan, csvs if held else None),
             *_once_created(plan, csvs, replanning(left_waiting, [plan, *superseded])),
             complete,
             *ways_round.after_approval,

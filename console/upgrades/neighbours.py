@@ -1,7 +1,5 @@
 """OLM makes one plan for a whole namespace. Upgrading one operator alone means taking the others out of it."""
 
-from msgspec import structs
-
 from console.model import names
 from console.model.commands import olmconsole
 from console.model.csv import Csv
@@ -42,7 +40,7 @@ def holding_back(
         )
     changes = {"status": without_csvs(document, held)}
     title, why = f"Take {listing(held)} out of {plan.name}", "OLM installs the steps in the plan's status, and no more."
-    return structs.replace(Patch.of(document, changes, why), title=title)
+    return Patch.of(document, changes, why, title=title)
 
 
 def _obstacle(session: Session, view: FreshView, plan: Json, preview: Preview, subscription: Subscription) -> str:

@@ -99,7 +99,8 @@ class Upgrade:
             return None
         self._resyncing = self.goes_on = True
         summary = "OLM last tried to resolve while an old CSV was there, and failed. Have it try again."
-        return Plan(summary=summary, steps=(resync(view, subscription, "Any write puts it on OLM's queue."),))
+        step = resync(view, subscription, "Any write puts it on OLM's queue.")
+        return Plan(summary=summary, steps=(step,), success="OLM has been asked to resolve the namespace again.")
 
     def _installed(self, view: FreshView, subscription: Subscription) -> Csv:
         if present := [csv for key in subscription.csv_keys if (csv := view.get(Csv, key))]:

@@ -43,7 +43,8 @@ def _trimming(view: FreshView, trim: TrimStoredVersions) -> Step:
         raise CannotProceed(f"{trim.crd} has gone since the preview.")
     dropped = listing(version for version in crd.stored_versions if version not in trim.kept)
     why = f"The new CRD drops {dropped}, and no resource is stored in it."
-    return Patch.of(view.document_of(crd), {"status": {"storedVersions": list(trim.kept)}}, why)
+    title = f"Take {dropped} out of the stored versions of {crd.name}"
+    return Patch.of(view.document_of(crd), {"status": {"storedVersions": list(trim.kept)}}, why, title=title)
 
 
 def _releasing(view: FreshView, release: ReleaseServiceAccount, why: str) -> Step:
@@ -52,7 +53,8 @@ def _releasing(view: FreshView, release: ReleaseServiceAccount, why: str) -> Ste
         raise CannotProceed(f"{release.account} has gone since the preview.")
     owners = Fields(account).at("metadata").each("ownerReferences")
     kept = [owner.raw for owner in owners if owner.text("name") != release.old_csv.name]
-    return Patch.of(account, {"metadata": {"ownerReferences": kept or None}}, why)
+    title = f"Take {release.old_csv.name} off the owners of {release.account}"
+    return Patch.of(account, {"metadata": {"ownerReferences": kept or None}}, why, title=title)
 
 
 def _replacing(view: FreshView, replacement: ReplaceDeployment, why: str) -> tuple[Step, ...]:

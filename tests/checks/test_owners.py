@@ -1,5 +1,10 @@
+import pytest
+
 from console.model import kinds
+from console.model.events import Covered, Heartbeat, Opened, Read, SourceInfo, Synced, Timing, change
+from console.session.pipeline import Pipeline
 from tests.builders import (
+    NOW,
     copy_of,
     csv,
     deployment,
@@ -178,3 +183,18 @@ def test_the_moment_in_which_olm_makes_a_deleted_csvs_condition_again_is_no_loop
     assert seen.wait(40).ever() == []
     churn("efg")
     assert seen.active("recreate-loop")
+
+
+@pytest.mark.parametrize(("age", "reported"), [(3600, True), (9, False)])
+def test_an_owner_that_was_made_between_two_lists_is_not_called_missing(age, reported):
+    """The owners were listed first, and the child eight seconds later."""
+    pipeline, owner = Pipeline(), obj(kinds.OPERATOR_CONDITION, "etcd.v1.0.0")
+    role = obj(kinds.ROLE, "etcd.v1.0.0", owners=[owner], age=age)
+    pipeline.apply(Opened(SourceInfo("cluster", "test", Timing.LIVE)))
+    for kind in (kinds.SUBSCRIPTION, kinds.CSV, kinds.OPERATOR_CONDITION):
+        pipeline.apply(Covered(NOW - 8, kind, None, Read.COMPLETE))
+    for event in (change(NOW, "ADDED", role), Covered(NOW, kinds.ROLE, None, Read.COMPLETE), Synced(NOW)):
+        pipeline.apply(event)
+    assert [finding.code for finding in pipeline.snapshot().findings] == ["missing-owner"] * reported
+    pipeline.apply(Heartbeat(NOW + 10))
+    assert [finding.code for finding in pipeline.snapshot().findings] == ["missing-owner"]

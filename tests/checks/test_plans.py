@@ -1,7 +1,7 @@
 import pytest
 
 from console.model import kinds
-from tests.builders import HOME, condition, obj
+from tests.builders import HOME, ago, condition, csv, obj
 from tests.checks import faults as t
 from tests.checks.cases import CASES
 from tests.checks.faults import NEW, OLD
@@ -33,6 +33,42 @@ def test_the_plans_phase_wins_over_the_subscriptions_memory():
     remembering = t.subscribed("etcd", HOME, condition("InstallPlanFailed"), installed=OLD, plan="install-a")
     assert found("installplan-failed", remembering)
     assert not dumped(remembering, t.install_plan("Complete")).active()
+
+
+def moved_on(first_csv):
+    """OLM has planned the next version, as it does once the CSV of the failed plan exists."""
+    waiting = t.subscribed(installed=OLD, current=NEW, plan="install-b")
+    next_plan = t.install_plan("RequiresApproval", NEW, name="install-b", generation=2)
+    return dumped(waiting, first_csv, t.install_plan("Failed", OLD, message="denied"), next_plan)
+
+
+def test_a_failed_plan_stays_the_cause_when_olm_has_planned_the_next_version():
+    observed = moved_on(t.lacking((kinds.SERVICE_ACCOUNT, "operator")))
+    (failed,), (pending,) = observed.active("installplan-failed"), observed.active("requirements-not-met")
+    assert "install-a" in failed.message and pending.caused_by == failed.id
+
+
+def test_a_failed_plan_is_history_once_its_csv_has_succeeded():
+    assert not moved_on(csv(OLD)).active("installplan-failed")
+
+
+@pytest.mark.parametrize(
+    ("error", "seconds", "stuck"),
+    [
+        ('serviceaccounts "operator" is forbidden: exceeded quota: small, requested: 1', 600, True),
+        ('serviceaccounts "operator" is forbidden: exceeded quota: small, requested: 1', 20, False),
+        ("the object has been modified", 600, False),
+    ],
+)
+def test_a_step_that_is_forbidden_keeps_its_plan_installing_for_ever(error, seconds, stuck):
+    status = {"message": f"retrying execution due to error: {error}", "startTime": ago(seconds)}
+    clock = obj(kinds.NAMESPACE, "other", "", age=0)
+    documents = t.subscribed(current=OLD, plan="install-a"), t.install_plan("Installing", OLD, status=status), clock
+    findings = found("installplan-failed", *documents)
+    assert [finding.advice for finding in findings] == stuck * [
+        f"Raise ResourceQuota small in {HOME}. OLM then goes on by itself."
+    ]
+    assert all("keeps failing" in finding.message and not finding.remedies for finding in findings)
 
 
 def test_with_no_subscription_read_only_the_newest_plan_counts():

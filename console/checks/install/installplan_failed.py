@@ -20,8 +20,8 @@ from console.state.view import View
     title="A Subscription's InstallPlan has failed",
     meaning="A plan retries a failing step for one minute and then fails for good, even if the cause goes away. What "
     "it had not yet created stays missing, so its CSV is usually Pending, while the Subscription may say "
-    "AtLatestKnown.",
-    not_when="A newer plan has taken its place, or it is still retrying.",
+    "AtLatestKnown. A step that is forbidden is retried for ever, and keeps the plan Installing.",
+    not_when="A newer plan has taken its place, or it has been retrying for less than a minute.",
     fix="Fix what refused the step, then run the plan again (retry-plan) or reinstall the operator (dance). "
     "If the API server calls an object of the bundle invalid, no retry can work. A conversion webhook that is gone "
     "must be taken out of its CRD (remove-conversion-webhook).",
@@ -34,14 +34,15 @@ def installplan_failed(view: View, namespace: OperatorNamespace) -> Iterator[Sym
         step = next_step(current.plan) if current.plan else None
         error = explain_plan_error(view, current, step, message)
         retry = () if current.plan and retry_obstacle(view, current.plan) else ("retry-plan",)
-        remedies = (*retry, *offer_dance(view, next(iter(current.subscriptions), None))) if error.retry_helps else ()
+        helps = error.retry_helps and not current.retrying
+        remedies = (*retry, *offer_dance(view, next(iter(current.subscriptions), None))) if helps else ()
         yield Symptom(
             current.subject,
-            f"{current.name} for {current.concerns} failed{error.how}",
+            f"{current.name} for {current.concerns} {'keeps failing' if current.retrying else 'failed'}{error.how}",
             evidence=lines(
                 step and f"The first step not done is {step.kind} {step.name}, of {step.resolving or 'its bundle'}.",
                 message and f"OLM says: {excerpt(message, 600)}.",
-                "OLM does not retry a failed plan.",
+                "It is Installing, and OLM tries again." if current.retrying else "OLM does not retry a failed plan.",
             ),
             related=current.related,
             facts=structs.replace(current.facts, crd=error.dead_conversion, neighbour=error.neighbour),

@@ -69,7 +69,7 @@ class Plans(CatalogOperator):
 
     def _retry(self, plan: InstallPlan, message: str) -> Json:
         self.log(message, "warning", ip=plan.name, namespace=plan.namespace)
-        if self.elapsed(plan.namespace, plan.started, _TIMEOUT_SECONDS):
+        if "is forbidden" not in message and self.elapsed(plan.namespace, plan.started, _TIMEOUT_SECONDS):
             failed = self.condition(plan, "Installed", False, "InstallComponentFailed", message)
             return {"phase": "Failed", "message": message, "conditions": [failed]}
         self.schedule(plan.namespace, self.now + _RETRY_SECONDS * self.world.pace)

@@ -32,7 +32,9 @@ def set_catalog_security(case: Case) -> Plan:
     return Plan(
         summary=f"OLM creates the pod of {catalog.name} without privileges, so that {catalog.namespace} admits it.",
         steps=(
-            Patch.of(view.document_of(catalog), _RESTRICTED, "With legacy, the pod has no security context and is rejected."),
+            Patch.of(
+                view.document_of(catalog), _RESTRICTED, "With legacy, the pod has no security context and is rejected."
+            ),
             Wait((ready,), 300, hold=_STALE_READY, why="OLM to connect to the catalog"),
         ),
         warnings=(_OLD_IMAGE, *revert_warnings(view, catalog)),

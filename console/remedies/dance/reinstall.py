@@ -121,12 +121,8 @@ def _delete(members: Sequence[Member], view: FreshView) -> Iterator[Step]:
         if member.child:
             why = "Its parent re-creates it unpinned, and OLM would install the newest version."
             yield Subscribe(pinned(member.final, member.pin), theirs_only=True, why=why)
-        elif member.managers or member.dependency:
-            why = "While the CSV is there OLM installs nothing, so this is the safe moment to take its manager's."
+        elif why := _why_subscribe_early(member, members, view):
             yield Subscribe(pinned(member.final, member.pin), _RECREATION if member.managers else 0, why=why)
-        elif member.spec_changes and neighbours_of(members, view):
-            why = "Before the CSV goes: with no Manual Subscription here, OLM would upgrade the neighbours unasked."
-            yield Subscribe(pinned(member.final, member.pin), why=why)
     awaited = {other.plan.key for other in neighbours_of(members, view) if other.plan}
     for plan in _own_plans(members, view):
         if plan.phase != "Complete" and plan.key not in awaited:
@@ -134,6 +130,15 @@ def _delete(members: Sequence[Member], view: FreshView) -> Iterator[Step]:
             yield Delete(view.document_of(plan), if_present=True, restorable=False, why=why)
     for csv in (csv for member in members for csv in member.csvs):
         yield Delete(view.document_of(csv), orphan=True, why="Orphaned, its Deployments run on.")
+
+
+def _why_subscribe_early(member: Member, members: Sequence[Member], view: FreshView) -> str:
+    """Empty if its Subscription is made again only once the CSV is gone."""
+    if member.managers or member.dependency:
+        return "While the CSV is there OLM installs nothing, so this is the safe moment to take its manager's."
+    if member.spec_changes and neighbours_of(members, view):
+        return "Before the CSV goes: with no Manual Subscription here, OLM would upgrade the neighbours unasked."
+    return ""
 
 
 def neighbours_of(members: Sequence[Member], view: FreshView) -> list[Subscription]:
@@ -164,7 +169,10 @@ def _subscribe(reinstall: Reinstall, view: FreshView) -> Iterator[Step]:
     members = reinstall.members
     family, namespace = [member.subscription for member in members], members[0].subscription.namespace
     for member in members:
-        yield Subscribe(pinned(member.final, member.pin), why="Pinned and Manual, so that OLM installs that version.")
+        why = "Pinned and Manual, so that OLM installs that version."
+        made = not member.child and _why_subscribe_early(member, members, view)
+        title = f"Make sure that {member.subscription.key} is still pinned" if made else ""
+        yield Subscribe(pinned(member.final, member.pin), why=why, title=title)
         yield from restart_if_parent(member.subscription, member.csv, family, view)
     edits = customizations.plan_edits(members, reinstall.kept_crds)
     if members[0].spec_changes:  # A dance is refused beside a neighbour's upgrade. A way back must not be.

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec import structs
+
 from console.analysis.catalogs import followed_channel
 from console.analysis.rollback import previous_version
 from console.graph.snapshot import Snapshot
@@ -46,7 +48,7 @@ def plan_rollback(key: Key, snapshot: Snapshot, view: FreshView, to: str = "") -
         change.assessment.questions.append(
             f"{name} is what the installed CSV replaces, but nothing shows that it ever ran here. Go back to it?"
         )
-    return reinstall_plan(change, view)
+    return structs.replace(reinstall_plan(change, view), success=f"{key} is back at {name}, and held there.")
 
 
 def _migrations(member: Member) -> Iterator[str]:
@@ -54,10 +56,10 @@ def _migrations(member: Member) -> Iterator[str]:
         phases = {csv.phase, *(past.phase for past in csv.past)}
         if phases & {"Installing", "Succeeded"}:
             resources = f"its custom resources ({listing(csv.owned_crds)}), " if csv.owned_crds else ""
+            ran = f"{csv.name} has run, and" if "Succeeded" in phases else f"If a pod of {csv.name} has started, it"
             yield (
-                f"{csv.name} has {'run' if 'Succeeded' in phases else 'started'}, and may have migrated {resources}the "
-                f"workloads that it manages or their data. None of that is taken back, and {member.pin} may not "
-                "understand it."
+                f"{ran} may have migrated {resources}the workloads that it manages or their data. None of that is "
+                f"taken back, and {member.pin} may not understand it."
             )
 
 

@@ -11,6 +11,7 @@ from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Patch
 
 APPROVED_FOR = "olmconsole/approved-for"
+_WHY = "OLM carries out only an approved plan."
 
 
 @remedy(
@@ -38,7 +39,7 @@ def approve_plan(case: Case) -> Plan:
     }
     csvs = list(dict.fromkeys((*plan.csv_names, *(step.resolving for step in plan.steps if step.resolving))))
     contents = (line for csv in csvs for line in _contents(plan, csv, upgraded.get(csv, "")))
-    shared = f"One approval covers {listing(csvs, len(csvs))}: OLM cannot install a part of a plan."
+    shared = f"One approval covers {listing(csvs, len(csvs))}. To move one alone, use olmconsole upgrade."
     # A finding's id outlives its plan, and the next version's plan waits under it at once.
     mark = {APPROVED_FOR: case.finding.id}
     if view.partial.all(InstallPlan, plan.namespace, **mark):
@@ -48,11 +49,11 @@ def approve_plan(case: Case) -> Plan:
     return Plan(
         summary="\n".join((f"Once {plan.name} is approved, OLM installs all of this:", *contents)),
         steps=(
-            Patch.of(view.document_of(plan), approval, "OLM carries out only an approved plan."),
+            Patch.of(view.document_of(plan), approval, _WHY, title=f"Approve {plan.key}"),
             completion(plan),
         ),
         warnings=(shared,) if len(csvs) > 1 else (),
-        irreversible=("What the plan installs: OLM has no rollback.",),
+        irreversible=("What the plan installs: undo cannot take it back.",),
         subject=plan.key,
         # The next version's plan may wait under the same Subscription at once, which is no failure of this one.
         concerning=plan.key,

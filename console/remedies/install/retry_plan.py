@@ -33,7 +33,7 @@ def retry_plan(case: Case) -> Plan:
         f"{count(len(left), 'step')} that it has left{start}.",
         steps=retry(view, plan),
         warnings=("It fails again unless the obstacle that the finding names has been removed.",),
-        irreversible=("What the plan installs: OLM has no rollback.",),
+        irreversible=("What the plan installs: undo cannot take it back.",),
         lasting_fix="Remove the obstacle that the plan's message names, then retry.",
         subject=plan.key,
     )

@@ -1,4 +1,4 @@
-"""Having OLM run an InstallPlan that it has already been through."""
+"""Having OLM run an InstallPlan, for the first time or again."""
 
 from collections.abc import Iterable
 
@@ -44,3 +44,10 @@ def _config_map(manifest: str) -> Key | None:
         return None
     key = Key(kinds.CONFIG_MAP, reference.text("namespace"), reference.text("name"))
     return key if reference.text("catalogSourceName") else None
+
+
+def approving(view: FreshView, plan: InstallPlan, only: list[str] | None = None) -> Patch:
+    """`only` names the CSVs that are left in a plan from which others were taken out."""
+    spec = {"approved": True} | ({"clusterServiceVersionNames": only} if only else {})
+    why = "OLM carries out only an approved plan."
+    return Patch.of(view.document_of(plan), {"spec": spec}, why, title=f"Approve {plan.key}")

@@ -51,6 +51,6 @@ def remove_conversion_webhook(case: Case) -> Plan:
         premises=(Gone(Ref(service)),),
         checked=(f"{service} does not exist.",),
         questions=(question,) if len(versions) != 1 else (),
-        irreversible=("What the plan installs: OLM has no rollback.",) if retried else (),
+        irreversible=("What the plan installs: undo cannot take it back.",) if retried else (),
         healthy=(facts.subscription,) if retried and facts.subscription else (),
     )

@@ -76,7 +76,8 @@ class Delete(StepType, frozen=True):
         return (self.target.key,)
 
     def irreversible(self) -> Irreversible | None:
-        words = "The UID of {}." if self.restorable else "{}, which only the backup keeps."
+        lost = "{}, if left unused: only the backup keeps that." if self.unless else "{}, which only the backup keeps."
+        words = "The UID of {}." if self.restorable else lost
         return Irreversible(words, self.target.key) if self.target.uid else None
 
     def forbidden(self) -> str:

@@ -31,9 +31,10 @@ class Patch(StepType, frozen=True):
     if_present: bool = False  # Otherwise an object that is gone or replaced stops the run.
 
     @classmethod
-    def of(cls, document: Json, changes: Json, why: str, *, if_present: bool = False) -> Self:
+    def of(cls, document: Json, changes: Json, why: str, *, if_present: bool = False, title: str = "") -> Self:
         """A patch with `status` at its top goes to that subresource."""
-        return cls(ref_of(document), changes, project(document, changes), "status" in changes, if_present, why=why)
+        before = project(document, changes)
+        return cls(ref_of(document), changes, before, "status" in changes, if_present, why=why, title=title)
 
     def subject(self) -> Ref:
         return self.target
