@@ -298,3 +298,18 @@ def test_a_deliberate_pin_is_not_a_nag_to_approve(starting, badge):
     spec = {"installPlanApproval": "Manual", "startingCSV": starting}
     subscription = t.subscribed(installed=OLD, current=NEW, plan="install-a", spec=spec)
     assert root(subscription, csv(), t.install_plan("RequiresApproval", NEW)).badge == badge
+
+
+@pytest.mark.parametrize(
+    ("lacks", "channel", "advice", "command"),
+    [
+        ((kinds.SERVICE_ACCOUNT, "operator"), "gone", "Create the account again", "create serviceaccount operator"),
+        ((kinds.CRD, "clusters.example.com"), "gone", "is ruled out: ", ""),
+        ((kinds.SERVICE_ACCOUNT, "operator"), "stable", "", ""),
+    ],
+)
+def test_a_loss_with_no_plan_to_restore_it_from_has_a_way_on(lacks, channel, advice, command):
+    subscription = t.subscribed(installed=OLD, spec={"channel": channel})
+    (finding,) = found("requirements-not-met", subscription, t.lacking(lacks, spec=OWNS), t.catalog(), t.manifest())
+    assert advice in finding.advice and finding.remedies == (() if advice else ("dance",))
+    assert command in " ".join(word for offered in finding.commands for word in offered.arguments)

@@ -294,3 +294,16 @@ def test_notes_on_leftovers_do_not_push_the_operators_off_the_screen():
         assert "30 notes" in shown(pilot.app)
 
     drive(console(Documents(*healthy_etcd(), *leftovers)), script, SMALL)
+
+
+def test_an_error_that_arrives_above_the_cursor_is_not_hidden_by_notes():
+    leftovers = [b.obj(kinds.OPERATOR, f"gone{number}.elsewhere", None) for number in range(9)]
+    source = Documents(b.operator_group(targets=[b.HOME]), *leftovers)
+
+    async def script(pilot):
+        source.send("ADDED", b.csv("op.v1.0.0", replaces="op.v1.0.0"))
+        await settle(pilot)
+        findings = main_screen(pilot.app).panes.findings
+        assert (findings.rows[0].finding.severity, findings.cursor, findings.top) == ("error", 1, 0)
+
+    drive(console(source), script, SMALL)

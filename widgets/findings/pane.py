@@ -169,4 +169,7 @@ class FindingsPane(RowList[FindingRow]):
             rows.insert(0, FindingRow(COVERAGE))
         elif caveats(snapshot) or self._coverage_wanted or not rows:
             rows.append(FindingRow(COVERAGE))
+        was_at_top = self.top == 0
         self.replace_rows(rows)
+        if was_at_top and self.cursor < self.size.height:
+            self.put_at_top(0)  # What arrives above the cursor does more harm, so it must not arrive out of sight.

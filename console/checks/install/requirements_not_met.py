@@ -4,7 +4,7 @@ from console.analysis import timeouts
 from console.analysis.backlog import allowing_for_backlog
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.phases import describe_phase, failed_for
-from console.analysis.reinstall import offer_dance
+from console.analysis.reinstall import dance_obstacle, offer_dance
 from console.analysis.requirements import (
     account_left_behind,
     comes_with_bundle,
@@ -18,7 +18,7 @@ from console.checks.causes import CATALOG_OPERATOR_DOWN, PLAN_FAULTS, of_group
 from console.checks.check import Cause, Symptom, check
 from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
-from console.model.commands import kubectl
+from console.model.commands import Command, kubectl
 from console.model.csv import Csv, RequirementStatus
 from console.model.facts import Facts
 from console.model.kinds import Key, short_kind
@@ -59,6 +59,9 @@ def requirements_not_met(view: View, namespace: OperatorNamespace) -> Iterator[S
             if other
             else f"it lacks {needs or 'something that OLM does not list'}"
         )
+        its_own = bool(unmet) and not foreign and not other
+        remedies = _remedies(view, namespace, csv) if its_own else ()
+        by_hand, commands = _by_hand(view, namespace, csv) if its_own and not remedies else ("", ())
         yield Symptom(
             csv.ref,
             f"{csv.name} is {csv.phase} because {why}.",
@@ -74,8 +77,9 @@ def requirements_not_met(view: View, namespace: OperatorNamespace) -> Iterator[S
                 plan=plan.key if (plan := namespace.newest_plan(csv.name)) else None,
                 missing=tuple(_missing(csv, unmet)),
             ),
-            remedies=_remedies(view, namespace, csv) if unmet and not foreign and not other else (),
-            advice=_advice(csv, foreign, other),
+            remedies=remedies,
+            advice=f"{_advice(csv, foreign, other)} {by_hand}".rstrip(),
+            commands=commands,
             original=csv.message,
             badge=f"{len(unmet)} unmet" if unmet else "unmet",
             since=csv.phase_since or csv.meta.created,
@@ -117,6 +121,21 @@ def _remedies(view: View, namespace: OperatorNamespace, csv: Csv) -> tuple[str, 
         return ()
     restore = ("restore-from-plan",) if plan and plan.phase == "Complete" and lost_objects(view, csv, plan) else ()
     return (*restore, *offer_dance(view, namespace.claims.get(csv.name)))
+
+
+def _by_hand(view: View, namespace: OperatorNamespace, csv: Csv) -> tuple[str, tuple[Command, ...]]:
+    """The way on when OLM has pruned the plan, and a reinstall is ruled out."""
+    claim, unmet = namespace.claims.get(csv.name), unmet_requirements(csv)
+    if namespace.newest_plan(csv.name) or not claim or not (obstacle := dance_obstacle(view, claim)):
+        return "", ()
+    accounts = [key for key in _missing(csv, unmet) if key.kind == kinds.SERVICE_ACCOUNT]
+    if len(accounts) == len(unmet):
+        where = ("-n", csv.namespace)
+        create = (kubectl("create", "serviceaccount", key.name, *where) for key in accounts)
+        restart = (kubectl("rollout", "restart", f"deployment/{found.name}", *where) for found in csv.deployments)
+        advice = "Create the account again, with any pull secrets that it had. A restart then makes OLM look again."
+        return advice, (*create, *restart)
+    return f"A reinstall would bring it back, and is ruled out: {obstacle.cause} {obstacle.instead}", obstacle.commands
 
 
 def _advice(csv: Csv, foreign: list[RequirementStatus], other: Key | None) -> str:

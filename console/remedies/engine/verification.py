@@ -40,7 +40,8 @@ class Verification:
     def result(self, hold: float) -> tuple[Ending, str]:
         """Verified, or else failed or not verified, with the reason."""
         plan, began = self._plan, self._since
-        what = "the finding to go and stay gone" if plan.fixes else "the operator to work, and go on working"
+        who = "the operator" if plan.healthy else "the operators that it touched"
+        what = "the finding to go and stay gone" if plan.fixes else f"{who} to work, and go on working"
         if not (plan.fixes or plan.healthy or plan.operators):
             return Ending.VERIFIED, ""
         with suppress(_GiveUp):

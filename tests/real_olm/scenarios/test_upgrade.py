@@ -1,4 +1,7 @@
+import pytest
+
 from console.model import kinds
+from console.model.parsing import key_of
 from console.upgrades.settings import SubscriptionChange, plan_settings
 from tests.upgrades.test_upgrade import hops
 
@@ -67,3 +70,30 @@ def test_a_change_of_channel_withdraws_the_plan_that_waits(scenario):
 
     assert (outcome.ok, waiting(scenario)) == (True, set()), outcome.message
     assert scenario.admin.read(app, "status.currentCSV") == f"{app.name}.v1.0.0"
+
+
+@pytest.mark.not_simulated("keeps no stored versions")
+def test_a_stored_version_that_holds_no_resource_is_dropped_on_the_way(scenario):
+    crd = scenario.bundle().crd()
+    (first,), name = crd["spec"]["versions"], crd["metadata"]["name"]
+    second = first | {"name": "v2"}
+    owned = [{"name": name, "kind": crd["spec"]["names"]["kind"], "version": "v2"}]
+    scenario.publish(
+        scenario.bundle(),
+        scenario.bundle("app", "1.1.0", crd_patch={"spec": {"versions": [first | {"storage": False}, second]}}),
+        scenario.bundle(
+            "app",
+            "1.2.0",
+            crd_patch={"spec": {"versions": [second]}},
+            csv_patch={"spec": {"customresourcedefinitions": {"owned": owned}}},
+        ),
+    )
+    app = scenario.install()
+
+    outcomes, said = hops(scenario, app, to="1.2.0", channel="stable")
+
+    assert "is at 1.2.0" in said, (said, outcomes[-1].message)
+    assert scenario.admin.cluster.get(key_of(crd))["status"]["storedVersions"] == ["v2"]
+    steps = (step for outcome in outcomes for step in outcome.journal.plan.steps)
+    assert sum("out of the stored versions" in step.title for step in steps) == 1
+    scenario.assert_working(app)
