@@ -30,6 +30,12 @@ class TestUnreferenced:
         made = t.unresolved(t.UNREFERENCED, age=age, annotations={"olm.generated-by": "install-a"})
         assert len(found("csv-unreferenced", made, t.labelled(age=age + 5), t.install_plan("Installing"))) == count
 
+    @pytest.mark.parametrize(("named", "reported"), [(True, {"etcd", "vault"}), (False, set())])
+    def test_the_resolvers_word_on_one_subscription_settles_it_for_its_neighbour(self, named, reported):
+        etcd = t.unresolved(t.UNREFERENCED, age=10) if named else t.subscribed(age=10)
+        observed = Observed(etcd, t.labelled(), t.subscribed("vault", age=10), t.labelled("vault.v1.0.0", "vault"))
+        assert {finding.object.key.name for finding in observed.active("csv-unreferenced")} == reported
+
     def test_a_name_alone_proves_no_package(self):
         assert not found("csv-unreferenced", t.subscribed(), csv())
 

@@ -37,8 +37,9 @@ from console.state.view import View
     stops_operator=True,
 )
 def csv_unreferenced(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
-    for resolution in resolutions_in(view, namespace):
-        yield from _from_resolution_error(view, resolution)
+    resolutions = resolutions_in(view, namespace)
+    named = [symptom for resolution in resolutions for symptom in _from_resolution_error(view, resolution)]
+    yield from named
     unclaimed = {
         label: csv
         for csv in namespace.csvs.values()
@@ -50,7 +51,8 @@ def csv_unreferenced(view: View, namespace: OperatorNamespace) -> Iterator[Sympt
             continue
         csv = unclaimed.get(component_label(subscription.package, namespace.name))
         if csv and is_of_package(csv, subscription.package):
-            yield _symptom(view, namespace, subscription.ref, csv.name, None)
+            # The resolver names only one of several, and another each time that it tries.
+            yield _symptom(view, namespace, subscription.ref, csv.name, None, confirmed=bool(named))
 
 
 def _is_unclaimed(namespace: OperatorNamespace, name: str) -> bool:
@@ -70,11 +72,11 @@ def _from_resolution_error(view: View, resolution: Resolution) -> Iterator[Sympt
         else:
             lost = not subscription or not package_of(csv) or is_of_package(csv, subscription.package)
         if lost and _is_unclaimed(namespace, name):
-            yield _symptom(view, namespace, suspect, name, resolution)
+            yield _symptom(view, namespace, suspect, name, resolution, confirmed=True)
 
 
 def _symptom(
-    view: View, namespace: OperatorNamespace, subject: Ref, name: str, resolution: Resolution | None
+    view: View, namespace: OperatorNamespace, subject: Ref, name: str, resolution: Resolution | None, *, confirmed: bool
 ) -> Symptom:
     subscription, csv = namespace.subscriptions.get(subject.key.name), namespace.csvs.get(name)
     obstacle = (
@@ -102,7 +104,7 @@ def _symptom(
         original=resolution.message if resolution else "",
         badge="unlinked",
         since=since,
-        grace=_grace(view, namespace, subscription, csv, since, confirmed=resolution is not None),
+        grace=_grace(view, namespace, subscription, csv, since, confirmed=confirmed),
         causes=(
             Cause(subject.key, (codes.SUBSCRIPTION_DUPLICATE, *LOOP_FAULTS)),
             of_group(subject.key),
