@@ -158,6 +158,13 @@ def test_looping_copies_are_one_finding_on_their_original():
     assert len(finding.related) == 3
 
 
+def test_copies_that_are_made_again_around_a_reinstall_are_no_loop():
+    observed = Observed(csv(), copy_of(csv(), "x", uid="a")).delete(csv()).wait(1).add(with_uid(csv(), "new"))
+    for uid in "bc":
+        observed.wait(2).add(copy_of(csv(), "x", uid=uid))
+    assert not observed.ever("recreate-loop")
+
+
 def test_the_looping_children_of_one_stale_uid_have_one_root_and_another_uids_have_their_own():
     owners = {"a": OLD_PARENT, "b": OLD_PARENT, "c": OLD_PARENT, "d": with_uid(PARENT, "older-uid")}
     observed = Observed(PARENT)

@@ -17,9 +17,7 @@ from tests.real_olm.recording import FOLDER
 # The remedies without a recording, and why. The README's limits name those that have not been seen to work.
 REASONS = {
     "disable-default-catalog": "Only OpenShift's marketplace-operator acts on the OperatorHub that it edits.",
-    "set-catalog-security": "Its scenario has yet to pass on real OLM.",
 }
-NOT_RECORDED = {"pod_security_rejects_the_catalog"}
 _MOST_BYTES = 40_000
 
 
@@ -33,7 +31,7 @@ def _name(recorded):
     return recorded.path.name.partition(".")[0]
 
 
-SCENARIOS = [recorded for recorded in _declared() if _name(recorded) not in NOT_RECORDED]
+SCENARIOS = list(_declared())
 each_scenario = pytest.mark.parametrize("recorded", SCENARIOS, ids=_name)
 
 

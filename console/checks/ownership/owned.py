@@ -63,6 +63,9 @@ def loops(view: View) -> list[Loop]:
 
 def _end_of_uninstall(view: View, record: Record) -> float:
     """For a moment after a CSV goes, OLM makes its OperatorCondition and that one's Role again, from its cache."""
+    if isinstance(record, Csv) and record.is_copy:  # So it does with copies, also when the CSV is reinstalled.
+        original = view.departed(record.original_key)
+        return original.departures[-1].time + REACTION if original else 0
     owners = (owner.key for owner in record.meta.owners if owner.key.kind in (kinds.CSV, kinds.OPERATOR_CONDITION))
     csvs = (owner._replace(kind=kinds.CSV) for owner in owners)
     gone = (view.departed(csv) for csv in csvs if view.absent(csv))

@@ -12,6 +12,8 @@ def test_upgrade_waits_for_approval(scenario):
 
     scenario.fix("approval-pending", "approve-plan", plan.name)
 
+    admin.wait_until_gone(scenario.csv(subscription)._replace(name=first.name))
+    admin.cluster.patch(subscription, {"metadata": {"annotations": {"resolve": "again"}}})  # OLM may have given up.
     admin.wait_for(subscription, "status.currentCSV", third.name)
     admin.wait(lambda: scenario.finding("approval-pending").facts.plan != plan, "the next plan")
     assert f"You named {plan.name}" in scenario.refusal(scenario.finding("approval-pending"), choice=plan.name)

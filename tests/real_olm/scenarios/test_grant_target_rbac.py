@@ -1,3 +1,5 @@
+import pytest
+
 from console.demo.documents import grant, rule
 from console.model import kinds
 from console.model.cluster import Access
@@ -5,6 +7,7 @@ from console.model.kinds import Key
 from tests.real_olm.recording import fixes
 
 
+@pytest.mark.exclusive  # Another scenario's new namespace would have OLM lift them.
 @fixes("target-rbac-missing", "grant-target-rbac")
 def test_roles_were_never_lifted(scenario):
     """OLM does not lift a global operator's Roles while anything else grants the same permissions."""
@@ -12,6 +15,7 @@ def test_roles_were_never_lifted(scenario):
     role = Key(kinds.CLUSTER_ROLE, "", scenario.name("migration"))
     stopgap = [admin.ensure(document) for document in grant(role, [rule("*", "*", "*")], account)]
     subscription = scenario.install(targets=None)
+    admin.pause(15)
     for key in stopgap:
         admin.delete(key)
     admin.wait(lambda: not admin.cluster.allowed(Access("get", "", "pods", "default"), account), "the denial")

@@ -9,9 +9,16 @@ from tests.remedies.fixture import uids
 CODE, REMEDY = "requirements-not-met", "restore-from-plan"
 
 
+def must_stay(scenario):
+    """Without the copies of other scenarios' CSVs, which come and go."""
+    originals = scenario.admin.cluster.list(kinds.CSV, scenario.namespace, f"!{names.COPIED_FROM}")
+    others = (uids(scenario, kind, scenario.namespace) for kind in (kinds.INSTALL_PLAN, kinds.DEPLOYMENT))
+    return {csv["metadata"]["uid"] for csv in originals}.union(*others)
+
+
 def delete_and_restore(scenario, subscription, *keys):
     admin, csv = scenario.admin, scenario.csv(subscription)
-    kept = [uids(scenario, kind, scenario.namespace) for kind in (kinds.CSV, kinds.INSTALL_PLAN, kinds.DEPLOYMENT)]
+    kept = must_stay(scenario)
     for key in keys:
         admin.delete(key)
     admin.wait_for(csv, "status.phase", "Pending")
@@ -19,7 +26,7 @@ def delete_and_restore(scenario, subscription, *keys):
     plan = scenario.fix(CODE, REMEDY)
 
     assert all(map(admin.cluster.get, keys))
-    assert kept == [uids(scenario, kind, csv.namespace) for kind in (kinds.CSV, kinds.INSTALL_PLAN, kinds.DEPLOYMENT)]
+    assert kept == must_stay(scenario)
     scenario.assert_working(subscription)
     return plan
 

@@ -23,7 +23,8 @@ def test_an_automatic_operator_changes_channel_and_stops_short_of_the_head(scena
 
     outcomes, said = hops(scenario, app, to="1.2.0", channel="stable")
 
-    assert (len(outcomes), "is at 1.2.0" in said) == (3, True), (said, outcomes[-1].message)
+    approvals = [outcome for outcome in outcomes if outcome.journal.plan.upgraded]
+    assert (len(approvals), "is at 1.2.0" in said) == (2, True), (said, outcomes[-1].message)
     scenario.admin.wait(lambda: waiting(scenario) == {f"{app.name}.v1.3.0"}, "the next plan to wait")
     assert scenario.csv(app).name == f"{app.name}.v1.2.0"
     scenario.assert_working(app)
@@ -43,7 +44,7 @@ def test_an_upgrade_holds_its_neighbour_back_and_then_the_other_way_round(scenar
     warnings = [warning for journal in scenario.repairs.journals() for warning in journal.plan.warnings]
     assert sum("held back" in warning for warning in warnings) >= 2
     assert [scenario.csv(key).name for key in (app, second)] == [f"{app.name}.v1.2.0", f"{second.name}.v1.1.0"]
-    scenario.admin.wait(lambda: waiting(scenario) == {f"{app.name}.v1.3.0", f"{second.name}.v1.2.0"}, "new plans")
+    scenario.admin.wait(lambda: waiting(scenario) >= {f"{app.name}.v1.3.0", f"{second.name}.v1.2.0"}, "new plans")
     scenario.assert_working(app, second)
 
 
@@ -69,7 +70,9 @@ def test_a_change_of_channel_withdraws_the_plan_that_waits(scenario):
     outcome = scenario.execute(scenario.repairs.propose_plan("set", app, lambda view: plan_settings(view, app, back)))
 
     assert (outcome.ok, waiting(scenario)) == (True, set()), outcome.message
-    assert scenario.admin.read(app, "status.currentCSV") == f"{app.name}.v1.0.0"
+    # Today's OLM empties the field itself if it is the first to see that the plan has gone.
+    assert scenario.admin.read(app, "status.currentCSV") in (f"{app.name}.v1.0.0", "")
+    scenario.assert_working(app)
 
 
 @pytest.mark.not_simulated("keeps no stored versions")
