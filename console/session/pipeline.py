@@ -87,6 +87,7 @@ class Pipeline:
                 event.states[self] = (self.store.copy(), self.diagnosis.save(), times, dict(self._notices))
             case Restore():
                 store, diagnosis, times, notices = event.checkpoint.states[self]
+                self.store.graph.close()
                 self._use(store.copy(), diagnosis)
                 (self.now, self.last_contact, self._evaluated), self._notices = times, dict(notices)
 

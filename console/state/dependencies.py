@@ -38,6 +38,12 @@ class DependencyGraph:
         while self.widely_read:
             self.widely_read.pop().refresh()
 
+    def close(self) -> None:
+        """Breaks its reference cycles. Left to the collector, a few old graphs stop everything for half a second."""
+        for computation in {*self.shared.values()}.union(*self.readers.values()):
+            computation.close()
+        self.readers, self.shared, self.widely_read = {}, {}, set()
+
     @property
     def next_timer(self) -> float:
         while self.timers and self.timers[0] not in self.readers:
@@ -104,6 +110,9 @@ class Computation(Generic[T]):
         self._graph.widely_read.discard(self)
         inputs, self._inputs, self._state, self._name = self._inputs, {}, _DIRTY, None
         self._release(inputs)
+
+    def close(self) -> None:
+        del self._function, self._on_outdated, self._inputs, self._value, self._error
 
     def refresh(self) -> None:
         self._running = True

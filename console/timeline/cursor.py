@@ -10,8 +10,8 @@ from console.model.events import Change, Checkpoint, Covered, Emit, Event, Heart
 Events = Callable[[], Iterator[Event]]
 
 # Only this much is held in memory. To go further back, the recording is read again from its start.
-SEGMENT_CHANGES = 400
-MOST_SEGMENTS = 32
+SEGMENT_CHANGES = 200
+MOST_SEGMENTS = 64
 
 
 class _Segment(NamedTuple):
