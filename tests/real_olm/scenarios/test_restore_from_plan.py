@@ -19,6 +19,7 @@ def must_stay(scenario):
 def delete_and_restore(scenario, subscription, *keys):
     admin, csv = scenario.admin, scenario.csv(subscription)
     kept = must_stay(scenario)
+    admin.pause(15)  # OLM may run a finished plan once more from its cache, which would put them back.
     for key in keys:
         admin.delete(key)
     admin.wait_for(csv, "status.phase", "Pending")
