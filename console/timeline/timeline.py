@@ -2,11 +2,10 @@
 
 import heapq
 import threading
-from collections import OrderedDict, defaultdict, deque
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections import OrderedDict, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from console.model import kinds
 from console.model.csv import Csv
@@ -33,12 +32,11 @@ _OLM_KINDS = {
 _FOLLOWED = _OLM_KINDS | {kinds.DEPLOYMENT, kinds.REPLICA_SET, kinds.POD, kinds.JOB}
 
 
-@dataclass
-class _ObjectTimeline:
-    """Of one name, across its incarnations."""
+class _ObjectTimeline(Struct, frozen=True):
+    """Of one name, across its incarnations. Frozen, so that a replay's checkpoints can share it."""
 
-    entries: deque[TimelineEntry] = field(default_factory=lambda: deque(maxlen=MOST_AN_OBJECT))
-    parents: set[Key] = field(default_factory=set)
+    entries: tuple[TimelineEntry, ...] = ()
+    parents: frozenset[Key] = frozenset()
     uid: str = ""
 
 
@@ -62,10 +60,10 @@ class Timeline:
                 self._size, self._synced = 0, False
                 self.version += 1
             elif isinstance(event, Checkpoint):
-                event.states[self] = _copied(self._objects), self._size
+                event.states[self] = self._objects.copy(), self._size
             elif isinstance(event, Restore):
                 objects, self._size = event.checkpoint.states[self]
-                self._objects = _copied(objects)
+                self._objects = objects.copy()
                 self.version += 1
 
     def set_repairs(self, entries: Sequence[TimelineEntry]) -> None:
@@ -118,28 +116,20 @@ class Timeline:
             entries = [arrival(change, former_uid)]
         else:
             entries = past_entries(record)
-        self._add(key, entries).uid = record.uid
+        self._add(key, entries, uid=record.uid)
         for child, parent in _parent_links(record):
-            self._add(child, ()).parents.add(parent)
+            self._add(child, parents=[parent])
 
-    def _add(self, key: Key, entries: Iterable[TimelineEntry]) -> _ObjectTimeline:
-        if (timeline := self._objects.get(key)) is None:
-            timeline = self._objects[key] = _ObjectTimeline()
-            self._size += 1
-        self._objects.move_to_end(key)
-        for entry in entries:
-            self._size += len(timeline.entries) < MOST_AN_OBJECT
-            timeline.entries.append(structs.replace(entry, text=elided(entry.text, _LONGEST_TEXT)))
-            self.version += 1
+    def _add(self, key: Key, entries: Iterable[TimelineEntry] = (), parents: Iterable[Key] = (), uid: str = "") -> None:
+        self._size += key not in self._objects
+        held = self._objects.pop(key, _ObjectTimeline())
+        added = tuple(structs.replace(entry, text=elided(entry.text, _LONGEST_TEXT)) for entry in entries)
+        kept = (held.entries + added)[-MOST_AN_OBJECT:]
+        self._objects[key] = _ObjectTimeline(kept, held.parents.union(parents), uid or held.uid)
+        self._size += len(kept) - len(held.entries)
+        self.version += len(added)
         while self._size > MOST_ENTRIES:
             self._size -= 1 + len(self._objects.popitem(last=False)[1].entries)
-        return timeline
-
-
-def _copied(objects: Mapping[Key, _ObjectTimeline]) -> OrderedDict[Key, _ObjectTimeline]:
-    return OrderedDict(
-        (key, _ObjectTimeline(held.entries.copy(), held.parents.copy(), held.uid)) for key, held in objects.items()
-    )
 
 
 def _parent_links(record: Record) -> list[tuple[Key, Key]]:
