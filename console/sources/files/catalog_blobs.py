@@ -62,7 +62,7 @@ def _as_opm_writes(stream: IO[bytes]) -> Iterator[Blob]:
 
 
 def _in_any_form(stream: IO[bytes]) -> Iterator[Blob]:
-    for listed, value in values(InputText(stream)):
+    for listed, value in values(InputText(stream), parse_float=str):  # The version 4.10 is not 4.1.
         is_wrapper = not listed and value == {"kind": "List", "items": []}
         if value is not None and not is_wrapper:
             yield _DECODER.decode(msgspec.json.encode(value)) if isinstance(value, dict) else Blob()

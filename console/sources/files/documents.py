@@ -1,7 +1,7 @@
 """The Kubernetes objects in a file, however they are wrapped."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from console.model.events import Change, ChangeType, change
 from console.model.fields import Fields, Json
@@ -20,9 +20,9 @@ _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 _KIND = re.compile(r'\bkind"?: *"?(\w+)')
 
 
-def values(text: InputText) -> Iterator[tuple[bool, object]]:
-    """Each value, with whether it is an item of a list."""
-    for listed, value in (json_values if _JSON_START.match(text.head) else yaml_values)(text):
+def values(text: InputText, parse_float: Callable[[str], object] | None = None) -> Iterator[tuple[bool, object]]:
+    """Each value, with whether it is an item of a list. By default, 4.10 is text in YAML and a float in JSON."""
+    for listed, value in (json_values if _JSON_START.match(text.head) else yaml_values)(text, parse_float):
         text.object_ended()
         yield listed, value
 
@@ -30,8 +30,9 @@ def values(text: InputText) -> Iterator[tuple[bool, object]]:
 class Documents:
     """Iterate for the objects. Afterwards, the attributes say what held them."""
 
-    def __init__(self, text: InputText) -> None:
+    def __init__(self, text: InputText, parse_float: Callable[[str], object] | None = None) -> None:
         self._text = text
+        self._parse_float = parse_float
         self.bare = 0
         self.lists = 0
         self.incomplete = ""  # Why a list is known to lack items.
@@ -41,7 +42,7 @@ class Documents:
         unlabelled: list[Json] = []
         last: Json | None = None  # Held back until it is known to be whole.
         items = 0
-        for listed, value in values(self._text):
+        for listed, value in values(self._text, self._parse_float):
             if self._text.length > limits.DUMP_BYTES:
                 raise too_large()
             fields = Fields(value)
@@ -65,12 +66,10 @@ class Documents:
                     self.incomplete = "it is one page of a longer list"
                 for item in filter(None, (*unlabelled, last)):
                     yield from _flattened(_item_type(fields) | item)
-                unlabelled, last, items = [], None, 0
-            else:
-                unlabelled, last, items = [], None, 0
-                if fields.text("kind"):
-                    self.bare += 1
-                    yield fields.raw
+            elif fields.text("kind"):
+                self.bare += 1
+                yield fields.raw
+            unlabelled, last, items = [], None, 0
 
 
 def _is_list(fields: Fields) -> bool:

@@ -2,19 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from console.sources.files.limits import Malformed, TooDeep
 from console.sources.files.text import InputText
 
 _SPACE = re.compile(r"\s*")
-_DECODER = json.JSONDecoder(parse_constant=str)
 
 
-def json_values(text: InputText) -> Iterator[tuple[bool, object]]:
+def json_values(text: InputText, parse_float: Callable[[str], object] | None = None) -> Iterator[tuple[bool, object]]:
     """Each value, with whether it is an item. A list comes after its items, without them."""
-    scanner = _Scanner(text)
+    scanner = _Scanner(text, parse_float)
     while scanner.peek():
         if scanner.skip("---"):
             continue
@@ -41,8 +40,9 @@ def _items(scanner: "_Scanner") -> Iterator[tuple[bool, object]]:
 
 
 class _Scanner:
-    def __init__(self, text: InputText) -> None:
+    def __init__(self, text: InputText, parse_float: Callable[[str], object] | None) -> None:
         self._text = text
+        self._decoder = json.JSONDecoder(parse_float=parse_float, parse_constant=str)
         self._buffer = ""
         self._at = 0
         self._lines_dropped = 0
@@ -76,7 +76,7 @@ class _Scanner:
         self.peek()
         while True:
             try:
-                value, end = _DECODER.raw_decode(self._buffer, self._at)
+                value, end = self._decoder.raw_decode(self._buffer, self._at)
             except json.JSONDecodeError as error:
                 # A word such as `false` may straddle two pieces.
                 unfinished = error.msg.startswith("Unterminated") or error.pos > len(self._buffer) - 12

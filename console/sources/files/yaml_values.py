@@ -4,7 +4,8 @@ Built straight from libyaml's events. That is several times faster than PyYAML's
 a time, and leaves as text what the loader would spoil or reject: timestamps, the version 4.10, a bare `=`.
 """
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import yaml
@@ -24,12 +25,13 @@ _WORDS: dict[str, object] = {
     for word in words
     for spelling in (word, word.title(), word.upper())
 }
+_FLOAT = re.compile(r"-?[0-9]+(?:\.[0-9]+(?:e[+-][0-9]+)?|e[+-][0-9]+)")  # As kubectl writes one.
 
 
-def yaml_values(text: InputText) -> Iterator[tuple[bool, object]]:
+def yaml_values(text: InputText, parse_float: Callable[[str], object] | None = None) -> Iterator[tuple[bool, object]]:
     """Each document, with whether it is an item. A list comes after its items, without them."""
     try:
-        yield from _YamlBuilder(text).documents()
+        yield from _YamlBuilder(text, parse_float).documents()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 0
         problem = " ".join(filter(None, (error.problem, error.context)))
@@ -47,7 +49,8 @@ def yaml_values(text: InputText) -> Iterator[tuple[bool, object]]:
 
 
 class _YamlBuilder:
-    def __init__(self, text: InputText) -> None:
+    def __init__(self, text: InputText, parse_float: Callable[[str], object] | None) -> None:
+        self._parse_float = parse_float
         self._next: Any = yaml.CBaseLoader(text).get_event
         self._anchors: dict[str, tuple[object, int]] = {}  # With the length of each, written out.
         self._aliased = 0
@@ -104,6 +107,8 @@ class _YamlBuilder:
                 value = _WORDS.get(value, value)
                 if value is start.value and len(value) < 19 and _is_integer(value):
                     value = int(value)
+                elif self._parse_float and _FLOAT.fullmatch(start.value):
+                    value = self._parse_float(start.value)
         elif kind is AliasEvent:
             return self._alias(start)
         elif depth >= limits.NESTING:

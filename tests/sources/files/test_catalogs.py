@@ -33,6 +33,7 @@ FORMS = {
     "YAML with bare numbers": as_yaml(*BLOBS).replace("'4.10'", "4.10"),
     "a bare number": rendered(BLOBS).replace('"value": "4.10"', '"value": 4.10'),
     "from PowerShell": rendered(BLOBS).replace("\n", "\r\n").encode("utf-16"),
+    "a bare number from PowerShell": rendered(BLOBS).replace('"value": "4.10"', '"value": 4.10').encode("utf-16"),
     "gzip": gzip.compress(rendered(BLOBS).encode()),
 }
 
