@@ -104,6 +104,7 @@ def _folder_of(name: str) -> tuple[str, str] | None:
 def _objects(stream: IO[bytes]) -> Iterator[Fields]:
     # Loading has already told of a damaged file.
     with suppress(limits.UnreadableFile):
-        for document in map(Fields, Documents(InputText(stream))):
+        # A custom resource is held against its schema, where 0.5 is a number.
+        for document in map(Fields, Documents(InputText(stream), parse_float=float)):
             if document.text("kind") != "Secret" and not document.text("apiVersion").startswith(kinds.OLM_GROUP):
                 yield document

@@ -3,13 +3,16 @@ import gzip
 import json
 import os
 import threading
+from contextlib import closing
 
 import pytest
 
 from console.model import kinds
+from console.model.dynamic import ApiResource
 from console.model.errors import CannotProceed
 from console.model.events import Timing
 from console.model.parsing import key_of, parse_record
+from console.sources.files.source import FileSource
 from tests.builders import HOME, NOW, csv, deployment, merged, namespace, obj, subscription
 from tests.command import run, run_json
 from tests.files import Loaded, as_yaml, listed, saved
@@ -90,6 +93,16 @@ def test_yaml_keeps_as_text_what_kubernetes_has_as_text(tmp_path):
         "h": None,
         "8": "i",
     }
+
+
+def test_a_preview_reads_the_fractions_of_a_custom_resource_as_numbers(tmp_path):
+    spec = "{ratio: 0.5, offset: -1.25e+21, rate: 1e-05, quoted: '4.10', version: 1.2.3, count: 7}"
+    vault = f"apiVersion: secrets.example/v1\nkind: Vault\nmetadata: {{name: main}}\nspec: {spec}\n"
+    with closing(FileSource([str(saved(tmp_path / "dump.yaml", f"{YAML}---\n{vault}"))])) as source:
+        source.start(lambda event: None)
+        (read,) = source.dynamic.list(ApiResource("secrets.example/v1", "Vault", "vaults"))
+    fractions = {"ratio": 0.5, "offset": -1.25e21, "rate": 0.00001}
+    assert read["spec"] == fractions | {"quoted": "4.10", "version": "1.2.3", "count": 7}
 
 
 def test_anchors_and_merge_keys_are_followed(tmp_path):
