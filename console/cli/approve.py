@@ -1,7 +1,6 @@
 import click
 
-from console.cli.options import Options, pass_options, source_options
-from console.cli.upgrading import gate_options
+from console.cli.options import Options, gate_options, pass_options, source_options
 
 
 @click.command()
@@ -39,4 +38,4 @@ def approve(
         if dry_run:
             raise SystemExit(print_preview(preview_plan(session, named[0]), repairs.source, output))
         proposal = propose_approval(session, repairs, named[0], HealthGate(stable_for, ignore_blockers))
-        raise SystemExit(carry_out(proposal, repairs, options, dry_run=False, yes=yes))
+        raise SystemExit(carry_out(proposal, repairs, dry_run=False, yes=yes))

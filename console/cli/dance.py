@@ -1,18 +1,16 @@
 import click
 
-from console.cli.options import Options, pass_options, source_options
+from console.cli.options import Options, pass_options, plan_options, source_options
 
 
 @click.command()
 @click.argument("subscription")
-@click.option("--dry-run", is_flag=True, help="Print the plan as kubectl commands, and write nothing.")
-@click.option("--yes", "-y", is_flag=True, help="Ask nothing: say yes to the plan and to its questions.")
+@plan_options
 @source_options
 @pass_options
 def dance(options: Options, subscription: str, dry_run: bool, yes: bool) -> None:
     """Reinstall an operator at its version, keeping its pods, permissions and webhooks. Needs -n."""
     from console.cli.operator_run import run_on_subscription
+    from console.remedies.engine.repairs import Repairs
 
-    run_on_subscription(
-        options, subscription, lambda repairs, key: repairs.propose_dance(key), dry_run=dry_run, yes=yes
-    )
+    run_on_subscription(options, subscription, Repairs.propose_dance, dry_run=dry_run, yes=yes)

@@ -1,15 +1,14 @@
 import click
 
 from console.cli.completion import complete_codes
-from console.cli.options import Duration, Options, pass_options, source_options
+from console.cli.options import Duration, Options, pass_options, plan_options, source_options
 
 
 @click.command()
 @click.argument("code_or_id", shell_complete=complete_codes)
 @click.option("--remedy", default="", metavar="NAME", help="Use this remedy, not the gentlest.")
 @click.option("--choose", default="", metavar="ANSWER", help="The answer, where a remedy needs a choice.")
-@click.option("--dry-run", is_flag=True, help="Print the plan as kubectl commands, and write nothing.")
-@click.option("--yes", "-y", is_flag=True, help="Ask nothing: say yes to the plan and to its questions.")
+@plan_options
 @click.option("--watch-for", type=Duration(), help="Watch first. For a loop or a flap, the default is up to 10s.")
 @source_options
 @pass_options
@@ -20,6 +19,6 @@ def fix(
     from console.cli.fixing import Fixing, Wanted
     from console.cli.repairing import repair_session
 
-    wanted = Wanted.parse(code_or_id, remedy, options.scope)
+    wanted = Wanted.parse(code_or_id, remedy)
     with repair_session(options, dry_run=dry_run) as session:
-        raise SystemExit(Fixing(session, options, wanted, choose, dry_run=dry_run, yes=yes).run(watch_for))
+        raise SystemExit(Fixing(session, wanted, choose, dry_run=dry_run, yes=yes).run(watch_for))

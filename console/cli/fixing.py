@@ -10,7 +10,6 @@ import click
 from console.analysis.timeouts import RACE
 from console.checks.registry import all_checks
 from console.cli.completeness import why_incomplete
-from console.cli.options import Options
 from console.cli.repairing import carry_out
 from console.graph.snapshot import Snapshot
 from console.model.clock import format_age
@@ -32,17 +31,16 @@ _WATCH = 10.0
 class Wanted(NamedTuple):
     name: str  # A code or an id.
     remedy: str
-    namespace: str | None
 
     @classmethod
-    def parse(cls, name: str, remedy: str, namespace: str | None) -> Self:
+    def parse(cls, name: str, remedy: str) -> Self:
         if name not in all_checks() and not re.fullmatch("[0-9a-f]{8}", name):
             close = get_close_matches(name, all_checks(), 1)
             hint = f"Did you mean {close[0]}?" if close else "`olmconsole explain` lists the codes."
             raise CannotProceed(f"{name!r} is neither a finding's code nor its id.", hint)
         if remedy and remedy not in all_remedies():
             raise CannotProceed(f"There is no remedy {remedy!r}.", f"There are: {', '.join(all_remedies())}.")
-        return cls(name, remedy, namespace)
+        return cls(name, remedy)
 
     def names(self, code: str, key: Key) -> bool:
         return self.name in (code, finding_id(code, key))
@@ -56,10 +54,7 @@ class Wanted(NamedTuple):
 
 
 class Fixing:
-    def __init__(
-        self, session: Session, options: Options, wanted: Wanted, choice: str, *, dry_run: bool, yes: bool
-    ) -> None:
-        self._options = options
+    def __init__(self, session: Session, wanted: Wanted, choice: str, *, dry_run: bool, yes: bool) -> None:
         self._session = session
         self._repairs = Repairs(session)
         self._wanted = wanted
@@ -83,9 +78,7 @@ class Fixing:
             if proposal.plan and proposal.plan.steps in seen:
                 continue
             seen += [proposal.plan.steps] if proposal.plan else []
-            status = max(
-                status, carry_out(proposal, self._repairs, self._options, dry_run=self._dry_run, yes=self._yes)
-            )
+            status = max(status, carry_out(proposal, self._repairs, dry_run=self._dry_run, yes=self._yes))
             if status > 1 or (not self._dry_run and status and self._repairs.unfinished()):
                 break
         return status

@@ -2,7 +2,6 @@
 
 import click
 
-from console.cli.options import Options
 from console.cli.previewing import print_preview
 from console.cli.repairing import ProgressLines, carry_out
 from console.cli.terminal import warn
@@ -16,10 +15,10 @@ from console.upgrades.settings import NothingToDo
 from console.upgrades.upgrade import Upgrade
 
 
-def run_hops(upgrade: Upgrade, session: Session, options: Options, *, yes: bool) -> int:
+def run_hops(upgrade: Upgrade, session: Session, *, yes: bool) -> int:
     """Returns the exit status of the first that does not succeed. At the target, NothingToDo ends it."""
     runs, repairs = 0, Repairs(session)
-    while not (status := carry_out(upgrade.propose(ProgressLines(0)), repairs, options, dry_run=False, yes=yes)):
+    while not (status := carry_out(upgrade.propose(ProgressLines(0)), repairs, dry_run=False, yes=yes)):
         upgrade.verified()
         runs += 1
     if runs:

@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from console.cli.options import Duration, Options, pass_options, source_options
+from console.cli.options import Options, fleet_options, pass_options, source_options
 
 if TYPE_CHECKING:
     from console.graph.snapshot import Snapshot
@@ -20,12 +20,7 @@ if TYPE_CHECKING:
     metavar="[SOURCE=]PATH",
     help="Check each operator against this file-based catalog, and exit with 1 if one would be stranded. Repeatable.",
 )
-@click.option(
-    "--parallel", type=click.IntRange(1), default=8, show_default=True, help="In a fleet, clusters to read at once."
-)
-@click.option(
-    "--cluster-timeout", type=Duration(), default="45s", show_default=True, help="In a fleet, the time for each."
-)
+@fleet_options
 @source_options
 @pass_options
 def list(options: Options, output: str, catalogs: tuple[str, ...], parallel: int, cluster_timeout: float) -> None:

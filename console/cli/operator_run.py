@@ -33,4 +33,4 @@ def run_on_subscription(
                     resume = olmconsole("runs", "resume", journal.id).render(repairs.source)
                     raise CannotProceed(error.message, f"Run {journal.id} on it is unfinished: {resume}") from None
             raise
-        raise SystemExit(carry_out(propose(repairs, key), repairs, options, dry_run=dry_run, yes=yes))
+        raise SystemExit(carry_out(propose(repairs, key), repairs, dry_run=dry_run, yes=yes))

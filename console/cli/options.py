@@ -80,50 +80,77 @@ def _option(*names: str, **settings: Any) -> Callable[[Decorated], Decorated]:
     return click.option(*names, expose_value=False, callback=_remember, **settings)
 
 
-def source_options(command: Decorated) -> Decorated:
-    """Adds the options. The command receives them through `pass_options`."""
-    options = (
-        _option(
-            "--from",
-            "paths",
-            multiple=True,
-            type=click.Path(allow_dash=True, readable=False),
-            help="A must-gather, kubectl dump or recording; - is standard input. Repeatable.",
-        ),
-        _option("--demo", is_flag=True, help="Use the built-in simulated cluster."),
-        _option(
-            "--scenario",
-            type=click.Choice(list(SCENARIOS)),
-            metavar="NAME",
-            help="The demo with one fault: a finding's code, or healthy.",
-        ),
-        _option("-n", "--namespace", metavar="NAME", help="Report on this namespace only."),
-        _option("-A", "--all-namespaces", is_flag=True, help="Report on all namespaces (the default)."),
-        _option("--kubeconfig", type=click.Path(readable=False), help="The kubeconfig file to use."),
-        _option(
-            "--context",
-            "contexts",
-            multiple=True,
-            metavar="NAME",
-            help="The kubeconfig context to use. check and list take several.",
-            shell_complete=complete_contexts,
-        ),
-        _option("--all-contexts", is_flag=True, help="For check and list: every context in the kubeconfig."),
-        _option("--as", "as_user", metavar="USER", help="Impersonate this user."),
-        _option("--as-group", "as_groups", multiple=True, metavar="GROUP", help="Impersonate this group. Repeatable."),
-        _option("--token", help="A bearer token for the API server."),
-        _option("--server", metavar="URL", help="The API server's address."),
-        _option("--insecure-skip-tls-verify", "insecure", is_flag=True, help="Do not check the server's certificate."),
-        _option("--request-timeout", type=Duration(), help="How long to wait for one request."),
-        _option("--readonly", is_flag=True, help="Let no request that writes be sent."),
-        _option("--config", type=click.Path(readable=False), help="The config file, with its silences."),
-        click.option(
-            "--debug", is_flag=True, expose_value=False, callback=_debug, help="Log requests and errors to a file."
-        ),
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
+def _together(*options: Callable[[Any], Any]) -> Callable[[Decorated], Decorated]:
+    def add(command: Decorated) -> Decorated:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add
 
 
+# The command receives these through `pass_options`.
+source_options = _together(
+    _option(
+        "--from",
+        "paths",
+        multiple=True,
+        type=click.Path(allow_dash=True, readable=False),
+        help="A must-gather, kubectl dump or recording; - is standard input. Repeatable.",
+    ),
+    _option("--demo", is_flag=True, help="Use the built-in simulated cluster."),
+    _option(
+        "--scenario",
+        type=click.Choice(list(SCENARIOS)),
+        metavar="NAME",
+        help="The demo with one fault: a finding's code, or healthy.",
+    ),
+    _option("-n", "--namespace", metavar="NAME", help="Report on this namespace only."),
+    _option("-A", "--all-namespaces", is_flag=True, help="Report on all namespaces (the default)."),
+    _option("--kubeconfig", type=click.Path(readable=False), help="The kubeconfig file to use."),
+    _option(
+        "--context",
+        "contexts",
+        multiple=True,
+        metavar="NAME",
+        help="The kubeconfig context to use. check and list take several.",
+        shell_complete=complete_contexts,
+    ),
+    _option("--all-contexts", is_flag=True, help="For check and list: every context in the kubeconfig."),
+    _option("--as", "as_user", metavar="USER", help="Impersonate this user."),
+    _option("--as-group", "as_groups", multiple=True, metavar="GROUP", help="Impersonate this group. Repeatable."),
+    _option("--token", help="A bearer token for the API server."),
+    _option("--server", metavar="URL", help="The API server's address."),
+    _option("--insecure-skip-tls-verify", "insecure", is_flag=True, help="Do not check the server's certificate."),
+    _option("--request-timeout", type=Duration(), help="How long to wait for one request."),
+    _option("--readonly", is_flag=True, help="Let no request that writes be sent."),
+    _option("--config", type=click.Path(readable=False), help="The config file, with its silences."),
+    click.option(
+        "--debug", is_flag=True, expose_value=False, callback=_debug, help="Log requests and errors to a file."
+    ),
+)
 pass_options = click.make_pass_decorator(Options, ensure=True)
+
+plan_options = _together(
+    click.option("--dry-run", is_flag=True, help="Print the plan as kubectl commands, and write nothing."),
+    click.option("--yes", "-y", is_flag=True, help="Ask nothing: say yes to the plan and to its questions."),
+)
+gate_options = _together(
+    click.option(
+        "--stable-for",
+        type=Duration(),
+        default="30s",
+        show_default=True,
+        help="How long a new version must stay healthy.",
+    ),
+    click.option("--ignore-blockers", is_flag=True, help="Approve a plan even if it is predicted to fail."),
+    click.option("--yes", "-y", is_flag=True, help="Ask nothing: say yes to each plan and to its questions."),
+)
+fleet_options = _together(
+    click.option(
+        "--parallel", type=click.IntRange(1), default=8, show_default=True, help="In a fleet, clusters to read at once."
+    ),
+    click.option(
+        "--cluster-timeout", type=Duration(), default="45s", show_default=True, help="In a fleet, the time for each."
+    ),
+)

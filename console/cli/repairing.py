@@ -41,7 +41,7 @@ def repair_session(options: Options, *, dry_run: bool) -> Iterator[Session]:
             _show_regardless([Text(one_line(f"{'# ' * dry_run}{nothing}"))])
 
 
-def carry_out(proposal: Proposal, repairs: Repairs, options: Options, *, dry_run: bool, yes: bool) -> int:
+def carry_out(proposal: Proposal, repairs: Repairs, *, dry_run: bool, yes: bool) -> int:
     """Returns the exit status."""
     if dry_run:
         click.echo(printable(script(proposal)), nl=False)

@@ -1,13 +1,12 @@
 import click
 
-from console.cli.options import Options, pass_options, source_options
+from console.cli.options import Options, pass_options, plan_options, source_options
 
 
 @click.command()
 @click.argument("subscription")
 @click.option("--to", default="", metavar="VERSION", help="A version or a CSV's name. The default is the one before.")
-@click.option("--dry-run", is_flag=True, help="Print the plan as kubectl commands, and write nothing.")
-@click.option("--yes", "-y", is_flag=True, help="Ask nothing: say yes to the plan and to its questions.")
+@plan_options
 @source_options
 @pass_options
 def rollback(options: Options, subscription: str, to: str, dry_run: bool, yes: bool) -> None:

@@ -33,15 +33,15 @@ def runs(options: Options, action: str, run: str, output: str, dry_run: bool, ye
     for why in archive.unreadable:
         warn(why)
     if action == "list":
-        click.echo(
-            run_list(
-                [journal for journal in journals if options.scope in (None, journal.plan.subject.namespace)], output
-            )
-        )
+        click.echo(run_list(_in_scope(journals, options), output))
     elif action == "show":
         click.echo(run_page(_named(journals, run), output))
     else:
         raise SystemExit(_carry_on(options, _named(journals, run) if run else None, action, dry_run=dry_run, yes=yes))
+
+
+def _in_scope(journals: list["Journal"], options: Options) -> list["Journal"]:
+    return [journal for journal in journals if options.scope in (None, journal.plan.subject.namespace)]
 
 
 def _named(journals: list["Journal"], start: str) -> "Journal":
@@ -61,7 +61,7 @@ def _carry_on(options: Options, journal: "Journal | None", action: str, *, dry_r
     with repair_session(options, dry_run=False) as session:
         repairs = Repairs(session)
         if journal is None:
-            ours = (run for run in repairs.journals() if options.scope in (None, run.plan.subject.namespace))
+            ours = _in_scope(repairs.journals(), options)
             begun = (run for run in ours if run.unfinished or (action == "undo" and run.status != Ending.REFUSED))
             journal = next(begun, None)
         if journal is None and options.scope is None:
@@ -74,4 +74,4 @@ def _carry_on(options: Options, journal: "Journal | None", action: str, *, dry_r
             click.echo(f"Run {journal.id} has ended as {journal.label}, so there is nothing to resume.")
             return 0
         proposal = repairs.propose_resume(journal) if action == "resume" else repairs.propose_undo(journal)
-        return carry_out(proposal, repairs, options, dry_run=dry_run, yes=yes)
+        return carry_out(proposal, repairs, dry_run=dry_run, yes=yes)

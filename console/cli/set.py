@@ -1,6 +1,6 @@
 import click
 
-from console.cli.options import Options, pass_options, source_options
+from console.cli.options import Options, pass_options, plan_options, source_options
 
 
 @click.command()
@@ -8,8 +8,7 @@ from console.cli.options import Options, pass_options, source_options
 @click.option("--channel", default="", metavar="NAME", help="The channel to follow.")
 @click.option("--source", "catalog", default="", metavar="NAMESPACE/NAME", help="The CatalogSource to use.")
 @click.option("--approval", type=click.Choice(["Manual", "Automatic"], case_sensitive=False))
-@click.option("--dry-run", is_flag=True, help="Print the plan as kubectl commands, and write nothing.")
-@click.option("--yes", "-y", is_flag=True, help="Ask nothing: say yes to the plan and to its questions.")
+@plan_options
 @source_options
 @pass_options
 def set(
@@ -32,4 +31,4 @@ def set(
     with repair_session(options, dry_run=dry_run) as session:
         key, repairs = find_subscription(session, subscription, options.scope), Repairs(session)
         proposal = repairs.propose_plan("set", key, lambda view: plan_settings(view, key, wanted))
-        raise SystemExit(carry_out(proposal, repairs, options, dry_run=dry_run, yes=yes))
+        raise SystemExit(carry_out(proposal, repairs, dry_run=dry_run, yes=yes))

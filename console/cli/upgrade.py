@@ -1,7 +1,6 @@
 import click
 
-from console.cli.options import Options, pass_options, source_options
-from console.cli.upgrading import gate_options
+from console.cli.options import Options, gate_options, pass_options, source_options
 
 
 @click.command()
@@ -55,4 +54,4 @@ def upgrade(
     with repair_session(options, dry_run=dry_run) as session:
         key = find_subscription(session, subscription, options.scope)
         hops = Upgrade(session, key, HealthGate(stable_for, ignore_blockers), to=to, channel=channel)
-        raise SystemExit(preview_first_run(hops, output) if dry_run else run_hops(hops, session, options, yes=yes))
+        raise SystemExit(preview_first_run(hops, output) if dry_run else run_hops(hops, session, yes=yes))
