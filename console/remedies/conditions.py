@@ -9,7 +9,7 @@ from msgspec import Struct
 from console.model import kinds
 from console.model.cluster import Access, Cluster
 from console.model.errors import ApiError
-from console.model.fields import Fields
+from console.model.fields import Fields, Json
 from console.model.kinds import Key
 from console.model.parsing import parse_record
 from console.model.record import Owner, Ref, find_condition, parse_conditions
@@ -135,6 +135,14 @@ class Equals(Exists, frozen=True):
         return tests[0] if len(tests) == 1 else f"{{ {(' && ' if self.negated else ' || ').join(tests)}; }}"
 
 
+def in_phase(target: Ref, *phases: str) -> Equals:
+    return Equals(target, ("status", "phase"), phases)
+
+
+def catalog_ready(catalog: Ref) -> Equals:
+    return Equals(catalog, ("status", "connectionState", "lastObservedState"), ("READY",))
+
+
 class Raised(Exists, frozen=True):
     """The entry of this type in `status.conditions` is True or, if negated, is not."""
 
@@ -207,6 +215,12 @@ class Granted(ConditionType, frozen=True):
         return " &&\n  ".join(shell.can_i(wanted, self.service_account) for wanted in self.accesses) or "true"
 
 
+def stale_owner(cluster: Cluster, document: Json, namespace: str) -> str:
+    """What is seen in place of an owner that it names. Empty if each is live, or cannot be looked up."""
+    owners = (Owner.parse(Fields(reference), namespace) for reference in owners_of(document))
+    return first_unmet(cluster, (Exists(Ref(owner.key, owner.uid)) for owner in owners if owner.known))
+
+
 class OwnersLive(ConditionType, frozen=True):
     """The object exists, and each of its owner references has the live owner's UID."""
 
@@ -215,8 +229,7 @@ class OwnersLive(ConditionType, frozen=True):
     def unmet(self, cluster: Cluster) -> str:
         if (document := cluster.get(self.key)) is None:
             return f"{self.key} does not exist"
-        owners = (Owner.parse(Fields(reference), self.key.namespace) for reference in owners_of(document))
-        stale = first_unmet(cluster, (Exists(Ref(owner.key, owner.uid)) for owner in owners if owner.known))
+        stale = stale_owner(cluster, document, self.key.namespace)
         return stale and f"{self.key} has a stale owner: {stale}"
 
     def permission(self) -> Access:

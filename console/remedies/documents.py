@@ -43,6 +43,14 @@ def owners_of(document: Json) -> list[Json]:
     return [owner.raw for owner in Fields(document).at("metadata").each("ownerReferences")]
 
 
+def containers_of(deployment: Json | None) -> list[Fields]:
+    return Fields(deployment).at("spec", "template", "spec").each("containers")
+
+
+def declared_deployments(csv: Json) -> list[Fields]:
+    return Fields(csv).at("spec", "install", "spec").each("deployments")
+
+
 def csv_reference(name: str) -> Json:
     """As OLM writes it, but for the UID."""
     typed = {"apiVersion": kinds.KINDS[kinds.CSV].api_version, "kind": kinds.CSV}

@@ -14,7 +14,7 @@ from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
 from console.preview.preview import preview_plan
 from console.preview.result import OperatorPreview, Preview
-from console.remedies.conditions import Equals, Exists
+from console.remedies.conditions import Exists, in_phase
 from console.remedies.engine.proposal import Proposal
 from console.remedies.engine.repairs import Repairs
 from console.remedies.parts.lookups import existing
@@ -78,16 +78,13 @@ class Approval:
         csvs = [operator.new_csv for operator in operators]
         superseded = superseded_by(view, plan, csvs)
         left_waiting = (subscription for subscription in subscriptions if subscription.current_csv not in csvs)
-        complete = Wait(
-            (Equals(plan.ref, ("status", "phase"), ("Complete",)),), _INSTALL_TIMEOUT, why="OLM to carry out the plan"
-        )
         steps: tuple[Step, ...] = (
             *ways_round.before_approval,
             *trimming,
             *deletions(view, superseded),
             approving(view, plan, csvs if held else None),
             *_once_created(plan, csvs, replanning(left_waiting, [plan, *superseded])),
-            complete,
+            Wait((in_phase(plan.ref, "Complete"),), _INSTALL_TIMEOUT, why="OLM to carry out the plan"),
             *ways_round.after_approval,
         )
         stable = format_age(self._gate.stable_for)
@@ -115,12 +112,9 @@ class Approval:
 def _once_created(plan: InstallPlan, csvs: list[str], steps: list[Step]) -> list[Step]:
     """Asked any sooner, OLM would put these CSVs into the neighbours' new plan too."""
     created = tuple(Exists(Ref(Key(kinds.CSV, plan.namespace, csv))) for csv in csvs)
-    failed = Equals(plan.ref, ("status", "phase"), ("Failed",))
-    return (
-        [Wait(created, _INSTALL_TIMEOUT, fails_if=(failed,), why=f"OLM to create {listing(csvs)}"), *steps]
-        if steps
-        else []
-    )
+    failed = in_phase(plan.ref, "Failed")
+    wait = Wait(created, _INSTALL_TIMEOUT, fails_if=(failed,), why=f"OLM to create {listing(csvs)}")
+    return [wait, *steps] if steps else []
 
 
 def _refuse_if_stale(

@@ -10,6 +10,7 @@ from console.analysis.openshift import Minor, blocks_upgrade
 from console.analysis.upgrade_path import UpgradePath, extension_path, upgrade_path
 from console.model.catalog_content import CatalogPackage
 from console.model.text import count, listing
+from console.upgrades.versions import is_newer
 
 
 class CatalogResult(StrEnum):
@@ -106,7 +107,7 @@ def _result(operator: InstalledOperator, package: CatalogPackage, path: UpgradeP
     last = package.bundle(path.hops[-1]).version if path.hops else operator.version
     if not Version.is_valid(last):
         return CatalogResult.UNKNOWN, f"The version of {operator.csv} was not read, so no skipRange can be applied."
-    if Version.is_valid(head) and Version.parse(last) > Version.parse(head):
+    if is_newer(last, head):
         return CatalogResult.STRANDED, f"{last} is newer than the channel's head, {head}: the catalog is behind."
     return CatalogResult.STRANDED, f"No entry that OLM can install replaces or skips {last}, and the head is {head}."
 

@@ -16,7 +16,7 @@ from console.model.text import count, one_line
 from console.state.view import View
 from console.upgrades.catalog_check import CatalogCheck, CatalogResult, InstalledOperator, check_operator
 from console.upgrades.inventory import Inventory, InventoryRow
-from console.upgrades.list_report import FIELDS, cell_of, csv_text, list_document, operator_document, table_lines
+from console.upgrades.list_report import FIELDS, csv_row, csv_text, list_document, operator_document, table_lines
 
 # Each with the name of the CatalogSource that it stands for, or with none if it stands for any.
 Catalogs = Sequence[tuple[str, CatalogContent]]
@@ -68,10 +68,8 @@ def catalog_document(inventory: Inventory, checks: Mapping[Key, CatalogCheck], s
 
 def catalog_csv(inventory: Inventory, checks: Mapping[Key, CatalogCheck]) -> str:
     added = [f"catalogCheck.{field}" for field in _document(CatalogCheck(CatalogResult.UNKNOWN))]
-    rows = (
-        [*map(operator_document(row).get, FIELDS), *_document(checks[row.key]).values()] for row in inventory.operators
-    )
-    return csv_text([[*FIELDS, *added], *(list(map(cell_of, row)) for row in rows)])
+    rows = ([*csv_row(row), *_document(checks[row.key]).values()] for row in inventory.operators)
+    return csv_text([[*FIELDS, *added], *rows])
 
 
 def _document(check: CatalogCheck) -> Json:

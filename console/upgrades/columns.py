@@ -16,7 +16,6 @@ from console.model.subscription import Subscription
 from console.model.text import listing
 from console.state.view import View
 from console.upgrades.facts import OperatorFacts
-from console.upgrades.versions import followed_channel
 
 
 class Cell(NamedTuple):
@@ -66,7 +65,7 @@ def available(subscription: Subscription, manifest: PackageManifest | None, fact
             return Cell(facts.pending, "attention", "The next version. There may be later ones.")
         return Cell("not read", "unknown", "No PackageManifest for this package and catalog was read.")
     newer = f" Channel {facts.newer_channel} is at {facts.newer_channel_version}." * bool(facts.newer_channel)
-    followed = followed_channel(manifest, subscription.channel)
+    followed = manifest.channel(subscription.channel)
     if followed is None:
         return Cell("channel gone", "blocking", f"The catalog has no channel {facts.channel} for this package.{newer}")
     if followed.head != subscription.installed_csv:
@@ -98,14 +97,11 @@ def pending(view: View, subscription: Subscription, current: CurrentPlan) -> Cel
         return Cell("failed", "blocking", brings)
     if plan and plan.phase != "Complete":
         return Cell((plan.phase or "new").lower(), "attention", brings)
-    waits = subscription.plan and subscription.current_csv != subscription.installed_csv
-    if plan is None and waits and subscription.plan:
-        return (
-            Cell("missing", "blocking", f"{current.name} is gone.")
-            if view.absent(subscription.plan.key)
-            else not_read(current.name)
-        )
-    return NONE
+    if plan or not subscription.plan or subscription.current_csv == subscription.installed_csv:
+        return NONE
+    if view.absent(subscription.plan.key):
+        return Cell("missing", "blocking", f"{current.name} is gone.")
+    return not_read(current.name)
 
 
 def deprecation(record: Conditioned) -> Cell:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from console.analysis.approval import awaits_approval, manual_neighbours
+from console.analysis.catalogs import followed_channel, manifest_of
 from console.analysis.operators import Health, operator_state
 from console.analysis.packages import package_of
 from console.analysis.plans import CurrentPlan
@@ -17,7 +18,7 @@ from console.model.subscription import Subscription
 from console.model.text import listing
 from console.state.view import View
 from console.upgrades.status import UpgradeStatus
-from console.upgrades.versions import followed_channel, is_newer, newer_channel, version_in
+from console.upgrades.versions import is_newer, newer_channel, version_in
 
 
 class OperatorFacts(NamedTuple):
@@ -66,8 +67,8 @@ def _findings_on(findings: Sequence[Finding], operator: Key, *parts: Key) -> _Fi
 def subscription_facts(
     view: View, subscription: Subscription, current: CurrentPlan, findings: Sequence[Finding]
 ) -> OperatorFacts:
-    manifest = view.get(PackageManifest, PackageManifest.key_for(subscription.catalog, subscription.package))
-    channel, csvs = followed_channel(manifest, subscription.channel), current.namespace.csvs
+    manifest = manifest_of(view, subscription)
+    channel, csvs = followed_channel(view, subscription), current.namespace.csvs
     csv = csvs.get(subscription.installed_csv)
     waiting = subscription.current_csv if subscription.current_csv != subscription.installed_csv else ""
     version = csv.version if csv else version_in(subscription.installed_csv, manifest)

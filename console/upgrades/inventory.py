@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from console.analysis.catalogs import manifest_of
 from console.analysis.namespaces import operator_namespaces
 from console.analysis.openshift import Minor, cluster_version, next_minor
 from console.analysis.packages import package_of
 from console.analysis.plans import CurrentPlan, current_plans
 from console.analysis.progress import setback
-from console.model.catalogs import PackageManifest
 from console.model.csv import Csv
 from console.model.findings import Finding
 from console.model.kinds import Key
@@ -68,7 +68,7 @@ def _subscribed(
     view: View, subscription: Subscription, current: CurrentPlan, target: Minor | None, findings: Sequence[Finding]
 ) -> InventoryRow:
     csv = current.namespace.csvs.get(subscription.installed_csv)
-    manifest = view.get(PackageManifest, PackageManifest.key_for(subscription.catalog, subscription.package))
+    manifest = manifest_of(view, subscription)
     facts = subscription_facts(view, subscription, current, findings)
     return InventoryRow(
         subscription.key,

@@ -68,19 +68,25 @@ def operator_document(row: InventoryRow) -> Json:
 
 
 def list_csv(inventory: Inventory) -> str:
-    documents = map(operator_document, inventory.operators)
-    return csv_text([FIELDS, *([cell_of(document[field]) for field in FIELDS] for document in documents)])
+    return csv_text([FIELDS, *map(csv_row, inventory.operators)])
 
 
-def cell_of(value: object) -> str:
+def csv_row(row: InventoryRow) -> list[object]:
+    document = operator_document(row)
+    return [document[field] for field in FIELDS]
+
+
+def _cell_of(value: object) -> str:
     if isinstance(value, list):
         return " ".join(value)
     return str(value).lower() if isinstance(value, bool) else str(value or "")
 
 
-def csv_text(rows: Iterable[Sequence[str]]) -> str:
+def csv_text(rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([_as_text(one_line(cell)) for cell in row] for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(
+        [_as_text(one_line(_cell_of(cell))) for cell in row] for row in rows
+    )
     return text.getvalue()
 
 

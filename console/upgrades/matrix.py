@@ -67,10 +67,7 @@ def matrix_document(matrix: Matrix) -> Json:
 
 
 def matrix_csv(matrix: Matrix) -> str:
-    rows = (
-        [row.package, *(_cell(row, context) for context in row.installs), str(row.drifts).lower()]
-        for row in matrix.rows
-    )
+    rows = ([row.package, *(_cell(row, context) for context in row.installs), row.drifts] for row in matrix.rows)
     return csv_text([["package", *(cluster.name for cluster in matrix.clusters), "drift"], *rows])
 
 

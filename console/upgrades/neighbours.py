@@ -5,6 +5,7 @@ from console.model.commands import olmconsole
 from console.model.csv import Csv
 from console.model.errors import CannotProceed
 from console.model.fields import Fields, Json
+from console.model.kinds import Key
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
 from console.preview.bundle import read_bundle
@@ -49,9 +50,7 @@ def _obstacle(session: Session, view: FreshView, plan: Json, preview: Preview, s
         return "the plan also brings a new dependency, which either may need"
 
     def versions(operator: OperatorPreview) -> list[CsvManifest]:
-        old = (
-            view.get(Csv, subscription.key._replace(kind=Csv.KIND, name=operator.old_csv)) if operator.old_csv else None
-        )
+        old = view.get(Csv, Key(Csv.KIND, subscription.namespace, operator.old_csv)) if operator.old_csv else None
         new = read_bundle(plan, operator.new_csv, session.source.dynamic).csv
         return [new, *([CsvManifest.parse(view.document_of(old))] if old else [])]
 

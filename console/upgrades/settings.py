@@ -18,7 +18,6 @@ from console.remedies.remedy import Refused
 from console.remedies.steps import Patch, Step, Wait
 from console.session.fresh import FreshView
 from console.upgrades.superseded import deletions, replanning
-from console.upgrades.versions import followed_channel
 
 
 class NothingToDo(Exception):
@@ -48,10 +47,10 @@ def visible_manifest(view: FreshView, subscription: Subscription, catalog: Key) 
 
 
 def channel_in(manifest: PackageManifest | None, name: str) -> Channel | None:
-    if manifest and not followed_channel(manifest, name):
+    if manifest and not manifest.channel(name):
         channels = listing((channel.name for channel in manifest.channels), most=20)
         raise Refused(f"{manifest.package} has no channel {name} in {manifest.catalog}.", f"It has {channels}.")
-    return followed_channel(manifest, name)
+    return manifest.channel(name) if manifest else None
 
 
 def plan_settings(view: FreshView, key: Key, wanted: SubscriptionChange) -> Plan:
@@ -63,10 +62,9 @@ def plan_settings(view: FreshView, key: Key, wanted: SubscriptionChange) -> Plan
     catalog = wanted.catalog or subscription.catalog
     if moves:
         _require_ready(view, catalog)
-    manifest = visible_manifest(view, subscription, catalog) if moves else _own_manifest(view, subscription)
-    name = wanted.channel or subscription.channel
-    channel = channel_in(manifest, name) if moves else followed_channel(manifest, name)
-
+        channel = channel_in(visible_manifest(view, subscription, catalog), wanted.channel or subscription.channel)
+    else:
+        channel = _own_channel(view, subscription)
     neighbours = [other for other in view.all(Subscription, key.namespace) if other.key != key]
     manual = subscription.manual if wanted.manual is None else wanted.manual
     waiting = unapproved_plan(view, subscription)
@@ -116,10 +114,10 @@ def _require_ready(view: FreshView, catalog: Key) -> None:
         raise Refused(cause, "See why:", olmconsole("check", "-n", catalog.namespace))
 
 
-def _own_manifest(view: FreshView, subscription: Subscription) -> PackageManifest | None:
+def _own_channel(view: FreshView, subscription: Subscription) -> Channel | None:
     """Its approval can be set whatever has become of its catalog."""
     try:
-        return visible_manifest(view, subscription, subscription.catalog)
+        return channel_in(visible_manifest(view, subscription, subscription.catalog), subscription.channel)
     except Refused:
         return None
 

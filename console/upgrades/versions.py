@@ -23,9 +23,7 @@ def is_newer(version: str, than: str) -> bool:
 
 
 def followed_channel(manifest: PackageManifest | None, name: str) -> Channel | None:
-    if manifest is None:
-        return None
-    return next((channel for channel in manifest.channels if channel.name == (name or manifest.default_channel)), None)
+    return manifest.channel(name) if manifest else None
 
 
 def newer_channel(manifest: PackageManifest | None, than: str) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from console.model.serving import Crd
 from console.model.text import listing
 from console.model.workloads import Deployment
 from console.preview.result import Blocker, Preview, ReleaseServiceAccount, ReplaceDeployment, TrimStoredVersions
-from console.remedies.conditions import Equals
+from console.remedies.conditions import in_phase
 from console.remedies.steps import Delete, Patch, Step, Wait
 from console.session.fresh import FreshView
 
@@ -61,8 +61,7 @@ def _replacing(view: FreshView, replacement: ReplaceDeployment, why: str) -> tup
     deployment, csv = view.get(Deployment, replacement.deployment), view.get(Csv, replacement.old_csv)
     if deployment is None or csv is None:
         raise CannotProceed(f"{replacement.deployment} or its CSV has gone since the preview.")
-    replacing = Equals(csv.ref, ("status", "phase"), ("Replacing",))
     return (
-        Wait((replacing,), why=f"OLM to start replacing {csv.name}"),
+        Wait((in_phase(csv.ref, "Replacing"),), why=f"OLM to start replacing {csv.name}"),
         Delete(view.document_of(deployment), restorable=False, if_present=True, why=why),
     )

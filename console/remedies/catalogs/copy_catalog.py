@@ -3,7 +3,7 @@ from console.model.catalogs import CatalogSource
 from console.model.fields import Fields
 from console.model.record import Ref
 from console.model.subscription import Subscription
-from console.remedies.conditions import Equals
+from console.remedies.conditions import catalog_ready
 from console.remedies.parts.lookups import CHECK_AGAIN, existing
 from console.remedies.parts.resolution import what_follows
 from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
@@ -37,13 +37,12 @@ def copy_catalog(case: Case) -> Plan:
         raise Refused(f"{key} exists already.", "If it is the same catalog, set spec.sourceNamespace.")
     metadata = {"name": key.name, "namespace": namespace}
     copy = {"apiVersion": document["apiVersion"], "kind": key.kind, "metadata": metadata, "spec": spec.raw}
-    ready = Equals(Ref(key), ("status", "connectionState", "lastObservedState"), ("READY",))
     return Plan(
         summary=f"{namespace} gets its own {catalog.name}, and {subscription.name} subscribes to that. "
         + what_follows(view, namespace),
         steps=(
             Create(copy, why="A Subscription can use only the catalogs of its own namespace and of the global one."),
-            Wait((ready,), 300, why="OLM to connect to the copy"),
+            Wait((catalog_ready(Ref(key)),), 300, why="OLM to connect to the copy"),
             Patch.of(view.document_of(subscription), {"spec": {"sourceNamespace": namespace}}, "It names the copy."),
         ),
         warnings=revert_warnings(view, subscription),

@@ -1,7 +1,7 @@
 from console.model import names
 from console.model.catalogs import CatalogSource
 from console.model.workloads import Pod
-from console.remedies.conditions import Equals
+from console.remedies.conditions import catalog_ready
 from console.remedies.parts.lookups import CHECK_AGAIN, existing
 from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
 from console.remedies.plan import Plan
@@ -28,14 +28,13 @@ def set_catalog_security(case: Case) -> Plan:
         raise Refused(f"Pod Security does not reject the pod of {catalog.key} any longer.", *CHECK_AGAIN)
     if catalog.is_restricted:
         raise Refused(f"{catalog.key} is restricted already.", "Move it to a namespace that admits its pod.")
-    ready = Equals(catalog.ref, ("status", "connectionState", "lastObservedState"), ("READY",))
     return Plan(
         summary=f"OLM creates the pod of {catalog.name} without privileges, so that {catalog.namespace} admits it.",
         steps=(
             Patch.of(
                 view.document_of(catalog), _RESTRICTED, "With legacy, the pod has no security context and is rejected."
             ),
-            Wait((ready,), 300, hold=_STALE_READY, why="OLM to connect to the catalog"),
+            Wait((catalog_ready(catalog.ref),), 300, hold=_STALE_READY, why="OLM to connect to the catalog"),
         ),
         warnings=(_OLD_IMAGE, *revert_warnings(view, catalog)),
         lasting_fix=AT_THE_SOURCE,

@@ -91,12 +91,8 @@ def _successor(hook: Json) -> Labelled:
 
 
 def restore_rbac(originals: Sequence[Json], why: str) -> list[Step]:
-    rbac = (original for original in originals if not is_webhook(original))
-    return bulk(
-        [Create(creatable(original), if_absent=True, why="") for original in rbac],
-        "Put back the RBAC that is gone",
-        why,
-    )
+    creations = [Create(creatable(rbac), if_absent=True, why="") for rbac in originals if not is_webhook(rbac)]
+    return bulk(creations, "Put back the RBAC that is gone", why)
 
 
 def hand_over_rbac(originals: Sequence[Json], bridge: Sequence[Json], csvs: Sequence[Csv]) -> Iterator[Step]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from console.analysis.reruns import DONE
 from console.model import kinds
 from console.model.fields import Json
 from console.model.kinds import Key
@@ -16,7 +17,7 @@ from console.remedies.dance.scope import Member
 from console.remedies.documents import csv_reference, editors
 from console.remedies.steps import Adopt, Patch, Step
 from console.remedies.steps.adopt_planned import AdoptPlanned
-from console.remedies.steps.plan_edits import DONE, PlanEdits, object_of
+from console.remedies.steps.plan_edits import PlanEdits, object_of
 from console.session.fresh import FreshView
 
 OWNED = (kinds.SERVICE, kinds.CONFIG_MAP, kinds.SECRET)  # OLM makes the CSV their owner as it applies them.

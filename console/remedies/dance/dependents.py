@@ -1,6 +1,6 @@
 """What goes with a CSV even when it is orphan-deleted, and what outlives it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from console.model import kinds, names
 from console.model.csv import Csv
@@ -11,6 +11,7 @@ from console.model.rbac import ClusterRole, ClusterRoleBinding, Role, RoleBindin
 from console.model.record import Record
 from console.model.serving import ApiService, MutatingWebhooks, Service, ValidatingWebhooks
 from console.model.workloads import Deployment
+from console.preview.manifests import CrdManifest
 from console.reconcile.targets import ALL
 from console.session.fresh import FreshView
 
@@ -24,15 +25,12 @@ def deleted_with(csv: Csv, view: FreshView) -> list[Record]:
     cluster_wide = [record for type in _BY_FINALIZER for record in view.all(type, None, **ours)]
     lost: list[Record] = [record for record in cluster_wide if record.labelled_csv == csv.key]
     condition = Key(kinds.OPERATOR_CONDITION, csv.namespace, csv.name)
+    others = [] if csv.targets == ALL else [target for target in csv.targets or () if target != csv.namespace]
     for type in (Role, RoleBinding):
         lost += [record for record in view.all(type, csv.namespace) if _is_owned(record, condition)]
-        for namespace in other_targets(csv):
+        for namespace in others:
             lost += [record for record in view.all(type, namespace, **ours) if _is_clone(record, csv, view)]
     return lost
-
-
-def other_targets(csv: Csv) -> list[str]:
-    return [] if csv.targets in (None, ALL) else [target for target in csv.targets or () if target != csv.namespace]
 
 
 def _is_clone(record: Record, csv: Csv, view: FreshView) -> bool:
@@ -74,3 +72,9 @@ def is_dependent(document: Json, csv: Csv) -> bool:
     if record is None:
         return False
     return record.labelled_csv == csv.key or any(owner.key.name == csv.name for owner in record.meta.owners)
+
+
+def crds_of(csvs: Sequence[Csv], view: FreshView) -> list[CrdManifest]:
+    names = dict.fromkeys(crd for csv in csvs for crd in csv.owned_crds)
+    documents = (view.document(Key(kinds.CRD, "", name)) for name in names)
+    return [CrdManifest.parse(document) for document in documents if document]

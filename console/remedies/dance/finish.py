@@ -16,7 +16,7 @@ from console.model.record import Ref
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
 from console.model.workloads import Deployment
-from console.remedies.conditions import Equals, Gone
+from console.remedies.conditions import Gone, in_phase
 from console.remedies.dance import bridge, marker
 from console.remedies.dance.customizations import KEPT
 from console.remedies.dance.dance import PERMISSIONS
@@ -59,7 +59,7 @@ def _plan(case: Case) -> Plan:
     clones = [clone for clone in bridge.remains(namespace, view) if clone not in notes]
     targets = next((group.resolved for group in view.all(OperatorGroup, namespace)), ())
     csvs = [ending.csv for ending in endings]
-    installing = (Equals(Ref(csv), ("status", "phase"), ("Installing", "Succeeded")) for csv in csvs)
+    installing = (in_phase(Ref(csv), "Installing", "Succeeded") for csv in csvs)
     steps = (
         *_subscribe(endings, view),
         *map(_adoption, endings),

@@ -14,7 +14,7 @@ from console.model.record import Ref
 from console.model.subscription import Subscription
 from console.model.text import listing
 from console.reconcile.access import ungranted
-from console.remedies.conditions import Equals
+from console.remedies.conditions import in_phase
 from console.remedies.documents import creatable, project, ref_of, with_metadata
 from console.remedies.parts.restarts import restart_operator
 from console.remedies.steps import PIN, Adopt, Bulk, Patch, Restart, Step, Wait
@@ -56,7 +56,7 @@ def adoption(target: Ref, reference: Json) -> Adopt:
 
 
 def success_of(csvs: Sequence[Key]) -> Wait:
-    succeeded = tuple(Equals(Ref(key), ("status", "phase"), ("Succeeded",)) for key in csvs)
+    succeeded = tuple(in_phase(Ref(key), "Succeeded") for key in csvs)
     return Wait(succeeded, INSTALL_TIMEOUT, why=f"{listing(key.name for key in csvs)} to succeed")
 
 

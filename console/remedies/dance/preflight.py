@@ -16,8 +16,8 @@ from console.model.record import Ref
 from console.model.subscription import Subscription
 from console.model.text import count, listing
 from console.model.workloads import Deployment, Pod
-from console.remedies.conditions import Equals, PlanCondition
-from console.remedies.dance.scope import Member
+from console.remedies.conditions import PlanCondition, catalog_ready
+from console.remedies.dance.scope import Member, neighbours_of
 from console.remedies.remedy import Refused
 from console.session.fresh import FreshView
 
@@ -73,8 +73,7 @@ def assess(members: Sequence[Member], view: FreshView) -> Assessment:
     for key in dict.fromkeys(member.subscription.catalog for member in members):
         if (catalog := view.partial.get(CatalogSource, key)) and catalog.has_status:
             result.checked.append(f"{key} is READY.")
-            path = ("status", "connectionState", "lastObservedState")
-            result.catalogs_ready.append(Equals(Ref(key), path, ("READY",)))
+            result.catalogs_ready.append(catalog_ready(Ref(key)))
         else:
             result.questions.append(f"Whether {key} is ready cannot be read. Is it?")
     for member in members:
@@ -84,10 +83,10 @@ def assess(members: Sequence[Member], view: FreshView) -> Assessment:
     return result
 
 
-def _is_offered(subscription: Subscription, view: FreshView) -> bool:
-    """False if that cannot be read. A file holds only the packages that someone asked for."""
-    if manifest_of(view.partial, subscription):
-        return True
+def _package(subscription: Subscription, view: FreshView) -> PackageManifest | None:
+    """None if that cannot be read. A file holds only the packages that someone asked for."""
+    if manifest := manifest_of(view.partial, subscription):
+        return manifest
     # While the packages API starts, it answers with nothing.
     if view.live and view.partial.all(PackageManifest, subscription.catalog.namespace):
         raise Refused(
@@ -95,15 +94,14 @@ def _is_offered(subscription: Subscription, view: FreshView) -> bool:
             f"installs nothing in {subscription.namespace}.",
             "Point that Subscription at a catalog that has it.",
         )
-    return False
+    return None
 
 
 def _offer(member: Member, view: FreshView, result: Assessment) -> None:
     subscription, pin = member.subscription, member.pin
     name = member.spec_changes.get("channel") or subscription.channel
-    package = manifest_of(view.partial, subscription) if _is_offered(subscription, view) else None
-    channels = package.channels if package else ()
-    channel = next((found for found in channels if package and found.name == (name or package.default_channel)), None)
+    package = _package(subscription, view)
+    channel = package.channel(name) if package else None
     where = f"channel {name or '(default)'} of {subscription.catalog}"
     if channel is None:
         result.questions.append(f"The packages of {subscription.catalog} cannot be read. Does {where} have {pin}?")
@@ -119,9 +117,8 @@ def _offer(member: Member, view: FreshView, result: Assessment) -> None:
 
 
 def _neighbours(members: Sequence[Member], view: FreshView, result: Assessment) -> None:
-    namespace, ours = members[0].subscription.namespace, {member.subscription.key for member in members}
-    neighbours = [other for other in view.all(Subscription, namespace) if other.key not in ours]
-    unread = [other.name for other in neighbours if not _is_offered(other, view)]
+    namespace, neighbours = members[0].subscription.namespace, neighbours_of(members, view)
+    unread = [other.name for other in neighbours if not _package(other, view)]
     # Old OLM tells only a channel's head. It has found no edge, or the neighbour would be waiting for a plan.
     if unread:
         result.questions.append(

@@ -19,7 +19,7 @@ from console.remedies.dance import bridge, customizations, marker
 from console.remedies.dance.dependents import deleted_with, orphaned_by, unbridged
 from console.remedies.dance.pinning import INSTALL_TIMEOUT, adoption, pinned, restart_if_parent, success_of, unpinning
 from console.remedies.dance.preflight import Assessment
-from console.remedies.dance.scope import Member, keys_of
+from console.remedies.dance.scope import Member, keys_of, neighbours_of
 from console.remedies.documents import owners_of, ref_of
 from console.remedies.plan import Plan
 from console.remedies.steps import Approve, Create, Delete, Step, Subscribe, Wait
@@ -139,11 +139,6 @@ def _why_subscribe_early(member: Member, members: Sequence[Member], view: FreshV
     if member.spec_changes and neighbours_of(members, view):
         return "Before the CSV goes: with no Manual Subscription here, OLM would upgrade the neighbours unasked."
     return ""
-
-
-def neighbours_of(members: Sequence[Member], view: FreshView) -> list[Subscription]:
-    ours = keys_of(members)
-    return [other for other in view.all(Subscription, members[0].subscription.namespace) if other.key not in ours]
 
 
 def own_csvs(members: Sequence[Member]) -> set[str]:

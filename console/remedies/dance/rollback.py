@@ -33,11 +33,12 @@ def plan_rollback(key: Key, snapshot: Snapshot, view: FreshView, to: str = "") -
         raise Refused(f"Nothing on the cluster names a version of {key} before this one.", "Name one with --to.")
     name, version = csv_named(to or previous, member, view)
     newest = max(member.csvs, key=lambda csv: csv.sort_version, default=None)
-    if newest and name != previous and (name == newest.name or (version and version > newest.sort_version)):
-        upgrade = olmconsole("upgrade", key.name, "-n", key.namespace, "--to", name)
+    if newest and name != previous:
         if name == newest.name:
             raise Refused(f"{name} is what {key} has now.")
-        raise Refused(f"{name} is newer than {newest.name}.", "That is an upgrade:", upgrade)
+        if version and version > newest.sort_version:
+            upgrade = olmconsole("upgrade", key.name, "-n", key.namespace, "--to", name)
+            raise Refused(f"{name} is newer than {newest.name}.", "That is an upgrade:", upgrade)
     member = at_version(member, name, view)
     summary = (
         f"Roll {key.name} back{f' from {newest.name}' if newest else ''} to {name}, and hold it there. {_MEANWHILE}"

@@ -71,7 +71,7 @@ def _member(subscription: Subscription, view: FreshView, *, child: bool) -> Memb
     foreign = with_metadata(document, annotations=pinned(document, pin)["metadata"].get("annotations"))
     managers = recreators(with_metadata(foreign, ownerReferences=None) if child else foreign)
     dependency = bool(dependents_of(subscription, view))
-    return Member(subscription, document, tuple(csvs), pin, child, tuple(map(str, managers)), dependency)
+    return Member(subscription, document, tuple(csvs), pin, child, tuple(managers), dependency)
 
 
 def dependents_of(subscription: Subscription, view: FreshView) -> list[Csv]:
@@ -85,3 +85,8 @@ def dependents_of(subscription: Subscription, view: FreshView) -> list[Csv]:
         return by_package or not provided.isdisjoint(csv.required_crds)
 
     return [csv for csv in view.all(Csv, subscription.namespace) if csv not in providers and requires_it(csv)]
+
+
+def neighbours_of(members: Sequence[Member], view: FreshView) -> list[Subscription]:
+    ours = keys_of(members)
+    return [other for other in view.all(Subscription, members[0].subscription.namespace) if other.key not in ours]

@@ -1,15 +1,12 @@
 """What can be known beforehand of the version that a reinstall is to install."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from semver import Version
 
 from console.analysis.catalogs import manifest_of
-from console.model import kinds
 from console.model.errors import ApiError, CannotProceed
-from console.model.fields import Fields
-from console.model.kinds import Key
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
 from console.preview.bundle import read_bundle
@@ -27,10 +24,9 @@ class TargetBundle(NamedTuple):
 def catalog_versions(subscription: Subscription, view: FreshView) -> dict[str, str]:
     """By the CSV's name. Old OLM tells only the heads."""
     package = manifest_of(view.partial, subscription)
-    channels = Fields(view.document_of(package) if package else None).at("status").each("channels")
-    heads = {channel.text("currentCSV"): channel.at("currentCSVDesc").text("version") for channel in channels}
-    entries = (entry for channel in channels for entry in channel.each("entries"))
-    return heads | {entry.text("name"): entry.text("version") for entry in entries}
+    channels = package.channels if package else ()
+    heads = {channel.head: channel.head_version for channel in channels}
+    return heads | {name: version for channel in channels for name, version in channel.versions.items()}
 
 
 def csv_named(wanted: str, member: Member, view: FreshView) -> tuple[str, Version | None]:
@@ -60,13 +56,6 @@ def target_bundle(member: Member, view: FreshView) -> TargetBundle | None:
                 return TargetBundle(bundle.csv, bundle.crds)
     present = next((csv for csv in member.csvs if csv.name == member.pin), None)
     return TargetBundle(CsvManifest.parse(view.document_of(present)), {}) if present else None
-
-
-def live_crds(member: Member, target: TargetBundle | None, view: FreshView) -> Iterator[CrdManifest]:
-    csvs = (*member.csvs, *([target.csv.record] if target else ()))
-    for name in dict.fromkeys(crd for csv in csvs for crd in csv.owned_crds):
-        if document := view.document(Key(kinds.CRD, "", name)):
-            yield CrdManifest.parse(document)
 
 
 def refuse_unreadable_data(member: Member, target: TargetBundle, crd: CrdManifest, view: FreshView) -> None:

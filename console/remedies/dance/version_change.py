@@ -12,14 +12,14 @@ from console.model.kinds import Key
 from console.model.operators import OperatorGroup
 from console.model.record import Ref
 from console.model.text import listing
-from console.remedies.conditions import Equals, Owned
+from console.remedies.conditions import Owned, in_phase
 from console.remedies.dance import bridge
-from console.remedies.dance.dependents import orphaned_by
+from console.remedies.dance.dependents import crds_of, orphaned_by
 from console.remedies.dance.pinning import INSTALL_TIMEOUT, drop_from_plan
 from console.remedies.dance.preflight import assess, refusal_for, refuse_first, root_causes
-from console.remedies.dance.reinstall import Reinstall, neighbours_of, own_csvs, sound_crds
-from console.remedies.dance.scope import Member, dependents_of
-from console.remedies.dance.target import TargetBundle, live_crds, refuse_unreadable_data, target_bundle
+from console.remedies.dance.reinstall import Reinstall, own_csvs, sound_crds
+from console.remedies.dance.scope import Member, dependents_of, neighbours_of
+from console.remedies.dance.target import TargetBundle, refuse_unreadable_data, target_bundle
 from console.remedies.steps import Delete, Step, Wait
 from console.remedies.steps.copy_roles import CopyRoles
 from console.session.fresh import FreshView
@@ -43,7 +43,7 @@ def version_change(
     for root in root_causes({Key(kinds.NAMESPACE, namespace, "")}, snapshot):
         raise refusal_for("OLM would install nothing, because of", root)
     target = target_bundle(member, view)
-    crds = list(live_crds(member, target, view))
+    crds = crds_of((*member.csvs, target.csv.record) if target else member.csvs, view)
     if target:
         refuse_first(install_obstacles(view.partial, target.csv.record))
         for crd in crds:
@@ -68,7 +68,7 @@ def version_change(
     kept = [crd.name for crd in crds if back and all(v in crd.served for name, v in needed if name == crd.name)]
     if kept:
         result.checked.append(f"{listing(kept)} stays as it is, so no field of a custom resource is pruned.")
-    taken_over = Equals(Ref(member.csv_key), ("status", "phase"), ("Installing", "Succeeded"))
+    taken_over = in_phase(Ref(member.csv_key), "Installing", "Succeeded")
     targets = next((group.resolved for group in view.all(OperatorGroup, namespace)), ())
     return Reinstall(
         action,

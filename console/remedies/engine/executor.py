@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from console.model.clock import Clock
 from console.model.cluster import Cluster
 from console.remedies.conditions import first_unmet
 from console.remedies.engine.archive import JournalWriter
@@ -13,9 +12,9 @@ from console.remedies.steps.context import Changed, StepContext
 
 
 class Executor:
-    def __init__(self, cluster: Cluster, clock: Clock, writer: JournalWriter, pacer: Pacer) -> None:
+    def __init__(self, cluster: Cluster, writer: JournalWriter, pacer: Pacer) -> None:
         self._cluster = cluster
-        self._clock = clock
+        self._clock = pacer.clock
         self._writer = writer
         self._pacer = pacer
         self._attempt = writer.journal.attempt

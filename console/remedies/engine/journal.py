@@ -85,8 +85,8 @@ class Attempt:
         return [step for number, step in singles(self.plan.steps) if number not in self.finished]
 
     @property
-    def writes_left(self) -> bool:
-        return any(step.WRITES and number not in self.started for number, step in singles(self.plan.steps))
+    def writes_left(self) -> list[Step]:
+        return [step for number, step in singles(self.plan.steps) if step.WRITES and number not in self.started]
 
     def written(self) -> list[tuple[str, Step]]:
         """The steps that wrote, or may have."""

@@ -12,7 +12,6 @@ from console.model.kinds import Key
 from console.model.text import count
 from console.remedies.engine.journal import Attempt, Journal
 from console.remedies.engine.updates import Ending
-from console.remedies.steps import singles
 
 _MOST_LINES = 20
 
@@ -64,7 +63,7 @@ def describe_state(journal: Journal) -> list[str]:
 def describe_remaining(attempt: Attempt) -> Iterator[str]:
     doubtful = (step for number, step in attempt.written() if number not in attempt.finished)
     yield from (f"Begun, and may have taken effect: {step.headline()}" for step in doubtful)
-    if left := [step for number, step in singles(attempt.plan.steps) if step.WRITES and number not in attempt.started]:
+    if left := attempt.writes_left:
         yield f"Not begun: {count(len(left), 'step')}, starting with: {left[0].headline()}"
 
 

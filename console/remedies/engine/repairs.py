@@ -226,11 +226,8 @@ class Repairs:
 
     def _cluster_results(self, plan: Plan, journal: Journal | None, resuming: bool) -> list[Result]:
         if self._cluster is None:
-            return [
-                Result(
-                    Verdict.WARNING, "This was planned from a file. Permissions were not checked, and it may be old."
-                )
-            ]
+            caveat = "This was planned from a file. Permissions were not checked, and it may be old."
+            return [Result(Verdict.WARNING, caveat)]
         for other in [] if journal else self.unfinished():
             if other.plan.subject == plan.subject and other.attempt.written() and other.attempt.writes_left:
                 commands = (olmconsole("runs", verb, other.id) for verb in ("resume", "undo"))

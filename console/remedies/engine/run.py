@@ -103,7 +103,7 @@ class Run(Controls):
         pacer.keep_alive.append(heartbeat.keep)
         holding.callback(heartbeat.stop)
         pacer.say("done", f"The backup is {writer.journal.backup}")
-        Executor(self._cluster, self._clock, writer, pacer).apply_remaining()
+        Executor(self._cluster, writer, pacer).apply_remaining()
         pacer.step, pacer.done, pacer.total = len(plan.steps) + 1, 0, 0
         pacer.say("running", "Verifying")
         ending, reason = Verification(plan, self._session, pacer).result(self._hold)

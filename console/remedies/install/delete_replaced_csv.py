@@ -8,7 +8,7 @@ from console.model.kinds import Key
 from console.model.record import Ref
 from console.model.subscription import Subscription
 from console.reconcile.replacement import successor
-from console.remedies.conditions import Equals, Gone
+from console.remedies.conditions import Gone, in_phase
 from console.remedies.parts.lookups import CHECK_AGAIN, existing
 from console.remedies.parts.resolution import NEW_PLAN_RESETS, forget_plan, wait_for_field, what_follows
 from console.remedies.plan import Plan
@@ -48,7 +48,7 @@ def delete_replaced_csv(case: Case) -> Plan:
         summary=f"{csv.name} is deleted and installed again. Its CRDs and custom resources stay. "
         + what_follows(view, csv.namespace),
         steps=tuple(steps),
-        premises=(Equals(csv.ref, ("status", "phase"), ("Replacing",)), *(Gone(Ref(key)) for key in deployments)),
+        premises=(in_phase(csv.ref, "Replacing"), *(Gone(Ref(key)) for key in deployments)),
         warnings=(NEW_PLAN_RESETS,),
         questions=() if channel else (f"The catalog's packages cannot be read. Does it still have {csv.name}?",),
         subject=csv.key,

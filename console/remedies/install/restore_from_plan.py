@@ -4,7 +4,7 @@ from console.model import kinds
 from console.model.csv import Csv
 from console.model.text import listing
 from console.model.workloads import Deployment
-from console.remedies.conditions import Equals, Exists
+from console.remedies.conditions import Exists, in_phase
 from console.remedies.parts.lookups import existing
 from console.remedies.parts.plans import completion, require_bundles
 from console.remedies.parts.restarts import restart_operator
@@ -42,7 +42,6 @@ def restore_from_plan(case: Case) -> Plan:
         warnings.append(f"Pull secrets and annotations that were added to {listing(accounts)} do not come back.")
     if crds:
         warnings.append(f"The custom resources of {listing(crds)} went with it, and do not come back.")
-    succeeded = Equals(csv.ref, ("status", "phase"), ("Succeeded",))
     return Plan(
         summary=f"OLM creates {listing(map(str, objects))} again, as {plan.name} did at the install. The "
         "Subscription, the CSV and all that still exists stay as they are.",
@@ -50,7 +49,7 @@ def restore_from_plan(case: Case) -> Plan:
             Rerun(plan.ref, tuple(lost.items()), why="OLM repeats a step only if its status is reset."),
             completion(plan),
             *_restarts(view, csv, accounts),
-            Wait((succeeded,), 300, why=f"OLM to find the requirements of {csv.name} met"),
+            Wait((in_phase(csv.ref, "Succeeded"),), 300, why=f"OLM to find the requirements of {csv.name} met"),
         ),
         premises=(Exists(csv.ref),),
         warnings=tuple(warnings),

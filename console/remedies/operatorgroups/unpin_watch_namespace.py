@@ -3,6 +3,7 @@ from console.model.csv import Csv
 from console.model.fields import Fields, Json
 from console.model.workloads import Deployment, EnvVar
 from console.reconcile.condition_name import owning_csv
+from console.remedies.documents import containers_of, declared_deployments
 from console.remedies.parts.lookups import CHECK_AGAIN, existing, subscription_of
 from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
 from console.remedies.plan import Plan
@@ -37,8 +38,7 @@ def unpin_watch_namespace(case: Case) -> Plan:
     env = Fields(document).at("spec", "config").each("env")
     others = [variable.raw for variable in env if variable.text("name") != names.WATCH_NAMESPACE]
     pinned_here, pinned_by_author = _pins(env), _author_pins(view.document_of(csv), deployment.name)
-    running = Fields(view.document_of(deployment)).at("spec", "template", "spec").each("containers")
-    if not any(_pins(container.each("env")) for container in running):
+    if not _runs_pinned(view.document_of(deployment)):
         raise Refused(f"{deployment.key} does not pin {names.WATCH_NAMESPACE}.", *CHECK_AGAIN)
     if len(others) < len(env) and not pinned_here:
         raise Refused(
@@ -49,10 +49,7 @@ def unpin_watch_namespace(case: Case) -> Plan:
     if pinned_here and not pinned_by_author:
         wanted, why = others, "This entry overrides the operator's own setting, which follows the targets."
     else:
-        wanted, why = (
-            [*others, _FROM_TARGETS],
-            "OLM would undo an edit to the Deployment, but spec.config lasts.",
-        )
+        wanted, why = [*others, _FROM_TARGETS], "OLM would undo an edit to the Deployment, but spec.config lasts."
     question = f"{csv.name} pins the variable itself, and may be unable to serve other namespaces. Override it?"
     return Plan(
         summary=f"OLM rolls {deployment.name} with a {names.WATCH_NAMESPACE} that follows the group's targets.",
@@ -72,10 +69,9 @@ def _pins(env: list[Fields]) -> bool:
     return any(variable.value or variable.field_path == "metadata.namespace" for variable in variables)
 
 
-def _author_pins(csv: Json, deployment: str) -> bool:
-    return any(
-        _pins(container.each("env"))
-        for declared in Fields(csv).at("spec", "install", "spec").each("deployments")
-        if declared.text("name") == deployment
-        for container in declared.at("spec", "template", "spec").each("containers")
-    )
+def _runs_pinned(deployment: Json) -> bool:
+    return any(_pins(container.each("env")) for container in containers_of(deployment))
+
+
+def _author_pins(csv: Json, name: str) -> bool:
+    return any(_runs_pinned(declared.raw) for declared in declared_deployments(csv) if declared.text("name") == name)

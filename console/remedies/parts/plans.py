@@ -8,7 +8,7 @@ from console.model import kinds
 from console.model.fields import Fields
 from console.model.kinds import Key
 from console.model.subscription import InstallPlan
-from console.remedies.conditions import Equals
+from console.remedies.conditions import in_phase
 from console.remedies.remedy import Refused
 from console.remedies.steps import Patch, Wait
 from console.session.fresh import FreshView
@@ -16,7 +16,7 @@ from console.session.fresh import FreshView
 
 def completion(plan: InstallPlan) -> Wait:
     why = "the plan to complete (OLM tries a failing step for a minute)"
-    return Wait((Equals(plan.ref, ("status", "phase"), ("Complete",)),), 90, why=why)
+    return Wait((in_phase(plan.ref, "Complete"),), 90, why=why)
 
 
 def retry(view: FreshView, plan: InstallPlan) -> tuple[Patch, Wait]:

@@ -11,7 +11,7 @@ from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
 from console.remedies.steps import Patch
 
-_NO_CONVERSION = {"spec": {"conversion": {"strategy": "None", "webhook": None}}}
+NO_CONVERSION = {"spec": {"conversion": {"strategy": "None", "webhook": None}}}
 
 
 @remedy(
@@ -47,7 +47,7 @@ def remove_conversion_webhook(case: Case) -> Plan:
     return Plan(
         summary=f"{crd.name} stops calling {service}, so that its objects can be read again. An operator that is "
         "installed later sets its own webhook.",
-        steps=(Patch.of(document, _NO_CONVERSION, "Nothing answers there."), *retried),
+        steps=(Patch.of(document, NO_CONVERSION, "Nothing answers there."), *retried),
         premises=(Gone(Ref(service)),),
         checked=(f"{service} does not exist.",),
         questions=(question,) if len(versions) != 1 else (),

@@ -3,6 +3,7 @@ from functools import partial
 
 from msgspec import structs
 
+from console.analysis.reruns import DONE
 from console.analysis.resolver import parse_resolution_error
 from console.model import kinds
 from console.model.cluster import Access, Cluster
@@ -17,7 +18,7 @@ from console.remedies.documents import diff_lines
 from console.remedies.engine.updates import Stop
 from console.remedies.permissions import access, accesses
 from console.remedies.steps.context import StepContext
-from console.remedies.steps.plan_edits import DONE, PLAN, PlanEdits, carried_by
+from console.remedies.steps.plan_edits import PLAN, PlanEdits, carried_by
 from console.remedies.steps.step import Applied, Irreversible, StepType
 from console.remedies.wording import shell
 
@@ -162,11 +163,8 @@ class Approve(StepType, frozen=True):
         return plan if {lookup.csv for lookup in plan.lookups} <= {step.resolving for step in plan.steps} else None
 
     def _edit(self, cluster: Cluster, document: Json | None) -> Json | None:
-        return (
-            self._edits(cluster).status_changes(document, cluster)
-            if document and self._approvable(cluster, document)
-            else None
-        )
+        approvable = self._approvable(cluster, document)
+        return self._edits(cluster).status_changes(document, cluster) if document and approvable else None
 
     def _approval(self, cluster: Cluster, document: Json | None) -> Json | None:
         plan = self._approvable(cluster, document)
@@ -187,10 +185,8 @@ class Approve(StepType, frozen=True):
         plans = self._key(kinds.INSTALL_PLAN)
         yield from accesses(plans, "get", "list", "patch")
         yield access("list", self._key(kinds.SUBSCRIPTION))
-        yield from (
-            access("patch", self._key(kinds.SUBSCRIPTION, name), "status")
-            for name in (*self.csvs, *self.edits.hold_back)
-        )
+        for name in (*self.csvs, *self.edits.hold_back):
+            yield access("patch", self._key(kinds.SUBSCRIPTION, name), "status")
         if self.edits != PlanEdits():
             yield access("patch", plans, "status")
 

@@ -5,14 +5,7 @@ from console.model.fields import Json
 from console.model.parsing import key_of
 from console.model.record import Ref
 from console.remedies.conditions import Gone
-from console.remedies.documents import (
-    agrees,
-    creating_run,
-    diff_lines,
-    is_deleting,
-    ref_of,
-    with_metadata,
-)
+from console.remedies.documents import agrees, creating_run, diff_lines, is_deleting, ref_of, with_metadata
 from console.remedies.permissions import accesses
 from console.remedies.steps.context import Changed, StepContext, retry_on_conflict
 from console.remedies.steps.step import Applied, Irreversible, Step, StepType

@@ -7,12 +7,7 @@ from console.model.kinds import KINDS, Key
 from console.model.record import Ref
 from console.model.text import one_line
 from console.remedies.conditions import Exists
-from console.remedies.documents import (
-    absence,
-    is_deleting,
-    ref_of,
-    restorable,
-)
+from console.remedies.documents import absence, is_deleting, ref_of, restorable
 from console.remedies.permissions import accesses
 from console.remedies.steps.context import Changed, StepContext, retry_on_conflict
 from console.remedies.steps.create import Create

@@ -12,11 +12,7 @@ from console.model.record import Ref
 from console.model.subscription import Subscription
 from console.model.text import listing
 from console.remedies.conditions import Equals, all_hold
-from console.remedies.documents import (
-    absence,
-    agrees,
-    diff_lines,
-)
+from console.remedies.documents import absence, agrees, diff_lines
 from console.remedies.permissions import access
 from console.remedies.steps.context import Changed, StepContext
 from console.remedies.steps.patch import Patch

@@ -5,16 +5,9 @@ from console.model import kinds, names
 from console.model.cluster import Access, Cluster
 from console.model.fields import Fields, Json
 from console.model.kinds import Key
-from console.model.record import Owner, Ref
-from console.remedies.conditions import Exists, first_unmet
-from console.remedies.documents import (
-    absence,
-    agrees,
-    diff_lines,
-    owners_of,
-    project,
-    ref_of,
-)
+from console.model.record import Ref
+from console.remedies.conditions import Exists, stale_owner
+from console.remedies.documents import absence, agrees, diff_lines, project, ref_of
 from console.remedies.permissions import access
 from console.remedies.steps.context import Changed, StepContext
 from console.remedies.steps.step import Applied, Irreversible, Step, StepType
@@ -71,14 +64,10 @@ class Patch(StepType, frozen=True):
             yield Irreversible("What {} has installed: OLM has run it, and cannot run it backwards.", key)
         elif not agrees(present, self.changes):
             yield Irreversible("{}: changed again since the run, and left as it is.", key)
-        elif first_unmet(applied.cluster, self._earlier_owners()):
+        elif stale_owner(applied.cluster, self.before, key.namespace):
             yield Irreversible("The earlier owner reference of {}: no owner has that UID.", key)
         else:
             yield Patch(ref_of(present), self.before, self.changes, self.status, why="Its values before the run.")
-
-    def _earlier_owners(self) -> list[Exists]:
-        owners = (Owner.parse(Fields(owner), self.target.key.namespace) for owner in owners_of(self.before or {}))
-        return [Exists(Ref(owner.key, owner.uid)) for owner in owners if owner.known]
 
     def overwrites(self) -> Iterable[Key]:
         return (self.target.key,)

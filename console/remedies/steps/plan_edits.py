@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from msgspec import Struct
 
+from console.analysis.reruns import DONE
 from console.model import kinds
 from console.model.cluster import Cluster
 from console.model.errors import ApiError
@@ -14,7 +15,6 @@ from console.model.text import listing, one_line
 from console.remedies.documents import editors
 from console.remedies.wording import shell
 
-DONE = ("Created", "Present")
 PLAN = f'{KINDS[kinds.INSTALL_PLAN].resource} "$plan"'  # In a script.
 _BUNDLE_SECRET = "BundleSecret"
 

@@ -26,10 +26,10 @@ class Restart(StepType, frozen=True):
     timeout: float = 300
 
     @classmethod
-    def of(cls, deployment: Deployment, why: str, *, wait_ready: bool = True) -> Self:
+    def of(cls, deployment: Deployment, why: str) -> Self:
         labels = {**deployment.pod_labels, **deployment.selector.labels}
         selector = ",".join(f"{label}={value}" for label, value in labels.items())
-        return cls(deployment.ref, selector, wait_ready, why=why)
+        return cls(deployment.ref, selector, why=why)
 
     def subject(self) -> Ref:
         return self.owner

@@ -5,12 +5,7 @@ from console.model.cluster import Access, Cluster
 from console.model.fields import Fields, Json
 from console.model.kinds import Key
 from console.model.record import Ref
-from console.remedies.documents import (
-    absence,
-    agrees,
-    diff_lines,
-    ref_of,
-)
+from console.remedies.documents import absence, agrees, containers_of, diff_lines, ref_of
 from console.remedies.permissions import accesses
 from console.remedies.steps.context import Changed, StepContext
 from console.remedies.steps.step import Applied, Irreversible, Step, StepType
@@ -40,7 +35,7 @@ class SetEnv(StepType, frozen=True):
         def changes_for(document: Json | None) -> Json | None:
             if fault := absence(self.target, document):
                 raise Changed(fault)
-            changes = _with_containers([self._edit(container) for container in _containers(document)])
+            changes = _with_containers([self._edit(container) for container in containers_of(document)])
             return None if agrees(document or {}, changes) else changes
 
         context.patch(self.target.key, changes_for)
@@ -56,7 +51,7 @@ class SetEnv(StepType, frozen=True):
         return container.raw | {"env": others} if others or env else container.raw
 
     def dry_run(self, cluster: Cluster) -> bool:
-        containers = [self._edit(container) for container in _containers(cluster.get(self.target.key))]
+        containers = [self._edit(container) for container in containers_of(cluster.get(self.target.key))]
         return bool(cluster.patch(self.target.key, _with_containers(containers), dry_run=True))
 
     def inverse(self, applied: Applied) -> Iterator[Step | Irreversible]:
@@ -98,12 +93,8 @@ def env_values(deployment: Json, name: str) -> dict[str, str | None]:
     """By container. A `valueFrom` shows as the empty string."""
     return {
         container.text("name"): {entry.text("name"): entry.text("value") for entry in container.each("env")}.get(name)
-        for container in _containers(deployment)
+        for container in containers_of(deployment)
     }
-
-
-def _containers(deployment: Json | None) -> list[Fields]:
-    return Fields(deployment).at("spec", "template", "spec").each("containers")
 
 
 def _with_containers(containers: list[Json]) -> Json:

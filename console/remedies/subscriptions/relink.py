@@ -7,7 +7,7 @@ from console.model import codes
 from console.model.csv import Csv
 from console.model.subscription import Subscription
 from console.model.text import listing
-from console.remedies.conditions import Equals, Raised
+from console.remedies.conditions import Equals, Raised, in_phase
 from console.remedies.parts.annotations import remove_blocking_annotations
 from console.remedies.parts.lookups import existing
 from console.remedies.parts.resync import resync
@@ -67,7 +67,7 @@ def relink(case: Case) -> Plan:
         summary=f"Link {listing(f'Subscription {unlinked.name} to {installed.name}' for unlinked, installed in links)}"
         ". Nothing is deleted, and no pod restarts.",
         steps=tuple(steps),
-        premises=tuple(Equals(installed.ref, ("status", "phase"), ("Succeeded",)) for _, installed in links),
+        premises=tuple(in_phase(installed.ref, "Succeeded") for _, installed in links),
         checked=tuple(
             f"{installed.name} is an original of package {unlinked.package}, Succeeded, and claimed by no one."
             for unlinked, installed in links

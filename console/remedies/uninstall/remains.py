@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from console.model import kinds
 from console.model.csv import Csv
 from console.model.dynamic import ApiResource
 from console.model.errors import ApiError, CannotProceed
@@ -12,7 +11,6 @@ from console.model.kinds import Key
 from console.model.record import Record
 from console.model.serving import ApiService, MutatingWebhooks, Service, ValidatingWebhooks
 from console.model.workloads import Deployment
-from console.preview.manifests import CrdManifest
 from console.session.fresh import FreshView
 
 VOLUME_CLAIMS = ApiResource("v1", "PersistentVolumeClaim", "persistentvolumeclaims")
@@ -22,12 +20,6 @@ class Resource(NamedTuple):
     key: Key
     finalizers: tuple[str, ...]
     owners: frozenset[str]  # Their UIDs.
-
-
-def crds_of(csvs: Sequence[Csv], view: FreshView) -> list[CrdManifest]:
-    names = dict.fromkeys(crd for csv in csvs for crd in csv.owned_crds)
-    documents = (view.document(Key(kinds.CRD, "", name)) for name in names)
-    return [CrdManifest.parse(document) for document in documents if document]
 
 
 def resources_of(resource: ApiResource, view: FreshView, namespace: str = "") -> list[Resource] | None:

@@ -8,25 +8,24 @@ from console.model import kinds
 from console.model.commands import kubectl, olmconsole
 from console.model.csv import Csv
 from console.model.events import SourceInfo
-from console.model.fields import Json
 from console.model.kinds import Key
 from console.model.serving import Crd
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import count, listing
 from console.remedies.conditions import Exists, Gone
 from console.remedies.dance import bridge, customizations
-from console.remedies.dance.dependents import deleted_with, orphaned_by
+from console.remedies.dance.dependents import crds_of, deleted_with, orphaned_by
 from console.remedies.dance.pinning import drop_from_plan
 from console.remedies.dance.preflight import Assessment, refuse_first
 from console.remedies.dance.scope import Member, dependents_of, members_of
 from console.remedies.plan import Plan
+from console.remedies.platform.remove_conversion_webhook import NO_CONVERSION
 from console.remedies.remedy import Refused
 from console.remedies.steps import Delete, Patch, Step, Wait
 from console.remedies.uninstall import remains
 from console.session.fresh import FreshView
 
 UNINSTALL = "uninstall"
-_NO_CONVERSION: Json = {"spec": {"conversion": {"strategy": "None", "webhook": None}}}
 
 
 def plan_uninstall(key: Key, snapshot: Snapshot, view: FreshView) -> Plan:
@@ -104,7 +103,7 @@ def _data(csvs: Sequence[Csv], view: FreshView, source: SourceInfo, result: Asse
     doomed = {record.uid for record in (*csvs, *remains.deployments_of(csvs, view))} - {""}
     found = remains.resources_of(remains.VOLUME_CLAIMS, view, csvs[0].namespace) or []
     others = [csv for csv in view.partial.all(Csv) if csv not in csvs]
-    for crd in remains.crds_of(csvs, view):
+    for crd in crds_of(csvs, view):
         resources = remains.resources_of(crd.resource(next(iter(crd.served), crd.storage_version)), view)
         found += resources or ()
         if resources is None:
@@ -156,4 +155,4 @@ def _remove_callers(csvs: Sequence[Csv], view: FreshView) -> Iterator[Step]:
         if (crd := view.get(Crd, Key(kinds.CRD, "", name))) and crd.conversion_service in services:
             title = f"Remove the conversion webhook of CRD {name}"
             why = "Its resources could be neither read nor deleted. They are served unconverted instead."
-            yield Patch(crd.ref, _NO_CONVERSION, None, if_present=True, title=title, why=why)
+            yield Patch(crd.ref, NO_CONVERSION, None, if_present=True, title=title, why=why)

@@ -6,6 +6,7 @@ from console.model.text import count
 from console.model.workloads import Deployment
 from console.reconcile.condition_name import owning_csv
 from console.remedies.conditions import RolledOut
+from console.remedies.documents import containers_of
 from console.remedies.parts.lookups import existing, subscription_of
 from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
 from console.remedies.plan import Plan
@@ -35,8 +36,8 @@ def raise_memory(case: Case) -> Plan:
         raise Refused(f"{csv.name} has no Subscription to hold the limit.", "Raise it in the CSV's own Deployment.")
     document = view.document_of(deployment)
     keys = sorted({deployment.key, *(deployment.key._replace(name=declared.name) for declared in csv.deployments)})
-    containers = [container for key in keys for container in _containers(view.document(key))]
-    killed = next((found for found in _containers(document) if found.text("name") == facts.container), None)
+    containers = [container for key in keys for container in containers_of(view.document(key))]
+    killed = next((found for found in containers_of(document) if found.text("name") == facts.container), None)
     if killed is None or not killed.at("resources", "limits").text("memory"):
         raise Refused(
             f"Container {facts.container} has no memory limit that spec.config could raise.",
@@ -51,7 +52,7 @@ def raise_memory(case: Case) -> Plan:
     # OLM replaces each container's resources whole, so the requests must be given too.
     requests = {"memory": killed.at("resources", "limits").text("memory")} | killed.at("resources", "requests").raw
     resources = {"limits": limits, "requests": requests}
-    resized = [container.raw | {"resources": resources} for container in _containers(document)]
+    resized = [container.raw | {"resources": resources} for container in containers_of(document)]
     everywhere = f"OLM gives these requests and limits to each of the operator's {count(len(containers), 'container')}."
     return Plan(
         summary=f"The memory limit of {deployment.name} goes from {present} to {limits['memory']}. It is set in "
@@ -74,10 +75,6 @@ def raise_memory(case: Case) -> Plan:
         lasting_fix=f"If it is killed again, choose a higher limit. {AT_THE_SOURCE}",
         subject=subscription.key,
     )
-
-
-def _containers(deployment: Json | None) -> list[Fields]:
-    return Fields(deployment).at("spec", "template", "spec").each("containers")
 
 
 def _highest_limits(containers: list[Fields]) -> Json:

@@ -6,7 +6,7 @@ from console.model.text import listing
 from console.model.workloads import Deployment
 from console.reconcile.condition_name import right_name
 from console.reconcile.replacement import chain
-from console.remedies.conditions import Equals, Exists
+from console.remedies.conditions import Exists, in_phase
 from console.remedies.parts.lookups import CHECK_AGAIN, existing
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
@@ -41,11 +41,10 @@ def replace_deployment(case: Case) -> Plan:
         )
     names = listing(step.target.key.name for step in steps)
     webhooks = " Requests that its webhooks guard may fail meanwhile." if csv.webhooks else ""
-    succeeded = Equals(csv.ref, ("status", "phase"), ("Succeeded", "Replacing"))
     return Plan(
         summary=f"{names} is deleted, and OLM creates it again as {csv.name} declares it. Custom resources, and "
         "what the operator runs for them, stay.",
-        steps=(*steps, Wait((succeeded,), 300, why=f"OLM to install {csv.name}")),
+        steps=(*steps, Wait((in_phase(csv.ref, "Succeeded", "Replacing"),), 300, why=f"OLM to install {csv.name}")),
         premises=(Exists(csv.ref),),
         warnings=(f"The operator is down until its new pod is ready.{webhooks}",),
         subject=steps[0].target.key,

@@ -3,11 +3,12 @@ from copy import deepcopy
 
 from console.model import names
 from console.model.csv import Csv
-from console.model.fields import Fields, Json
+from console.model.fields import Json
 from console.model.operators import OperatorCondition
 from console.model.workloads import Deployment
 from console.reconcile.condition_name import owning_csv, rivals
 from console.remedies.conditions import Exists
+from console.remedies.documents import containers_of, declared_deployments
 from console.remedies.parts.lookups import CHECK_AGAIN, existing
 from console.remedies.plan import Plan
 from console.remedies.remedy import Case, Refused, remedy
@@ -70,7 +71,7 @@ def _withdraw(view: FreshView, rival: OperatorCondition, deployment: str) -> Ite
     csv = view.get(Csv, rival.key._replace(kind=Csv.KIND))
     if csv and csv.phase in _REPLACED and any(declared.name == deployment for declared in csv.deployments):
         document = view.document_of(csv)
-        others = [declared.raw for declared in _deployments(document) if declared.text("name") != deployment]
+        others = [declared.raw for declared in declared_deployments(document) if declared.text("name") != deployment]
         why = "OLM fills its OperatorCondition from this list. A replaced CSV never installs anything again."
         yield Patch.of(document, _with_deployments(others), why, if_present=True)
     yield Patch.of(
@@ -82,21 +83,16 @@ def _withdraw(view: FreshView, rival: OperatorCondition, deployment: str) -> Ite
 
 
 def _declare(csv: Json, deployment: str, value: str) -> Iterator[Patch]:
-    edited = _deployments(deepcopy(csv))
+    edited = declared_deployments(deepcopy(csv))
     variable = {"name": names.CONDITION_NAME, "value": value}
     for declared in edited:
-        containers = declared.at("spec", "template", "spec").each("containers")
-        for container in containers if declared.text("name") == deployment else ():
+        for container in containers_of(declared.raw) if declared.text("name") == deployment else ():
             env = [entry.raw for entry in container.each("env")]
             if variable not in env:
                 container.raw["env"] = [*(entry for entry in env if entry.get("name") != variable["name"]), variable]
-    if (wanted := [declared.raw for declared in edited]) != [declared.raw for declared in _deployments(csv)]:
+    if (wanted := [declared.raw for declared in edited]) != [declared.raw for declared in declared_deployments(csv)]:
         why = "When the pods roll, old OLM installs the Deployment again from here, which would wipe the variable."
         yield Patch.of(csv, _with_deployments(wanted), why)
-
-
-def _deployments(csv: Json) -> list[Fields]:
-    return Fields(csv).at("spec", "install", "spec").each("deployments")
 
 
 def _with_deployments(deployments: list[Json]) -> Json:
