@@ -1,6 +1,7 @@
 """One Manual Subscription makes every plan in its namespace Manual."""
 
 from console.analysis.namespaces import OperatorNamespace
+from console.analysis.pending import is_unapproved
 from console.analysis.plans import CurrentPlan
 from console.model.subscription import Subscription
 
@@ -12,7 +13,7 @@ def manual_neighbours(namespace: OperatorNamespace, subscription: Subscription) 
 def awaits_approval(current: CurrentPlan) -> bool:
     """A Subscription can keep the condition long after its plan was approved, so the plan's word wins."""
     if current.plan:
-        return current.plan.phase == "RequiresApproval" and not current.plan.approved
+        return is_unapproved(current.plan)
     return any(map(_says_it_waits, current.subscriptions))
 
 

@@ -42,11 +42,9 @@ def visible_catalogs(subscription: Subscription, catalogs: Iterable[CatalogSourc
 
 def excluding_group(view: View, subscription: Subscription) -> OperatorGroup | None:
     """The OperatorGroup that keeps the resolver from this Subscription's global catalog."""
-    groups = (
-        view.all(OperatorGroup, subscription.namespace)
-        if subscription.catalog.namespace != subscription.namespace
-        else []
-    )
+    if subscription.catalog.namespace == subscription.namespace:
+        return None
+    groups = view.all(OperatorGroup, subscription.namespace)
     return next((group for group in groups if group.excludes_global_catalogs), None)
 
 

@@ -74,11 +74,7 @@ class OperatorNamespace:
         return max(failures, key=lambda event: event.last_seen or 0, default=None)
 
     def plan_of(self, subscription: Subscription) -> InstallPlan | None:
-        return (
-            self._view.get(InstallPlan, subscription.plan.key._replace(namespace=self.name))
-            if subscription.plan
-            else None
-        )
+        return self._view.get(InstallPlan, subscription.plan.key) if subscription.plan else None
 
     def newest_plan(self, csv_name: str | None = None) -> InstallPlan | None:
         """Of those that install this CSV, or of all. There can be thousands, so nothing lists them."""

@@ -45,7 +45,7 @@ def invalid_limit(values: Sequence[str]) -> str:
     """Why OLM rejects these values of olm.maxOpenShiftVersion. Empty if it does not."""
     if len(values) > 1:
         return "is given more than once"
-    if values and not _LIMIT.fullmatch(values[0].strip('" ')):
+    if values and _limit(values) is None:
         return "is not of the form major.minor" if values[0] else "is empty"
     return ""
 

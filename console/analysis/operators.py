@@ -7,6 +7,7 @@ from console.analysis import phases
 from console.analysis.freezes import freezes
 from console.analysis.namespaces import OperatorNamespace, operator_namespace
 from console.analysis.packages import is_of_package
+from console.analysis.pending import is_unapproved
 from console.analysis.plans import failure_of
 from console.analysis.resolutions import resolutions_in
 from console.analysis.rollouts import Rollouts, is_serving, is_settled, replicas
@@ -95,7 +96,7 @@ def _state(
         gone = health is not Health.WORKING and _has_no_csv(view, namespace, subscription)
         down = gone and not any(map(is_serving, unmanaged_deployments(view, subscription)))
     else:
-        health, reason = _with_csv(view, namespace, csv)
+        health, reason = _with_csv(view, csv)
         down = _is_down(view, namespace, csv)
         if (
             subscription
@@ -128,7 +129,7 @@ def _without_csv(view: View, namespace: OperatorNamespace, subscription: Subscri
         return Health.PROGRESSING, f"{plan.key} is still installing."
     if subscription.installed_csv:
         return Health.STUCK, f"CSV {subscription.installed_csv} no longer exists."
-    if plan and plan.phase == "RequiresApproval" and not plan.approved:
+    if plan and is_unapproved(plan):
         return Health.AWAITING_APPROVAL, f"{subscription.key} has no CSV until {plan.name} is approved."
     for resolution in resolutions_in(view, namespace):
         return Health.STUCK, f"OLM cannot resolve its namespace{because(resolution.message)}"
@@ -139,7 +140,7 @@ def _without_csv(view: View, namespace: OperatorNamespace, subscription: Subscri
     return Health.PROGRESSING, f"{subscription.key} has no {'CSV' if plan else 'InstallPlan'} yet."
 
 
-def _with_csv(view: View, namespace: OperatorNamespace, csv: Csv) -> tuple[Health, str]:
+def _with_csv(view: View, csv: Csv) -> tuple[Health, str]:
     rollouts, lagging = Rollouts(view), ""
     for declared in csv.deployments:
         key = Key(kinds.DEPLOYMENT, csv.namespace, declared.name)

@@ -10,6 +10,10 @@ def pending_plan(view: View, subscription: Subscription) -> InstallPlan | None:
     return plan if plan and plan.phase != "Complete" and subscription.current_csv in plan.csv_names else None
 
 
+def is_unapproved(plan: InstallPlan) -> bool:
+    return plan.phase == "RequiresApproval" and not plan.approved
+
+
 def unapproved_plan(view: View, subscription: Subscription) -> InstallPlan | None:
     plan = pending_plan(view, subscription)
-    return plan if plan and plan.phase == "RequiresApproval" and not plan.approved else None
+    return plan if plan and is_unapproved(plan) else None

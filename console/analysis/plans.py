@@ -34,9 +34,12 @@ class CurrentPlan(NamedTuple):
     subscriptions: list[Subscription]  # The one that it most concerns first. Empty if none was read.
 
     @property
+    def ref(self) -> Ref | None:
+        return self.plan.ref if self.plan else self.subscriptions[0].plan
+
+    @property
     def name(self) -> str:
-        ref = self.plan.ref if self.plan else self.subscriptions[0].plan
-        return f"InstallPlan {ref.key.name}" if ref else "InstallPlan (unnamed)"
+        return f"InstallPlan {self.ref.key.name}" if self.ref else "InstallPlan (unnamed)"
 
     @property
     def retrying(self) -> bool:
@@ -60,15 +63,13 @@ class CurrentPlan(NamedTuple):
 
     @property
     def facts(self) -> Facts:
-        subscription = self.subscriptions[0] if self.subscriptions else None
-        plan = self.plan.ref if self.plan else self.subscriptions[0].plan
-        return Facts(subscription=subscription.key if subscription else None, plan=plan.key if plan else None)
+        subscription = self.subscriptions[0].key if self.subscriptions else None
+        return Facts(subscription=subscription, plan=self.ref.key if self.ref else None)
 
     @property
     def related(self) -> tuple[Ref, ...]:
-        plan = self.plan.ref if self.plan else self.subscriptions[0].plan
         csvs = (self.namespace.ref(kinds.CSV, name) for name in self.csv_names)
-        refs = (plan, *csvs, *(subscription.ref for subscription in self.subscriptions))
+        refs = (self.ref, *csvs, *(subscription.ref for subscription in self.subscriptions))
         return tuple(ref for ref in refs if ref and ref != self.subject)
 
 
@@ -106,15 +107,13 @@ def _by_current_csv(namespace: OperatorNamespace, subscription: Subscription) ->
 def _by_concern(plan: InstallPlan | None, subscriptions: list[Subscription]) -> list[Subscription]:
     step = next_step(plan) if plan else None
     listed = set(plan.csv_names if plan else ())
-    return sorted(
-        subscriptions,
-        key=lambda subscription: (
-            subscription.current_csv not in listed,
-            subscription.current_csv == subscription.installed_csv
-            and not (step and step.resolving == subscription.current_csv),
-            not step or step.resolving != subscription.current_csv,
-        ),
-    )
+
+    def rank(subscription: Subscription) -> tuple[bool, bool, bool]:
+        csv = subscription.current_csv
+        stopped_elsewhere = not step or step.resolving != csv
+        return csv not in listed, csv == subscription.installed_csv and stopped_elsewhere, stopped_elsewhere
+
+    return sorted(subscriptions, key=rank)
 
 
 def failed_lookups(plan: InstallPlan) -> list[Condition]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from console.analysis.catalogs import followed_channel, manifest_of
 from console.analysis.packages import is_of_package
 from console.analysis.pods import first_problem
+from console.analysis.requirements import service_accounts
 from console.analysis.resolvable import FIX_FIRST, Obstacle, resolution_obstacles
 from console.analysis.unfinished import unfinished_reinstall
 from console.model import codes, kinds, names
@@ -127,19 +128,16 @@ def _pods(view: View, csv: Csv) -> Iterator[Obstacle]:
 
 def _shared_service_account(view: View, csv: Csv) -> Iterator[Obstacle]:
     """OLM lets a CSV use only an account that it owns, or that no CSV does."""
-    others = [other for other in view.all(Csv, csv.namespace) if other.name not in (csv.name, csv.replaces)]
+    present = view.all(Csv, csv.namespace)
+    others = [other for other in present if other.name not in (csv.name, csv.replaces) and other.replaces != csv.name]
     for requirement in csv.requirements:
         if requirement.kind != kinds.SERVICE_ACCOUNT or requirement.status != "PresentNotSatisfied":
             continue
-        users = [other.name for other in others if requirement.name in _accounts(other) and other.replaces != csv.name]
+        users = [other.name for other in others if requirement.name in service_accounts(other)]
         if users and not requirement.unsatisfied:
             account = Key(kinds.SERVICE_ACCOUNT, csv.namespace, requirement.name)
             cause = f"{csv.name} shares {account} with {listing(users)}, so a dance would only move the fault."
             yield Obstacle(cause, FIX_FIRST, (olmconsole("check", "-n", csv.namespace),))
-
-
-def _accounts(csv: Csv) -> set[str]:
-    return {permission.service_account for permission in (*csv.permissions, *csv.cluster_permissions)}
 
 
 def offer_dance(view: View, subscription: Subscription | None) -> tuple[str, ...]:

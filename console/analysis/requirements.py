@@ -13,6 +13,10 @@ _NOT_OWNED = re.compile("owned by another|not owned by this")
 _MET = ("Present", "DeploymentFound")
 
 
+def service_accounts(csv: Csv) -> set[str]:
+    return {permission.service_account for permission in (*csv.permissions, *csv.cluster_permissions)}
+
+
 def unmet_requirements(csv: Csv) -> list[RequirementStatus]:
     return [requirement for requirement in csv.requirements if requirement.status not in _MET]
 
@@ -37,12 +41,8 @@ def other_account_owner(view: View, namespace: OperatorNamespace, csv: Csv) -> t
             continue
         account = view.find(Key(kinds.SERVICE_ACCOUNT, csv.namespace, requirement.name))
         for other in others:
-            declared = {permission.service_account for permission in (*other.permissions, *other.cluster_permissions)}
-            if (
-                any(owner.key == other.key for owner in account.meta.owners)
-                if account
-                else requirement.name in declared
-            ):
+            owns = account and any(owner.key == other.key for owner in account.meta.owners)
+            if owns or (account is None and requirement.name in service_accounts(other)):
                 return requirement.name, other.key
     return None
 

@@ -1,5 +1,6 @@
 """What OLM can get from a plan that it has already run. A check asks before it offers that, and pre-flight again."""
 
+from console.analysis.requirements import service_accounts
 from console.analysis.resolvable import Obstacle
 from console.model import kinds
 from console.model.csv import Csv
@@ -36,7 +37,7 @@ def lost_objects(view: View, csv: Csv, plan: InstallPlan) -> dict[int, Key]:
 
 def _is_required(csv: Csv, step: PlanStep) -> bool:
     if step.kind == kinds.SERVICE_ACCOUNT:
-        return any(step.name == needed.service_account for needed in (*csv.permissions, *csv.cluster_permissions))
+        return step.name in service_accounts(csv)
     if step.kind == kinds.CRD:
         return step.name in csv.owned_crds
     # OLM says nothing of the permissions of an account that is missing.

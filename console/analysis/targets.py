@@ -27,6 +27,10 @@ class Targets(NamedTuple):
         return self.namespaces == ALL
 
     @property
+    def by_label(self) -> bool:
+        return self.group is not None and selects(self.group)
+
+    @property
     def evidence(self) -> str:
         source = f"OperatorGroup {self.group.name}" if self.group else "The CSV's olm.targetNamespaces"
         return f"{source} targets {describe(self.namespaces)}."
@@ -72,8 +76,7 @@ def _unread(view: View, namespace: str) -> bool:
     return view.find(namespace_key(namespace)) is None and not view.whole(kinds.NAMESPACE)
 
 
-def had_time(view: View, targets: Targets, namespace: Namespace, *others: Key) -> bool:
+def had_time(view: View, targets: Targets, namespace: Namespace) -> bool:
     """Whether the namespace has been a usable target for long enough."""
-    by_label = targets.group is not None and selects(targets.group)
-    joined = view.last_change(namespace.key) if by_label else namespace.meta.created
-    return not namespace.terminating and not view.within(latest(joined, view.last_change(*others)), COPY_DELAY)
+    joined = view.last_change(namespace.key) if targets.by_label else namespace.meta.created
+    return not namespace.terminating and not view.within(joined, COPY_DELAY)

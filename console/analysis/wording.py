@@ -2,6 +2,7 @@
 
 from difflib import get_close_matches
 
+from console.model.operators import OperatorCondition
 from console.model.record import Condition
 from console.model.text import listing
 
@@ -33,6 +34,10 @@ def place(namespace: str) -> str:
 def describe_condition(condition: Condition) -> str:
     reason = f" ({condition.reason})" if condition.reason else ""
     return f"{condition.type}={condition.status}{reason}{because(condition.message)}"
+
+
+def describe_rival(condition: OperatorCondition) -> str:
+    return f"OperatorCondition {condition.name} also lists the Deployment, without owning it."
 
 
 def choices(noun: str, wanted: str, existing: list[str]) -> list[str]:

@@ -70,12 +70,13 @@ class Install:
     def planned_crd(self, name: str) -> CrdManifest | None:
         return next((bundle.crds[name] for bundle in self.plan_bundles if name in bundle.crds), None)
 
-    def plan_provides(self, api: Api) -> bool:
+    def will_serve(self, api: Api) -> bool:
+        """Whether the plan brings this API, or the cluster has it."""
         for bundle in self.plan_bundles:
             defined = (Api(crd.group, version, crd.kind) for crd in bundle.crds.values() for version in crd.served)
             if any(offered[:3] == api[:3] for offered in (*defined, *bundle.csv.owned_api_services)):
                 return True
-        return False
+        return self.client.resource(api.api_version, api.kind) is not None
 
     def plan_ships(self, kind: str, name: str) -> bool:
         return any(bundle.ships(kind, name) for bundle in self.plan_bundles)

@@ -63,10 +63,6 @@ class CsvManifest(NamedTuple):
         )
 
 
-def service_accounts(csv: Csv) -> set[str]:
-    return {permission.service_account for permission in (*csv.permissions, *csv.cluster_permissions)}
-
-
 def _crd_api(entry: Fields) -> Api:
     return Api(entry.text("name").partition(".")[2], entry.text("version"), entry.text("kind"), entry.text("name"))
 

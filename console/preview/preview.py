@@ -1,6 +1,6 @@
 """From a plan to its preview."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TypeVar
 
 from msgspec import structs
@@ -59,11 +59,12 @@ def _subscription_of(subscriptions: list[Subscription], csv: str, replaces: str 
 
 def _previewed(install: Install, *, others_read: bool) -> OperatorPreview:
     found: list[Outcome | Difference] = [*outcomes(install), *(differences(install) if install.thorough else ())]
-    blockers = list(_of_type(Blocker, found))
+    blockers = _of_type(Blocker, found)
     if not others_read:
         # The bundle that was not read may be the one that brings it.
-        found += (Unchecked(b.message, "Another bundle was not read.") for b in blockers if _is_missing_api(b))
-        blockers = [blocker for blocker in blockers if not _is_missing_api(blocker)]
+        doubtful = [blocker for blocker in blockers if blocker.kind is BlockerKind.API_MISSING]
+        found += (Unchecked(blocker.message, "Another bundle was not read.") for blocker in doubtful)
+        blockers = tuple(blocker for blocker in blockers if blocker not in doubtful)
     previous = install.view.partial.get(Csv, install.key(kinds.CSV, install.csv.replaces or install.csv.name))
     return OperatorPreview(
         subscription=install.subscription.key if install.subscription else None,
@@ -72,34 +73,24 @@ def _previewed(install: Install, *, others_read: bool) -> OperatorPreview:
         new_csv=install.csv.name,
         new_version=install.csv.version,
         bundle_read=True,
-        differences=tuple(_of_type(Difference, found)),
+        differences=_of_type(Difference, found),
         # The server quotes what it refuses.
         blockers=tuple(structs.replace(blocker, message=masked_text(blocker.message)) for blocker in blockers),
-        risks=tuple(_of_type(Risk, found)),
-        unchecked=tuple(_of_type(Unchecked, found)),
+        risks=_of_type(Risk, found),
+        unchecked=_of_type(Unchecked, found),
     )
 
 
-def _is_missing_api(blocker: Blocker) -> bool:
-    return blocker.kind is BlockerKind.API_MISSING
-
-
-def _of_type(type: type[Wanted], found: Iterable[object]) -> Iterator[Wanted]:
-    return iter(dict.fromkeys(item for item in found if isinstance(item, type)))
+def _of_type(type: type[Wanted], found: Iterable[object]) -> tuple[Wanted, ...]:
+    return tuple(dict.fromkeys(item for item in found if isinstance(item, type)))
 
 
 def _unread(plan: Key, name: str, subscription: Subscription | None, error: CannotProceed) -> OperatorPreview:
     blockers = []
     if isinstance(error, BundleMissing):
-        blockers.append(
-            Blocker(
-                BlockerKind.BUNDLE_MISSING,
-                error.config_map,
-                error.message,
-                "It went with its CatalogSource, or was deleted. Delete the plan, and have OLM make another.",
-                (kubectl("delete", KINDS[plan.kind].resource, plan.name, "-n", plan.namespace),),
-            )
-        )
+        workaround = "It went with its CatalogSource, or was deleted. Delete the plan, and have OLM make another."
+        delete = kubectl("delete", KINDS[plan.kind].resource, plan.name, "-n", plan.namespace)
+        blockers.append(Blocker(BlockerKind.BUNDLE_MISSING, error.config_map, error.message, workaround, (delete,)))
     return OperatorPreview(
         subscription=subscription.key if subscription else None,
         old_csv=subscription.installed_csv if subscription else "",

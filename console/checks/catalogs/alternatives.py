@@ -72,12 +72,8 @@ def _likely_packages(view: View, subscription: Subscription) -> list[str]:
 def what_exists(view: View, subscription: Subscription, what: NotInCatalog, value: str) -> Iterator[str]:
     read = [catalog.key for catalog in visible_catalogs(subscription, view.all(CatalogSource))]
     catalogs = sorted({*read, *(key for key, _ in subscription.catalog_health)})
-    manifests = {
-        key: manifest
-        for key in catalogs
-        if (manifest := view.get(PackageManifest, PackageManifest.key_for(key, subscription.package)))
-    }
-    own = view.get(PackageManifest, PackageManifest.key_for(subscription.catalog, subscription.package))
+    offering = [key.path for key in catalogs if view.find(PackageManifest.key_for(key, subscription.package))]
+    own = manifest_of(view, subscription)
     if what == "catalog":
         yield from choices("Catalogs that it can see", subscription.catalog.path, [key.path for key in catalogs])
     elif what == "package":
@@ -93,5 +89,5 @@ def what_exists(view: View, subscription: Subscription, what: NotInCatalog, valu
         yield f"The default channel is {own.default_channel or 'not set'}."
     else:
         yield "The package's PackageManifest was not read, so what it offers is not known."
-    if what in ("catalog", "package") and manifests:
-        yield f"Package {subscription.package} is in {listing(key.path for key in manifests)}."
+    if what in ("catalog", "package") and offering:
+        yield f"Package {subscription.package} is in {listing(offering)}."

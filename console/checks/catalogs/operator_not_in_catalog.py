@@ -99,8 +99,7 @@ def _by_manifest(view: View, subscription: Subscription) -> _Wrong | None:
         lacking = view.absent(key) and packages_in_catalog(view, subscription)
         return _Wrong("package", subscription.package) if lacking else None
     name = subscription.channel or manifest.default_channel
-    channel = next((channel for channel in manifest.channels if channel.name == name), None)
-    if channel is None:
+    if (channel := manifest.channel(name)) is None:
         return _Wrong("channel", name) if name and manifest.channels else None
     if subscription.starting_csv and channel.entries and subscription.starting_csv not in channel.entries:
         return _Wrong("startingCSV", subscription.starting_csv)

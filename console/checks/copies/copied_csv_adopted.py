@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from console.analysis.wording import lines
 from console.checks.check import Symptom, check
 from console.checks.scopes import Scope
 from console.model import codes, kinds
@@ -46,24 +47,23 @@ def _listed_copies(view: View) -> dict[Key, list[Ref]]:
     scope=Scope(lambda view: view.values(BY_ORIGINAL).union(_listed_copies(view))),
 )
 def copied_csv_adopted(view: View, original_key: Key) -> Iterator[Symptom]:
-    listed = _listed_copies(view)
+    in_status = _listed_copies(view).get(original_key, [])
     labelled = [copy for copy in view.copies_of(original_key) if copy.is_component]
-    adopted = {ref.key: ref for ref in (*listed.get(original_key, ()), *(copy.ref for copy in labelled))}
+    adopted = {ref.key: ref for ref in (*in_status, *(copy.ref for copy in labelled))}
     if not adopted:
         return
     refs = sorted(adopted.values())
     original = view.get(Csv, original_key)
     labels = listing(sorted({label for copy in labelled for label in component_labels(copy.meta.labels)}))
-    evidence = [f"In {listing(ref.key.namespace for ref in refs)}."]
-    if labelled:
-        evidence.append(f"The label {labels} is on {count(len(labelled), 'copy', 'copies')}.")
-    if in_status := listed.get(original_key):
-        evidence.append(f"An Operator's status.components lists {count(len(in_status), 'copy', 'copies')}.")
     yield Symptom(
         original.ref if original else refs[0],
         f"An Operator has adopted {count(len(refs), 'copy', 'copies')} of {original_key.name} as components, "
         "so OLM's memory and watches grow with every namespace.",
-        evidence=tuple(evidence),
+        evidence=lines(
+            f"In {listing(ref.key.namespace for ref in refs)}.",
+            labelled and f"The label {labels} is on {count(len(labelled), 'copy', 'copies')}.",
+            in_status and f"An Operator's status.components lists {count(len(in_status), 'copy', 'copies')}.",
+        ),
         related=tuple(refs if original else refs[1:]),
         facts=Facts(csv=original_key, copies=tuple(sorted(adopted))),
         remedies=("disown-copies",) if labelled else (),

@@ -12,7 +12,6 @@ from console.model.facts import Facts
 from console.model.kinds import Key
 from console.model.platform import Namespace
 from console.model.text import count, listing
-from console.reconcile.targets import selects
 from console.state.view import View
 
 
@@ -30,27 +29,24 @@ from console.state.view import View
 def copied_csv_stale(view: View, key: Key) -> Iterator[Symptom]:
     original = view.get(Csv, key)
     if original is None and key.namespace and view.absent(key):
-        yield from _orphaned(view, key, _staying(view, view.copies_of(key)))
+        if orphans := _staying(view, view.copies_of(key)):
+            yield _orphaned(view, key, orphans)
     elif original and not original.is_copy and (targets := targets_of(view, original)) and not targets.everywhere:
-        by_label = targets.group is not None and selects(targets.group)
         outside = [copy for copy in view.copies_of(key) if copy.namespace not in targets.namespaces]
         if stale := _staying(view, outside):
-            relabelled = (namespace_key(copy.namespace) for copy in stale if by_label)
+            relabelled = (namespace_key(copy.namespace) for copy in stale if targets.by_label)
             why = f"its original in {key.namespace} no longer targets that namespace"
             yield _symptom(
                 stale, why, targets.evidence, targets.since(view, *relabelled), allowing_for_backlog(view, COPY_DELAY)
             )
 
 
-def _orphaned(view: View, key: Key, copies: list[Csv]) -> Iterator[Symptom]:
-    if copies:
-        # Unless its going was seen, only a successor can tell when the original went.
-        successors = (csv.changed for csv in view.all(Csv, key.namespace) if csv.replaces == key.name)
-        since = latest(view.last_change(key), *successors)
-        why = f"its original in {key.namespace} is gone"
-        yield _symptom(
-            copies, why, f"There is no {key}.", since, allowing_for_backlog(view, COPY_DELAY) if since else RACE
-        )
+def _orphaned(view: View, key: Key, copies: list[Csv]) -> Symptom:
+    # Unless its going was seen, only a successor can tell when the original went.
+    successors = (csv.changed for csv in view.all(Csv, key.namespace) if csv.replaces == key.name)
+    since = latest(view.last_change(key), *successors)
+    grace = allowing_for_backlog(view, COPY_DELAY) if since else RACE
+    return _symptom(copies, f"its original in {key.namespace} is gone", f"There is no {key}.", since, grace)
 
 
 def _staying(view: View, copies: list[Csv]) -> list[Csv]:

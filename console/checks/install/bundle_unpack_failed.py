@@ -132,21 +132,21 @@ def _explain(view: View, failure: _Failure) -> _Explanation:
     for lookup in failure.plan.lookups if failure.plan and not pods else ():
         pods += pods_by_image(view, lookup.catalog.namespace, lookup.image)
     retry = " Then delete the Job and the ConfigMap of the same name, so that OLM tries again."
-    if (ended := failed_container(pods)) and not ended[1].init:
+    if ended := failed_container(pods):
         pod, status = ended
+        logs = (kubectl("logs", "-n", pod.namespace, pod.name, "-c", status.name),)
+        if status.init:
+            advice = f"Its log says why: an image for another architecture is the usual cause.{retry}"
+            why = f"the container {status.name} ended with exit code {status.exit_code}"
+            return _Explanation(why, advice, commands=logs)
         return _Explanation(
             f"the image was pulled, and then the container {status.name} failed",
             "The bundle itself is at fault, most often by not fitting in a ConfigMap's 1 MiB. A retry fails the same "
             "way: only another version of the operator helps. The container's log says what it rejects.",
             (f"Container {status.name} of pod {pod.name} exited with {status.exit_code}{because(status.message)}",),
-            (kubectl("logs", "-n", pod.namespace, pod.name, "-c", status.name),),
+            logs,
             retry_helps=False,
         )
-    if ended:
-        pod, status = ended
-        advice = f"Its log says why: an image for another architecture is the usual cause.{retry}"
-        logs = kubectl("logs", "-n", pod.namespace, pod.name, "-c", status.name)
-        return _Explanation(f"the container {status.name} ended with exit code {status.exit_code}", advice, (), (logs,))
     if problem := first_problem(pods):
         ongoing = not any(job.raised("Failed") for job in jobs)
         advice = problem.advice + (" The pod keeps trying until the Job's deadline." if ongoing else retry)

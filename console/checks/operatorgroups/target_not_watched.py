@@ -3,7 +3,6 @@ from collections.abc import Iterator
 from console.analysis.backlog import allowing_for_backlog
 from console.analysis.namespaces import operator_namespace
 from console.analysis.targets import COPY_DELAY, Targets, describe, namespace_key, served_targets
-from console.analysis.timeouts import RACE
 from console.checks.check import Symptom, check
 from console.checks.scopes import each
 from console.model import codes, kinds
@@ -12,7 +11,7 @@ from console.model.facts import Facts
 from console.model.findings import Severity
 from console.model.workloads import Container, Deployment
 from console.reconcile.condition_name import right_name
-from console.reconcile.targets import ALL, selects
+from console.reconcile.targets import ALL
 from console.state.view import View
 
 
@@ -43,7 +42,7 @@ def target_not_watched(view: View, csv: Csv) -> Iterator[Symptom]:
 def _outdated(view: View, targets: Targets, deployment: Deployment) -> Iterator[Symptom]:
     if deployment.targets is None or not (differing := set(deployment.targets) ^ set(targets.namespaces)):
         return
-    relabelled = map(namespace_key, differing) if targets.group and selects(targets.group) else ()
+    relabelled = map(namespace_key, differing) if targets.by_label else ()
     yield Symptom(
         deployment.ref,
         f"{deployment.name} was told to watch {describe(deployment.targets)}, but its group targets "
@@ -86,7 +85,6 @@ def _pinned(view: View, targets: Targets, deployment: Deployment) -> Iterator[Sy
         else "If the operator should serve one namespace only, narrow the OperatorGroup or silence this finding.",
         severity=Severity.INFO if shipped else None,
         since=targets.since(view, deployment.key),
-        grace=RACE,
     )
 
 

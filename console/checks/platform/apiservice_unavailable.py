@@ -48,7 +48,7 @@ def apiservice_unavailable(view: View, subject: Record) -> Iterator[Symptom]:
             csv = owners[-1] if owners else view.get(Csv, csv_key) if csv_key else None
             if csv or csv_key or subject.key == PACKAGES_API:
                 yield _symptom(view, subject, available, csv)
-    elif isinstance(subject, Csv) and subject.phase in phases.UNSETTLED and phases.awaits_api_service(subject):
+    elif isinstance(subject, Csv) and phases.awaits_api_service(subject):
         unread = all(view.find(Key(kinds.API_SERVICE, "", name)) is None for name in subject.api_services)
         if unread and subject.name in operator_namespace(view, subject.namespace).csvs:
             yield _from_csv_status(view, subject)

@@ -2,9 +2,7 @@ from collections.abc import Iterator
 
 from console.analysis.backlog import LONGEST_BACKLOG, SLOW_STEP, has_backlog
 from console.analysis.olm import workloads_of
-from console.checks.causes import (
-    OLM_OPERATOR_DOWN,
-)
+from console.checks.causes import OLM_OPERATOR_DOWN
 from console.checks.check import Symptom, check
 from console.model import codes, kinds, names
 from console.model.facts import Facts

@@ -48,10 +48,10 @@ def olm_stalled(view: View, component: str) -> Iterator[Symptom]:
     unserved = _unserved(view, component)
     problem = None if any(pod.ready for pod in pods) else first_problem(pods)
     is_down = deployment and (not deployment.desired or (deployment.has_status and not is_serving(deployment)))
-    if problem and not (deployment and deployment.has_status and not is_down):
+    if deployment and is_down:
+        yield _down(view, component, deployment, problem, unserved)
+    elif problem and not (deployment and deployment.has_status):
         yield _down(view, component, deployment or problem.pod, problem, unserved)
-    elif deployment and is_down:
-        yield _down(view, component, deployment, None, unserved)
     elif unserved:
         yield _hung(view, component, deployment, unserved)
 

@@ -20,7 +20,6 @@ from console.state.view import View
 
 
 class _Call(NamedTuple):
-    caller: Record
     name: str
     service: Key
     csv: Key | None
@@ -42,31 +41,27 @@ class _Call(NamedTuple):
     scope=each(ValidatingWebhooks, MutatingWebhooks, Crd),
 )
 def webhook_unreachable(view: View, subject: Record) -> Iterator[Symptom]:
-    for caller, name, service, csv_key, effect, blocks in (
-        _conversions(view, subject) if isinstance(subject, Crd) else _admissions(subject)
-    ):
+    calls = _conversions(view, subject) if isinstance(subject, Crd) else _admissions(subject)
+    for name, service, csv_key, effect, blocks in calls:
         csv = view.get(Csv, csv_key) if csv_key else None
-        if caller.deleting or (csv and csv.deleting) or not (problem := service_problem(view, service)):
+        if subject.deleting or (csv and csv.deleting) or not (problem := service_problem(view, service)):
             continue
         starting, uninstalled = starting_since(view, csv), csv_key is not None and view.absent(csv_key)
-        if is_crd := caller.key.kind == kinds.CRD:
+        if is_crd := subject.key.kind == kinds.CRD:
             leftover = "If its operator was uninstalled, set spec.conversion.strategy to None. Never delete the CRD."
         else:
-            leftover = f"If its operator was uninstalled, delete {caller.key}."
+            leftover = f"If its operator was uninstalled, delete {subject.key}."
+        removal = "remove-conversion-webhook" if is_crd else "delete-leftover"
         yield Symptom(
-            caller.ref,
+            subject.ref,
             f"{name} calls Service {service.path}, which {problem}, so {effect}.",
             evidence=lines(
                 f"Service {service.path} {problem}.",
                 csv_key and f"It belongs to {csv_key}{', which no longer exists' if uninstalled else ''}.",
             ),
             related=(Ref(service), *([csv.ref] if csv else [])),
-            facts=Facts(csv=csv_key, service=service, crd=caller.key if is_crd else None),
-            remedies=()
-            if csv or not view.absent(service)
-            else ("remove-conversion-webhook",)
-            if is_crd
-            else ("delete-leftover",),
+            facts=Facts(csv=csv_key, service=service, crd=subject.key if is_crd else None),
+            remedies=() if csv or not view.absent(service) else (removal,),
             advice="Bring the operator's pod back; OLM makes the Service when it installs the CSV."
             if csv
             else leftover,
@@ -86,7 +81,7 @@ def _admissions(configuration: Record) -> Iterator[_Call]:
             if hook.service:
                 fate = "is refused" if hook.fails_closed else "goes unchecked"
                 name, effect = f"Webhook {hook.name or configuration.name}", f"{_guarded(hook)} {fate}"
-                yield _Call(configuration, name, hook.service, configuration.labelled_csv, effect, hook.fails_closed)
+                yield _Call(name, hook.service, configuration.labelled_csv, effect, hook.fails_closed)
 
 
 def _guarded(hook: AdmissionWebhook) -> str:
@@ -110,7 +105,7 @@ def _conversions(view: View, crd: Crd) -> Iterator[_Call]:
         owner = next(reversed(converting or [csv.key for csv in csvs if crd.name in csv.owned_crds]), None)
         if owner or _is_olms(crd):
             effect = "its objects cannot be read or written in any version but the stored one"
-            yield _Call(crd, f"The conversion webhook of CRD {crd.name}", service, owner, effect, True)
+            yield _Call(f"The conversion webhook of CRD {crd.name}", service, owner, effect, True)
 
 
 def _is_olms(record: Record) -> bool:

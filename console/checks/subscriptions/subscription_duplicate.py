@@ -25,7 +25,7 @@ from console.state.view import View
     scope=NAMESPACES,
 )
 def subscription_duplicate(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
-    resolutions = list(resolutions_in(view, namespace))
+    resolutions = resolutions_in(view, namespace)
     for package, found in namespace.by_package.items():
         if package and len(found) > 1:
             spare_first = sorted(

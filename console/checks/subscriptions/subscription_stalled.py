@@ -4,6 +4,7 @@ from typing import NamedTuple
 from console.analysis import timeouts
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.operators import csv_of, unmanaged_deployments
+from console.analysis.pending import is_unapproved
 from console.analysis.reinstall import offer_dance
 from console.analysis.rollouts import is_serving
 from console.analysis.wording import describe_condition, lines
@@ -40,9 +41,9 @@ class _Missing(NamedTuple):
 def subscription_stalled(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
     for subscription in namespace.subscriptions.values():
         gone = _awaited_plan(view, subscription) or _csv(view, namespace, subscription)
-        if waiting := gone is None and _lost_under_a_waiting_plan(view, namespace, subscription):
-            yield waiting
         if gone is None:
+            if waiting := _lost_under_a_waiting_plan(view, namespace, subscription):
+                yield waiting
             continue
         key, missing = gone.ref.key, subscription.raised("InstallPlanMissing")
         plan = namespace.plan_of(subscription)
@@ -71,7 +72,7 @@ def subscription_stalled(view: View, namespace: OperatorNamespace) -> Iterator[S
 def _lost_under_a_waiting_plan(view: View, namespace: OperatorNamespace, subscription: Subscription) -> Symptom | None:
     """The operator was installed once, so this is no first install that may wait for approval."""
     plan, keys = namespace.plan_of(subscription), subscription.csv_keys
-    waits = plan.phase == "RequiresApproval" and not plan.approved if plan else subscription.state == "UpgradePending"
+    waits = is_unapproved(plan) if plan else subscription.state == "UpgradePending"
     if not waits or not keys or not all(map(view.absent, keys)) or csv_of(namespace, subscription):
         return None
     left = unmanaged_deployments(view, subscription)

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from console.analysis.pending import is_unapproved
 from console.checks.check import Symptom, check
 from console.checks.scopes import each
 from console.model import codes, kinds
@@ -24,7 +25,7 @@ from console.state.view import View
 )
 def installplan_will_fail(view: View, prediction: Prediction) -> Iterator[Symptom]:
     plan = view.get(InstallPlan, prediction.key._replace(kind=kinds.INSTALL_PLAN))
-    if plan is None or plan.uid != prediction.uid or plan.approved or plan.phase != "RequiresApproval":
+    if plan is None or plan.uid != prediction.uid or not is_unapproved(plan):
         return
     for failure in prediction.failures:
         subscription = view.find(failure.subscription) if failure.subscription else None

@@ -3,6 +3,7 @@ from itertools import groupby, pairwise
 
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.timeouts import RACE
+from console.analysis.wording import describe_rival
 from console.checks.check import Symptom, check
 from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
@@ -92,9 +93,7 @@ def _from_revisions(view: View, deployment: Deployment, right: str, contenders: 
     unexplained = "" in swing or not view.whole(kinds.OPERATOR_CONDITION, deployment.namespace)
     rolling = sum(bool(replica_set.desired or replica_set.replicas) for replica_set in replica_sets) > 1
     snapshot = view.timing is Timing.SNAPSHOT
-    contested = any(operator_condition.name in swing for operator_condition in contenders) or wrong_containers(
-        deployment
-    )
+    contested = any(rival.name in swing for rival in contenders) or wrong_containers(deployment)
     last_rollout = latest(deployment.changed, *(condition.updated for condition in deployment.conditions))
     if not strips or not (contested or (snapshot and rolling and unexplained)):
         return []
@@ -118,10 +117,7 @@ def _symptom(deployment: Deployment, strips: list[Strip], contenders: list[Opera
         f"OPERATOR_CONDITION_NAME on {deployment.name} keeps swinging between {values}, rolling its pods each time.",
         evidence=(
             f"The right value is {strip.right}, the CSV that owns the Deployment.",
-            *(
-                f"OperatorCondition {operator_condition.name} also lists the Deployment, without owning it."
-                for operator_condition in contenders
-            ),
+            *map(describe_rival, contenders),
             rate,
             *sequences,
         ),

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.timeouts import RACE
+from console.analysis.wording import describe_rival
 from console.checks.check import Cause, Symptom, check
 from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
@@ -54,10 +55,7 @@ def condition_name_wrong(view: View, namespace: OperatorNamespace) -> Iterator[S
                     f"Container {container.name} has {container.condition_value or 'no such variable'}."
                     for container in wrong
                 ),
-                *(
-                    f"OperatorCondition {operator_condition.name} also lists the Deployment, without owning it."
-                    for operator_condition in contenders
-                ),
+                *map(describe_rival, contenders),
             ),
             related=(Ref(owner.key, owner.uid), *(operator_condition.ref for operator_condition in contenders)),
             facts=Facts(csv=owner.key, deployment=deployment.key),

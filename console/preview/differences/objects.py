@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from console.analysis.requirements import service_accounts
 from console.model import kinds
 from console.model.dynamic import ApiResource
 from console.model.fields import Fields, Json
 from console.model.text import listing
 from console.preview.install import Install
-from console.preview.manifests import service_accounts
 from console.preview.result import Difference, Section
 
 _IN_OTHER_SECTIONS = (

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
+from console.analysis.requirements import service_accounts
 from console.model import kinds
 from console.model.csv import Csv, Permission
 from console.model.kinds import KINDS, Key
 from console.model.rbac import Role, Rule, parse_rules
 from console.preview.install import Install
-from console.preview.manifests import service_accounts
 from console.preview.result import Difference, Section
 from console.reconcile.access import ungranted
 

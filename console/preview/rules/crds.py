@@ -19,13 +19,12 @@ _RECREATE = (
 
 
 def crd_update(install: Install, new: CrdManifest) -> Iterator[Outcome]:
-    if new.is_v1 and f".{new.group}".endswith((".k8s.io", ".kubernetes.io")) and _APPROVAL not in new.annotations:
-        live = install.live_crd(new.name)
-        # The server lets an update keep a CRD as unapproved as it was.
-        if live is None or _APPROVAL in live.annotations:
-            message = f"CRD {new.name} is in a protected group, and lacks the annotation {_APPROVAL}."
-            yield Blocker(BlockerKind.INVALID_BUNDLE, new.key, message, OTHER_VERSION)
     live = install.live_crd(new.name)
+    protected = new.is_v1 and f".{new.group}".endswith((".k8s.io", ".kubernetes.io"))
+    # The server lets an update keep a CRD as unapproved as it was.
+    if protected and _APPROVAL not in new.annotations and (live is None or _APPROVAL in live.annotations):
+        message = f"CRD {new.name} is in a protected group, and lacks the annotation {_APPROVAL}."
+        yield Blocker(BlockerKind.INVALID_BUNDLE, new.key, message, OTHER_VERSION)
     if live is None:
         return
     others = listing(csv.key.path for csv in install.other_owners(new.name))

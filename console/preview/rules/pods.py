@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from console.analysis.openshift import cluster_version
+from console.analysis.requirements import service_accounts
 from console.model import kinds
 from console.model.commands import kubectl
 from console.model.dynamic import ApiResource
@@ -12,7 +13,6 @@ from console.model.kinds import Key
 from console.model.platform import Namespace
 from console.model.text import listing
 from console.preview.install import Install, checking
-from console.preview.manifests import service_accounts
 from console.preview.result import Blocker, BlockerKind, Outcome, Risk, Unchecked
 from console.preview.rules import pod_security
 from console.preview.rules.dry_runs import refusal_of

@@ -108,6 +108,6 @@ def _versions_that_others_need(install: Install) -> Iterator[Outcome]:
 
 def needed_apis(install: Install) -> Iterator[Outcome]:
     for api in install.bundle.csv.required_apis:
-        if not install.plan_provides(api) and not install.client.resource(api.api_version, api.kind):
+        if not install.will_serve(api):
             message = f"{install.csv.name} needs {api}, which this cluster does not serve."
             yield Blocker(BlockerKind.API_MISSING, Key(api.kind, "", api.api_version), message, _INSTALL_PROVIDER)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from console.analysis.requirements import service_accounts
 from console.model import kinds
 from console.model.commands import kubectl
 from console.model.text import listing
 from console.preview.install import Install
-from console.preview.manifests import service_accounts
 from console.preview.result import Blocker, BlockerKind, Outcome, ReleaseServiceAccount
 
 

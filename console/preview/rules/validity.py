@@ -84,7 +84,7 @@ def shipped_kinds(install: Install) -> Iterator[Outcome]:
         elif kind in _OTHER_KINDS and not (kind == kinds.CRD and version == "v1"):
             shipped.setdefault(Api(group, version, kind), key)
     for api, key in shipped.items():
-        if not install.plan_provides(api) and not install.client.resource(api.api_version, api.kind):
+        if not install.will_serve(api):
             message = f"The bundle ships {key.name} as a {api}, which this cluster does not serve."
             workaround = "Install what provides that API. If Kubernetes has removed it, only another version can work."
             yield Blocker(BlockerKind.API_MISSING, key, message, workaround)
