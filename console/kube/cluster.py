@@ -1,5 +1,6 @@
 """The `Cluster` protocol, on a real API server."""
 
+from console.kube.errors import unless_not_found
 from console.kube.paths import Versions, collection_path, kind_named, segment
 from console.kube.reader import Query, Reader
 from console.kube.target import Target
@@ -32,12 +33,7 @@ class KubeCluster:
         return self.transport.readonly
 
     def get(self, key: Key) -> Json | None:
-        try:
-            return self._request("GET", key)
-        except ApiError as error:
-            if error.status == 404:
-                return None
-            raise
+        return unless_not_found(lambda: self._request("GET", key))
 
     def list(self, kind: str, namespace: str | None = None, selector: str = "") -> list[Json]:
         return self.reader.list(Query(kind, namespace or None, selector), lambda document: document).items

@@ -22,14 +22,17 @@ class Credential:
     certificate: bytes = field(default=b"", repr=False)  # PEM, with its key.
     expires: float | None = field(default=None, compare=False)
 
+    @property
+    def expired(self) -> bool:
+        return self.expires is not None and self.expires <= time.time()
+
 
 class Credentials:
     """The present credential, loaded again when it expires or the server refuses it."""
 
-    def __init__(self, target: Target, reread: Callable[[], Target], now: Callable[[], float] = time.time) -> None:
+    def __init__(self, target: Target, reread: Callable[[], Target]) -> None:
         self._server = target.server
         self._reread = reread
-        self._now = now
         self._lock = threading.Lock()
         self.notices: list[str] = []  # For the user, who has not been told yet.
         # Only now, and only from the main thread, is the terminal sure to be free for a prompt.
@@ -40,13 +43,12 @@ class Credentials:
 
     def current(self) -> Credential:
         credential = self._credential
-        expired = credential.expires is not None and credential.expires <= self._now()
-        return self.renew(credential) if expired else credential
+        return self.renew(credential) if credential.expired else credential
 
     def renew(self, refused: Credential) -> Credential:
         """Every watch is refused at the same moment, and a plugin must not run once for each."""
         with self._lock:
-            if self._credential is refused and self._now() >= self._not_before:
+            if self._credential is refused and time.time() >= self._not_before:
                 try:
                     target = self._reread()
                     # A login meant for another cluster must never be sent to this one.
@@ -55,11 +57,11 @@ class Credentials:
                     self.renewal_error = ""
                 except CannotProceed as error:
                     self.renewal_error = str(error)
-                self._not_before = self._now() + self._backoff.next()
+                self._not_before = time.time() + self._backoff.next()
             return self._credential
 
     def accepted(self, credential: Credential) -> None:
-        if credential.expires is None or credential.expires > self._now():
+        if not credential.expired:
             self._backoff.reset()
             self._not_before = 0.0
 

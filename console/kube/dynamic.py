@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from console.kube.errors import unless_not_found
 from console.kube.paths import segment
 from console.kube.transport import Transport
 from console.model.dynamic import ApiResource
-from console.model.errors import ApiError
 from console.model.fields import Fields, Json
 
 _PAGE = "250"
@@ -44,12 +44,7 @@ class KubeDynamicClient:
         self._transport.request(method, path, {"dryRun": "All"}, document)
 
     def _find(self, path: str) -> Json | None:
-        try:
-            return self._transport.request("GET", path)
-        except ApiError as error:
-            if error.status == 404:
-                return None
-            raise
+        return unless_not_found(lambda: self._transport.request("GET", path))
 
 
 def _api_path(api_version: str) -> str:

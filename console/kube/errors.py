@@ -2,13 +2,13 @@
 
 import socket
 import ssl
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import msgspec
 from urllib3 import exceptions
 
 from console.model.errors import ApiError
-from console.model.fields import Fields
+from console.model.fields import Fields, Json
 from console.model.text import one_line
 
 # The reasons of an ApiError with status 0.
@@ -39,6 +39,15 @@ def status_in(body: bytes) -> Fields:
         return Fields(msgspec.json.decode(body))
     except msgspec.DecodeError:
         return Fields({})
+
+
+def unless_not_found(request: Callable[[], Json]) -> Json | None:
+    try:
+        return request()
+    except ApiError as error:
+        if error.status == 404:
+            return None
+        raise
 
 
 def not_an_api(server: str) -> ApiError:
