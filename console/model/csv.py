@@ -62,7 +62,6 @@ class Csv(Record, frozen=True):
     message: str = ""
     is_component: bool = False  # It has an Operator's label. Kept here, as thousands of copies are asked.
     updated: float | None = None
-    display_name: str = ""
     replaces: str = ""
     skip_range: str = ""
     group: str = ""
@@ -83,11 +82,8 @@ class Csv(Record, frozen=True):
 
     @classmethod
     def parse(cls, meta: Meta, document: Fields) -> Self:
-        annotations, spec, status = (
-            document.at("metadata", "annotations"),
-            document.at("spec"),
-            document.at("status"),
-        )
+        spec, status = document.at("spec"), document.at("status")
+        annotations = document.at("metadata", "annotations")
         namespace, reason = meta.key.namespace, status.text("reason")
         annotated = annotations.text(names.OPERATOR_NAMESPACE)
         # Rule 4. Old clusters lack the label, and a new copy has no status yet.
@@ -111,7 +107,6 @@ class Csv(Record, frozen=True):
             brief,
             message=status.text("message"),
             updated=status.time("lastUpdateTime"),
-            display_name=spec.text("displayName"),
             replaces=spec.text("replaces"),
             skip_range=annotations.text(names.SKIP_RANGE),
             group=annotations.text(names.OPERATOR_GROUP),

@@ -23,10 +23,8 @@ TARGET_NAMESPACES = "olm.targetNamespaces"
 SKIP_RANGE = "olm.skipRange"
 GENERATED_BY = "olm.generated-by"
 PROPERTIES = "operatorframework.io/properties"
-UNPACK_DURATIONS = (
-    "operatorframework.io/bundle-unpack-timeout",
-    "operatorframework.io/bundle-unpack-min-retry-interval",
-)
+UNPACK_TIMEOUT = "operatorframework.io/bundle-unpack-timeout"
+UNPACK_DURATIONS = (UNPACK_TIMEOUT, "operatorframework.io/bundle-unpack-min-retry-interval")
 EXCLUDE_GLOBAL_CATALOGS = "olm.operatorframework.io/exclude-global-namespace-resolution"
 CATALOG_MANAGED_BY = "operatorframework.io/managed-by"
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"

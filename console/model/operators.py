@@ -6,15 +6,7 @@ from console.model import kinds, names
 from console.model.clock import latest
 from console.model.fields import Fields
 from console.model.kinds import Key
-from console.model.record import (
-    Condition,
-    Conditioned,
-    Meta,
-    Record,
-    Selector,
-    find_condition,
-    parse_conditions,
-)
+from console.model.record import Condition, Conditioned, Meta, Record, Selector, find_condition, parse_conditions
 
 
 class OperatorGroup(Conditioned, frozen=True):

@@ -9,7 +9,6 @@ from console.model.clock import latest
 from console.model.fields import Fields
 from console.model.kinds import Key
 from console.model.record import Condition, Conditioned, Meta, Ref, parse_conditions
-from console.model.workloads import EnvVar
 
 
 def _catalog(fields: Fields) -> Key:
@@ -23,7 +22,6 @@ class Subscription(Conditioned, frozen=True):
     catalog: Key
     starting_csv: str
     manual: bool
-    env: tuple[EnvVar, ...]
     generated_by: str  # The plan through which OLM made this Subscription for a dependency.
     has_status: bool
     state: str
@@ -47,7 +45,6 @@ class Subscription(Conditioned, frozen=True):
             catalog=Key(kinds.CATALOG_SOURCE, spec.text("sourceNamespace") or namespace, spec.text("source")),
             starting_csv=spec.text("startingCSV"),
             manual=spec.text("installPlanApproval") == "Manual",
-            env=tuple(EnvVar.parse(variable) for variable in spec.at("config").each("env")),
             generated_by=document.at("metadata", "annotations").text(names.GENERATED_BY),
             has_status=bool(status),
             state=status.text("state"),

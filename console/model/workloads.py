@@ -77,19 +77,17 @@ class Deployment(Conditioned, frozen=True):
     @classmethod
     def parse(cls, meta: Meta, document: Fields) -> Self:
         spec, status = document.at("spec"), document.at("status")
-        template = spec.at("template")
+        pod, pod_metadata = spec.at("template", "spec"), spec.at("template", "metadata")
         return cls(
             meta=meta,
             conditions=parse_conditions(status),
-            containers=_containers(template.at("spec")),
+            containers=_containers(pod),
             selector=Selector.parse(spec.at("selector")),
-            pod_labels=template.at("metadata").mapping("labels"),
-            service_account=template.at("spec").text("serviceAccountName") or "default",
-            targets=template.at("metadata", "annotations").comma_list(names.TARGET_NAMESPACES),
-            group=template.at("metadata", "annotations").text(names.OPERATOR_GROUP),
-            arguments=tuple(
-                word for container in template.at("spec").each("containers") for word in container.texts("args")
-            ),
+            pod_labels=pod_metadata.mapping("labels"),
+            service_account=pod.text("serviceAccountName") or "default",
+            targets=pod_metadata.at("annotations").comma_list(names.TARGET_NAMESPACES),
+            group=pod_metadata.at("annotations").text(names.OPERATOR_GROUP),
+            arguments=tuple(word for container in pod.each("containers") for word in container.texts("args")),
             has_status=bool(status),
             desired=spec.number("replicas", 1),
             replicas=status.number("replicas"),
@@ -115,11 +113,8 @@ class ReplicaSet(Conditioned, frozen=True):
 
     @classmethod
     def parse(cls, meta: Meta, document: Fields) -> Self:
-        annotations, spec, status = (
-            document.at("metadata", "annotations"),
-            document.at("spec"),
-            document.at("status"),
-        )
+        spec, status = document.at("spec"), document.at("status")
+        annotations = document.at("metadata", "annotations")
         numbers = (*(annotations.comma_list(f"{_REVISION}-history") or ()), annotations.text(_REVISION))
         return cls(
             meta=meta,
