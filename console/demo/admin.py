@@ -7,7 +7,7 @@ from console.demo.bundle import IMAGES, Bundle, deployment_spec
 from console.demo.controllers.catalogs import READY
 from console.demo.documents import manifest
 from console.demo.packages import CHILDREN
-from console.demo.registry import CATALOGS, DEFAULT_CHANNEL, OLM_NAMESPACE, CatalogImage, Registry
+from console.demo.registry import CATALOGS, DEFAULT_CHANNEL, OLM_NAMESPACE, CatalogImage
 from console.demo.variants import Variant
 from console.demo.world import World
 from console.model import kinds, names
@@ -30,6 +30,7 @@ class ClusterAdmin:
         self.cluster = cluster
         self.world = world
         self.clock = world.clock
+        self.registry = world.registry
         self._disturb = disturb
 
     def install_olm(self, catalogs: Sequence[CatalogImage] = CATALOGS) -> None:
@@ -47,7 +48,7 @@ class ClusterAdmin:
         """Push these images, point a CatalogSource at each, and wait until they answer."""
         keys = [Key(kinds.CATALOG_SOURCE, catalog.namespace, catalog.name) for catalog in catalogs]
         for key, catalog in zip(keys, catalogs, strict=True):
-            self.world.registry.catalogs[catalog.image] = catalog
+            self.registry.catalogs[catalog.image] = catalog
             spec = {"sourceType": "grpc", "image": catalog.image}
             self.cluster.patch(self.ensure(manifest(*key, spec=spec)), {"spec": spec})
         for key in keys:
@@ -69,7 +70,7 @@ class ClusterAdmin:
             self.group(namespace, None if targets is None else targets or [namespace])
 
     def subscribe(self, package: str, namespace: str, *, called: str = "", **spec: Any) -> Key:
-        catalog = self.world.registry.find(package)[0]
+        catalog = self.registry.find(package)[0]
         usual = {
             "name": package,
             "channel": DEFAULT_CHANNEL,
@@ -134,12 +135,8 @@ class ClusterAdmin:
         self.uninstall(subscription, "Orphan")
         self.cluster.create(manifest(*subscription, spec=spec))
 
-    @property
-    def registry(self) -> Registry:
-        return self.world.registry
-
     def bundles(self, package: str) -> Sequence[Bundle]:
-        return self.world.registry.find(package)[1]
+        return self.registry.find(package)[1]
 
     def custom_document(self, package: str, namespace: str, name: str) -> Json:
         bundle = self.bundles(package)[0]

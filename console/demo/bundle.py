@@ -74,7 +74,7 @@ class Bundle:
 
     def manifests(self) -> list[Json]:
         """What the bundle's image holds. The CSV is first."""
-        return [self.csv("placeholder", ""), self.crd(), *self.objects]
+        return [self._csv(), self.crd(), *self.objects]
 
     def crd(self) -> Json:
         schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
@@ -86,7 +86,7 @@ class Bundle:
         }
         return merged(manifest(kinds.CRD, "", f"{self.plural}.{self.group}", spec=spec), self.crd_patch)
 
-    def csv(self, namespace: str, replaces: str) -> Json:
+    def _csv(self) -> Json:
         package = {"type": "olm.package", "value": {"packageName": self.package, "version": self.version}}
         permissions = [
             rule(self.group, self.plural, _EVERY_VERB),
@@ -103,14 +103,14 @@ class Bundle:
         spec = {
             "displayName": self.title,
             "version": self.version,
-            "replaces": self.name if self.replaces_itself else replaces,
+            "replaces": self.name if self.replaces_itself else "",
             "installModes": self.install_modes,
             "customresourcedefinitions": {"owned": [owned]},
             "install": {"strategy": "deployment", "spec": install},
             "webhookdefinitions": [self._webhook()] if self.webhook else [],
         }
         annotations = {names.PROPERTIES: msgspec.json.encode({"properties": [package]}).decode()}
-        csv = manifest(kinds.CSV, namespace, self.name, annotations=annotations, spec=filled(spec))
+        csv = manifest(kinds.CSV, "placeholder", self.name, annotations=annotations, spec=filled(spec))
         return merged(csv, self.csv_patch)
 
     def _deployment_spec(self) -> Json:
@@ -123,10 +123,7 @@ class Bundle:
         if self.crashes:
             container["command"] = ["false"]
         if self.ready_after:
-            container["readinessProbe"] = {
-                "tcpSocket": {"port": 8081},
-                "initialDelaySeconds": self.ready_after,
-            }
+            container["readinessProbe"] = {"tcpSocket": {"port": 8081}, "initialDelaySeconds": self.ready_after}
         containers = [{"name": name} | container for name in self.containers]
         return deployment_spec({self.selector_label: self.deployment}, self.deployment, containers)
 

@@ -13,18 +13,7 @@ from console.demo.server.dynamic import MemoryDynamicClient
 from console.model import events
 from console.model.clock import Clock
 from console.model.errors import CannotProceed
-from console.model.events import (
-    ChangeType,
-    Covered,
-    Emit,
-    Event,
-    Heartbeat,
-    Opened,
-    Read,
-    SourceInfo,
-    Synced,
-    Timing,
-)
+from console.model.events import ChangeType, Covered, Emit, Event, Heartbeat, Opened, Read, SourceInfo, Synced, Timing
 from console.model.fields import Json
 from console.model.kinds import KINDS, Key
 from console.model.parsing import RECORD_TYPES, parse_record

@@ -7,7 +7,7 @@ from console.model import kinds, names
 from console.model.clock import format_time
 from console.model.fields import Fields, Json
 from console.model.kinds import Key
-from console.model.workloads import Pod
+from console.model.workloads import ContainerStatus, Pod
 
 _START_SECONDS = 1
 _PULL_RETRY_SECONDS = 15
@@ -73,9 +73,7 @@ class Kubelet(Controller):
                 self.announce(pod, "Failed", f'Failed to pull image "{image}": manifest unknown', warning=True)
             return _described(container, {"waiting": {"reason": "ImagePullBackOff", "message": message}})
         if death := self._death(pod, container):
-            return self._crashing(
-                pod, container, death, before.restarts if before else 0, before.exited if before else None
-            )
+            return self._crashing(pod, container, death, before)
         started = format_time((before and (before.started or before.exited)) or self.now)
         if ends:
             return _described(container, {"terminated": {"exitCode": 0, "reason": "Completed", "finishedAt": started}})
@@ -91,7 +89,8 @@ class Kubelet(Controller):
             return {"reason": "Error", "exitCode": 1}
         return None
 
-    def _crashing(self, pod: Pod, container: Fields, death: Json, restarts: int, exited: float | None) -> Json:
+    def _crashing(self, pod: Pod, container: Fields, death: Json, before: ContainerStatus | None) -> Json:
+        restarts, exited = (before.restarts, before.exited) if before else (0, None)
         if not restarts or exited is None or self.elapsed(pod.namespace, exited, _back_off(restarts)):
             restarts, exited = restarts + 1, self.now
         name = container.text("name")

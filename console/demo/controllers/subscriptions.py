@@ -13,7 +13,7 @@ from console.demo.registry import OLM_NAMESPACE
 from console.model import kinds
 from console.model.catalogs import CatalogSource
 from console.model.csv import Csv
-from console.model.fields import Fields, Json
+from console.model.fields import Json
 from console.model.operators import OperatorGroup
 from console.model.subscription import InstallPlan, Subscription
 from console.reconcile.copies import component_label
@@ -134,11 +134,8 @@ class SubscriptionResolver(SubscriptionController):
         self, choices: list[ResolvedBundle], catalogs: dict[kinds.Key, CatalogSource], group: OperatorGroup
     ) -> tuple[str, ...]:
         """The type, reason and message of the condition to report, or nothing when all is unpacked."""
-        annotations = Fields(self.cache.document(group)).at("metadata", "annotations")
-        seconds = annotations.text(unpack.TIMEOUT_ANNOTATION).removesuffix("s")
-        timeout = int(seconds) if seconds.isdecimal() else unpack.DEFAULT_TIMEOUT
         jobs = [
-            unpack.unpack_job(self, catalogs[choice.subscription.catalog], choice.bundle, timeout)
+            unpack.unpack_job(self, catalogs[choice.subscription.catalog], choice.bundle, group)
             for choice in choices
             if self._is_packed(choice)
         ]

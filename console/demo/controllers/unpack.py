@@ -12,11 +12,10 @@ from console.demo.documents import manifest, owned_by
 from console.model import kinds, names
 from console.model.catalogs import CatalogSource
 from console.model.fields import Json
+from console.model.operators import OperatorGroup
 from console.model.workloads import Job
 
-# On an OperatorGroup. OLM reads any Go duration here, and the simulator whole seconds.
-TIMEOUT_ANNOTATION = "operatorframework.io/bundle-unpack-timeout"
-DEFAULT_TIMEOUT = 600
+_DEFAULT_TIMEOUT = 600
 
 
 def unpacked_name(bundle: Bundle) -> str:
@@ -47,7 +46,7 @@ def unpacked_manifests(config_map: Json) -> list[Json]:
     return [msgspec.json.decode(gzip.decompress(base64.b64decode(content)), type=Json) for content in packed]
 
 
-def unpack_job(controller: Controller, catalog: CatalogSource, bundle: Bundle, timeout: int) -> Job:
+def unpack_job(controller: Controller, catalog: CatalogSource, bundle: Bundle, group: OperatorGroup) -> Job:
     """The Job for this bundle. One that has failed stays, and so blocks, until someone deletes it."""
     name = unpacked_name(bundle)
     labels = {names.MANAGED: "true", names.UNPACK_JOB: name}
@@ -66,8 +65,10 @@ def unpack_job(controller: Controller, catalog: CatalogSource, bundle: Bundle, t
         "initContainers": [{"name": "pull", "image": bundle.bundle_image}],
         "containers": [extract],
     }
+    # OLM reads any Go duration here, and the simulator whole seconds.
+    seconds = dict(group.unpack_durations).get(names.UNPACK_TIMEOUT, "").removesuffix("s")
     spec = {
-        "activeDeadlineSeconds": timeout,
+        "activeDeadlineSeconds": int(seconds) if seconds.isdecimal() else _DEFAULT_TIMEOUT,
         "backoffLimit": 3,
         "template": {"metadata": {"labels": labels}, "spec": pod},
     }

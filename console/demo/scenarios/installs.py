@@ -1,7 +1,6 @@
 """The commonest faults of installs and upgrades. None of them needs a faulty controller."""
 
 from console.demo.admin import ClusterAdmin
-from console.demo.controllers.unpack import TIMEOUT_ANNOTATION
 from console.demo.documents import manifest, merged
 from console.demo.packages import PACKAGES
 from console.demo.registry import OLM_NAMESPACE
@@ -42,7 +41,7 @@ def deployment_not_ready(admin: ClusterAdmin) -> FaultSteps:
 
 def bundle_unpack_failed(admin: ClusterAdmin) -> FaultSteps:
     admin.prepare("databases")
-    timeout = {TIMEOUT_ANNOTATION: f"{round(30 * admin.world.pace)}s"}
+    timeout = {names.UNPACK_TIMEOUT: f"{round(30 * admin.world.pace)}s"}
     admin.cluster.patch(Key(kinds.OPERATOR_GROUP, "databases", "databases"), {"metadata": {"annotations": timeout}})
     yield
     image = PACKAGES["postgres-operator"][-1].bundle_image
