@@ -4,7 +4,7 @@ import io
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import IO
@@ -57,13 +57,13 @@ class FileDynamicClient:
     def _held(self, resource: ApiResource, namespace: str) -> Iterator[Fields]:
         documents = self._documents((resource.group or "core", resource.plural))
         if resource.kind == kinds.CRD or f"{resource.kind}.{resource.group}".rstrip(".") in self._skipped_kinds():
-            documents = documents + self._documents(_DUMPS)
+            documents = [*documents, *self._documents(_DUMPS)]
         for document in documents:
             placed = not (namespace and resource.namespaced) or document.at("metadata").text("namespace") == namespace
             if placed and (document.text("apiVersion"), document.text("kind")) == resource[:2]:
                 yield document
 
-    def _documents(self, folder: tuple[str, str]) -> "Parsed":
+    def _documents(self, folder: tuple[str, str]) -> Sequence[Fields]:
         if folder not in self._parsed:
             streams = (io.BytesIO(zlib.decompress(packed)) for packed in self._packed_members.get(folder, ()))
             found = [document for stream in streams for document in _objects(stream)]
@@ -75,9 +75,9 @@ class FileDynamicClient:
         return self._parsed[folder]
 
     @cached_property
-    def _packed_members(self) -> "dict[tuple[str, str], Packed]":
+    def _packed_members(self) -> Mapping[tuple[str, str], Sequence[bytes]]:
         """By group and plural. An archive is slow to go through, so that is done once."""
-        packed: dict[tuple[str, str], Packed] = defaultdict(list)
+        packed: dict[tuple[str, str], list[bytes]] = defaultdict(list)
         for input in (input for input in self._inputs if input.shape is not Shape.TEXT):
             with input.named_errors(), members(input) as files:
                 for member in files:
@@ -85,10 +85,6 @@ class FileDynamicClient:
                         with member.open() as stream:
                             packed[folder].append(zlib.compress(stream.read(limits.DUMP_BYTES), 1))
         return packed
-
-
-Parsed = list[Fields]
-Packed = list[bytes]
 
 
 def _folder_of(name: str) -> tuple[str, str] | None:

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import structs
 
 from console.model import names
-from console.model.events import Covered, Notice, Read, SourceInfo
+from console.model.events import Covered, Read, SourceInfo
 from console.model.fields import Fields, Json
 from console.model.masking import MASK
 
@@ -27,11 +27,7 @@ def anonymous_name(source: SourceInfo) -> str:
 
 
 def anonymous_coverage(covered: Covered) -> Covered:
-    return structs.replace(covered, detail="" if covered.status in _ERRORS else _without_home(covered.detail))
-
-
-def anonymous_notice(notice: Notice) -> Notice:
-    return Notice(_without_home(notice.text))
+    return structs.replace(covered, detail="" if covered.status in _ERRORS else without_home(covered.detail))
 
 
 def anonymous_body(body: bytes, server: str) -> bytes:
@@ -51,5 +47,5 @@ def anonymous_body(body: bytes, server: str) -> bytes:
     return msgspec.json.encode(document.raw)
 
 
-def _without_home(text: str) -> str:
+def without_home(text: str) -> str:
     return text.replace(f"{Path('~').expanduser()}/", "~/")

@@ -5,7 +5,7 @@ from typing import Literal
 from console.model.clock import format_time
 from console.model.events import Covered, Heartbeat, Notice, Read, SourceInfo, Synced
 from console.model.fields import Fields, Json
-from console.sources.recording.anonymous import anonymous_coverage, anonymous_name, anonymous_notice
+from console.sources.recording.anonymous import anonymous_coverage, anonymous_name, without_home
 
 FORMAT = "olmconsole-recording"
 VERSION = 1
@@ -38,7 +38,7 @@ def line_of(event: Covered | Synced | Heartbeat | Notice) -> Json:
             detail = {"detail": event.detail} if event.detail else {}
             return {"time": format_time(event.time, precise=True), "coverage": covered | detail}
         case Notice():
-            return {"notice": anonymous_notice(event).text}
+            return {"notice": without_home(event.text)}
         case _:
             return mark_line(event.time, "synced" if isinstance(event, Synced) else "heartbeat")
 

@@ -3,9 +3,9 @@
 import threading
 import zlib
 from collections import deque
-from collections.abc import Iterator
 from contextlib import closing
 from copy import copy
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -124,19 +124,13 @@ class Retention:
             for seen in sorted(baseline, key=lambda seen: seen.type is None):
                 _write(writer, seen._replace(time=since, type=seen.type and "ADDED"))
             writer.write(Synced(since))
-            for seen in _in_order(batches, recent):
+            for seen in chain(chain.from_iterable(map(_unpack, batches)), recent):
                 _write(writer, seen)
             writer.write(Heartbeat(end))
 
 
 def _unpack(batch: bytes) -> list[_Seen]:
     return msgspec.msgpack.decode(zlib.decompress(batch), type=list[_Seen])
-
-
-def _in_order(batches: list[bytes], recent: list[_Seen]) -> Iterator[_Seen]:
-    for batch in batches:
-        yield from _unpack(batch)
-    yield from recent
 
 
 def _write(writer: RecordingWriter, seen: _Seen) -> None:
