@@ -87,6 +87,7 @@ def test_the_read_role_sees_all_that_an_administrator_does(olm, clean_apiserver,
     assert not clean_apiserver.cluster.allowed(Access("get", "", "secrets"), ACCOUNT)
 
 
+@pytest.mark.usefixtures("short_waits")
 def test_the_repair_role_is_needed_and_is_enough_for_a_dance(olm, clean_apiserver, deployed):
     server = clean_apiserver
     before = server.cluster.get(installed := olm.install("gatekeeper", "policy", targets=None))

@@ -124,7 +124,17 @@ def repair():
 @pytest.fixture
 def hurried(monkeypatch):
     """To the product, all that is on the real server has outlasted its grace, and its own waits pass quickly."""
-    ahead, true_now = [_EVERY_GRACE], ClusterClock.now
+    _hurry(monkeypatch, _EVERY_GRACE)
+
+
+@pytest.fixture
+def short_waits(monkeypatch):
+    """The product's own waits pass quickly, and no grace is skipped."""
+    _hurry(monkeypatch, 0)
+
+
+def _hurry(monkeypatch, head_start):
+    ahead, true_now = [head_start], ClusterClock.now
 
     def sleep(_, seconds):
         time.sleep(seconds / _HURRY)

@@ -61,7 +61,9 @@ def test_a_dance_planned_from_a_dump_works_when_its_commands_are_run(olm, clean_
 def test_the_commands_of_a_fix_cure_the_fault(olm, clean_apiserver, tmp_path, code):
     olm.run_scenario(code)
     where = ("--kubeconfig", clean_apiserver.kubeconfig)
-    script = run("fix", code, "--dry-run", "--watch-for", "40s", *where).stdout
+    script = run(
+        "fix", code, "--dry-run", "--watch-for", "40s" if code == "condition-name-wrong" else "6s", *where
+    ).stdout
     assert "kubectl" in script
 
     ran = as_the_owner(script, clean_apiserver, tmp_path)

@@ -131,6 +131,7 @@ def test_on_the_real_server(olm, clean_apiserver, moments, way):
     assert all(killed for killed, moment in zip(reached, moments, strict=True) if moment < 2 * _WRITES)
 
 
+@pytest.mark.usefixtures("short_waits")
 @pytest.mark.parametrize("way", WAYS)
 def test_the_command_itself_is_killed_with_the_csv_gone(olm, clean_apiserver, way):
     subscription, csv = install(olm, "global")

@@ -148,6 +148,7 @@ def test_missing_rights_are_found_before_the_first_write(olm, clean_apiserver):
     assert (olm.read(csv, "metadata.uid"), run_json("runs", "list")) == (uid, [])
 
 
+@pytest.mark.usefixtures("short_waits")
 @pytest.mark.parametrize("mishap", [refuse(401), lose_answer], ids=["expired login", "lost answer"])
 def test_the_command_that_a_stopped_run_prints_finishes_it(olm, proxy, mishap):
     subscription, csv = install(olm, "namespaced")

@@ -10,6 +10,7 @@ from console.kube.options import ConnectOptions
 from console.model import kinds
 from console.model.events import Change
 from console.sources.live.source import LiveSource
+from tests.apiserver.waiting import eventually
 from tests.remedies.dancing import HOME, assert_working, dance, install
 from tests.remedies.fixture import on_server
 from tests.remedies.observers import Killed, Writes
@@ -31,9 +32,18 @@ def drawn(app, code):
     "code", ["stale-owner-uid", "condition-name-flapping", "replaces-cycle", "copied-csv-adopted", "copied-csv-missing"]
 )
 def test_a_founding_fault_appears_is_repaired_and_clears_without_a_restart(olm, app, code):
+    session = app.workspace.session
+
+    def let_its_grace_pass():
+        """A grace that counts from a change seen under watch is not skipped."""
+        eventually(
+            lambda: session.watch_for(4) or any(found.code == code for found in session.snapshot().findings), code, 60
+        )
+
     async def script(pilot):
         assert not drawn(app, code)
         await asyncio.to_thread(olm.run_scenario, code)
+        await asyncio.to_thread(let_its_grace_pass)
         await wait_for(pilot, lambda: drawn(app, code), code)
         await pilot.press("/", *code, "enter", "n")
         await until(pilot, f"✖ {code}  ")
@@ -67,6 +77,7 @@ def test_a_loop_is_a_finding_as_soon_as_its_third_uid_has_come(olm, app):
     drive(app, script)
 
 
+@pytest.mark.usefixtures("short_waits")
 def test_a_run_that_was_killed_is_offered_at_the_next_start(olm, clean_apiserver, app):
     subscription, csv = install(olm, "namespaced")
     spec = olm.fields(subscription).at("spec").raw
