@@ -14,7 +14,7 @@ from console.preview.pending import PreviewingSession
 from console.session.session import Session
 
 # The UI thread asks for the interpreter many times between a key and its redraw, and waits this long each time.
-_SWITCH_INTERVAL = 0.002
+_SWITCH_INTERVAL = 0.0005
 
 
 def open_console(options: Options) -> None:

@@ -85,6 +85,9 @@ class FreshView(View):
         found = (record for record in self._indexed(index, namespace or None) if value in index.values_of(record))
         return sorted(found, key=index.order)
 
+    def keys(self, index: Index[R, V], value: V) -> list[Key]:
+        return [record.key for record in self.lookup(index, value)]
+
     def values(self, index: Index[R, V]) -> frozenset[V]:
         return frozenset(value for record in self._indexed(index, None) for value in index.values_of(record))
 
@@ -158,7 +161,7 @@ class FreshView(View):
         with self._session.reading() as view:
             keys = [record.key for record in view.all(RECORD_TYPES[kind], namespace)]
             if kind == kinds.CSV and namespace is None:
-                keys += (csv.key for original in view.values(BY_ORIGINAL) for csv in view.copies_of(original))
+                keys += (key for original in view.values(BY_ORIGINAL) for key in view.keys(BY_ORIGINAL, original))
         return _ReadResult(list(filter(None, map(self._session.stored, keys))), self._collected(kind, namespace))
 
     def _collected(self, kind: str, namespace: str | None) -> Read:

@@ -19,8 +19,9 @@ from console.state.indexes import Index, indexed_kind
 Buckets = dict[Hashable, list[Record]]
 
 # The inputs that readers depend on. Each begins with the kind or the index that it is about:
-# a Key; (index, value); (index,) for which values there are; (kind, REPEATS); (kind, COVERAGE, where).
-REPEATS, COVERAGE, ANYWHERE = object(), object(), object()
+# a Key; (index, value); (index, value, KEYS) for which objects have the value; (index,) for which values there are;
+# (kind, REPEATS); (kind, COVERAGE, where).
+KEYS, REPEATS, COVERAGE, ANYWHERE = object(), object(), object(), object()
 
 
 class Store:
@@ -110,4 +111,6 @@ class Store:
                     del buckets[value]  # Or names that come and go would grow the index for ever.
                 if was_empty or not bucket:
                     invalidate((index,))
+                if (value in old) != (value in new):
+                    invalidate((index, value, KEYS))
                 invalidate((index, value))

@@ -13,7 +13,7 @@ from console.state import indexes
 from console.state.dependencies import Computation
 from console.state.history import Departed, Value
 from console.state.indexes import Index
-from console.state.store import ANYWHERE, COVERAGE, REPEATS, Store
+from console.state.store import ANYWHERE, COVERAGE, KEYS, REPEATS, Store
 
 R = TypeVar("R", bound=Record)
 V = TypeVar("V", bound=Hashable)
@@ -56,6 +56,11 @@ class View:
         bucket = (namespace, value) if index.per_namespace else value
         self.depend_on((index, bucket))
         return cast("list[R]", list(self._store.buckets(index).get(bucket, ())))
+
+    def keys(self, index: Index[R, V], value: V) -> list[Key]:
+        """In an index of the whole cluster. A change to a record that keeps the value does not disturb the reader."""
+        self.depend_on((index, value, KEYS))
+        return [record.meta.key for record in self._store.buckets(index).get(value, ())]
 
     def values(self, index: Index[R, V]) -> frozenset[V]:
         """The values that any record has. A change within a record's value does not disturb the reader."""

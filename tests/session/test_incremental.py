@@ -13,7 +13,18 @@ from console.model.events import Change, Checkpoint, Read, Restore
 from console.model.parsing import RECORD_TYPES
 from console.session.pipeline import Pipeline
 from console.state import dependencies
-from tests.builders import HOME, ago, csv, deployment, merged, namespace, operator_group, subscription, with_uid
+from tests.builders import (
+    HOME,
+    ago,
+    copy_of,
+    csv,
+    deployment,
+    merged,
+    namespace,
+    operator_group,
+    subscription,
+    with_uid,
+)
 from tests.checks.cases import CASES
 from tests.observed import Observed
 
@@ -95,3 +106,18 @@ def test_an_install_in_one_namespace_runs_no_check_and_builds_no_tree_for_anothe
         seen.add(document).wait(10).snapshot()
     assert HOME in subjects
     assert [subject for subject in subjects if "bystander" in subject] == []
+
+
+def test_a_change_to_one_copy_of_a_global_operator_runs_no_check_over_the_others(monkeypatch):
+    original = csv(targets=[""])
+    spread = [document for name in ("one", "two") for document in (namespace(name), copy_of(original, name))]
+    seen = Observed(namespace(HOME), operator_group(), original, *spread, read=RECORD_TYPES).wait(600)
+    seen.snapshot()
+    codes, diagnose = [], CheckRunner._diagnose
+    monkeypatch.setattr(CheckRunner, "_diagnose", lambda *call: codes.append(call[1].code) or diagnose(*call))
+
+    seen.modify(copy_of(original, "one", labels={"touched": "yes"})).snapshot()
+    assert [code for code in codes if code.startswith("copied-csv")] == []
+
+    seen.delete(copy_of(original, "one")).wait(600)
+    assert "copied-csv-missing" in [finding.code for finding in assert_as_if_fresh(seen.pipeline).findings]

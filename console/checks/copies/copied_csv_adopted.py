@@ -11,8 +11,10 @@ from console.model.names import component_labels
 from console.model.operators import Operator
 from console.model.record import Ref
 from console.model.text import count, listing
-from console.state.indexes import BY_ORIGINAL, by_key
+from console.state.indexes import BY_ORIGINAL, COPY, Index, by_key
 from console.state.view import View, memoized
+
+_LABELLED_BY_ORIGINAL: Index[Csv, Key] = Index((COPY,), lambda copy: [copy.original_key] if copy.is_component else [])
 
 
 @memoized
@@ -48,7 +50,7 @@ def _listed_copies(view: View) -> dict[Key, list[Ref]]:
 )
 def copied_csv_adopted(view: View, original_key: Key) -> Iterator[Symptom]:
     in_status = _listed_copies(view).get(original_key, [])
-    labelled = [copy for copy in view.copies_of(original_key) if copy.is_component]
+    labelled = view.lookup(_LABELLED_BY_ORIGINAL, original_key)
     adopted = {ref.key: ref for ref in (*in_status, *(copy.ref for copy in labelled))}
     if not adopted:
         return

@@ -14,6 +14,7 @@ from console.model.operators import OlmConfig
 from console.model.platform import Namespace
 from console.model.text import count, listing
 from console.reconcile.targets import copy_namespaces
+from console.state.indexes import BY_ORIGINAL
 from console.state.view import View, memoized
 
 _CONFIG = Key(kinds.OLM_CONFIG, "", "cluster")
@@ -32,7 +33,7 @@ _CONFIG = Key(kinds.OLM_CONFIG, "", "cluster")
 def copied_csv_missing(view: View, csv: Csv) -> Iterator[Symptom]:
     if (targets := served_targets(view, csv)) is None:
         return
-    config, copies = view.get(OlmConfig, _CONFIG), {copy.meta.key.namespace for copy in view.copies_of(csv.key)}
+    config, copies = view.get(OlmConfig, _CONFIG), {copy.namespace for copy in view.keys(BY_ORIGINAL, csv.key)}
     # With the OLMConfig unread, only a copy that would not survive disabling shows that copies are on.
     disabled = config.copies_disabled if config else not view.absent(_CONFIG) and copies <= {"openshift"}
     if targets.everywhere and disabled and not keeps_protected_copies(view):
