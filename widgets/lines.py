@@ -56,9 +56,10 @@ class Lines(ScrollView, can_focus=True):
             self.vertical_scrollbar.window_virtual_size = count
             self.vertical_scrollbar.window_size = self.container_size.height
             self.scroll_y = min(self.scroll_y, self.max_scroll_y)
+        top, width = self.top, self.width  # Textual works them out anew each time.
         for y in range(self.size.height):
-            if self._look(self.top + y)[0] != self._drawn.get(y):
-                self.refresh_line(self.top + y)
+            if self._look(top + y, width)[0] != self._drawn.get(y):
+                self.refresh_line(top + y)
 
     def retitle(self, title: Content) -> None:
         """Setting a title draws the whole pane again, even if it is the same."""
@@ -69,10 +70,10 @@ class Lines(ScrollView, can_focus=True):
         self.scroll_to(y=index, animate=False, force=True)
 
     def render_line(self, y: int) -> Strip:
-        look, content, style = self._look(self.top + y)
+        look, content, style = self._look(self.top + y, width := self.width)
         self._drawn[y] = look
         if (strip := self._strips.get(look)) is None:
-            strip = Strip(content.render_segments(style)).adjust_cell_length(self.width, style.rich_style)
+            strip = Strip(content.render_segments(style)).adjust_cell_length(width, style.rich_style)
             self._strips[look] = strip
         return strip
 
@@ -80,7 +81,7 @@ class Lines(ScrollView, can_focus=True):
         super().notify_style_update()
         self._strips.clear()
 
-    def _look(self, index: int) -> tuple[Hashable, Content, Style]:
+    def _look(self, index: int, width: int) -> tuple[Hashable, Content, Style]:
         content = self.line(index) if index < self.virtual_size.height else BLANK
         style = self.line_style(index)
-        return (content.plain, tuple(content.spans), style, self.width), content, style
+        return (content.plain, tuple(content.spans), style, width), content, style

@@ -94,30 +94,43 @@ def test_the_demos_loops_flaps_and_copies():
     assert {"stale-owner-uid", "condition-name-flapping"} <= codes
 
 
-def test_an_install_in_one_namespace_runs_no_check_and_builds_no_tree_for_another(monkeypatch):
+@pytest.fixture
+def checks_run(monkeypatch):
+    """Each run's code and subject. It is set up first, as a pipeline keeps the method that it began with."""
+    runs, diagnose = [], CheckRunner._diagnose
+
+    def noting(runner, check, subject, reader):
+        runs.append(f"{check.code} {subject}")
+        return diagnose(runner, check, subject, reader)
+
+    monkeypatch.setattr(CheckRunner, "_diagnose", noting)
+    return runs
+
+
+def test_an_install_in_one_namespace_runs_no_check_and_builds_no_tree_for_another(checks_run, monkeypatch):
     owner = csv(deployments=["etcd-operator"])
     operator = (namespace(HOME), operator_group(targets=[HOME]), subscription(), owner, deployment(owner))
     seen = Observed(*moved(operator, "bystander"), read=RECORD_TYPES).wait(600)
     assert (seen.snapshot().operators, seen.snapshot().findings) == (1, ())
-    subjects, diagnose, build = [], CheckRunner._diagnose, TreeBuilder.roots
-    monkeypatch.setattr(CheckRunner, "_diagnose", lambda *call: subjects.append(str(call[2])) or diagnose(*call))
-    monkeypatch.setattr(TreeBuilder, "roots", lambda *call: subjects.append(str(call[0]._placed)) or build(*call))
+    checks_run.clear()
+    built, build = [], TreeBuilder.roots
+    monkeypatch.setattr(TreeBuilder, "roots", lambda *call: built.append(str(call[0]._placed)) or build(*call))
     for document in operator:
         seen.add(document).wait(10).snapshot()
-    assert HOME in subjects
-    assert [subject for subject in subjects if "bystander" in subject] == []
+    for work in (checks_run, built):
+        assert any(HOME in subject for subject in work)
+        assert [subject for subject in work if "bystander" in subject] == []
 
 
-def test_a_change_to_one_copy_of_a_global_operator_runs_no_check_over_the_others(monkeypatch):
-    original = csv(targets=[""])
+def test_a_change_to_one_copy_of_a_global_operator_runs_no_check_over_the_others(checks_run):
+    original = csv()
     spread = [document for name in ("one", "two") for document in (namespace(name), copy_of(original, name))]
     seen = Observed(namespace(HOME), operator_group(), original, *spread, read=RECORD_TYPES).wait(600)
     seen.snapshot()
-    codes, diagnose = [], CheckRunner._diagnose
-    monkeypatch.setattr(CheckRunner, "_diagnose", lambda *call: codes.append(call[1].code) or diagnose(*call))
+    checks_run.clear()
 
     seen.modify(copy_of(original, "one", labels={"touched": "yes"})).snapshot()
-    assert [code for code in codes if code.startswith("copied-csv")] == []
+    assert [run for run in checks_run if run.startswith("copied-csv")] == []
 
     seen.delete(copy_of(original, "one")).wait(600)
     assert "copied-csv-missing" in [finding.code for finding in assert_as_if_fresh(seen.pipeline).findings]
