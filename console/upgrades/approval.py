@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from console.analysis.pending import is_unapproved
 from console.model import kinds
 from console.model.clock import format_age
 from console.model.commands import olmconsole
@@ -48,7 +49,7 @@ def waiting_plan(view: FreshView, key: Key) -> InstallPlan:
     plan = existing(view, InstallPlan, key)
     if plan.phase == "Complete":
         raise NothingToDo(f"{key} is Complete already.")
-    if plan.approved or plan.phase != "RequiresApproval":
+    if not is_unapproved(plan):
         cause = f"{key} does not wait for approval: it is {plan.phase or 'new'}."
         raise Refused(cause, "See how it stands:", olmconsole("check", "-n", key.namespace))
     return plan

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from console.analysis.requirements import service_accounts
 from console.analysis.reruns import DONE
 from console.model import kinds
 from console.model.fields import Json
@@ -104,7 +105,7 @@ def give_back(member: Member, view: FreshView) -> Iterator[Step]:
 
 def _accounts(member: Member, view: FreshView) -> list[ServiceAccount]:
     csvs = {csv.key for csv in member.csvs}
-    named = {grant.service_account for csv in member.csvs for grant in (*csv.permissions, *csv.cluster_permissions)}
+    named = {name for csv in member.csvs for name in service_accounts(csv)}
     return [
         account
         for account in view.all(ServiceAccount, member.subscription.namespace)

@@ -1,6 +1,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from console.analysis.pending import is_unapproved
 from console.model import codes, kinds
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
@@ -27,7 +28,7 @@ def approve_plan(case: Case) -> Plan:
     plan = existing(view, InstallPlan, case.finding.facts.plan)
     if case.choice not in ("", plan.name):
         raise Refused(f"You named {case.choice}, and the plan that waits now is {plan.name}.", *CHECK_AGAIN)
-    if plan.approved or plan.phase != "RequiresApproval":
+    if not is_unapproved(plan):
         raise Refused(f"{plan.key} does not wait for approval: it is {plan.phase or 'new'}.", *CHECK_AGAIN)
     for finding in case.snapshot.findings:
         if finding.active and finding.code == codes.INSTALLPLAN_WILL_FAIL and finding.facts.plan == plan.key:

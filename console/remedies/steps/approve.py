@@ -3,6 +3,7 @@ from functools import partial
 
 from msgspec import structs
 
+from console.analysis.pending import is_unapproved
 from console.analysis.reruns import DONE
 from console.analysis.resolver import parse_resolution_error
 from console.model import kinds
@@ -148,7 +149,7 @@ class Approve(StepType, frozen=True):
         if not isinstance(plan, InstallPlan):
             return None
         _stop_if_failed(plan)
-        if plan.approved or plan.phase != "RequiresApproval":
+        if not is_unapproved(plan):
             return None
         neighbours = self._neighbours(cluster)
         shared = any(other.plan == plan.ref and other.name not in self.edits.hold_back for other in neighbours)

@@ -26,6 +26,7 @@ _WORDS: dict[str, object] = {
     for spelling in (word, word.title(), word.upper())
 }
 _FLOAT = re.compile(r"-?[0-9]+(?:\.[0-9]+(?:e[+-][0-9]+)?|e[+-][0-9]+)")  # As kubectl writes one.
+_INT64_DIGITS = 19
 
 
 def yaml_values(text: InputText, parse_float: Callable[[str], object] | None = None) -> Iterator[tuple[bool, object]]:
@@ -105,7 +106,7 @@ class _YamlBuilder:
             event, value = start, start.value
             if start.implicit[0] or (start.tag and not start.tag.endswith((":str", "!"))):
                 value = _WORDS.get(value, value)
-                if value is start.value and len(value) < 19 and _is_integer(value):
+                if value is start.value and _is_integer(value):
                     value = int(value)
                 elif self._parse_float and _FLOAT.fullmatch(start.value):
                     value = self._parse_float(start.value)
@@ -145,7 +146,8 @@ class _YamlBuilder:
 
 def _is_integer(text: str) -> bool:
     digits = text.removeprefix("-")
-    return digits.isdecimal() and digits.isascii() and (digits[0] != "0" or text == "0")
+    plain = digits.isdecimal() and digits.isascii() and (digits[0] != "0" or text == "0")
+    return plain and len(digits) <= _INT64_DIGITS
 
 
 def _merged(mapping: dict[str, object]) -> dict[str, object]:

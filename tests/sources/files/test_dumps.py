@@ -95,14 +95,14 @@ def test_yaml_keeps_as_text_what_kubernetes_has_as_text(tmp_path):
     }
 
 
-def test_a_preview_reads_the_fractions_of_a_custom_resource_as_numbers(tmp_path):
-    spec = "{ratio: 0.5, offset: -1.25e+21, rate: 1e-05, quoted: '4.10', version: 1.2.3, count: 7}"
+def test_a_preview_reads_the_numbers_of_a_custom_resource_as_numbers(tmp_path):
+    spec = "{ratio: 0.5, offset: -1.25e+21, rate: 1e-05, quoted: '4.10', version: 1.2.3, count: -9223372036854775808}"
     vault = f"apiVersion: secrets.example/v1\nkind: Vault\nmetadata: {{name: main}}\nspec: {spec}\n"
     with closing(FileSource([str(saved(tmp_path / "dump.yaml", f"{YAML}---\n{vault}"))])) as source:
         source.start(lambda event: None)
         (read,) = source.dynamic.list(ApiResource("secrets.example/v1", "Vault", "vaults"))
     fractions = {"ratio": 0.5, "offset": -1.25e21, "rate": 0.00001}
-    assert read["spec"] == fractions | {"quoted": "4.10", "version": "1.2.3", "count": 7}
+    assert read["spec"] == fractions | {"quoted": "4.10", "version": "1.2.3", "count": -(2**63)}
 
 
 def test_anchors_and_merge_keys_are_followed(tmp_path):
