@@ -33,7 +33,6 @@ class PlanError(NamedTuple):
     advice: str
     retry_helps: bool = True
     dead_conversion: Key | None = None  # The CRD whose conversion webhook has no Service.
-    neighbour: Key | None = None
 
 
 @index(Csv)
@@ -85,7 +84,7 @@ def explain_plan_error(view: View, current: CurrentPlan, step: PlanStep | None, 
     # Owner references are OLM's own addition, which old releases got wrong in a race.
     if _MUST_RECUR.search(message) and "ownerReferences" not in message:
         if crd and (owner := other_owner(view, current, crd)):
-            return PlanError(how, shared_crd_advice(owner), retry_helps=False, neighbour=owner.key)
+            return PlanError(how, shared_crd_advice(owner), retry_helps=False)
         if _IMMUTABLE.search(message) and not crd:
             name = f"{step.kind} {step.name}" if step else "that object"
             return PlanError(how, f"That field of {name} cannot change. Save and delete it, and then retry the plan.")

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from console.analysis.wording import because, lines, place
 from console.model.commands import Command, kubectl
-from console.model.facts import PodProblemKind
 from console.model.platform import KubeEvent
 from console.model.text import count
 from console.model.workloads import ContainerStatus, Pod
@@ -29,7 +28,7 @@ _PULL_ADVICE = {
 
 class PodProblem(NamedTuple):
     pod: Pod
-    kind: PodProblemKind
+    kind: Literal["pull", "memory", "crash", "probe", "start", "schedule", "evicted"]
     what: str  # Follows "its pod".
     evidence: tuple[str, ...]
     advice: str

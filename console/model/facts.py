@@ -7,7 +7,6 @@ from msgspec import Struct
 from console.model.kinds import Key
 
 NotInCatalog = Literal["catalog", "package", "channel", "startingCSV", ""]  # Empty where OLM does not say.
-PodProblemKind = Literal["pull", "memory", "crash", "probe", "start", "schedule", "evicted"]
 
 
 class Facts(Struct, frozen=True, kw_only=True):
@@ -19,15 +18,12 @@ class Facts(Struct, frozen=True, kw_only=True):
     jobs: tuple[Key, ...] = ()  # The unpack Jobs of this bundle, and of no other.
     catalog: Key | None = None
     not_in_catalog: NotInCatalog = ""
-    missing: tuple[Key, ...] = ()  # What a CSV requires and lacks. Empty where it only lacks permissions.
-    neighbour: Key | None = None  # The other operator's Subscription or CSV, in a conflict or a blocked namespace.
     owner: Key | None = None  # The live owner of a child that loops or has a stale UID.
     group: Key | None = None  # Of several OperatorGroups, the one that the operators ran under.
     deployment: Key | None = None
     crd: Key | None = None  # The one whose conversion webhook does not answer.
     service: Key | None = None
     pod: Key | None = None
-    pod_problem: PodProblemKind | None = None
     container: str = ""  # The one in `pod` that has the problem.
     component: str = ""  # Of OLM: olm-operator or catalog-operator.
     namespaces: tuple[str, ...] = ()  # The target namespaces that lack a copy or permissions.

@@ -198,7 +198,6 @@ class Pod(Conditioned, frozen=True):
 class Job(Conditioned, frozen=True):
     KIND = kinds.JOB
     images: tuple[str, ...]  # Init containers' too: an unpack Job pulls the bundle in one.
-    active: int
     bundle_image: str  # Of an unpack Job: its last init container's.
 
     @classmethod
@@ -206,4 +205,4 @@ class Job(Conditioned, frozen=True):
         pod, status = document.at("spec", "template", "spec"), document.at("status")
         images = tuple(entry.text("image") for name in ("initContainers", "containers") for entry in pod.each(name))
         pulled = [container.text("image") for container in pod.each("initContainers")]
-        return cls(meta, parse_conditions(status), images, status.number("active"), pulled[-1] if pulled else "")
+        return cls(meta, parse_conditions(status), images, pulled[-1] if pulled else "")

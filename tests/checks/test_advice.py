@@ -43,12 +43,13 @@ class TestPods:
         finding = root(t.waiting_csv(), t.unavailable(csv(), refused))
         assert says in finding.message and advises in finding.advice and finding.operator_down
 
-    @pytest.mark.parametrize(("event", "kind"), [("Liveness probe failed: timeout", "probe"), ("Back-off", "crash")])
-    def test_a_probe_that_kills_is_told_from_a_crash(self, event, kind):
+    @pytest.mark.parametrize(("event", "probe"), [("Liveness probe failed: timeout", True), ("Back-off", False)])
+    def test_a_probe_that_kills_is_told_from_a_crash(self, event, probe):
         pod = t.pod("CrashLoopBackOff", ended="Error")
         about = {"kind": "Pod", "namespace": HOME, "name": pod["metadata"]["name"]}
         said = obj(kinds.EVENT, "e", type="Warning", involvedObject=about, message=event)
-        assert root(t.waiting_csv(), t.unavailable(csv()), pod, said).facts.pod_problem == kind
+        message = root(t.waiting_csv(), t.unavailable(csv()), pod, said).message
+        assert ("by its liveness probe" in message, "crash" in message) == (probe, not probe)
 
     def test_a_missing_secret_is_named_from_the_kubelets_event(self):
         pod = t.pod("ContainerCreating")

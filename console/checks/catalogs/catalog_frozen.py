@@ -38,7 +38,7 @@ def catalog_frozen(view: View, catalog: CatalogSource) -> Iterator[Symptom]:
         f"Catalog {catalog.key.path} is READY but frozen at its old content: its polling pod {problem.what}.",
         evidence=problem.evidence,
         related=(problem.pod.ref,),
-        facts=Facts(catalog=catalog.key, pod=problem.pod.key, pod_problem=problem.kind, container=problem.container),
+        facts=Facts(catalog=catalog.key, pod=problem.pod.key, container=problem.container),
         advice=f"{problem.advice} Do not restart the serving pod meanwhile: its replacement would fail too.",
         commands=problem.commands,
         badge="frozen",

@@ -52,7 +52,6 @@ def catalog_unreachable(view: View) -> Iterator[Symptom]:
             facts=Facts(
                 catalog=key,
                 pod=problem.pod.key if problem else None,
-                pod_problem=problem.kind if problem else None,
                 container=problem.container if problem else "",
             ),
             remedies=fix.remedies,

@@ -1,8 +1,6 @@
 import re
 from collections.abc import Iterator
 
-from msgspec import structs
-
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.plan_errors import other_owner, shared_crd_advice
 from console.analysis.plans import plan_failures
@@ -45,7 +43,7 @@ def crd_schema_rejects_resources(view: View, namespace: OperatorNamespace) -> It
             f"{f'CRD {crd[1]}' if crd else 'its CRD'} rejects {resource}{f' at {fields}' if fields else ''}.",
             evidence=lines(f"{current.name} failed: {excerpt(detail[1] if detail else message, 600)}."),
             related=current.related,
-            facts=structs.replace(current.facts, neighbour=owner.key if owner else None),
+            facts=current.facts,
             advice=shared_crd_advice(owner)
             if owner
             else f"Correct {fields or 'the rejected field'} in {resource}, and in others like it: OLM names only the "

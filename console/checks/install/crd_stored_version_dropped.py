@@ -1,8 +1,6 @@
 import re
 from collections.abc import Iterator
 
-from msgspec import structs
-
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.plan_errors import other_owner, shared_crd_advice
 from console.analysis.plans import plan_failures
@@ -46,7 +44,7 @@ def crd_stored_version_dropped(view: View, namespace: OperatorNamespace) -> Iter
                 crd and crd.stored_versions and f"Its status.storedVersions is {listing(crd.stored_versions)}.",
             ),
             related=current.related,
-            facts=structs.replace(current.facts, neighbour=owner.key if owner else None),
+            facts=current.facts,
             advice=shared_crd_advice(owner)
             if owner
             else f"Back up every object of {name}. Make sure that its storage version is one that the new CRD keeps, "

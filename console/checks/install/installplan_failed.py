@@ -45,7 +45,7 @@ def installplan_failed(view: View, namespace: OperatorNamespace) -> Iterator[Sym
                 "It is Installing, and OLM tries again." if current.retrying else "OLM does not retry a failed plan.",
             ),
             related=current.related,
-            facts=structs.replace(current.facts, crd=error.dead_conversion, neighbour=error.neighbour),
+            facts=structs.replace(current.facts, crd=error.dead_conversion),
             remedies=("remove-conversion-webhook",) if error.dead_conversion else remedies,
             advice=error.advice,
             original=message,

@@ -73,9 +73,7 @@ def requirements_not_met(view: View, namespace: OperatorNamespace) -> Iterator[S
             facts=Facts(
                 subscription=claim.key if claim else None,
                 csv=csv.key,
-                neighbour=other,
                 plan=plan.key if (plan := namespace.newest_plan(csv.name)) else None,
-                missing=tuple(_missing(csv, unmet)),
             ),
             remedies=remedies,
             advice=f"{_advice(csv, foreign, other)} {by_hand}".rstrip(),

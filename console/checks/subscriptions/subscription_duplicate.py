@@ -55,7 +55,7 @@ def _symptom(package: str, refs: list[Ref], read: list[Subscription], resolution
         "which a namespace can hold only once.",
         evidence=lines(*map(_described, read), *(resolution.error.plain() if resolution else ())),
         related=tuple(refs[1:]),
-        facts=Facts(subscription=refs[0].key, neighbour=refs[1].key),
+        facts=Facts(subscription=refs[0].key),
         remedies=("delete-subscription",),
         original=resolution.message if resolution else "",
         badge="duplicate",

@@ -123,7 +123,6 @@ def from_pods(view: View, rollouts: Rollouts, deployment: Deployment, csv: Csv |
             csv=csv.key if csv else None,
             deployment=deployment.key,
             pod=problem.pod.key if problem else None,
-            pod_problem=problem.kind if problem else None,
             container=problem.container if problem else "",
         ),
         remedies=remedies,
