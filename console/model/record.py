@@ -158,11 +158,10 @@ class Record(Struct, frozen=True, gc=False):
 
     @property
     def labelled_csv(self) -> Key | None:
-        """The CSV that the `olm.owner` labels name."""
+        """The CSV that the `olm.owner` labels name. With no namespace to look in, they name none."""
         labels = self.meta.labels
-        if names.OWNER not in labels or labels.get(names.OWNER_KIND, CSV) != CSV:
-            return None
-        return Key(CSV, labels.get(names.OWNER_NAMESPACE, self.namespace), labels[names.OWNER])
+        name, namespace = labels.get(names.OWNER), labels.get(names.OWNER_NAMESPACE) or self.namespace
+        return Key(CSV, namespace, name) if name and namespace and labels.get(names.OWNER_KIND, CSV) == CSV else None
 
     @property
     def changed(self) -> float | None:

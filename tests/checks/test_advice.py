@@ -246,6 +246,21 @@ class TestPlatform:
             assert (finding.code, finding.remedies) == ("apiservice-unavailable", ())
             assert "TCP port 5443" in finding.advice
 
+    @pytest.mark.parametrize(
+        ("labels", "orphaned"),
+        [
+            ({names.OWNER: "packageserver"}, False),  # As an olm-operator of 2020 labels it when it starts.
+            ({names.OWNER: "packageserver", names.OWNER_NAMESPACE: ""}, False),
+            ({names.OWNER: "", names.OWNER_NAMESPACE: "olm"}, False),
+            ({names.OWNER: "packageserver", names.OWNER_NAMESPACE: "olm"}, True),
+        ],
+    )
+    def test_only_labels_that_name_a_csv_in_full_prove_it_gone(self, labels, orphaned):
+        api = merged(t.api_service("False"), {"metadata": {"labels": labels}})
+        finding = root(api, read=[kinds.CSV, kinds.SERVICE])
+        assert ("no longer exists" in finding.advice) == orphaned
+        assert finding.remedies == (("delete-leftover",) if orphaned else ("restart-apiservice",))
+
     def test_on_a_hosted_cluster_the_fix_lies_with_whoever_runs_it(self):
         api = merged(HOSTED, {"status": {"conditions": [condition("Available", "False", message="x509: expired")]}})
         catalog = t.catalog("TRANSIENT_FAILURE", "redhat-operators", spec={"address": "redhat-operators:50051"})

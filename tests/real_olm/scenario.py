@@ -92,6 +92,13 @@ class ScenarioFixture(RepairFixture):
         self.admin.wait(lambda: not self._plans_running(), "the plan to complete")
         return Key(kinds.SUBSCRIPTION, self.namespace, self.name(package))
 
+    def uninstall(self, subscription):
+        """Of the only one. A sync that is under way would write its status to the next Subscription of that name."""
+        line = f"No subscriptions were found in namespace {self.namespace}"
+        before = self._catalog_log().count(line)
+        self.admin.uninstall(subscription)
+        self.admin.wait(lambda: not self.server or self._catalog_log().count(line) > before, "OLM to see it gone")
+
     def csv(self, subscription):
         return Key(kinds.CSV, subscription.namespace, self.admin.wait_for(subscription, "status.installedCSV"))
 
@@ -163,8 +170,17 @@ class ScenarioFixture(RepairFixture):
         return {"channel": f"{DEFAULT_CHANNEL}-{first.version}" if later else DEFAULT_CHANNEL}
 
     def _plans_running(self):
-        plans = self.admin.cluster.list(kinds.INSTALL_PLAN, self.namespace)
-        return any(Fields(plan).at("status").text("phase") == "Installing" for plan in plans)
+        """OLM runs a Complete plan once more if its cache lags, and only its log tells when that is over."""
+        for plan in self.admin.cluster.list(kinds.INSTALL_PLAN, self.namespace):
+            phase = Fields(plan).at("status").text("phase")
+            line = f"ip={key_of(plan).name} namespace={self.namespace} phase=Complete"
+            if phase == "Installing" or (self.server and phase == "Complete" and line not in self._catalog_log()):
+                return True
+        return False
+
+    def _catalog_log(self):
+        logs = self.server.kubeconfig.parent.glob(f"{names.CATALOG_OPERATOR}-*.log") if self.server else ()
+        return "".join(log.read_text(errors="replace") for log in logs)
 
     def _offered(self):
         manifests = []

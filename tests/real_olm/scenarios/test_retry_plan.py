@@ -9,7 +9,7 @@ def binding_in_the_way(scenario):
     """One with the name that the plan gives its own, and another `roleRef`, which cannot be changed."""
     admin, subscription = scenario.admin, scenario.install()
     binding = admin.cluster.list(kinds.ROLE_BINDING, scenario.namespace, names.OWNER)[0]
-    admin.uninstall(subscription)
+    scenario.uninstall(subscription)
     admin.wait_until_gone(key_of(binding))
     return admin.ensure(manifest(*key_of(binding), roleRef=merged(binding["roleRef"], {"name": "legacy"})))
 
