@@ -4,6 +4,7 @@ from console.model.parsing import key_of
 from console.state import history
 from console.state.indexes import BY_ORIGINAL, by_namespace, by_owner
 from console.state.store import Store
+from console.state.view import View
 from tests.builders import NOW, copy_of, csv, deployment, subscription, with_uid
 
 
@@ -48,3 +49,11 @@ def test_a_namespace_that_is_no_longer_followed_leaves_no_entry():
     for namespace, status in ((None, Read.PARTIAL), ("a", Read.COMPLETE), ("a", Read.PARTIAL)):
         store.cover(Covered(NOW, kinds.POD, namespace, status))
     assert len(store.coverage.entries(kinds.POD)) == 1
+
+
+def test_a_reference_without_a_namespace_proves_no_namespaced_object_absent():
+    store = Store()
+    for kind in (kinds.CSV, kinds.CRD):
+        store.cover(Covered(NOW, kind, None, Read.COMPLETE))
+    keys = [kinds.Key(kinds.CSV, "", "x"), kinds.Key(kinds.CSV, "a", "x"), kinds.Key(kinds.CRD, "", "x")]
+    assert [View(store).absent(key) for key in keys] == [False, True, True]
