@@ -125,6 +125,26 @@ def test_an_outage_keeps_what_was_read(clean_apiserver, proxy, watcher, assert_r
     assert_recovers(watcher)
 
 
+def test_a_passing_404_does_not_make_a_kind_that_was_read_vanish(proxy, watcher, assert_recovers):
+    first = stream(proxy, SUBSCRIPTIONS)
+    proxy.on(SUBSCRIPTIONS, do=refuse(404), times=1)
+    first.hang_up()
+
+    eventually(lambda: len(watcher.statuses(kinds.SUBSCRIPTION)) > 1)
+    assert_recovers(watcher)
+    assert watcher.statuses(kinds.SUBSCRIPTION) == THERE_AND_BACK
+    assert watcher.changes(subscription_key("kept")) == ["ADDED"]
+
+
+def test_a_passing_404_on_the_first_list_is_not_taken_for_a_missing_kind(clean_apiserver, proxy, watch):
+    clean_apiserver.apply(b.subscription())
+    proxy.on("/serviceaccounts", do=refuse(404), times=1)
+    watcher = watch(proxy.kubeconfig)
+
+    eventually(lambda: watcher.status(kinds.SERVICE_ACCOUNT, HOME) is Read.COMPLETE)
+    assert Read.NOT_INSTALLED not in watcher.statuses(kinds.SERVICE_ACCOUNT, HOME)
+
+
 def test_a_server_that_refuses_watches_is_not_asked_for_lists(proxy, watcher):
     first = stream(proxy, SUBSCRIPTIONS)
     proxy.on(SUBSCRIPTIONS, "watch=true", do=refuse(503))
