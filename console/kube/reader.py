@@ -9,14 +9,13 @@ from console.kube import errors
 from console.kube.pages import pieces
 from console.kube.paths import Versions, collection_path, kind_named
 from console.kube.response import Response
-from console.kube.transport import JSON, Transport
+from console.kube.transport import JSON, OPEN_SECONDS, Transport
 from console.model.errors import ApiError
 from console.model.fields import Fields, Json
 
 ANY_VERSION = "0"  # From the server's cache, however old.
 
 _PAGE = "500"
-_OPEN_SECONDS = 15
 _METADATA = f"{JSON};as=PartialObjectMetadata%s;g=meta.k8s.io;v=v1,{JSON}"
 
 _T = TypeVar("_T")
@@ -110,16 +109,6 @@ class Reader:
 
         return self._transport.retrying(attempt) if retry else attempt()
 
-    def check_connection(self) -> None:
-        """Raise, soon, unless it is an API server that answers and it accepts the credentials."""
-        try:
-            self._transport.request("GET", "/api", read_timeout=_OPEN_SECONDS)
-        except ApiError as error:
-            if error.status == 404 or 300 <= error.status < 400:
-                raise errors.not_an_api(self._transport.server) from None
-            if error.status != 403:
-                raise
-
     def present_version(self, kind_name: str) -> str:
         """From which to watch a kind without listing it."""
         kind = kind_named(kind_name)
@@ -143,7 +132,7 @@ class Reader:
                 collection_path(kind, api_version, query.namespace),
                 parameters,
                 accept=_METADATA % "" if query.metadata_only else JSON,
-                read_timeout=_OPEN_SECONDS,
+                read_timeout=OPEN_SECONDS,
                 stream=seconds + grace,
             )
             return Watch(response, {"apiVersion": api_version, "kind": kind.name}, self._transport.server)

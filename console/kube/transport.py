@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TypeVar
 from urllib.parse import urlencode
 
@@ -28,7 +29,9 @@ log = logging.getLogger(__name__)
 JSON = "application/json"
 OWN_ACCESS_REVIEW = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
 ACCESS_REVIEW = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
+OPEN_SECONDS = 15
 
+_DISCOVERY = "/api"
 _CONNECT_SECONDS = 8
 _READ_SECONDS = 65  # The server gives up after 60, and says why.
 _TRIES = 5
@@ -99,11 +102,45 @@ class Transport:
         read_timeout: float = _READ_SECONDS,
         stream: float = 0,
     ) -> Response:
-        """One try, and one more with a new credential after a 401.
+        """One try, and one more with a new credential after a 401, or to confirm a 404 that names no object.
 
         `read_timeout` is the longest wait for an answer, unless --request-timeout says otherwise.
         `stream` is the longest silence to bear after that, for a body that goes on.
         """
+        exchange = partial(self._exchange, method, path, query, body, accept, read_timeout, stream)
+        try:
+            return exchange()
+        except StatusError as error:
+            if error.status != 404 or error.names_object or path == _DISCOVERY:
+                raise
+        # A load balancer with no server behind it says 404 too, and callers take a 404 for proof of absence.
+        self.check_connection()
+        return exchange()
+
+    def check_connection(self) -> None:
+        """Raise, soon, unless it is an API server that answers and it accepts the credentials."""
+        try:
+            self.request("GET", _DISCOVERY, read_timeout=OPEN_SECONDS)
+        except ApiError as error:
+            if error.status == 404 or 300 <= error.status < 400:
+                raise errors.not_an_api(self.server) from None
+            if error.status != 403:
+                raise
+
+    def close(self) -> None:
+        """Drop the idle connections. A later request opens a new one."""
+        self._pool.clear()
+
+    def _exchange(
+        self,
+        method: str,
+        path: str,
+        query: Mapping[str, str] | None,
+        body: Json | None,
+        accept: str,
+        read_timeout: float,
+        stream: float,
+    ) -> Response:
         if self.readonly and not _stores_nothing(method, path):
             raise ReadOnly("olmconsole is read-only, so nothing was sent.", "Run it without --readonly.")
         url = f"{self.server}{path}?{urlencode(query)}" if query else f"{self.server}{path}"
@@ -132,10 +169,6 @@ class Transport:
         if stream:
             response.set_read_timeout(stream)
         return response
-
-    def close(self) -> None:
-        """Drop the idle connections. A later request opens a new one."""
-        self._pool.clear()
 
     def _send(
         self,

@@ -153,9 +153,9 @@ def test_a_refused_connection_is_named(login):
         unused.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{unused.getsockname()[1]}"
         with pytest.raises(ApiError, match=f"Cannot connect to https://{address}: connection refused"):
-            login({}, {"server": address}).reader.check_connection()
+            login({}, {"server": address}).transport.check_connection()
         with pytest.raises(ApiError, match=f"through the proxy socks5://{address}: connection refused"):
-            login({}, {"proxy-url": f"socks5://me:s3cr3t@{address}"}).reader.check_connection()
+            login({}, {"proxy-url": f"socks5://me:s3cr3t@{address}"}).transport.check_connection()
 
 
 def test_an_http_proxy_url(apiserver, login, token, proxy):

@@ -54,6 +54,23 @@ def test_a_throttled_write_is_sent_again(cluster, proxy):
     assert cluster.patch(KEY, CHANGE)["spec"]["channel"] == "beta"
 
 
+@pytest.mark.parametrize("times", [1, 2, 3])
+def test_a_passing_404_of_a_load_balancer_is_not_taken_for_absence(cluster, proxy, times):
+    for read in (lambda: cluster.get(KEY), lambda: cluster.list(kinds.SUBSCRIPTION)):
+        proxy.on(do=refuse(404), times=times)
+        assert read()
+
+
+def test_a_lasting_404_of_a_load_balancer_is_an_error_and_the_servers_own_is_absence(cluster, proxy):
+    assert cluster.get(KEY._replace(name="absent")) is None
+    assert cluster.get(Key(kinds.CLUSTER_VERSION, "", "version")) is None  # Its kind is not installed.
+    proxy.on(do=refuse(404))
+    for request in (lambda: cluster.get(KEY), lambda: cluster.delete(KEY, uid="any")):
+        with pytest.raises(ApiError, match="not a Kubernetes API server") as raised:
+            request()
+        assert raised.value.status != 404
+
+
 def test_a_redirect_is_not_followed(cluster, proxy):
     proxy.on("/subscriptions", do=refuse(302, {"Location": f"{proxy.url}/elsewhere"}))
     with pytest.raises(ApiError):

@@ -245,8 +245,10 @@ class Reflector:
             self.forbidden = True
             self._context.changed.set()
             return
-        if error.status == 404 and not self._missing:
-            error = self._confirm_not_installed(next(iter(scopes)))
+        if error.status == 404:
+            for scope in self._versions:
+                self._cache.keep_only(self.query.kind, scope, (), self.query.labels)
+            self._versions.clear()
         self._stale, self._missing = set(self._versions), error.status == 404
         for scope in scopes:
             self._report(scope, Read.STALE if scope in self._stale else unread_status(error), str(error))
@@ -264,20 +266,6 @@ class Reflector:
         # A server that has just started also says 403, until it has loaded its roles.
         proven = self._watched or None in self._versions
         return self._wide and not proven and kinds.KINDS[self.query.kind].namespaced
-
-    def _confirm_not_installed(self, scope: Scope) -> ApiError:
-        """A load balancer with no server behind it says 404 too, so one counts only right after a server's answer."""
-        reader = self._context.cluster.reader
-        try:
-            reader.check_connection()
-            reader.list(self.query._replace(namespace=scope), lambda _: None, ANY_VERSION, retry=False)
-        except ApiError as error:
-            if error.status == 404:
-                for listed in self._versions:
-                    self._cache.keep_only(self.query.kind, listed, (), self.query.labels)
-                self._versions.clear()
-            return error
-        return ApiError(0, errors.BROKEN, "For a moment, the server answered 404.")
 
     def _report(self, scope: Scope, status: Read, detail: str = "") -> None:
         detail = "" if status is Read.NOT_INSTALLED else detail

@@ -48,7 +48,7 @@ class LiveSource:
         emit(Opened(structs.replace(cluster.info, namespace=self._namespace)))
         emit(Progress(f"Connecting to {cluster.server}"))
         try:
-            cluster.reader.check_connection()
+            cluster.transport.check_connection()
             self._informers = informers = Informers(context, emit_while_open, self._namespace)
             self._load(informers, emit_while_open)
         except BaseException:

@@ -130,9 +130,9 @@ def test_a_passing_404_does_not_make_a_kind_that_was_read_vanish(proxy, watcher,
     proxy.on(SUBSCRIPTIONS, do=refuse(404), times=1)
     first.hang_up()
 
-    eventually(lambda: len(watcher.statuses(kinds.SUBSCRIPTION)) > 1)
+    eventually(lambda: len(proxy.seen(SUBSCRIPTIONS, "watch=true")) > 2)
     assert_recovers(watcher)
-    assert watcher.statuses(kinds.SUBSCRIPTION) == THERE_AND_BACK
+    assert Read.NOT_INSTALLED not in watcher.statuses(kinds.SUBSCRIPTION)
     assert watcher.changes(subscription_key("kept")) == ["ADDED"]
 
 
