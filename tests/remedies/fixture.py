@@ -123,8 +123,11 @@ def repair():
 
 @pytest.fixture
 def hurried(monkeypatch):
-    """To the product, all that is on the real server has outlasted its grace, and its own waits pass quickly."""
-    _hurry(monkeypatch, _EVERY_GRACE)
+    """To the product, all that is on the real server has outlasted its grace, and its own waits pass quickly.
+
+    Gives a function that puts the product's clock forward by so many seconds.
+    """
+    return _hurry(monkeypatch, _EVERY_GRACE)
 
 
 @pytest.fixture
@@ -136,21 +139,24 @@ def short_waits(monkeypatch):
 def _hurry(monkeypatch, head_start):
     ahead, true_now = [head_start], ClusterClock.now
 
+    def skip(seconds):
+        ahead[0] += seconds
+
     def sleep(_, seconds):
         time.sleep(seconds / _HURRY)
-        ahead[0] += seconds - seconds / _HURRY
+        skip(seconds - seconds / _HURRY)
 
     monkeypatch.setattr(ClusterClock, "now", lambda self: true_now(self) + ahead[0])
     monkeypatch.setattr(ClusterClock, "sleep", sleep)
+    return skip
 
 
 @pytest.fixture
 def server_repair(request, olm, clean_apiserver):
-    real_clock = request.node.get_closest_marker("real_clock")
-    if not real_clock:
-        request.getfixturevalue("hurried")
+    keeps_graces = request.node.get_closest_marker("keeps_graces")
+    request.getfixturevalue("short_waits" if keeps_graces else "hurried")
     with closing(on_server(clean_apiserver.kubeconfig, admin=olm)) as repair:
-        if real_clock:  # With no grace skipped, it must see the faults as they happen.
+        if keeps_graces:  # With no grace skipped, it must see the faults as they happen.
             assert repair.session.live
         yield repair
 

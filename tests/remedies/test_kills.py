@@ -119,15 +119,13 @@ _MOMENTS = (
 @pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("moments", _MOMENTS, ids=str)
 def test_on_the_real_server(olm, clean_apiserver, moments, way):
-    csvs = {moment: olm.install("etcd", f"team-{moment}") for moment in moments}
-
-    def survives_at(moment):
-        csv = csvs[moment]
+    def survives_at(moment, csv):
         with closing(on_server(clean_apiserver.kubeconfig, csv.namespace)) as repair:
             return survives(olm, repair, Key(kinds.SUBSCRIPTION, csv.namespace, "etcd"), csv, moment, way)
 
     with ThreadPoolExecutor(_AT_ONCE) as threads:
-        reached = list(threads.map(survives_at, moments))
+        csvs = list(threads.map(lambda moment: olm.install("etcd", f"team-{moment}"), moments))
+        reached = list(threads.map(survives_at, moments, csvs))
     assert all(killed for killed, moment in zip(reached, moments, strict=True) if moment < 2 * _WRITES)
 
 

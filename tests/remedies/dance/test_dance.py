@@ -22,7 +22,7 @@ def etcd():
 
 
 @pytest.mark.parametrize("operator", OPERATORS)
-@pytest.mark.real_clock
+@pytest.mark.keeps_graces
 def test_access_is_never_denied_and_nothing_that_runs_is_replaced(any_repair, operator):
     olm, repair = any_repair.admin, any_repair
     subscription, csv = install(olm, operator)
@@ -50,7 +50,7 @@ def test_the_runbooks_dance_does_deny_access():
     assert rights.denied
 
 
-@pytest.mark.real_clock
+@pytest.mark.keeps_graces
 def test_a_parent_that_keeps_its_uid_ends_with_every_uid_matching(any_repair):
     olm, repair = any_repair.admin, any_repair
     parent = olm.install_family(HOME)
@@ -70,7 +70,7 @@ def test_a_parent_that_keeps_its_uid_ends_with_every_uid_matching(any_repair):
     assert leftovers(olm.cluster) == []
 
 
-@pytest.mark.real_clock
+@pytest.mark.keeps_graces
 def test_the_runbooks_dance_on_that_parent_ends_in_the_loop(any_repair):
     olm, repair = any_repair.admin, any_repair
     olm.runbook_dance(olm.install_family(HOME))
@@ -219,7 +219,7 @@ def _withhold_image(olm):
     ],
     ids=["dead catalog", "version gone", "cannot pull", "two groups"],
 )
-@pytest.mark.real_clock
+@pytest.mark.keeps_graces
 def test_a_dance_that_cannot_help_is_refused_with_the_real_cause(any_repair, spoil, cause):
     olm, repair = any_repair.admin, any_repair
     olm.install("etcd", HOME, startingCSV="etcdoperator.v0.9.2", installPlanApproval="Manual")
@@ -240,7 +240,7 @@ def test_a_fault_that_has_another_cure_refuses_it(code):
 
 
 @pytest.mark.parametrize("kind", [kinds.SUBSCRIPTION, kinds.CSV])
-@pytest.mark.real_clock
+@pytest.mark.keeps_graces
 def test_an_object_replaced_between_plan_and_run_is_not_touched(any_repair, kind):
     olm, repair = any_repair.admin, any_repair
     csv = olm.install("etcd", HOME)
