@@ -123,11 +123,8 @@ def repair():
 
 @pytest.fixture
 def hurried(monkeypatch):
-    """To the product, all that is on the real server has outlasted its grace, and its own waits pass quickly.
-
-    Gives a function that puts the product's clock forward by so many seconds.
-    """
-    return _hurry(monkeypatch, _EVERY_GRACE)
+    """To the product, all that is on the real server has outlasted its grace, and its own waits pass quickly."""
+    _hurry(monkeypatch, _EVERY_GRACE)
 
 
 @pytest.fixture
@@ -139,16 +136,12 @@ def short_waits(monkeypatch):
 def _hurry(monkeypatch, head_start):
     ahead, true_now = [head_start], ClusterClock.now
 
-    def skip(seconds):
-        ahead[0] += seconds
-
     def sleep(_, seconds):
         time.sleep(seconds / _HURRY)
-        skip(seconds - seconds / _HURRY)
+        ahead[0] += seconds - seconds / _HURRY
 
     monkeypatch.setattr(ClusterClock, "now", lambda self: true_now(self) + ahead[0])
     monkeypatch.setattr(ClusterClock, "sleep", sleep)
-    return skip
 
 
 @pytest.fixture

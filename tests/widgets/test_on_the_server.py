@@ -27,23 +27,23 @@ def drawn(app, code):
     return [each for each in main_screen(app).snapshot.findings if each.active and each.code == code]
 
 
+@pytest.mark.usefixtures("hurried")
 @pytest.mark.parametrize(
     "code", ["stale-owner-uid", "condition-name-flapping", "replaces-cycle", "copied-csv-adopted", "copied-csv-missing"]
 )
-def test_a_founding_fault_appears_is_repaired_and_clears_without_a_restart(hurried, olm, app, code):
+def test_a_founding_fault_appears_is_repaired_and_clears_without_a_restart(olm, app, code):
     session = app.workspace.session
 
     def let_its_grace_pass():
         """A grace that counts from a change seen under watch is not skipped."""
-        if code == "copied-csv-missing":  # Its grace is a minute, in which nothing happens.
-            hurried(15)
-        session.watch_for(4)
-        return any(found.code == code for found in session.snapshot().findings)
+        eventually(
+            lambda: session.watch_for(4) or any(found.code == code for found in session.snapshot().findings), code, 60
+        )
 
     async def script(pilot):
         assert not drawn(app, code)
         await asyncio.to_thread(olm.run_scenario, code)
-        await asyncio.to_thread(eventually, let_its_grace_pass, code, 60)
+        await asyncio.to_thread(let_its_grace_pass)
         await wait_for(pilot, lambda: drawn(app, code), code)
         await pilot.press("/", *code, "enter", "n")
         await until(pilot, f"✖ {code}  ")
