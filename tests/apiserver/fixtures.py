@@ -19,6 +19,12 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group("apiserver"))
 
 
+def pytest_runtest_setup(item):
+    """The worker with the server, which gets those tests first, ends last. So the other workers give way to it."""
+    if hasattr(item.config, "workerinput") and not any(map(item.get_closest_marker, ("cluster", "real_olm"))):
+        os.nice(max(0, 10 - os.nice(0)))
+
+
 @pytest.fixture(scope="session")
 def apiserver(tmp_path_factory):
     from tests.apiserver.server import ApiServer
