@@ -22,6 +22,10 @@ def delete_and_restore(scenario, subscription, *keys):
     admin.pause(15)  # OLM may run a finished plan once more from its cache, which would put them back.
     for key in keys:
         admin.delete(key)
+        if key.kind == kinds.CRD:  # OLM notices that only when something else makes it sync the CSV.
+            admin.wait_until_gone(key)
+            admin.pause(3)
+            admin.cluster.patch(csv, {"metadata": {"annotations": {"example.com/sync": "now"}}})
     admin.wait_for(csv, "status.phase", "Pending")
 
     plan = scenario.fix(CODE, REMEDY)
