@@ -28,7 +28,7 @@ from console.state.view import View
 )
 def copied_csv_stale(view: View, key: Key) -> Iterator[Symptom]:
     original = view.get(Csv, key)
-    if original is None and key.namespace and view.absent(key):
+    if original is None and view.absent(key):
         if orphans := _staying(view, view.copies_of(key)):
             yield _orphaned(view, key, orphans)
     elif original and not original.is_copy and (targets := targets_of(view, original)) and not targets.everywhere:

@@ -41,7 +41,6 @@ def test_users_changes_are_kept(scenario):
         password: {"data": {"value": "aHVudGVyMg=="}},
         account: {"imagePullSecrets": [{"name": "mirror"}]},
     }
-    admin.pause(20)  # OLM may run a finished plan once more from its cache, which would reset the changes.
     for key, change in changes.items():
         admin.cluster.patch(key, change)
     proposal = scenario.repairs.propose_dance(subscription)

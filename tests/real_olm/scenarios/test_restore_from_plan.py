@@ -19,7 +19,6 @@ def must_stay(scenario):
 def delete_and_restore(scenario, subscription, *keys):
     admin, csv = scenario.admin, scenario.csv(subscription)
     kept = must_stay(scenario)
-    admin.pause(15)  # OLM may run a finished plan once more from its cache, which would put them back.
     for key in keys:
         admin.delete(key)
         if key.kind == kinds.CRD:  # OLM notices that only when something else makes it sync the CSV.
