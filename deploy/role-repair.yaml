@@ -1,4 +1,4 @@
-# Added to olmconsole-read, for people who run fix, dance and runs. Nothing here binds it.
+# Added to olmconsole-read, for people who run the commands that write. Nothing here binds it.
 # Whoever can create a Subscription, or escalate, can become cluster-admin: grant this as you would that.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -11,47 +11,44 @@ rules:
     resources: [catalogsources, clusterserviceversions, installplans, operatorgroups, subscriptions]
     verbs: [create, patch, delete]
   - apiGroups: [operators.coreos.com]
-    resources:
-      - clusterserviceversions/status
-      - installplans/status
-      - operatorconditions
-      - subscriptions/status
+    resources: [operatorconditions]
+    verbs: [patch, delete]
+  - apiGroups: [operators.coreos.com]
+    resources: [clusterserviceversions/status, installplans/status, subscriptions/status]
     verbs: [patch]
+  # Where OwnerReferencesPermissionEnforcement is on, as on OpenShift, an owner reference that blocks deletion needs this.
+  - apiGroups: [operators.coreos.com]
+    resources: [clusterserviceversions/finalizers, operatorconditions/finalizers, subscriptions/finalizers]
+    verbs: [update]
   - apiGroups: [apps]
     resources: [deployments]
     verbs: [create, patch, delete]
-  # A dance hands these back to their CSV.
+  # A dance gives these back to their CSV. That plugin allows it only for someone who may also delete them.
+  # An uninstall deletes them, and its undo creates them again. A failed bundle unpack has a ConfigMap too.
   - apiGroups: [""]
-    resources: [serviceaccounts, services]
-    verbs: [patch]
-  # A rollback deletes the Services that only the newer version had. The undo of an uninstall puts settings back.
-  - apiGroups: [""]
-    resources: [services]
+    resources: [configmaps, serviceaccounts, services]
+    verbs: [get, create, patch, delete]
+  # No delete cascades, so these are deleted by name after their owners. A restart deletes pods too.
+  - apiGroups: [apps]
+    resources: [replicasets]
     verbs: [delete]
-  - apiGroups: [""]
-    resources: [configmaps, serviceaccounts]
-    verbs: [create]
-  # An uninstall leaves no APIService or conversion webhook calling nothing, and deletes no volume claim.
-  - apiGroups: [apiregistration.k8s.io]
-    resources: [apiservices]
-    verbs: [delete]
-  - apiGroups: [apiextensions.k8s.io]
-    resources: [customresourcedefinitions]
-    verbs: [get, patch]
-  - apiGroups: [""]
-    resources: [persistentvolumeclaims]
-    verbs: [list]
-  # Restarts.
   - apiGroups: [""]
     resources: [pods]
     verbs: [delete]
-  # A failed bundle unpack is a Job and a ConfigMap. A dance gives the ConfigMaps that it kept to the new CSV.
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    verbs: [delete]
   - apiGroups: [batch]
     resources: [jobs]
     verbs: [delete]
+  # Before an upgrade, to see whether OLM would delete a volume claim with the old version.
   - apiGroups: [""]
-    resources: [configmaps]
-    verbs: [get, patch, delete]
+    resources: [persistentvolumeclaims]
+    verbs: [list]
+  # Before a reinstall, to see whether a policy would approve its InstallPlan first.
+  - apiGroups: [policy.open-cluster-management.io]
+    resources: [operatorpolicies]
+    verbs: [list]
   # The dance's bridge, and grant-target-rbac, give an operator permissions that the person may not hold.
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles, roles]
@@ -61,14 +58,14 @@ rules:
     verbs: [create, patch, delete]
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
-    verbs: [create, delete]
-  # What an uninstall has left: a dead conversion webhook, or an APIService.
-  - apiGroups: [apiextensions.k8s.io]
-    resources: [customresourcedefinitions]
-    verbs: [patch]
+    verbs: [create, patch, delete]
   - apiGroups: [apiregistration.k8s.io]
     resources: [apiservices]
-    verbs: [create, delete]
+    verbs: [create, patch, delete]
+  # To remove a dead conversion webhook, and a stored version that an upgrade drops.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions, customresourcedefinitions/status]
+    verbs: [patch]
   # To turn off one of OpenShift's default catalogs.
   - apiGroups: [config.openshift.io]
     resources: [operatorhubs]

@@ -105,7 +105,7 @@ class Controller(ABC):
         entry = self.cache.entry(key)
         if entry and "deletionTimestamp" not in entry.metadata:
             try:
-                self.cluster.delete(key, uid=entry.metadata["uid"])
+                self.cluster.delete(key, uid=entry.metadata["uid"], propagation=None)
             except ApiError as error:
                 if error.status != 404:
                     raise

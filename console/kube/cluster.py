@@ -62,7 +62,7 @@ class KubeCluster:
     ) -> None:
         preconditions = {"uid": uid} | ({"resourceVersion": resource_version} if resource_version else {})
         # With a body, the server ignores the query: a dry run must be asked for in here.
-        options = {"preconditions": preconditions, "propagationPolicy": propagation}
+        options = {"preconditions": preconditions} | ({"propagationPolicy": propagation} if propagation else {})
         self._request("DELETE", key, body=options | ({"dryRun": ["All"]} if dry_run else {}))
 
     def allowed(self, access: Access, service_account: Key | None = None) -> bool:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, Protocol
 from console.model.fields import Json
 from console.model.kinds import Key
 
-Propagation = Literal["Background", "Foreground", "Orphan"]
+Propagation = Literal["Background", "Foreground", "Orphan"] | None  # With None, the finalizer `orphan` decides.
 
 
 class Access(NamedTuple):

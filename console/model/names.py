@@ -29,6 +29,7 @@ EXCLUDE_GLOBAL_CATALOGS = "olm.operatorframework.io/exclude-global-namespace-res
 CATALOG_MANAGED_BY = "operatorframework.io/managed-by"
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
+ORPHAN_FINALIZER = "orphan"  # With it, a delete that names no policy keeps what the object owns.
 CSV_FINALIZER = "operators.coreos.com/csv-cleanup"
 CONDITION_NAME = "OPERATOR_CONDITION_NAME"
 WATCH_NAMESPACE = "WATCH_NAMESPACE"

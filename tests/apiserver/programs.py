@@ -82,6 +82,7 @@ class Programs:
                 "--client-ca-file=ca.crt",
                 "--token-auth-file=tokens.csv",
                 "--authorization-mode=RBAC",
+                "--enable-admission-plugins=OwnerReferencesPermissionEnforcement",  # As on OpenShift.
                 "--service-account-key-file=ca.crt",
                 "--service-account-signing-key-file=ca.key",
                 "--service-account-issuer=https://api.cluster.example",

@@ -27,7 +27,7 @@ class Writes:
     """Notes each real write of one client. `at(moment, act)` acts before (even) or after (odd) write moment // 2."""
 
     def __init__(self, cluster):
-        self.made = []
+        self.made, self._last = [], None
         self._moment, self._acts, self._dead = 0, {}, False
         for verb in ("create", "patch", "delete"):
             setattr(cluster, verb, self._wrapped(verb, getattr(cluster, verb)))
@@ -42,7 +42,11 @@ class Writes:
 
         self.at(moment, kill)
 
+    def kill_after(self, verb, key):
+        self._last = (verb, key)
+
     def revive(self):
+        self._last = None
         self._dead = False
         self._acts.clear()
 
@@ -57,6 +61,8 @@ class Writes:
             self._pass()
             result = write(subject, *arguments, **options)
             self.made.append((verb, key_of(subject) if verb == "create" else subject))
+            if self.made[-1] == self._last:
+                self.kill_at(0)
             self._pass()
             return result
 

@@ -97,8 +97,10 @@ def test_an_undo_that_is_killed_can_itself_be_finished(way, fresh):
         olm, writes = repair.admin, Writes(repair.cluster)
         subscription, csv = install(olm, "global")
         spec = olm.fields(subscription).at("spec").raw
-        assert killed(repair, writes, 15, lambda: dance(repair, subscription))  # noqa: B023
-        assert writes.made[-1] == ("delete", csv)
+        writes.kill_after("delete", csv)
+        with pytest.raises(Killed):
+            dance(repair, subscription)
+        writes.revive()
         if not killed(repair, writes, moment, lambda: finish(repair, subscription, "undo")):  # noqa: B023
             break
         if repair.repairs.unfinished():

@@ -107,9 +107,11 @@ def test_a_run_of_version_1_that_was_killed_is_resumed_and_then_undone(tmp_path)
 def test_the_runs_from_real_olm_open_whole(shared_data):
     shutil.copytree(shared_data / "real-olm" / "runs", runs_folder(demo=False))
     listed = run_json("runs", "list")
-    assert sorted(entry["status"] for entry in listed) == ["cured", "undone"]
+    assert len(listed) == len(list((shared_data / "real-olm" / "runs").iterdir()))
     for entry in listed:
-        assert "Build the bridge" in run("runs", "show", entry["id"], "-o", "markdown").stdout
+        journal = (runs_folder(demo=False) / entry["id"] / "journal.jsonl").read_text()
+        assert len(run_json("runs", "show", entry["id"])["writes"]) == journal.count('"wrote":true')
+        assert run("runs", "show", entry["id"], "-o", "markdown").stdout.startswith("# Repair report")
 
 
 def test_the_runs_of_version_2_open_whole():

@@ -78,10 +78,12 @@ class MemoryCluster:
                     raise admission.conflict(key, f"Precondition failed: {found}")
             if dry_run or "deletionTimestamp" in metadata:
                 return
-            added = {"Orphan": [ORPHAN], "Foreground": [FOREGROUND]}.get(propagation, [])
+            added = {"Orphan": [ORPHAN], "Foreground": [FOREGROUND]}.get(propagation or "", [])
             if key.kind == kinds.NAMESPACE:
                 added, old = [NAMESPACE_CONTENT], merged(old, {"status": {"phase": "Terminating"}})
-            if finalizers := [*metadata.get("finalizers", ()), *added]:
+            # A policy in the request overrides the one that a finalizer sets.
+            kept = (name for name in metadata.get("finalizers", ()) if name != ORPHAN or not propagation)
+            if finalizers := [*kept, *added]:
                 marked = merged(old, {"metadata": {"deletionTimestamp": now, "finalizers": finalizers}})
                 self._storage.write("MODIFIED", key, admission.next_generation(marked))
             else:

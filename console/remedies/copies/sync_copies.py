@@ -76,7 +76,7 @@ def _delete_stale(case: Case) -> Plan:
         raise Refused(f"No copy of {case.finding.object.key.name} is stale any longer.", *CHECK_AGAIN)
     gone = tuple(Gone(copy.ref) for copy in stale)
     why = "It advertises an operator that does not serve its namespace."
-    deletions = tuple(Delete(view.document_of(copy), if_present=True, why=why) for copy in stale)
+    deletions = tuple(Delete(view.document_of(copy), if_present=True, why=why).with_dependents(view) for copy in stale)
     original = view.get(Csv, stale[0].original_key)
     resync_first = _resync_first(view, stale[0].original_namespace, gone, "OLM to delete the copies")
     return Plan(

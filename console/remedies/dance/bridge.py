@@ -80,7 +80,7 @@ def hand_over_webhooks(originals: Sequence[Json], bridge: Sequence[Json]) -> Ite
         yield Wait(tuple(map(_successor, hooks)), INSTALL_TIMEOUT, optional=True, hold=SETTLE, why="OLM's own webhooks")
     missing = [Create(creatable(hook), True, unless=(_successor(hook),), why="") for hook in hooks]
     yield from bulk(missing, "Put back the webhooks that OLM has not", "Admission must never be unguarded.")
-    removals = [Delete(clone, restorable=False, why="") for clone in bridge if is_webhook(clone)]
+    removals = [Delete(clone, if_present=True, restorable=False, why="") for clone in bridge if is_webhook(clone)]
     yield from bulk(removals, "Remove the bridge's webhooks", "The operator's own are back.")
 
 
@@ -110,7 +110,9 @@ def hand_over_rbac(originals: Sequence[Json], bridge: Sequence[Json], csvs: Sequ
             tuple(Exists(Ref(key_of(original))) for original in rbac), hold=SETTLE, why="its own RBAC to take effect"
         )
     # Bindings go before the roles that they name.
-    removals = [Delete(clone, restorable=False, why="") for clone in reversed(bridge) if not is_webhook(clone)]
+    removals = [
+        Delete(clone, if_present=True, restorable=False, why="") for clone in reversed(bridge) if not is_webhook(clone)
+    ]
     yield from bulk(removals, "Remove the bridge", "The operator's own permissions are back.")
     if granted := [condition for csv in csvs for condition in _declared_permissions(csv)]:
         yield Wait(tuple(granted), 60, hold=SETTLE, why="the operator's access, without the bridge")

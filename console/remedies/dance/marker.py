@@ -42,4 +42,5 @@ def creation(marker: Json) -> Create:
 
 
 def removal(marker: Json) -> Delete:
-    return Delete(marker, restorable=False, title="Remove the note of the run", why="Nothing is left to finish.")
+    title, why = "Remove the note of the run", "Nothing is left to finish."
+    return Delete(marker, if_present=True, restorable=False, title=title, why=why)

@@ -59,7 +59,16 @@ class Executor:
 
     def _apply(self, number: str, step: Step, *, skip: bool) -> bool:
         resumed, run = number in self._attempt.started, self._writer.journal.id
-        context = StepContext(self._cluster, self._pacer, run, self._uids, resumed, resumed and step.WRITES)
+        context = StepContext(
+            self._cluster,
+            self._pacer,
+            run,
+            self._uids,
+            self._attempt.dependents,
+            self._writer.record,
+            resumed=resumed,
+            wrote=resumed and step.WRITES,
+        )
         self._writer.record(Started(self._clock.now(), number))
         try:
             if not skip:

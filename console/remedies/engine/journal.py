@@ -8,12 +8,14 @@ import msgspec
 from msgspec import Struct
 
 from console.model.errors import CannotProceed
-from console.remedies.engine.updates import Ending
+from console.model.record import Ref
+from console.remedies.engine.migration import with_listed_dependents
+from console.remedies.engine.updates import Ending, Listed
 from console.remedies.plan import Plan, decode_hook
 from console.remedies.steps.bulk import singles
 from console.remedies.steps.step import Step
 
-VERSION = 2  # It only adds to format 1: step types, fields and an ending.
+VERSION = 3
 JOURNAL_FILE = "journal.jsonl"
 BACKUP_FILE = "backup.yaml"
 
@@ -63,7 +65,7 @@ class Ended(_Entry, frozen=True):
     message: str
 
 
-Entry = RunOpened | Planned | Started | Declined | Finished | Ended
+Entry = RunOpened | Planned | Started | Listed | Declined | Finished | Ended
 
 
 class DoneStep(NamedTuple):
@@ -79,6 +81,7 @@ class Attempt:
     plan: Plan
     started: set[str] = field(default_factory=set)
     finished: dict[str, Finished] = field(default_factory=dict)
+    dependents: dict[str, tuple[Ref, ...]] = field(default_factory=dict)  # By the UID of their deleted owner.
     ended: Ended | None = None
 
     def remaining(self) -> list[Step]:
@@ -117,6 +120,8 @@ class Journal:
             case Started():
                 self.attempt.started.add(entry.step)
                 self.attempt.ended = None
+            case Listed():
+                self.attempt.dependents[entry.owner] = entry.dependents
             case Declined():
                 self.attempt.started.discard(entry.step)
             case Finished():
@@ -164,7 +169,7 @@ def read_journal(folder: Path) -> Journal:
         raise CannotProceed(f"The journal {path} cannot be read: {error}") from error
     match entries:
         case [RunOpened() as opened, Planned(plan=plan), *rest]:
-            journal = Journal(folder, opened, plan)
+            journal = Journal(folder, opened, plan if opened.version >= 3 else with_listed_dependents(plan))
             for entry in rest:
                 journal.apply(entry)
             return journal

@@ -131,7 +131,7 @@ class Repairs:
             elif own and forward.started:
                 made = own(RunState(plan, [step for _, step in forward.written()], not forward.remaining()), view)
             else:
-                made = inverse_plan(journal, self._same_cluster(journal))
+                made = inverse_plan(journal, self._same_cluster(journal), view)
                 made = structs.replace(made, stays=(*made.stays, *versions_left(plan, view)))
             # An unfinished run is closed by its undo, even by one that can reverse nothing.
             if not made.steps and (made.stays or made.irreversible) and not journal.unfinished:
@@ -156,7 +156,7 @@ class Repairs:
         with suppress(CannotProceed, Refused):
             if _own_undo(journal.plan):
                 return bool((plan := self.propose_undo(journal).plan) and plan.steps)
-            return has_inverse(journal, self._same_cluster(journal))
+            return has_inverse(journal, self._same_cluster(journal), FreshView(self._session))
         return True
 
     def journals(self) -> list[Journal]:

@@ -8,10 +8,11 @@ from console.remedies.engine.journal import Journal
 from console.remedies.plan import Plan, sentences
 from console.remedies.steps import Bulk, Step
 from console.remedies.steps.step import Applied, Irreversible
+from console.session.fresh import FreshView
 
 
-def inverse_plan(journal: Journal, cluster: Cluster) -> Plan:
-    inverses = list(_inverses(journal, cluster))
+def inverse_plan(journal: Journal, cluster: Cluster, view: FreshView) -> Plan:
+    inverses = list(_inverses(journal, cluster, view))
     steps: list[Step] = []
     for _, group in groupby(inverses, key=lambda numbered: numbered[0].partition(".")[0]):
         parts = tuple(inverse for _, inverse in group if isinstance(inverse, Step))
@@ -25,12 +26,13 @@ def inverse_plan(journal: Journal, cluster: Cluster) -> Plan:
     )
 
 
-def has_inverse(journal: Journal, cluster: Cluster) -> bool:
-    return any(isinstance(inverse, Step) for _, inverse in _inverses(journal, cluster))
+def has_inverse(journal: Journal, cluster: Cluster, view: FreshView) -> bool:
+    return any(isinstance(inverse, Step) for _, inverse in _inverses(journal, cluster, view))
 
 
-def _inverses(journal: Journal, cluster: Cluster) -> Iterator[tuple[str, Step | Irreversible]]:
+def _inverses(journal: Journal, cluster: Cluster, view: FreshView) -> Iterator[tuple[str, Step | Irreversible]]:
     attempt = journal.attempts[0]
+    listed = tuple(dependent for dependents in attempt.dependents.values() for dependent in dependents)
     for number, step in reversed(attempt.written()):
         uid = attempt.finished[number].uid if number in attempt.finished else ""
-        yield from ((number, inverse) for inverse in step.inverse(Applied(cluster, journal.id, uid)))
+        yield from ((number, inverse) for inverse in step.inverse(Applied(cluster, view, journal.id, uid, listed)))

@@ -6,6 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from console.model.record import Ref
+
 State = Literal["running", "waiting", "paused", "done", "skipped"]
 
 
@@ -17,6 +19,14 @@ class Update(Struct, frozen=True):
     timeout: float = 0
     done: int = 0  # Of a bulk step's `total`.
     total: int = 0
+
+
+class Listed(Struct, frozen=True, tag_field="entry", tag="listed"):
+    """An entry of the journal: the objects that are to be deleted after their owner."""
+
+    time: float
+    owner: str  # Its UID.
+    dependents: tuple[Ref, ...]
 
 
 OnUpdate = Callable[[Update], None]

@@ -102,4 +102,4 @@ def _discard(view: FreshView, jobs: list[Job]) -> Iterator[Delete]:
         # An input never has ConfigMaps, but the name is enough for a command.
         named = {"apiVersion": "v1", "kind": key.kind, "metadata": {"name": key.name, "namespace": key.namespace}}
         if config_map := view.document(key) if view.live else named:
-            yield Delete(config_map, if_present=True, restorable=False, why=why)
+            yield Delete(config_map, if_present=True, restorable=False, why=why).with_dependents(view)

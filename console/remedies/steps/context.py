@@ -1,10 +1,10 @@
 """What a step works with: the cluster, a way to wait, and writes that cannot hit the wrong object."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
-from console.model import names
+from console.model import kinds, names
 from console.model.cluster import Cluster, Propagation
 from console.model.errors import ApiError
 from console.model.fields import Fields, Json
@@ -15,7 +15,7 @@ from console.reconcile.owner import owner_reference
 from console.remedies.conditions import Gone
 from console.remedies.documents import absence, owners_of, ref_of, with_metadata
 from console.remedies.engine.pacing import Pacer
-from console.remedies.engine.updates import Stop
+from console.remedies.engine.updates import Listed, Stop
 
 T = TypeVar("T")
 
@@ -36,6 +36,8 @@ class StepContext:
     pacer: Pacer
     run: str
     created: dict[Key, str]  # The UIDs that earlier steps recorded.
+    dependents: Mapping[str, tuple[Ref, ...]]  # By their owner's UID, as noted in the journal.
+    record: Callable[[Listed], None]
     resumed: bool  # The step was begun before, so its write may have landed.
     wrote: bool = False
     uid: str = ""  # For the journal: of the object that the step created, or found in its place.
@@ -55,8 +57,15 @@ class StepContext:
         marked = with_metadata(document, labels=labels, ownerReferences=owners)
         self.uid = ref_of(self._send(lambda: self.cluster.create(marked))).uid
 
-    def delete(self, target: Ref, version: str = "", propagation: Propagation = "Background") -> None:
+    def note_dependents(self, owner: Ref, dependents: list[Ref]) -> None:
+        """Once their owner is deleted, only the journal tells that they were its own."""
+        if dependents:
+            self.record(Listed(self.pacer.clock.now(), owner.uid, tuple(dependents)))
+
+    def delete(self, target: Ref, version: str = "") -> None:
+        """What the object owns is kept. A pod is the exception, as some operators rely on its lock going with it."""
         key, uid = target
+        propagation: Propagation = "Background" if key.kind == kinds.POD else "Orphan"
         self._send(lambda: self.cluster.delete(key, uid=uid, resource_version=version, propagation=propagation))
 
     def patch(self, key: Key, changes_for: Callable[[Json | None], Json | None], *, status: bool = False) -> None:

@@ -10,6 +10,7 @@ from console.model.record import Ref
 from console.model.text import one_line
 from console.reconcile.targets import ALL
 from console.remedies.conditions import Exists, first_unmet
+from console.remedies.dependents import owner_selector
 from console.remedies.documents import creatable, csv_reference, with_metadata
 from console.remedies.engine.updates import Stop
 from console.remedies.permissions import accesses
@@ -47,7 +48,7 @@ class CopyRoles(StepType, frozen=True):
 
     @property
     def _selector(self) -> str:
-        return f"{names.OWNER}={self.csv.name},{names.OWNER_NAMESPACE}={self.csv.namespace}"
+        return owner_selector(self.csv)
 
     def _copy(self, original: Json, target: str) -> Json:
         document, kind = creatable(original), key_of(original).kind

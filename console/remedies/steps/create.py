@@ -52,7 +52,7 @@ class Create(StepType, frozen=True):
         if present is None or is_deleting(present):
             return
         if ref_of(present).uid == applied.uid or (not applied.uid and creating_run(present) == applied.run):
-            yield Delete(present, if_present=True, why="The run created it.")
+            yield Delete(present, if_present=True, why="The run created it.").with_dependents(applied.view)
         else:
             yield Irreversible("{}: nothing shows that this run created it, so it stays.", self.target.key)
 

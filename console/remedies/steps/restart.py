@@ -96,7 +96,7 @@ class Restart(StepType, frozen=True):
         return f"Restart the pods of {self.owner.key}"
 
     def diff(self) -> list[str]:
-        return [one_line(f"-Its pods with {self.selector}")]
+        return [one_line(f"-Its pods with {self.selector}"), "-What those pods own, such as a leader lock"]
 
     def kubectl(self) -> str:
         lines = [f"found={shell.uid_of(self.owner.key)}"]

@@ -18,14 +18,17 @@ from console.remedies.conditions import PlanCondition, all_hold
 from console.remedies.documents import absence
 from console.remedies.steps.context import StepContext
 from console.remedies.wording import shell
+from console.session.fresh import FreshView
 
 
 class Applied(NamedTuple):
     """A step that may have written, as its inverse sees it."""
 
     cluster: Cluster
+    view: FreshView
     run: str
     uid: str  # Of the object that it wrote to. Empty if the run died before it could record that.
+    dependents: tuple[Ref, ...]  # Those that the run had listed, to delete them after their owners.
 
 
 class Irreversible(NamedTuple):

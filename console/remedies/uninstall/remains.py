@@ -1,45 +1,15 @@
 """What outlives an operator: its custom resources, and whatever the API server calls its pods for."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from console.model import kinds, names
 from console.model.csv import Csv
-from console.model.dynamic import ApiResource
-from console.model.errors import ApiError, CannotProceed
-from console.model.fields import Fields
 from console.model.kinds import Key
+from console.model.rbac import ClusterRole, ClusterRoleBinding
 from console.model.record import Record
 from console.model.serving import ApiService, MutatingWebhooks, Service, ValidatingWebhooks
 from console.model.workloads import Deployment
 from console.session.fresh import FreshView
-
-VOLUME_CLAIMS = ApiResource("v1", "PersistentVolumeClaim", "persistentvolumeclaims")
-
-
-class Resource(NamedTuple):
-    key: Key
-    finalizers: tuple[str, ...]
-    owners: frozenset[str]  # Their UIDs.
-
-
-def resources_of(resource: ApiResource, view: FreshView, namespace: str = "") -> list[Resource] | None:
-    """None if they may not be listed, or a file may lack some."""
-    try:
-        listed = [Fields(document).at("metadata") for document in view.dynamic.list(resource, namespace)]
-    except CannotProceed as error:
-        # A conversion webhook that is down answers 500, and is one of the reasons to uninstall.
-        if isinstance(error, ApiError) and error.status not in (403, 404, 500):
-            raise
-        return None
-    found = [
-        Resource(
-            Key(resource.kind, metadata.text("namespace"), metadata.text("name")),
-            metadata.texts("finalizers"),
-            frozenset(owner.text("uid") for owner in metadata.each("ownerReferences")),
-        )
-        for metadata in listed
-    ]
-    return found if found or view.live else None
 
 
 def deployments_of(csvs: Sequence[Csv], view: FreshView) -> list[Deployment]:
@@ -63,11 +33,26 @@ def services_of(csvs: Sequence[Csv], view: FreshView) -> set[Key]:
 
 
 def callers_of(csvs: Sequence[Csv], services: set[Key], view: FreshView) -> Iterator[Record]:
-    """The webhook configurations and APIServices that would be left calling nothing."""
+    """The webhook configurations and APIServices that would be left calling nothing, wholly or in part."""
     keys = {csv.key for csv in csvs}
     for type in (ValidatingWebhooks, MutatingWebhooks):
         for configuration in view.all(type):
-            called = {webhook.service for webhook in configuration.webhooks}
-            if configuration.labelled_csv in keys or (called and called <= services):
+            if configuration.labelled_csv in keys or any(hook.service in services for hook in configuration.webhooks):
                 yield configuration
     yield from (api for api in view.all(ApiService) if api.labelled_csv in keys or api.service in services)
+
+
+def cluster_roles_left(csvs: Sequence[Csv], shipped: Sequence[Key], view: FreshView) -> list[Key]:
+    """The ClusterRoles and bindings of the bundle or of its CRDs that OLM does not delete with the CSV."""
+    keys = {csv.key for csv in csvs}
+    crds = {Key(kinds.CRD, "", crd) for csv in csvs for crd in csv.owned_crds}
+    components = {label for csv in csvs for label in names.component_labels(csv.meta.labels)}
+    return [
+        record.key
+        for type in (ClusterRole, ClusterRoleBinding)
+        for record in view.all(type)
+        if record.labelled_csv not in keys
+        if record.key in shipped
+        or not components.isdisjoint(record.meta.labels)
+        or any(owner.key in crds for owner in record.meta.owners)
+    ]

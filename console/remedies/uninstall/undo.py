@@ -9,11 +9,12 @@ from console.model.subscription import InstallPlan, Subscription
 from console.remedies.conditions import Gone
 from console.remedies.dance import bridge
 from console.remedies.dance.customizations import KEPT
+from console.remedies.dance.dependents import certificates_of
 from console.remedies.dance.pinning import pinned, success_of, unpinning
 from console.remedies.dance.preflight import refuse_first
 from console.remedies.dance.reinstall import sound_crds, without_neighbours
 from console.remedies.dance.undo import undo_reinstall
-from console.remedies.documents import creatable, ref_of, restorable, with_metadata
+from console.remedies.documents import creatable, restorable, with_metadata
 from console.remedies.plan import Plan, RunState
 from console.remedies.remedy import Refused
 from console.remedies.steps import Approve, Create, Delete, Subscribe, Wait
@@ -39,18 +40,17 @@ def undo_uninstall(progress: RunState, view: FreshView) -> Plan:
     restores = [Create(with_metadata(creatable(kept), ownerReferences=None), True, why="") for kept in settings]
     edits = without_neighbours(PlanEdits(KEPT, (), tuple(sound_crds(csv))), [subscription], {csv.name}, view)
     old_plans = tuple(plan.uid for plan in view.all(InstallPlan, csv.namespace))
-    gone = map(Gone, (csv.ref, *map(ref_of, settings)))
     steps = (
-        Wait(tuple(gone), 60, optional=True, why="the old CSV and what it owned to go"),
+        Wait((Gone(csv.ref),), 60, optional=True, why="the old CSV to go"),
         *bridge.bulk(restores, "Put back its ServiceAccounts and ConfigMaps", "With the settings that they had."),
         Subscribe(restorable(pinned(documents[0], csv.name)), why="Pinned and Manual, so that OLM installs no other."),
         Approve(csv.namespace, {subscription.name: csv.name}, old_plans, edits=edits, why="That plan, and no other."),
-        AdoptPlanned(csv.key, KEPT, why="They must go with the CSV when it is next removed."),
+        AdoptPlanned(csv.key, KEPT, (), certificates_of(csv), why="They must go with the CSV when it is next removed."),
         success_of([csv.key]),
         unpinning(documents[0]),
     )
     return Plan(
         summary=f"Install {csv.name} again from its catalog, with the Subscription as it was.",
         steps=steps,
-        irreversible=("The UIDs of all that the CSV owned.", *progress.plan.irreversible),
+        irreversible=("The UIDs of the objects that were deleted with the CSV.", *progress.plan.irreversible),
     )

@@ -8,19 +8,23 @@ from console.model import kinds
 from console.model.commands import kubectl, olmconsole
 from console.model.csv import Csv
 from console.model.events import SourceInfo
-from console.model.kinds import Key
-from console.model.serving import Crd
+from console.model.fields import Json
+from console.model.kinds import KINDS, Key
+from console.model.record import Record
+from console.model.serving import Crd, ValidatingWebhooks
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import count, listing
 from console.remedies.conditions import Exists, Gone
 from console.remedies.dance import bridge, customizations
-from console.remedies.dance.dependents import crds_of, deleted_with, orphaned_by
+from console.remedies.dance.dependents import certificates_of, crds_of, deleted_with, orphaned_by
 from console.remedies.dance.pinning import drop_from_plan
 from console.remedies.dance.preflight import Assessment, refuse_first
 from console.remedies.dance.scope import Member, dependents_of, members_of
+from console.remedies.documents import owners_of, ref_of
 from console.remedies.plan import Plan
 from console.remedies.platform.remove_conversion_webhook import NO_CONVERSION
 from console.remedies.remedy import Refused
+from console.remedies.resources import Resource, Unlisted, list_resources
 from console.remedies.steps import Delete, Patch, Step, Wait
 from console.remedies.uninstall import remains
 from console.session.fresh import FreshView
@@ -37,30 +41,35 @@ def plan_uninstall(key: Key, snapshot: Snapshot, view: FreshView) -> Plan:
     _dependents(member, children, view, result)
     _dependencies(subscription, csvs, view, snapshot.source, result)
     _data(csvs, view, snapshot.source, result)
+    shipped = customizations.bundle_objects(member, view) or []
+    _leftovers(csvs, shipped, view, snapshot.source, result)
+    config_maps = customizations.config_maps(member, view)
     why = "First, or OLM would install it again."
     steps = (
         Delete(member.document, orphan=True, why=why),
         Wait((Gone(subscription.ref),), hold=2, why="OLM to finish any sync of the deleted Subscription"),
         *_withdraw_plans(subscription, csvs, view),
-        *(Delete(view.document_of(csv), why="Its Deployments, ServiceAccounts and RBAC go with it.") for csv in csvs),
+        *(_delete_csv(csv, config_maps, view) for csv in csvs),
         *(_remove_callers(csvs, view) if csvs else ()),
     )
     lost = {record.key: record for csv in csvs for record in (*deleted_with(csv, view), *orphaned_by(csv, view))}
-    secrets = [found for found in customizations.bundle_objects(member, view) or () if found.kind == kinds.SECRET]
     return Plan(
-        summary=f"Uninstall {key.name}{f' ({listing(csv.name for csv in csvs)})' if csvs else ''}. Its CRDs and custom "
-        "resources stay, and nothing manages them from then on.",
+        summary=f"Uninstall {key.name}{f' ({listing(csv.name for csv in csvs)})' if csvs else ''}. Its CRDs, custom "
+        "resources and volumes stay, and nothing manages them from then on.",
         steps=steps,
         subject=key,
         premises=tuple(Exists(record.ref) for record in (subscription, *csvs)),
         checked=tuple(result.checked),
         warnings=tuple(result.warnings),
         questions=tuple(result.questions),
-        irreversible=tuple(
-            f"The data of {secret}, which goes with the CSV and is not backed up." for secret in secrets
-        ),
-        keep=(*map(view.document_of, lost.values()), *customizations.config_maps(member, view)),
+        keep=(*map(view.document_of, lost.values()), *config_maps),
     )
+
+
+def _delete_csv(csv: Csv, config_maps: Sequence[Json], view: FreshView) -> Delete:
+    owned = (found for found in config_maps if any(owner.get("name") == csv.name for owner in owners_of(found)))
+    why = "Any other object that these own, such as a volume claim or a custom resource, is kept without that owner."
+    return Delete(view.document_of(csv), why=why).with_dependents(view, *map(ref_of, owned))
 
 
 def _dependents(member: Member, children: Sequence[Member], view: FreshView, result: Assessment) -> None:
@@ -97,35 +106,51 @@ def _dependencies(
 
 
 def _data(csvs: Sequence[Csv], view: FreshView, source: SourceInfo, result: Assessment) -> None:
-    """The garbage collector would delete what the CSV or its Deployments own."""
-    if not csvs:
-        return
-    doomed = {record.uid for record in (*csvs, *remains.deployments_of(csvs, view))} - {""}
-    found = remains.resources_of(remains.VOLUME_CLAIMS, view, csvs[0].namespace) or []
+    """Nothing here decides what is deleted, so a list that is forbidden only costs a warning."""
     others = [csv for csv in view.partial.all(Csv) if csv not in csvs]
     for crd in crds_of(csvs, view):
-        resources = remains.resources_of(crd.resource(next(iter(crd.served), crd.storage_version)), view)
-        found += resources or ()
-        if resources is None:
-            result.questions.append(f"The {crd.name} cannot be listed, so some may be left with finalizers. Go on?")
+        resources = list_resources(crd.resource(next(iter(crd.served), crd.storage_version)), view)
+        if isinstance(resources, Unlisted):
+            result.warnings.append(
+                f"The {crd.name} could not be listed. They are all kept, and one that has a finalizer cannot be "
+                f"deleted once the operator is gone. {resources.reason}"
+            )
         elif resources:
             names = listing(resource.key.path for resource in resources)
             result.warnings.append(f"{count(len(resources), crd.kind)} will remain: {names}.")
-        if held := [resource for resource in resources or () if resource.finalizers]:
-            finalizers = listing(dict.fromkeys(finalizer for resource in held for finalizer in resource.finalizers))
-            result.questions.append(
-                f"{listing(str(resource.key) for resource in held)} has the finalizer {finalizers}. With the operator "
-                "gone, deleting it or its namespace hangs: delete what you do not want first. Go on?"
-            )
+            result.questions += _finalizer_question(resources)
         if sharing := [str(csv.key) for csv in others if crd.name in csv.owned_crds]:
             result.checked.append(f"CRD {crd.name} stays in use by {listing(sharing)}.")
         else:
             command = kubectl("delete", "crd", crd.name).render(source)
             result.warnings.append(f"CRD {crd.name} stays. To delete it with all its custom resources: {command}")
-    if collected := [str(resource.key) for resource in found if resource.owners and resource.owners <= doomed]:
-        raise Refused(
-            f"{listing(collected)} is owned by the operator's CSV or Deployment, and would be deleted with it.",
-            "Remove that owner reference first, or delete the object yourself.",
+
+
+def _finalizer_question(resources: Sequence[Resource]) -> Iterator[str]:
+    if held := [resource for resource in resources if resource.finalizers]:
+        finalizers = listing(dict.fromkeys(finalizer for resource in held for finalizer in resource.finalizers))
+        yield (
+            f"{listing(str(resource.key) for resource in held)} has the finalizer {finalizers}. With the operator "
+            "gone, deleting it or its namespace hangs: delete what you do not want first. Go on?"
+        )
+
+
+def _leftovers(
+    csvs: Sequence[Csv], shipped: Sequence[Key], view: FreshView, source: SourceInfo, result: Assessment
+) -> None:
+    if roles := remains.cluster_roles_left(csvs, shipped, view):
+        command = kubectl("delete", *(f"{key.kind.lower()}/{key.name}" for key in roles)).render(source)
+        result.warnings.append(
+            f"OLM does not remove {count(len(roles), 'cluster-wide RBAC object')} of this operator. If no other "
+            f"install uses them, delete them with: {command}"
+        )
+    secrets = (key for csv in csvs for key in certificates_of(csv) if key.kind == kinds.SECRET)
+    if kept := [key for key in (*shipped, *secrets) if key.kind == kinds.SECRET or key.kind not in KINDS]:
+        named = dict.fromkeys(f"{key.kind.lower()}/{key.name}" for key in kept)
+        command = kubectl("delete", *named, "-n", kept[0].namespace, "--ignore-not-found").render(source)
+        result.warnings.append(
+            f"{listing(f'{key.kind} {key.name}' for key in dict.fromkeys(kept))} stays, because the backup does not "
+            f"hold Secrets or other kinds from the bundle. To delete: {command}"
         )
 
 
@@ -147,8 +172,7 @@ def _remove_callers(csvs: Sequence[Csv], view: FreshView) -> Iterator[Step]:
     services, deployments = remains.services_of(csvs, view), remains.deployments_of(csvs, view)
     if deployments:
         yield Wait(tuple(Gone(deployment.ref) for deployment in deployments), why="its Deployments to go")
-    callers = remains.callers_of(csvs, services, view)
-    removals = [Delete(view.document_of(caller), if_present=True, restorable=False, why="") for caller in callers]
+    removals = [_remove_caller(caller, csvs, services, view) for caller in remains.callers_of(csvs, services, view)]
     why = "With nothing to answer, they would fail every request that they apply to."
     yield from bridge.bulk(removals, "Remove the webhooks and APIServices that are left", why)
     for name in dict.fromkeys(crd for csv in csvs for crd in csv.owned_crds):
@@ -156,3 +180,14 @@ def _remove_callers(csvs: Sequence[Csv], view: FreshView) -> Iterator[Step]:
             title = f"Remove the conversion webhook of CRD {name}"
             why = "Its resources could be neither read nor deleted. They are served unconverted instead."
             yield Patch(crd.ref, NO_CONVERSION, None, if_present=True, title=title, why=why)
+
+
+def _remove_caller(caller: Record, csvs: Sequence[Csv], services: set[Key], view: FreshView) -> Step:
+    """A webhook configuration that also calls other Services loses only the operator's webhooks."""
+    document = view.document_of(caller)
+    if isinstance(caller, ValidatingWebhooks) and caller.labelled_csv not in {csv.key for csv in csvs}:
+        hooks = zip(caller.webhooks, document["webhooks"], strict=True)
+        if others := [written for hook, written in hooks if hook.service not in services]:
+            title = f"Remove the operator's webhooks from {caller.key}"
+            return Patch.of(document, {"webhooks": others}, "", if_present=True, title=title)
+    return Delete(document, if_present=True, restorable=False, why="")

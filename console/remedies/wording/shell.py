@@ -1,9 +1,11 @@
 """kubectl in a POSIX shell. Text from a cluster is quoted, and never becomes an option or a command."""
 
 import json
+from collections.abc import Sequence
 from math import ceil
 from shlex import join, quote
 
+from console.model import kinds, names
 from console.model.cluster import Access
 from console.model.events import SourceInfo
 from console.model.fields import Fields, Json
@@ -66,6 +68,31 @@ def create(document: Json) -> str:
     creation = f"kubectl create -f - <<'EOF'\n{to_yaml(with_metadata(document, ownerReferences=None))}EOF"
     owners = owners_of(document)
     return f"{creation}\n{set_owners(ref_of(document).key, owners)}" if owners else creation
+
+
+def delete(key: Key, generated: Sequence[str]) -> str:
+    """Delete without cascade, and then the objects of each generated kind, such as ReplicaSets and their pods."""
+    deletion = kubectl("delete", key, "--cascade=orphan", "--ignore-not-found")
+    if not generated:
+        return deletion
+    listings, deletions = [f"uids={uid_of(key)}"], [deletion]
+    owned = r".items[?(@.metadata.ownerReferences[0].uid==\"$uid\")].metadata."
+    for number, kind in enumerate(generated):
+        every = Key(kind, key.namespace, "")
+        for variable, name in ((f"names{number}", "name"), ("uids", "uid")):
+            get = f'{kubectl("get", every, "-o")} "jsonpath={{{owned}{name}}} "'
+            listings.append(f'{variable}=$(for uid in $(echo "$uids"); do {get}; done)')
+        options = ("--wait=false",) if kind == kinds.POD else ("--cascade=orphan",)
+        by_name = kubectl("delete", every, *options, "--ignore-not-found")
+        deletions.append(f'for name in $(echo "$names{number}"); do {by_name} "$name"; done')
+    return "\n".join((*listings[:-1], *deletions))
+
+
+def orphan_when_deleted(of_kinds: Sequence[str], selector: str) -> str:
+    resources = ",".join(KINDS[kind].resource for kind in of_kinds)
+    changes = word(as_json({"metadata": {"finalizers": [names.ORPHAN_FINALIZER]}}))
+    listed = f"found=$(kubectl get {resources} -l {word(selector)} -o name)"
+    return f'{listed}\nfor name in $(echo "$found"); do kubectl patch "$name" -p {changes}; done'
 
 
 def set_owners(key: Key, references: list[Json]) -> str:

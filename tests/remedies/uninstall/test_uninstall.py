@@ -11,6 +11,10 @@ from tests.remedies.fixture import refusal
 
 GATEKEEPER, ETCD = (Key(kinds.SUBSCRIPTION, HOME, name) for name in ("gatekeeper", "etcd"))
 CRD = Key(kinds.CRD, "", "constraints.policy.example")
+OPERATORS_OWN = (
+    kinds.DEPLOYMENT, kinds.REPLICA_SET, kinds.POD, kinds.SERVICE, kinds.ENDPOINT_SLICE, kinds.SERVICE_ACCOUNT,
+    kinds.ROLE, kinds.ROLE_BINDING, kinds.OPERATOR_CONDITION,
+)  # fmt: skip
 
 
 @pytest.fixture
@@ -31,16 +35,39 @@ def test_it_shows_what_remains_and_prints_the_command_for_the_crd(repair, csv):
     create_resource(repair, finalizers=["policy.example/cleanup"])
     proposal = propose(repair)
     assert "1 Constraint will remain: team-a/main." in proposal.plan.warnings
-    assert f"kubectl delete crd {CRD.name}" in proposal.plan.warnings[-1]
+    assert any(f"kubectl delete crd {CRD.name}" in warning for warning in proposal.plan.warnings)
     assert "policy.example/cleanup" in proposal.questions[0]
     assert repair.execute(proposal).ok
     assert repair.admin.cluster.get(CRD)
     assert len(repair.admin.custom_resources("gatekeeper")) == 1
 
 
-def test_a_resource_that_would_be_collected_with_the_csv_refuses_it(repair, csv):
+def test_a_resource_that_the_csv_owns_is_kept_and_the_operator_is_gone(repair, csv):
     create_resource(repair, ownerReferences=[csv_reference(csv.name) | {"uid": repair.admin.read(csv, "metadata.uid")}])
-    assert "Constraint team-a/main is owned by the operator's CSV" in refusal(propose(repair))
+    assert repair.execute(propose(repair)).ok
+    repair.admin.pause(30)
+    assert len(repair.admin.custom_resources("gatekeeper")) == 1
+    left = [key_of(found) for kind in OPERATORS_OWN for found in repair.cluster.list(kind, HOME)]
+    assert [key for key in left if key.name != "default"] == []
+
+
+def test_a_webhook_configuration_that_also_calls_another_service_loses_only_the_operators_webhook(repair, csv):
+    (own,) = repair.cluster.list(kinds.VALIDATING_WEBHOOKS)
+    (hook,) = own["webhooks"]
+    other = hook | {"name": "other.example", "clientConfig": {"service": {"namespace": HOME, "name": "other"}}}
+    mixed = repair.admin.ensure(manifest(kinds.VALIDATING_WEBHOOKS, "", "mixed", webhooks=[hook, other]))
+    assert repair.execute(propose(repair)).ok
+    assert repair.cluster.get(mixed)["webhooks"] == [other]
+
+
+def test_it_names_the_cluster_roles_that_olm_leaves_and_no_other(repair, csv):
+    crd = repair.cluster.get(CRD)
+    owner = {"apiVersion": crd["apiVersion"], "kind": kinds.CRD, "name": CRD.name, "uid": crd["metadata"]["uid"]}
+    viewer = repair.admin.ensure(manifest(kinds.CLUSTER_ROLE, "", "constraints-view"))
+    repair.cluster.patch(viewer, {"metadata": {"ownerReferences": [owner]}})
+    repair.admin.ensure(manifest(kinds.CLUSTER_ROLE, "", "unrelated"))
+    (warning,) = (warning for warning in propose(repair).plan.warnings if "cluster-wide RBAC" in warning)
+    assert warning.endswith("kubectl delete clusterrole/constraints-view")
 
 
 def test_what_the_operator_itself_registered_goes_and_anothers_webhook_stays(repair, csv):
@@ -84,4 +111,6 @@ def test_the_commands_script_deletes_no_crd():
     result = run("uninstall", "vault-operator", "-n", "secrets", "--scenario", "upgrades", "--dry-run")
     assert result.exit_code == 0, result.output
     deletions = [line.split()[2] for line in result.stdout.splitlines() if line.startswith("kubectl delete")]
-    assert [kind.partition(".")[0] for kind in deletions] == ["subscriptions", "installplans", "clusterserviceversions"]
+    deleted = [kind.partition(".")[0] for kind in deletions]
+    assert deleted[:4] == ["subscriptions", "installplans", "clusterserviceversions", "deployments"]
+    assert "customresourcedefinitions" not in deleted
