@@ -10,18 +10,19 @@ import click
 from console.analysis.timeouts import RACE
 from console.checks.registry import all_checks
 from console.cli.completeness import why_incomplete
+from console.cli.options import Options
 from console.cli.repairing import carry_out
+from console.engine.proposal import Proposal
+from console.engine.steps import Step
 from console.graph.snapshot import Snapshot
 from console.model.clock import format_age
 from console.model.errors import CannotProceed
 from console.model.findings import Finding, finding_id
 from console.model.kinds import Key
 from console.model.text import listing, one_line
-from console.remedies.engine.proposal import Proposal
-from console.remedies.engine.repairs import Repairs
 from console.remedies.registry import all_remedies
 from console.remedies.remedy import ChoiceNeeded
-from console.remedies.steps import Step
+from console.remedies.repairs import Repairs
 from console.session.session import Session
 
 _OVER_TIME = ("stale-owner-uid", "missing-owner", "recreate-loop", "condition-name-flapping")
@@ -54,13 +55,12 @@ class Wanted(NamedTuple):
 
 
 class Fixing:
-    def __init__(self, session: Session, wanted: Wanted, choice: str, *, dry_run: bool, yes: bool) -> None:
+    def __init__(self, session: Session, wanted: Wanted, choice: str, options: Options) -> None:
         self._session = session
         self._repairs = Repairs(session)
         self._wanted = wanted
         self._choice = choice
-        self._dry_run = dry_run
-        self._yes = yes
+        self._options = options
 
     def run(self, watch_for: float | None) -> int:
         """Returns the exit status."""
@@ -78,8 +78,8 @@ class Fixing:
             if proposal.plan and proposal.plan.steps in seen:
                 continue
             seen += [proposal.plan.steps] if proposal.plan else []
-            status = max(status, carry_out(proposal, self._repairs, dry_run=self._dry_run, yes=self._yes))
-            if status > 1 or (not self._dry_run and status and self._repairs.unfinished()):
+            status = max(status, carry_out(proposal, self._repairs, self._options))
+            if status > 1 or (not self._options.dry_run and status and self._repairs.unfinished()):
                 break
         return status
 
@@ -107,7 +107,7 @@ class Fixing:
                 return self._repairs.propose(finding, self._wanted.remedy, choice)
             except ChoiceNeeded as needed:
                 options = "\n".join(one_line(f"--choose {answer}: {about}") for answer, about in needed.options.items())
-                if choice or self._yes or not sys.stdin.isatty():
+                if choice or self._options.yes or not sys.stdin.isatty():
                     wrong = f"{choice!r} is not one of the answers. " if choice else ""
                     raise CannotProceed(f"{wrong}{needed.question}", options) from None
                 click.echo(options, err=True)
@@ -127,5 +127,5 @@ class Fixing:
             return 1
         if unread := next((limited.unread for limited in snapshot.limited if limited.code == name), None):
             click.echo(f"warning: {name} may have been missed, as {listing(unread)} could not be read.", err=True)
-        click.echo(f"{'# ' if self._dry_run else ''}Nothing to do: there is no active finding {name}.")
+        click.echo(f"{'# ' if self._options.dry_run else ''}Nothing to do: there is no active finding {name}.")
         return 0

@@ -51,7 +51,7 @@ def _list_cluster(options: Options, output: str) -> None:
     from console.cli.wiring import examine, loaded_session
     from console.model.errors import CannotProceed
     from console.reports.json_report import dumps
-    from console.upgrades.list_report import INCOMPLETE, list_csv, list_document, list_lines
+    from console.reports.list_report import INCOMPLETE, list_csv, list_document, list_lines
 
     with loaded_session(options) as session:
         _, snapshot, error = examine(session, 0)
@@ -75,7 +75,7 @@ def _list_fleet(options: Options, output: str, parallel: int, timeout: float) ->
     from console.cli.fleet import check_fleet
     from console.cli.terminal import show, warn
     from console.reports.json_report import dumps
-    from console.upgrades.matrix import Matrix, matrix_csv, matrix_document, matrix_lines
+    from console.reports.matrix import Matrix, matrix_csv, matrix_document, matrix_lines
 
     inventories: dict[str, Inventory] = {}
 

@@ -9,13 +9,13 @@ from console.cli.options import Options
 from console.cli.terminal import show, warn
 from console.cli.wiring import examine, loaded_session
 from console.model.errors import CannotProceed
+from console.reports.catalog_report import Catalogs, catalog_csv, catalog_document, check_inventory, check_lines
 from console.reports.json_report import dumps
+from console.reports.list_report import INCOMPLETE
 from console.reports.results import without_credentials
 from console.sources.files.catalogs import read_catalog
 from console.upgrades.catalog_check import CatalogResult
-from console.upgrades.catalog_report import Catalogs, catalog_csv, catalog_document, check_inventory, check_lines
 from console.upgrades.inventory import inventory
-from console.upgrades.list_report import INCOMPLETE
 
 
 def list_against_catalogs(options: Options, output: str, arguments: Sequence[str]) -> None:

@@ -34,6 +34,9 @@ class Options:
     request_timeout: float | None = None
     readonly: bool = False
     config: str | None = None
+    dry_run: bool = False
+    yes: bool = False
+    accept_data_loss: bool = False
 
     @property
     def is_fleet(self) -> bool:
@@ -131,10 +134,16 @@ source_options = _together(
 )
 pass_options = click.make_pass_decorator(Options, ensure=True)
 
-plan_options = _together(
-    click.option("--dry-run", is_flag=True, help="Print the plan as kubectl commands, and write nothing."),
-    click.option("--yes", "-y", is_flag=True, help="Ask nothing: say yes to the plan and to its questions."),
+consent_options = _together(
+    _option("--yes", "-y", is_flag=True, help="Confirm each plan and its questions, except those about losing data."),
+    _option("--accept-data-loss", is_flag=True, help="With --yes: also confirm a plan that says it may lose data."),
 )
+
+
+def plan_options(dry_run: str = "Print the plan as kubectl commands, and write nothing.") -> Callable[[Any], Any]:
+    return _together(_option("--dry-run", is_flag=True, help=dry_run), consent_options)
+
+
 gate_options = _together(
     click.option(
         "--stable-for",
@@ -144,7 +153,6 @@ gate_options = _together(
         help="How long a new version must stay healthy.",
     ),
     click.option("--ignore-blockers", is_flag=True, help="Approve a plan even if it is predicted to fail."),
-    click.option("--yes", "-y", is_flag=True, help="Ask nothing: say yes to each plan and to its questions."),
 )
 fleet_options = _together(
     click.option(

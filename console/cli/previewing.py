@@ -1,70 +1,54 @@
-"""What the commands that preview a plan share."""
+"""The dry run of `upgrade` and `approve`: the preview of the first plan that the run would ask about."""
 
 import click
 
-from console.analysis.pending import pending_plan
+from console.cli.repairing import ProgressLines
 from console.cli.terminal import show, warn
+from console.engine.proposal import Proposal
+from console.engine.refusal import NothingToDo
 from console.model.errors import CannotProceed
-from console.model.events import SourceInfo
-from console.model.kinds import Key
-from console.model.masking import masked_text
-from console.model.subscription import Subscription
-from console.model.text import listing, one_line
-from console.preview.preview import preview_plan
-from console.preview.result import Preview
+from console.model.text import one_line, printable
+from console.operations.goals import ApproveGoal, UpgradeGoal
+from console.operations.operations import Operations
 from console.reports.json_report import dumps
 from console.reports.markdown import escaped
-from console.session.session import Session
-from console.upgrades.inventory import inventory
-from console.upgrades.preview_documents import preview_json, preview_markdown
-from console.upgrades.preview_text import preview_lines
-from console.upgrades.status import UpgradeStatus
+from console.reports.preview_documents import preview_json, preview_markdown
+from console.reports.preview_text import preview_lines, run_verdict
+from console.reports.script import script
 
 
-def find_subscription(session: Session, name: str, namespace: str | None) -> Key:
-    """Without a namespace, the one Subscription that has this name."""
-    with session.reading() as view:
-        subscriptions = view.all(Subscription, namespace)
-        all_read = view.whole(Subscription.KIND, namespace)
-    named = [subscription.key for subscription in subscriptions if subscription.name == name]
-    if len(named) > 1:
-        raise CannotProceed(f"{listing(key.namespace for key in named)} each have a Subscription {name}.", "Give -n.")
-    if not named:
-        of_package = [subscription for subscription in subscriptions if subscription.package == name]
-        others = listing((subscription.key.path for subscription in of_package or subscriptions), most=10)
-        where = f" in {namespace}" if namespace else ""
-        problem = f"There is no Subscription {name}{where}." if all_read else f"No Subscription {name} was read{where}."
-        raise CannotProceed(problem, others and f"There is {others}.")
-    return named[0]
-
-
-def preview_upgrade(session: Session, key: Key, output: str) -> int:
-    """Prints the preview of the Subscription's pending plan, and gives the exit status."""
-    snapshot = session.snapshot()
-    for notice in snapshot.notices:
+def print_dry_run(goal: UpgradeGoal | ApproveGoal, operations: Operations, output: str) -> int:
+    """Returns the exit status."""
+    for notice in operations.session.snapshot().notices:
         warn(notice)
-    with session.reading() as view:
-        subscription = view.get(Subscription, key)
-        plan = pending_plan(view, subscription) if subscription else None
-        rows = inventory(view, key.namespace, snapshot.findings).operators
-    if plan:
-        return print_preview(preview_plan(session, plan.key, first=key), snapshot.source, output)
-    facts = next((row.facts for row in rows if row.key == key), None)
-    if facts is None or facts.status is not UpgradeStatus.UP_TO_DATE:
-        reason = masked_text(facts.reason) if facts else "It is being deleted."
-        raise CannotProceed(f"No InstallPlan that waits for {key} was found, so there is nothing to preview.", reason)
-    newer = f" Channel {facts.newer_channel} is at {facts.newer_channel_version}." * bool(facts.newer_channel)
-    words = f"{key} is up to date, at {facts.version or facts.csv}.{newer}"
-    formats = {"json": dumps(preview_json(None, snapshot.source)), "markdown": escaped(words), "text": one_line(words)}
-    click.echo(formats[output])
-    return 0
-
-
-def print_preview(preview: Preview, source: SourceInfo, output: str) -> int:
+    try:
+        proposal = operations.propose_goal(goal, ProgressLines(0))
+    except NothingToDo as nothing:
+        as_json = dumps(preview_json(None, operations.source))
+        click.echo({"json": as_json, "markdown": escaped(str(nothing)), "text": one_line(str(nothing))}[output])
+        return 0
+    if (preview := proposal.preview) is None:
+        targeted = isinstance(goal, UpgradeGoal) and bool(goal.to or goal.channel)
+        return _without_preview(proposal, as_script=output == "text" and targeted)
     if output == "json":
-        click.echo(dumps(preview_json(preview, source)))
+        click.echo(dumps(preview_json(proposal, proposal.source)))
     elif output == "markdown":
-        click.echo(preview_markdown(preview, source), nl=False)
+        click.echo(f"{preview_markdown(preview, proposal.source)}\n{escaped(run_verdict(proposal))}")
     else:
-        show(preview_lines(preview, source))
-    return 1 if preview.fails else 0 if preview.bundles_read else 2
+        show(preview_lines(preview, proposal.source))
+        click.echo(one_line(run_verdict(proposal)))
+    if preview.fails:
+        return 1
+    return int(proposal.refused) if preview.bundles_read else 2
+
+
+def _without_preview(proposal: Proposal, *, as_script: bool) -> int:
+    """OLM shows no more than the next hop, and not even that of a channel that the Subscription does not follow."""
+    if as_script:
+        click.echo(printable(script(proposal)), nl=False)
+    elif proposal.refused and not proposal.no_install_plan:
+        click.echo(one_line(run_verdict(proposal)), err=True)
+    else:
+        first = f"The run would begin with this: {proposal.plan.summary}" if proposal.plan else proposal.refusal
+        raise CannotProceed("No InstallPlan waits for approval, so there is nothing to preview.", first)
+    return int(proposal.refused)

@@ -1,4 +1,4 @@
-"""What `fix`, `dance` and `runs` share: show the plan, ask, run it, and report how it ended."""
+"""What all the commands that write share: show the plan, ask, run it, and report how it ended."""
 
 import signal
 import sys
@@ -13,51 +13,70 @@ from console.cli.main import INTERRUPTED
 from console.cli.options import Options
 from console.cli.terminal import show
 from console.cli.wiring import loaded_session
+from console.engine.outcome import Outcome
+from console.engine.proposal import Proposal, Verdict
+from console.engine.refusal import NothingToDo
+from console.engine.updates import Update
 from console.model.clock import format_age
+from console.model.commands import olmconsole
 from console.model.errors import ApiError, CannotProceed
 from console.model.text import one_line, printable
-from console.remedies.engine.outcome import Outcome
-from console.remedies.engine.proposal import Proposal, Verdict
-from console.remedies.engine.repairs import Repairs
-from console.remedies.engine.updates import Update
-from console.remedies.wording.script import script
+from console.operations.operations import Operations
+from console.reports.preview_text import preview_lines
+from console.reports.script import RISK_NOT_ACCEPTED, script
 from console.reports.text_tree import branch_lines
 from console.session.session import Session
-from console.upgrades.preview_text import preview_lines
-from console.upgrades.settings import NothingToDo
 
 _COLOURS = dict(zip(Verdict, ("green", "yellow", "yellow", "red"), strict=True))
 _REMINDER = 10.0  # Seconds between lines about one wait.
 
 
 @contextmanager
-def repair_session(options: Options, *, dry_run: bool) -> Iterator[Session]:
-    if options.paths and not dry_run:
+def repair_session(options: Options) -> Iterator[Session]:
+    if options.paths and not options.dry_run:
         raise CannotProceed("A file cannot be repaired.", "Add --dry-run to get the commands for the cluster's owner.")
     with loaded_session(options) as session:
         try:
             yield session
         except NothingToDo as nothing:
-            _show_regardless([Text(one_line(f"{'# ' * dry_run}{nothing}"))])
+            _show_regardless([Text(one_line(f"# {nothing}" if options.dry_run else str(nothing)))])
 
 
-def carry_out(proposal: Proposal, repairs: Repairs, *, dry_run: bool, yes: bool) -> int:
-    """Returns the exit status."""
-    if dry_run:
+def carry_out(proposal: Proposal, operations: Operations, options: Options) -> int:
+    """Run it, and each plan that follows it towards its goal. Returns the exit status."""
+    if options.dry_run:
         click.echo(printable(script(proposal)), nl=False)
         return int(proposal.refused)
-    _show_regardless(_proposal_lines(proposal))
-    if proposal.plan is None or not proposal.runnable:
-        why = "Refused." if proposal.refused else "Refused: --readonly lets no write be sent."
-        _show_regardless([Text(f"{why} Nothing was changed.")])
-        return 1
-    if not yes and not _confirmed(proposal):
-        click.echo("Not confirmed. Nothing was changed.")
-        return 1
-    with _hanging_up_interrupts():
-        outcome = repairs.run(proposal).execute(ProgressLines(len(proposal.plan.steps)))
-    _show_regardless(_outcome_lines(outcome))
-    return _exit_status(outcome)
+    while True:
+        _show_regardless(_proposal_lines(proposal))
+        if (why_not := _why_not(proposal, options)) or proposal.plan is None:
+            _show_regardless(_not_run(why_not, proposal))
+            return 1
+        with _hanging_up_interrupts():
+            outcome = operations.run(proposal).execute(ProgressLines(len(proposal.plan.steps)))
+        _show_regardless(_outcome_lines(outcome))
+        if outcome.following is None:
+            return _exit_status(outcome)
+        proposal = outcome.following
+
+
+def _why_not(proposal: Proposal, options: Options) -> str:
+    """Empty once it is confirmed."""
+    if proposal.refused:
+        return "Refused."
+    if not proposal.writable:
+        return "Refused: --readonly lets no write be sent."
+    if options.yes and proposal.risks and not options.accept_data_loss:
+        return f"Refused: {RISK_NOT_ACCEPTED}"
+    return "" if options.yes or _confirmed(proposal) else "Not confirmed."
+
+
+def _not_run(why: str, proposal: Proposal) -> Iterator[Text]:
+    if not ((journal := proposal.journal) and journal.verified_plans and journal.unfinished):
+        yield Text(f"{why} Nothing was changed.")
+        return
+    yield Text(f"{why} The run stops here, and what its earlier plans did stays. To go on:")
+    yield Text(f"  {olmconsole('runs', 'resume', journal.id).render(proposal.source)}")
 
 
 def _show_regardless(lines: Iterable[Text]) -> None:
@@ -141,8 +160,10 @@ def _outcome_lines(outcome: Outcome) -> Iterator[Text]:
             yield from branch_lines(trees)
     word = outcome.ending.label.capitalize()
     yield Text.assemble((f"{word}: ", "bold green" if outcome.ok else "bold red"), one_line(outcome.message))
-    yield from (Text(f"  {line}") for line in outcome.state)
-    if outcome.journal:
+    yield from (Text(f"  {one_line(line)}") for line in outcome.state)
+    if outcome.following:
+        yield Text()
+    elif outcome.journal:
         yield Text(one_line(f"Run {outcome.journal.id}. The backup is {outcome.journal.backup}"))
     yield from (Text(f"  {command}") for command in outcome.commands)
 

@@ -8,18 +8,14 @@ from console.cli.options import Options, pass_options, plan_options, source_opti
 @click.option("--channel", default="", metavar="NAME", help="The channel to follow.")
 @click.option("--source", "catalog", default="", metavar="NAMESPACE/NAME", help="The CatalogSource to use.")
 @click.option("--approval", type=click.Choice(["Manual", "Automatic"], case_sensitive=False))
-@plan_options
+@plan_options()
 @source_options
 @pass_options
-def set(
-    options: Options, subscription: str, channel: str, catalog: str, approval: str | None, dry_run: bool, yes: bool
-) -> None:
+def set(options: Options, subscription: str, channel: str, catalog: str, approval: str | None) -> None:
     """Change a Subscription's channel, catalog or approval, having said what OLM will do next."""
-    from console.cli.previewing import find_subscription
-    from console.cli.repairing import carry_out, repair_session
+    from console.cli.operator_run import run_on_subscription
     from console.model import kinds
-    from console.remedies.engine.repairs import Repairs
-    from console.upgrades.settings import SubscriptionChange, plan_settings
+    from console.operations.goals import SettingsGoal
 
     if not (channel or catalog or approval):
         raise click.UsageError("Give --channel, --source or --approval.")
@@ -27,8 +23,5 @@ def set(
     if catalog and (len(parts) != 2 or not all(parts)):
         raise click.BadParameter("Write it as NAMESPACE/NAME.", param_hint="--source")
     source = kinds.Key(kinds.CATALOG_SOURCE, *parts) if catalog else None
-    wanted = SubscriptionChange(channel, source, approval == "Manual" if approval else None)
-    with repair_session(options, dry_run=dry_run) as session:
-        key, repairs = find_subscription(session, subscription, options.scope), Repairs(session)
-        proposal = repairs.propose_plan("set", key, lambda view: plan_settings(view, key, wanted))
-        raise SystemExit(carry_out(proposal, repairs, dry_run=dry_run, yes=yes))
+    manual = approval == "Manual" if approval else None
+    run_on_subscription(options, subscription, lambda key: SettingsGoal(key, channel, source, manual), reinstalls=False)

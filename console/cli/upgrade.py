@@ -1,6 +1,8 @@
+from functools import partial
+
 import click
 
-from console.cli.options import Options, gate_options, pass_options, source_options
+from console.cli.options import Options, gate_options, pass_options, plan_options, source_options
 
 
 @click.command()
@@ -10,7 +12,7 @@ from console.cli.options import Options, gate_options, pass_options, source_opti
 )
 @click.option("--channel", default="", metavar="NAME", help="Change to this channel first.")
 @click.option("--reinstall", is_flag=True, help="With --to: reinstall as that version, where no edge leads to it.")
-@click.option("--dry-run", is_flag=True, help="Preview the plan that waits. Exit with 1 if it is predicted to fail.")
+@plan_options("Preview the plan that waits. Exit with 1 if it is predicted to fail, or would be refused.")
 @click.option("-o", "--output", type=click.Choice(["text", "json", "markdown"]), default="text", show_default=True)
 @gate_options
 @source_options
@@ -21,37 +23,27 @@ def upgrade(
     to: str,
     channel: str,
     reinstall: bool,
-    dry_run: bool,
     output: str,
     stable_for: float,
     ignore_blockers: bool,
-    yes: bool,
 ) -> None:
     """Upgrade an operator: preview each hop, approve it, and wait until it stays healthy."""
-    from console.cli.hops import preview_first_run, run_hops
-    from console.cli.operator_run import run_on_subscription
-    from console.cli.previewing import find_subscription, preview_upgrade
-    from console.cli.repairing import repair_session
+    from console.cli.operator_run import find_subscription, run_on_subscription
+    from console.cli.previewing import print_dry_run
     from console.cli.wiring import loaded_session
-    from console.upgrades.approval import HealthGate
-    from console.upgrades.upgrade import Upgrade
+    from console.operations.goals import HealthGate, ReinstallGoal, UpgradeGoal
+    from console.operations.operations import Operations
 
-    if output != "text" and not dry_run:
+    if output != "text" and not options.dry_run:
         raise click.UsageError("-o is for the preview: add --dry-run.")
     if reinstall:
         if not to or output != "text":
             raise click.UsageError("--reinstall needs --to, and has no preview for -o.")
-        run_on_subscription(
-            options,
-            subscription,
-            lambda repairs, key: repairs.propose_reinstall(key, to, channel),
-            dry_run=dry_run,
-            yes=yes,
-        )
-    if dry_run and not (to or channel):
-        with loaded_session(options, follow=False) as session:
-            raise SystemExit(preview_upgrade(session, find_subscription(session, subscription, options.scope), output))
-    with repair_session(options, dry_run=dry_run) as session:
-        key = find_subscription(session, subscription, options.scope)
-        hops = Upgrade(session, key, HealthGate(stable_for, ignore_blockers), to=to, channel=channel)
-        raise SystemExit(preview_first_run(hops, output) if dry_run else run_hops(hops, session, yes=yes))
+        run_on_subscription(options, subscription, partial(ReinstallGoal, to=to, channel=channel))
+    goal = partial(UpgradeGoal, to=to, channel=channel, gate=HealthGate(stable_for, ignore_blockers))
+    if not options.dry_run:
+        run_on_subscription(options, subscription, goal, reinstalls=False)
+    with loaded_session(options) as session:
+        operations = Operations(session)
+        key = find_subscription(operations, subscription, options.scope)
+        raise SystemExit(print_dry_run(goal(key), operations, output))

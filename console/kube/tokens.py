@@ -1,8 +1,11 @@
 """Tokens, token files, passwords and OIDC, which the official client turns into an Authorization header."""
 
+import base64
+import json
 import logging
 import ssl
 import threading
+import time
 from concurrent.futures import Future
 from dataclasses import replace
 
@@ -17,6 +20,8 @@ from console.model.fields import Fields, Json
 log = logging.getLogger(__name__)
 
 _SECONDS = 30
+# As kubectl does. The client would refresh five minutes ahead, which can void the refresh token that kubectl holds.
+_REFRESH_AHEAD = 10
 _EXPIRED_JWT = "e30.eyJleHAiOjB9."  # The client refreshes only an id-token that it can see has expired.
 _ROTATED = (
     "The OIDC provider has replaced the refresh token. olmconsole never writes a kubeconfig, "
@@ -39,11 +44,21 @@ def authorization(user: ConfigEntry, notices: list[str]) -> str:
         return _header({"token": token} | login, "The kubeconfig's user cannot be loaded")
     with _refreshing:
         config = _refreshed.setdefault(provider.text("refresh-token"), _oidc(replace(user, fields=provider)))
+        if _seconds_left(config["id-token"]) > _REFRESH_AHEAD:
+            return _header({"token": config["id-token"]}, "The kubeconfig's user cannot be loaded")
         before = config["refresh-token"]
         failure = f"The OIDC token cannot be refreshed at {config['idp-issuer-url']}"
         header = _header({"auth-provider": {"name": "oidc", "config": config}}, failure)
         notices += [_ROTATED] * (config["refresh-token"] != before)
         return header or _header({"token": config["id-token"]}, failure)
+
+
+def _seconds_left(id_token: str) -> float:
+    try:
+        claims = json.loads(base64.urlsafe_b64decode(id_token.split(".")[1] + "=="))
+        return float(claims["exp"]) - time.time()
+    except (ValueError, LookupError, TypeError):
+        return 0
 
 
 def _oidc(provider: ConfigEntry) -> Json:

@@ -4,7 +4,7 @@ import time
 from datetime import UTC, datetime
 from typing import Protocol
 
-_LAST_SECOND = 253402300799  # Of the year 9999, where datetime ends.
+LAST_SECOND = 253402300799  # Of the year 9999, where datetime ends.
 
 
 class Clock(Protocol):
@@ -28,7 +28,7 @@ def parse_time(text: str) -> float | None:
         seconds = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
     except (ValueError, OverflowError):
         return None
-    return seconds if 0 < seconds < _LAST_SECOND else None
+    return seconds if 0 < seconds < LAST_SECOND else None
 
 
 def format_time(seconds: float, *, precise: bool = False) -> str:

@@ -74,6 +74,7 @@ CLUSTER_VERSION = _kind("ClusterVersion", "config.openshift.io", namespaced=Fals
 # Touched by repairs only: never watched, stored or recorded.
 CONFIG_MAP = _kind("ConfigMap", "")
 SECRET = _kind("Secret", "")
+BUNDLE_SECRET = "BundleSecret"  # As the kind of an InstallPlan's step.
 OPERATOR_HUB = _kind("OperatorHub", "config.openshift.io", namespaced=False)
 LEASE = _kind("Lease", "coordination.k8s.io")
 
@@ -103,3 +104,8 @@ class Key(NamedTuple):
 
     def __str__(self) -> str:
         return f"{'CSV' if self.kind == CSV else self.kind} {self.path}"
+
+
+def is_placed(key: Key) -> bool:
+    """A cluster-scoped object's reference to a namespaced one says nothing of where to look."""
+    return bool(key.namespace) or key.kind not in KINDS or not KINDS[key.kind].namespaced

@@ -23,8 +23,8 @@ from console.session.session import Session
 Wanted = TypeVar("Wanted")
 
 
-def preview_plan(session: Session, plan: Key, *, first: Key | None = None, thorough: bool = True) -> Preview:
-    """`first` is the Subscription to put first. Unless `thorough`, it only reads, and looks for blockers alone."""
+def preview_plan(session: Session, plan: Key, *, thorough: bool = True) -> Preview:
+    """Unless `thorough`, it only reads, and looks for blockers alone."""
     view, client = FreshView(session), session.source.dynamic
     record = view.get(InstallPlan, plan)
     if record is None:
@@ -47,7 +47,7 @@ def preview_plan(session: Session, plan: Key, *, first: Key | None = None, thoro
         operators.append(_previewed(install, others_read=len(bundles) == len(planned_csvs(document))))
     if not operators:
         raise CannotProceed(f"{plan} does not say yet what it installs.")
-    operators.sort(key=lambda operator: (first is None or operator.subscription != first, operator.new_csv))
+    operators.sort(key=lambda operator: (operator.subscription is None, operator.new_csv))
     return Preview(record.ref, tuple(operators))
 
 
@@ -65,11 +65,14 @@ def _previewed(install: Install, *, others_read: bool) -> OperatorPreview:
         doubtful = [blocker for blocker in blockers if blocker.kind is BlockerKind.API_MISSING]
         found += (Unchecked(blocker.message, "Another bundle was not read.") for blocker in doubtful)
         blockers = tuple(blocker for blocker in blockers if blocker not in doubtful)
-    previous = install.view.partial.get(Csv, install.key(kinds.CSV, install.csv.replaces or install.csv.name))
+    # A bundle names the version that it replaces also when none is installed.
+    replaced = install.key(kinds.CSV, install.csv.replaces)
+    previous = install.view.partial.get(Csv, replaced) if replaced.name else None
+    subscribed = install.subscription is not None and install.subscription.installed_csv == replaced.name
     return OperatorPreview(
         subscription=install.subscription.key if install.subscription else None,
-        old_csv=install.csv.replaces,
-        old_version=previous.version if previous and install.csv.replaces else "",
+        old_csv=replaced.name if previous or subscribed else "",
+        old_version=previous.version if previous else "",
         new_csv=install.csv.name,
         new_version=install.csv.version,
         bundle_read=True,

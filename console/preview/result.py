@@ -122,6 +122,7 @@ class OperatorPreview(Struct, frozen=True, kw_only=True):
 class Preview(Struct, frozen=True):
     plan: Ref
     operators: tuple[OperatorPreview, ...]  # The one that was asked about comes first.
+    held_back: tuple[OperatorPreview, ...] = ()  # The neighbours that an upgrade takes out of the plan.
 
     @property
     def blockers(self) -> list[Blocker]:

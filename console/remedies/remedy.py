@@ -4,21 +4,11 @@ from collections.abc import Callable, Mapping
 
 from msgspec import Struct
 
+from console.engine.plan import Plan
 from console.graph.snapshot import Snapshot
-from console.model.commands import Command
 from console.model.findings import Finding
-from console.remedies.plan import Plan, RunState
+from console.operations.goals import Goal
 from console.session.fresh import FreshView
-
-
-class Refused(Exception):
-    """The repair would not help, or is not safe: the real cause, and what to do instead. Exit status 1."""
-
-    def __init__(self, cause: str, instead: str = "", *commands: Command) -> None:
-        super().__init__(f"{cause} {instead}".strip())
-        self.cause = cause
-        self.instead = instead
-        self.commands = commands
 
 
 class ChoiceNeeded(Exception):
@@ -44,7 +34,7 @@ class Case(Struct, frozen=True):
         return self.choice
 
 
-Planner = Callable[[Case], Plan]
+Planner = Callable[[Case], Plan | Goal]
 
 
 class Remedy(Struct, frozen=True, kw_only=True):
@@ -53,10 +43,16 @@ class Remedy(Struct, frozen=True, kw_only=True):
     changes: str
     permissions: tuple[str, ...]
     plan: Planner
-    last_resort: bool = False  # Never taken in place of a gentler remedy that was refused.
-    undo: Callable[[RunState, FreshView], Plan] | None = None  # Where a step's own inverse would not do.
+    last_resort: bool  # Never taken in place of a gentler remedy that was refused.
 
 
-def remedy(name: str, *, title: str, changes: str, permissions: tuple[str, ...]) -> Callable[[Planner], Remedy]:
-    """Declare a remedy. The reference page is made from these words; pre-flight asks for what the steps need."""
-    return lambda plan: Remedy(name=name, title=title, changes=changes, permissions=permissions, plan=plan)
+def remedy(
+    name: str, *, title: str, changes: str, permissions: tuple[str, ...], last_resort: bool = False
+) -> Callable[[Planner], Remedy]:
+    """Declare a remedy: a function from a finding to a small plan, or to a goal for the driver.
+
+    The reference page is made from these words; pre-flight asks for what the steps need.
+    """
+    return lambda plan: Remedy(
+        name=name, title=title, changes=changes, permissions=permissions, plan=plan, last_resort=last_resort
+    )

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from copy import copy
-from typing import NamedTuple, Self, cast
+from typing import Any, NamedTuple, Self, cast
 
 from console.model import kinds, names
 from console.model.errors import ApiError, Unreadable
 from console.model.events import Read
 from console.model.fields import Json
-from console.model.kinds import Key
+from console.model.kinds import Key, is_placed
 from console.model.parsing import RECORD_TYPES, parse_record
 from console.model.record import Record
 from console.session.session import Session
@@ -33,10 +33,12 @@ class FreshView(View):
     def __init__(self, session: Session) -> None:
         with session.reading() as view:
             super().__init__(Store(now=view.now))
-        self._session = session
+            self.timing = view.timing
+        self.session = session
         self._cluster = session.source.cluster
         self.dynamic = session.source.dynamic  # For the kinds that have no record.
         self.live = self._cluster is not None
+        self._results: dict[tuple[object, ...], Any] = {}
         self._tolerated: tuple[Read, ...] = ()
         self._objects: dict[Key, _ReadResult] = {}
         self._lists: dict[tuple[str, str | None, str], tuple[list[Record], _ReadResult]] = {}
@@ -64,7 +66,7 @@ class FreshView(View):
         return parse_record(self.document(key))
 
     def absent(self, key: Key) -> bool:
-        return self._get(key) == _ReadResult([])
+        return is_placed(key) and self._get(key) == _ReadResult([])
 
     def all(self, type: type[R], namespace: str | None = None, **labels: str) -> list[R]:
         """In order of key, with these labels. For CSVs, the originals alone."""
@@ -93,6 +95,12 @@ class FreshView(View):
 
     def compute(self, function: Callable[[View, *Arguments], T], *arguments: *Arguments) -> T:
         return function(self, *arguments)
+
+    def once(self, function: Callable[["FreshView", *Arguments], T], *arguments: *Arguments) -> T:
+        """For a costly result that a planner and the guards in its pre-flight both need."""
+        if (name := (function, *arguments)) not in self._results:
+            self._results[name] = function(self._tolerating(), *arguments)
+        return cast(T, self._results[name])
 
     def prefetch(self, kind: str, selector: str) -> None:
         """One list in place of many gets. Someone who may not list everywhere may still get each."""
@@ -135,7 +143,7 @@ class FreshView(View):
         if key not in self._objects:
             if cluster := self._cluster:
                 self._objects[key] = _request(key.kind, lambda: [found] if (found := cluster.get(key)) else [])
-            elif document := self._session.stored(key):
+            elif document := self.session.stored(key):
                 self._objects[key] = _ReadResult([document])
             else:
                 self._objects[key] = _ReadResult([], self._collected(key.kind, key.namespace))
@@ -158,14 +166,14 @@ class FreshView(View):
         return record
 
     def _stored(self, kind: str, namespace: str | None) -> _ReadResult:
-        with self._session.reading() as view:
+        with self.session.reading() as view:
             keys = [record.key for record in view.all(RECORD_TYPES[kind], namespace)]
             if kind == kinds.CSV and namespace is None:
                 keys += (key for original in view.values(BY_ORIGINAL) for key in view.keys(BY_ORIGINAL, original))
-        return _ReadResult(list(filter(None, map(self._session.stored, keys))), self._collected(kind, namespace))
+        return _ReadResult(list(filter(None, map(self.session.stored, keys))), self._collected(kind, namespace))
 
     def _collected(self, kind: str, namespace: str | None) -> Read:
-        with self._session.reading() as view:
+        with self.session.reading() as view:
             return Read.COMPLETE if view.whole(kind, namespace) else Read.NOT_COLLECTED
 
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, TypeVarTuple, cast
 from console.model.clock import latest
 from console.model.csv import Csv
 from console.model.events import Read
-from console.model.kinds import KINDS, Key
+from console.model.kinds import Key, is_placed
 from console.model.record import Record
 from console.state import indexes
 from console.state.dependencies import Computation
@@ -85,9 +85,7 @@ class View:
 
     def absent(self, key: Key) -> bool:
         """Whether the object provably does not exist, as opposed to not having been read."""
-        # A cluster-scoped object's reference to a namespaced one says nothing of where to look.
-        unplaced = not key.namespace and key.kind in KINDS and KINDS[key.kind].namespaced
-        return not unplaced and self.find(key) is None and self.whole(key.kind, key.namespace)
+        return is_placed(key) and self.find(key) is None and self.whole(key.kind, key.namespace)
 
     def within(self, moment: float | None, seconds: float) -> bool:
         """Whether `moment` is known, and less than `seconds` ago."""

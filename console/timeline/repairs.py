@@ -1,6 +1,6 @@
 """The entries for our own repair steps, from the journals of their runs."""
 
-from console.remedies.engine.repairs import Repairs
+from console.operations.operations import Operations
 from console.session.session import Session
 from console.timeline.entry import TimelineEntry
 
@@ -12,7 +12,7 @@ def repair_entries(session: Session) -> list[TimelineEntry]:
         TimelineEntry(
             time, target.key, "repair", f"{step.headline()} (run {journal.id})", "olmconsole", tuple(step.diff())
         )
-        for journal in Repairs(session).journals()
+        for journal in Operations(session).journals()
         for time, _, step in journal.done_steps
         if (target := step.subject())
     ]

@@ -16,10 +16,10 @@ def hurried_demo(monkeypatch):
     monkeypatch.setattr(source, "DemoSource", partial(source.DemoSource, realtime=False))
 
 
-def test_each_hop_is_previewed_and_is_a_run():
+def test_each_hop_is_previewed_and_all_are_one_run():
     result = run("upgrade", "vault-operator", "--to", "1.10.0", "--yes", *DEMO)
     assert (result.exit_code, result.stdout.count("Preview of"), "is at 1.10.0" in result.stdout) == (0, 2, True)
-    assert [(entry["remedy"], entry["status"]) for entry in run_json("runs", "--demo")] == [("upgrade", "cured")] * 2
+    assert [(entry["remedy"], entry["status"]) for entry in run_json("runs", "--demo")] == [("upgrade", "cured")]
 
 
 def test_a_dry_run_towards_a_target_previews_the_first_hop():

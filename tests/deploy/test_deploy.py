@@ -10,13 +10,13 @@ import pytest
 import yaml
 
 from console.demo.names import SCENARIOS
+from console.engine.steps import singles
 from console.model import kinds
 from console.model.cluster import Access
 from console.model.kinds import KINDS, Key
 from console.model.parsing import RECORD_TYPES
-from console.remedies.engine.repairs import Repairs
 from console.remedies.remedy import ChoiceNeeded
-from console.remedies.steps import singles
+from console.remedies.repairs import Repairs
 from tests.apiserver.proxy import refuse
 from tests.apiserver.waiting import eventually
 from tests.builders import csv, subscription, with_uid

@@ -5,6 +5,7 @@ import json
 import socket
 import ssl
 import threading
+import time
 import traceback
 import uuid
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -92,9 +93,14 @@ def test_an_expired_token_is_refreshed_once_and_the_kubeconfig_is_not_written(pr
     assert "replaced the refresh token" in first.notices[0]
 
 
-def test_a_valid_token_costs_no_request(provider, kubeconfig):
-    assert credentials(kubeconfig({"id-token": VALID})).current().authorization == f"Bearer {VALID}"
-    assert provider.requests == []
+@pytest.mark.parametrize(("left", "refreshed"), [(3600, False), (60, False), (5, True)])
+def test_a_token_is_refreshed_no_sooner_than_kubectl_would(provider, kubeconfig, left, refreshed):
+    token = jwt(int(time.time()) + left)
+    assert (
+        credentials(kubeconfig({"id-token": token})).current().authorization
+        == f"Bearer {VALID if refreshed else token}"
+    )
+    assert bool(provider.requests) == refreshed
 
 
 def test_a_refused_refresh_is_named_without_the_token(kubeconfig):

@@ -2,6 +2,7 @@
 
 from console.model import kinds
 from console.model.kinds import Key
+from console.operations.goals import DanceGoal
 from tests.remedies.observers import PermissionSampler, leftovers
 
 HOME = "team-a"
@@ -23,7 +24,7 @@ def install(olm, operator):
 
 
 def propose_dance(repair, subscription):
-    return repair.repairs.propose_dance(subscription)
+    return repair.repairs.propose_goal(DanceGoal(subscription))
 
 
 def dance(repair, subscription):

@@ -8,7 +8,7 @@ from console.model.facts import Facts
 from console.model.findings import Finding, Severity
 from console.model.parsing import key_of
 from console.model.record import Ref
-from console.remedies.engine.repairs import Repairs
+from console.remedies.repairs import Repairs
 from console.session.session import Session
 from console.sources.files.source import FileSource
 from tests.command import as_dump

@@ -10,9 +10,10 @@ from console.demo.source import EMPTY, DemoSource
 from console.kube.connect import connect
 from console.kube.options import ConnectOptions
 from console.kube.skew import ClusterClock
-from console.remedies.engine.proposal import Verdict
-from console.remedies.engine.repairs import Repairs
+from console.operations.decision import NextPlan
 from console.remedies.remedy import ChoiceNeeded
+from console.remedies.repairs import Repairs
+from console.session.fresh import FreshView
 from console.session.session import Session
 from console.sources.live.source import LiveSource
 
@@ -61,6 +62,16 @@ class RepairFixture:
     def propose(self, code, remedy="", choice=""):
         return self.repairs.propose(self.finding(code), remedy, choice)
 
+    def propose_plan(self, plan, subject):
+        return self.repairs.proposal("test", subject, lambda: (NextPlan(plan), FreshView(self.session)))
+
+    def pursue(self, goal):
+        """Runs each plan towards the goal, and returns the last outcome."""
+        outcome = self.execute(self.repairs.propose_goal(goal))
+        while outcome.following:
+            outcome = self.execute(outcome.following)
+        return outcome
+
     def options(self, code):
         with pytest.raises(ChoiceNeeded) as needed:
             self.propose(code)
@@ -102,8 +113,7 @@ def on_server(kubeconfig, namespace=None, *, admin=None, **options):
 def refusal(proposal):
     """The cause, and what to do instead."""
     assert proposal.refused, proposal.results
-    failed = (result for result in proposal.results if result.verdict is Verdict.FAILED)
-    return " ".join(f"{result.text} {result.instead}" for result in failed)
+    return proposal.refusal
 
 
 def versions(repair, kind, namespace=None):

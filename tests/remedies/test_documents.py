@@ -1,4 +1,4 @@
-from console.remedies.documents import agrees, project
+from console.engine.documents import agrees, project
 
 
 def test_a_label_with_no_value_is_still_there():

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from console.engine.shell import subshell
 from console.model import kinds
 from console.model.events import SourceInfo, Timing
 from console.model.kinds import Key
-from console.remedies.wording.script import script as script_of
-from console.remedies.wording.shell import subshell
+from console.operations.goals import DanceGoal
+from console.reports.script import script as script_of
 from tests import builders as b
 from tests.apiserver.programs import find_program
 from tests.command import as_dump, run, run_json
@@ -107,7 +108,7 @@ def test_readonly_refuses_the_run_and_without_a_terminal_it_needs_yes(olm, clean
 @pytest.mark.parametrize("config", [{}, {"env": [{"name": "API_KEY", "value": "hunter2"}]}])
 def test_a_script_that_holds_a_subscriptions_config_says_so_first(repair, config):
     repair.admin.install("etcd", HOME, config=config)
-    text = script_of(repair.repairs.propose_dance(Key(kinds.SUBSCRIPTION, HOME, "etcd")))
+    text = script_of(repair.repairs.propose_goal(DanceGoal(Key(kinds.SUBSCRIPTION, HOME, "etcd"))))
     assert ("hunter2" in text, "spec.config" in text.splitlines()[0]) == (bool(config), bool(config))
 
 

@@ -6,14 +6,14 @@ import sys
 from msgspec import structs
 
 from console.demo.documents import manifest
+from console.engine.conditions import Equals, Exists, Raised
+from console.engine.refusal import Refused
+from console.engine.steps import Create, Wait
 from console.model import kinds
 from console.model.commands import olmconsole
 from console.model.kinds import Key
 from console.model.record import Ref
-from console.remedies.conditions import Equals, Exists, Raised
 from console.remedies.registry import all_remedies
-from console.remedies.remedy import Refused
-from console.remedies.steps import Create, Wait
 from tests.command import run_json
 from tests.remedies.fixture import in_memory, refusal
 from tests.remedies.test_steps import proposal

@@ -1,8 +1,8 @@
 """Links are written until OLM has read them, whatever it writes over them meanwhile."""
 
+from console.engine.steps import Relink
 from console.model import kinds
 from console.model.kinds import Key
-from console.remedies.steps import Relink
 from tests.remedies.test_steps import HOME, proposal
 
 PACKAGES = ("etcd", "grafana-operator", "keycloak-operator")

@@ -5,9 +5,9 @@ from contextlib import closing
 import pytest
 
 from console.demo.names import SCENARIOS
-from console.remedies.engine.proposal import Verdict
-from console.remedies.engine.repairs import Repairs
+from console.engine.proposal import Verdict
 from console.remedies.remedy import ChoiceNeeded
+from console.remedies.repairs import Repairs
 from console.session.session import Session
 from console.sources.files.source import FileSource
 from tests.remedies.fixture import in_memory

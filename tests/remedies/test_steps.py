@@ -10,14 +10,14 @@ import pytest
 
 import console
 from console.demo.documents import manifest
+from console.engine.documents import ref_of
+from console.engine.plan import Plan, decode_hook
+from console.engine.proposal import Proposal
+from console.engine.steps import Adopt, Approve, Create, Delete, Patch, Relink, Restart, SetEnv, Subscribe
 from console.model import kinds
 from console.model.errors import ApiError
 from console.model.kinds import Key
 from console.model.parsing import parse_record
-from console.remedies.documents import ref_of
-from console.remedies.engine.proposal import Proposal
-from console.remedies.plan import Plan, decode_hook
-from console.remedies.steps import Adopt, Approve, Create, Delete, Patch, Relink, Restart, SetEnv, Subscribe
 from tests.remedies.fixture import uids
 from tests.remedies.test_dry_run import as_the_owner
 
@@ -71,11 +71,11 @@ def test_a_plan_is_read_back_as_it_was_stored(repair):
 
 def test_a_new_step_type_is_one_file(tmp_path):
     copy = shutil.copytree(Path(console.__file__).parent, tmp_path / "console")
-    source = "from console.remedies.steps.wait import Wait\nclass Nap(Wait, frozen=True):\n    pillows: int = 1\n"
-    (copy / "remedies" / "steps" / "nap.py").write_text(source)
+    source = "from console.engine.steps.wait import Wait\nclass Nap(Wait, frozen=True):\n    pillows: int = 1\n"
+    (copy / "engine" / "steps" / "nap.py").write_text(source)
     stored = '{"summary": "", "steps": [{"do": "nap", "why": "", "until": [], "pillows": 2}]}'
     program = (
-        "import msgspec; from console.remedies.plan import Plan, decode_hook\n"
+        "import msgspec; from console.engine.plan import Plan, decode_hook\n"
         f"print(msgspec.json.decode({stored!r}, type=Plan, dec_hook=decode_hook).steps[0].pillows)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path) == b"2\n"

@@ -7,11 +7,12 @@ import shlex
 
 import pytest
 
+from console.engine import archive
 from console.model import kinds
 from console.model.errors import ApiError
 from console.model.kinds import Key
-from console.remedies.engine import archive
-from console.remedies.engine.repairs import Repairs
+from console.operations.goals import DanceGoal
+from console.remedies.repairs import Repairs
 from tests.apiserver.proxy import lose_answer, refuse
 from tests.command import run, run_json
 from tests.remedies.dancing import HOME, assert_working, install, propose_dance
@@ -111,7 +112,9 @@ def test_a_second_repair_in_the_namespace_is_refused_while_the_first_runs(dance,
 
     def try_another(update):
         if not refusals and update.text.startswith("Build the bridge"):
-            refusals.append(refusal(Repairs(dance.repair.session, tmp_path).propose_dance(dance.subscription)))
+            refusals.append(
+                refusal(Repairs(dance.repair.session, tmp_path).propose_goal(DanceGoal(dance.subscription)))
+            )
 
     assert dance.execute(try_another).ok
     assert "Another repair is under way in team-a" in refusals[0]

@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 import yaml
 
+from console.engine.archive import runs_folder
+from console.engine.backup import HEADER
+from console.engine.identity import mark
+from console.engine.journal import read_journal
+from console.engine.steps import SetEnv, singles
 from console.model import kinds
-from console.remedies.engine.archive import runs_folder
-from console.remedies.engine.backup import HEADER
-from console.remedies.engine.identity import mark
-from console.remedies.engine.journal import read_journal
-from console.remedies.steps import SetEnv, singles
 from tests.command import run, run_json
 from tests.remedies.dancing import HOME, dance, install
 from tests.remedies.fixture import in_memory

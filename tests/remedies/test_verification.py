@@ -3,11 +3,11 @@
 from msgspec import structs
 
 from console.checks.registry import all_checks
+from console.engine.plan import Plan
+from console.engine.steps import Patch, Wait
 from console.model import kinds
 from console.model.events import Covered, Read
-from console.remedies.plan import Plan
 from console.remedies.registry import all_remedies
-from console.remedies.steps import Patch, Wait
 from tests.remedies.fixture import in_memory, refusal
 from tests.remedies.test_steps import proposal
 
@@ -86,7 +86,7 @@ def test_undoing_a_change_does_not_pass_for_undoing_the_upgrade_that_followed(re
     repair.admin.install("etcd", "team-a", channel="stable-0.9.2")
     key = kinds.Key(kinds.SUBSCRIPTION, "team-a", "etcd")
     plan = Plan(summary="", steps=(Patch.of(repair.cluster.get(key), {"spec": {"channel": "stable"}}, ""),))
-    journal = repair.execute(repair.repairs.propose_plan("test", key, lambda view: plan)).journal
+    journal = repair.execute(repair.propose_plan(plan, key)).journal
     repair.admin.wait_for(key, "status.installedCSV", "etcdoperator.v1.0.0")
 
     outcome = repair.execute(repair.repairs.propose_undo(journal))
@@ -104,7 +104,7 @@ def test_an_operator_that_is_still_starting_when_the_time_is_up_has_not_failed(r
     repair.admin.wait_for(slow, "status.phase", "Installing")
     plan = Plan(summary="", steps=(), verify_timeout=1, upgraded=(key,))
 
-    outcome = repair.execute(repair.repairs.propose_plan("test", key, lambda view: plan))
+    outcome = repair.execute(repair.propose_plan(plan, key))
 
     assert (outcome.ending, outcome.rollbacks) == ("not-verified", ())
     repair.admin.wait_for(slow, "status.phase", "Succeeded")

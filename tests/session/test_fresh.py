@@ -11,7 +11,8 @@ from console.model.errors import ApiError, Unreadable
 from console.model.kinds import Key
 from console.model.operators import OperatorGroup
 from console.model.subscription import Subscription
-from console.remedies.engine.repairs import Repairs
+from console.operations.goals import DanceGoal
+from console.remedies.repairs import Repairs
 from console.session.fresh import FreshView
 from console.session.session import Session
 from console.sources.files.source import FileSource
@@ -82,13 +83,13 @@ def test_what_a_file_lacks_is_not_absent(tmp_path):
 @pytest.mark.parametrize("status", [429, 500, 503])
 def test_a_dance_is_not_planned_if_any_one_of_its_lists_fails(session, monkeypatch, status):
     asked = fail_lists(monkeypatch, session, status, lambda kind: False)
-    assert Repairs(session).propose_dance(SUBSCRIPTION).runnable
+    assert Repairs(session).propose_goal(DanceGoal(SUBSCRIPTION)).runnable
     assert {kinds.CATALOG_SOURCE, kinds.OPERATOR_GROUP, kinds.SERVICE_ACCOUNT} <= set(asked)
     for kind in set(asked):
         fail_lists(monkeypatch, session, status, kind.__eq__)
         if (kind, status) == (kinds.PACKAGE_MANIFEST, 503):  # The packages API is down: the user is asked.
-            proposal = Repairs(session).propose_dance(SUBSCRIPTION)
+            proposal = Repairs(session).propose_goal(DanceGoal(SUBSCRIPTION))
             assert proposal.refused or proposal.questions
         else:
             with pytest.raises(ApiError, match=f"{kind} answers"):
-                Repairs(session).propose_dance(SUBSCRIPTION)
+                Repairs(session).propose_goal(DanceGoal(SUBSCRIPTION))

@@ -4,9 +4,9 @@ import io
 import pytest
 
 from console.model import kinds
+from console.reports.matrix import Matrix, matrix_csv, matrix_document, matrix_lines
 from console.reports.results import ClusterResult
 from console.upgrades.inventory import inventory
-from console.upgrades.matrix import Matrix, matrix_csv, matrix_document, matrix_lines
 from tests.builders import HOME, condition, csv, subscription
 from tests.checks import faults
 from tests.command import as_dump, run, run_json

@@ -2,17 +2,16 @@
 
 import pytest
 
+from console.engine.refusal import NothingToDo
 from console.model import kinds
 from console.model.kinds import Key
-from console.upgrades.settings import NothingToDo, SubscriptionChange, plan_settings
+from console.operations.goals import SettingsGoal
 from tests.remedies.fixture import refusal
 from tests.upgrades.test_upgrade import ALPHA, BETA, HOME, csvs, held_at_first, plan_of, publish
 
 
 def propose(repair, **change):
-    return repair.repairs.propose_plan(
-        "set", ALPHA, lambda view: plan_settings(view, ALPHA, SubscriptionChange(**change))
-    )
+    return repair.repairs.propose_goal(SettingsGoal(ALPHA, **change))
 
 
 def test_with_automatic_approval_it_says_that_olm_goes_to_the_head(repair):

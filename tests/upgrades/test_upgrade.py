@@ -7,13 +7,12 @@ import pytest
 from console.demo.bundle import Bundle
 from console.demo.controllers.subscriptions import SubscriptionResolver
 from console.demo.registry import CatalogImage
+from console.engine.refusal import NothingToDo
 from console.model import kinds
 from console.model.kinds import Key
 from console.model.parsing import parse_record
-from console.remedies.parts.resync import RESYNCED_AT
-from console.upgrades.approval import HealthGate, propose_approval
-from console.upgrades.settings import NothingToDo
-from console.upgrades.upgrade import Upgrade
+from console.operations.goals import ApproveGoal, HealthGate, UpgradeGoal
+from console.operations.resync import RESYNCED_AT
 from tests.remedies.fixture import refusal
 
 HOME = "team-a"
@@ -46,18 +45,17 @@ def held_at_first(admin, *keys, **changed):
 
 
 def hops(repair, key=ALPHA, gate=GATE, **options):
-    """The outcomes of its runs, and its last word: the arrival, a refusal, or nothing after a failed run."""
-    upgrade, outcomes = Upgrade(repair.session, key, gate, **options), []
-    while not outcomes or outcomes[-1].ok:
-        try:
-            proposal = upgrade.propose()
-        except NothingToDo as arrival:
-            return outcomes, str(arrival)
-        if proposal.refused:
-            return outcomes, refusal(proposal)
-        outcomes.append(repair.execute(proposal))
-        upgrade.verified()
-    return outcomes, ""
+    """The outcomes of the run's plans, and its last word."""
+    try:
+        proposal = repair.repairs.propose_goal(UpgradeGoal(key, gate=gate, **options))
+    except NothingToDo as arrival:
+        return [], str(arrival)
+    if proposal.refused:
+        return [], refusal(proposal)
+    outcomes = [repair.execute(proposal)]
+    while outcomes[-1].following:
+        outcomes.append(repair.execute(outcomes[-1].following))
+    return outcomes, " ".join((outcomes[-1].message, *outcomes[-1].notices))
 
 
 def csvs(repair):
@@ -89,13 +87,11 @@ def test_it_stops_when_gitops_takes_the_hold_back(repair):
     publish(repair.admin)
     repair.admin.install("alpha", HOME, channel="stable-1.0.0")
     repair.cluster.patch(ALPHA, {"metadata": {"annotations": {"argocd.argoproj.io/tracking-id": "apps"}}})
-    upgrade = Upgrade(repair.session, ALPHA, GATE, channel="stable")
-    first = upgrade.propose()
+    first = repair.repairs.propose_goal(UpgradeGoal(ALPHA, channel="stable", gate=GATE))
     assert any("Argo CD" in warning for warning in first.plan.warnings)
-    assert repair.execute(first).ok
-    upgrade.verified()
+    outcome = repair.execute(first)
     repair.cluster.patch(ALPHA, {"spec": {"channel": "stable-1.0.0"}})
-    assert "has put the channel or the approval" in refusal(upgrade.propose())
+    assert "has put the channel or the approval" in refusal(repair.repairs.propose_resume(outcome.journal))
 
 
 def test_it_stops_at_the_first_bad_hop_and_offers_the_rollback(repair):
@@ -120,7 +116,7 @@ def test_a_version_that_breaks_after_it_has_succeeded_fails_the_gate(repair):
             broken.append(repair.admin.pod(HOME, "name=alpha"))
             repair.admin.break_pod(broken[0])
 
-    outcome = repair.repairs.run(Upgrade(repair.session, ALPHA, HealthGate(stable_for=60)).propose()).execute(crash)
+    outcome = repair.repairs.run(repair.repairs.propose_goal(UpgradeGoal(ALPHA, gate=HealthGate(60)))).execute(crash)
     assert (len(broken), outcome.ending) == (1, "not-cured")
 
 
@@ -149,7 +145,7 @@ def test_a_predicted_failure_is_approved_only_when_told_to(repair):
     held_at_first(repair.admin, ALPHA, alpha2={"modes": ("AllNamespaces",)})
     outcomes, said = hops(repair)
     assert (outcomes, "is predicted to fail" in said) == ([], True)
-    (outcome,), _ = hops(repair, gate=GATE._replace(ignore_blockers=True))
+    (outcome,), _ = hops(repair, gate=HealthGate(8, ignore_blockers=True))
     assert outcome.ending == "not-cured"
 
 
@@ -182,7 +178,7 @@ def test_a_neighbour_that_it_depends_on_is_not_held_back_but_approved_with_it(re
     outcomes, said = hops(repair)
     assert (outcomes, "alpha.v2.0.0 depends on beta.v2.0.0" in said, f"approve {plan.name}" in said) == ([], True, True)
 
-    assert repair.execute(propose_approval(repair.session, repair.repairs, plan, GATE)).ok
+    assert repair.execute(repair.repairs.propose_goal(ApproveGoal(plan, GATE))).ok
     assert csvs(repair) == {"alpha.v2.0.0": "Succeeded", "beta.v2.0.0": "Succeeded"}
 
 
@@ -193,7 +189,7 @@ def test_a_plan_that_has_been_overtaken_is_not_approved(repair):
     old = Key(kinds.INSTALL_PLAN, HOME, "install-old")
     repair.cluster.create(document | {"metadata": {"name": old.name, "namespace": HOME}})
     repair.cluster.patch(old, {"status": document["status"]}, status=True)
-    assert "is out of date" in refusal(propose_approval(repair.session, repair.repairs, old, GATE))
+    assert "is out of date" in refusal(repair.repairs.propose_goal(ApproveGoal(old, GATE)))
 
 
 @pytest.fixture
@@ -216,11 +212,15 @@ def stalling_olm(repair, monkeypatch):
 def test_a_failure_left_over_from_a_hop_is_cleared_by_a_resync_also_at_the_end(repair, stalling_olm):
     held_at_first(repair.admin, BETA, ALPHA)
     outcomes, said = hops(repair, to="3.0.0")
-    assert (len(outcomes), "is at 3.0.0" in said) == (4, True), said
+    assert (len(outcomes), "is at 3.0.0" in said) == (2, True), said
+    (journal,) = repair.repairs.journals()
+    assert [plan.stage for plan in journal.verified_plans] == ["hop", "resync", "hop", "resync"]
     repair.admin.wait_for(BETA, "status.currentCSV", "beta.v2.0.0")
 
 
-def test_so_is_one_left_over_from_a_neighbours_hop(repair, stalling_olm):
+def test_so_is_one_left_over_from_an_approval_by_hand(repair, stalling_olm):
     held_at_first(repair.admin, BETA, ALPHA)
-    assert repair.execute(Upgrade(repair.session, ALPHA, GATE).propose()).ok
-    assert "is at 2.0.0" in hops(repair, BETA)[1]
+    repair.cluster.patch(plan_of(repair, ALPHA), {"spec": {"approved": True}})
+    repair.admin.wait_for(BETA, "status.installedCSV", "beta.v2.0.0")
+    repair.admin.pause(30)
+    assert "is at 3.0.0" in hops(repair, BETA)[1]

@@ -1,15 +1,15 @@
 import pytest
 
+from console.engine.steps import Delete, Patch, Wait
 from console.model import kinds
+from console.operations.upgrade.workarounds import workarounds
 from console.preview.preview import preview_plan
-from console.remedies.steps import Delete, Patch, Wait
 from console.session.fresh import FreshView
-from console.upgrades.workarounds import workarounds
 from tests.builders import obj
 from tests.preview.plans import NEW, OLD, OWNED, PLAN, crd, other, session_on, upgrade, version, workload
 
 
-def test_safe_ways_round_become_steps_on_their_side_of_the_approval_and_the_rest_remain():
+def test_safe_ways_round_become_steps_on_their_side_of_the_approval():
     owned = {"owned": [OWNED | {"version": "v2"}]}
     new = version(NEW, workload(label="new"), customresourcedefinitions=owned, minKubeVersion="9.0.0")
     session = session_on(upgrade(new, crds=[crd("v2")], cluster=[crd("v1", "v2", stored=["v1", "v2"])]))
@@ -17,7 +17,6 @@ def test_safe_ways_round_become_steps_on_their_side_of_the_approval_and_the_rest
     (trim,), (wait, delete) = found.before_approval, found.after_approval
     assert (type(trim), trim.changes, trim.status) == (Patch, {"status": {"storedVersions": ["v2"]}}, True)
     assert (type(wait), type(delete), delete.target.key.name) == (Wait, Delete, "etcd-operator")
-    assert [blocker.kind for blocker in found.remaining] == ["min-kube-version"]
 
 
 @pytest.mark.parametrize(("owner", "changes"), [(OLD, [{"metadata": {"ownerReferences": None}}]), ("vault.v1.0.0", [])])
@@ -26,4 +25,3 @@ def test_a_service_account_is_released_from_the_old_csv_and_from_no_other(owner,
     session = session_on(upgrade(ships=[other("v1", "ServiceAccount", "operator")], cluster=[account]))
     found = workarounds(preview_plan(session, PLAN), FreshView(session))
     assert [step.changes for step in found.before_approval] == changes
-    assert len(found.remaining) == 1 - len(changes)

@@ -2,7 +2,7 @@ import pytest
 
 from console.model import kinds
 from console.model.kinds import Key
-from console.remedies.engine.repairs import Repairs
+from console.remedies.repairs import Repairs
 from console.sources.files.source import FileSource
 from tests import builders as b
 from tests.checks.cases import CASES

@@ -4,6 +4,7 @@ import pytest
 
 from console.model import kinds
 from console.model.kinds import Key
+from console.operations.goals import UpgradeGoal
 from tests.widgets.guiding import confirm, to_result
 from tests.widgets.harness import LARGE, console, demo, drive, press, settle, shown, until
 from widgets.guide import entry
@@ -13,7 +14,7 @@ VAULT = Key(kinds.SUBSCRIPTION, "secrets", "vault-operator")
 
 def test_each_hop_is_previewed_and_the_last_offers_no_next():
     async def steps(pilot):
-        entry.upgrade(pilot.app, pilot.app.workspace.session, VAULT, to="1.10.0")
+        entry.pursue(pilot.app, pilot.app.workspace.session, UpgradeGoal(VAULT, "1.10.0"))
         for version, further in (("1.9.0", True), ("1.10.0", False)):
             await until(pilot, f"→ {version}")
             await confirm(pilot)
@@ -32,7 +33,7 @@ def test_screen_of_a_hop(snap_compare, screen):
     async def script(pilot):
         await settle(pilot)
         source.admin.registry.withheld.add(source.admin.bundles(VAULT.name)[1].image)
-        entry.upgrade(pilot.app, pilot.app.workspace.session, VAULT, to="1.10.0")
+        entry.pursue(pilot.app, pilot.app.workspace.session, UpgradeGoal(VAULT, "1.10.0"))
         await until(pilot, "→ 1.9.0")
         if screen == "failed":
             await confirm(pilot)

@@ -5,12 +5,12 @@ import re
 from textual.app import ComposeResult
 from textual.content import Content
 
+from console.engine.documents import to_yaml
 from console.model.abridge import is_abridged
 from console.model.errors import CannotProceed
 from console.model.fields import Fields, Json
 from console.model.kinds import Key
 from console.model.parsing import parse_record
-from console.remedies.documents import to_yaml
 from console.session.session import Session
 from widgets.background import LatestJob
 from widgets.detail.tab import Tab

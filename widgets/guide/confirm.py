@@ -10,8 +10,8 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
+from console.engine.proposal import Proposal
 from console.model.text import count
-from console.remedies.engine.proposal import Proposal
 from widgets.look import ACCENT, ERROR, FAINT, INFO, MUTED, WARNING, block, key_hint, pill, text
 
 _YES = "yes"

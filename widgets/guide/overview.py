@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from textual.content import Content
 
-from console.remedies.engine.proposal import Proposal, Result, Verdict
+from console.engine.proposal import Proposal, Result, Verdict
 from widgets.look import BLANK, ERROR, FAINT, GOOD, INFO, MUTED, WARNING, block, hanging, heading, text
 from widgets.upgrades.preview import preview_page
 

@@ -11,9 +11,9 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.message import Message
 
-from console.remedies.engine.outcome import Outcome
-from console.remedies.engine.run import Run
-from console.remedies.engine.updates import Update
+from console.engine.outcome import Outcome
+from console.engine.run import Run
+from console.engine.updates import Update
 from widgets.background import off_thread
 from widgets.guide.frame import GuideScreen, Place
 from widgets.guide.review import Prepared

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from textual import work
 from textual.content import Content
 
+from console.engine.proposal import Proposal, Verdict
 from console.model.errors import CannotProceed
 from console.model.findings import Finding
-from console.remedies.engine.proposal import Proposal, Verdict
 from console.remedies.registry import all_remedies
 from console.remedies.remedy import ChoiceNeeded
 from widgets.background import off_thread

@@ -9,10 +9,10 @@ from textual.containers import Container, VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
+from console.engine.outcome import Outcome
+from console.engine.updates import Ending
 from console.graph.nodes import Node
-from console.remedies.engine.outcome import Outcome
-from console.remedies.engine.updates import Ending
-from console.remedies.wording.report import markdown_report
+from console.reports.run_report import markdown_report
 from widgets.background import off_thread
 from widgets.guide.frame import GuideScreen, Place
 from widgets.look import ERROR, GOOD, INFO, MUTED, WARNING, block, pill, text

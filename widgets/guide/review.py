@@ -8,11 +8,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 
+from console.engine.proposal import Proposal
+from console.engine.refusal import NothingToDo
 from console.model.errors import CannotProceed
-from console.remedies.engine.proposal import Proposal
 from console.remedies.remedy import ChoiceNeeded
-from console.remedies.wording.script import script
-from console.upgrades.settings import NothingToDo
+from console.reports.script import script
 from widgets.background import off_thread
 from widgets.guide.confirm import Confirm, Pace
 from widgets.guide.frame import GuideScreen, Place

@@ -7,19 +7,16 @@ from typing import Any
 from textual.app import App
 from textual.content import Content
 
+from console.engine.journal import Journal
+from console.engine.outcome import Outcome
+from console.engine.proposal import Proposal
 from console.model.clock import format_time
 from console.model.errors import CannotProceed
 from console.model.findings import Finding
-from console.model.kinds import Key
-from console.remedies.engine.journal import Journal
-from console.remedies.engine.outcome import Outcome
-from console.remedies.engine.proposal import Proposal
-from console.remedies.engine.repairs import Repairs
-from console.remedies.engine.updates import Ending
+from console.operations.goals import Goal, RollbackGoal
 from console.remedies.remedy import ChoiceNeeded
+from console.remedies.repairs import Repairs
 from console.session.session import Session
-from console.upgrades.approval import HealthGate
-from console.upgrades.upgrade import Upgrade
 from widgets.guide.confirm import Pace
 from widgets.guide.frame import GuideScreen, Place
 from widgets.guide.options import Option, OptionsScreen, prose
@@ -36,7 +33,6 @@ class Route:
     def __init__(self, app: App[Any], session: Session) -> None:
         self._app = app
         self._session = session
-        self._upgrade: Upgrade | None = None
         cluster = session.source.cluster
         self._place = Place(cluster.name, "READ-ONLY" * cluster.readonly) if cluster else Place("files", "NO CLUSTER")
 
@@ -58,19 +54,8 @@ class Route:
             )
         )
 
-    def dance(self, subscription: Key) -> None:
-        self._review(f"dance {subscription}", lambda: self.repairs.propose_dance(subscription), self._close)
-
-    def review(self, title: str, propose: Callable[[Repairs], Proposal]) -> None:
-        self._review(title, lambda: propose(self.repairs), self._close)
-
-    def upgrade(self, subscription: Key, to: str, channel: str) -> None:
-        self._upgrade = Upgrade(self._session, subscription, HealthGate(), to=to, channel=channel)
-        self._review(f"upgrade {subscription}", self._upgrade.propose, self._close)
-
-    def _next_hop(self, title: str, upgrade: Upgrade) -> None:
-        upgrade.verified()
-        self._review(title, upgrade.propose, self._close)
+    def pursue(self, goal: Goal) -> None:
+        self._review(f"{goal.NAME} {goal.subject}", partial(self.repairs.propose_goal, goal), self._close)
 
     def unfinished(self, journal: Journal) -> None:
         again = partial(self.unfinished, journal)
@@ -144,16 +129,18 @@ class Route:
     def _result(self, subject: str, outcome: Outcome) -> None:
         again = partial(self._result, subject, outcome)
         follow_ups: dict[str, Action] = {}
-        if outcome.ending is Ending.VERIFIED and self._upgrade and self._upgrade.goes_on:
-            follow_ups["next"] = partial(self._next_hop, subject, self._upgrade)
+        if outcome.journal and outcome.following:
+            follow_ups["next"] = partial(
+                self._review, subject, partial(self.repairs.propose_resume, outcome.journal), again
+            )
         if outcome.journal and outcome.resumable:
             follow_ups["resume"] = partial(self._resume, again, outcome.journal)
         if outcome.journal and outcome.undoable:
             follow_ups["undo"] = partial(self._undo, again, outcome.journal)
         if outcome.rollbacks:
-            key = outcome.rollbacks[0]
+            goal = RollbackGoal(outcome.rollbacks[0])
             follow_ups["rollback"] = partial(
-                self._review, f"rollback {key}", partial(self.repairs.propose_rollback, key), again
+                self._review, f"rollback {goal.subject}", partial(self.repairs.propose_goal, goal), again
             )
         self._show(ResultScreen(self._place, subject, outcome, follow_ups, self._close))
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from textual.content import Content
 
+from console.engine.shell import subshell
+from console.engine.steps import Step
 from console.model.events import SourceInfo
 from console.model.text import printable
-from console.remedies.steps import Step
-from console.remedies.wording.shell import subshell
 from widgets.look import (
     ACCENT,
     BLANK,

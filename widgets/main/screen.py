@@ -12,6 +12,7 @@ from console.graph.snapshot import Snapshot
 from console.model.errors import CannotProceed
 from console.model.events import Timing
 from console.model.kinds import Key
+from console.operations.goals import ApproveGoal, DanceGoal, RollbackGoal
 from console.sources.recording.writer import recording_name
 from widgets.background import off_thread
 from widgets.filter import Filter
@@ -155,13 +156,13 @@ class MainScreen(Screen[None]):
         elif not (selection and (finding := selection.to_fix)):
             self.notify(why_no_fix(selection))
         elif awaits_approval(finding) and finding.facts.plan and session.source.cluster:
-            guide.approve(self.app, session, finding.facts.plan)
+            guide.pursue(self.app, session, ApproveGoal(finding.facts.plan))
         else:
             guide.fix(self.app, session, finding)
 
     def action_dance(self) -> None:
         if key := self._subscription("reinstall it with the OLM dance"):
-            guide.dance(self.app, self._workspace.session, key)
+            guide.pursue(self.app, self._workspace.session, DanceGoal(key))
 
     def action_upgrade(self) -> None:
         if key := self._subscription("upgrade it"):
@@ -169,9 +170,7 @@ class MainScreen(Screen[None]):
 
     def action_rollback(self) -> None:
         if key := self._subscription("roll it back"):
-            guide.review(
-                self.app, self._workspace.session, f"rollback {key}", lambda repairs: repairs.propose_rollback(key)
-            )
+            guide.pursue(self.app, self._workspace.session, RollbackGoal(key))
 
     def _subscription(self, purpose: str) -> Key | None:
         if self.panes.subscription is None:

@@ -7,7 +7,7 @@ from textual.content import Content
 
 from console.model.events import SourceInfo
 from console.preview.result import Preview
-from console.upgrades.preview_text import not_checked, shared_plan_note, title, verdict
+from console.reports.preview_text import not_checked, shared_plan_note, title, verdict
 from widgets.look import BLANK, ERROR, GOOD, INFO, MUTED, WARNING, hanging, heading, text
 
 _STYLES = {"+": GOOD, "-": ERROR, "~": WARNING, "!": f"{WARNING} bold"}

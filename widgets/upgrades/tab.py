@@ -14,8 +14,9 @@ from console.graph.snapshot import Snapshot
 from console.model.errors import CannotProceed
 from console.model.kinds import Key
 from console.model.subscription import Subscription
-from console.preview.preview import preview_plan
+from console.operations.upgrade.approval import preview_for
 from console.preview.result import Preview
+from console.session.fresh import FreshView
 from console.session.session import Session
 from console.upgrades.inventory import Inventory, inventory
 from widgets.background import LatestJob, off_thread
@@ -106,12 +107,12 @@ class UpgradesTab(Tab):
             self._show_page(partial(hanging, " ", block(str(error), WARNING)))
 
     def _preview(self, key: Key) -> Preview:
-        with self._session.reading() as view:
-            subscription = view.get(Subscription, key)
-            plan = pending_plan(view, subscription) if subscription else None
+        view = FreshView(self._session).as_collected
+        subscription = view.get(Subscription, key)
+        plan = pending_plan(view, subscription) if subscription else None
         if plan is None:
             raise CannotProceed(f"No InstallPlan waits for {key.name}, so OLM has unpacked no bundle to preview.")
-        return preview_plan(self._session, plan.key, first=key)
+        return preview_for(plan, view, subscription)
 
     def _show_page(self, layout: Layout) -> None:
         self._page.lay_out(layout)

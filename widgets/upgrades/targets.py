@@ -8,6 +8,7 @@ from console.model.catalogs import PackageManifest
 from console.model.csv import Csv
 from console.model.kinds import CSV, Key
 from console.model.subscription import Subscription
+from console.operations.goals import UpgradeGoal
 from console.session.session import Session
 from console.upgrades.versions import followed_channel, is_newer, version_in
 from widgets.background import off_thread
@@ -27,7 +28,7 @@ async def choose_target(app: App[Any], session: Session, subscription: Key) -> N
 
     def chosen(place: str | None) -> None:
         if place:
-            guide.upgrade(app, session, subscription, targets[int(place)].csv, targets[int(place)].channel)
+            guide.pursue(app, session, UpgradeGoal(subscription, targets[int(place)].csv, targets[int(place)].channel))
 
     if len(targets) == 1 and not targets[0].channel:
         chosen("0")

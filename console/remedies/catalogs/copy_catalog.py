@@ -1,15 +1,16 @@
 from console.analysis.catalogs import visible_catalogs
+from console.engine.conditions import catalog_ready
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Create, Patch, Wait
 from console.model.catalogs import CatalogSource
 from console.model.fields import Fields
 from console.model.record import Ref
 from console.model.subscription import Subscription
-from console.remedies.conditions import catalog_ready
-from console.remedies.parts.lookups import CHECK_AGAIN, existing
-from console.remedies.parts.resolution import what_follows
-from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Create, Patch, Wait
+from console.operations.lookups import CHECK_AGAIN, existing
+from console.operations.reverts import AT_THE_SOURCE, revert_warnings
+from console.remedies.remedy import Case, remedy
+from console.remedies.resolution import what_follows
 
 
 @remedy(

@@ -1,3 +1,7 @@
+from console.engine.conditions import Gone
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Patch, Wait
 from console.model import kinds
 from console.model.catalogs import CatalogSource
 from console.model.fields import Fields
@@ -5,11 +9,8 @@ from console.model.kinds import Key
 from console.model.record import Ref
 from console.model.subscription import Subscription
 from console.model.text import listing
-from console.remedies.conditions import Gone
-from console.remedies.parts.lookups import existing
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Patch, Wait
+from console.operations.lookups import existing
+from console.remedies.remedy import Case, remedy
 
 _HUB = Key(kinds.OPERATOR_HUB, "", "cluster")
 _NOT_COLLECTED = "OperatorHub is not in this input, and the patch replaces its whole spec.sources. Is that list empty?"

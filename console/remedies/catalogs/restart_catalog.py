@@ -1,12 +1,13 @@
 from console.analysis.pods import pod_problem
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Restart
 from console.model import names
 from console.model.catalogs import CatalogSource
 from console.model.workloads import Pod
-from console.remedies.parts.lookups import existing
-from console.remedies.parts.restarts import pod_warnings, pods_of
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Restart
+from console.operations.lookups import existing
+from console.remedies.remedy import Case, remedy
+from console.remedies.restarts import pod_warnings, pods_of
 
 
 @remedy(

@@ -1,12 +1,13 @@
+from console.engine.conditions import catalog_ready
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Patch, Wait
 from console.model import names
 from console.model.catalogs import CatalogSource
 from console.model.workloads import Pod
-from console.remedies.conditions import catalog_ready
-from console.remedies.parts.lookups import CHECK_AGAIN, existing
-from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Patch, Wait
+from console.operations.lookups import CHECK_AGAIN, existing
+from console.operations.reverts import AT_THE_SOURCE, revert_warnings
+from console.remedies.remedy import Case, remedy
 
 _RESTRICTED = {"spec": {"grpcPodConfig": {"securityContextConfig": "restricted"}}}
 _STALE_READY = 5.0  # READY may date from before the pod was lost, until OLM has made the new one.

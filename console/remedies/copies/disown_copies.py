@@ -1,11 +1,12 @@
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Bulk, Patch
 from console.model import kinds
 from console.model.csv import Csv
 from console.model.names import component_labels
 from console.model.text import count
-from console.remedies.parts.lookups import CHECK_AGAIN
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Bulk, Patch
+from console.operations.lookups import CHECK_AGAIN
+from console.remedies.remedy import Case, remedy
 
 _FEW = 10
 _WHY = "A copy is no component. OLM drops it from the Operator's list once the label is gone."

@@ -1,6 +1,10 @@
 from collections.abc import Iterator
 
 from console.analysis.targets import namespace_key
+from console.engine.conditions import Equals, Exists, Gone, PlanCondition
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Bulk, Create, Delete, Patch, Step, Wait
 from console.model import codes
 from console.model.csv import Csv
 from console.model.kinds import Key
@@ -8,14 +12,11 @@ from console.model.operators import OlmConfig, OperatorGroup
 from console.model.platform import Namespace
 from console.model.record import Ref
 from console.model.text import listing
+from console.operations.lookups import CHECK_AGAIN, existing, fresh_targets
+from console.operations.resync import resync
 from console.reconcile.copies import copy_of
 from console.reconcile.targets import copy_namespaces
-from console.remedies.conditions import Equals, Exists, Gone, PlanCondition
-from console.remedies.parts.lookups import CHECK_AGAIN, existing, fresh_targets
-from console.remedies.parts.resync import resync
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Bulk, Create, Delete, Patch, Step, Wait
+from console.remedies.remedy import Case, remedy
 from console.session.fresh import FreshView
 
 _RESYNC_SECONDS = 15

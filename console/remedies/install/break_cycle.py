@@ -1,11 +1,12 @@
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Patch, Restart
 from console.model import names
 from console.model.csv import Csv
+from console.operations.lookups import subscription_of
 from console.reconcile.replacement import closes_cycle, cycle
-from console.remedies.parts.lookups import subscription_of
-from console.remedies.parts.restarts import olm_deployment
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Patch, Restart
+from console.remedies.remedy import Case, remedy
+from console.remedies.restarts import olm_deployment
 
 _BY_HAND = f"delete the pods with the label app={names.OLM_OPERATOR} in OLM's namespace."
 

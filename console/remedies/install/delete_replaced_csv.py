@@ -2,18 +2,19 @@ from console.analysis.catalogs import followed_channel
 from console.analysis.namespaces import operator_namespace
 from console.analysis.operators import subscription_of
 from console.analysis.rollback import replaced_csv_obstacle
+from console.engine.conditions import Gone, in_phase
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Delete, Patch, Step
 from console.model import kinds
 from console.model.csv import Csv
 from console.model.kinds import Key
 from console.model.record import Ref
 from console.model.subscription import Subscription
+from console.operations.lookups import CHECK_AGAIN, existing
 from console.reconcile.replacement import successor
-from console.remedies.conditions import Gone, in_phase
-from console.remedies.parts.lookups import CHECK_AGAIN, existing
-from console.remedies.parts.resolution import NEW_PLAN_RESETS, forget_plan, wait_for_field, what_follows
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Delete, Patch, Step
+from console.remedies.remedy import Case, remedy
+from console.remedies.resolution import NEW_PLAN_RESETS, forget_plan, wait_for_field, what_follows
 
 
 @remedy(

@@ -1,17 +1,18 @@
 from console.analysis.namespaces import operator_namespace
 from console.analysis.reruns import REINSTALL, lost_objects
+from console.engine.conditions import Exists, in_phase
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Restart, Wait
+from console.engine.steps.rerun import Rerun
 from console.model import kinds
 from console.model.csv import Csv
 from console.model.text import listing
 from console.model.workloads import Deployment
-from console.remedies.conditions import Exists, in_phase
-from console.remedies.parts.lookups import existing
-from console.remedies.parts.plans import completion, require_bundles
-from console.remedies.parts.restarts import restart_operator
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Restart, Wait
-from console.remedies.steps.rerun import Rerun
+from console.operations.install_plans import completion, require_bundles
+from console.operations.lookups import existing
+from console.operations.restarts import restart_operator
+from console.remedies.remedy import Case, remedy
 from console.session.fresh import FreshView
 
 

@@ -1,10 +1,11 @@
 from console.analysis.reruns import DONE, retry_obstacle
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
 from console.model.subscription import InstallPlan
 from console.model.text import count
-from console.remedies.parts.lookups import CHECK_AGAIN, existing
-from console.remedies.parts.plans import require_bundles, retry
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
+from console.operations.install_plans import require_bundles, retry
+from console.operations.lookups import CHECK_AGAIN, existing
+from console.remedies.remedy import Case, remedy
 from console.session.fresh import FreshView
 
 

@@ -1,16 +1,17 @@
 from collections.abc import Iterator
 
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Delete, Step
 from console.model import kinds, names
 from console.model.kinds import Key
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
 from console.model.workloads import Job
-from console.remedies.parts.lookups import CHECK_AGAIN
-from console.remedies.parts.resolution import forget_plan, what_follows
-from console.remedies.parts.resync import resync
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Delete, Step
+from console.operations.lookups import CHECK_AGAIN
+from console.operations.resync import resync
+from console.remedies.remedy import Case, remedy
+from console.remedies.resolution import forget_plan, what_follows
 from console.session.fresh import FreshView
 
 

@@ -1,18 +1,19 @@
 from console.analysis.catalogs import followed_channel
 from console.analysis.targets import describe
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Create
 from console.model import kinds
 from console.model.csv import Csv
 from console.model.kinds import KINDS
 from console.model.operators import OperatorGroup
 from console.model.subscription import Subscription
 from console.model.text import listing
+from console.operations.lookups import CHECK_AGAIN, csvs_of
+from console.operations.resync import resync
 from console.reconcile.targets import ALL, supports
-from console.remedies.parts.lookups import CHECK_AGAIN, csvs_of
-from console.remedies.parts.resolution import what_follows
-from console.remedies.parts.resync import resync
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Create
+from console.remedies.remedy import Case, remedy
+from console.remedies.resolution import what_follows
 from console.session.fresh import FreshView
 
 

@@ -1,20 +1,21 @@
 from console.analysis.targets import describe
+from console.engine.conditions import Exists
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Delete
 from console.model.csv import Csv
 from console.model.kinds import Key
 from console.model.operators import OperatorGroup
 from console.model.subscription import Subscription
 from console.model.text import listing
 from console.model.workloads import Deployment
+from console.operations.lookups import CHECK_AGAIN
+from console.operations.resync import resync
+from console.operations.reverts import AT_THE_SOURCE, revert_warnings
 from console.reconcile.condition_name import right_name
 from console.reconcile.targets import selects, supports, targets
-from console.remedies.conditions import Exists
-from console.remedies.parts.choices import all_but_one
-from console.remedies.parts.lookups import CHECK_AGAIN
-from console.remedies.parts.resync import resync
-from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Delete
+from console.remedies.choices import all_but_one
+from console.remedies.remedy import Case, remedy
 
 
 @remedy(

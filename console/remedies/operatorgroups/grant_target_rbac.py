@@ -1,6 +1,10 @@
 import hashlib
 from collections.abc import Iterator
 
+from console.engine.conditions import Exists
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Create, Patch
 from console.model import kinds, names
 from console.model.csv import Csv, Permission
 from console.model.fields import Json
@@ -8,13 +12,10 @@ from console.model.kinds import KINDS, Key
 from console.model.names import component_labels
 from console.model.rbac import ClusterRoleBinding, Role, RoleBinding
 from console.model.text import listing
+from console.operations.lookups import CHECK_AGAIN, existing, fresh_targets
 from console.reconcile.access import describe, granted_rules, ungranted
 from console.reconcile.owner import owner_reference
-from console.remedies.conditions import Exists
-from console.remedies.parts.lookups import CHECK_AGAIN, existing, fresh_targets
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Create, Patch
+from console.remedies.remedy import Case, remedy
 from console.session.fresh import FreshView
 
 

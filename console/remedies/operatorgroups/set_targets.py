@@ -1,14 +1,15 @@
 from console.analysis.groups import supported_targets
 from console.analysis.targets import describe
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Patch
 from console.model.csv import Csv
 from console.model.operators import OperatorGroup
 from console.model.text import listing
+from console.operations.lookups import CHECK_AGAIN, existing, fresh_targets
+from console.operations.reverts import AT_THE_SOURCE, revert_warnings
 from console.reconcile.targets import ALL, supports
-from console.remedies.parts.lookups import CHECK_AGAIN, existing, fresh_targets
-from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Patch
+from console.remedies.remedy import Case, remedy
 
 
 @remedy(

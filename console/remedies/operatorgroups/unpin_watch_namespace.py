@@ -1,14 +1,15 @@
+from console.engine.documents import containers_of, declared_deployments
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Patch
 from console.model import names
 from console.model.csv import Csv
 from console.model.fields import Fields, Json
 from console.model.workloads import Deployment, EnvVar
+from console.operations.lookups import CHECK_AGAIN, existing, subscription_of
+from console.operations.reverts import AT_THE_SOURCE, revert_warnings
 from console.reconcile.condition_name import owning_csv
-from console.remedies.documents import containers_of, declared_deployments
-from console.remedies.parts.lookups import CHECK_AGAIN, existing, subscription_of
-from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Patch
+from console.remedies.remedy import Case, remedy
 
 _ANNOTATION = f"metadata.annotations['{names.TARGET_NAMESPACES}']"
 _FROM_TARGETS = {"name": names.WATCH_NAMESPACE, "valueFrom": {"fieldRef": {"fieldPath": _ANNOTATION}}}

@@ -1,7 +1,8 @@
-from console.remedies.parts.lookups import CHECK_AGAIN
-from console.remedies.parts.references import repoint
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.operations.lookups import CHECK_AGAIN
+from console.remedies.owner_references import repoint
+from console.remedies.remedy import Case, remedy
 
 
 @remedy(

@@ -1,4 +1,8 @@
 from console.analysis.reinstall import csvs_of
+from console.engine.conditions import Exists
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Restart
 from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.kinds import KINDS
@@ -6,14 +10,12 @@ from console.model.rbac import Rule
 from console.model.subscription import Subscription
 from console.model.text import listing
 from console.model.workloads import Deployment
+from console.operations.lookups import existing
+from console.operations.restarts import restart_operator
 from console.reconcile.access import ungranted
-from console.remedies.conditions import Exists
-from console.remedies.parts.lookups import existing
-from console.remedies.parts.references import repoint
-from console.remedies.parts.restarts import pod_warnings, pods_of, restart_operator
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Restart
+from console.remedies.owner_references import repoint
+from console.remedies.remedy import Case, remedy
+from console.remedies.restarts import pod_warnings, pods_of
 from console.session.fresh import FreshView
 
 _CODES = (codes.STALE_OWNER_UID, codes.RECREATE_LOOP)

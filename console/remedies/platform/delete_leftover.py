@@ -1,12 +1,13 @@
+from console.engine.conditions import Gone
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Delete
 from console.model.kinds import Key
 from console.model.record import Record, Ref
 from console.model.serving import ApiService, ValidatingWebhooks
-from console.remedies.conditions import Gone
-from console.remedies.parts.lookups import CHECK_AGAIN
-from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Delete
+from console.operations.lookups import CHECK_AGAIN
+from console.operations.reverts import AT_THE_SOURCE, revert_warnings
+from console.remedies.remedy import Case, remedy
 
 _NOT_DEAD = "Bring back the pod behind it instead."
 

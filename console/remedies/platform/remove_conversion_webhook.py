@@ -1,17 +1,17 @@
+from console.engine.conditions import Gone
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Patch
 from console.model.csv import Csv
 from console.model.fields import Fields
 from console.model.record import Ref
 from console.model.serving import Crd
 from console.model.subscription import InstallPlan
 from console.model.text import listing
-from console.remedies.conditions import Gone
-from console.remedies.parts.lookups import CHECK_AGAIN, existing
-from console.remedies.parts.plans import retry
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Patch
-
-NO_CONVERSION = {"spec": {"conversion": {"strategy": "None", "webhook": None}}}
+from console.operations.install_plans import retry
+from console.operations.lookups import CHECK_AGAIN, existing
+from console.operations.uninstall.remains import NO_CONVERSION
+from console.remedies.remedy import Case, remedy
 
 
 @remedy(

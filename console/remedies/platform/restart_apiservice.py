@@ -1,13 +1,15 @@
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Restart
 from console.model.csv import Csv
 from console.model.fields import Fields
 from console.model.serving import ApiService, Service
 from console.model.text import listing
 from console.model.workloads import Deployment
-from console.remedies.parts.lookups import CHECK_AGAIN
-from console.remedies.parts.restarts import pod_warnings, restart_operator
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Restart
+from console.operations.lookups import CHECK_AGAIN
+from console.operations.restarts import restart_operator
+from console.remedies.remedy import Case, remedy
+from console.remedies.restarts import pod_warnings
 
 _WHY = "A new pod loads its serving certificate afresh, and the API server probes it again."
 

@@ -1,9 +1,10 @@
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Restart
 from console.model.workloads import Deployment
-from console.remedies.parts.lookups import CHECK_AGAIN
-from console.remedies.parts.restarts import olm_deployment, pod_warnings
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Restart
+from console.operations.lookups import CHECK_AGAIN
+from console.remedies.remedy import Case, remedy
+from console.remedies.restarts import olm_deployment, pod_warnings
 
 
 @remedy(

@@ -1,10 +1,11 @@
+from console.engine.conditions import RolledOut
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Patch, Wait
 from console.model.workloads import Deployment
-from console.remedies.conditions import RolledOut
-from console.remedies.parts.lookups import CHECK_AGAIN, existing
-from console.remedies.parts.reverts import revert_warnings
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Patch, Wait
+from console.operations.lookups import CHECK_AGAIN, existing
+from console.operations.reverts import revert_warnings
+from console.remedies.remedy import Case, remedy
 
 _DELIBERATE = "Someone may have stopped it on purpose. Once it runs, it undoes edits to what it manages."
 

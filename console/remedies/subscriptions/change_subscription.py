@@ -3,18 +3,19 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from console.analysis.catalogs import global_namespaces
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Patch
 from console.model.catalogs import CatalogSource, Channel, PackageManifest
 from console.model.commands import kubectl
 from console.model.facts import NotInCatalog
 from console.model.fields import Json
 from console.model.kinds import Key
 from console.model.subscription import Subscription
-from console.remedies.parts.lookups import CHECK_AGAIN, existing
-from console.remedies.parts.resolution import what_follows
-from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Patch
+from console.operations.lookups import CHECK_AGAIN, existing
+from console.operations.reverts import AT_THE_SOURCE, revert_warnings
+from console.remedies.remedy import Case, remedy
+from console.remedies.resolution import what_follows
 
 _UNCHECKED = "The catalog's packages cannot be read, so this change could not be checked against it. Make it?"
 

@@ -1,9 +1,10 @@
-from console.remedies.parts.annotations import remove_blocking_annotations
-from console.remedies.parts.lookups import CHECK_AGAIN
-from console.remedies.parts.resolution import what_follows
-from console.remedies.parts.reverts import AT_THE_SOURCE
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.operations.lookups import CHECK_AGAIN
+from console.operations.reverts import AT_THE_SOURCE
+from console.remedies.annotations import remove_blocking_annotations
+from console.remedies.remedy import Case, remedy
+from console.remedies.resolution import what_follows
 
 
 @remedy(

@@ -1,14 +1,15 @@
 from msgspec import structs
 
+from console.engine.conditions import Raised
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Patch, Wait
 from console.model.fields import Fields
 from console.model.subscription import Subscription
 from console.model.text import listing
-from console.remedies.conditions import Raised
-from console.remedies.parts.lookups import CHECK_AGAIN, existing
-from console.remedies.parts.resync import resync
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Patch, Wait
+from console.operations.lookups import CHECK_AGAIN, existing
+from console.operations.resync import resync
+from console.remedies.remedy import Case, remedy
 
 _LINGERING = ("ResolutionFailed", "BundleUnpacking", "BundleUnpackFailed")
 _RESYNC_SECONDS = 15

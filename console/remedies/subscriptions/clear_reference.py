@@ -1,14 +1,15 @@
 from console.analysis.catalogs import followed_channel
 from console.analysis.packages import is_of_package
+from console.engine.conditions import Gone
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Patch, Step
 from console.model.csv import Csv
 from console.model.record import Ref
 from console.model.subscription import InstallPlan, Subscription
-from console.remedies.conditions import Gone
-from console.remedies.parts.lookups import CHECK_AGAIN, csvs_of, existing
-from console.remedies.parts.resolution import NEW_PLAN_RESETS, forget_plan, needs_approval, wait_for_field, what_follows
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Patch, Step
+from console.operations.lookups import CHECK_AGAIN, csvs_of, existing
+from console.remedies.remedy import Case, remedy
+from console.remedies.resolution import NEW_PLAN_RESETS, forget_plan, needs_approval, wait_for_field, what_follows
 from console.session.fresh import FreshView
 
 

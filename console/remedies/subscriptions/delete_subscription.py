@@ -1,16 +1,20 @@
+from msgspec import structs
+
 from console.analysis.catalogs import followed_channel
+from console.engine.conditions import Exists
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Delete
 from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.kinds import Key
 from console.model.subscription import Subscription
-from console.remedies.conditions import Exists
-from console.remedies.parts.choices import all_but_one
-from console.remedies.parts.lookups import CHECK_AGAIN, existing
-from console.remedies.parts.resolution import what_follows
-from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Delete
+from console.operations.holds import hold_neighbours
+from console.operations.lookups import CHECK_AGAIN, existing
+from console.operations.reverts import AT_THE_SOURCE, revert_warnings
+from console.remedies.choices import all_but_one
+from console.remedies.remedy import Case, remedy
+from console.remedies.resolution import what_follows
 from console.session.fresh import FreshView
 
 
@@ -18,16 +22,22 @@ from console.session.fresh import FreshView
     "delete-subscription",
     title="Delete the Subscription that is not needed",
     changes="Deletes the chosen duplicates, the Subscription that is bound to a copy, or one whose package is gone. "
-    "What it owns is orphaned, so no CSV or child Subscription goes with it.",
-    permissions=("delete subscriptions",),
+    "What it owns is orphaned, so no CSV or child Subscription goes with it. If it is the namespace's last Manual "
+    "Subscription, the neighbours that could upgrade are set to Manual first.",
+    permissions=("delete, patch subscriptions",),
 )
 def delete_subscription(case: Case) -> Plan:
     subscription = existing(case.view, Subscription, case.finding.object.key)
     if case.finding.code == codes.SUBSCRIPTION_BOUND_TO_COPY:
-        return _bound_to_copy(case.view, subscription)
-    if case.finding.code == codes.OPERATOR_NOT_IN_CATALOG:
-        return _without_package(case, subscription)
-    return _duplicate(case, subscription)
+        plan = _bound_to_copy(case.view, subscription)
+    elif case.finding.code == codes.OPERATOR_NOT_IN_CATALOG:
+        plan = _without_package(case, subscription)
+    else:
+        plan = _duplicate(case, subscription)
+    deleted = (step.target.key for step in plan.steps if isinstance(step, Delete))
+    holds = hold_neighbours([existing(case.view, Subscription, key) for key in deleted], case.view)
+    steps, warnings = (*holds.steps, *plan.steps), (*holds.warnings, *plan.warnings)
+    return structs.replace(plan, steps=steps, warnings=warnings, notice=holds.notice)
 
 
 def _duplicate(case: Case, subscription: Subscription) -> Plan:

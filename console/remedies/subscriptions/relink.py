@@ -3,17 +3,18 @@ from collections import Counter
 from msgspec import structs
 
 from console.analysis.packages import relink_obstacle
+from console.engine.conditions import Equals, Raised, in_phase
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Relink, Step, Wait
 from console.model import codes
 from console.model.csv import Csv
 from console.model.subscription import Subscription
 from console.model.text import listing
-from console.remedies.conditions import Equals, Raised, in_phase
-from console.remedies.parts.annotations import remove_blocking_annotations
-from console.remedies.parts.lookups import existing
-from console.remedies.parts.resync import resync
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Relink, Step, Wait
+from console.operations.lookups import existing
+from console.operations.resync import resync
+from console.remedies.annotations import remove_blocking_annotations
+from console.remedies.remedy import Case, remedy
 
 # In a normal install, OLM names the CSV within seconds. Until this has passed it may be about to.
 UNLINKED_FOR = 30.0

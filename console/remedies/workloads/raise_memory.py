@@ -1,17 +1,18 @@
 import re
 
+from console.engine.conditions import RolledOut
+from console.engine.documents import containers_of
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Patch, Wait
 from console.model.csv import Csv
 from console.model.fields import Fields, Json
 from console.model.text import count
 from console.model.workloads import Deployment
+from console.operations.lookups import existing, subscription_of
+from console.operations.reverts import AT_THE_SOURCE, revert_warnings
 from console.reconcile.condition_name import owning_csv
-from console.remedies.conditions import RolledOut
-from console.remedies.documents import containers_of
-from console.remedies.parts.lookups import existing, subscription_of
-from console.remedies.parts.reverts import AT_THE_SOURCE, revert_warnings
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Patch, Wait
+from console.remedies.remedy import Case, remedy
 
 _QUANTITY = re.compile(r"(\d{1,18}(?:\.\d{1,9})?)(|m|k|M|G|T|Ki|Mi|Gi|Ti)")
 _UNITS = {"": 1, "m": 1e-3, "k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12, "Ki": 2**10, "Mi": 2**20, "Gi": 2**30, "Ti": 2**40}

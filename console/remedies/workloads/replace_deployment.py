@@ -1,24 +1,25 @@
+from console.engine.conditions import Exists, in_phase
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Delete, Wait
 from console.model import kinds
 from console.model.csv import Csv
 from console.model.kinds import Key
 from console.model.record import Selector
 from console.model.text import listing
 from console.model.workloads import Deployment
+from console.operations.lookups import CHECK_AGAIN, existing
 from console.reconcile.condition_name import right_name
 from console.reconcile.replacement import chain
-from console.remedies.conditions import Exists, in_phase
-from console.remedies.parts.lookups import CHECK_AGAIN, existing
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Delete, Wait
+from console.remedies.remedy import Case, remedy
 
 
 @remedy(
     "replace-deployment",
     title="Delete the Deployment, so that OLM makes it with the new selector",
     changes="Deletes each of the operator's Deployments whose selector differs from the one in the new CSV. The "
-    "operator is down until OLM has made it again.",
-    permissions=("delete deployments",),
+    "operator is down until OLM has made it again. Its ReplicaSets and pods go too, and all else that it owns stays.",
+    permissions=("delete deployments, replicasets and pods",),
 )
 def replace_deployment(case: Case) -> Plan:
     view = case.view

@@ -1,18 +1,19 @@
 from collections.abc import Iterator
 from copy import deepcopy
 
+from console.engine.conditions import Exists
+from console.engine.documents import containers_of, declared_deployments
+from console.engine.plan import Plan
+from console.engine.refusal import Refused
+from console.engine.steps import Patch, SetEnv, Step, Wait
 from console.model import names
 from console.model.csv import Csv
 from console.model.fields import Json
 from console.model.operators import OperatorCondition
 from console.model.workloads import Deployment
+from console.operations.lookups import CHECK_AGAIN, existing
 from console.reconcile.condition_name import owning_csv, rivals
-from console.remedies.conditions import Exists
-from console.remedies.documents import containers_of, declared_deployments
-from console.remedies.parts.lookups import CHECK_AGAIN, existing
-from console.remedies.plan import Plan
-from console.remedies.remedy import Case, Refused, remedy
-from console.remedies.steps import Patch, SetEnv, Step, Wait
+from console.remedies.remedy import Case, remedy
 from console.session.fresh import FreshView
 
 _REPLACED = ("Replacing", "Deleting")

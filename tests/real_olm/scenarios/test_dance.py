@@ -3,14 +3,15 @@ import pytest
 from console.demo.documents import manifest
 from console.model import kinds
 from console.model.kinds import Key
-from console.remedies.engine.repairs import Repairs
+from console.operations.goals import DanceGoal
+from console.remedies.repairs import Repairs
 from tests.real_olm.recording import fixes
 from tests.remedies.fixture import refusal
 from tests.remedies.observers import PermissionSampler, leftovers
 
 
 def stopped_after(repairs, subscription, headline):
-    run = repairs.run(repairs.propose_dance(subscription))
+    run = repairs.run(repairs.propose_goal(DanceGoal(subscription)))
     outcome = run.execute(lambda update: update.state == "done" and update.text.startswith(headline) and run.abort())
     assert outcome.ending == "stopped"
     return outcome.journal
@@ -43,7 +44,7 @@ def test_users_changes_are_kept(scenario):
     }
     for key, change in changes.items():
         admin.cluster.patch(key, change)
-    proposal = scenario.repairs.propose_dance(subscription)
+    proposal = scenario.repairs.propose_goal(DanceGoal(subscription))
     assert all(str(key) in " ".join(proposal.plan.warnings) for key in changes)
 
     outcome = scenario.execute(proposal)
@@ -60,7 +61,7 @@ def test_a_neighbour_whose_channel_is_gone_refuses_it(scenario):
     subscription, neighbour = scenario.install(), scenario.install("second")
     scenario.admin.cluster.patch(neighbour, {"spec": {"channel": "gone"}})
 
-    assert "names the channel gone" in refusal(scenario.repairs.propose_dance(subscription))
+    assert "names the channel gone" in refusal(scenario.repairs.propose_goal(DanceGoal(subscription)))
 
 
 def test_a_namespace_that_stops_resolving_midway_is_said_at_once_and_undone(scenario):
@@ -72,7 +73,7 @@ def test_a_namespace_that_stops_resolving_midway_is_said_at_once_and_undone(scen
         if update.state == "done" and update.text.startswith("Delete CSV"):
             admin.cluster.patch(neighbour, {"spec": {"channel": "gone"}})
 
-    outcome = scenario.repairs.run(scenario.repairs.propose_dance(subscription)).execute(break_the_neighbour)
+    outcome = scenario.repairs.run(scenario.repairs.propose_goal(DanceGoal(subscription))).execute(break_the_neighbour)
 
     assert "no operators found in channel gone" in outcome.message
     assert updates[-1].waited < updates[-1].timeout / 10

@@ -3,6 +3,7 @@ import pytest
 from console.demo.documents import rule
 from console.model import kinds
 from console.model.kinds import Key
+from console.operations.goals import ReinstallGoal, RollbackGoal
 from tests.real_olm.recording import fixes
 from tests.remedies.fixture import refusal
 from tests.remedies.observers import PermissionSampler, leftovers
@@ -36,7 +37,7 @@ def test_a_finished_upgrade_is_rolled_back_and_held(scenario, scope):
     new = admin.upgrade(subscription)
 
     with access.sampled_throughout(scenario):
-        outcome = scenario.execute(scenario.repairs.propose_rollback(subscription))
+        outcome = scenario.execute(scenario.repairs.propose_goal(RollbackGoal(subscription)))
 
     assert outcome.ok, outcome.message
     admin.wait_for(subscription, "status.currentCSV", new.name)
@@ -55,7 +56,7 @@ def test_a_neighbours_waiting_upgrade_is_left_waiting(scenario):
     waiting = admin.switch(neighbour, "stable")
     admin.wait_for(neighbour, "status.currentCSV", waiting.name)
 
-    outcome = scenario.execute(scenario.repairs.propose_rollback(subscription))
+    outcome = scenario.execute(scenario.repairs.propose_goal(RollbackGoal(subscription)))
 
     assert outcome.ok, outcome.message
     assert csvs(scenario) == [("1.0.0", "Succeeded")] * 2
@@ -72,7 +73,7 @@ def test_an_upgrade_that_a_stuck_one_kept_from_a_neighbour_is_held_back(scenario
     admin.wait_for_condition(neighbour, "ResolutionFailed")
     available = admin.switch(neighbour, "stable")
 
-    outcome = scenario.execute(scenario.repairs.propose_rollback(subscription))
+    outcome = scenario.execute(scenario.repairs.propose_goal(RollbackGoal(subscription)))
 
     assert outcome.ok, outcome.message
     admin.wait_for(neighbour, "status.currentCSV", available.name)
@@ -88,13 +89,13 @@ def test_data_in_a_version_that_the_old_one_lacks_refuses_it(scenario):
     subscription = scenario.install()
     scenario.admin.upgrade(subscription)
 
-    assert "has objects stored as v2" in refusal(scenario.repairs.propose_rollback(subscription))
+    assert "has objects stored as v2" in refusal(scenario.repairs.propose_goal(RollbackGoal(subscription)))
 
 
 def test_a_rollback_whose_old_image_is_gone_is_undone(scenario):
     admin, subscription = scenario.admin, scenario.install(channel="stable")
     admin.registry.withheld.add(scenario.bundle().image)
-    run = scenario.repairs.run(scenario.repairs.propose_rollback(subscription, "1.0.0"))
+    run = scenario.repairs.run(scenario.repairs.propose_goal(RollbackGoal(subscription, "1.0.0")))
     outcome = run.execute(lambda update: update.state == "done" and "take over" in update.text and run.abort())
 
     undone = scenario.execute(scenario.repairs.propose_undo(outcome.journal))
@@ -113,7 +114,7 @@ def test_a_reinstall_goes_forward_with_no_edge(scenario):
         scenario.bundle("app", "2.0.0", csv_patch={"spec": {"install": {"spec": {"permissions": permissions}}}})
     )
 
-    outcome = scenario.execute(scenario.repairs.propose_reinstall(subscription, "2.0.0"))
+    outcome = scenario.execute(scenario.repairs.propose_goal(ReinstallGoal(subscription, "2.0.0")))
 
     assert outcome.ok, outcome.message
     scenario.assert_working(subscription)

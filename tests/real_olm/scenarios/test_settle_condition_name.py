@@ -3,9 +3,9 @@ import itertools
 import pytest
 
 from console.demo.registry import OLM_NAMESPACE
+from console.engine.steps.set_env import env_values
 from console.model import kinds, names
 from console.model.kinds import Key
-from console.remedies.steps.set_env import env_values
 from tests.real_olm.recording import fixes
 
 pytestmark = [pytest.mark.exclusive, pytest.mark.not_simulated("has no old olm-operator")]

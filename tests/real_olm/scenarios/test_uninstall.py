@@ -1,5 +1,6 @@
 from console.model import kinds
 from console.model.kinds import Key
+from console.operations.goals import UninstallGoal
 
 
 def test_it_leaves_the_data_and_no_webhook_and_can_be_undone(scenario):
@@ -10,7 +11,7 @@ def test_it_leaves_the_data_and_no_webhook_and_can_be_undone(scenario):
     admin.custom_resource(subscription.name, scenario.namespace, "main")
     resources = admin.custom_resources(subscription.name)
 
-    outcome = scenario.execute(scenario.repairs.propose_uninstall(subscription))
+    outcome = scenario.execute(scenario.repairs.propose_goal(UninstallGoal(subscription)))
 
     assert outcome.ok, outcome.message
     for kind in (kinds.SUBSCRIPTION, kinds.CSV, kinds.DEPLOYMENT):

@@ -2,7 +2,7 @@ import pytest
 
 from console.model import kinds
 from console.model.parsing import key_of
-from console.upgrades.settings import SubscriptionChange, plan_settings
+from console.operations.goals import SettingsGoal
 from tests.upgrades.test_upgrade import hops
 
 VERSIONS = ("1.0.0", "1.1.0", "1.2.0", "1.3.0")
@@ -23,7 +23,7 @@ def test_an_automatic_operator_changes_channel_and_stops_short_of_the_head(scena
 
     outcomes, said = hops(scenario, app, to="1.2.0", channel="stable")
 
-    approvals = [outcome for outcome in outcomes if outcome.journal.plan.upgraded]
+    approvals = [plan for plan in outcomes[-1].journal.verified_plans if plan.upgraded]
     assert (len(approvals), "is at 1.2.0" in said) == (2, True), (said, outcomes[-1].message)
     scenario.admin.wait(lambda: waiting(scenario) == {f"{app.name}.v1.3.0"}, "the next plan to wait")
     assert scenario.csv(app).name == f"{app.name}.v1.2.0"
@@ -41,7 +41,9 @@ def test_an_upgrade_holds_its_neighbour_back_and_then_the_other_way_round(scenar
         outcomes, said = hops(scenario, key, to=version)
         assert f"is at {version}" in said, (said, [outcome.message for outcome in outcomes])
 
-    warnings = [warning for journal in scenario.repairs.journals() for warning in journal.plan.warnings]
+    warnings = [
+        warning for run in scenario.repairs.journals() for plan in run.verified_plans for warning in plan.warnings
+    ]
     assert sum("held back" in warning for warning in warnings) >= 2
     assert [scenario.csv(key).name for key in (app, second)] == [f"{app.name}.v1.2.0", f"{second.name}.v1.1.0"]
     scenario.admin.wait(lambda: waiting(scenario) >= {f"{app.name}.v1.3.0", f"{second.name}.v1.2.0"}, "new plans")
@@ -65,9 +67,8 @@ def test_a_change_of_channel_withdraws_the_plan_that_waits(scenario):
     app = scenario.install(installPlanApproval="Manual")
     scenario.admin.switch(app, "stable")
     scenario.admin.wait_for(app, "status.currentCSV", f"{app.name}.v1.1.0")
-    back = SubscriptionChange("stable-1.0.0")
 
-    outcome = scenario.execute(scenario.repairs.propose_plan("set", app, lambda view: plan_settings(view, app, back)))
+    outcome = scenario.execute(scenario.repairs.propose_goal(SettingsGoal(app, "stable-1.0.0")))
 
     assert (outcome.ok, waiting(scenario)) == (True, set()), outcome.message
     # Today's OLM empties the field itself if it is the first to see that the plan has gone.
@@ -97,6 +98,6 @@ def test_a_stored_version_that_holds_no_resource_is_dropped_on_the_way(scenario)
 
     assert "is at 1.2.0" in said, (said, outcomes[-1].message)
     assert scenario.admin.cluster.get(key_of(crd))["status"]["storedVersions"] == ["v2"]
-    steps = (step for outcome in outcomes for step in outcome.journal.plan.steps)
+    steps = (step for plan in outcomes[-1].journal.verified_plans for step in plan.steps)
     assert sum("out of the stored versions" in step.title for step in steps) == 1
     scenario.assert_working(app)

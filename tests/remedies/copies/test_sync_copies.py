@@ -1,8 +1,8 @@
+from console.engine.conditions import Gone
 from console.model import kinds, names
 from console.model.kinds import Key
 from console.model.parsing import key_of
 from console.model.record import Ref
-from console.remedies.conditions import Gone
 from tests import builders as b
 from tests.remedies.fixture import in_memory, refusal, uids
 

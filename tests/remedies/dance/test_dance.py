@@ -1,10 +1,10 @@
 import pytest
 
 from console.demo.packages import CHILDREN
+from console.engine.steps import Restart
 from console.model import kinds
 from console.model.kinds import Key
 from console.model.subscription import Subscription
-from console.remedies.steps import Restart
 from tests.remedies.dancing import OPERATORS, assert_working, dance, install, propose_dance, uids
 from tests.remedies.fixture import in_memory, refusal
 from tests.remedies.observers import PermissionSampler, Writes, leftovers

@@ -6,7 +6,8 @@ import pytest
 
 from console.model import kinds
 from console.model.kinds import Key
-from console.remedies.engine.repairs import Repairs
+from console.operations.goals import RollbackGoal
+from console.remedies.repairs import Repairs
 from tests.command import run
 from tests.remedies.dancing import HOME, assert_working, uids
 from tests.remedies.fixture import in_memory, refusal
@@ -29,7 +30,7 @@ def held(admin, subscription, csv):
 
 def test_it_stays_there_and_says_what_may_have_been_migrated(repair):
     upgraded(repair)
-    admin, proposal = repair.admin, repair.repairs.propose_rollback(ETCD)
+    admin, proposal = repair.admin, repair.repairs.propose_goal(RollbackGoal(ETCD))
     spec, deployments = held(admin, ETCD, FIRST), uids(admin, kinds.DEPLOYMENT)
     assert (
         "has run, and may have migrated its custom resources (etcdclusters.etcd.example)" in proposal.plan.warnings[0]
@@ -46,7 +47,7 @@ def test_it_stays_there_and_says_what_may_have_been_migrated(repair):
 @pytest.mark.parametrize("to", ["0.9.2", "v0.9.2", "etcdoperator.v0.9.2"])
 def test_a_version_or_a_name_chooses_the_target(repair, to):
     upgraded(repair, to="stable")
-    assert f"to {FIRST.name}," in repair.repairs.propose_rollback(ETCD, to).plan.summary
+    assert f"to {FIRST.name}," in repair.repairs.propose_goal(RollbackGoal(ETCD, to)).plan.summary
 
 
 @pytest.mark.parametrize(
@@ -55,17 +56,17 @@ def test_a_version_or_a_name_chooses_the_target(repair, to):
 )
 def test_a_target_that_is_no_way_back_is_refused(repair, to, cause):
     upgraded(repair)
-    assert cause in refusal(repair.repairs.propose_rollback(ETCD, to))
+    assert cause in refusal(repair.repairs.propose_goal(RollbackGoal(ETCD, to)))
 
 
 def test_a_first_install_has_no_version_before(repair):
     repair.admin.install("argocd-operator", HOME, targets=None)
-    assert "--to" in refusal(repair.repairs.propose_rollback(ETCD._replace(name="argocd-operator")))
+    assert "--to" in refusal(repair.repairs.propose_goal(RollbackGoal(ETCD._replace(name="argocd-operator"))))
 
 
 def test_a_version_that_never_ran_here_is_asked_about(repair):
     repair.admin.install("etcd", HOME)
-    questions = repair.repairs.propose_rollback(ETCD, "0.9.2").questions
+    questions = repair.repairs.propose_goal(RollbackGoal(ETCD, "0.9.2")).questions
     assert "is not on the cluster, so nothing of it could be checked" in questions[0]
 
 
@@ -76,7 +77,7 @@ def test_a_deployment_whose_selector_changed_is_replaced(repair):
     repair.fix("selector-immutable", "replace-deployment")
     admin.pause(30)
     spec = held(admin, subscription, old)
-    outcome = repair.execute(repair.repairs.propose_rollback(subscription))
+    outcome = repair.execute(repair.repairs.propose_goal(RollbackGoal(subscription)))
     assert outcome.ok, outcome.message
     assert_working(admin, subscription, old, spec)
 
@@ -92,7 +93,7 @@ def test_killed_at_a_write_it_ends_on_a_version_that_works(way, tmp_path):
         writes.kill_at(moment)
         with PermissionSampler(admin.cluster, new).sampled_throughout(repair) as access:
             with suppress(Killed):
-                repairs.run(repairs.propose_rollback(subscription)).execute()
+                repairs.run(repairs.propose_goal(RollbackGoal(subscription))).execute()
             writes.revive()
             admin.pause(60)
             if not repair.active("dance-unfinished"):

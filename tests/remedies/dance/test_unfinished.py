@@ -7,7 +7,8 @@ import pytest
 
 from console.model import names
 from console.model.reinstall import marker_key
-from console.remedies.engine.repairs import Repairs
+from console.operations.goals import DanceGoal
+from console.remedies.repairs import Repairs
 from tests.command import run, run_json
 from tests.remedies.dancing import assert_working, install, propose_dance
 from tests.remedies.fixture import in_memory, refusal
@@ -18,7 +19,7 @@ CODE = "dance-unfinished"
 
 def stop_after(repair, subscription, headline, folder):
     repairs = Repairs(repair.session, folder)
-    dance = repairs.run(repairs.propose_dance(subscription))
+    dance = repairs.run(repairs.propose_goal(DanceGoal(subscription)))
     return dance.execute(lambda update: update.state == "done" and update.text.startswith(headline) and dance.abort())
 
 

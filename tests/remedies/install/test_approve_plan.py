@@ -9,11 +9,10 @@ ETCD = Key(kinds.SUBSCRIPTION, "databases", "etcd")
 def test_all_that_the_plan_installs_is_shown_and_then_installed(any_repair):
     any_repair.admin.run_scenario("approval-pending")
 
-    plan = any_repair.fix("approval-pending")
+    proposal = any_repair.propose("approval-pending")
 
-    steps = any_repair.admin.cluster.get(plan.subject)["status"]["plan"]
-    assert len(steps) > 3
-    assert all(step["resource"]["name"] in plan.summary for step in steps)
+    assert [operator.new_csv for operator in proposal.preview.operators] == ["etcdoperator.v1.0.0"]
+    assert any_repair.execute(proposal).ok
     assert any_repair.admin.installed(ETCD).name == "etcdoperator.v1.0.0"
 
 
@@ -22,7 +21,7 @@ def test_the_plan_for_the_version_after_is_left_waiting_and_is_no_failure(repair
 
     plan = repair.fix("approval-pending")
 
-    assert "etcdoperator.v0.9.4, in place of etcdoperator.v0.9.2" in plan.summary
+    assert "which installs etcdoperator.v0.9.4" in plan.summary
     repair.session.watch_for(60)
     assert "etcdoperator.v1.0.0" in repair.finding("approval-pending").message
     assert repair.admin.read(ETCD, "status.installedCSV") == "etcdoperator.v0.9.4"
@@ -60,4 +59,4 @@ def test_a_plan_whose_unpacked_bundle_is_gone_is_not_approved_to_fail(repair):
     finding = repair.finding("approval-pending")
     for config_map in admin.cluster.list(kinds.CONFIG_MAP, "olm"):
         admin.cluster.delete(key_of(config_map), uid=config_map["metadata"]["uid"])
-    assert "which held the manifests" in repair.refusal(finding)
+    assert "which held the unpacked bundle" in repair.refusal(finding)

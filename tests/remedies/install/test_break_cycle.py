@@ -1,7 +1,7 @@
 from console.demo.documents import manifest
+from console.engine.steps import Patch
 from console.model import kinds
 from console.model.kinds import Key
-from console.remedies.steps import Patch
 from tests.remedies.fixture import in_memory
 
 CSV = Key(kinds.CSV, "messaging", "broker-operator.v7.9.1")

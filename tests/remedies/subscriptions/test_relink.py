@@ -1,8 +1,8 @@
 import pytest
 
+from console.engine.steps import Relink
 from console.model import kinds
 from console.model.kinds import Key
-from console.remedies.steps import Relink
 from tests import builders as b
 from tests.remedies.fixture import in_memory, uids
 from tests.remedies.observers import Writes

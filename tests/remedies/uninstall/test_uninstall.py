@@ -1,10 +1,11 @@
 import pytest
 
 from console.demo.documents import manifest
+from console.engine.documents import csv_reference
 from console.model import kinds
 from console.model.kinds import Key
 from console.model.parsing import key_of
-from console.remedies.documents import csv_reference
+from console.operations.goals import UninstallGoal
 from tests.command import run
 from tests.remedies.dancing import HOME
 from tests.remedies.fixture import refusal
@@ -23,7 +24,7 @@ def csv(repair):
 
 
 def propose(repair, subscription=GATEKEEPER):
-    return repair.repairs.propose_uninstall(subscription)
+    return repair.repairs.propose_goal(UninstallGoal(subscription))
 
 
 def create_resource(repair, **metadata):

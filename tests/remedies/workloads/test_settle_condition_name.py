@@ -1,7 +1,7 @@
+from console.engine.steps import Patch, SetEnv
+from console.engine.steps.set_env import env_values
 from console.model import kinds, names
 from console.model.kinds import Key
-from console.remedies.steps import Patch, SetEnv
-from console.remedies.steps.set_env import env_values
 from tests.remedies.fixture import in_memory
 
 DEPLOYMENT = Key(kinds.DEPLOYMENT, "etcd", "etcd-operator")

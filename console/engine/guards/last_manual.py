@@ -1,0 +1,28 @@
+"""One Manual Subscription holds back all the upgrades of its namespace, and deleting it would release them."""
+
+from console.analysis.approval import released_by
+from console.engine.guards.guard import Checkpoint, guard
+from console.engine.refusal import Refused
+from console.engine.steps import Delete, Patch, Subscribe
+from console.model import kinds
+from console.model.commands import olmconsole
+from console.model.fields import Fields
+from console.model.text import listing
+
+
+@guard(Delete)
+def neighbours_stay_held(step: Delete, at: Checkpoint) -> None:
+    key = step.target.key
+    if key.kind != kinds.SUBSCRIPTION or any(later.target.key == key for later in at.later(Subscribe)):
+        return
+    patches = (Fields(patch.changes).at("spec") for patch in at.still_to_come_first(Patch))
+    if any(spec.text("installPlanApproval") == "Manual" for spec in patches):
+        return
+    leaving = {key, *(earlier.target.key for earlier in at.still_to_come_first(Delete))}
+    if released := released_by(at.view.partial, key.namespace, leaving):
+        raise Refused(
+            f"{key} is the last Manual Subscription in its namespace. Without it, OLM would upgrade "
+            f"{listing(other.name for other in released)} without asking.",
+            "Hold that back first:",
+            olmconsole("set", released[0].name, "-n", key.namespace, "--approval", "Manual"),
+        )

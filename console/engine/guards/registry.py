@@ -1,0 +1,18 @@
+"""Finds every guard, so that adding one takes no more than its file."""
+
+from functools import cache
+
+from console.engine import guards
+from console.engine.guards.guard import Checkpoint, Guard
+from console.model.discovery import declared_in
+
+
+@cache
+def _all_guards() -> list[Guard]:
+    return list(declared_in(Guard, guards))
+
+
+def check_guards(checkpoint: Checkpoint) -> None:
+    """Raises Refused, or Unreadable for what a guard must read and may not. A file's gaps refuse nothing."""
+    for guard in _all_guards() if checkpoint.step.WRITES else ():
+        guard.check(checkpoint._replace(view=checkpoint.view.as_collected))

@@ -1,0 +1,123 @@
+"""All that can be known to go wrong before the first write."""
+
+from collections.abc import Iterator, Sequence
+
+from console.engine import lease
+from console.engine.conditions import Granted
+from console.engine.guards.guard import Checkpoint
+from console.engine.guards.marker import require_marker
+from console.engine.guards.registry import check_guards
+from console.engine.permissions import REVIEW_OTHERS, Authorizer, access, describe_access
+from console.engine.plan import Plan
+from console.engine.progress import RunProgress
+from console.engine.proposal import Result, Verdict
+from console.engine.refusal import Refused
+from console.engine.steps import Create, Step, singles
+from console.engine.steps.bulk import sampled
+from console.graph.snapshot import Snapshot
+from console.model.cluster import Cluster
+from console.model.errors import ApiError
+from console.model.events import SourceInfo
+from console.model.text import count, listing
+from console.session.fresh import FreshView
+
+
+def own_results(plan: Plan, *, resuming: bool) -> Iterator[Result]:
+    """Those that need no cluster. What was checked or asked at the start says nothing about a resumed run."""
+    yield from (Result(Verdict.PASSED, text) for text in plan.checked if not resuming)
+    for _, step in singles(plan.steps):
+        if rule := step.forbidden():
+            yield Result(Verdict.FAILED, f"{step.headline()} is not allowed: olmconsole never {rule}.")
+    yield from (Result(Verdict.WARNING, text) for text in plan.warnings)
+    yield from (Result(Verdict.QUESTION, text) for text in plan.questions if not resuming)
+    yield from (Result(Verdict.QUESTION, text, risk=True) for text in plan.risks if not resuming)
+
+
+def guard_results(progress: RunProgress, view: FreshView, source: SourceInfo) -> Iterator[Result]:
+    """The first refusal of a guard, for the steps that are left. Each is asked again just before its write."""
+    left = {id(step) for step in sampled(progress.plan.steps)}
+    try:
+        require_marker(progress, view)
+        for number, step in progress.steps.items():
+            if id(step) in left and number not in progress.attempt.finished:
+                check_guards(Checkpoint(number, step, progress, view))
+    except Refused as refusal:
+        yield Result(Verdict.FAILED, refusal.cause, refusal.advice(source))
+
+
+def staleness(snapshot: Snapshot) -> str:
+    if not snapshot.synced:
+        return "The cluster has not been read yet."
+    if kinds_down := sorted({covered.kind for covered in snapshot.stale}):
+        return f"The watch of {listing(kinds_down)} is down, so the diagnosis may be out of date."
+    return ""
+
+
+def may_lease(cluster: Cluster, namespace: str) -> bool:
+    authorizer = Authorizer(cluster)
+    return bool(namespace) and all(authorizer.allows(access(verb, lease.lease_key(namespace))) for verb in lease.VERBS)
+
+
+def cluster_results(
+    plan: Plan, steps: Sequence[Step], cluster: Cluster, now: float, holder: str, *, begun: bool
+) -> Iterator[Result]:
+    """`steps` are those still to take. Once a run has `begun`, the cluster is no longer as it was planned on."""
+    permissions = list(_permissions(steps, Authorizer(cluster)))
+    yield from permissions
+    yield from _lease(cluster, plan.subject.namespace, holder, now)
+    if begun or any(result.verdict is Verdict.FAILED for result in permissions):
+        return
+    if fault := plan.drift(cluster):
+        yield Result(Verdict.FAILED, f"The cluster is not as the plan expects: {fault}.", "Plan again.")
+    elif cluster.readonly:
+        yield Result(Verdict.WARNING, "The session is read-only, so the server was not asked for a dry run.")
+    else:
+        yield from _dry_runs(plan, cluster)
+
+
+def _permissions(steps: Sequence[Step], authorizer: Authorizer) -> Iterator[Result]:
+    instead = "Ask for that permission, or give the output of --dry-run to someone who has it."
+    needed = (wanted for step in steps for wanted in step.needs())
+    created = (step.document for step in steps if isinstance(step, Create))
+    lacking = [f"You may not {describe_access(denied)}." for denied in authorizer.missing(needed)]
+    lacking += [
+        f"RBAC would stop {role} as an escalation: you may neither {verb} it nor {describe_access(unheld)}."
+        for role, verb, unheld in ([] if lacking else authorizer.escalations(created))
+    ]
+    yield from (Result(Verdict.FAILED, text, instead if text is lacking[-1] else "") for text in lacking)
+    if not lacking:
+        yield Result(Verdict.PASSED, "You have the permissions for every step.")
+    conditions = (condition for step in steps for condition in step.conditions())
+    if any(isinstance(condition, Granted) for condition in conditions) and not authorizer.allows(REVIEW_OTHERS):
+        yield Result(Verdict.WARNING, "You may not create SubjectAccessReviews: the operator's access is not checked.")
+
+
+def _lease(cluster: Cluster, namespace: str, holder: str, now: float) -> Iterator[Result]:
+    key = lease.lease_key(namespace)
+    readable = namespace and Authorizer(cluster).allows(access("get", key))
+    if readable and (other := lease.held_by_another(cluster.get(key), holder, now)):
+        yield Result(Verdict.FAILED, other, "Wait for it to end.")
+    elif may_lease(cluster, namespace):
+        yield Result(Verdict.PASSED, f"No other repair holds the Lease in {namespace}.")
+    elif namespace:
+        yield Result(Verdict.WARNING, f"You may not hold a Lease in {namespace}: nothing keeps a second repair out.")
+
+
+def _dry_runs(plan: Plan, cluster: Cluster) -> Iterator[Result]:
+    accepted, objections = 0, []
+    for step in sampled(plan.steps):
+        try:
+            accepted += step.dry_run(cluster)
+        except ApiError as error:
+            if error.status in (0, 401):
+                raise
+            # These only mean that an earlier step has yet to run. A conflict comes after admission.
+            if error.status in (404, 409):
+                accepted += error.status == 409
+            elif "does not support dry run" in error.message:
+                objections.append(Result(Verdict.WARNING, f"{step.headline()} cannot be tried first: {error.message}"))
+            else:
+                objections.append(Result(Verdict.FAILED, f"{step.headline()} would be refused: {error.message}"))
+    yield from objections
+    if accepted and not objections:
+        yield Result(Verdict.PASSED, f"The server accepts {count(accepted, 'write')} in a dry run.")

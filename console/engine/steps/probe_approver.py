@@ -1,0 +1,102 @@
+from collections.abc import Callable, Iterable, Iterator
+
+from console.engine import shell
+from console.engine.documents import approvers, with_metadata
+from console.engine.permissions import access, accesses
+from console.engine.refusal import Refused
+from console.engine.steps.approve import Approve
+from console.engine.steps.context import StepContext
+from console.engine.steps.create import Create
+from console.engine.steps.delete import Delete
+from console.engine.steps.step import Applied, Step, StepType
+from console.model import kinds
+from console.model.cluster import Access, Cluster
+from console.model.fields import Fields, Json
+from console.model.kinds import KINDS, Key
+from console.model.text import listing, one_line
+from console.reconcile.copies import component_label
+
+_WATCHED_FOR = 3.0  # An approver that is slower than this is unlikely to come between OLM's plan and our edit.
+_WAITING = {"status": {"phase": "RequiresApproval", "catalogSources": []}}
+
+
+class ProbeApprover(StepType, frozen=True):
+    """Create an InstallPlan with no steps, which OLM never runs, and refuse to go on if something approves it."""
+
+    subscription: Key
+    package: str
+    csv: str
+
+    @property
+    def key(self) -> Key:
+        return Key(kinds.INSTALL_PLAN, self.subscription.namespace, f"olmconsole-probe-{self.subscription.name}"[:253])
+
+    @property
+    def document(self) -> Json:
+        """With the owner and label of a real one. Its generation is the lowest, so OLM prunes no other for it."""
+        owner = {"apiVersion": KINDS[kinds.SUBSCRIPTION].api_version, "kind": kinds.SUBSCRIPTION}
+        metadata = {
+            "name": self.key.name,
+            "namespace": self.key.namespace,
+            "labels": {component_label(self.package, self.key.namespace): ""},
+            "ownerReferences": [owner | {"name": self.subscription.name}],
+        }
+        spec = {"approval": "Manual", "approved": False, "clusterServiceVersionNames": [self.csv]}
+        typed = {"apiVersion": KINDS[kinds.INSTALL_PLAN].api_version, "kind": kinds.INSTALL_PLAN}
+        return typed | {"metadata": metadata, "spec": spec}
+
+    def repeats(self, remaining: Callable[[], list[Step]]) -> bool:
+        return any(isinstance(step, Approve) for step in remaining())
+
+    def apply(self, context: StepContext) -> None:
+        cluster, approved = context.cluster, Fields(None)
+
+        def unapproved() -> str:
+            nonlocal approved
+            present = Fields(cluster.get(self.key))
+            approved = present if present.at("spec").flag("approved") else approved
+            return "" if approved else "nothing has so far"
+
+        Create(self.document, if_absent=True, why="").apply(context)
+        context.patch(self.key, lambda _: _WAITING, status=True)
+        context.pacer.wait("anything else to approve the empty InstallPlan", unapproved, _WATCHED_FOR, optional=True)
+        for removal in self.removal(cluster.get(self.key)):
+            removal.apply(context)
+        context.wrote, context.uid = False, ""
+        if approved:
+            raise Refused(
+                f"Something approves the InstallPlans in {self.key.namespace} by itself, under the field manager "
+                f"{listing(approvers(approved.raw)) or '(none)'}. It would approve OLM's "
+                "plan before olmconsole has marked the CRDs, ConfigMaps and Secrets to keep.",
+                "Pause that approver, and try again.",
+            )
+
+    def dry_run(self, cluster: Cluster) -> bool:
+        return Create(self.document, why="").dry_run(cluster)
+
+    def inverse(self, applied: Applied) -> Iterator[Step]:
+        yield from self.removal(applied.cluster.get(self.key))
+
+    def removal(self, present: Json | None) -> list[Step]:
+        """For one that a kill has left."""
+        why = "The run created it, to see whether anything else approves plans."
+        return [Delete(present, if_present=True, restorable=False, why=why)] if present else []
+
+    def permissions(self) -> Iterable[Access]:
+        return *accesses(self.key, "get", "create", "delete"), access("patch", self.key, "status")
+
+    def describe(self) -> str:
+        return f"Check that nothing else approves the InstallPlans in {self.key.namespace}"
+
+    def diff(self) -> list[str]:
+        return [one_line(f"+{self.key}, which has no steps, for {_WATCHED_FOR:g} seconds")]
+
+    def kubectl(self) -> str:
+        lines = (
+            shell.create(with_metadata(self.document, ownerReferences=None)),
+            shell.patch(self.key, _WAITING, status=True),
+            f"sleep {_WATCHED_FOR:g}; approved={shell.field(self.key, '.spec.approved')}",
+            shell.delete(self.key, ()),
+            '[ "$approved" != true ] || { echo "Something else approves InstallPlans here. Pause it." >&2; exit 1; }',
+        )
+        return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""Reinstalling an operator at the version that it runs."""

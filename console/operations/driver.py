@@ -1,0 +1,55 @@
+"""From a goal and the cluster as it is now to the next plan. It keeps no state, and it only reads.
+
+The command line, the console, a dry run, `fix` and `runs resume` all come here, so they cannot disagree.
+"""
+
+from collections.abc import Callable
+
+from console.engine.plan import Plan
+from console.engine.progress import RunProgress
+from console.engine.refusal import NothingToDo
+from console.operations import goals
+from console.operations.dance.dance import plan_dance
+from console.operations.dance.finish import plan_finish, undo_finish
+from console.operations.decision import Decision, NextPlan, SoFar
+from console.operations.reinstall.undo import undo_reinstall
+from console.operations.rollback.rollback import plan_reinstall, plan_rollback
+from console.operations.settings.settings import plan_settings
+from console.operations.uninstall.undo import undo_uninstall
+from console.operations.uninstall.uninstall import plan_uninstall
+from console.operations.upgrade.approval import next_for_approval
+from console.operations.upgrade.upgrade import next_for_upgrade
+from console.session.fresh import FreshView
+
+# Where the inverses of the steps would not do, by the name of the operation.
+OWN_UNDO: dict[str, Callable[[RunProgress, FreshView], Plan]] = {
+    goals.DanceGoal.NAME: undo_reinstall,
+    goals.RollbackGoal.NAME: undo_reinstall,
+    goals.ReinstallGoal.NAME: undo_reinstall,
+    goals.FinishDanceGoal.NAME: undo_finish,
+    goals.UninstallGoal.NAME: undo_uninstall,
+}
+
+
+def decide(goal: goals.Goal, view: FreshView, so_far: SoFar) -> Decision:
+    """Raises NothingToDo once the goal is reached, and Refused if it cannot be reached safely."""
+    view = view.as_collected
+    match goal:
+        case goals.UpgradeGoal():
+            return next_for_upgrade(goal, view, so_far)
+        case goals.ApproveGoal():
+            return next_for_approval(goal, view, so_far)
+        case _ if so_far.plans:  # The other operations have one plan.
+            raise NothingToDo
+        case goals.SettingsGoal():
+            return NextPlan(plan_settings(goal, view))
+        case goals.DanceGoal():
+            return NextPlan(plan_dance(goal.subject, view.session.snapshot(), view))
+        case goals.FinishDanceGoal():
+            return NextPlan(plan_finish(goal.subject.namespace, view))
+        case goals.RollbackGoal():
+            return NextPlan(plan_rollback(goal.subject, view.session.snapshot(), view, goal.to))
+        case goals.ReinstallGoal():
+            return NextPlan(plan_reinstall(goal.subject, view.session.snapshot(), view, goal.to, goal.channel))
+        case goals.UninstallGoal():
+            return NextPlan(plan_uninstall(goal.subject, view.session.snapshot(), view))

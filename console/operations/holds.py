@@ -1,0 +1,61 @@
+"""Keeping the neighbours' upgrades waiting when a namespace's last Manual Subscription is deleted."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from console.analysis.approval import released_by
+from console.engine.documents import agrees
+from console.engine.recreators import managers_of
+from console.engine.refusal import Refused
+from console.engine.steps import Patch, Step
+from console.model import kinds
+from console.model.commands import olmconsole
+from console.model.subscription import Subscription
+from console.model.text import listing
+from console.session.fresh import FreshView
+
+_MANUAL = {"spec": {"installPlanApproval": "Manual"}}
+
+
+class Holds(NamedTuple):
+    steps: tuple[Step, ...] = ()
+    notice: str = ""
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return (self.notice,) if self.notice else ()
+
+
+def hold_neighbours(leaving: Collection[Subscription], view: FreshView) -> Holds:
+    """One that GitOps manages would be set back, so it cannot be the one that holds the namespace."""
+    namespace, gone = next(iter(leaving)).namespace, listing(subscription.name for subscription in leaving)
+    released = released_by(view.partial, namespace, {subscription.key for subscription in leaving})
+    if not released:
+        return Holds()
+    free = [other for other in released if not managers_of(view.document_of(other))]
+    if not free:
+        raise Refused(
+            f"{gone} is the last Manual Subscription in {namespace}. Without it, OLM would upgrade "
+            f"{listing(other.name for other in released)} without asking.",
+            f"Set installPlanApproval of {released[0].name} to Manual first. It comes from "
+            f"{listing(managers_of(view.document_of(released[0])))}, so make that change there.",
+        )
+    why = f"Without {gone}, OLM would upgrade it without asking."
+    steps = (Patch.of(view.document_of(other), _MANUAL, why, title=f"Set {other.key} to Manual") for other in free)
+    release = olmconsole("set", free[0].name, "-n", namespace, "--approval", "Automatic")
+    notice = (
+        f"Only {gone} held back the upgrades in {namespace}, so the approval of {listing(other.name for other in free)} "
+        f"changes from Automatic to Manual. To change it back: {release.render(view.session.snapshot().source)}"
+    )
+    return Holds(tuple(steps), notice)
+
+
+def release_holds(done: Collection[Step], view: FreshView) -> list[Step]:
+    """For an undo, once the Manual Subscription is back."""
+    holds = (step for step in done if isinstance(step, Patch) and step.target.key.kind == kinds.SUBSCRIPTION)
+    present = ((hold, view.document(hold.target.key)) for hold in holds if hold.changes == _MANUAL)
+    return [
+        Patch(hold.target, hold.before, hold.changes, if_present=True, why="Its approval before the run.")
+        for hold, document in present
+        if hold.before and document and agrees(document, hold.changes)
+    ]

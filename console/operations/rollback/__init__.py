@@ -1,0 +1,1 @@
+"""Reinstalling an operator at another version."""

@@ -1,0 +1,96 @@
+"""What can be known beforehand of the version that a reinstall is to install."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from semver import Version
+
+from console.analysis.catalogs import manifest_of
+from console.engine.refusal import Refused
+from console.engine.resources import Unlisted, list_resources
+from console.model.errors import ApiError, CannotProceed
+from console.model.subscription import InstallPlan, Subscription
+from console.model.text import listing
+from console.operations.reinstall.scope import Member
+from console.preview.bundle import read_bundle
+from console.preview.manifests import CrdManifest, CsvManifest
+from console.session.fresh import FreshView
+
+
+class TargetBundle(NamedTuple):
+    csv: CsvManifest
+    crds: Mapping[str, CrdManifest]  # Empty if only the CSV is left.
+
+
+def catalog_versions(subscription: Subscription, view: FreshView) -> dict[str, str]:
+    """By the CSV's name. Old OLM tells only the heads."""
+    package = manifest_of(view.partial, subscription)
+    channels = package.channels if package else ()
+    heads = {channel.head: channel.head_version for channel in channels}
+    return heads | {name: version for channel in channels for name, version in channel.versions.items()}
+
+
+def csv_named(wanted: str, member: Member, view: FreshView) -> tuple[str, Version | None]:
+    """`wanted` is a version or a CSV's name. With the version, where that is known."""
+    replaced = {csv.replaces: "" for csv in member.csvs if csv.replaces}
+    known = replaced | catalog_versions(member.subscription, view) | {csv.name: csv.version for csv in member.csvs}
+    bare = wanted.removeprefix("v")
+    matching = [name for name, version in known.items() if wanted == name or bare == version]
+    matching = matching or [name for name in known if name.endswith((f".v{bare}", f".{bare}"))]
+    if not matching and Version.is_valid(bare):
+        cause = f"No CSV of {member.subscription.package} is known to have version {bare}."
+        raise Refused(cause, f"Give the CSV's name. Known are {listing(known) or 'none'}.")
+    name = matching[0] if matching else wanted
+    return name, Version.parse(known[name]) if Version.is_valid(known.get(name, "")) else None
+
+
+def target_bundle(member: Member, view: FreshView) -> TargetBundle | None:
+    """From a plan that installed it, or from its CSV if an upgrade has not replaced that yet."""
+    for plan in view.all(InstallPlan, member.subscription.namespace):
+        if member.pin in plan.csv_names:
+            try:
+                bundle = read_bundle(view.document_of(plan), member.pin, view.dynamic)
+            except CannotProceed as error:
+                if isinstance(error, ApiError) and error.status not in (403, 404):
+                    raise
+            else:
+                return TargetBundle(bundle.csv, bundle.crds)
+    present = next((csv for csv in member.csvs if csv.name == member.pin), None)
+    return TargetBundle(CsvManifest.parse(view.document_of(present)), {}) if present else None
+
+
+def refuse_unreadable_data(member: Member, target: TargetBundle, crd: CrdManifest, view: FreshView) -> None:
+    """Objects are stored in a version that the target's CRD does not have, or under another scope."""
+    owned = {api.version for api in target.csv.owned_crds if api.crd == crd.name}
+    stored = {*crd.stored_versions, crd.storage_version} - {""}
+    if shipped := target.crds.get(crd.name):
+        unknown = stored - set(shipped.versions)
+        if shipped.scope != crd.scope:
+            cause = f"CRD {crd.name} is {crd.scope}, and {member.pin} needs it {shipped.scope}. A scope cannot change."
+            raise Refused(cause, "It would take deleting the CRD, with all its custom resources.")
+    else:
+        # A CSV need not list every version of its CRD, so only those that the present one added count.
+        present = (api for csv in member.csvs for api in CsvManifest.parse(view.document_of(csv)).owned_crds)
+        unknown = {api.version for api in present if api.crd == crd.name and owned} & stored - owned
+    if unknown:
+        raise Refused(
+            f"The stored data rules it out: {crd.name} has objects stored as {listing(sorted(unknown))}, a version "
+            f"that {member.pin} does not have.",
+            "Rewrite every one in a version that it has, and then take the other out of status.storedVersions.",
+        )
+
+
+def refuse_pruning(member: Member, target: TargetBundle, crd: CrdManifest, view: FreshView) -> None:
+    """For a CRD that OLM must replace with the older one, which may not know all the fields that are stored."""
+    older = target.crds.get(crd.name)
+    stored = {*crd.stored_versions, crd.storage_version} & set(crd.versions)
+    if older and all(older.versions[name].schema.raw == crd.versions[name].schema.raw for name in stored):
+        return
+    resources = list_resources(crd.resource(next(iter(crd.served), crd.storage_version)), view)
+    cause = f"{member.pin} needs a version that {crd.key} no longer serves, so OLM would apply the older schema."
+    if isinstance(resources, Unlisted):
+        instead = f"Ask for the permission to list {resources.name}."
+        raise Refused(f"{cause} Whether that would prune a custom resource could not be read.", instead)
+    if resources:
+        pruned = listing(resource.key.path for resource in resources)
+        raise Refused(f"{cause} That could prune fields of {pruned}.", "Serve that version in the CRD again first.")

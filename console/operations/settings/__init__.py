@@ -1,0 +1,1 @@
+"""Changing a Subscription's channel, catalog or approval."""

@@ -1,0 +1,142 @@
+"""Changing a Subscription's channel, catalog or approval, having said what OLM will do next."""
+
+from collections.abc import Iterator
+
+from console.analysis.pending import unapproved_plan
+from console.engine.conditions import Raised
+from console.engine.plan import Plan
+from console.engine.refusal import NothingToDo, Refused
+from console.engine.steps import Patch, Step, Wait
+from console.engine.steps.replan import replanning
+from console.model.catalogs import CatalogSource, Channel, PackageManifest
+from console.model.commands import kubectl, olmconsole
+from console.model.fields import Json
+from console.model.kinds import Key
+from console.model.subscription import Subscription
+from console.model.text import listing
+from console.operations.goals import SettingsGoal
+from console.operations.lookups import existing
+from console.operations.reverts import AT_THE_SOURCE, revert_warnings
+from console.operations.superseded import deletions
+from console.session.fresh import FreshView
+
+
+def visible_manifest(view: FreshView, subscription: Subscription, catalog: Key) -> PackageManifest | None:
+    """None if the packages API cannot tell. It shows a namespace only the catalogs that OLM uses there."""
+    manifests = view.all_if_readable(PackageManifest, subscription.namespace)
+    if not manifests:  # While it starts, it answers with nothing.
+        return None
+    offers = {manifest.catalog: manifest for manifest in manifests if manifest.package == subscription.package}
+    if catalog not in offers:
+        elsewhere = f"It is in {listing(key.path for key in offers)}." if offers else "No catalog there has it."
+        raise Refused(
+            f"{catalog} does not offer {subscription.package} to namespace {subscription.namespace}.", elsewhere
+        )
+    return offers[catalog]
+
+
+def channel_in(manifest: PackageManifest | None, name: str) -> Channel | None:
+    if manifest and not manifest.channel(name):
+        channels = listing((channel.name for channel in manifest.channels), most=20)
+        raise Refused(f"{manifest.package} has no channel {name} in {manifest.catalog}.", f"It has {channels}.")
+    return manifest.channel(name) if manifest else None
+
+
+def plan_settings(wanted: SettingsGoal, view: FreshView) -> Plan:
+    key = wanted.subject
+    subscription = existing(view, Subscription, key)
+    changes = _changes(subscription, wanted)
+    if not changes:
+        raise NothingToDo(f"{key} is set that way already.")
+    moves = bool(changes.keys() - {"installPlanApproval"})
+    catalog = wanted.catalog or subscription.catalog
+    if moves:
+        _require_ready(view, catalog)
+        channel = channel_in(visible_manifest(view, subscription, catalog), wanted.channel or subscription.channel)
+    else:
+        channel = _own_channel(view, subscription)
+    neighbours = [other for other in view.all(Subscription, key.namespace) if other.key != key]
+    manual = subscription.manual if wanted.manual is None else wanted.manual
+    waiting = unapproved_plan(view, subscription)
+    steps: list[Step] = [Patch.of(view.document_of(subscription), {"spec": changes}, "OLM resolves from this.")]
+    if moves and waiting:
+        steps += (*deletions(view, [waiting]), *replanning([subscription, *neighbours], [waiting.ref]))
+    if moves:
+        fails, resolves = (Raised(subscription.ref, "ResolutionFailed", negated) for negated in (False, True))
+        steps.append(Wait((resolves,), hold=3, fails_if=(fails,), why="OLM to resolve the namespace"))
+
+    manual_ones = [key.name] * manual + [other.name for other in neighbours if other.manual]
+    what_next = _what_next(subscription, channel, manual_ones)
+    if waiting and not moves:
+        what_next = (
+            f"{waiting.name} still waits for approval, as a plan keeps the mode that it was made with. {what_next}"
+        )
+    gitops = (f"{warning} {AT_THE_SOURCE}" for warning in revert_warnings(view, subscription))
+    described = listing(f"{field} to {value}" for field, value in changes.items())
+    return Plan(
+        summary=f"Set {described}. {what_next}",
+        steps=tuple(steps),
+        warnings=(*_effect_on_neighbours(subscription, manual, neighbours), *gitops),
+        questions=tuple(_doubts(subscription, channel)) if moves else (),
+        irreversible=() if manual_ones else ("An upgrade that OLM makes afterwards.",),
+        verify_timeout=330,
+        success=f"{key} is set, and its operator works. {what_next}",
+    )
+
+
+def _changes(subscription: Subscription, wanted: SettingsGoal) -> Json:
+    changes: Json = {}
+    if wanted.channel not in ("", subscription.channel):
+        changes["channel"] = wanted.channel
+    if wanted.catalog and wanted.catalog != subscription.catalog:
+        changes |= {"source": wanted.catalog.name, "sourceNamespace": wanted.catalog.namespace}
+    if wanted.manual not in (None, subscription.manual):
+        changes["installPlanApproval"] = "Manual" if wanted.manual else "Automatic"
+    return changes
+
+
+def _require_ready(view: FreshView, catalog: Key) -> None:
+    source = view.partial.get(CatalogSource, catalog)
+    if view.absent(catalog):
+        raise Refused(f"There is no {catalog}.", "See those that there are:", kubectl("get", "catalogsources", "-A"))
+    if source and source.state != "READY":
+        cause = f"{catalog} is {source.state or 'not connected'}, so nothing would resolve."
+        raise Refused(cause, "See why:", olmconsole("check", "-n", catalog.namespace))
+
+
+def _own_channel(view: FreshView, subscription: Subscription) -> Channel | None:
+    """Its approval can be set whatever has become of its catalog."""
+    try:
+        return channel_in(visible_manifest(view, subscription, subscription.catalog), subscription.channel)
+    except Refused:
+        return None
+
+
+def _what_next(subscription: Subscription, channel: Channel | None, manual_ones: list[str]) -> str:
+    if channel and channel.head == subscription.installed_csv:
+        ahead = f"{channel.head} is the head of channel {channel.name}, so OLM has no upgrade for now."
+    elif channel:
+        ahead = f"The head of channel {channel.name} is {channel.head}."
+    else:
+        ahead = "Its channel could not be read."
+    if not manual_ones:
+        return f"{ahead} OLM installs each upgrade without asking, with no preview and no health gate."
+    inherited = "" if subscription.name in manual_ones else f", since {listing(manual_ones)} in its namespace is Manual"
+    return f"{ahead} Each upgrade waits for approval{inherited}."
+
+
+def _doubts(subscription: Subscription, channel: Channel | None) -> Iterator[str]:
+    installed = subscription.installed_csv
+    if channel is None:
+        yield "The packages API cannot tell whether that catalog has that channel. Go on?"
+    elif installed and channel.entries and installed not in channel.entries:
+        yield (
+            f"Channel {channel.name} does not have {installed}. OLM upgrades only if an entry there replaces or skips "
+            "it, and otherwise leaves it where it is. Go on?"
+        )
+
+
+def _effect_on_neighbours(subscription: Subscription, manual: bool, neighbours: list[Subscription]) -> Iterator[str]:
+    if neighbours and manual != subscription.manual and not any(other.manual for other in neighbours):
+        effect = "will wait for approval too" if manual else "will no longer wait for approval either"
+        yield f"The upgrades of {listing(other.name for other in neighbours)} {effect}: a namespace has one mode."

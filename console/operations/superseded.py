@@ -1,0 +1,19 @@
+"""Plans that wait for approval and have been overtaken. Approved later, one would install an old version again."""
+
+from collections.abc import Iterable
+
+from console.engine.steps import Delete, Step
+from console.model.subscription import InstallPlan
+from console.session.fresh import FreshView
+
+
+def superseded_by(view: FreshView, plan: InstallPlan, csvs: Iterable[str]) -> list[InstallPlan]:
+    """The other waiting plans that would install one of these CSVs."""
+    installs = set(csvs)
+    others = (other for other in view.all(InstallPlan, plan.namespace) if other.key != plan.key and not other.approved)
+    return [other for other in others if other.phase == "RequiresApproval" and installs.intersection(other.csv_names)]
+
+
+def deletions(view: FreshView, plans: Iterable[InstallPlan]) -> list[Step]:
+    why = "It is out of date. Approved later, it would install the wrong version."
+    return [Delete(view.document_of(plan), if_present=True, restorable=False, why=why) for plan in plans]

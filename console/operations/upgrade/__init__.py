@@ -1,0 +1,1 @@
+"""Approving InstallPlans, one hop at a time."""

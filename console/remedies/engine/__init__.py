@@ -1,1 +1,0 @@
-"""Checks a plan, runs it, and keeps its journal. Nothing else writes to a cluster."""

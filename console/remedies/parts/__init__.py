@@ -1,1 +1,0 @@
-"""The look-ups and steps that several remedies share."""

@@ -1,0 +1,1 @@
+"""The remedies that ask for a reinstall."""

@@ -1,1 +1,0 @@
-"""Plans and runs put into words: diffs, kubectl commands and reports."""
