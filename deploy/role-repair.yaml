@@ -45,6 +45,9 @@ rules:
   - apiGroups: [""]
     resources: [persistentvolumeclaims]
     verbs: [list]
+  - apiGroups: [apps]
+    resources: [statefulsets]
+    verbs: [get]
   # Before a reinstall, to see whether a policy would approve its InstallPlan first.
   - apiGroups: [policy.open-cluster-management.io]
     resources: [operatorpolicies]

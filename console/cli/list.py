@@ -50,8 +50,8 @@ def _list_cluster(options: Options, output: str) -> None:
     from console.cli.terminal import show, warn
     from console.cli.wiring import examine, loaded_session
     from console.model.errors import CannotProceed
+    from console.reports.inventory import INCOMPLETE, list_csv, list_document, list_lines
     from console.reports.json_report import dumps
-    from console.reports.list_report import INCOMPLETE, list_csv, list_document, list_lines
 
     with loaded_session(options) as session:
         _, snapshot, error = examine(session, 0)

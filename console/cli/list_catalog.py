@@ -9,9 +9,9 @@ from console.cli.options import Options
 from console.cli.terminal import show, warn
 from console.cli.wiring import examine, loaded_session
 from console.model.errors import CannotProceed
-from console.reports.catalog_report import Catalogs, catalog_csv, catalog_document, check_inventory, check_lines
+from console.reports.catalog_check import Catalogs, catalog_csv, catalog_document, check_inventory, check_lines
+from console.reports.inventory import INCOMPLETE
 from console.reports.json_report import dumps
-from console.reports.list_report import INCOMPLETE
 from console.reports.results import without_credentials
 from console.sources.files.catalogs import read_catalog
 from console.upgrades.catalog_check import CatalogResult

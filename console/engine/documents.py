@@ -7,6 +7,7 @@ import yaml
 
 from console.model import kinds, names
 from console.model.fields import Fields, Json
+from console.model.kinds import Key
 from console.model.parsing import key_of
 from console.model.record import Owner, Ref
 
@@ -20,6 +21,12 @@ _NOT_USERS = (
 
 def ref_of(document: Json) -> Ref:
     return Ref(key_of(document), Fields(document).at("metadata").text("uid"))
+
+
+def named_document(key: Key) -> Json:
+    """One that has nothing but its type and name."""
+    typed = {"apiVersion": kinds.KINDS[key.kind].api_version, "kind": key.kind}
+    return with_metadata(typed, name=key.name, namespace=key.namespace)
 
 
 def is_deleting(document: Json) -> bool:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from console.engine.archive import JournalWriter
 from console.engine.conditions import first_unmet
-from console.engine.guards.guard import Checkpoint
+from console.engine.guards.guard import GuardedStep
 from console.engine.guards.marker import require_marker
 from console.engine.guards.registry import check_guards
 from console.engine.journal import Declined, Finished, Started
@@ -71,7 +71,7 @@ class Executor:
             self._pacer.check()
             require_marker(self._progress, FreshView(self._session))
             if not guarded:  # A step's own first write may change what its guards look at.
-                check_guards(Checkpoint(number, step, self._progress, FreshView(self._session)))
+                check_guards(GuardedStep(number, step, self._progress, FreshView(self._session)))
                 guarded = True
 
         context = StepContext(

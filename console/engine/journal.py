@@ -11,7 +11,7 @@ from console.engine.migration import migrate
 from console.engine.plan import Plan, decode_hook
 from console.engine.steps.bulk import singles
 from console.engine.steps.step import Step
-from console.engine.updates import Ending, Listed, Moment
+from console.engine.updates import DependentsListed, Ending, Moment
 from console.model.errors import CannotProceed
 from console.model.record import Ref
 
@@ -70,7 +70,7 @@ class Ended(_Entry, frozen=True):
     message: str
 
 
-Entry = RunOpened | Planned | Started | Listed | Declined | Finished | Verified | Ended
+Entry = RunOpened | Planned | Started | DependentsListed | Declined | Finished | Verified | Ended
 
 
 class DoneStep(NamedTuple):
@@ -129,7 +129,7 @@ class Journal:
             case Started():
                 self.attempt.started.add(entry.step)
                 self.attempt.ended = None
-            case Listed():
+            case DependentsListed():
                 self.attempt.dependents[entry.owner] = entry.dependents
             case Declined():
                 self.attempt.started.discard(entry.step)

@@ -6,8 +6,8 @@ from console.engine.documents import owners_of, ref_of
 from console.engine.plan import Plan
 from console.engine.steps import Delete, Step
 from console.model import kinds
-from console.model.kinds import Key
-from console.model.record import Ref
+from console.model.fields import Fields
+from console.model.record import Owner, Ref
 
 
 def migrate(plan: Plan) -> Plan:
@@ -17,20 +17,18 @@ def migrate(plan: Plan) -> Plan:
 
 
 def _with_listed_dependents(plan: Plan) -> Plan:
-    """An uninstall left its CSV's objects to the garbage collector. It now deletes those that it backed up."""
+    """The garbage collector found what went with a CSV. Now those objects are listed, from the plan's backup."""
 
     def migrated(step: Step) -> Step:
-        if not isinstance(step, Delete) or step.orphan or step.target.key.kind != kinds.CSV:
+        if not isinstance(step, Delete) or not step.deletes_original_csv:
             return step
-        namespace, name = step.target.key[1:]
-        owners = {(kinds.CSV, name), (kinds.OPERATOR_CONDITION, name)}
-        owned = (
-            ref_of(document)
-            for document in plan.keep
-            if ref_of(document).key.namespace == namespace
-            if any((owner.get("kind"), owner.get("name")) in owners for owner in owners_of(document))
-        )
-        condition = [Ref(Key(kinds.OPERATOR_CONDITION, namespace, name))] if step.deletes_original_csv else []
-        return structs.replace(step, dependents=(*condition, *owned))
+        csv, listed = step.target.key, list[Ref]()
+        for document in (kept for kept in plan.keep if ref_of(kept).key.namespace == csv.namespace):
+            for owner in (Owner.parse(Fields(owner), csv.namespace) for owner in owners_of(document)):
+                if owner.key == csv._replace(kind=kinds.OPERATOR_CONDITION):
+                    listed += (Ref(owner.key, owner.uid), ref_of(document))
+                elif owner.key == csv and not step.orphan:
+                    listed.append(ref_of(document))
+        return structs.replace(step, dependents=tuple(dict.fromkeys(listed)))
 
     return structs.replace(plan, steps=tuple(map(migrated, plan.steps)))

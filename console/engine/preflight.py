@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from console.engine import lease
 from console.engine.conditions import Granted
-from console.engine.guards.guard import Checkpoint
+from console.engine.guards.guard import GuardedStep
 from console.engine.guards.marker import require_marker
 from console.engine.guards.registry import check_guards
 from console.engine.permissions import REVIEW_OTHERS, Authorizer, access, describe_access
@@ -40,7 +40,7 @@ def guard_results(progress: RunProgress, view: FreshView, source: SourceInfo) ->
         require_marker(progress, view)
         for number, step in progress.steps.items():
             if id(step) in left and number not in progress.attempt.finished:
-                check_guards(Checkpoint(number, step, progress, view))
+                check_guards(GuardedStep(number, step, progress, view))
     except Refused as refusal:
         yield Result(Verdict.FAILED, refusal.cause, refusal.advice(source))
 

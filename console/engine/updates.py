@@ -23,7 +23,7 @@ class Update(Struct, frozen=True):
     total: int = 0
 
 
-class Listed(Struct, frozen=True, tag_field="entry", tag="listed"):
+class DependentsListed(Struct, frozen=True, tag_field="entry", tag="listed"):
     """An entry of the journal: the objects that are to be deleted after their owner."""
 
     time: Moment

@@ -118,7 +118,8 @@ def _left(plan: Plan, snapshot: Snapshot) -> str:
     for finding in snapshot.findings:
         spoils = finding.counts and finding.severity is Severity.ERROR and finding.object.key in plan.healthy
         if finding.active and (spoils or finding.id in plan.fixes):
-            return f"{finding.code}: {finding.message}"
+            shown = finding if finding.id in plan.fixes else snapshot.finding(finding.caused_by) or finding
+            return f"{shown.code}: {shown.message}"
     for pending in snapshot.pending:
         if finding_id(pending.code, pending.key) in plan.fixes:
             return f"The signs of {pending.code} are still on {pending.key}."

@@ -1,4 +1,4 @@
-"""What a user can ask for. A goal is stored with each of its plans, so its fields are a part of the journal's format."""
+"""What a user can ask for. A goal is stored with each of its plans, so its fields are in the journal's format."""
 
 from typing import ClassVar
 

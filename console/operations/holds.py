@@ -42,9 +42,10 @@ def hold_neighbours(leaving: Collection[Subscription], view: FreshView) -> Holds
         )
     why = f"Without {gone}, OLM would upgrade it without asking."
     steps = (Patch.of(view.document_of(other), _MANUAL, why, title=f"Set {other.key} to Manual") for other in free)
+    held = listing(other.name for other in free)
     release = olmconsole("set", free[0].name, "-n", namespace, "--approval", "Automatic")
     notice = (
-        f"Only {gone} held back the upgrades in {namespace}, so the approval of {listing(other.name for other in free)} "
+        f"Only {gone} held back the upgrades in {namespace}, so the approval of {held} "
         f"changes from Automatic to Manual. To change it back: {release.render(view.session.snapshot().source)}"
     )
     return Holds(tuple(steps), notice)

@@ -9,7 +9,7 @@ from console.model.clock import format_time
 from console.model.fields import Json
 from console.model.text import one_line
 from console.reports.markdown import table
-from console.reports.run_report import markdown_report
+from console.reports.run_markdown import markdown_report
 
 _HEADINGS = ("Run", "Started", "Cluster", "Status", "Repair")
 

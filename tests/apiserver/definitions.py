@@ -51,3 +51,17 @@ def definition(kind_name, versions=None):
             ],
         },
     }
+
+
+# Another operator's CRD. It is there from the start, as the garbage collector learns of a new one half a minute late.
+HOARDS = {
+    "apiVersion": "apiextensions.k8s.io/v1",
+    "kind": kinds.CRD,
+    "metadata": {"name": "hoards.data.example"},
+    "spec": {
+        "group": "data.example",
+        "scope": "Namespaced",
+        "names": {"kind": "Hoard", "plural": "hoards"},
+        "versions": [{"name": "v1", "served": True, "storage": True, "schema": {"openAPIV3Schema": _ANY}}],
+    },
+}

@@ -7,6 +7,8 @@ import secrets
 import subprocess
 from pathlib import Path
 
+import yaml
+
 from console.kube.connect import connect
 from console.kube.options import ConnectOptions
 from console.kube.target import find_target
@@ -15,11 +17,12 @@ from console.model.cluster import Access
 from console.model.errors import ApiError
 from console.model.kinds import KINDS, RBAC_GROUP, Key
 from console.model.parsing import key_of
-from tests.apiserver.definitions import OLM_KINDS, definition
+from tests.apiserver.definitions import HOARDS, OLM_KINDS, definition
 from tests.apiserver.leftovers import inventory, remove_leftovers
 from tests.apiserver.programs import Programs, find_program
 from tests.apiserver.waiting import eventually
 
+DEPLOY = Path(__file__).parents[2] / "deploy"
 _SERVER_SET = ("uid", "resourceVersion", "managedFields")
 
 
@@ -63,7 +66,7 @@ class ApiServer:
             server = cls(kubeconfig, folder, programs=programs)
             programs.start("etcd")
             server.start_again()
-            for crd in definitions:
+            for crd in (*definitions, HOARDS):
                 server.cluster.create(crd)
             server.install(*([crd["spec"]["names"]["kind"] for crd in definitions] or OLM_KINDS))
             # Any earlier, and the garbage collector would learn of the CRDs half a minute late.
@@ -124,6 +127,13 @@ class ApiServer:
         self.grant(Key(kinds.SERVICE_ACCOUNT, "default", name), rules, namespace)
         user = {"token": self.token_for(Key(kinds.SERVICE_ACCOUNT, "default", name))}
         return write_kubeconfig(self.scratch / name, self.cluster_entry, user, namespace or "default")
+
+    def on_call_user(self):
+        """A kubeconfig with the roles in deploy/ that someone who repairs and upgrades operators has."""
+        files = (DEPLOY / f"role-{role}.yaml" for role in ("repair", "preview", "read", "logs"))
+        return self.limited_user(
+            [rule for file in files for role in yaml.safe_load_all(file.read_text()) for rule in role["rules"]]
+        )
 
     def grant(self, account, rules, namespace=None):
         role = kinds.ROLE if namespace else kinds.CLUSTER_ROLE

@@ -93,7 +93,7 @@ def scenario(request):
             server, prefix = request.getfixturevalue("real_olm_server"), f"t{secrets.token_hex(3)}"
             stack.enter_context(_turn(server.kubeconfig, exclusive))
             admin = stack.enter_context(node(server, server.kubeconfig.parent, prefix))
-            source = LiveSource(connect(ConnectOptions(kubeconfig=str(server.kubeconfig))))
+            source = LiveSource(connect(ConnectOptions(kubeconfig=str(server.on_call_user()))))
             started = ScenarioFixture(admin, source, prefix, server=server, exclusive=exclusive)
         elif mark := request.node.get_closest_marker("not_simulated"):
             pytest.skip(f"the simulator {mark.args[0]}")

@@ -6,6 +6,7 @@ from console.operations.goals import DanceGoal
 from tests.remedies.observers import PermissionSampler, leftovers
 
 HOME = "team-a"
+MARKER_CREATED = 9  # As a moment of `Writes`: after the Lease, the three writes of the probe, and the marker.
 OPERATORS = {
     "namespaced": ("etcd", {}),
     "targets": ("grafana-operator", {"targets": [HOME, "team-b"]}),

@@ -156,9 +156,10 @@ def _hurry(monkeypatch, head_start):
 
 @pytest.fixture
 def server_repair(request, olm, clean_apiserver):
+    """The product has only the roles in deploy/."""
     keeps_graces = request.node.get_closest_marker("keeps_graces")
     request.getfixturevalue("short_waits" if keeps_graces else "hurried")
-    with closing(on_server(clean_apiserver.kubeconfig, admin=olm)) as repair:
+    with closing(on_server(clean_apiserver.on_call_user(), admin=olm)) as repair:
         if keeps_graces:  # With no grace skipped, it must see the faults as they happen.
             assert repair.session.live
         yield repair
@@ -167,3 +168,24 @@ def server_repair(request, olm, clean_apiserver):
 @pytest.fixture
 def any_repair(request, on_real_server):
     return request.getfixturevalue("server_repair" if on_real_server else "repair")
+
+
+@pytest.fixture
+def one_demo(monkeypatch):
+    """A fixture whose cluster is also that of every command with --demo."""
+    return shared_with_commands(in_memory(), monkeypatch)
+
+
+def shared_with_commands(repair, monkeypatch):
+    monkeypatch.setattr("console.cli.wiring.new_session", lambda *_, **__: _Borrowed(repair.session))
+    return repair
+
+
+class _Borrowed:
+    """A session that is loaded already, and that a command does not close."""
+
+    def __init__(self, session):
+        self._session = session
+
+    def __getattr__(self, name):
+        return (lambda: None) if name in ("load", "close") else getattr(self._session, name)

@@ -15,8 +15,8 @@ from console.model.kinds import Key
 from console.model.record import Ref
 from console.remedies.registry import all_remedies
 from tests.command import run_json
+from tests.engine.test_steps import proposal
 from tests.remedies.fixture import in_memory, refusal
-from tests.remedies.test_steps import proposal
 
 FIRST, SECOND = (Create(manifest(kinds.SERVICE_ACCOUNT, "etcd", name), why="") for name in ("first", "second"))
 

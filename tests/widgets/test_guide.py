@@ -44,6 +44,8 @@ async def _confirm(pilot):
 async def _paused(pilot):
     await _review(pilot)
     await confirm(pilot, step_by_step=True)
+    await until(pilot, "Next: Check that nothing else approves")
+    await pilot.press("s")
     await until(pilot, "Next: Note the run")
     await pilot.press("s")
     await until(pilot, "Next: Build the bridge")

@@ -12,7 +12,7 @@ from textual.widgets import Static
 from console.engine.outcome import Outcome
 from console.engine.updates import Ending
 from console.graph.nodes import Node
-from console.reports.run_report import markdown_report
+from console.reports.run_markdown import markdown_report
 from widgets.background import off_thread
 from widgets.guide.frame import GuideScreen, Place
 from widgets.look import ERROR, GOOD, INFO, MUTED, WARNING, block, pill, text

@@ -1,6 +1,6 @@
 """An InstallPlan is approved only while a preview made just now has no objection that the user has not accepted."""
 
-from console.engine.guards.guard import Checkpoint, guard
+from console.engine.guards.guard import GuardedStep, guard
 from console.engine.objections import objections_to, preview_of
 from console.engine.refusal import Refused
 from console.engine.steps import Patch, TrimPlan
@@ -13,7 +13,7 @@ from console.session.fresh import FreshView
 
 
 @guard(Patch)
-def preview_has_no_objection(step: Patch, at: Checkpoint) -> None:
+def preview_has_no_objection(step: Patch, at: GuardedStep) -> None:
     plan = at.view.get(InstallPlan, step.target.key) if step.approves else None
     if plan is None or plan.approved or plan.uid != step.target.uid:
         return

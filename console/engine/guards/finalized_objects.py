@@ -1,7 +1,7 @@
 """Before a CSV is deleted, its cluster-scoped objects get a finalizer, or OLM would delete what they own."""
 
 from console.engine.dependents import FINALIZED
-from console.engine.guards.guard import Checkpoint, guard
+from console.engine.guards.guard import GuardedStep, guard
 from console.engine.permissions import Authorizer, access, describe_access
 from console.engine.refusal import Refused
 from console.engine.steps import Delete
@@ -10,7 +10,7 @@ from console.model.parsing import RECORD_TYPES
 
 
 @guard(Delete)
-def may_protect_what_olm_deletes(step: Delete, at: Checkpoint) -> None:
+def may_protect_what_olm_deletes(step: Delete, at: GuardedStep) -> None:
     csv, cluster = step.target.key, at.view.session.source.cluster
     if cluster is None or not step.deletes_original_csv:
         return

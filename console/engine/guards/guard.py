@@ -10,7 +10,7 @@ from console.session.fresh import FreshView
 S = TypeVar("S", bound=Step)
 
 
-class Checkpoint(NamedTuple):
+class GuardedStep(NamedTuple):
     number: str
     step: Step
     progress: RunProgress
@@ -37,13 +37,13 @@ def _order(number: str) -> list[int]:
 
 
 class Guard(NamedTuple):
-    check: Callable[[Checkpoint], None]
+    check: Callable[[GuardedStep], None]
 
 
-def guard(type: type[S]) -> Callable[[Callable[[S, Checkpoint], None]], Guard]:
+def guard(type: type[S]) -> Callable[[Callable[[S, GuardedStep], None]], Guard]:
     """Declare a guard for the steps of a type. It raises Refused, and must let a write that has landed pass."""
 
-    def declare(check: Callable[[S, Checkpoint], None]) -> Guard:
+    def declare(check: Callable[[S, GuardedStep], None]) -> Guard:
         return Guard(lambda at: check(at.step, at) if isinstance(at.step, type) else None)
 
     return declare

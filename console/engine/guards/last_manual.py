@@ -1,7 +1,7 @@
 """One Manual Subscription holds back all the upgrades of its namespace, and deleting it would release them."""
 
 from console.analysis.approval import released_by
-from console.engine.guards.guard import Checkpoint, guard
+from console.engine.guards.guard import GuardedStep, guard
 from console.engine.refusal import Refused
 from console.engine.steps import Delete, Patch, Subscribe
 from console.model import kinds
@@ -11,7 +11,7 @@ from console.model.text import listing
 
 
 @guard(Delete)
-def neighbours_stay_held(step: Delete, at: Checkpoint) -> None:
+def neighbours_stay_held(step: Delete, at: GuardedStep) -> None:
     key = step.target.key
     if key.kind != kinds.SUBSCRIPTION or any(later.target.key == key for later in at.later(Subscribe)):
         return

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from console.engine.guards.guard import Checkpoint, guard
+from console.engine.guards.guard import GuardedStep, guard
 from console.engine.refusal import Refused
 from console.engine.steps import Approve, Delete, Step, Subscribe
 from console.model import kinds
@@ -19,7 +19,7 @@ _HARM = "It would approve the InstallPlan before olmconsole has marked the CRDs,
 
 
 @guard(Step)  # type: ignore[type-abstract]
-def no_policy_approves_first(step: Step, at: Checkpoint) -> None:
+def no_policy_approves_first(step: Step, at: GuardedStep) -> None:
     deletes = isinstance(step, Delete) and step.target.key.kind in (kinds.SUBSCRIPTION, kinds.CSV)
     if not (deletes or isinstance(step, Subscribe)) or not at.later(Approve):
         return

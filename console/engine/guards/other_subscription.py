@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from console.engine.guards.guard import Checkpoint, guard
+from console.engine.guards.guard import GuardedStep, guard
 from console.engine.progress import RunProgress
 from console.engine.refusal import Refused
 from console.engine.steps import Delete, Step, Subscribe
@@ -25,7 +25,7 @@ def is_recreated(present: Subscription, progress: RunProgress) -> bool:
 
 
 @guard(Step)  # type: ignore[type-abstract]
-def no_other_subscription(step: Step, at: Checkpoint) -> None:
+def no_other_subscription(step: Step, at: GuardedStep) -> None:
     for planned in at.progress.subscriptions:
         for present in subscriptions_made_since(planned, at.progress, at.view):
             if not _is_expected(present, step, at):
@@ -37,10 +37,13 @@ def no_other_subscription(step: Step, at: Checkpoint) -> None:
                 )
 
 
-def _is_expected(present: Subscription, step: Step, at: Checkpoint) -> bool:
-    subscribing = (other for other in at.progress.steps.values() if isinstance(other, Subscribe))
-    pins = [other.pin["spec"]["startingCSV"] for other in subscribing if other.target.key == present.key]
-    if not pins or not is_recreated(present, at.progress):
+def _is_expected(present: Subscription, step: Step, at: GuardedStep) -> bool:
+    steps = at.progress.steps.values()
+    subscribing = [other for other in steps if isinstance(other, Subscribe) and other.target.key == present.key]
+    pins = [other.pin["spec"]["startingCSV"] for other in subscribing]
+    # A manager creates it as its own source has it, which need not be as it was on the cluster.
+    awaited = not at.progress.resumed and any(other.wait_for_manager or other.theirs_only for other in subscribing)
+    if not pins or not (awaited or is_recreated(present, at.progress)):
         return False
     # While a run is live, a status that names a CSV is one that a late sync copied from the deleted Subscription.
     linked = present.installed_csv if at.progress.resumed else ""
@@ -50,7 +53,7 @@ def _is_expected(present: Subscription, step: Step, at: Checkpoint) -> bool:
 
 
 @guard(Delete)
-def subscription_is_still_pinned(step: Delete, at: Checkpoint) -> None:
+def subscription_is_still_pinned(step: Delete, at: GuardedStep) -> None:
     """Without its pin, OLM answers the loss of the CSV by installing the channel's head."""
     if not (at.progress.resumed and step.deletes_original_csv and at.view.document(step.target.key)):
         return

@@ -2,13 +2,13 @@
 
 from console.engine.conditions import Exists, Gone, PlanCondition
 from console.engine.documents import absence
-from console.engine.guards.guard import Checkpoint, guard
+from console.engine.guards.guard import GuardedStep, guard
 from console.engine.refusal import Refused
 from console.engine.steps import Delete
 
 
 @guard(Delete)
-def premises_still_hold(step: Delete, at: Checkpoint) -> None:
+def premises_still_hold(step: Delete, at: GuardedStep) -> None:
     cluster, premises = at.view.session.source.cluster, at.progress.plan.premises
     # Before the first write, the plan as a whole is held against the cluster.
     if not (cluster and premises and at.progress.done) or absence(step.target, at.view.document(step.target.key)):
@@ -21,7 +21,7 @@ def premises_still_hold(step: Delete, at: Checkpoint) -> None:
             )
 
 
-def _is_the_plans_own(premise: PlanCondition, at: Checkpoint) -> bool:
+def _is_the_plans_own(premise: PlanCondition, at: GuardedStep) -> bool:
     """A step checks by itself that its object is the planned one, and may already have changed it."""
     if not isinstance(premise, Exists | Gone):
         return False

@@ -3,7 +3,7 @@
 from functools import cache
 
 from console.engine import guards
-from console.engine.guards.guard import Checkpoint, Guard
+from console.engine.guards.guard import Guard, GuardedStep
 from console.model.discovery import declared_in
 
 
@@ -12,7 +12,7 @@ def _all_guards() -> list[Guard]:
     return list(declared_in(Guard, guards))
 
 
-def check_guards(checkpoint: Checkpoint) -> None:
+def check_guards(at: GuardedStep) -> None:
     """Raises Refused, or Unreadable for what a guard must read and may not. A file's gaps refuse nothing."""
-    for guard in _all_guards() if checkpoint.step.WRITES else ():
-        guard.check(checkpoint._replace(view=checkpoint.view.as_collected))
+    for guard in _all_guards() if at.step.WRITES else ():
+        guard.check(at._replace(view=at.view.as_collected))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from console.analysis.catalogs import followed_channel, manifest_of
 from console.engine.conditions import Unchanged
 from console.engine.documents import absence
-from console.engine.guards.guard import Checkpoint, guard
+from console.engine.guards.guard import GuardedStep, guard
 from console.engine.refusal import Refused
 from console.engine.steps import Approve, Create, Delete, Subscribe
 from console.model.catalogs import CatalogSource
@@ -15,7 +15,7 @@ from console.model.subscription import Subscription
 
 
 @guard(Delete)
-def csv_can_be_installed_again(step: Delete, at: Checkpoint) -> None:
+def csv_can_be_installed_again(step: Delete, at: GuardedStep) -> None:
     if not (step.deletes_original_csv and at.progress.attempt.started and at.later(Approve)):
         return  # A plan that has not begun was made from these same reads.
     if not absence(step.target, at.view.document(step.target.key)) and (fault := next(_faults(at), "")):
@@ -26,7 +26,7 @@ def csv_can_be_installed_again(step: Delete, at: Checkpoint) -> None:
         )
 
 
-def _faults(at: Checkpoint) -> Iterator[str]:
+def _faults(at: GuardedStep) -> Iterator[str]:
     view, to_come = at.view.partial, at.still_to_come_first(Create)
     for creation in at.earlier(Create):
         if creation not in to_come and view.absent(creation.target.key):

@@ -7,7 +7,7 @@ from typing import TypeVar
 from console.engine.conditions import Gone
 from console.engine.documents import absence, owners_of, ref_of, with_metadata
 from console.engine.pacing import Pacer
-from console.engine.updates import Listed, Stop
+from console.engine.updates import DependentsListed, Stop
 from console.model import kinds, names
 from console.model.cluster import Cluster, Propagation
 from console.model.errors import ApiError
@@ -37,7 +37,7 @@ class StepContext:
     run: str
     created: dict[Key, str]  # The UIDs that earlier steps recorded.
     dependents: Mapping[str, tuple[Ref, ...]]  # By their owner's UID, as noted in the journal.
-    record: Callable[[Listed], None]
+    record: Callable[[DependentsListed], None]
     guard: Callable[[], None]  # Called just before each write. It raises if the write must not be sent.
     resumed: bool  # The step was begun before, so its write may have landed.
     wrote: bool = False
@@ -62,7 +62,7 @@ class StepContext:
     def note_dependents(self, owner: Ref, dependents: list[Ref]) -> None:
         """Once their owner is deleted, only the journal tells that they were its own."""
         if dependents:
-            self.record(Listed(self.pacer.clock.now(), owner.uid, tuple(dependents)))
+            self.record(DependentsListed(self.pacer.clock.now(), owner.uid, tuple(dependents)))
 
     def delete(self, target: Ref, version: str = "") -> None:
         """What the object owns is kept. A pod is the exception, as some operators rely on its lock going with it."""

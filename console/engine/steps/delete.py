@@ -17,6 +17,7 @@ from console.model.cluster import Access, Cluster
 from console.model.csv import Csv
 from console.model.fields import Fields, Json
 from console.model.kinds import KINDS, Key
+from console.model.operators import OperatorCondition
 from console.model.parsing import key_of, parse_record
 from console.model.record import Ref
 from console.model.text import count, listing, one_line
@@ -40,6 +41,12 @@ class Delete(StepType, frozen=True):
         """With the objects that OLM made for it."""
         made = (record.ref for record in made_by_olm_for(self.target, view))
         return structs.replace(self, dependents=tuple(dict.fromkeys((*made, *others))))
+
+    def with_condition(self, view: FreshView) -> Self:
+        """For a CSV whose objects are kept. OLM does not let its OperatorCondition be orphaned, so that still goes."""
+        conditions = view.as_collected.owned_by(OperatorCondition, self.target.key)
+        made = (record.ref for found in conditions for record in (found, *made_by_olm_for(found.ref, view)))
+        return structs.replace(self, dependents=tuple(made))
 
     @property
     def target(self) -> Ref:
@@ -68,13 +75,13 @@ class Delete(StepType, frozen=True):
                 if not self.orphan:
                     context.note_dependents(target, generated_by(target, context.cluster))
                 if self.deletes_original_csv:
-                    _orphan_when_olm_deletes(target.key, context)
+                    _orphan_when_olm_deletes(target.key, self.dependents, context)
                 context.delete(target, document["metadata"]["resourceVersion"] if self.restorable else "")
 
         retry_on_conflict(target.key, attempt)
         context.wait_until_gone(target)
         for dependent in (*context.dependents.get(target.uid, ()), *self.dependents):
-            _delete_orphan(dependent, context)
+            _delete_orphan(dependent, {target.uid, *(listed.uid for listed in self.dependents)}, context)
 
     def edited(self, document: Json) -> str:
         planned, present = (
@@ -123,6 +130,7 @@ class Delete(StepType, frozen=True):
             yield from accesses(Key(kind, self.target.key.namespace, ""), "get", "list", "delete")
         if self.deletes_original_csv:
             yield from (access("list", Key(kind, "", "")) for kind in FINALIZED)
+            yield from (access("patch", key) for key in self.deleted if key.kind == kinds.OPERATOR_CONDITION)
 
     def _generated_kinds(self) -> list[str]:
         owners = () if self.orphan else self.deleted
@@ -157,12 +165,16 @@ class Delete(StepType, frozen=True):
         )
 
 
-def _delete_orphan(orphan: Ref, context: StepContext) -> None:
-    """One that has an owner was shared with that owner, or has been adopted since."""
+def _delete_orphan(orphan: Ref, deleted: set[str], context: StepContext) -> None:
+    """One that has an owner other than the `deleted` UIDs was shared with that owner, or has been adopted since."""
 
     def attempt() -> None:
         document = context.cluster.get(orphan.key)
-        if document and not absence(orphan, document) and not owners_of(document):
+        if (
+            document
+            and not absence(orphan, document)
+            and {owner.get("uid") for owner in owners_of(document)} <= deleted
+        ):
             context.note_dependents(orphan, generated_by(orphan, context.cluster))
             context.delete(ref_of(document), document["metadata"]["resourceVersion"])
 
@@ -170,11 +182,11 @@ def _delete_orphan(orphan: Ref, context: StepContext) -> None:
     if orphan.key.kind != kinds.POD and is_deleting(context.cluster.get(orphan.key) or {}):
         context.wait_until_gone(orphan)
     for dependent in context.dependents.get(orphan.uid, ()):
-        _delete_orphan(dependent, context)
+        _delete_orphan(dependent, deleted, context)
 
 
-def _orphan_when_olm_deletes(csv: Key, context: StepContext) -> None:
-    """OLM deletes a CSV's cluster-scoped objects with cascade. The finalizer turns that into an orphaning delete."""
+def _orphan_when_olm_deletes(csv: Key, dependents: Iterable[Ref], context: StepContext) -> None:
+    """A CSV's cluster-scoped objects and its OperatorCondition go with cascade, unless they have this finalizer."""
 
     def changes_for(document: Json | None) -> Json | None:
         finalizers = Fields(document).at("metadata").texts("finalizers")
@@ -185,3 +197,5 @@ def _orphan_when_olm_deletes(csv: Key, context: StepContext) -> None:
     for kind in FINALIZED:
         for document in context.cluster.list(kind, None, owner_selector(csv)):
             context.patch(key_of(document), changes_for)
+    for condition in (dependent for dependent in dependents if dependent.key.kind == kinds.OPERATOR_CONDITION):
+        context.patch(condition.key, changes_for)

@@ -44,11 +44,8 @@ def repair_overwrites(
     compared = {item.unchanged.target.key for item in kept}
     # OLM marks an object that it has overwritten as Present. A ServiceAccount's pull secrets have a step of their own.
     existed = (object_of(step.kind, step.name, plan.namespace) for step in plan.steps if step.status == "Present")
-    unknown = [
-        key
-        for key in dict.fromkeys(existed)
-        if key not in compared and key.kind != kinds.SERVICE_ACCOUNT and (key.kind in edits.keep or key.name in edits.keep_crds)
-    ]  # fmt: skip
+    promised = (key for key in dict.fromkeys(existed) if key.kind in edits.keep or key.name in edits.keep_crds)
+    unknown = [key for key in promised if key not in compared and key.kind != kinds.SERVICE_ACCOUNT]
     harm = []
     if restored:
         harm.append(f"OLM overwrote {listing(map(str, restored))}, which olmconsole has put back.")

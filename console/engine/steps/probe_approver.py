@@ -1,7 +1,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from console.engine import shell
-from console.engine.documents import approvers, with_metadata
+from console.engine.documents import approvers, named_document, with_metadata
 from console.engine.permissions import access, accesses
 from console.engine.refusal import Refused
 from console.engine.steps.approve import Approve
@@ -35,15 +35,12 @@ class ProbeApprover(StepType, frozen=True):
     def document(self) -> Json:
         """With the owner and label of a real one. Its generation is the lowest, so OLM prunes no other for it."""
         owner = {"apiVersion": KINDS[kinds.SUBSCRIPTION].api_version, "kind": kinds.SUBSCRIPTION}
-        metadata = {
-            "name": self.key.name,
-            "namespace": self.key.namespace,
-            "labels": {component_label(self.package, self.key.namespace): ""},
-            "ownerReferences": [owner | {"name": self.subscription.name}],
-        }
+        labels, owners = (
+            {component_label(self.package, self.key.namespace): ""},
+            [owner | {"name": self.subscription.name}],
+        )
         spec = {"approval": "Manual", "approved": False, "clusterServiceVersionNames": [self.csv]}
-        typed = {"apiVersion": KINDS[kinds.INSTALL_PLAN].api_version, "kind": kinds.INSTALL_PLAN}
-        return typed | {"metadata": metadata, "spec": spec}
+        return with_metadata(named_document(self.key), labels=labels, ownerReferences=owners) | {"spec": spec}
 
     def repeats(self, remaining: Callable[[], list[Step]]) -> bool:
         return any(isinstance(step, Approve) for step in remaining())
@@ -57,11 +54,11 @@ class ProbeApprover(StepType, frozen=True):
             approved = present if present.at("spec").flag("approved") else approved
             return "" if approved else "nothing has so far"
 
-        Create(self.document, if_absent=True, why="").apply(context)
+        self._remove(context)
+        Create(self.document, why="").apply(context)
         context.patch(self.key, lambda _: _WAITING, status=True)
         context.pacer.wait("anything else to approve the empty InstallPlan", unapproved, _WATCHED_FOR, optional=True)
-        for removal in self.removal(cluster.get(self.key)):
-            removal.apply(context)
+        self._remove(context)
         context.wrote, context.uid = False, ""
         if approved:
             raise Refused(
@@ -70,6 +67,10 @@ class ProbeApprover(StepType, frozen=True):
                 "plan before olmconsole has marked the CRDs, ConfigMaps and Secrets to keep.",
                 "Pause that approver, and try again.",
             )
+
+    def _remove(self, context: StepContext) -> None:
+        for removal in self.removal(context.cluster.get(self.key)):
+            removal.apply(context)
 
     def dry_run(self, cluster: Cluster) -> bool:
         return Create(self.document, why="").dry_run(cluster)

@@ -142,7 +142,7 @@ def _delete(members: Sequence[Member], view: FreshView) -> Iterator[Step]:
             why = "An old plan that never finished could still be approved, or create its CSV again."
             yield Delete(view.document_of(plan), if_present=True, restorable=False, why=why)
     for csv in (csv for member in members for csv in member.csvs):
-        yield Delete(view.document_of(csv), orphan=True, why="Orphaned, its Deployments run on.")
+        yield Delete(view.document_of(csv), orphan=True, why="Its Deployments run on.").with_condition(view)
 
 
 def _why_subscribe_early(member: Member, members: Sequence[Member], view: FreshView) -> str:

@@ -164,7 +164,9 @@ def _withdraw_plans(operators: list[_Deleted], view: FreshView) -> Iterator[Step
 def _uninstall_failed(operator: _Deleted, dependents: list[Json], view: FreshView) -> Iterator[Step]:
     if (failed := operator.failed) is None:
         return
-    yield Delete(view.document_of(failed), orphan=True, restorable=False, why="It has not succeeded.")
+    yield Delete(view.document_of(failed), orphan=True, restorable=False, why="It has not succeeded.").with_condition(
+        view
+    )
     former = {key_of(document) for document in dependents}
     added = (record for record in orphaned_by(failed, view) if record.key not in former)
     removals = [

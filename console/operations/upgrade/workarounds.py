@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from console.engine.conditions import in_phase
+from console.engine.documents import named_document
 from console.engine.steps import Delete, Patch, Step, Wait
 from console.model.csv import Csv
 from console.model.errors import CannotProceed
 from console.model.fields import Fields
 from console.model.serving import Crd
 from console.model.text import listing
-from console.model.workloads import Deployment
 from console.preview.result import Preview, ReleaseServiceAccount, ReplaceDeployment, TrimStoredVersions
 from console.session.fresh import FreshView
 
@@ -55,10 +55,12 @@ def _releasing(view: FreshView, release: ReleaseServiceAccount, why: str) -> Ste
 
 
 def _replacing(view: FreshView, replacement: ReplaceDeployment, why: str) -> tuple[Step, ...]:
-    deployment, csv = view.get(Deployment, replacement.deployment), view.get(Csv, replacement.old_csv)
+    key, csv = replacement.deployment, view.get(Csv, replacement.old_csv)
+    # A must-gather seldom has the Deployment, but its name is enough for a command.
+    deployment = view.document(key) or (None if view.live else named_document(key))
     if deployment is None or csv is None:
-        raise CannotProceed(f"{replacement.deployment} or its CSV has gone since the preview.")
+        raise CannotProceed(f"{key} or its CSV has gone since the preview.")
     return (
         Wait((in_phase(csv.ref, "Replacing"),), why=f"OLM to start replacing {csv.name}"),
-        Delete(view.document_of(deployment), restorable=False, if_present=True, why=why),
+        Delete(deployment, restorable=False, if_present=True, why=why),
     )

@@ -22,7 +22,12 @@ from console.remedies.resolution import NEW_PLAN_RESETS, forget_plan, wait_for_f
     title="Delete the CSV whose successor is gone, so that OLM installs it again",
     changes="Deletes a CSV that is Replacing with no successor and no Deployment left, keeping what it owns. The "
     "Subscription gets `startingCSV` set to it, so that the same version comes back.",
-    permissions=("delete clusterserviceversions", "patch subscriptions and their status", "list packagemanifests"),
+    permissions=(
+        "delete clusterserviceversions, operatorconditions, roles and rolebindings",
+        "patch operatorconditions and the CSV's cluster-scoped objects",
+        "patch subscriptions and their status",
+        "list packagemanifests",
+    ),
 )
 def delete_replaced_csv(case: Case) -> Plan:
     view = case.view
@@ -41,7 +46,7 @@ def delete_replaced_csv(case: Case) -> Plan:
         why = "Without it, OLM would install the channel's head, which is what was removed by hand."
         steps.append(Patch.of(view.document_of(subscription), {"spec": {"startingCSV": csv.name}}, why))
     why = "OLM never takes a CSV out of the phase Replacing."
-    steps.append(Delete(view.document_of(csv), orphan=True, restorable=False, why=why))
+    steps.append(Delete(view.document_of(csv), orphan=True, restorable=False, why=why).with_condition(view))
     if subscription.csv_keys:
         steps += forget_plan(view, subscription, without=csv.name)
     steps.append(wait_for_field(subscription, "currentCSV", why="a new plan"))

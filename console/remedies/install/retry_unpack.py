@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from console.engine.documents import named_document
 from console.engine.plan import Plan
 from console.engine.refusal import Refused
 from console.engine.steps import Delete, Step
@@ -101,6 +102,5 @@ def _discard(view: FreshView, jobs: list[Job]) -> Iterator[Delete]:
     why = "It holds what the Job had unpacked, if anything."
     for key in dict.fromkeys(map(_config_map, jobs)):
         # An input never has ConfigMaps, but the name is enough for a command.
-        named = {"apiVersion": "v1", "kind": key.kind, "metadata": {"name": key.name, "namespace": key.namespace}}
-        if config_map := view.document(key) if view.live else named:
+        if config_map := view.document(key) if view.live else named_document(key):
             yield Delete(config_map, if_present=True, restorable=False, why=why).with_dependents(view)

@@ -3,7 +3,7 @@ import pytest
 from console.model import kinds
 from console.model.parsing import key_of
 from console.operations.goals import SettingsGoal
-from tests.upgrades.test_upgrade import hops
+from tests.operations.test_upgrade import hops
 
 VERSIONS = ("1.0.0", "1.1.0", "1.2.0", "1.3.0")
 

@@ -3,7 +3,7 @@
 from console.engine.steps import Relink
 from console.model import kinds
 from console.model.kinds import Key
-from tests.remedies.test_steps import HOME, proposal
+from tests.engine.test_steps import HOME, proposal
 
 PACKAGES = ("etcd", "grafana-operator", "keycloak-operator")
 

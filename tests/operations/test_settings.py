@@ -6,8 +6,8 @@ from console.engine.refusal import NothingToDo
 from console.model import kinds
 from console.model.kinds import Key
 from console.operations.goals import SettingsGoal
+from tests.operations.test_upgrade import ALPHA, BETA, HOME, csvs, held_at_first, plan_of, publish
 from tests.remedies.fixture import refusal
-from tests.upgrades.test_upgrade import ALPHA, BETA, HOME, csvs, held_at_first, plan_of, publish
 
 
 def propose(repair, **change):

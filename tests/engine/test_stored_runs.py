@@ -3,6 +3,7 @@
 import shutil
 import stat
 from pathlib import Path
+from random import Random
 
 import pytest
 import yaml
@@ -13,11 +14,15 @@ from console.engine.identity import mark
 from console.engine.journal import read_journal
 from console.engine.steps import SetEnv, singles
 from console.model import kinds
+from console.operations.goals import UpgradeGoal
 from tests.command import run, run_json
+from tests.engine.trees import UserData
 from tests.remedies.dancing import HOME, dance, install
-from tests.remedies.fixture import in_memory
+from tests.remedies.fixture import in_memory, refusal
+from tests.remedies.observers import Killed, Writes
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "runs-v1"
+JAEGER = kinds.Key(kinds.SUBSCRIPTION, HOME, "jaeger")
 
 
 @pytest.fixture
@@ -114,13 +119,76 @@ def test_the_runs_from_real_olm_open_whole(shared_data):
         assert run("runs", "show", entry["id"], "-o", "markdown").stdout.startswith("# Repair report")
 
 
-def test_the_runs_of_version_2_open_whole():
-    folder = shutil.copytree(SAMPLES.with_name("runs-v2"), runs_folder(demo=False))
+@pytest.mark.parametrize(("version", "number"), [("v2", 6), ("v3", 2)])
+def test_the_runs_of_later_versions_open_whole(version, number):
+    folder = shutil.copytree(SAMPLES.with_name(f"runs-{version}"), runs_folder(demo=False))
     listed = run_json("runs", "list")
-    assert sorted((entry["remedy"], entry["status"]) for entry in listed) == [
-        ("relink", "undone"),
-        ("upgrade", "cured"),
-    ]
+    assert (len(listed), {entry["status"] for entry in listed} <= {"cured", "undone"}) == (number, True)
     for entry in listed:
         writes = run_json("runs", "show", entry["id"])["writes"]
         assert len(writes) == (folder / entry["id"] / "journal.jsonl").read_text().count('"wrote":true')
+        assert run("runs", "show", entry["id"], "-o", "markdown").stdout.startswith("# Repair report")
+
+
+def planned_by_version_2(repair, remedy):
+    """The sample's cluster, made again with the same UIDs, and its journal as it was before the first step."""
+    admin = repair.admin
+    admin.install("jaeger", HOME, channel="stable-1.51.0", installPlanApproval="Manual")
+    admin.wait_for(JAEGER, "status.currentCSV", admin.switch(JAEGER, "stable").name)
+    admin.pause(5)
+    if remedy == "rollback":
+        assert repair.pursue(UpgradeGoal(JAEGER)).ok
+        shutil.rmtree(runs_folder(demo=True))
+    samples = map(read_journal, SAMPLES.with_name("runs-v2").iterdir())
+    (sample,) = (found for found in samples if (found.plan.remedy, found.plan.subject) == (remedy, JAEGER))
+    path = shutil.copytree(sample.folder, runs_folder(demo=True) / sample.id) / "journal.jsonl"
+    text = "".join(path.read_text().splitlines(keepends=True)[:2])
+    for premise in sample.plan.premises:  # A preview's dry run draws a UID too.
+        text = text.replace(premise.target.uid, admin.read(premise.target.key, "metadata.uid"))
+    path.write_text(text.replace(sample.opened.identity.uid, mark(repair.cluster, repair.repairs.source, "")))
+    return read_journal(path.parent)
+
+
+@pytest.mark.parametrize("remedy", ["upgrade", "rollback", "dance", "uninstall"])
+def test_a_run_of_version_2_is_resumed_and_no_longer_cascades(repair, remedy):
+    journal, data = planned_by_version_2(repair, remedy), UserData(repair.admin)
+    data.grow(Random(remedy), HOME, [*repair.cluster.list(kinds.DEPLOYMENT, HOME)])
+
+    outcome = repair.execute(repair.repairs.propose_resume(journal))
+
+    assert outcome.ok, outcome.message
+    repair.admin.pause(30)
+    assert data.lost() == []
+    assert len(repair.cluster.list(kinds.POD, HOME)) == (0 if remedy == "uninstall" else 1)
+    if remedy == "uninstall":
+        assert repair.cluster.list(kinds.ROLE, HOME) == []
+        assert repair.execute(repair.repairs.propose_undo(outcome.journal)).ok
+
+
+@pytest.mark.parametrize("remedy", ["rollback", "dance", "uninstall"])
+@pytest.mark.parametrize("colleague", [True, False])
+def test_one_that_was_killed_is_undone_and_is_not_resumed_under_a_new_subscription(repair, remedy, colleague):
+    journal, writes = planned_by_version_2(repair, remedy), Writes(repair.cluster)
+    csv = repair.admin.installed(JAEGER)
+    uid = repair.admin.read(csv, "metadata.uid")
+    writes.kill_after("delete", JAEGER)
+    with pytest.raises(Killed):
+        repair.execute(repair.repairs.propose_resume(journal))
+    writes.revive()
+    repair.admin.pause(5)
+    if colleague:
+        repair.admin.subscribe("jaeger", HOME, called="theirs", installPlanApproval="Manual")
+    journal = read_journal(journal.folder)
+
+    assert repair.repairs.propose_resume(journal).refused == colleague
+    assert repair.execute(repair.repairs.propose_undo(journal)).ending == ("not-undone" if colleague else "undone")
+    assert (len(repair.cluster.list(kinds.SUBSCRIPTION, HOME)), repair.admin.read(csv, "metadata.uid")) == (1, uid)
+
+
+def test_an_approval_of_version_2_is_previewed_again(repair):
+    journal = planned_by_version_2(repair, "upgrade")
+    blocking = {
+        "spec": {"overrides": [{"type": "Upgradeable", "status": "False", "reason": "Busy", "message": "Busy."}]}
+    }
+    repair.cluster.patch(repair.admin.installed(JAEGER)._replace(kind=kinds.OPERATOR_CONDITION), blocking)
+    assert "is predicted to fail" in refusal(repair.repairs.propose_resume(journal))

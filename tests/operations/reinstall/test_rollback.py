@@ -9,7 +9,7 @@ from console.model.kinds import Key
 from console.operations.goals import RollbackGoal
 from console.remedies.repairs import Repairs
 from tests.command import run
-from tests.remedies.dancing import HOME, assert_working, uids
+from tests.remedies.dancing import HOME, MARKER_CREATED, assert_working, uids
 from tests.remedies.fixture import in_memory, refusal
 from tests.remedies.observers import Killed, PermissionSampler, Writes
 
@@ -84,7 +84,7 @@ def test_a_deployment_whose_selector_changed_is_replaced(repair):
 
 @pytest.mark.parametrize("way", ["resume", "undo", "finish-dance"])
 def test_killed_at_a_write_it_ends_on_a_version_that_works(way, tmp_path):
-    for moment in count(3, 1 if os.environ.get("OLMCONSOLE_TEST_EVERY_KILL") else 5):
+    for moment in count(MARKER_CREATED, 1 if os.environ.get("OLMCONSOLE_TEST_EVERY_KILL") else 5):
         repair = in_memory()
         admin, writes = repair.admin, Writes(repair.cluster)
         subscription, old = upgraded(repair, "cert-manager", "1.14.2", "stable", targets=None)

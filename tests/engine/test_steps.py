@@ -18,8 +18,8 @@ from console.model import kinds
 from console.model.errors import ApiError
 from console.model.kinds import Key
 from console.model.parsing import parse_record
+from tests.engine.test_dry_run import as_the_owner
 from tests.remedies.fixture import uids
-from tests.remedies.test_dry_run import as_the_owner
 
 HOME = "team-a"
 ETCD, DEPLOYMENT = Key(kinds.SUBSCRIPTION, HOME, "etcd"), Key(kinds.DEPLOYMENT, HOME, "etcd-operator")

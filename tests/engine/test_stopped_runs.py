@@ -68,10 +68,10 @@ def test_no_backup_no_write(dance, monkeypatch):
 
 def test_a_disk_that_fills_midway_stops_the_run_before_the_next_write(dance, monkeypatch):
     with monkeypatch.context() as patched:
-        dance.writes.at(7, lambda: fill_the_disk(patched))
+        dance.writes.at(13, lambda: fill_the_disk(patched))
         outcome = dance.execute()
     assert "No space left" in outcome.message
-    assert [verb for verb, key in dance.writes.made[4:] if key.kind != kinds.LEASE] == []
+    assert [verb for verb, key in dance.writes.made[7:] if key.kind != kinds.LEASE] == []
     dance.assert_resumes(outcome)
 
 
@@ -81,7 +81,7 @@ def test_a_disk_that_fills_midway_stops_the_run_before_the_next_write(dance, mon
     ids=["ctrl-c", "expired login"],
 )
 def test_it_stops_with_the_state_and_the_way_on(dance, error, words):
-    dance.writes.at(12, raising(error))
+    dance.writes.at(18, raising(error))
     outcome = dance.execute()
     assert words in outcome.message
     dance.assert_resumes(outcome)
@@ -121,7 +121,7 @@ def test_a_second_repair_in_the_namespace_is_refused_while_the_first_runs(dance,
 
 
 def test_a_run_is_never_carried_on_in_another_cluster(dance):
-    dance.writes.at(8, raising(KeyboardInterrupt()))
+    dance.writes.at(14, raising(KeyboardInterrupt()))
     journal, other = dance.execute().journal, Dance()
     assert other.repairs.unfinished() == []
     for proposal in (other.repairs.propose_resume(journal), other.repairs.propose_undo(journal)):

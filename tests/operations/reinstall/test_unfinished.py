@@ -10,7 +10,7 @@ from console.model.reinstall import marker_key
 from console.operations.goals import DanceGoal
 from console.remedies.repairs import Repairs
 from tests.command import run, run_json
-from tests.remedies.dancing import assert_working, install, propose_dance
+from tests.remedies.dancing import MARKER_CREATED, assert_working, install, propose_dance
 from tests.remedies.fixture import in_memory, refusal
 from tests.remedies.observers import Killed, PermissionSampler, Writes
 
@@ -50,7 +50,7 @@ def test_one_that_was_finished_elsewhere_is_not_resumed_without_its_bridge(repai
     )
     repair.fix(CODE)
     first = Repairs(repair.session, tmp_path)
-    assert "was ended from elsewhere" in refusal(first.propose_resume(journal))
+    assert "was ended from another machine" in refusal(first.propose_resume(journal))
     assert first.run(first.propose_undo(journal)).execute().ok
     assert_working(repair.admin, subscription, csv, spec)
 
@@ -71,7 +71,7 @@ def test_a_running_dance_raises_no_finding_however_slow(repair, operator):
 
 @pytest.mark.parametrize(("operator", "stride"), [("global", 6), ("targets", 16), ("webhook", 16), ("family", 44)])
 def test_killed_after_any_write_it_is_found_and_finished_elsewhere(operator, stride, tmp_path):
-    for moment in count(3, stride):
+    for moment in count(MARKER_CREATED, stride):
         repair = in_memory()
         admin, writes = repair.admin, Writes(repair.cluster)
         subscription, csv = install(admin, operator)

@@ -13,7 +13,7 @@ from console.model.kinds import Key
 from console.model.operators import ClusterExtension
 from console.model.subscription import Subscription
 from console.model.text import count, one_line
-from console.reports.list_report import FIELDS, csv_row, csv_text, list_document, operator_document, table_lines
+from console.reports.inventory import FIELDS, csv_row, csv_text, list_document, operator_document, table_lines
 from console.state.view import View
 from console.upgrades.catalog_check import CatalogCheck, CatalogResult, InstalledOperator, check_operator
 from console.upgrades.inventory import Inventory, InventoryRow

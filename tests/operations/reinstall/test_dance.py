@@ -287,4 +287,4 @@ def test_what_cannot_be_bridged_is_asked_about(etcd):
     hook = {"type": "ConversionWebhook", "generateName": "c.example", "conversionCRDs": ["clusters.etcd.example"]}
     assert propose_dance(etcd, ETCD).questions == []
     olm.cluster.patch(olm.installed(ETCD), {"spec": {"webhookdefinitions": [hook]}})
-    assert "clusters.etcd.example" in propose_dance(etcd, ETCD).questions[0]
+    assert "clusters.etcd.example" in propose_dance(etcd, ETCD).risks[0]

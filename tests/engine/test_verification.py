@@ -8,8 +8,8 @@ from console.engine.steps import Patch, Wait
 from console.model import kinds
 from console.model.events import Covered, Read
 from console.remedies.registry import all_remedies
+from tests.engine.test_steps import proposal
 from tests.remedies.fixture import in_memory, refusal
-from tests.remedies.test_steps import proposal
 
 
 def doing_nothing(monkeypatch, name, **fields):
@@ -60,12 +60,12 @@ def test_a_remedy_cannot_put_another_id_in_place_of_its_findings(monkeypatch):
     assert (outcome.ending, "replaces-cycle" in outcome.message) == ("not-cured", True)
 
 
-def test_an_approval_that_did_not_happen_is_not_verified_as_one(monkeypatch):
-    doing_nothing(monkeypatch, "approve-plan")
+def test_an_approval_that_did_not_happen_is_not_verified_as_one():
     repair = in_memory("approval-pending")
     (plan,) = (ref for ref in repair.finding("approval-pending").related if ref.key.kind == kinds.INSTALL_PLAN)
-    outcome = repair.execute(repair.propose("approval-pending", choice=plan.key.name))
-    assert (outcome.ending, "approval-pending" in outcome.message) == ("not-cured", True)
+    proposed = repair.propose("approval-pending", choice=plan.key.name)
+    outcome = repair.execute(structs.replace(proposed, plan=structs.replace(proposed.plan, steps=())))
+    assert (outcome.ending, "etcdoperator.v1.0.0 does not exist" in outcome.message) == ("not-cured", True)
 
 
 def test_an_upgrade_whose_image_cannot_be_pulled_has_failed(repair):
