@@ -65,11 +65,15 @@ def made_by_olm_for(owner: Ref, view: FreshView) -> Iterator[Record]:
     """Each before what it owns itself. Objects that the operator or a user gave this owner are not among them."""
     for kind in _MADE_BY_OLM.get(owner.key.kind, ()):
         for record in view.as_collected.owned_by(RECORD_TYPES[kind], owner.key):
-            # Old OLM labels only what a CSV declares, and an operator's own objects have a CSV as their owner too.
-            of_olm = record.labelled_csv or names.MANAGED in record.meta.labels
-            if of_olm or owner.key.kind != kinds.CSV or kind in (kinds.OPERATOR_CONDITION, kinds.SERVICE_ACCOUNT):
+            if owner.key.kind != kinds.CSV or is_made_by_olm(record):
                 yield record
                 yield from made_by_olm_for(record.ref, view)
+
+
+def is_made_by_olm(record: Record) -> bool:
+    """For an object that a CSV owns, as the operator's own may be too. Old OLM leaves these two kinds unlabelled."""
+    unlabelled = record.key.kind in (kinds.OPERATOR_CONDITION, kinds.SERVICE_ACCOUNT)
+    return unlabelled or record.labelled_csv is not None or names.MANAGED in record.meta.labels
 
 
 def owner_selector(csv: Key) -> str:

@@ -9,7 +9,14 @@ from console.model.kinds import KINDS, Kind
 from tests.apiserver.waiting import eventually
 
 _METADATA = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json"
-_ALSO = [Kind(name, "", ("v1",), f"{name.lower()}s", True, name) for name in ("Secret", "ResourceQuota")]
+_OTHER_GROUPS = {
+    "Secret": "",
+    "ResourceQuota": "",
+    "PersistentVolumeClaim": "",
+    "StatefulSet": "apps",
+    "Hoard": "data.example",
+}
+_ALSO = [Kind(name, group, ("v1",), f"{name.lower()}s", True, name) for name, group in _OTHER_GROUPS.items()]
 # Webhooks go first, as a dead one can block the removal of the rest.
 _SWEPT = sorted([*KINDS.values(), *_ALSO], key=lambda kind: "Webhook" not in kind.name)
 

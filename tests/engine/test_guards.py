@@ -70,7 +70,10 @@ def test_nor_under_one_that_is_made_while_the_user_reads_the_resumed_plan(repair
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda admin: admin.publish(CatalogImage("ours", (admin.bundles("app")[1:],), False, tag="2")), "no longer has"),
+        (
+            lambda admin: admin.publish(CatalogImage("ours", (admin.bundles("app")[1:],), False, tag="2")),
+            "no longer has",
+        ),
         (
             lambda admin: admin.delete(key_of(admin.cluster.list(kinds.CLUSTER_ROLE, None, "olmconsole/bridge")[0])),
             "is gone",

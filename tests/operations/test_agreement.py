@@ -1,7 +1,6 @@
 """The ways in agree: a dry run with its run, the console with the command line, and `fix` with `approve`."""
 
 import json
-import re
 
 import pytest
 
@@ -112,7 +111,9 @@ def test_the_dry_run_predicts_the_run(cluster, name, situation):
     if predicted is None:
         assert (result.exit_code, plans_run()) == (1, []), result.output
     elif not plans_run():
-        assert (result.exit_code, result.stdout.strip() in command(repair, name, "--dry-run").stdout) == (0, True), result.output
+        assert (result.exit_code, result.stdout.strip() in command(repair, name, "--dry-run").stdout) == (0, True), (
+            result.output
+        )
     elif isinstance(predicted, list):
         assert headlines(plans_run()[0]) == predicted
     else:

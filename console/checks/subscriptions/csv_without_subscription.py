@@ -39,7 +39,8 @@ def csv_without_subscription(view: View, namespace: OperatorNamespace) -> Iterat
                 f"{csv.name} has no Subscription, so it will never be upgraded.",
                 evidence=(f"No Subscription in {place(namespace.name)} is to package {package}.",),
                 facts=Facts(csv=csv.key),
-                advice=f"To get upgrades, subscribe to {package} again. To finish an uninstall, delete the CSV.",
+                advice=f"To get upgrades, subscribe to {package} again. To finish an uninstall, delete the CSV, "
+                "which also deletes any volume claim or custom resource that it or its Deployments own.",
                 badge="unsubscribed",
                 grace=timeouts.when_watching(view, timeouts.START),
                 unless=(Cause(csv.key, (codes.CSV_UNREFERENCED,), related=True),),

@@ -144,6 +144,10 @@ class Delete(StepType, frozen=True):
         generated = listing(f"{kind}s" for kind in self._generated_kinds())
         return f"Delete {self.target.key}" + (f" and its {generated}" if generated else "")
 
+    def reason(self) -> str:
+        named = listing((f"{key.kind} {key.name}" for key in self.deleted[1:]), len(self.dependents))
+        return one_line(f"With it go {named}. {self.why}" if self.dependents else self.why)
+
     def diff(self) -> list[str]:
         lines = [f"-{ref.key}" + (f", UID {ref.uid}" if ref.uid else "") for ref in (self.target, *self.dependents)]
         if generated := self._generated_kinds():

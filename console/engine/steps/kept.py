@@ -52,7 +52,7 @@ def repair_overwrites(
     if lost:
         harm.append(f"OLM overwrote {listing(map(str, lost))}, which could not be put back.")
     if any(key.kind == kinds.CRD for key in (*restored, *lost)):
-        harm.append("A custom resource that was written meanwhile has lost the fields that the bundle's schema lacks.")
+        harm.append("A custom resource that was written meanwhile may have lost fields that the bundle's schema lacks.")
     if unknown:
         harm.append(f"OLM may have reset {listing(map(str, unknown))} to the bundle's content.")
     if others := sorted(carried_by(plan) - set(ours)):

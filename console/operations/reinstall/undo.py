@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from console.analysis.packages import is_of_package
 from console.engine.conditions import Gone
+from console.engine.dependents import is_made_by_olm
 from console.engine.documents import is_deleting, owners_of, ref_of, restorable, with_metadata
 from console.engine.guards.other_subscription import is_recreated, subscriptions_made_since
 from console.engine.operators import versions_left
@@ -172,7 +173,7 @@ def _uninstall_failed(operator: _Deleted, dependents: list[Json], view: FreshVie
     removals = [
         Delete(view.document_of(record), if_present=True, restorable=False, why="")
         for record in added
-        if record.key.kind != kinds.SERVICE_ACCOUNT
+        if record.key.kind != kinds.SERVICE_ACCOUNT and is_made_by_olm(record)
     ]
     yield from bridge.bulk(removals, f"Remove what only {failed.name} had", "Nothing would own it.")
 

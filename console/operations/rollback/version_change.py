@@ -6,6 +6,7 @@ from console.analysis.pending import unapproved_plan
 from console.analysis.reinstall import install_obstacles, same_version_obstacles
 from console.analysis.rollback import channel_with, version_change_obstacles
 from console.engine.conditions import Equals, Owned, Unchanged, in_phase
+from console.engine.dependents import is_made_by_olm
 from console.engine.plan import Promise
 from console.engine.steps import Delete, Step, Wait
 from console.engine.steps.copy_roles import CopyRoles
@@ -145,6 +146,6 @@ def _remove_leftovers(member: Member, view: FreshView) -> list[Step]:
     removals = [
         Delete(view.document_of(record), if_present=True, restorable=False, unless=(Owned(key),), why="")
         for key, record in orphans.items()
-        if key.kind != kinds.SERVICE_ACCOUNT
+        if key.kind != kinds.SERVICE_ACCOUNT and is_made_by_olm(record)
     ]
     return bridge.bulk(removals, f"Remove what {member.pin} has not taken over", "Only the other version had it.")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from console.model import kinds
-from console.model.commands import kubectl
 from console.model.record import Selector
 from console.model.workloads import Deployment
 from console.preview.install import Install
@@ -37,9 +36,9 @@ def deployment_update(install: Install, name: str) -> Iterator[Outcome]:
         BlockerKind.SELECTOR_CHANGED,
         key,
         message,
-        f"After approval, once {old_csv.name} is Replacing, delete the Deployment. OLM creates the new one, and the "
-        "operator is down until that is ready.",
-        (kubectl("delete", "deployment", name, "-n", key.namespace),),
+        f"Once {old_csv.name} is Replacing, the Deployment must be deleted, and the operator is down until the new one "
+        "is ready. upgrade and approve do that, and keep what it owns. A plain kubectl delete would not keep it.",
+        (),
         ReplaceDeployment(key, old_csv),
     )
 
