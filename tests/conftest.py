@@ -12,6 +12,7 @@ pytest_plugins = [
     "tests.remedies.dumps",
     "tests.remedies.fixture",
     "tests.real_olm.fixtures",
+    "tests.registry.images",
 ]
 
 settings.register_profile(
@@ -51,6 +52,9 @@ def _keep_off_the_developers_cluster_and_files(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("KUBECONFIG", os.fspath(home / "no-kubeconfig"))
     for variable in ("XDG_STATE_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(variable, os.fspath(home / variable.lower()))
+    # Blocks every image registry but loopback, and hides the developer's logins.
+    monkeypatch.setenv("CONTAINERS_REGISTRIES_CONF", os.fspath(Path(__file__).parent / "registry" / "registries.conf"))
+    monkeypatch.setenv("REGISTRY_AUTH_FILE", os.fspath(home / "no-auth.json"))
     for variable in ("KUBERNETES_SERVICE_HOST", "NO_COLOR", "FORCE_COLOR"):
         monkeypatch.delenv(variable, raising=False)
 
