@@ -16,7 +16,7 @@ from console.cli.main import COLLECT_EVERY
 from console.model import kinds
 from console.model.events import Change, Synced, change
 from console.model.operators import OperatorGroup
-from console.reconcile.targets import is_global
+from console.olm.v0.targets import is_global
 from console.session.pipeline import Pipeline
 from console.session.session import FRAME, Session
 from console.sources.files.source import FileSource

@@ -21,7 +21,13 @@ def package_blobs(channels, package="etcd", properties=None):
         version = name.partition(".v")[2]
         values = {"olm.package": {"packageName": package, "version": version}} | (properties or {}).get(version, {})
         listed = [{"type": type, "value": value} for type, value in values.items()]
-        yield {"schema": "olm.bundle", "package": package, "name": name, "properties": listed}
+        yield {
+            "schema": "olm.bundle",
+            "package": package,
+            "name": name,
+            "image": f"registry.example/{name}",
+            "properties": listed,
+        }
 
 
 def rendered(blobs, indent=4):

@@ -35,6 +35,22 @@ def global_namespaces(subscription: Subscription) -> frozenset[str]:
     return listed or _USUALLY_GLOBAL
 
 
+def consulted_namespaces(view: View, subscription: Subscription) -> set[str]:
+    """Those whose catalogs the resolver uses for it."""
+    return {subscription.namespace, *global_catalog_namespaces(view, subscription.namespace, subscription)}
+
+
+def global_catalog_namespaces(view: View, namespace: str, subscription: Subscription | None = None) -> frozenset[str]:
+    """None of them, where the OperatorGroup excludes the global catalogs."""
+    if any(group.excludes_global_catalogs for group in view.all(OperatorGroup, namespace)):
+        return frozenset()
+    if subscription is None:
+        return _USUALLY_GLOBAL
+    # Until OLM has listed the catalogs, the global namespace may have any name.
+    guessed = () if subscription.catalog_health else (subscription.catalog.namespace,)
+    return global_namespaces(subscription).union(guessed)
+
+
 def visible_catalogs(subscription: Subscription, catalogs: Iterable[CatalogSource]) -> list[CatalogSource]:
     namespaces = {subscription.namespace, *global_namespaces(subscription)}
     return [catalog for catalog in catalogs if catalog.namespace in namespaces]
@@ -55,6 +71,16 @@ def manifest_of(view: View, subscription: Subscription) -> PackageManifest | Non
 def followed_channel(view: View, subscription: Subscription) -> Channel | None:
     manifest = manifest_of(view, subscription)
     return manifest.channel(subscription.channel) if manifest else None
+
+
+def is_at_rest(subscription: Subscription) -> bool:
+    """OLM has found nothing more to install for it."""
+    return subscription.state == "AtLatestKnown" and subscription.current_csv == subscription.installed_csv
+
+
+def is_off_head(view: View, subscription: Subscription) -> bool:
+    channel = followed_channel(view, subscription)
+    return channel is not None and channel.head not in ("", subscription.current_csv)
 
 
 def is_behind(view: View, subscription: Subscription) -> bool:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from console.analysis.catalogs import excluding_group, followed_channel, manifest_of, visible_catalogs
 from console.analysis.namespaces import OperatorNamespace
-from console.analysis.resolver import NotFound, ResolutionError
 from console.model import kinds
 from console.model.catalogs import CatalogSource, PackageManifest
 from console.model.kinds import Key
 from console.model.subscription import Subscription
+from console.olm.messages import NotFound, ResolutionError
 from console.state.view import View
 
 

@@ -11,7 +11,7 @@ from console.model.operators import OperatorGroup
 from console.model.record import Ref
 from console.model.text import listing
 from console.model.workloads import Deployment
-from console.reconcile.targets import ALL, is_global, selects, supports
+from console.olm.v0.targets import ALL, is_global, selects, supports
 from console.state.view import View
 
 _NONE = re.compile(r"no operator group found|found 0 operatorGroups|in the namespace, found 0")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from console.analysis.resolver import ResolutionError, parse_resolution_error
 from console.model import codes
 from console.model.text import listing
+from console.olm.messages import ResolutionError, parse_resolution_error
 
 
 class Reading(NamedTuple):

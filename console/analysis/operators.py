@@ -19,9 +19,9 @@ from console.model.events import Read, Timing
 from console.model.kinds import Key
 from console.model.subscription import Subscription
 from console.model.workloads import Deployment
-from console.reconcile.copies import component_label
-from console.reconcile.replacement import chain
-from console.reconcile.targets import is_projected
+from console.olm.v0.copies import component_label
+from console.olm.v0.replacement import chain
+from console.olm.v0.targets import is_projected
 from console.state.view import View
 
 

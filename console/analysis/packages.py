@@ -6,8 +6,8 @@ from console.model import names
 from console.model.csv import Csv
 from console.model.names import component_labels
 from console.model.subscription import Subscription
-from console.reconcile.copies import component_label
-from console.reconcile.replacement import successor
+from console.olm.v0.copies import component_label
+from console.olm.v0.replacement import successor
 
 
 def package_of(csv: Csv) -> str:

@@ -16,7 +16,8 @@ from console.model.operators import OperatorGroup
 from console.model.subscription import Subscription
 from console.model.text import listing
 from console.model.workloads import Deployment, Pod
-from console.reconcile.targets import supports
+from console.olm.bundle import Bundle, as_it_runs, depends_on
+from console.olm.v0.targets import supports
 from console.state.view import View
 
 _GENTLER = "A relink, or a change of channel, needs no reinstall."
@@ -49,6 +50,14 @@ def running_csv(view: View, subscription: Subscription) -> str:
         if csv.phase in ("Installing", "Succeeded") or view.owned_by(Deployment, csv.key):
             return csv.name
     return csvs[0].name if csvs else subscription.installed_csv or subscription.current_csv
+
+
+def dependents_of(view: View, subscription: Subscription) -> list[Csv]:
+    """The other operators in the namespace that require its package, or something that it provides."""
+    own = csvs_of(view, subscription)
+    providers = [Bundle("", subscription.package), *(as_it_runs(csv, subscription.package) for csv in own)]
+    others = (csv for csv in view.all(Csv, subscription.namespace) if csv not in own)
+    return [csv for csv in others if any(depends_on(as_it_runs(csv), provider) for provider in providers)]
 
 
 def dance_obstacle(view: View, subscription: Subscription) -> Obstacle | None:

@@ -6,7 +6,7 @@ from console.analysis.namespaces import OperatorNamespace
 from console.model import kinds
 from console.model.csv import Csv, RequirementStatus
 from console.model.kinds import Key
-from console.reconcile.replacement import chain
+from console.olm.v0.replacement import chain
 from console.state.view import View
 
 _NOT_OWNED = re.compile("owned by another|not owned by this")

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from console.analysis.contradictions import contradiction
 from console.analysis.namespaces import OperatorNamespace, operator_namespace
-from console.analysis.resolver import ResolutionError, parse_resolution_error
 from console.model import kinds
 from console.model.record import Condition, Ref
 from console.model.subscription import Subscription
+from console.olm.messages import ResolutionError, parse_resolution_error
 from console.state.view import View, memoized
 
 

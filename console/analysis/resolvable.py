@@ -3,12 +3,18 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from console.analysis.catalogs import connection_problem, followed_channel, global_namespaces, manifest_of
+from console.analysis.catalogs import (
+    connection_problem,
+    consulted_namespaces,
+    excluding_group,
+    followed_channel,
+    manifest_of,
+)
 from console.analysis.freezes import freezes
 from console.analysis.namespaces import operator_namespace
 from console.analysis.packages import is_of_package
 from console.analysis.pending import unapproved_plan
-from console.analysis.resolver import parse_resolution_error
+from console.analysis.resolver_input import route_of
 from console.model import codes, kinds
 from console.model.catalogs import CatalogSource, Channel
 from console.model.commands import Command, olmconsole
@@ -16,6 +22,8 @@ from console.model.csv import Csv
 from console.model.operators import OperatorGroup
 from console.model.subscription import Subscription
 from console.model.text import count, listing
+from console.olm.messages import parse_resolution_error
+from console.olm.operator import RouteEnd
 from console.state.view import View
 
 FIX_FIRST = "Fix that first:"
@@ -47,7 +55,7 @@ def resolution_obstacles(
 
 def _catalogs(view: View, first: Subscription, subscriptions: list[Subscription]) -> Iterator[Obstacle]:
     fix = (olmconsole("fix", codes.CATALOG_UNREACHABLE),)
-    for namespace in sorted({first.namespace, *global_namespaces(first)}):
+    for namespace in sorted(consulted_namespaces(view, first)):
         for catalog in view.all(CatalogSource, namespace):
             if problem := connection_problem(catalog):
                 cause = f"{catalog.key} {problem} ({catalog.state or catalog.reason})"
@@ -56,7 +64,10 @@ def _catalogs(view: View, first: Subscription, subscriptions: list[Subscription]
     for subscription in subscriptions:
         key = subscription.catalog
         named = view.get(CatalogSource, key)
-        if view.absent(key):
+        if group := excluding_group(view, subscription):
+            cause = f"{group.key} excludes the global catalogs, and {subscription.key} names {key}."
+            yield Obstacle(cause, FIX_FIRST, (olmconsole("check", "-n", first.namespace),))
+        elif view.absent(key):
             cause = f"{key}, which {subscription.key} names, does not exist, so nothing there resolves."
             yield Obstacle(cause, "Correct its spec.source first.")
         elif named and named.has_status and named.state != "READY":
@@ -90,14 +101,22 @@ def _neighbour(view: View, neighbour: Subscription, holding_back: bool) -> Itera
     elif neighbour.current_csv not in ("", installed):
         if not (holding_back and unapproved_plan(view, neighbour)):
             yield obstacle(f"is waiting for {neighbour.current_csv}")
-    elif channel and _may_upgrade(neighbour, channel) and (not holding_back or neighbour.raised("BundleUnpackFailed")):
+    elif (
+        channel
+        and (not holding_back or neighbour.raised("BundleUnpackFailed"))
+        and _may_upgrade(view, neighbour, channel)
+    ):
         yield obstacle(f"has an upgrade available, from {installed} towards {channel.head}")
 
 
-def _may_upgrade(subscription: Subscription, channel: Channel) -> bool:
-    """The packages API tells no edges. From outside the channel there is none if OLM has looked and found none."""
+def _may_upgrade(view: View, subscription: Subscription, channel: Channel) -> bool:
+    if channel.head == subscription.installed_csv:
+        return False
+    if (route := route_of(view, subscription)) and route.end not in (RouteEnd.UNKNOWN, RouteEnd.FAILS):
+        return bool(route.hops)
+    # The packages API tells no edges. From outside the channel there is none if OLM has looked and found none.
     unexamined = any(map(subscription.raised, ("ResolutionFailed", "BundleUnpacking", "BundleUnpackFailed")))
-    return channel.head != subscription.installed_csv and (subscription.installed_csv in channel.entries or unexamined)
+    return subscription.installed_csv in channel.entries or unexamined
 
 
 def _reported(view: View, subscriptions: list[Subscription], family: Collection[Subscription]) -> Iterator[Obstacle]:

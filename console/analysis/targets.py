@@ -10,8 +10,8 @@ from console.model.kinds import Key
 from console.model.operators import OperatorGroup
 from console.model.platform import Namespace
 from console.model.text import listing
-from console.reconcile.targets import ALL, is_projected, selects
-from console.reconcile.targets import targets as group_targets
+from console.olm.v0.targets import ALL, is_projected, selects
+from console.olm.v0.targets import targets as group_targets
 from console.state.view import View
 
 COPY_DELAY = 60.0  # What OLM may take to carry an operator into a namespace, or out of it.

@@ -11,7 +11,7 @@ from console.model.operators import OperatorCondition, OperatorGroup
 from console.model.record import Record
 from console.model.subscription import InstallPlan, Subscription
 from console.model.workloads import Deployment
-from console.reconcile.condition_name import owning_csv
+from console.olm.v0.condition_name import owning_csv
 from console.state import indexes
 from console.state.indexes import index
 from console.state.view import View

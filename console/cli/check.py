@@ -4,7 +4,7 @@ from pkgutil import iter_modules
 import click
 
 from console import reports
-from console.cli.options import Duration, Options, fleet_options, pass_options, source_options
+from console.cli.options import Duration, Options, catalog_option, fleet_options, pass_options, source_options
 
 # A format is a module NAME_report, with a function `render`.
 OUTPUTS = [
@@ -23,6 +23,7 @@ OUTPUTS = [
 )
 @click.option("--watch-for", type=Duration(), default="0", help="Watch first, to catch loops and flaps.")
 @click.option("--show-env", is_flag=True, help="Keep the values of environment variables in OLM's messages.")
+@catalog_option()
 @fleet_options
 @source_options
 @pass_options

@@ -6,11 +6,10 @@ from contextlib import closing, suppress
 from dataclasses import replace
 
 from console.cli.options import Options
-from console.cli.wiring import new_session, open_source, silences
+from console.cli.wiring import new_session, open_source, session_on
 from console.config.settings import load_settings
 from console.config.theme import remembered_theme
 from console.model.errors import CannotProceed
-from console.preview.pending import PreviewingSession
 from console.session.session import Session
 
 # The UI thread asks for the interpreter many times between a key and its redraw, and waits this long each time.
@@ -64,7 +63,7 @@ def _first_session(options: Options) -> Session:
 
         if isinstance(source, FileSource) and source.is_recording:
             source = Replay(source, options.scope)
-    return PreviewingSession(source, options.scope, silences(options))
+    return session_on(source, options)
 
 
 def _claim_terminal(*, piped: bool) -> bool:

@@ -36,7 +36,7 @@ def export(options: Options, listen: tuple[str, int]) -> None:
     from console.reports.prometheus_report import Metrics
     from console.reports.results import ClusterResult
 
-    with until_stopped(), closing(new_session(replace(options, readonly=True))) as session:
+    with until_stopped(), closing(new_session(replace(options, readonly=True, offline=True))) as session:
         metrics = Metrics(lambda: [ClusterResult((snapshot := session.snapshot()).source.name, snapshot)])
         host, port = listen
         try:

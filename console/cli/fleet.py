@@ -12,6 +12,7 @@ import click
 from console.cli.options import Options
 from console.cli.wiring import examine, new_session, silences
 from console.model.errors import CannotProceed
+from console.preview.pending import PreviewingSession
 from console.reports.results import ClusterResult
 from console.session.session import Session
 
@@ -25,13 +26,16 @@ def check_fleet(
     watch_for: float,
     parallel: int,
     timeout: float,
+    prepare: Callable[[PreviewingSession], None] | None = None,
     also: Callable[[Session, ClusterResult], None] | None = None,
 ) -> list[ClusterResult]:
-    """`also` reads more from each session while it is open."""
+    """`prepare` is given each session before it is examined, and `also` reads more from it afterwards."""
     from console.kube.kubeconfig import contexts
 
     if options.paths or options.demo or options.scenario or (options.all_contexts and options.contexts):
         raise click.UsageError("A fleet is --all-contexts or several --context, with no other source.")
+    if options.catalogs:
+        raise click.UsageError("--catalog takes one cluster.")
     if options.token or options.server:
         raise click.UsageError("--token and --server are for one cluster, and would be used on all of a fleet.")
     names = contexts(options.kubeconfig) if options.all_contexts else list(dict.fromkeys(options.contexts))
@@ -42,6 +46,8 @@ def check_fleet(
     def look(name: str, cleanup: ExitStack) -> ClusterResult:
         session = new_session(replace(options, contexts=(name,), all_contexts=False), known_silences=known)
         cleanup.enter_context(closing(session)).load()
+        if prepare:
+            prepare(session)
         result = examine(session, watch_for, logs=True)._replace(name=name)
         if also:
             also(session, result)

@@ -2,10 +2,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from console.cli.options import Options, fleet_options, pass_options, source_options
+from console.cli.options import Options, catalog_option, fleet_options, pass_options, source_options
 
 if TYPE_CHECKING:
     from console.graph.snapshot import Snapshot
+    from console.preview.pending import PreviewingSession
     from console.reports.results import ClusterResult
     from console.session.session import Session
     from console.upgrades.inventory import Inventory
@@ -13,29 +14,29 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.option("-o", "--output", type=click.Choice(["text", "wide", "json", "csv"]), default="text", show_default=True)
-@click.option(
-    "--catalog",
-    "catalogs",
-    multiple=True,
-    metavar="[SOURCE=]PATH",
-    help="Check each operator against this file-based catalog, and exit with 1 if one would be stranded. Repeatable.",
-)
+@catalog_option("Check each operator against this catalog, and exit with 1 if one would be stranded.")
 @fleet_options
 @source_options
 @pass_options
-def list(options: Options, output: str, catalogs: tuple[str, ...], parallel: int, cluster_timeout: float) -> None:
+def list(options: Options, output: str, parallel: int, cluster_timeout: float) -> None:
     """Print every operator's version and channel, and why it is not upgrading.
 
     With --all-contexts, or several --context, this is a matrix of versions.
     """
-    if catalogs:
+    if options.catalogs and not options.is_fleet:
         from console.cli.list_catalog import list_against_catalogs
 
-        list_against_catalogs(options, output, catalogs)
+        list_against_catalogs(options, output)
     elif options.is_fleet:
         _list_fleet(options, output, parallel, cluster_timeout)
     else:
         _list_cluster(options, output)
+
+
+def _prepare(session: "PreviewingSession") -> None:
+    """Previewing every plan that waits takes a cluster hundreds of requests, and is left to `check`."""
+    session.forecaster.for_every_operator = True
+    session.previews_plans = session.source.cluster is None
 
 
 def _inventory_of(session: "Session", snapshot: "Snapshot") -> "Inventory":
@@ -54,6 +55,7 @@ def _list_cluster(options: Options, output: str) -> None:
     from console.reports.json_report import dumps
 
     with loaded_session(options) as session:
+        _prepare(session)
         _, snapshot, error = examine(session, 0)
         assert snapshot
         inventory = _inventory_of(session, snapshot)
@@ -83,7 +85,9 @@ def _list_fleet(options: Options, output: str, parallel: int, timeout: float) ->
         if cluster.snapshot:
             inventories[cluster.name] = _inventory_of(session, cluster.snapshot)
 
-    clusters = check_fleet(options, watch_for=0, parallel=parallel, timeout=timeout, also=keep_inventory)
+    clusters = check_fleet(
+        options, watch_for=0, parallel=parallel, timeout=timeout, prepare=_prepare, also=keep_inventory
+    )
     matrix = Matrix(clusters, {cluster.name: inventories[cluster.name] for cluster in clusters if cluster.snapshot})
     for name, snapshot, error in clusters:
         for notice in (*(snapshot.notices if snapshot else ()), *([error] if error and output == "csv" else ())):

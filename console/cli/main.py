@@ -22,6 +22,7 @@ COMMANDS = (
     "check",
     "tree",
     "list",
+    "search",
     "explain",
     "record",
     "fix",

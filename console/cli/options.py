@@ -34,6 +34,9 @@ class Options:
     request_timeout: float | None = None
     readonly: bool = False
     config: str | None = None
+    catalogs: tuple[str, ...] = ()
+    offline: bool = False
+    use_pull_secret: bool = False
     dry_run: bool = False
     yes: bool = False
     accept_data_loss: bool = False
@@ -127,6 +130,8 @@ source_options = _together(
     _option("--insecure-skip-tls-verify", "insecure", is_flag=True, help="Do not check the server's certificate."),
     _option("--request-timeout", type=Duration(), help="How long to wait for one request."),
     _option("--readonly", is_flag=True, help="Let no request that writes be sent."),
+    _option("--offline", is_flag=True, help="Contact no image registry."),
+    _option("--use-pull-secret", is_flag=True, help="Log in to image registries with the cluster's pull secret."),
     _option("--config", type=click.Path(readable=False), help="The config file, with its silences."),
     click.option(
         "--debug", is_flag=True, expose_value=False, callback=_debug, help="Log requests and errors to a file."
@@ -140,8 +145,18 @@ consent_options = _together(
 )
 
 
+def catalog_option(help: str = "Use this catalog in place of the cluster's.") -> Callable[[Any], Any]:
+    return _option(
+        "--catalog", "catalogs", multiple=True, metavar="[SOURCE=]PATH|docker://IMAGE", help=f"{help} Repeatable."
+    )
+
+
 def plan_options(dry_run: str = "Print the plan as kubectl commands, and write nothing.") -> Callable[[Any], Any]:
-    return _together(_option("--dry-run", is_flag=True, help=dry_run), consent_options)
+    return _together(
+        _option("--dry-run", is_flag=True, help=dry_run),
+        catalog_option("With --dry-run: use this catalog in place of the cluster's."),
+        consent_options,
+    )
 
 
 gate_options = _together(

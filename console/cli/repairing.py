@@ -35,6 +35,8 @@ _REMINDER = 10.0  # Seconds between lines about one wait.
 def repair_session(options: Options) -> Iterator[Session]:
     if options.paths and not options.dry_run:
         raise CannotProceed("A file cannot be repaired.", "Add --dry-run to get the commands for the cluster's owner.")
+    if options.catalogs and not options.dry_run:
+        raise click.UsageError("--catalog is for --dry-run: a real run goes by the cluster's own catalogs.")
     with loaded_session(options) as session:
         try:
             yield session

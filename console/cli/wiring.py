@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import fields
+from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,12 +15,16 @@ from console.cli.options import Options
 from console.cli.terminal import progress, warn
 from console.config.settings import load_settings
 from console.kube.options import ConnectOptions
+from console.model.dynamic import DynamicClient
 from console.model.silence import Silence
-from console.model.source import Source
 from console.preview.pending import PreviewingSession
 from console.reports.results import ClusterResult
 from console.session.crash_logs import with_crash_logs
 from console.session.session import Session
+from console.source import Source
+
+if TYPE_CHECKING:
+    from console.registry.cluster_images import ClusterImages
 
 
 def open_source(options: Options, *, follow: bool = True) -> Source:
@@ -51,13 +57,34 @@ def silences(options: Options) -> Sequence[Silence]:
     return found
 
 
-def new_session(options: Options, *, follow: bool = True, known_silences: Sequence[Silence] | None = None) -> Session:
-    known = silences(options) if known_silences is None else known_silences
-    return PreviewingSession(open_source(options, follow=follow), options.scope, known)
+def new_session(
+    options: Options, *, follow: bool = True, known_silences: Sequence[Silence] | None = None
+) -> PreviewingSession:
+    return session_on(open_source(options, follow=follow), options, known_silences)
+
+
+def session_on(source: Source, options: Options, known_silences: Sequence[Silence] | None = None) -> PreviewingSession:
+    session = PreviewingSession(source, options.scope, silences(options) if known_silences is None else known_silences)
+    # The demo has a registry of its own, and never asks a real one.
+    session.open_images = getattr(source, "open_images", None) or partial(open_images, options, source.dynamic)
+    if options.catalogs:
+        from console.cli.given_catalogs import read_given_catalogs
+
+        cluster = source.dynamic if source.cluster else None
+        session.given_catalogs = read_given_catalogs(
+            options, lambda image: open_images(options, cluster).catalog(image)
+        )
+    return session
+
+
+def open_images(options: Options, cluster: DynamicClient | None) -> "ClusterImages":
+    from console.registry.cluster_images import ClusterImages
+
+    return ClusterImages(cluster, offline=options.offline, use_pull_secret=options.use_pull_secret)
 
 
 @contextmanager
-def loaded_session(options: Options, *, follow: bool = True) -> Iterator[Session]:
+def loaded_session(options: Options, *, follow: bool = True) -> Iterator[PreviewingSession]:
     """For headless commands: shows progress while it loads, and closes the source afterwards."""
     with closing(new_session(options, follow=follow)) as session:
         with progress(session):

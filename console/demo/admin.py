@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from console.demo.bundle import IMAGES, Bundle, deployment_spec
+from console.demo.bundle import IMAGES, DemoBundle, deployment_spec
 from console.demo.controllers.catalogs import READY
 from console.demo.documents import manifest
 from console.demo.packages import CHILDREN
@@ -135,7 +135,7 @@ class ClusterAdmin:
         self.uninstall(subscription, "Orphan")
         self.cluster.create(manifest(*subscription, spec=spec))
 
-    def bundles(self, package: str) -> Sequence[Bundle]:
+    def bundles(self, package: str) -> Sequence[DemoBundle]:
         return self.registry.find(package)[1]
 
     def custom_document(self, package: str, namespace: str, name: str) -> Json:

@@ -6,7 +6,8 @@ import msgspec
 
 from console.demo.documents import filled, manifest, merged, rule
 from console.model import kinds, names
-from console.model.fields import Json
+from console.model.csv import decode_properties
+from console.model.fields import Fields, Json
 
 IMAGES = "registry.example"
 ALL_MODES = ("OwnNamespace", "SingleNamespace", "MultiNamespace", "AllNamespaces")
@@ -19,7 +20,7 @@ _EVERY_VERB = "get list watch create update patch delete"
 
 
 @dataclass(frozen=True)
-class Bundle:
+class DemoBundle:
     package: str
     version: str
     title: str
@@ -75,6 +76,9 @@ class Bundle:
     def manifests(self) -> list[Json]:
         """What the bundle's image holds. The CSV is first."""
         return [self._csv(), self.crd(), *self.objects]
+
+    def properties(self) -> list[Fields]:
+        return decode_properties(Fields(self._csv()).at("metadata", "annotations").text(names.PROPERTIES))
 
     def crd(self) -> Json:
         schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}

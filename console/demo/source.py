@@ -15,9 +15,10 @@ from console.model.clock import Clock
 from console.model.errors import CannotProceed
 from console.model.events import ChangeType, Covered, Emit, Event, Heartbeat, Opened, Read, SourceInfo, Synced, Timing
 from console.model.fields import Json
+from console.model.images import Images
 from console.model.kinds import KINDS, Key
+from console.model.logs import LogStream
 from console.model.parsing import RECORD_TYPES, parse_record
-from console.model.source import LogStream
 from console.model.workloads import Pod
 
 EMPTY = "empty"  # OLM and its catalogs alone, for tests to build on.
@@ -44,6 +45,7 @@ class DemoSource:
         self.clock: Clock = sandbox
         self.cluster = MemoryCluster(sandbox.storage, "olmconsole", readonly=readonly, after_write=self._flush)
         self.dynamic = MemoryDynamicClient(self.cluster)
+        self.catalogs = sandbox.world.registry
         kubectl = MemoryCluster(sandbox.storage, "kubectl", after_write=self._flush)
         self.admin = definitions.ScenarioAdmin(kubectl, sandbox.world, sandbox.simulation.disturb)
 
@@ -74,6 +76,9 @@ class DemoSource:
         self._beat()
         if self._realtime:
             self._thread.start()
+
+    def open_images(self) -> Images:
+        return self._sandbox.world.registry
 
     def logs(self, pod: Key, container: str, *, previous: bool = False) -> LogStream:
         record = parse_record(self.cluster.get(pod))

@@ -1,8 +1,11 @@
 """The body of a response, read as it arrives."""
 
 import contextlib
+import io
 import math
+import socket
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import urllib3
 from urllib3.exceptions import HTTPError
@@ -39,6 +42,13 @@ class Response:
             begun.append(rest)
         if any(begun):
             yield b"".join(begun)
+
+    def upgraded(self) -> tuple[io.BufferedReader, socket.socket]:
+        """The two directions of the connection, after a 101. The reader may hold what followed the headers."""
+        raw: Any = self._raw
+        if raw.status != 101 or not (raw.connection and raw.connection.sock):
+            raise ApiError(raw.status, "NotUpgraded", "The server, or a proxy before it, does not speak WebSocket.")
+        return raw._fp.fp, raw.connection.sock
 
     def set_read_timeout(self, seconds: float) -> None:
         if (connection := self._raw.connection) and (sock := getattr(connection, "sock", None)):

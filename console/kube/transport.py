@@ -101,13 +101,16 @@ class Transport:
         accept: str = JSON,
         read_timeout: float = _READ_SECONDS,
         stream: float = 0,
+        headers: Mapping[str, str] | None = None,
     ) -> Response:
         """One try, and one more with a new credential after a 401, or to confirm a 404 that names no object.
 
         `read_timeout` is the longest wait for an answer, unless --request-timeout says otherwise.
         `stream` is the longest silence to bear after that, for a body that goes on.
         """
-        exchange = partial(self._exchange, method, path, query, body, accept, read_timeout, stream)
+        exchange = partial(
+            self._exchange, method, path, query, body, {"Accept": accept, **(headers or {})}, read_timeout, stream
+        )
         try:
             return exchange()
         except StatusError as error:
@@ -137,14 +140,14 @@ class Transport:
         path: str,
         query: Mapping[str, str] | None,
         body: Json | None,
-        accept: str,
+        own_headers: Mapping[str, str],
         read_timeout: float,
         stream: float,
     ) -> Response:
         if self.readonly and not _stores_nothing(method, path):
             raise ReadOnly("olmconsole is read-only, so nothing was sent.", "Run it without --readonly.")
         url = f"{self.server}{path}?{urlencode(query)}" if query else f"{self.server}{path}"
-        headers = urllib3.HTTPHeaderDict({"Accept": accept, "User-Agent": "olmconsole"})
+        headers = urllib3.HTTPHeaderDict({**own_headers, "User-Agent": "olmconsole"})
         headers.extend([(name, value.encode().decode("latin-1")) for name, value in self._target.impersonation])
         if not stream:
             headers["Accept-Encoding"] = "gzip"

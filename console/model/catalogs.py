@@ -17,6 +17,7 @@ class CatalogSource(Conditioned, frozen=True):
     source_type: str
     image: str
     address: str
+    priority: int
     is_restricted: bool  # Its pod is made for the Pod Security level of that name.
     is_default: bool  # One of OpenShift's, which its marketplace operator keeps as shipped.
     has_status: bool
@@ -36,6 +37,7 @@ class CatalogSource(Conditioned, frozen=True):
             source_type=spec.text("sourceType"),
             image=spec.text("image"),
             address=connection.text("address") or spec.text("address"),
+            priority=spec.number("priority"),
             is_restricted=spec.at("grpcPodConfig").text("securityContextConfig") == "restricted",
             is_default=document.at("metadata", "annotations").text(names.CATALOG_MANAGED_BY) == "marketplace-operator",
             has_status=bool(status),
@@ -108,6 +110,9 @@ class ClusterCatalog(Conditioned, frozen=True):
     KIND = kinds.CLUSTER_CATALOG
     image: str
     disabled: bool
+    priority: int
+    resolved_image: str  # By digest.
+    url: str  # Where catalogd serves it, inside the cluster.
 
     @classmethod
     def parse(cls, meta: Meta, document: Fields) -> Self:
@@ -117,4 +122,7 @@ class ClusterCatalog(Conditioned, frozen=True):
             conditions=parse_conditions(document.at("status")),
             image=spec.at("source", "image").text("ref"),
             disabled=spec.text("availabilityMode") == "Unavailable",
+            priority=spec.number("priority"),
+            resolved_image=document.at("status", "resolvedSource", "image").text("ref"),
+            url=document.at("status", "urls").text("base"),
         )

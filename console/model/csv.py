@@ -1,6 +1,6 @@
 """The ClusterServiceVersion, original or copy."""
 
-from typing import Self
+from typing import NamedTuple, Self
 
 import msgspec
 from msgspec import Struct
@@ -13,6 +13,22 @@ from console.model.kinds import Key
 from console.model.rbac import Rule, parse_rules
 from console.model.record import Meta, Record, Selector
 from console.model.workloads import EnvVar
+
+
+class GroupVersionKind(NamedTuple):
+    group: str
+    version: str
+    kind: str
+
+    @classmethod
+    def parse(cls, fields: Fields) -> Self:
+        """A CSV names a CRD, and not its group."""
+        return cls(
+            fields.text("group") or fields.text("name").partition(".")[2], fields.text("version"), fields.text("kind")
+        )
+
+    def __str__(self) -> str:
+        return f"{self.kind} ({self.group}/{self.version})"
 
 
 class Permission(Struct, frozen=True, gc=False):
@@ -67,6 +83,7 @@ class Csv(Record, frozen=True):
     group: str = ""
     targets: tuple[str, ...] | None = None  # From `olm.targetNamespaces`; ("",) is every namespace.
     package: str = ""  # From its properties. Empty for a CSV that did not come from a catalog.
+    properties: str | None = None  # The annotation, as written.
     max_openshift_versions: tuple[str, ...] = ()  # As written. More than one is invalid.
     install_modes: tuple[str, ...] = ()  # The supported ones.
     deployments: tuple[DeploymentSpec, ...] = ()
@@ -74,6 +91,8 @@ class Csv(Record, frozen=True):
     cluster_permissions: tuple[Permission, ...] = ()
     owned_crds: tuple[str, ...] = ()
     required_crds: tuple[str, ...] = ()
+    provided_apis: tuple[GroupVersionKind, ...] = ()  # Of its CRDs and APIServices alike.
+    required_apis: tuple[GroupVersionKind, ...] = ()
     api_services: tuple[str, ...] = ()  # The names of the APIServices that it owns.
     api_ports: tuple[int, ...] = ()  # Where its pods serve them.
     webhooks: tuple[Webhook, ...] = ()
@@ -102,7 +121,8 @@ class Csv(Record, frozen=True):
         if is_copy:
             return brief
         install, crds = spec.at("install", "spec"), spec.at("customresourcedefinitions")
-        properties, apis = _properties(annotations), spec.at("apiservicedefinitions").each("owned")
+        services, written = spec.at("apiservicedefinitions"), annotations.text(names.PROPERTIES)
+        properties, apis = decode_properties(written), services.each("owned")
         return msgspec.structs.replace(
             brief,
             message=status.text("message"),
@@ -115,6 +135,7 @@ class Csv(Record, frozen=True):
                 (value.at("value").text("packageName") for value in properties if value.text("type") == "olm.package"),
                 "",
             ),
+            properties=written if names.PROPERTIES in annotations.raw else None,
             max_openshift_versions=tuple(
                 value.text("value") for value in properties if value.text("type") == "olm.maxOpenShiftVersion"
             ),
@@ -124,6 +145,8 @@ class Csv(Record, frozen=True):
             cluster_permissions=_permissions(install, "clusterPermissions"),
             owned_crds=tuple(dict.fromkeys(crd.text("name") for crd in crds.each("owned"))),
             required_crds=tuple(dict.fromkeys(crd.text("name") for crd in crds.each("required"))),
+            provided_apis=tuple(map(GroupVersionKind.parse, (*crds.each("owned"), *apis))),
+            required_apis=tuple(map(GroupVersionKind.parse, (*crds.each("required"), *services.each("required")))),
             api_services=tuple(f"{api.text('version')}.{api.text('group')}" for api in apis),
             api_ports=tuple(dict.fromkeys(api.number("containerPort", 443) for api in apis)),
             webhooks=tuple(_webhook(hook) for hook in spec.each("webhookdefinitions")),
@@ -157,11 +180,11 @@ class Csv(Record, frozen=True):
         return latest(super().newest, self.phase_since, self.updated)
 
 
-def _properties(annotations: Fields) -> list[Fields]:
+def decode_properties(annotation: str) -> list[Fields]:
     """From the annotation that OLM writes and reads. The bundle's own `olm.properties` has no effect by itself."""
     try:
         # Floats stay text: the version 4.10 is not 4.1.
-        decoded = msgspec.json.Decoder(float_hook=str).decode(annotations.text(names.PROPERTIES) or "{}")
+        decoded = msgspec.json.Decoder(float_hook=str).decode(annotation or "{}")
     except (ValueError, RecursionError):
         return []
     return Fields(decoded).each("properties")

@@ -36,7 +36,7 @@ class OperatorGroup(Conditioned, frozen=True):
             unpack_durations=tuple(
                 (name, annotations.text(name)) for name in names.UNPACK_DURATIONS if name in annotations.raw
             ),
-            excludes_global_catalogs=annotations.text(names.EXCLUDE_GLOBAL_CATALOGS).lower() == "true",
+            excludes_global_catalogs=annotations.text(names.EXCLUDE_GLOBAL_CATALOGS) == "true",
             updated=status.time("lastUpdated"),
         )
 
@@ -87,6 +87,7 @@ class ClusterExtension(Conditioned, frozen=True):
     package: str
     channels: tuple[str, ...]
     version_range: str
+    self_certified: bool  # An upgrade needs no edge.
     catalog_selector: Selector
     install_namespace: str
     installed_bundle: str
@@ -102,6 +103,7 @@ class ClusterExtension(Conditioned, frozen=True):
             package=catalog.text("packageName"),
             channels=catalog.texts("channels"),
             version_range=catalog.text("version"),
+            self_certified=catalog.text("upgradeConstraintPolicy") == "SelfCertified",
             catalog_selector=Selector.parse(catalog.at("selector")),
             install_namespace=spec.text("namespace"),
             installed_bundle=bundle.text("name"),

@@ -1,4 +1,4 @@
-"""Previews the plans that wait for approval, so that a check can warn of those that will fail."""
+"""Looks ahead for the checks: it previews the plans that wait for approval, and keeps the forecasts up to date."""
 
 import logging
 import threading
@@ -10,16 +10,16 @@ from console.analysis.pending import unapproved_plan
 from console.graph.snapshot import Snapshot
 from console.model.csv import Csv
 from console.model.errors import CannotProceed
-from console.model.events import Change, Notice
+from console.model.events import Notice
 from console.model.kinds import Key
 from console.model.operators import OperatorCondition, OperatorGroup
 from console.model.prediction import PredictedFailure, Prediction
 from console.model.record import Meta, Ref
 from console.model.silence import Silence
-from console.model.source import Source
 from console.model.subscription import InstallPlan, Subscription
 from console.preview.result import OperatorPreview
 from console.session.session import Session
+from console.source import Source
 from console.state.view import View
 
 log = logging.getLogger(__name__)
@@ -36,28 +36,34 @@ class _Previewed(NamedTuple):
 
 
 class PreviewingSession(Session):
-    """It only reads, and a cluster where no plan waits is asked nothing."""
+    """It only reads, and asks nothing of a cluster whose operators are all at their channel's head."""
 
     def __init__(self, source: Source, namespace: str | None = None, silences: Sequence[Silence] = ()) -> None:
         super().__init__(source, namespace, silences)
+        self.previews_plans = True
         self._scope = namespace
         self._previewed: dict[Key, _Previewed] = {}
         self._previewing = threading.Lock()
 
     def settled_snapshot(self, timeout: float) -> Snapshot:
-        self.preview_pending()
+        self._look_ahead()
         return super().settled_snapshot(timeout)
 
     def snapshots(self) -> Iterator[Snapshot]:
         threading.Thread(target=self._keep_previewing, name="previews", daemon=True).start()
         return super().snapshots()
 
-    def preview_pending(self) -> None:
+    def _look_ahead(self) -> None:
+        self.forecaster.update()
+        if self.previews_plans:
+            self._preview_pending()
+
+    def _preview_pending(self) -> None:
         with self._previewing:
             with self.reading() as view:
                 waiting = (unapproved_plan(view, subscription) for subscription in view.all(Subscription, self._scope))
                 states = {plan.ref: _state(view, plan) for plan in waiting if plan}
-                held, now = view.all(Prediction), view.now
+                now = view.now
             self._previewed = {
                 plan.key: last
                 for plan, state in states.items()
@@ -67,19 +73,12 @@ class PreviewingSession(Session):
             with ThreadPoolExecutor(_AT_ONCE if self.live else 1) as pool:
                 for plan, prediction in zip(due, pool.map(self._predict, due), strict=True):
                     self._previewed[plan.key] = _Previewed(states[plan], now, prediction)
-            wanted = {last.prediction.key: last.prediction for last in self._previewed.values()}
-            # With no time of their own, they are not taken for word from the cluster.
-            for prediction in held:
-                if prediction.key not in wanted or wanted[prediction.key].uid != prediction.uid:
-                    self.receive(Change(0.0, "DELETED", prediction, b"{}"))
-            for prediction in wanted.values():
-                if prediction not in held:
-                    self.receive(Change(0.0, "MODIFIED", prediction, b"{}"))
+            self.keep(Prediction, (last.prediction for last in self._previewed.values()))
 
     def _keep_previewing(self) -> None:
         while not self._closed.is_set():
             if self._pipeline.synced:
-                self.preview_pending()
+                self._look_ahead()
             self._closed.wait(_LOOK_EVERY if self._pipeline.synced else _LOOK_EVERY / 10)
 
     def _predict(self, plan: Ref) -> Prediction:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from console.model.errors import CannotProceed
 from console.model.fields import Json
+from console.model.images import ImageCheck
 from console.registry.auth_files import AuthFiles
 from console.registry.cache import DigestCache
 from console.registry.connections import PARALLEL_REQUESTS
@@ -32,16 +33,6 @@ class PulledImage:
     """What the name resolved to. For a multi-architecture image, the digest of its index."""
     folder: Path
     """In the cache: read it at once, and change nothing in it."""
-
-
-@dataclass(frozen=True, slots=True)
-class ImageCheck:
-    exists: bool | None
-    """None if it is not known."""
-    tried: tuple[str, ...]
-    """The image's name at each place, in order. If it exists, the last place has it."""
-    reason: str
-    """Empty if it exists."""
 
 
 class RegistryClient:

@@ -11,18 +11,21 @@ from rich.text import Text
 from console.graph.snapshot import Snapshot
 from console.model.fields import Json
 from console.model.text import count, one_line
+from console.olm.operator import RouteEnd
 from console.reports.json_report import envelope
+from console.upgrades.facts import OperatorFacts
 from console.upgrades.inventory import Inventory, InventoryRow
 from console.upgrades.status import UpgradeStatus
 
 FIELDS = (
     "kind", "namespace", "name", "package", "csv", "version", "channel", "catalog", "approval", "pending", "latest",
     "status", "findings", "reason", "newerChannel", "newerChannelVersion", "inheritsManual", "deprecated",
-    "clusterUpgrade",
+    "clusterUpgrade", "route", "routeEnd", "routeEndReason",
 )  # fmt: skip
 
 INCOMPLETE = "Not every Subscription and CSV was read, so operators may be missing."
 
+_MOST_HOPS = 6
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"\d+(\.\d+)?([eE]\d+)?")
 _COLOURS = {
@@ -39,7 +42,7 @@ def list_document(inventory: Inventory, snapshot: Snapshot) -> Json:
 
 
 def operator_document(row: InventoryRow) -> Json:
-    facts = row.facts
+    facts, route = row.facts, row.facts.route
     texts = {
         "kind": row.key.kind,
         "namespace": facts.namespace,
@@ -64,6 +67,9 @@ def operator_document(row: InventoryRow) -> Json:
         "clusterUpgrade": None
         if row.cluster_upgrade.level == "unknown"
         else row.cluster_upgrade.text.strip("–") or None,
+        "route": [hop.bundle.name for hop in route.hops] if route and route.is_known else None,
+        "routeEnd": route.end.value if route else RouteEnd.UNKNOWN.value,
+        "routeEndReason": (route and route.reason) or None,
     }
 
 
@@ -137,6 +143,7 @@ def _cells(row: InventoryRow, *, wide: bool) -> dict[str, str]:
             "Catalog": facts.catalog,
             "Deprecated": row.deprecation.text,
             "Cluster upgrade": row.cluster_upgrade.text,
+            "Route": " → ".join(hop.bundle.title for hop in facts.route.hops) if facts.route else "",
             "Findings": ",".join(facts.findings),
         }
     return cells
@@ -146,11 +153,20 @@ def _note(row: InventoryRow) -> str:
     facts = row.facts
     notes = (
         (facts.findings or facts.status not in (UpgradeStatus.UNMANAGED, UpgradeStatus.UNKNOWN)) and facts.reason,
+        _route_note(facts),
         facts.newer_channel and f"Channel {facts.newer_channel} is newer, at {facts.newer_channel_version}.",
         row.cluster_upgrade.level == "blocking" and f"It {row.cluster_upgrade.text} of OpenShift.",
         row.deprecation.level == "attention" and f"Deprecated: {row.deprecation.text}.",
     )
     return " ".join(note for note in notes if isinstance(note, str) and note)
+
+
+def _route_note(facts: OperatorFacts) -> str:
+    if not (route := facts.route) or not route.hops:
+        return ""
+    versions = [hop.bundle.title for hop in route.hops]
+    shown = versions if len(versions) <= _MOST_HOPS else [*versions[: _MOST_HOPS - 1], "…", versions[-1]]
+    return f"Its route has {count(len(versions), 'hop')}: {' → '.join(shown)}. {route.reason}".strip()
 
 
 def table_lines(headings: Sequence[str], styled_rows: Iterable[tuple[Sequence[str], str]]) -> Iterator[Text]:

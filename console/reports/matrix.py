@@ -7,11 +7,11 @@ from rich.text import Text
 
 from console.model.fields import Json
 from console.model.text import count, one_line
+from console.olm.versions import is_newer
 from console.reports.inventory import csv_text, list_document, table_lines
 from console.reports.json_report import SCHEMA_VERSION
 from console.reports.results import ClusterResult
 from console.upgrades.inventory import Inventory, InventoryRow
-from console.upgrades.versions import is_newer
 
 
 class MatrixRow(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from typing import Any, NamedTuple, Self, cast
 
+from console.analysis.resolver_input import namespace_state
 from console.model import kinds, names
 from console.model.errors import ApiError, Unreadable
 from console.model.events import Read
@@ -11,6 +12,8 @@ from console.model.fields import Json
 from console.model.kinds import Key, is_placed
 from console.model.parsing import RECORD_TYPES, parse_record
 from console.model.record import Record
+from console.olm.forecast import Forecast
+from console.session.forecasts import forecasts
 from console.session.session import Session
 from console.state.indexes import BY_ORIGINAL, COPY, Index, indexed_kind
 from console.state.store import Store
@@ -37,6 +40,7 @@ class FreshView(View):
         self.session = session
         self._cluster = session.source.cluster
         self.dynamic = session.source.dynamic  # For the kinds that have no record.
+        self.catalogs = session.catalog_reads()
         self.live = self._cluster is not None
         self._results: dict[tuple[object, ...], Any] = {}
         self._tolerated: tuple[Read, ...] = ()
@@ -63,6 +67,8 @@ class FreshView(View):
         return self._objects[record.key].documents[0]
 
     def find(self, key: Key) -> Record | None:
+        if key.kind == Forecast.KIND:
+            return next((found for found in self.once(_forecasts_in, key.namespace) if found.key == key), None)
         return parse_record(self.document(key))
 
     def absent(self, key: Key) -> bool:
@@ -175,6 +181,10 @@ class FreshView(View):
     def _collected(self, kind: str, namespace: str | None) -> Read:
         with self.session.reading() as view:
             return Read.COMPLETE if view.whole(kind, namespace) else Read.NOT_COLLECTED
+
+
+def _forecasts_in(view: FreshView, namespace: str) -> list[Forecast]:
+    return forecasts(namespace_state(view.partial, namespace), view.catalogs)
 
 
 def _selector(kind: str, labels: Mapping[str, str]) -> str:

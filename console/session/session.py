@@ -4,18 +4,22 @@ import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
 
 from console.graph.snapshot import Snapshot
 from console.model.abridge import is_abridged
-from console.model.events import Event, Notice, Timing
+from console.model.events import Change, Event, Notice, Timing
 from console.model.fields import Json
+from console.model.images import Images
 from console.model.kinds import PACKAGE_MANIFEST, Key
+from console.model.record import Record
 from console.model.silence import Silence
-from console.model.source import Source
+from console.session.catalogs import CatalogReads, GivenCatalog
+from console.session.forecasts import Forecaster
 from console.session.pipeline import Pipeline
+from console.source import Source
 from console.state.store import Store
 from console.state.view import View
 
@@ -34,6 +38,9 @@ class Session:
 
     def __init__(self, source: Source, namespace: str | None = None, silences: Sequence[Silence] = ()) -> None:
         self.source = source
+        self.given_catalogs: Sequence[GivenCatalog] = ()
+        self.open_images: Callable[[], Images] | None = None  # Anew for each preview, as one remembers failures.
+        self.forecaster = Forecaster(self, namespace)
         self._pipeline = Pipeline(namespace, silences)
         self._observers: list[Observer] = []
         self._lock = threading.RLock()  # Over the pipeline and the observers.
@@ -72,6 +79,24 @@ class Session:
             if self._worker is None:
                 self._worker = threading.Thread(target=self._work, name="events", daemon=True)
                 self._worker.start()
+
+    def keep(self, type: type[Record], records: Iterable[Record]) -> None:
+        """Make these the records of a kind that no cluster holds. Observers are not told."""
+        wanted = {record.key: record for record in records}
+        with self._caught_up():
+            held = {record.key: record for record in self._pipeline.view().all(type)}
+            gone = [record for key, record in held.items() if key not in wanted or wanted[key].uid != record.uid]
+            # With no time of their own, they are not taken for word from the cluster.
+            changes = [Change(0.0, "DELETED", record, b"{}") for record in gone]
+            changes += (
+                Change(0.0, "MODIFIED", record, b"{}") for key, record in wanted.items() if held.get(key) != record
+            )
+            for change in changes:
+                self._pipeline.apply(change)
+                self._changed.set()
+
+    def catalog_reads(self) -> CatalogReads:
+        return CatalogReads(self.source, self.given_catalogs)
 
     def _work(self) -> None:
         while not self._closed.is_set():

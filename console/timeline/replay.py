@@ -12,7 +12,7 @@ from msgspec import Struct, structs
 from console.model.errors import CannotProceed
 from console.model.events import Emit, Event, Heartbeat, Notice
 from console.model.kinds import Key
-from console.model.source import LogStream
+from console.model.logs import LogStream
 from console.sources.files.source import FileSource
 from console.timeline.cursor import RecordingCursor
 from console.timeline.onsets import FindingOnset, onsets
@@ -33,6 +33,7 @@ class ReplayState(Struct, frozen=True):
 
 class Replay:
     cluster = None
+    catalogs = None
 
     def __init__(
         self, files: FileSource, namespace: str | None = None, stopwatch: Callable[[], float] = wall.monotonic

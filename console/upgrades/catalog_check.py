@@ -1,35 +1,37 @@
-"""What would become of an operator if its catalog held this content."""
+"""What would become of each operator if its catalog held the content that --catalog gave."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
+from functools import partial
 from typing import NamedTuple
 
-from semver import Version
-
-from console.analysis.openshift import Minor, blocks_upgrade
-from console.analysis.upgrade_path import UpgradePath, extension_path, upgrade_path
-from console.model.catalog_content import CatalogPackage
+from console.analysis.openshift import Minor, blocks_upgrade, cluster_version, next_minor
+from console.analysis.resolver_input import namespace_state, selected_catalogs
+from console.model import kinds
+from console.model.csv import Csv
+from console.model.errors import CannotProceed
+from console.model.kinds import Key
+from console.model.operators import ClusterExtension
+from console.model.subscription import Subscription
 from console.model.text import count, listing
-from console.upgrades.versions import is_newer
+from console.olm.bundle import Bundle
+from console.olm.catalog import CatalogContent, CatalogPackage, VisibleCatalog
+from console.olm.operator import ManagedOperator, RouteEnd, UpgradeRoute
+from console.olm.v0.resolver import NamespaceState, Resolver
+from console.olm.v0.routes import namespace_routes
+from console.olm.v1.resolver import extension_route
+from console.session.catalogs import GivenCatalog, stand_in
+from console.state.view import View
 
 
 class CatalogResult(StrEnum):
     AT_HEAD = "at-head"
     UPGRADES = "upgrades"
     INSTALLS = "installs"
+    PINNED = "pinned"
     STRANDED = "stranded"
     UNKNOWN = "unknown"
     NOT_CHECKED = "not-checked"
-
-
-class InstalledOperator(NamedTuple):
-    package: str
-    channels: tuple[str, ...]  # None of them means any. Only a ClusterExtension can have several.
-    csv: str
-    version: str
-    max_openshift_versions: tuple[str, ...] | None  # None if its CSV was not read.
-    is_extension: bool = False
-    starting_csv: str = ""
 
 
 class ClusterUpgrade(NamedTuple):
@@ -52,99 +54,134 @@ class CatalogCheck(NamedTuple):
     cluster_upgrade: ClusterUpgrade = ClusterUpgrade()
 
 
-def check_operator(operator: InstalledOperator, package: CatalogPackage | None, target: Minor | None) -> CatalogCheck:
-    """`target` is the next OpenShift version."""
-    has_package, package = package is not None, package or CatalogPackage(operator.package)
-    operator = operator._replace(version=operator.version or package.bundle(operator.csv).version)
-    has_channel = any(name in operator.channels or not operator.channels for name in package.channels)
-    path = _path(operator, package, operator.channels)
-    if not has_package:
-        result, reason = CatalogResult.STRANDED, f"Package {operator.package} is not in the catalog."
-    elif not has_channel:
-        result, reason = CatalogResult.STRANDED, f"Channel {listing(operator.channels)} is not in the catalog."
+def check_operator(view: View, key: Key, given: Sequence[GivenCatalog]) -> CatalogCheck:
+    record, limits = view.find(key), None
+    route_for: Callable[[ManagedOperator], UpgradeRoute]
+    if isinstance(record, Subscription) and not record.deleting:
+        if (content := stand_in(given, record.catalog)) is None:
+            return CatalogCheck(CatalogResult.NOT_CHECKED, f"No --catalog stands for {record.catalog.path}.")
+        state = _as_far_as_given(namespace_state(view, key.namespace), given, key)
+        operator, route_for = state.operator(key), partial(_subscription_route, state, given)
+        if operator.installed and (csv := view.get(Csv, Key(kinds.CSV, key.namespace, operator.installed.name))):
+            limits = csv.max_openshift_versions
+    elif isinstance(record, ClusterExtension):
+        sources = [catalog.key for catalog in selected_catalogs(view, record)] or [Key(kinds.CLUSTER_CATALOG, "", "")]
+        offers = [(source, found) for source in sources if (found := stand_in(given, source))]
+        if not offers:
+            return CatalogCheck(CatalogResult.NOT_CHECKED, "No --catalog stands for its catalog.")
+        source, content = next((offer for offer in offers if record.package in offer[1].packages), offers[0])
+        operator = ManagedOperator.of_extension(record)
+        route_for = partial(extension_route, catalogs=[VisibleCatalog(source)], content_of=partial(_content, given))
     else:
-        result, reason = _result(operator, package, path)
-    if result is CatalogResult.STRANDED and has_package:
-        reason += _other_channels(operator, package)
-    deprecated = (
-        ("olm.package", ""),
-        *(("olm.channel", name) for name in operator.channels),
-        ("olm.bundle", operator.csv),
+        return CatalogCheck(CatalogResult.NOT_CHECKED, "No Subscription to it was found.")
+    return _check(
+        operator, content.packages.get(operator.package), route_for, limits, next_minor(cluster_version(view))
     )
+
+
+def _content(given: Sequence[GivenCatalog], catalog: VisibleCatalog) -> CatalogContent:
+    if (content := stand_in(given, catalog.key)) is None:
+        raise CannotProceed(f"A dependency may come from {catalog.key.path}, for which no --catalog stands.")
+    return content
+
+
+def _as_far_as_given(state: NamespaceState, given: Sequence[GivenCatalog], key: Key) -> NamespaceState:
+    """Each operator gets its own result, so a neighbour that is not in a given catalog is taken to stay as it is."""
+    visible = {catalog.key: catalog for catalog in state.catalogs}
+    named = (operator.catalog for operator in state.operators if operator.catalog)
+    catalogs = ({source: VisibleCatalog(source) for source in named} | visible).values()
+    state = state._replace(catalogs=tuple(catalogs), unread="")
+    state = state.replacing(*(_with_version(operator, given) for operator in state.operators))
+    resolver = Resolver(state, partial(_content, given))
+    left_out = [other for other in state.operators if other.key != key and not resolver.can_satisfy(other)]
+    return state._replace(
+        operators=tuple(operator for operator in state.operators if operator not in left_out),
+        unreferenced=(*state.unreferenced, *filter(None, (other.installed for other in left_out))),
+    )
+
+
+def _with_version(operator: ManagedOperator, given: Sequence[GivenCatalog]) -> ManagedOperator:
+    """Of a CSV that was not read, the catalog may tell."""
+    content = operator.catalog and stand_in(given, operator.catalog)
+    package = content.packages.get(operator.package) if content else None
+    if package and operator.installed and not operator.installed.version:
+        return operator._replace(installed=package.bundles.get(operator.installed.name, operator.installed))
+    return operator
+
+
+def _subscription_route(
+    state: NamespaceState, given: Sequence[GivenCatalog], operator: ManagedOperator
+) -> UpgradeRoute:
+    return namespace_routes(state.replacing(operator), partial(_content, given))[operator.key]
+
+
+def _check(
+    operator: ManagedOperator,
+    package: CatalogPackage | None,
+    route_for: Callable[[ManagedOperator], UpgradeRoute],
+    limits: tuple[str, ...] | None,
+    target: Minor | None,
+) -> CatalogCheck:
+    """`limits` are those of the installed CSV, if it was read. `target` is the next OpenShift version."""
+    has_package, package = package is not None, package or CatalogPackage(operator.package)
+    route, installed = route_for(operator), operator.installed
+    result, reason = _result(operator, route)
+    other_channels = (name for name in package.channel_names() if name not in operator.channels)
+    others = {name: route_for(operator._replace(channels=(name,))) for name in other_channels}
+    if result is CatalogResult.STRANDED and has_package:
+        usable = [name for name, other in others.items() if other.end is RouteEnd.HEAD]
+        reason += (
+            f" It would reach the head of channel {listing(usable)}."
+            if usable
+            else " No other channel leads on from it."
+        )
+    if installed and limits is None and installed.name in package.bundles:
+        limits = package.bundles[installed.name].max_openshift_versions
+    deprecations = (
+        package.deprecation("olm.package"),
+        *(package.deprecation("olm.channel", name) for name in operator.channels),
+        package.deprecation("olm.bundle", installed.name) if installed else "",
+    )
+    hops = [hop.bundle for hop in route.hops] if installed else []
     return CatalogCheck(
         result,
         reason,
         has_package,
-        has_channel,
-        operator.csv in package.bundles if operator.csv else None,
-        package.bundle(path.head).version,
-        path.hops,
-        tuple(package.bundle(hop).version for hop in path.hops),
-        tuple(package.deprecations[what] for what in deprecated if what in package.deprecations),
-        _cluster_upgrade(operator, package, path, target) if target and operator.csv else ClusterUpgrade(),
+        any(name in operator.channels or not operator.channels for name in package.channels),
+        installed.name in package.bundles if installed else None,
+        route.head.version if route.head else "",
+        tuple(bundle.name for bundle in hops),
+        tuple(bundle.version for bundle in hops),
+        tuple(filter(None, deprecations)),
+        _cluster_upgrade(limits, {"": route, **others}, target) if target and limits is not None else ClusterUpgrade(),
     )
 
 
-def _path(operator: InstalledOperator, package: CatalogPackage, channels: Sequence[str]) -> UpgradePath:
-    if operator.is_extension:
-        return extension_path(package, channels, operator.csv, operator.version)
-    return upgrade_path(package, next(iter(channels), ""), operator.csv, operator.version)
+def _result(operator: ManagedOperator, route: UpgradeRoute) -> tuple[CatalogResult, str]:
+    if operator.installed is None and route.hops:
+        return CatalogResult.INSTALLS, f"It is not installed. OLM would install {route.hops[0].bundle.name}."
+    if route.end in (RouteEnd.HEAD, RouteEnd.PINNED):
+        at_end = CatalogResult.AT_HEAD if route.end is RouteEnd.HEAD else CatalogResult.PINNED
+        return CatalogResult.UPGRADES if route.hops else at_end, route.reason
+    return CatalogResult.UNKNOWN if route.end is RouteEnd.UNKNOWN else CatalogResult.STRANDED, route.reason
 
 
-def _result(operator: InstalledOperator, package: CatalogPackage, path: UpgradePath) -> tuple[CatalogResult, str]:
-    head = package.bundle(path.head).version
-    if path.problem:
-        return CatalogResult.STRANDED, path.problem
-    if not operator.csv:
-        if operator.starting_csv and operator.starting_csv not in package.bundles:
-            return (
-                CatalogResult.STRANDED,
-                f"It is not installed, and its startingCSV {operator.starting_csv} is not in the catalog.",
-            )
-        return CatalogResult.INSTALLS, f"It is not installed. OLM would install {operator.starting_csv or path.head}."
-    if path.reaches_head:
-        return CatalogResult.UPGRADES if path.hops else CatalogResult.AT_HEAD, ""
-    last = package.bundle(path.hops[-1]).version if path.hops else operator.version
-    if not Version.is_valid(last):
-        return CatalogResult.UNKNOWN, f"The version of {operator.csv} was not read, so no skipRange can be applied."
-    if is_newer(last, head):
-        return CatalogResult.STRANDED, f"{last} is newer than the channel's head, {head}: the catalog is behind."
-    return CatalogResult.STRANDED, f"No entry that OLM can install replaces or skips {last}, and the head is {head}."
+def _cluster_upgrade(limits: tuple[str, ...], routes: dict[str, UpgradeRoute], target: Minor) -> ClusterUpgrade:
+    """`routes` are by channel. Its own has no name, and comes first."""
 
+    def blocks(bundle: Bundle) -> bool:
+        return blocks_upgrade(bundle.max_openshift_versions, target)
 
-def _others(operator: InstalledOperator, package: CatalogPackage) -> dict[str, UpgradePath]:
-    """The default channel comes first."""
-    names = sorted(
-        package.channels.keys() - operator.channels, key=lambda name: (name != package.default_channel, name)
-    )
-    return {name: _path(operator, package, [name]) for name in names}
-
-
-def _other_channels(operator: InstalledOperator, package: CatalogPackage) -> str:
-    usable = [name for name, path in _others(operator, package).items() if path.reaches_head or not operator.csv]
-    return (
-        f" It would reach the head of channel {listing(usable)}." if usable else " No other channel leads on from it."
-    )
-
-
-def _cluster_upgrade(
-    operator: InstalledOperator, package: CatalogPackage, path: UpgradePath, target: Minor
-) -> ClusterUpgrade:
-    def blocks(name: str) -> bool:
-        return blocks_upgrade(package.bundle(name).max_openshift_versions, target)
-
-    if operator.max_openshift_versions is None and operator.csv not in package.bundles:
-        return ClusterUpgrade()
-    own = operator.max_openshift_versions
-    if not (blocks(operator.csv) if own is None else blocks_upgrade(own, target)):
-        later = path.hops and blocks(path.hops[-1]) and package.bundle(path.hops[-1]).version
-        return ClusterUpgrade(False, advice=f"{later} would block the upgrade to OpenShift {target}." if later else "")
-    for channel, option in {"": path, **_others(operator, package)}.items():
-        for length, hop in enumerate(option.hops, 1):
-            if not blocks(hop):
+    if not blocks_upgrade(limits, target):
+        later = [hop.bundle.version for hop in routes[""].hops[-1:] if blocks(hop.bundle)]
+        return ClusterUpgrade(
+            False, advice=f"{later[0]} would block the upgrade to OpenShift {target}." if later else ""
+        )
+    for channel, route in routes.items():
+        for length, hop in enumerate(route.hops, 1):
+            if not blocks(hop.bundle):
                 change = f"change to channel {channel} and " if channel else ""
-                goal = f"upgrade to {package.bundle(hop).version} ({count(length, 'hop')})"
-                return ClusterUpgrade(
-                    True, channel, option.hops[:length], f"To stop blocking OpenShift {target}, {change}{goal}."
-                )
+                goal = f"upgrade to {hop.bundle.version} ({count(length, 'hop')})"
+                advice = f"To stop blocking OpenShift {target}, {change}{goal}."
+                return ClusterUpgrade(True, channel, tuple(step.bundle.name for step in route.hops[:length]), advice)
     return ClusterUpgrade(True, advice=f"It blocks OpenShift {target}, and can reach no version here that does not.")

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from console.analysis.approval import awaits_approval, manual_neighbours
 from console.analysis.deprecation import deprecation_notices
 from console.analysis.namespaces import OperatorNamespace
-from console.analysis.openshift import Minor, blocks, highest_allowed
+from console.analysis.openshift import Minor, blocks, highest_allowed, invalid_limit
 from console.analysis.plans import CurrentPlan
 from console.model import kinds
 from console.model.catalogs import PackageManifest
@@ -59,8 +59,18 @@ def channel(subscription: Subscription, manifest: PackageManifest | None) -> Cel
     return Cell(text, detail=f"From catalog {subscription.catalog.path}.{also}")
 
 
+def at_head_of_route(facts: OperatorFacts) -> Cell | None:
+    if not (facts.route and (head := facts.route.head)):
+        return None
+    if head.name == facts.csv:
+        return Cell("up to date", detail="It is the latest version in its catalog.")
+    return Cell(head.title, "attention", f"{head.name} is the latest version. {facts.reason}")
+
+
 def available(subscription: Subscription, manifest: PackageManifest | None, facts: OperatorFacts) -> Cell:
     if manifest is None:
+        if known := at_head_of_route(facts):
+            return known
         if facts.pending:
             return Cell(facts.pending, "attention", "The next version. There may be later ones.")
         return Cell("not read", "unknown", "No PackageManifest for this package and catalog was read.")
@@ -117,6 +127,9 @@ def cluster_upgrade(view: View, csv: Csv | None, target: Minor | None) -> Cell:
     if csv is None:
         return not_read("Its CSV")
     highest = highest_allowed(csv)
+    if invalid := invalid_limit(csv.max_openshift_versions):
+        detail = f"Its olm.maxOpenShiftVersion {invalid}, which blocks every upgrade of OpenShift."
+        return Cell(f"blocks {target}", "blocking", detail) if target else Cell("invalid limit", "unknown", detail)
     if highest is None:
         return Cell("no limit", detail="It sets no olm.maxOpenShiftVersion.")
     if target is None:

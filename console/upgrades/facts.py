@@ -8,6 +8,7 @@ from console.analysis.catalogs import followed_channel, manifest_of
 from console.analysis.operators import Health, operator_state
 from console.analysis.packages import package_of
 from console.analysis.plans import CurrentPlan
+from console.analysis.resolver_input import route_of
 from console.model import kinds
 from console.model.catalogs import Channel, PackageManifest
 from console.model.csv import Csv
@@ -16,9 +17,17 @@ from console.model.kinds import Key
 from console.model.operators import ClusterExtension
 from console.model.subscription import Subscription
 from console.model.text import listing
+from console.olm.operator import RouteEnd, UpgradeRoute
+from console.olm.versions import is_newer
 from console.state.view import View
 from console.upgrades.status import UpgradeStatus
-from console.upgrades.versions import is_newer, newer_channel, version_in
+from console.upgrades.versions import newer_channel, version_in
+
+_AT_THE_END = {
+    RouteEnd.HEAD: UpgradeStatus.UP_TO_DATE,
+    RouteEnd.AHEAD: UpgradeStatus.AHEAD,
+    RouteEnd.FAILS: UpgradeStatus.BLOCKED,
+}
 
 
 class OperatorFacts(NamedTuple):
@@ -37,6 +46,7 @@ class OperatorFacts(NamedTuple):
     latest: str = ""  # The version of the channel's head.
     newer_channel: str = ""
     newer_channel_version: str = ""
+    route: UpgradeRoute | None = None  # None unless its catalog was asked.
 
 
 class _Findings(NamedTuple):
@@ -72,7 +82,8 @@ def subscription_facts(
     csv = csvs.get(subscription.installed_csv)
     waiting = subscription.current_csv if subscription.current_csv != subscription.installed_csv else ""
     version = csv.version if csv else version_in(subscription.installed_csv, manifest)
-    latest = version_in(channel.head, manifest) if channel else ""
+    route = route_of(view, subscription)
+    latest = route.head.version if route and route.head else version_in(channel.head, manifest) if channel else ""
     newer, newer_version = newer_channel(manifest, version if is_newer(version, latest) or not latest else latest)
     own = _findings_on(findings, subscription.key, *subscription.csv_keys)
     manual = [] if subscription.manual else manual_neighbours(current.namespace, subscription)
@@ -86,6 +97,8 @@ def subscription_facts(
     elif state and (state.health is Health.PROGRESSING or not subscription.installed_csv):
         status = UpgradeStatus.UPGRADING if upgrading else UpgradeStatus.INSTALLING
         reason = state.reason or "OLM has not linked it to a CSV yet."
+    elif route and route.is_known:
+        status, reason = _on_route(route)
     else:
         status, reason = _in_channel(subscription, manifest, channel, version)
     if own.worst is Severity.ERROR:
@@ -110,6 +123,7 @@ def subscription_facts(
         latest=latest,
         newer_channel=newer,
         newer_channel_version=newer_version,
+        route=route,
     )
 
 
@@ -121,6 +135,16 @@ def _waiting(subscription: Subscription, current: CurrentPlan, manual: list[str]
         return UpgradeStatus.BLOCKED, f"{current.name} has failed."
     status = UpgradeStatus.UPGRADING if subscription.installed_csv else UpgradeStatus.INSTALLING
     return status, f"OLM has chosen {subscription.current_csv}, and has not installed it yet."
+
+
+def _on_route(route: UpgradeRoute) -> tuple[UpgradeStatus, str]:
+    if not route.hops:
+        return _AT_THE_END.get(route.end, UpgradeStatus.BEHIND), route.reason
+    hop = route.hops[0]
+    if hop.after:
+        first = listing(pick.bundle.name for pick in hop.after)
+        return UpgradeStatus.BEHIND, f"OLM will plan {hop.bundle.name} once {first} is installed."
+    return UpgradeStatus.BEHIND, f"OLM has planned no upgrade yet, though the catalog has one to {hop.bundle.name}."
 
 
 def _in_channel(
@@ -149,15 +173,19 @@ def csv_facts(view: View, csv: Csv, findings: Sequence[Finding]) -> OperatorFact
     return OperatorFacts(csv.namespace, package_of(csv), csv.name, csv.version, status, reason, own.ids)
 
 
-def extension_facts(extension: ClusterExtension, findings: Sequence[Finding]) -> OperatorFacts:
-    own = _findings_on(findings, extension.key)
+def extension_facts(view: View, extension: ClusterExtension, findings: Sequence[Finding]) -> OperatorFacts:
+    own, route = _findings_on(findings, extension.key), route_of(view, extension)
     if own.worst is Severity.ERROR:
         status, reason = UpgradeStatus.BLOCKED, own.cause
     elif not extension.installed_bundle:
         status, reason = UpgradeStatus.INSTALLING, own.cause or "OLM has installed no bundle yet."
+    elif route and route.is_known:
+        status, reason = _on_route(route)
+        reason = own.cause or reason
     else:
+        unread = route.reason if route else "The content of its ClusterCatalogs was not read."
         held = f"It is held within {extension.version_range}. " * bool(extension.version_range)
-        status, reason = UpgradeStatus.UNKNOWN, own.cause or f"{held}The content of ClusterCatalogs is not read."
+        status, reason = UpgradeStatus.UNKNOWN, own.cause or f"{held}{unread}"
     return OperatorFacts(
         extension.install_namespace,
         extension.package,
@@ -169,4 +197,6 @@ def extension_facts(extension: ClusterExtension, findings: Sequence[Finding]) ->
         channel=",".join(extension.channels),
         catalog=extension.catalog_selector.labels.get("olm.operatorframework.io/metadata.name", ""),
         approval="Automatic",
+        latest=route.head.version if route and route.head else "",
+        route=route,
     )

@@ -61,7 +61,7 @@ def _rows(
                 yield _unsubscribed(view, csv, target, findings)
     for extension in view.all(ClusterExtension):
         if namespace in (None, extension.install_namespace):
-            yield _extension(extension, findings)
+            yield _extension(view, extension, findings)
 
 
 def _subscribed(
@@ -103,19 +103,19 @@ def _unsubscribed(view: View, csv: Csv, target: Minor | None, findings: Sequence
     )
 
 
-def _extension(extension: ClusterExtension, findings: Sequence[Finding]) -> InventoryRow:
-    failing, pinned = setback(extension), extension.version_range
+def _extension(view: View, extension: ClusterExtension, findings: Sequence[Finding]) -> InventoryRow:
+    failing, pinned, facts = setback(extension), extension.version_range, extension_facts(view, extension, findings)
     return InventoryRow(
         extension.key,
         extension.package or extension.name,
         installed=Cell(extension.installed_version) if extension.installed_version else Cell("none", "attention"),
         channel=Cell(", ".join(extension.channels) or "(any)"),
-        available=columns.not_read("The content of ClusterCatalogs"),
+        available=columns.at_head_of_route(facts) or columns.not_read("The content of its ClusterCatalogs"),
         approval=Cell(
             f"within {pinned}" if pinned else "Automatic", detail="OLM v1 upgrades within spec's version range."
         ),
         pending=Cell(failing.reason.lower(), "blocking", failing.message) if failing else NONE,
         deprecation=columns.deprecation(extension),
         cluster_upgrade=columns.not_read("Its bundle's olm.maxOpenShiftVersion"),
-        facts=extension_facts(extension, findings),
+        facts=facts,
     )

@@ -5,6 +5,7 @@ import re
 from semver import Version
 
 from console.model.catalogs import Channel, PackageManifest
+from console.olm.versions import is_newer
 
 _VERSION_IN_NAME = re.compile(r"[.-]v?(\d+\.\d+\.\d+\S*)$")
 
@@ -16,10 +17,6 @@ def version_in(csv_name: str, manifest: PackageManifest | None) -> str:
             return version
     match = _VERSION_IN_NAME.search(csv_name)
     return match[1] if match else ""
-
-
-def is_newer(version: str, than: str) -> bool:
-    return Version.is_valid(version) and Version.is_valid(than) and Version.parse(version) > Version.parse(than)
 
 
 def followed_channel(manifest: PackageManifest | None, name: str) -> Channel | None:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from console.analysis.resolver import parse_resolution_error
+from console.olm.messages import parse_resolution_error
 from tests.checks import faults as t
 
 CLAUSES = (

@@ -3,7 +3,7 @@
 from console.model import kinds, names
 from console.model.kinds import Key
 from console.model.parsing import key_of
-from console.reconcile.copies import component_label
+from console.olm.v0.copies import component_label
 
 PARENT = Key(kinds.SUBSCRIPTION, "openshift-storage", "odf-operator")
 BROKER = Key(kinds.CSV, "messaging", "broker-operator.v7.9.1")

@@ -8,7 +8,7 @@ from console.demo.variants import Variant
 from console.model import kinds, names
 from console.model.kinds import Key
 from console.model.parsing import parse_record
-from console.reconcile.condition_name import wrong_containers
+from console.olm.v0.condition_name import wrong_containers
 from tests.demo import manual_fixes
 from tests.demo.manual_fixes import BROKER, PARENT
 

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from console.demo.bundle import Bundle
+from console.demo.bundle import DemoBundle
 from console.demo.documents import manifest
 from console.demo.registry import CatalogImage
 from console.engine.documents import content_of
@@ -152,7 +152,7 @@ def with_settings_and_a_new_field(repair):
     def bundle(version, *fields):
         schema = {"type": "object", "properties": {field: {"type": "string"} for field in fields}}
         served = {"name": "v1", "served": True, "storage": True, "schema": {"openAPIV3Schema": schema}}
-        return Bundle(
+        return DemoBundle(
             "app", version, "App", "Thing.app.example", objects=settings, crd_patch={"spec": {"versions": [served]}}
         )
 
@@ -293,7 +293,7 @@ def test_no_bundled_secret_reaches_the_backup_or_the_journal(repair, neighbour_w
     def package(name):
         secret = (manifest(kinds.SECRET, "", f"{name}-login", data={"password": password}),)
         return tuple(
-            Bundle(name, version, name, f"Thing.{name}.example", objects=secret) for version in ("1.0.0", "2.0.0")
+            DemoBundle(name, version, name, f"Thing.{name}.example", objects=secret) for version in ("1.0.0", "2.0.0")
         )
 
     admin, keys = repair.admin, [APP._replace(name="other"), APP] if neighbour_waits else [APP]

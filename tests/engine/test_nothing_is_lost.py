@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 import console
-from console.demo.bundle import Bundle, deployment_spec
+from console.demo.bundle import DemoBundle, deployment_spec
 from console.demo.registry import CatalogImage
 from console.engine.dependents import FINALIZED, generated_by, owner_selector
 from console.engine.documents import ref_of
@@ -29,8 +29,8 @@ SEEDS = range(int(os.environ.get("OLMCONSOLE_TEST_SEEDS", "1")))
 
 def installed(repair, **second):
     """At 1.0.0, with a webhook. `second` changes 2.0.0."""
-    first = Bundle("app", "1.0.0", "App", "Thing.app.example", webhook=True)
-    bundles = (first, Bundle("app", "2.0.0", "App", "Thing.app.example", webhook=True, **second))
+    first = DemoBundle("app", "1.0.0", "App", "Thing.app.example", webhook=True)
+    bundles = (first, DemoBundle("app", "2.0.0", "App", "Thing.app.example", webhook=True, **second))
     repair.admin.publish(CatalogImage("ours", (bundles,), inline=False))
     return repair.admin.install("app", HOME, channel="stable-1.0.0", installPlanApproval="Manual")
 
@@ -66,7 +66,9 @@ def rollback_to_another_selector(repair):
 
 
 def rollback_without_a_deployment(repair):
-    (own,) = Bundle("app", "2.0.0", "App", "Thing.app.example").manifests()[0]["spec"]["install"]["spec"]["deployments"]
+    (own,) = DemoBundle("app", "2.0.0", "App", "Thing.app.example").manifests()[0]["spec"]["install"]["spec"][
+        "deployments"
+    ]
     extra = {
         "name": "extra",
         "spec": deployment_spec({"name": "extra"}, "app", own["spec"]["template"]["spec"]["containers"]),

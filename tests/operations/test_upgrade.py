@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from console.demo.bundle import Bundle
+from console.demo.bundle import DemoBundle
 from console.demo.controllers.subscriptions import SubscriptionResolver
 from console.demo.registry import CatalogImage
 from console.engine.refusal import NothingToDo
@@ -24,7 +24,9 @@ def publish(admin, **changed):
     """Each has 1.0.0 to 5.0.0. `alpha3={...}` changes that bundle."""
     packages = tuple(
         tuple(
-            replace(Bundle(name, f"{major}.0.0", name, f"Thing.{name}.example"), **changed.get(f"{name}{major}", {}))
+            replace(
+                DemoBundle(name, f"{major}.0.0", name, f"Thing.{name}.example"), **changed.get(f"{name}{major}", {})
+            )
             for major in range(1, 6)
         )
         for name in ("alpha", "beta")

@@ -119,6 +119,8 @@ def upgrade(new=None, *, crds=None, ships=(), cluster=()):
 class StillCluster:
     """A source over the in-memory API server, with no controller."""
 
+    catalogs = None
+
     def __init__(self, documents, readonly=False):
         self.clock, self._documents = self, documents
         self.storage = Storage(self)

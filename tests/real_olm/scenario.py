@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from console.demo.bundle import Bundle
+from console.demo.bundle import DemoBundle
 from console.demo.registry import DEFAULT_CHANNEL, OLM_NAMESPACE, CatalogImage
 from console.model import kinds, names
 from console.model.errors import ApiError
@@ -62,9 +62,9 @@ class ScenarioFixture(RepairFixture):
         return f"{self.prefix}-{word}"
 
     def bundle(self, package="app", version=_VERSIONS[0], **fields):
-        """`fields` are those of Bundle. It owns the CRD widgets.<its package>.example."""
+        """`fields` are those of DemoBundle. It owns the CRD widgets.<its package>.example."""
         name = self.name(package)
-        return Bundle(name, version, package.title(), **{"api": f"Widget.{name}.example"} | fields)
+        return DemoBundle(name, version, package.title(), **{"api": f"Widget.{name}.example"} | fields)
 
     def publish(self, *bundles):
         """Oldest first. `stable` has every version of a package, and `stable-<version>` ends at an earlier one.

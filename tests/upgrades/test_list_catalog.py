@@ -60,7 +60,6 @@ def test_an_operator_that_reaches_the_head(listed, channels, outcome, has_versio
         ({"v2": SKIPPING}, "etcd", "Channel stable is not in the catalog. It would reach the head of channel v2."),
         ({"stable": CHAIN[2:]}, "etcd", "replaces or skips 1.0.0, and the head is 1.2.0. No other channel"),
         ({"stable": [entry("0.9.0")]}, "etcd", "the catalog is behind"),
-        ({"stable": [*CHAIN, *SKIPPING]}, "etcd", "several heads"),
     ],
 )
 def test_a_stranded_operator_is_exit_1_in_every_format(listed, channels, package, reason):

@@ -4,8 +4,9 @@ import threading
 from collections import deque
 
 from console.model.errors import CannotProceed
-from console.model.source import LogStream, Source
+from console.model.logs import LogStream
 from console.model.text import elided
+from console.source import Source
 from widgets.detail.log_targets import LogTarget
 
 MOST_LINES = 5000

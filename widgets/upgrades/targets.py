@@ -8,9 +8,10 @@ from console.model.catalogs import PackageManifest
 from console.model.csv import Csv
 from console.model.kinds import CSV, Key
 from console.model.subscription import Subscription
+from console.olm.versions import is_newer
 from console.operations.goals import UpgradeGoal
 from console.session.session import Session
-from console.upgrades.versions import followed_channel, is_newer, version_in
+from console.upgrades.versions import followed_channel, version_in
 from widgets.background import off_thread
 from widgets.guide import entry as guide
 from widgets.picker import Choice, Picker

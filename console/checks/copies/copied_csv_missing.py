@@ -13,7 +13,7 @@ from console.model.kinds import Key
 from console.model.operators import OlmConfig
 from console.model.platform import Namespace
 from console.model.text import count, listing
-from console.reconcile.targets import copy_namespaces
+from console.olm.v0.targets import copy_namespaces
 from console.state.indexes import BY_ORIGINAL
 from console.state.view import View, memoized
 

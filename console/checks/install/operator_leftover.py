@@ -14,7 +14,7 @@ from console.model.operators import Operator
 from console.model.record import Record, Ref
 from console.model.subscription import Subscription
 from console.model.text import count, listing
-from console.reconcile.copies import component_label
+from console.olm.v0.copies import component_label
 from console.state.indexes import index
 from console.state.view import View
 

@@ -10,8 +10,8 @@ from console.model.csv import Csv
 from console.model.facts import Facts
 from console.model.findings import Severity
 from console.model.workloads import Container, Deployment
-from console.reconcile.condition_name import right_name
-from console.reconcile.targets import ALL
+from console.olm.v0.condition_name import right_name
+from console.olm.v0.targets import ALL
 from console.state.view import View
 
 

@@ -12,7 +12,7 @@ from console.model.platform import Namespace
 from console.model.rbac import ClusterRoleBinding, Role, RoleBinding
 from console.model.record import Ref
 from console.model.text import listing
-from console.reconcile.access import describe, granted_rules, identities, ungranted
+from console.olm.v0.access import describe, granted_rules, identities, ungranted
 from console.state.indexes import index
 from console.state.view import View
 

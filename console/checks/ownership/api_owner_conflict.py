@@ -10,7 +10,7 @@ from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.text import listing
-from console.reconcile.targets import ALL
+from console.olm.v0.targets import ALL
 from console.state.indexes import index
 from console.state.view import View
 

@@ -18,7 +18,7 @@ from console.model.facts import Facts
 from console.model.kinds import Key
 from console.model.record import Ref
 from console.model.subscription import Subscription
-from console.reconcile.copies import component_label
+from console.olm.v0.copies import component_label
 from console.state.view import View
 
 

@@ -5,7 +5,7 @@ from console.checks.check import Symptom, check
 from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.csv import Csv
-from console.reconcile.replacement import closes_cycle, cycles
+from console.olm.v0.replacement import closes_cycle, cycles
 from console.state.view import View
 
 

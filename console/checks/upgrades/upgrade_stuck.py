@@ -16,7 +16,7 @@ from console.model.clock import latest
 from console.model.csv import Csv
 from console.model.facts import Facts
 from console.model.subscription import Subscription
-from console.reconcile.replacement import chain
+from console.olm.v0.replacement import chain
 from console.state.view import View
 
 

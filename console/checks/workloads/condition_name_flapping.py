@@ -13,7 +13,7 @@ from console.model.findings import Strip
 from console.model.operators import OperatorCondition
 from console.model.text import count, listing
 from console.model.workloads import Deployment, ReplicaSet
-from console.reconcile.condition_name import right_name, rivals, wrong_containers
+from console.olm.v0.condition_name import right_name, rivals, wrong_containers
 from console.state.view import View
 
 _LONGEST_PAUSE = 120.0  # Changes further apart than this are separate acts, such as a rollback and a retry.

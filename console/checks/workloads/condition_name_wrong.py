@@ -13,7 +13,7 @@ from console.model.operators import OperatorCondition
 from console.model.record import Ref
 from console.model.text import listing
 from console.model.workloads import Deployment
-from console.reconcile.condition_name import owning_csv, rivals, wrong_containers
+from console.olm.v0.condition_name import owning_csv, rivals, wrong_containers
 from console.state.indexes import by_key
 from console.state.view import View, memoized
 

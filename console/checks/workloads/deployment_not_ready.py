@@ -17,7 +17,7 @@ from console.model.events import Timing
 from console.model.kinds import Key
 from console.model.record import Ref
 from console.model.workloads import Deployment
-from console.reconcile.condition_name import owning_csv
+from console.olm.v0.condition_name import owning_csv
 from console.state.view import View
 
 

@@ -9,7 +9,7 @@ from console.model import kinds, names
 from console.model.names import component_labels
 from console.model.operators import Operator
 from console.model.subscription import Subscription
-from console.reconcile.copies import component_label
+from console.olm.v0.copies import component_label
 
 
 class Components(OlmOperator):

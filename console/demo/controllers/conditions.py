@@ -8,7 +8,7 @@ from console.model import kinds, names
 from console.model.csv import Csv
 from console.model.operators import OperatorCondition
 from console.model.workloads import Deployment
-from console.reconcile.condition_name import may_inject
+from console.olm.v0.condition_name import may_inject
 
 _TURN_SECONDS = 5
 

@@ -14,8 +14,8 @@ from console.model.kinds import Key
 from console.model.operators import OlmConfig, OperatorGroup
 from console.model.platform import Namespace
 from console.model.rbac import RoleBinding
-from console.reconcile.copies import copy_of
-from console.reconcile.targets import ALL, copy_namespaces, is_projected
+from console.olm.v0.copies import copy_of
+from console.olm.v0.targets import ALL, copy_namespaces, is_projected
 
 
 class CopiedCsvs(OlmOperator):

@@ -11,7 +11,7 @@ from console.model import kinds, names
 from console.model.csv import Csv
 from console.model.kinds import Key
 from console.model.operators import OperatorGroup
-from console.reconcile.replacement import cycle
+from console.olm.v0.replacement import cycle
 
 _PHASES_REMEMBERED = 20
 _FINALIZED = (kinds.CLUSTER_ROLE_BINDING, kinds.CLUSTER_ROLE, kinds.VALIDATING_WEBHOOKS, kinds.MUTATING_WEBHOOKS)

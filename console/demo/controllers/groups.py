@@ -8,7 +8,7 @@ from console.demo.documents import filled
 from console.model import kinds
 from console.model.operators import OperatorGroup
 from console.model.platform import Namespace
-from console.reconcile.targets import selects, targets
+from console.olm.v0.targets import selects, targets
 
 _MULTIPLE = ("MultipleOperatorGroupsFound", "Multiple OperatorGroup found in the same namespace")
 

@@ -13,7 +13,7 @@ from console.model.csv import Csv
 from console.model.fields import Fields, Json
 from console.model.subscription import Subscription
 from console.model.workloads import Pod
-from console.reconcile.owner import owner_reference
+from console.olm.v0.owner import owner_reference
 
 
 class ParentOperator(Controller):

@@ -10,7 +10,7 @@ from console.model.csv import Csv
 from console.model.errors import ApiError
 from console.model.fields import Json
 from console.model.operators import OperatorGroup
-from console.reconcile import replacement, targets
+from console.olm.v0 import replacement, targets
 
 _INSTALL_TIMEOUT = 300
 _FAILURE_PAUSE = 2  # OLM retries a failed install at once, and burns a core on it.

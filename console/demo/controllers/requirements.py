@@ -10,7 +10,7 @@ from console.model.csv import Csv, Permission
 from console.model.fields import Json
 from console.model.kinds import KINDS, Key
 from console.model.rbac import ClusterRoleBinding, Role, RoleBinding, Rule
-from console.reconcile.access import granted_rules, ungranted
+from console.olm.v0.access import granted_rules, ungranted
 
 
 def requirement_status(cache: InformerCache, csv: Csv) -> list[Json]:

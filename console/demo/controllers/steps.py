@@ -13,7 +13,7 @@ from console.model.errors import ApiError
 from console.model.fields import Json
 from console.model.kinds import KINDS, Key
 from console.model.parsing import key_of
-from console.reconcile.copies import component_label
+from console.olm.v0.copies import component_label
 
 
 def plan_steps(choice: ResolvedBundle, *, packed: bool) -> Iterator[Json]:

@@ -16,7 +16,7 @@ from console.model.csv import Csv
 from console.model.fields import Json
 from console.model.operators import OperatorGroup
 from console.model.subscription import InstallPlan, Subscription
-from console.reconcile.copies import component_label
+from console.olm.v0.copies import component_label
 
 _RESOLUTION_FAILED, _UNPACKING, _UNPACK_FAILED = "ResolutionFailed", "BundleUnpacking", "BundleUnpackFailed"
 _PENDING = "UpgradePending"
@@ -91,9 +91,9 @@ class SubscriptionResolver(SubscriptionController):
         if dead := next((catalog for catalog in catalogs.values() if catalog.state != READY), None):
             self._fail(subscriptions, "ErrorPreventedResolution", _unreachable(dead))
             return
-        offers = {key: self.world.registry.offers(catalog.image) for key, catalog in catalogs.items()}
+        csvs = [csv for csv in self.cache.all(Csv, namespace) if not csv.is_copy]
         try:
-            choices = resolve(subscriptions, [csv for csv in self.cache.all(Csv, namespace) if not csv.is_copy], offers)
+            choices = resolve(subscriptions, csvs, catalogs, self.world.registry)
         except Unsatisfiable as error:
             self._fail(subscriptions, "ConstraintsNotSatisfiable", str(error))
             return

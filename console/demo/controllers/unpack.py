@@ -6,7 +6,7 @@ import hashlib
 
 import msgspec
 
-from console.demo.bundle import IMAGES, Bundle
+from console.demo.bundle import IMAGES, DemoBundle
 from console.demo.controller import Controller
 from console.demo.documents import manifest, owned_by
 from console.model import kinds, names
@@ -18,12 +18,12 @@ from console.model.workloads import Job
 _DEFAULT_TIMEOUT = 600
 
 
-def unpacked_name(bundle: Bundle) -> str:
+def unpacked_name(bundle: DemoBundle) -> str:
     """Of the Job, and of its ConfigMap."""
     return hashlib.sha256(bundle.bundle_image.encode()).hexdigest()[:63]
 
 
-def unpacked_content(bundle: Bundle) -> Json:
+def unpacked_content(bundle: DemoBundle) -> Json:
     """What `opm alpha bundle extract -z` writes to the ConfigMap. The API wraps binary data in base64 once more."""
     files = {
         f"{document['metadata']['name']}.{document['kind'].lower()}.yaml": msgspec.json.encode(document)
@@ -46,7 +46,7 @@ def unpacked_manifests(config_map: Json) -> list[Json]:
     return [msgspec.json.decode(gzip.decompress(base64.b64decode(content)), type=Json) for content in packed]
 
 
-def unpack_job(controller: Controller, catalog: CatalogSource, bundle: Bundle, group: OperatorGroup) -> Job:
+def unpack_job(controller: Controller, catalog: CatalogSource, bundle: DemoBundle, group: OperatorGroup) -> Job:
     """The Job for this bundle. One that has failed stays, and so blocks, until someone deletes it."""
     name = unpacked_name(bundle)
     labels = {names.MANAGED: "true", names.UNPACK_JOB: name}

@@ -15,7 +15,7 @@ from console.model.fields import Json
 from console.model.kinds import KINDS, Key
 from console.model.parsing import key_of, parse_record
 from console.model.rbac import Role, RoleBinding, Rule
-from console.reconcile.access import granted_rules, ungranted
+from console.olm.v0.access import granted_rules, ungranted
 
 ORPHAN, FOREGROUND, NAMESPACE_CONTENT = "orphan", "foregroundDeletion", "kubernetes"
 

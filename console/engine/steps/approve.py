@@ -5,7 +5,6 @@ from msgspec import structs
 
 from console.analysis.pending import is_unapproved
 from console.analysis.reruns import DONE
-from console.analysis.resolver import parse_resolution_error
 from console.engine import shell
 from console.engine.conditions import Gone
 from console.engine.documents import approvers, diff_lines
@@ -23,6 +22,7 @@ from console.model.parsing import key_of, parse_record
 from console.model.record import Ref
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
+from console.olm.messages import parse_resolution_error
 
 APPROVED: Json = {"spec": {"approved": True}}
 _UNRESOLVED = {"status": dict.fromkeys(("installedCSV", "currentCSV", "state", "installPlanRef", "installplan"))}

@@ -15,7 +15,7 @@ from console.model.fields import Fields, Json
 from console.model.kinds import Key
 from console.model.parsing import key_of, parse_record
 from console.model.record import Owner, Ref
-from console.reconcile.owner import owner_reference
+from console.olm.v0.owner import owner_reference
 
 T = TypeVar("T")
 

@@ -17,7 +17,7 @@ from console.model.kinds import Key
 from console.model.parsing import key_of, parse_record
 from console.model.record import Ref
 from console.model.text import one_line
-from console.reconcile.targets import ALL
+from console.olm.v0.targets import ALL
 
 _CLUSTER_KINDS = {kinds.ROLE: kinds.CLUSTER_ROLE, kinds.ROLE_BINDING: kinds.CLUSTER_ROLE_BINDING}
 _VIEW_NAMESPACES = {"apiGroups": [""], "resources": ["namespaces"], "verbs": ["get", "list", "watch"]}

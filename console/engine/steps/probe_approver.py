@@ -14,7 +14,7 @@ from console.model.cluster import Access, Cluster
 from console.model.fields import Fields, Json
 from console.model.kinds import KINDS, Key
 from console.model.text import listing, one_line
-from console.reconcile.copies import component_label
+from console.olm.v0.copies import component_label
 
 _WATCHED_FOR = 3.0  # An approver that is slower than this is unlikely to come between OLM's plan and our edit.
 _WAITING = {"status": {"phase": "RequiresApproval", "catalogSources": []}}

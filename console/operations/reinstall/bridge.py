@@ -17,8 +17,8 @@ from console.model.rbac import ClusterRole, ClusterRoleBinding, Role, RoleBindin
 from console.model.record import Ref
 from console.model.reinstall import clone_name
 from console.model.serving import MutatingWebhooks, ValidatingWebhooks
+from console.olm.v0.targets import ALL
 from console.operations.reinstall.pinning import INSTALL_TIMEOUT
-from console.reconcile.targets import ALL
 from console.session.fresh import FreshView
 
 WHY_RESTORED = "While the bridge grants a permission, OLM sees no need to grant it again."

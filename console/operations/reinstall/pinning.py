@@ -17,8 +17,8 @@ from console.model.rbac import Rule
 from console.model.record import Ref
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
+from console.olm.v0.access import ungranted
 from console.operations.restarts import restart_operator
-from console.reconcile.access import ungranted
 from console.session.fresh import FreshView
 
 INSTALL_TIMEOUT = 330.0  # OLM gives up on an install after five minutes.

@@ -18,6 +18,7 @@ from console.model.fields import Json
 from console.model.parsing import key_of
 from console.model.record import Record, Ref
 from console.model.subscription import InstallPlan, Subscription
+from console.olm.v0.targets import ALL
 from console.operations.reinstall import bridge, customizations, marker
 from console.operations.reinstall.dependents import deleted_with, lost_with_copies, orphaned_by, unbridged
 from console.operations.reinstall.pinning import (
@@ -30,7 +31,6 @@ from console.operations.reinstall.pinning import (
 )
 from console.operations.reinstall.preflight import Assessment
 from console.operations.reinstall.scope import Member, keys_of, neighbours_of
-from console.reconcile.targets import ALL
 from console.session.fresh import FreshView
 
 _RECREATION = 10.0

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from console.analysis.reinstall import csvs_of, family_of, running_csv
+from console.analysis.reinstall import csvs_of, dependents_of, family_of, running_csv
 from console.engine.documents import with_metadata
 from console.engine.recreators import managers_of
-from console.model import kinds, names
+from console.model import kinds
 from console.model.csv import Csv
-from console.model.fields import Fields, Json
+from console.model.fields import Json
 from console.model.kinds import Key
 from console.model.subscription import Subscription
 from console.operations.lookups import existing
@@ -68,21 +68,8 @@ def _member(subscription: Subscription, view: FreshView, *, child: bool) -> Memb
     document, pin = view.document_of(subscription), running_csv(view, subscription)
     csvs = sorted(csvs_of(view, subscription), key=lambda csv: csv.name == pin)
     managers = managers_of(with_metadata(document, ownerReferences=None) if child else document)
-    dependency = bool(dependents_of(subscription, view))
+    dependency = bool(dependents_of(view, subscription))
     return Member(subscription, document, tuple(csvs), pin, child, tuple(managers), dependency)
-
-
-def dependents_of(subscription: Subscription, view: FreshView) -> list[Csv]:
-    """The other operators in the namespace that require its package or one of its APIs."""
-    providers = csvs_of(view, subscription)
-    provided = {crd for provider in providers for crd in provider.owned_crds}
-
-    def requires_it(csv: Csv) -> bool:
-        properties = Fields(view.document_of(csv)).at("metadata", "annotations").text(names.PROPERTIES)
-        by_package = f'"packageName":"{subscription.package}"' in properties.replace(" ", "")
-        return by_package or not provided.isdisjoint(csv.required_crds)
-
-    return [csv for csv in view.all(Csv, subscription.namespace) if csv not in providers and requires_it(csv)]
 
 
 def neighbours_of(members: Sequence[Member], view: FreshView) -> list[Subscription]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from console.analysis.pending import unapproved_plan
-from console.analysis.reinstall import install_obstacles, same_version_obstacles
+from console.analysis.reinstall import dependents_of, install_obstacles, same_version_obstacles
 from console.analysis.rollback import channel_with, version_change_obstacles
 from console.engine.conditions import Equals, Owned, Unchanged, in_phase
 from console.engine.dependents import is_made_by_olm
@@ -22,7 +22,7 @@ from console.operations.reinstall.dependents import crds_of, orphaned_by
 from console.operations.reinstall.pinning import INSTALL_TIMEOUT, drop_from_plan
 from console.operations.reinstall.preflight import assess, refusal_for, refuse_first, root_causes
 from console.operations.reinstall.reinstall import Reinstall, own_csvs, sound_crds
-from console.operations.reinstall.scope import Member, dependents_of, neighbours_of
+from console.operations.reinstall.scope import Member, neighbours_of
 from console.operations.rollback.target import TargetBundle, refuse_pruning, refuse_unreadable_data, target_bundle
 from console.session.fresh import FreshView
 
@@ -59,7 +59,7 @@ def version_change(
             f"The bundle of {member.pin} is not on the cluster, so nothing of it could be checked. Does it support "
             f"this OperatorGroup{f', and read {stored}' if stored else ''}? If it does not start, undo the run."
         )
-    if dependents := dependents_of(member.subscription, view):
+    if dependents := dependents_of(view, member.subscription):
         result.questions.append(
             f"{listing(csv.name for csv in dependents)} requires it. If {member.pin} does not satisfy that, OLM "
             "refuses after the CSV is deleted, and the run must be undone. Does it?"

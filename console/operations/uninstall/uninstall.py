@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from console.analysis.reinstall import csvs_of, deletion_obstacles, family_of
+from console.analysis.reinstall import csvs_of, deletion_obstacles, dependents_of, family_of
 from console.engine.conditions import Exists, Gone
 from console.engine.documents import owners_of, ref_of
 from console.engine.plan import Plan
@@ -20,6 +20,7 @@ from console.model.record import Record
 from console.model.serving import Crd, ValidatingWebhooks
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import count, listing
+from console.olm.bundle import Bundle, as_it_runs, depends_on
 from console.operations.goals import UninstallGoal
 from console.operations.holds import hold_neighbours
 from console.operations.reinstall import bridge, customizations
@@ -32,7 +33,7 @@ from console.operations.reinstall.dependents import (
 )
 from console.operations.reinstall.pinning import drop_from_plan
 from console.operations.reinstall.preflight import Assessment, refuse_first
-from console.operations.reinstall.scope import Member, dependents_of, members_of
+from console.operations.reinstall.scope import Member, members_of
 from console.operations.uninstall import remains
 from console.session.fresh import FreshView
 
@@ -82,15 +83,15 @@ def _delete_csv(csv: Csv, config_maps: Sequence[Json], view: FreshView) -> Delet
 
 def _dependents(member: Member, children: Sequence[Member], view: FreshView, result: Assessment) -> None:
     subscription = member.subscription
-    if dependents := dependents_of(subscription, view):
+    if dependents := dependents_of(view, subscription):
         raise Refused(
             f"{listing(csv.name for csv in dependents)} requires {subscription.package}, so OLM would install it "
             "again.",
             "Uninstall that first.",
         )
-    owned = {crd for csv in member.csvs for crd in csv.owned_crds}
+    provided = Bundle("", provides=tuple(api for csv in member.csvs for api in csv.provided_apis))
     elsewhere = [csv for csv in view.partial.all(Csv) if csv.namespace != subscription.namespace]
-    if users := [str(csv.key) for csv in elsewhere if owned.intersection(csv.required_crds)]:
+    if users := [str(csv.key) for csv in elsewhere if depends_on(as_it_runs(csv), provided)]:
         result.questions.append(f"{listing(users)} requires its APIs, and may rely on this install. Go on?")
     elif view.whole(kinds.CSV):
         result.checked.append("No other operator requires it.")
@@ -107,7 +108,7 @@ def _dependencies(
 ) -> None:
     family = family_of(view, subscription)
     for other in view.all(Subscription, subscription.namespace):
-        users = dependents_of(other, view) if other not in family else []
+        users = dependents_of(view, other) if other not in family else []
         if users and all(user in csvs for user in users):
             command = olmconsole(UninstallGoal.NAME, other.name, "-n", other.namespace).render(source)
             result.warnings.append(f"Its dependency {other.name} stays, and no other operator requires it: {command}")

@@ -2,16 +2,14 @@
 
 from console.engine.refusal import Refused
 from console.engine.steps import Step, TrimPlan
-from console.model import names
 from console.model.commands import olmconsole
 from console.model.csv import Csv
 from console.model.errors import CannotProceed
-from console.model.fields import Fields
 from console.model.kinds import Key
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
+from console.olm.bundle import Bundle, as_it_runs, depends_on
 from console.preview.bundle import read_bundle
-from console.preview.manifests import CsvManifest
 from console.preview.result import OperatorPreview, Preview
 from console.session.fresh import FreshView
 
@@ -41,10 +39,10 @@ def _obstacle(view: FreshView, plan: InstallPlan, preview: Preview) -> str:
     if len(preview.operators) > 1:
         return "the plan also brings a new dependency, which either may need"
 
-    def versions(operator: OperatorPreview) -> list[CsvManifest]:
+    def versions(operator: OperatorPreview) -> list[Bundle]:
         old = view.get(Csv, Key(Csv.KIND, plan.namespace, operator.old_csv)) if operator.old_csv else None
-        new = read_bundle(view.document_of(plan), operator.new_csv, view.dynamic).csv
-        return [new, *([CsvManifest.parse(view.document_of(old))] if old else [])]
+        new = read_bundle(view.document_of(plan), operator.new_csv, view.dynamic).csv.record
+        return [as_it_runs(csv) for csv in (new, old) if csv]
 
     try:
         ours = [csv for operator in preview.operators for csv in versions(operator)]
@@ -52,14 +50,4 @@ def _obstacle(view: FreshView, plan: InstallPlan, preview: Preview) -> str:
     except CannotProceed as error:
         return f"it is not known whether they depend on each other. {error.message.rstrip('.')}"
     pairs = ((one, other) for our in ours for their in theirs for one, other in ((our, their), (their, our)))
-    return next((f"{one.record.name} depends on {other.record.name}" for one, other in pairs if _needs(one, other)), "")
-
-
-def _needs(dependent: CsvManifest, provider: CsvManifest) -> bool:
-    """A constraint in OLM's general form may name anything, so it counts too."""
-    provided = {(api.group, api.kind) for api in (*provider.owned_crds, *provider.owned_api_services)}
-    required = {(api.group, api.kind) for api in (*dependent.required_crds, *dependent.required_apis)}
-    properties = Fields(dependent.document).at("metadata", "annotations").text(names.PROPERTIES)
-    by_property = '"olm.gvk.required"' in properties and any(f'"{group}"' in properties for group, _ in provided)
-    by_package = provider.record.package in dependent.required_packages
-    return bool(provided & required) or by_package or by_property or '"olm.constraint"' in properties
+    return next((f"{one.name} depends on {other.name}" for one, other in pairs if depends_on(one, other)), "")

@@ -8,7 +8,8 @@ from console.model.commands import olmconsole
 from console.model.csv import Csv
 from console.model.kinds import Key
 from console.model.text import listing
-from console.upgrades.versions import is_newer, version_in
+from console.olm.versions import is_newer
+from console.upgrades.versions import version_in
 
 
 def target_version(

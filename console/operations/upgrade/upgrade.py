@@ -12,6 +12,7 @@ from console.model.catalogs import Channel, PackageManifest
 from console.model.commands import Command, olmconsole
 from console.model.csv import Csv
 from console.model.subscription import InstallPlan, Subscription
+from console.olm.versions import is_newer
 from console.operations.decision import Decision, NextPlan, SoFar
 from console.operations.goals import SettingsGoal, UpgradeGoal
 from console.operations.lookups import existing
@@ -20,7 +21,7 @@ from console.operations.upgrade.approval import plan_approval, preview_for
 from console.operations.upgrade.target import target_version
 from console.operations.upgrade.waits import finish_last_hop, until_planned, until_working
 from console.session.fresh import FreshView
-from console.upgrades.versions import is_newer, newer_channel, version_in
+from console.upgrades.versions import newer_channel, version_in
 
 
 def next_for_upgrade(goal: UpgradeGoal, view: FreshView, so_far: SoFar) -> Decision:

@@ -9,9 +9,9 @@ from console.model import kinds
 from console.model.csv import Csv, Permission
 from console.model.kinds import KINDS, Key
 from console.model.rbac import Role, Rule, parse_rules
+from console.olm.v0.access import ungranted
 from console.preview.install import Install
 from console.preview.result import Difference, Section
-from console.reconcile.access import ungranted
 
 
 def declared_permissions(install: Install) -> Iterator[Difference]:

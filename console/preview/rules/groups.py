@@ -11,10 +11,10 @@ from console.model.kinds import KINDS, Key
 from console.model.operators import OperatorGroup
 from console.model.serving import ApiService
 from console.model.text import count, listing
+from console.olm.v0 import targets
+from console.olm.v0.replacement import chain
 from console.preview.install import Install
 from console.preview.result import Blocker, BlockerKind, Outcome, Unchecked
-from console.reconcile import targets
-from console.reconcile.replacement import chain
 
 _ONE_OWNER = "An API has one owner in a namespace. Uninstall the other operator, or stay on this version."
 

@@ -12,10 +12,10 @@ from console.model.operators import OlmConfig, OperatorGroup
 from console.model.platform import Namespace
 from console.model.record import Ref
 from console.model.text import listing
+from console.olm.v0.copies import copy_of
+from console.olm.v0.targets import copy_namespaces
 from console.operations.lookups import CHECK_AGAIN, existing, fresh_targets
 from console.operations.resync import resync
-from console.reconcile.copies import copy_of
-from console.reconcile.targets import copy_namespaces
 from console.remedies.remedy import Case, remedy
 from console.session.fresh import FreshView
 

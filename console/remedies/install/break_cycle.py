@@ -3,8 +3,8 @@ from console.engine.refusal import Refused
 from console.engine.steps import Patch, Restart
 from console.model import names
 from console.model.csv import Csv
+from console.olm.v0.replacement import closes_cycle, cycle
 from console.operations.lookups import subscription_of
-from console.reconcile.replacement import closes_cycle, cycle
 from console.remedies.remedy import Case, remedy
 from console.remedies.restarts import olm_deployment
 

@@ -11,8 +11,8 @@ from console.model.csv import Csv
 from console.model.kinds import Key
 from console.model.record import Ref
 from console.model.subscription import Subscription
+from console.olm.v0.replacement import successor
 from console.operations.lookups import CHECK_AGAIN, existing
-from console.reconcile.replacement import successor
 from console.remedies.remedy import Case, remedy
 from console.remedies.resolution import NEW_PLAN_RESETS, forget_plan, wait_for_field, what_follows
 

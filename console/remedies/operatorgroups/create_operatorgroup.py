@@ -9,9 +9,9 @@ from console.model.kinds import KINDS
 from console.model.operators import OperatorGroup
 from console.model.subscription import Subscription
 from console.model.text import listing
+from console.olm.v0.targets import ALL, supports
 from console.operations.lookups import CHECK_AGAIN, csvs_of
 from console.operations.resync import resync
-from console.reconcile.targets import ALL, supports
 from console.remedies.remedy import Case, remedy
 from console.remedies.resolution import what_follows
 from console.session.fresh import FreshView

@@ -9,11 +9,11 @@ from console.model.operators import OperatorGroup
 from console.model.subscription import Subscription
 from console.model.text import listing
 from console.model.workloads import Deployment
+from console.olm.v0.condition_name import right_name
+from console.olm.v0.targets import selects, supports, targets
 from console.operations.lookups import CHECK_AGAIN
 from console.operations.resync import resync
 from console.operations.reverts import AT_THE_SOURCE, revert_warnings
-from console.reconcile.condition_name import right_name
-from console.reconcile.targets import selects, supports, targets
 from console.remedies.choices import all_but_one
 from console.remedies.remedy import Case, remedy
 

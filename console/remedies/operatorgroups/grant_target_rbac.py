@@ -12,9 +12,9 @@ from console.model.kinds import KINDS, Key
 from console.model.names import component_labels
 from console.model.rbac import ClusterRoleBinding, Role, RoleBinding
 from console.model.text import listing
+from console.olm.v0.access import describe, granted_rules, ungranted
+from console.olm.v0.owner import owner_reference
 from console.operations.lookups import CHECK_AGAIN, existing, fresh_targets
-from console.reconcile.access import describe, granted_rules, ungranted
-from console.reconcile.owner import owner_reference
 from console.remedies.remedy import Case, remedy
 from console.session.fresh import FreshView
 

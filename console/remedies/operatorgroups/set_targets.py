@@ -6,9 +6,9 @@ from console.engine.steps import Patch
 from console.model.csv import Csv
 from console.model.operators import OperatorGroup
 from console.model.text import listing
+from console.olm.v0.targets import ALL, supports
 from console.operations.lookups import CHECK_AGAIN, existing, fresh_targets
 from console.operations.reverts import AT_THE_SOURCE, revert_warnings
-from console.reconcile.targets import ALL, supports
 from console.remedies.remedy import Case, remedy
 
 

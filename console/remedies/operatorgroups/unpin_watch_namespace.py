@@ -6,9 +6,9 @@ from console.model import names
 from console.model.csv import Csv
 from console.model.fields import Fields, Json
 from console.model.workloads import Deployment, EnvVar
+from console.olm.v0.condition_name import owning_csv
 from console.operations.lookups import CHECK_AGAIN, existing, subscription_of
 from console.operations.reverts import AT_THE_SOURCE, revert_warnings
-from console.reconcile.condition_name import owning_csv
 from console.remedies.remedy import Case, remedy
 
 _ANNOTATION = f"metadata.annotations['{names.TARGET_NAMESPACES}']"

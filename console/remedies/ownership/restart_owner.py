@@ -10,9 +10,9 @@ from console.model.rbac import Rule
 from console.model.subscription import Subscription
 from console.model.text import listing
 from console.model.workloads import Deployment
+from console.olm.v0.access import ungranted
 from console.operations.lookups import existing
 from console.operations.restarts import restart_operator
-from console.reconcile.access import ungranted
 from console.remedies.owner_references import repoint
 from console.remedies.remedy import Case, remedy
 from console.remedies.restarts import pod_warnings, pods_of

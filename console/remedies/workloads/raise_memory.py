@@ -9,9 +9,9 @@ from console.model.csv import Csv
 from console.model.fields import Fields, Json
 from console.model.text import count
 from console.model.workloads import Deployment
+from console.olm.v0.condition_name import owning_csv
 from console.operations.lookups import existing, subscription_of
 from console.operations.reverts import AT_THE_SOURCE, revert_warnings
-from console.reconcile.condition_name import owning_csv
 from console.remedies.remedy import Case, remedy
 
 _QUANTITY = re.compile(r"(\d{1,18}(?:\.\d{1,9})?)(|m|k|M|G|T|Ki|Mi|Gi|Ti)")

@@ -8,9 +8,9 @@ from console.model.kinds import Key
 from console.model.record import Selector
 from console.model.text import listing
 from console.model.workloads import Deployment
+from console.olm.v0.condition_name import right_name
+from console.olm.v0.replacement import chain
 from console.operations.lookups import CHECK_AGAIN, existing
-from console.reconcile.condition_name import right_name
-from console.reconcile.replacement import chain
 from console.remedies.remedy import Case, remedy
 
 

@@ -11,8 +11,8 @@ from console.model.csv import Csv
 from console.model.fields import Json
 from console.model.operators import OperatorCondition
 from console.model.workloads import Deployment
+from console.olm.v0.condition_name import owning_csv, rivals
 from console.operations.lookups import CHECK_AGAIN, existing
-from console.reconcile.condition_name import owning_csv, rivals
 from console.remedies.remedy import Case, remedy
 from console.session.fresh import FreshView
 

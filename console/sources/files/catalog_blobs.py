@@ -6,12 +6,13 @@ from typing import IO, Any
 import msgspec
 from msgspec import Raw, Struct
 
+from console.olm.bundle import PROPERTY_TYPES
 from console.sources.files import limits
 from console.sources.files.documents import values
 from console.sources.files.limits import TooDeep, UnreadableFile
 from console.sources.files.text import InputText
 
-_PROPERTIES = ("olm.package", "olm.maxOpenShiftVersion", "olm.deprecated")
+INLINE_MANIFEST = "olm.bundle.object"
 
 
 class BlobProperty(Struct, gc=False):
@@ -27,6 +28,7 @@ class Blob(Struct, rename="camel", gc=False):
     name: Any = None
     default_channel: Any = None
     entries: Any = None
+    image: Any = None
     properties: list[BlobProperty] | None = None
 
 
@@ -70,7 +72,10 @@ def _in_any_form(stream: IO[bytes]) -> Iterator[Blob]:
 
 def _without_bulk(blob: Blob) -> Blob:
     # A Raw keeps alive all the text that it was read from.
+    wanted = PROPERTY_TYPES if blob.image else PROPERTY_TYPES | {INLINE_MANIFEST}
+    typed = (found for found in blob.properties or () if isinstance(found.type, str))
     blob.properties = [
-        BlobProperty(kept.type, kept.value.copy()) for kept in blob.properties or () if kept.type in _PROPERTIES
+        BlobProperty(found.type, found.value.copy()) if found.type in wanted else BlobProperty(found.type)
+        for found in typed
     ]
     return blob

@@ -1,16 +1,19 @@
 """Reads a file-based catalog: a folder, an archive of one, or the output of `opm render`."""
 
-from collections.abc import Iterator
+import base64
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 
 import msgspec
 from pathspec import GitIgnoreSpec
 
-from console.model.catalog_content import CatalogBundle, CatalogContent, CatalogPackage, ChannelEntry
 from console.model.errors import CannotProceed
 from console.model.fields import Fields
-from console.model.text import listing
-from console.sources.files.catalog_blobs import Blob, read_blobs
+from console.olm.bundle import Bundle, bundle_with, decode_value
+from console.olm.catalog import CatalogContent, CatalogPackage
+from console.olm.channels import ChannelEntry
+from console.olm.validity import faults_of
+from console.sources.files.catalog_blobs import INLINE_MANIFEST, Blob, read_blobs
 from console.sources.files.inputs import DAMAGE, Input, Shape, cause
 from console.sources.files.limits import MIB, UnreadableFile
 from console.sources.files.members import members
@@ -18,16 +21,30 @@ from console.sources.files.members import members
 _HINT = "Give the folder of a file-based catalog, or the output of `opm render IMAGE`."
 
 
-def read_catalog(path: str) -> CatalogContent:
-    """A catalog that is not whole is refused: what it lacks would be taken for removed."""
+def read_catalog(path: str, name: str = "") -> CatalogContent:
+    """It refuses what `opm serve` would. YAML that was cut off between two lines shows no other sign."""
     with closing(Input(path)) as input, input.named_errors():
-        catalog = CatalogContent(input.name)
+        catalog = CatalogContent(name or input.name)
         for blob in _in_file(input) if input.shape is Shape.TEXT else _in_folder(input, catalog.notices):
             _add(catalog, blob)
         if not catalog.packages:
-            raise CannotProceed(f"{input.name} has no olm.package, so it is not a file-based catalog.", _HINT)
-        for package in catalog.packages.values():
-            _require_whole(package)
+            raise CannotProceed(f"{catalog.name} has no olm.package, so it is not a file-based catalog.", _HINT)
+    if fault := next((fault for package in catalog.packages.values() for fault in faults_of(package)), ""):
+        raise CannotProceed(
+            f"{catalog.name} is cut off or invalid, so `opm serve` would refuse all of it. {fault}.",
+            "`opm validate` lists every fault.",
+        )
+    return catalog
+
+
+def served_catalog(name: str, blobs: Iterable[Blob]) -> CatalogContent:
+    """catalogd serves a catalog whether or not it is valid, so an entry without a bundle is only left out."""
+    catalog = CatalogContent(name)
+    for blob in blobs:
+        _add(catalog, blob)
+    for package in catalog.packages.values():
+        for channel, entries in package.channels.items():
+            package.channels[channel] = tuple(entry for entry in entries if entry.name in package.bundles)
     return catalog
 
 
@@ -80,9 +97,8 @@ def _add(catalog: CatalogContent, blob: Blob) -> None:
     if not owner or not (name or blob.schema == "olm.deprecations"):
         raise UnreadableFile(f"an {blob.schema} in it lacks its name or its package ({name or owner or 'both'})")
     package = catalog.packages.setdefault(owner, CatalogPackage(owner))
-    if (blob.schema == "olm.channel" and name in package.channels) or (
-        blob.schema == "olm.bundle" and name in package.bundles
-    ):
+    known = {"olm.channel": package.channels.keys(), "olm.bundle": package.bundles.keys()}
+    if name in known.get(blob.schema, ()) or (blob.schema == "olm.package" and package.default_channel):
         raise UnreadableFile(f"it has the {blob.schema} {name} of package {owner} twice, as two catalogs in one would")
     match blob.schema:
         case "olm.package":
@@ -93,33 +109,20 @@ def _add(catalog: CatalogContent, blob: Blob) -> None:
                 for entry in fields.each("entries")
             )
         case "olm.bundle":
-            package.bundles[name] = _bundle(blob)
+            package.bundles[name] = _bundle(name, fields.text("image"), blob)
         case _:
             for entry in fields.each("entries"):
                 reference = entry.at("reference")
-                package.deprecations[reference.text("schema"), reference.text("name")] = entry.text("message").strip()
+                package.deprecate(reference.text("schema"), reference.text("name"), entry.text("message"))
 
 
-def _bundle(blob: Blob) -> CatalogBundle:
-    def written(type: str) -> list[bytes]:
-        return [bytes(found.value) for found in blob.properties or () if found.type == type]
-
-    return CatalogBundle(
-        next((Fields(msgspec.json.decode(value)).text("version") for value in written("olm.package")), ""),
-        tuple(value.decode(errors="replace").strip('"') for value in written("olm.maxOpenShiftVersion")),
-        withdrawn=bool(written("olm.deprecated")),
-    )
-
-
-def _require_whole(package: CatalogPackage) -> None:
-    """`opm serve` refuses these too. YAML that was cut off between two lines shows no other sign."""
-    listed = {entry.name for entries in package.channels.values() for entry in entries}
-    if lacking := sorted(listed - package.bundles.keys()):
-        problem = f"lacks the olm.bundle of {listing(lacking, 3)}"
-    elif unversioned := sorted(name for name in listed if not package.bundles[name].version):
-        problem = f"gives no version for {listing(unversioned, 3)}"
-    elif not package.channels:
-        problem = "has no olm.channel"
-    else:
-        return
-    raise UnreadableFile(f"package {package.name} {problem}, so the catalog is cut off or invalid")
+def _bundle(name: str, image: str, blob: Blob) -> Bundle:
+    properties = [Fields({"type": found.type, "value": decode_value(found.value)}) for found in blob.properties or ()]
+    try:
+        inline = (found.at("value").text("data") for found in properties if found.text("type") == INLINE_MANIFEST)
+        manifests = [] if image else [base64.b64decode(data).decode() for data in inline]
+    except ValueError as error:
+        raise UnreadableFile(f"a manifest in the olm.bundle {name} cannot be decoded ({error})") from None
+    if sum(found.text("type") == "olm.package" for found in properties) > 1:
+        raise UnreadableFile(f"the olm.bundle {name} has more than one olm.package property")
+    return bundle_with(name, properties, image, manifests)

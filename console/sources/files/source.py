@@ -11,7 +11,7 @@ from console.model.commands import shell_flags
 from console.model.errors import CannotProceed
 from console.model.events import Emit, Event, Notice, Opened, Progress, SourceInfo, Synced, Timing
 from console.model.kinds import Key
-from console.model.source import LogStream
+from console.model.logs import LogStream
 from console.model.text import listing
 from console.sources.files import limits
 from console.sources.files.coverage import merged_coverage
@@ -32,6 +32,7 @@ class FileSource:
 
     clock: Clock = SystemClock()
     cluster = None
+    catalogs = None
 
     def __init__(self, paths: Sequence[str]) -> None:
         self._inputs = [Input(path) for path in dict.fromkeys(paths)]

@@ -1,5 +1,7 @@
 """The `Source` protocol, on a real cluster."""
 
+from functools import cached_property
+
 from msgspec import structs
 
 from console.kube.cluster import KubeCluster
@@ -10,6 +12,7 @@ from console.model.events import Emit, Event, Notice, Opened, Progress, Synced
 from console.model.kinds import Key
 from console.model.parsing import RECORD_TYPES
 from console.model.text import count, listing
+from console.olm.catalog import CatalogReader
 from console.sources.live.context import Intervals, WatchContext
 from console.sources.live.informers import Informers
 from console.sources.live.required import DECIDING, require_olm
@@ -37,6 +40,12 @@ class LiveSource:
         self._follow = follow
         self._context = WatchContext(cluster, intervals or Intervals(), self._mark_stale)
         self._informers: Informers | None = None
+
+    @cached_property
+    def catalogs(self) -> CatalogReader:
+        from console.sources.live.catalogs import LiveCatalogs  # Slow to import, and a healthy cluster needs none.
+
+        return LiveCatalogs(self.cluster)
 
     def start(self, emit: Emit) -> None:
         context, cluster = self._context, self.cluster

@@ -6,7 +6,7 @@ from math import inf
 
 from console.model.errors import CannotProceed
 from console.model.events import Event, Notice, Opened, Timing
-from console.model.source import Source
+from console.source import Source
 from console.sources.recording.writer import RecordingWriter
 
 _LOOK_FOR_FAILURE = 2.0

@@ -3,7 +3,7 @@
 import pytest
 
 from console.analysis.reinstall import offer_dance
-from console.demo.bundle import Bundle
+from console.demo.bundle import DemoBundle
 from console.demo.documents import manifest, rule
 from console.demo.registry import CatalogImage
 from console.model import kinds
@@ -111,7 +111,9 @@ def test_an_edit_that_olm_will_overwrite_is_named_and_asked_about(shared):
 
 
 def test_an_object_of_another_kind_in_the_bundle_is_named_and_asked_about(repair):
-    bundle = Bundle("app", "1.0.0", "App", "Widget.app.example", objects=(manifest(kinds.ENDPOINTS, HOME, "metrics"),))
+    bundle = DemoBundle(
+        "app", "1.0.0", "App", "Widget.app.example", objects=(manifest(kinds.ENDPOINTS, HOME, "metrics"),)
+    )
     repair.admin.publish(CatalogImage("own", ((bundle,),), inline=True))
     repair.admin.install("app", HOME)
     (question,) = propose_dance(repair, ETCD._replace(name="app")).questions

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from console.model.catalog_content import CatalogBundle, ChannelEntry
 from console.model.errors import CannotProceed
+from console.olm.channels import ChannelEntry
 from console.sources.files import limits
 from console.sources.files.catalogs import read_catalog
 from tests.builders import subscription
@@ -43,8 +43,9 @@ def assert_read(catalog):
     assert package.channels[package.default_channel][1] == ChannelEntry(
         "etcd.v2.0.0", "etcd.v1.0.0", ("etcd.v1.5.0",), "<2.0.0"
     )
-    assert (package.default_channel, package.bundles["etcd.v2.0.0"]) == ("4.10", CatalogBundle("2.0.0", ("4.10",)))
-    assert package.deprecations == {("olm.package", ""): "Gone."}
+    bundle = package.bundles["etcd.v2.0.0"]
+    assert (package.default_channel, bundle.version, bundle.max_openshift_versions) == ("4.10", "2.0.0", ("4.10",))
+    assert package.deprecation("olm.package") == "Gone."
 
 
 @pytest.mark.parametrize("content", FORMS.values(), ids=FORMS)
@@ -68,6 +69,10 @@ def test_a_folder_is_one_catalog_without_what_it_ignores(tmp_path, form):
     assert ["README.md was left out" in notice for notice in catalog.notices] == [True]
 
 
+def changed(place, **fields):
+    return rendered(blob | fields if at == place else blob for at, blob in enumerate(BLOBS))
+
+
 BAD = {
     "no olm.package": "",
     "no `schema`": as_yaml(subscription()),
@@ -79,6 +84,22 @@ BAD = {
     "lacks its name": rendered([{"schema": "olm.channel", "package": "etcd"}]),
     "not a catalog's": rendered([{"schema": "olm.bundle", "properties": "x"}]),
     "nested deeper": '{"schema": "a", "entries": ' + "[" * 100_000,
+    "has no defaultChannel": changed(0, defaultChannel=None),
+    "and no channel of that name": changed(0, defaultChannel="fast"),
+    "several heads": changed(1, entries=[entry("1.0.0"), entry("2.0.0")]),
+    "no head": changed(1, entries=[entry("1.0.0", "2.0.0"), entry("2.0.0", "1.0.0")]),
+    "in no channel": changed(1, entries=[entry("1.0.0")]),
+    "invalid skipRange": changed(1, entries=[entry("1.0.0"), entry("2.0.0", "1.0.0", skip_range="<2.0")]),
+    "lists etcd.v1.0.0 twice": changed(1, entries=[entry("1.0.0"), *CHANNELS["4.10"]]),
+    "gives no image": changed(2, image=""),
+    "several bundles of version 2.0.0": changed(2, properties=BLOBS[3]["properties"]),
+    "more than one olm.package": changed(2, properties=BLOBS[2]["properties"] * 2),
+    "which it does not have": changed(
+        4, entries=[{"reference": {"schema": "olm.channel", "name": "x"}, "message": "x"}]
+    ),
+    "no upgrade leads to its head": rendered(
+        package_blobs({"a": [entry("1.0.0"), entry("2.0.0", "1.0.0"), entry("3.0.0", "2.0.0", ["2.0.0"])]})
+    ),
     "SQLite": b"SQLite format 3\0",
 }
 

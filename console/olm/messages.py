@@ -75,7 +75,7 @@ class BundleRequest(NamedTuple):
     has_others: bool
 
 
-class Requirement(NamedTuple):
+class ReportedRequirement(NamedTuple):
     bundle: str
     what: str  # In plain words.
 
@@ -92,7 +92,7 @@ class ResolutionError(NamedTuple):
     not_found: tuple[NotFound, ...]
     unreferenced: tuple[str, ...]
     installed: tuple[str, ...]
-    requirements: tuple[Requirement, ...]
+    requirements: tuple[ReportedRequirement, ...]
     contested_packages: tuple[str, ...]
     contested_apis: tuple[str, ...]
     withdrawn: tuple[str, ...]
@@ -132,8 +132,11 @@ def parse_resolution_error(message: str) -> ResolutionError:
         unreferenced=distinct(_UNREFERENCED),
         installed=distinct(_EXISTING),
         requirements=(
-            *(Requirement(bundle, _plain_requirement(what)) for bundle, what in _NEEDS.findall(text)),
-            *(Requirement(bundle, "a dependency that OLM does not name") for bundle in distinct(_NEEDS_UNNAMED)),
+            *(ReportedRequirement(bundle, _plain_requirement(what)) for bundle, what in _NEEDS.findall(text)),
+            *(
+                ReportedRequirement(bundle, "a dependency that OLM does not name")
+                for bundle in distinct(_NEEDS_UNNAMED)
+            ),
         ),
         contested_packages=distinct(_ONE_OF_PACKAGE),
         contested_apis=distinct(_ONE_OF_API),

@@ -1,6 +1,5 @@
 """The protocol of a source: a live cluster, the demo, a recording or a must-gather."""
 
-from collections.abc import Iterator
 from typing import Protocol
 
 from console.model.clock import Clock
@@ -8,15 +7,8 @@ from console.model.cluster import Cluster
 from console.model.dynamic import DynamicClient
 from console.model.events import Emit
 from console.model.kinds import Key
-
-
-class LogStream(Protocol):
-    """Lines without their line ends. Iterating blocks, and may raise CannotProceed."""
-
-    def __iter__(self) -> Iterator[str]: ...
-
-    def close(self) -> None:
-        """End the iteration, from any thread."""
+from console.model.logs import LogStream
+from console.olm.catalog import CatalogReader
 
 
 class Source(Protocol):
@@ -31,6 +23,10 @@ class Source(Protocol):
     @property
     def dynamic(self) -> DynamicClient:
         """For the objects that no event tells of."""
+
+    @property
+    def catalogs(self) -> CatalogReader | None:
+        """None for files, which hold no catalog's content."""
 
     def start(self, emit: Emit) -> None:
         """Emit the first view (all of a file) and return, or raise CannotProceed.

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from console.model import names
 from console.model.parsing import key_of, parse_record
 from console.model.rbac import Rule
-from console.reconcile import access, condition_name, copies, owner, replacement, targets
+from console.olm.v0 import access, condition_name, copies, owner, replacement, targets
 from tests import builders as b
 
 NAMES = st.sampled_from("abcdef")

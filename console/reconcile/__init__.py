@@ -1,1 +1,0 @@
-"""The corrected reconcile rules as pure functions: what should be true."""
