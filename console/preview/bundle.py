@@ -10,7 +10,7 @@ from console.model.dynamic import ApiResource, DynamicClient
 from console.model.errors import CannotProceed
 from console.model.fields import Fields, Json
 from console.model.kinds import Key
-from console.preview.decoding import decode_manifest
+from console.preview.decoding import ManifestDecoder
 from console.preview.manifests import CrdManifest, CsvManifest
 
 _LARGEST_BUNDLE = 64 << 20  # A ConfigMap holds 1 MiB, and real bundles compress about twentyfold.
@@ -46,7 +46,8 @@ def read_bundle(plan: Json, csv_name: str, client: DynamicClient) -> UnpackedBun
     """Raises BundleMissing if it is provably gone, and CannotProceed if it cannot be read."""
     steps = (step for step in Fields(plan).at("status").each("plan") if step.text("resolving") == csv_name)
     resources = (step.at("resource") for step in steps)
-    manifests = [decode_manifest(found.text("manifest")) for found in resources if found.text("kind") != _PULL_SECRET]
+    decoder = ManifestDecoder()
+    manifests = [decoder.decode(found.text("manifest")) for found in resources if found.text("kind") != _PULL_SECRET]
     reference = next((manifest for manifest in manifests if manifest.text("catalogSourceName")), Fields(None))
     if reference:
         manifests = _unpacked(Key(kinds.CONFIG_MAP, reference.text("namespace"), reference.text("name")), client)
@@ -89,9 +90,9 @@ def _unpacked(key: Key, client: DynamicClient) -> list[Fields]:
     document = client.get(ApiResource.of(kinds.CONFIG_MAP), key.namespace, key.name)
     if document is None:
         raise BundleMissing(key)
-    config_map = Fields(document)
+    config_map, decoder = Fields(document), ManifestDecoder()
     if config_map.at("metadata", "annotations").text("olm.contentEncoding") != "gzip+base64":
-        return [decode_manifest(text) for _, text in sorted(config_map.mapping("data").items())]
+        return [decoder.decode(text) for _, text in sorted(config_map.mapping("data").items())]
     manifests, room = [], _LARGEST_BUNDLE
     for name, encoded in sorted(config_map.mapping("binaryData").items()):
         try:
@@ -104,5 +105,5 @@ def _unpacked(key: Key, client: DynamicClient) -> list[Fields]:
             raise CannotProceed(f"{key} unpacks to more than the limit of {_LARGEST_BUNDLE >> 20} MiB.")
         if not gunzip.eof:
             raise CannotProceed(f"{name} in {key} is cut off.")
-        manifests.append(decode_manifest(content.decode(errors="replace")))
+        manifests.append(decoder.decode(content.decode(errors="replace")))
     return manifests

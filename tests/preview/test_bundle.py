@@ -34,7 +34,7 @@ CHANGED = version(NEW, workload(label="new"), replaces=OLD)
 @pytest.mark.parametrize(
     "holder",
     [
-        unpacked(NEW, "not: [yaml", "[" * 100_000, yaml.safe_dump(CHANGED) + "---\nkind: Ignored\n"),
+        unpacked(NEW, "not: [yaml", yaml.safe_dump(CHANGED) + "---\nkind: Ignored\n"),
         obj(kinds.CONFIG_MAP, NEW, "olm", data={"csv.yaml": yaml.safe_dump(CHANGED)}),
         plan(step(NEW, CHANGED)),
         unpacked(NEW, merged(CHANGED, {"metadata": {"annotations": {"olm.operatorNamespace": "authors"}}})),
@@ -58,8 +58,13 @@ def test_yaml_is_read_as_kubernetes_reads_it():
         (b"not gzip", "cannot be decoded"),
         (gzip.compress(b"kind: x")[:-9], "cut off"),
         (gzip.compress(bytes(65 << 20), 1), "limit"),
+        (gzip.compress(b"- " * 100_000), "nested deeper"),
+        (gzip.compress(b'{"a":' * 201 + b"1" + b"}" * 201), "nested deeper"),
+        (gzip.compress(b'{"a": [' + b"0," * 400_000 + b"0]}"), "values"),
+        (gzip.compress("".join(f"- &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)).encode()), "values"),
+        (gzip.compress(b"&a [*a]"), "values"),
     ],
-    ids=["corrupt", "cut off", "too large"],
+    ids=["corrupt", "cut off", "too large", "deep YAML", "deep JSON", "dense", "aliases", "a loop"],
 )
 def test_a_damaged_bundle_is_not_read_and_not_called_safe(content, says):
     damaged = merged(unpacked(NEW), {"binaryData": {"a": base64.b64encode(base64.b64encode(content)).decode()}})
