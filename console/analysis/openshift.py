@@ -20,7 +20,7 @@ class Minor(NamedTuple):
         return f"{self.major}.{self.minor}"
 
 
-def _minor(version: str) -> Minor | None:
+def minor_of(version: str) -> Minor | None:
     match = _MINOR.match(version.strip())
     return Minor(int(match[1]), int(match[2])) if match else None
 
@@ -35,7 +35,7 @@ def _normalized(version: Minor) -> Minor:
 
 
 def next_minor(version: str) -> Minor | None:
-    if (present := _minor(version)) is None:
+    if (present := minor_of(version)) is None:
         return None
     major, minor = _normalized(present)
     return Minor(major, minor + 1)

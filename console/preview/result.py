@@ -27,6 +27,7 @@ class BlockerKind(StrEnum):
     STATIC_PROVIDED_APIS = "static-provided-apis"
     INSTALL_MODE = "install-mode"
     API_OWNED_BY_ANOTHER = "api-owned-by-another"
+    KIND_NOT_SUPPORTED = "kind-not-supported"
     API_MISSING = "api-missing"
     MIN_KUBE_VERSION = "min-kube-version"
     NOT_UPGRADEABLE = "not-upgradeable"

@@ -16,6 +16,10 @@ def containers(pod_spec: Fields) -> list[Fields]:
     return [*pod_spec.each("initContainers"), *pod_spec.each("containers")]
 
 
+def account_name(pod_spec: Fields) -> str:
+    return pod_spec.text("serviceAccountName") or pod_spec.text("serviceAccount") or "default"
+
+
 def planned_deployment(install: Install, name: str) -> Fields:
     entry, config = install.bundle.csv.deployments[name], install.config
     spec = Fields(deepcopy(entry.at("spec").raw))

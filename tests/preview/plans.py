@@ -59,6 +59,10 @@ def other(api_version, kind, name, namespace=HOME, **sections):
     return {"apiVersion": api_version, "kind": kind, "metadata": metadata, **sections}
 
 
+def openshift(release):
+    return obj(kinds.CLUSTER_VERSION, "version", status={"desired": {"version": release}})
+
+
 def custom_resource(name="main", **spec):
     return other("etcd.example/v1", "Cluster", name, spec=spec)
 

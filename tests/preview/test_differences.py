@@ -1,6 +1,21 @@
+import pytest
+
 from console.model import kinds
 from tests.builders import READ_PODS, obj
-from tests.preview.plans import MANAGER, NEW, crd, other, plan, previewed, reference, upgrade, version, workload
+from tests.preview.plans import (
+    MANAGER,
+    NEW,
+    OLD,
+    crd,
+    openshift,
+    other,
+    plan,
+    previewed,
+    reference,
+    upgrade,
+    version,
+    workload,
+)
 
 
 def lines(documents):
@@ -16,6 +31,7 @@ def test_images_webhooks_and_dependencies():
     containers = [MANAGER | {"image": "registry.example/etcd:2"}, {"name": "proxy", "image": "registry.example/proxy"}]
     rules = [{"operations": ["CREATE"], "apiGroups": ["etcd.example"], "resources": ["clusters"]}]
     hook = {"type": "ValidatingAdmissionWebhook", "generateName": "v.etcd.example", "rules": rules}
+    hook["deploymentName"] = "etcd-operator"
     needs = {"type": "olm.package.required", "value": {"packageName": "vault", "versionRange": ">=1.0.0"}}
     new = version(NEW, workload(pod={"containers": containers}), webhookdefinitions=[hook])
     assert lines(upgrade(new, cluster=[plan(reference(properties=[needs]))])) == [
@@ -40,6 +56,59 @@ def test_permissions_are_what_the_rules_grant_however_they_are_written():
 def test_a_renamed_service_account_gains_and_loses_nothing():
     renamed = {"permissions": [{"serviceAccountName": "manager", "rules": [READ_PODS]}]}
     assert lines(upgrade(version(install=renamed))) == ["~ ServiceAccount operator → manager"]
+
+
+def with_accounts(name, **resources):
+    """Each Deployment runs as an account that may read one resource."""
+    accounts = {deployment: f"{deployment}-{name[-5]}" for deployment in resources}
+    workloads = [workload(each, pod={"serviceAccountName": account}) for each, account in accounts.items()]
+    permissions = [
+        {"serviceAccountName": account, "rules": [READ_PODS | {"resources": [resources[each]]}]}
+        for each, account in accounts.items()
+    ]
+    return version(name, *workloads, install={"permissions": permissions})
+
+
+def permission_lines(old, new):
+    (operator,) = previewed(upgrade(new, cluster=[old])).operators
+    return [f"{found.sign} {found.text}" for found in operator.differences if found.section == "Permissions"]
+
+
+def test_each_new_service_account_is_shown_with_its_own_permissions_alone():
+    assert permission_lines(version(OLD), with_accounts(NEW, api="secrets", hook="events")) == [
+        "+ api-2, in its target namespaces: get, list on secrets",
+        "+ hook-2, in its target namespaces: get, list on events",
+        "- operator, in its target namespaces: get, list on pods",
+    ]
+
+
+def test_renamed_service_accounts_are_paired_by_their_deployments():
+    old, new = with_accounts(OLD, api="secrets", hook="events"), with_accounts(NEW, api="secrets", hook="secrets")
+    assert permission_lines(old, new) == [
+        "~ ServiceAccount api-1 → api-2",
+        "~ ServiceAccount hook-1 → hook-2",
+        "+ hook-2, in its target namespaces: get, list on secrets",
+        "- hook-2, in its target namespaces: get, list on events",
+    ]
+
+
+@pytest.mark.parametrize("image", ["https://me:hunter2@registry.example/a:2", "me:hunter2@registry.example/a:2"])
+def test_a_password_in_an_image_is_masked(image):
+    pod = {"containers": [MANAGER | {"image": image}]}
+    shown = lines(upgrade(version(NEW, workload(pod=pod), relatedImages=[{"image": f"{image}0"}])))
+    assert [("hunter2" in line, "(masked)@" in line) for line in shown] == [(False, True)] * 2
+
+
+def test_a_service_account_loses_its_annotations_on_openshift_before_4_20():
+    annotations = {"cloud.example/role": "a", "shipped": "b", "openshift.io/internal-registry-pull-secret-ref": "c"}
+    secrets = [{"name": "shipped"}]
+    live = obj(kinds.SERVICE_ACCOUNT, "operator", annotations=annotations, imagePullSecrets=secrets)
+    shipped = obj(kinds.SERVICE_ACCOUNT, "operator", annotations={"shipped": "b"}, imagePullSecrets=secrets)
+    old, recent, upstream = (
+        lines(upgrade(ships=[shipped], cluster=[live, *platform]))
+        for platform in ([openshift("4.19.3")], [openshift("4.20.0")], [])
+    )
+    assert (old, recent, upstream) == (["! ServiceAccount operator: loses its annotations cloud.example/role"], [], [])
 
 
 def test_a_binding_that_the_bundle_ships_is_a_permission_too():

@@ -17,6 +17,7 @@ from tests.preview.plans import (
     blocker_kinds,
     crd,
     custom_resource,
+    openshift,
     other,
     plan,
     previewed,
@@ -96,6 +97,21 @@ CONVERTING = {"type": "ConversionWebhook", "conversionCRDs": [CRD]}
 ALONGSIDE = {"metadata": {"annotations": {"operatorframework.io/installed-alongside-1f": f"{HOME}/{OLD}"}}}
 OWNED_ACCOUNT = obj(kinds.SERVICE_ACCOUNT, "operator", owners=[version(OLD)])
 PROTECTED = crd(name="jobs.spark.k8s.io", kind="SparkJob")
+PLUGIN = other("console.openshift.io/v1", "ConsolePlugin", "etcd", "")
+PLUGINS = crd(name="consoleplugins.console.openshift.io", kind="ConsolePlugin", scope="Cluster")
+POLICY = other("networking.k8s.io/v1", "NetworkPolicy", "etcd")
+POLICIES = crd(name="networkpolicies.networking.k8s.io", kind="NetworkPolicy")
+TWO_SCHEMAS = merged(crd(), {"spec": {"versions": [*crd(**SIZE)["spec"]["versions"], *crd("v2")["spec"]["versions"]]}})
+
+
+def too_large_on(release, new_crd):
+    return upgrade(crds=[new_crd], cluster=[custom_resource(size=7), openshift(release)])
+
+
+def cluster_quota(pods):
+    sections = {"spec": {"quota": {"hard": {"pods": pods}}}, "status": {"total": {"used": {"pods": "9"}}}}
+    return other("quota.openshift.io/v1", "AppliedClusterResourceQuota", "team", **sections)
+
 
 CASES = {
     "selector-changed": (upgrade(version(NEW, workload(label="new"))), upgrade(version(NEW, workload("b", label="b")))),
@@ -116,6 +132,36 @@ CASES = {
     "schema-rejects-resources unless a webhook converts": (
         upgrade(crds=[crd(required=["size"])], cluster=[custom_resource()]),
         upgrade(crds=[crd(required=["size"], conversion={"strategy": "Webhook"})], cluster=[custom_resource()]),
+    ),
+    "schema-rejects-resources on OpenShift 4.14, even if a webhook converts": (
+        too_large_on("4.14.9", crd(**SIZE, conversion={"strategy": "Webhook"})),
+        too_large_on("4.15.0", crd(**SIZE, conversion={"strategy": "Webhook"})),
+    ),
+    "schema-rejects-resources but not on OpenShift 4.14 if the versions' schemas differ": (
+        too_large_on("4.15.0", TWO_SCHEMAS),
+        too_large_on("4.14.9", TWO_SCHEMAS),
+    ),
+    "schema-rejects-resources but not an array for a string with a format": (
+        upgrade(crds=[crd(properties={"key": {"type": "string"}})], cluster=[custom_resource(key=[1])]),
+        upgrade(
+            crds=[crd(properties={"key": {"type": "string", "format": "byte"}})], cluster=[custom_resource(key=[1])]
+        ),
+    ),
+    "kind-not-supported: a ConsolePlugin": (
+        upgrade(ships=[PLUGIN], cluster=[PLUGINS, openshift("4.19.9")]),
+        upgrade(ships=[PLUGIN], cluster=[PLUGINS, openshift("4.20.0")]),
+    ),
+    "kind-not-supported: a NetworkPolicy": (
+        upgrade(ships=[POLICY], cluster=[POLICIES, openshift("4.13.9")]),
+        upgrade(ships=[POLICY], cluster=[POLICIES]),
+    ),
+    "quota across namespaces on OpenShift": (
+        upgrade(cluster=[cluster_quota("9"), openshift("4.18.1")]),
+        upgrade(cluster=[cluster_quota("10"), openshift("4.18.1")]),
+    ),
+    "invalid-bundle: a webhook of an undeclared Deployment": (
+        upgrade(webhook(deploymentName="gone")),
+        upgrade(webhook()),
     ),
     "install-mode": (upgrade(supporting("AllNamespaces")), upgrade(supporting("OwnNamespace"))),
     "operator-group": (upgrade(cluster=[operator_group("second")]), upgrade(cluster=[operator_group("second", "olm")])),
@@ -188,17 +234,9 @@ CASES = {
     "pod-security on OpenShift, whose SCCs fill in the rest": (
         upgrade(
             with_pod(hostPID=True),
-            cluster=[
-                enforcing("restricted"),
-                obj(kinds.CLUSTER_VERSION, "v", status={"desired": {"version": "4.18.1"}}),
-            ],
+            cluster=[enforcing("restricted"), openshift("4.18.1")],
         ),
-        upgrade(
-            cluster=[
-                enforcing("restricted"),
-                obj(kinds.CLUSTER_VERSION, "v", status={"desired": {"version": "4.18.1"}}),
-            ]
-        ),
+        upgrade(cluster=[enforcing("restricted"), openshift("4.18.1")]),
     ),
     "quota with no room to surge": (
         upgrade(cluster=[quota({"pods": "1"}, {"pods": "1"})]),
@@ -308,6 +346,38 @@ def test_a_dependency_in_the_same_plan_provides_what_is_required_and_is_shown():
     preview = previewed(upgrade(NEEDS_BACKUPS, cluster=[shared, bundle]))
     assert [(found.new_csv, found.old_csv) for found in preview.operators] == [(NEW, OLD), ("vault.v1.0.0", "")]
     assert not preview.fails
+
+
+def not_checked(documents):
+    preview = previewed(documents, readonly=True)
+    assert not preview.fails
+    return " ".join(f"{found.subject}: {found.reason}" for found in preview.operators[0].unchecked)
+
+
+@pytest.mark.parametrize(("release", "doubtful"), [("4.14.0", True), ("4.19.9", True), ("4.20.0", False)])
+def test_a_network_policy_is_not_checked_where_the_patch_release_decides(release, doubtful):
+    assert ("August 2025" in not_checked(upgrade(ships=[POLICY], cluster=[POLICIES, openshift(release)]))) == doubtful
+
+
+def test_a_resource_that_the_validator_cannot_judge_is_not_checked():
+    documents = upgrade(crds=[crd(properties={"book": {"format": "isbn"}})], cluster=[custom_resource(book="1")])
+    assert "operators/main: spec.book may or may not have the format isbn." in not_checked(documents)
+
+
+def test_an_openshift_release_that_was_not_read_is_named_as_not_checked():
+    session = session_on(upgrade())
+    allowed = session.source.cluster.list
+
+    def forbidding(kind, *arguments):
+        if kind == kinds.CLUSTER_VERSION:
+            raise ApiError(403, "Forbidden", "No.")
+        return allowed(kind, *arguments)
+
+    session.source.cluster.list = forbidding
+    assert "The rules of this OpenShift release" in [
+        found.subject for found in preview_plan(session, PLAN).operators[0].unchecked
+    ]
+    assert "OpenShift release" not in not_checked(upgrade()) + not_checked(upgrade(cluster=[openshift("4.18.1")]))
 
 
 def listing_fails(documents, error):

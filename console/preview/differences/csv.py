@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from console.model.fields import Fields
+from console.model.masking import masked_text
 from console.preview.install import Install
 from console.preview.manifests import CsvManifest
 from console.preview.result import Difference, Section
@@ -36,11 +37,12 @@ def csv_differences(install: Install) -> Iterator[Difference]:
 
 def _images(csv: CsvManifest) -> dict[str, str]:
     images = {
-        f"{name}/{container.text('name')}": container.text("image")
+        f"{name}/{container.text('name')}": masked_text(container.text("image"))
         for name, entry in csv.deployments.items()
         for container in containers(entry.at("spec", "template", "spec"))
     }
-    related = {image: name for image, name in csv.related_images.items() if image not in images.values()}
+    listed = {masked_text(image): name for image, name in csv.related_images.items()}
+    related = {image: name for image, name in listed.items() if image not in images.values()}
     return images | {f"related {name or image}": image if name else "" for image, name in related.items()}
 
 

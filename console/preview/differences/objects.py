@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 
 from console.analysis.requirements import service_accounts
-from console.model import kinds
+from console.model import kinds, names
 from console.model.dynamic import ApiResource
 from console.model.fields import Fields, Json
 from console.model.text import listing
 from console.preview.install import Install
 from console.preview.result import Difference, Section
+from console.preview.rules.openshift import drops_account_annotations
 
 _IN_OTHER_SECTIONS = (
     kinds.CRD, kinds.SERVICE_ACCOUNT, kinds.ROLE, kinds.ROLE_BINDING, kinds.CLUSTER_ROLE, kinds.CLUSTER_ROLE_BINDING,
 )  # fmt: skip
+_WRITTEN_AGAIN = {names.LAST_APPLIED, "openshift.io/internal-registry-pull-secret-ref"}
 
 
 def object_differences(install: Install, document: Json) -> Iterator[Difference]:
@@ -46,10 +48,24 @@ def _holds(live: object, wanted: object) -> bool:
     return live == wanted or wanted is None
 
 
-def lost_pull_secrets(install: Install) -> Iterator[Difference]:
-    for name in sorted(service_accounts(install.csv) - {"default"}):
-        account = Fields(install.view.document(install.key(kinds.SERVICE_ACCOUNT, name)))
-        secrets = (secret.text("name") for secret in account.each("imagePullSecrets"))
+def account_losses(install: Install) -> Iterator[Difference]:
+    """What was added to a ServiceAccount on the cluster, and goes when the plan writes that account again."""
+    shipped = {found.at("metadata").text("name"): found for found in install.bundle.of_kind(kinds.SERVICE_ACCOUNT)}
+    for name in sorted((service_accounts(install.csv) - {"default"}) | shipped.keys()):
+        live = Fields(install.view.document(install.key(kinds.SERVICE_ACCOUNT, name)))
+        new = shipped.get(name, Fields(None))
+        secrets = _pull_secrets(live) - _pull_secrets(new)
         # OpenShift puts its own back.
-        if lost := [secret for secret in secrets if not secret.startswith(f"{name}-dockercfg-")]:
+        if lost := sorted(secret for secret in secrets if not secret.startswith(f"{name}-dockercfg-")):
             yield Difference(Section.OBJECTS, "!", f"ServiceAccount {name}: loses its imagePullSecrets {listing(lost)}")
+        lost = sorted(_annotations(live) - _annotations(new) - _WRITTEN_AGAIN)
+        if lost and drops_account_annotations(install):
+            yield Difference(Section.OBJECTS, "!", f"ServiceAccount {name}: loses its annotations {listing(lost)}")
+
+
+def _pull_secrets(account: Fields) -> set[str]:
+    return {secret.text("name") for secret in account.each("imagePullSecrets")}
+
+
+def _annotations(account: Fields) -> set[str]:
+    return set(account.at("metadata", "annotations").raw)

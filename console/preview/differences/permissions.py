@@ -12,23 +12,37 @@ from console.model.rbac import Role, Rule, parse_rules
 from console.olm.v0.access import ungranted
 from console.preview.install import Install
 from console.preview.result import Difference, Section
+from console.preview.workloads import account_name
 
 
 def declared_permissions(install: Install) -> Iterator[Difference]:
     new, old = install.csv, install.previous.record if install.previous else Csv(install.csv.meta)
     before, after = service_accounts(old), service_accounts(new)
-    # The accounts that come and go are compared with each other, so that a rename changes no permission.
-    pairs = [*(({name}, {name}) for name in sorted(before & after)), (before - after, after - before)]
-    for old_names, new_names in pairs:
-        who = ", ".join(sorted(new_names or old_names))
-        if old_names and new_names and old_names != new_names:
-            yield Difference(Section.PERMISSIONS, "~", f"ServiceAccount {', '.join(sorted(old_names))} → {who}")
-        old_wide, new_wide = _rules(old.cluster_permissions, old_names), _rules(new.cluster_permissions, new_names)
-        old_local, new_local = _rules(old.permissions, old_names), _rules(new.permissions, new_names)
+    renamed = _renamed(install, before - after, after - before)
+    for who in sorted((before | after) - set(renamed.values())):
+        was = renamed.get(who, who)
+        if was != who:
+            yield Difference(Section.PERMISSIONS, "~", f"ServiceAccount {was} → {who}")
+        old_wide, new_wide = _rules(old.cluster_permissions, was), _rules(new.cluster_permissions, who)
+        old_local, new_local = _rules(old.permissions, was), _rules(new.permissions, who)
         yield from _lines("+", f"{who}, cluster-wide", new_wide, old_wide)
         yield from _lines("-", f"{who}, cluster-wide", old_wide, new_wide)
         yield from _lines("+", f"{who}, in its target namespaces", new_local, old_local + old_wide)
         yield from _lines("-", f"{who}, in its target namespaces", old_local, new_local + new_wide)
+
+
+def _renamed(install: Install, gone: set[str], added: set[str]) -> dict[str, str]:
+    """The old name of each new account that takes an old one's place: in the same Deployment, or as the only change."""
+    if len(gone) == len(added) == 1:
+        return dict(zip(added, gone, strict=True))
+    renamed: dict[str, str] = {}
+    old_deployments = install.previous.deployments if install.previous else {}
+    for name, entry in install.bundle.csv.deployments.items():
+        if name in old_deployments:
+            old, new = (account_name(found.at("spec", "template", "spec")) for found in (old_deployments[name], entry))
+            if old in gone and new in added:
+                renamed.setdefault(new, old)
+    return renamed
 
 
 def shipped_permissions(install: Install) -> Iterator[Difference]:
@@ -46,8 +60,8 @@ def shipped_permissions(install: Install) -> Iterator[Difference]:
             yield Difference(Section.PERMISSIONS, "+", f"{kind} {name}: gives {role} to {subjects}")
 
 
-def _rules(permissions: Iterable[Permission], accounts: Iterable[str]) -> list[Rule]:
-    return [rule for permission in permissions if permission.service_account in accounts for rule in permission.rules]
+def _rules(permissions: Iterable[Permission], account: str) -> list[Rule]:
+    return [rule for permission in permissions if permission.service_account == account for rule in permission.rules]
 
 
 def _lines(sign: Literal["+", "-"], who: str, rules: Sequence[Rule], others: Sequence[Rule]) -> Iterator[Difference]:

@@ -19,7 +19,7 @@ def differences(install: Install) -> Iterator[Difference | Unchecked]:
         found += checking(
             f"The {document['kind']} objects on the cluster", objects.object_differences, install, document
         )
-    found += checking("The pull secrets of its ServiceAccounts", objects.lost_pull_secrets, install)
+    found += checking("What its ServiceAccounts lose", objects.account_losses, install)
     yield from (item for item in found if isinstance(item, Unchecked))
     for section in Section:
         yield from (item for item in found if isinstance(item, Difference) and item.section is section)

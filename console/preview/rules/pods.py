@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from console.analysis.openshift import cluster_version
 from console.analysis.requirements import service_accounts
 from console.model import kinds
 from console.model.commands import kubectl
@@ -14,10 +13,10 @@ from console.model.platform import Namespace
 from console.model.text import listing
 from console.preview.install import Install, checking
 from console.preview.result import Blocker, BlockerKind, Outcome, Risk, Unchecked
-from console.preview.rules import pod_security
+from console.preview.rules import openshift, pod_security
 from console.preview.rules.dry_runs import refusal_of
-from console.preview.rules.quota import quota, stops_old_pod_first
-from console.preview.workloads import containers, planned_deployment
+from console.preview.rules.quota import cluster_quotas, resource_quotas, stops_old_pod_first
+from console.preview.workloads import account_name, containers, planned_deployment
 
 PRIORITY_CLASSES = ApiResource("scheduling.k8s.io/v1", "PriorityClass", "priorityclasses", namespaced=False)
 
@@ -34,7 +33,8 @@ def pod_admission(install: Install, name: str) -> Iterator[Outcome]:
     found = [
         *checking(f"The PriorityClass of Deployment {name}", _priority_class, install, name, pod),
         *checking(f"The ServiceAccount of Deployment {name}", _service_account, install, name, pod),
-        *checking("ResourceQuotas", quota, install, deployment),
+        *checking("ResourceQuotas", resource_quotas, install, deployment),
+        *checking("ClusterResourceQuotas", cluster_quotas, install, deployment),
     ]
     yield from found
     yield from checking("Pod Security", _admission, install, deployment, found)
@@ -55,12 +55,8 @@ def _priority_class(install: Install, name: str, pod: Fields) -> Iterator[Outcom
         )
 
 
-def _account_name(pod: Fields) -> str:
-    return pod.text("serviceAccountName") or pod.text("serviceAccount") or "default"
-
-
 def _service_account(install: Install, name: str, pod: Fields) -> Iterator[Outcome]:
-    key = install.key(kinds.SERVICE_ACCOUNT, _account_name(pod))
+    key = install.key(kinds.SERVICE_ACCOUNT, account_name(pod))
     if key.name == "default" or any(key.name in service_accounts(bundle.csv.record) for bundle in install.plan_bundles):
         return
     account = install.view.find(key)
@@ -78,7 +74,7 @@ def _service_account(install: Install, name: str, pod: Fields) -> Iterator[Outco
 
 def _admission(install: Install, deployment: Fields, found: list[Outcome]) -> Iterator[Outcome]:
     """The server's word wins where it can be had: it knows the cluster's defaults, exemptions and webhooks."""
-    on_openshift = bool(cluster_version(install.view.partial))
+    on_openshift = openshift.release(install) is not None
     if on_openshift:
         yield Unchecked("SecurityContextConstraints", "A dry run would be admitted under yours, not the operator's.")
     elif install.thorough and not any(isinstance(outcome, Blocker) for outcome in found):
@@ -102,7 +98,7 @@ def _pod_dry_run(install: Install, deployment: Fields) -> Iterator[Outcome]:
     name, template = deployment.at("metadata").text("name"), deployment.at("spec", "template")
     spec = dict(template.at("spec").raw)
     # What the plan has yet to create cannot be named in a dry run.
-    if install.view.find(install.key(kinds.SERVICE_ACCOUNT, _account_name(Fields(spec)))) is None:
+    if install.view.find(install.key(kinds.SERVICE_ACCOUNT, account_name(Fields(spec)))) is None:
         spec |= {"serviceAccountName": "default", "serviceAccount": "default"}
     if install.plan_ships(PRIORITY_CLASSES.kind, Fields(spec).text("priorityClassName")):
         spec.pop("priorityClassName", None)

@@ -1,19 +1,23 @@
-"""Whether a rollout fits the namespace's ResourceQuotas at its fullest. A dry run knows of one pod only."""
+"""Whether a rollout fits the namespace's quotas at its fullest. A dry run knows of one pod only."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
+from typing import NamedTuple
 
 from console.model import kinds
 from console.model.commands import kubectl
 from console.model.dynamic import ApiResource
 from console.model.fields import Fields
+from console.model.kinds import Key
 from console.preview.install import Install
 from console.preview.result import Blocker, BlockerKind, Outcome, Unchecked
+from console.preview.rules import openshift
 from console.preview.workloads import containers
 
 QUOTAS = ApiResource("v1", "ResourceQuota", "resourcequotas")
+CLUSTER_QUOTAS = ApiResource("quota.openshift.io/v1", "AppliedClusterResourceQuota", "appliedclusterresourcequotas")
 LIMIT_RANGES = ApiResource("v1", "LimitRange", "limitranges")
 
 _QUANTITY = re.compile(r"(\d+\.?\d*|\.\d+)(?:[eE]([-+]?\d{1,2})|([numkMGTPE])|([KMGTPE])i)?")
@@ -24,26 +28,57 @@ _WORKAROUND = "Raise the quota, or set other resources in the Subscription's spe
 Amounts = dict[str, Decimal]
 
 
-def quota(install: Install, deployment: Fields) -> Iterator[Outcome]:
-    quotas = [Fields(document) for document in install.client.list(QUOTAS, install.namespace)]
+class _Quota(NamedTuple):
+    key: Key
+    spec: Fields
+    used: Fields
+
+
+def resource_quotas(install: Install, deployment: Fields) -> Iterator[Outcome]:
+    quotas = [
+        _Quota(install.key(QUOTAS.kind, _name(found)), found.at("spec"), found.at("status", "used"))
+        for found in map(Fields, install.client.list(QUOTAS, install.namespace))
+    ]
+    return _exceeded(install, deployment, quotas)
+
+
+def cluster_quotas(install: Install, deployment: Fields) -> Iterator[Outcome]:
+    """OpenShift shows in each namespace the ClusterResourceQuotas that select it, with their use in all namespaces."""
+    if openshift.release(install) is None:
+        return
+    quotas = [
+        _Quota(
+            Key("ClusterResourceQuota", "", _name(found)),
+            found.at("spec", "quota"),
+            found.at("status", "total", "used"),
+        )
+        for found in map(Fields, install.client.list(CLUSTER_QUOTAS, install.namespace))
+    ]
+    yield from _exceeded(install, deployment, quotas)
+
+
+def _name(document: Fields) -> str:
+    return document.at("metadata").text("name")
+
+
+def _exceeded(install: Install, deployment: Fields, quotas: list[_Quota]) -> Iterator[Outcome]:
     if not quotas:
         return
     defaults = _defaults(install)
-    name, spec = deployment.at("metadata").text("name"), deployment.at("spec")
+    name, spec = _name(deployment), deployment.at("spec")
     live = Fields(install.view.document(install.key(kinds.DEPLOYMENT, name)))
     pod = spec.at("template", "spec")
     new, old = _pod_usage(pod, defaults), _pod_usage(live.at("spec", "template", "spec"), defaults)
     replicas, running = spec.number("replicas", 1), live.at("status").number("replicas")
     stopped_first = min(running, _unavailable(spec))
     stopped_before_last = running if stopped_first else max(0, running - 1)
-    for limit in quotas:
-        key = install.key(QUOTAS.kind, limit.at("metadata").text("name"))
-        if limit.at("spec").texts("scopes") or limit.at("spec", "scopeSelector"):
+    for key, limits, usage in quotas:
+        if limits.texts("scopes") or limits.at("scopeSelector"):
             yield Unchecked(f"Whether the whole rollout fits {key}", "It has scopes.")
             continue
-        edit = (kubectl("edit", "resourcequota", key.name, "-n", key.namespace),)
-        for listed, hard in limit.at("spec").mapping("hard").items():
-            resource, used = _ALIASES.get(listed, listed), limit.at("status", "used").text(listed) or "0"
+        edit = (kubectl("edit", key.kind.lower(), key.name, *(("-n", key.namespace) if key.namespace else ())),)
+        for listed, hard in limits.mapping("hard").items():
+            resource, used = _ALIASES.get(listed, listed), usage.text(listed) or "0"
             if resource in _MANDATORY and any(resource not in _usage(part, defaults) for part in containers(pod)):
                 message = f"{key} limits {listed}, and a container of Deployment {name} does not set it."
                 yield Blocker(BlockerKind.QUOTA, key, message, f"{_WORKAROUND} A LimitRange can give a default.", edit)

@@ -10,6 +10,7 @@ from console.preview.rules import (
     deployments,
     dry_runs,
     groups,
+    openshift,
     pods,
     requirements,
     service_accounts,
@@ -21,6 +22,7 @@ def outcomes(install: Install) -> Iterator[Outcome]:
     found = list(_by_olms_rules(install))
     yield from found
     if install.thorough:
+        yield from checking("Whether the cluster is OpenShift", openshift.unread_release, install)
         yield from dry_runs.server_refusals(install, {item.object for item in found if isinstance(item, Blocker)})
     yield Unchecked("Whether the images can be pulled, and the new pods be scheduled and run", "Only trying tells.")
 
@@ -28,6 +30,7 @@ def outcomes(install: Install) -> Iterator[Outcome]:
 def _by_olms_rules(install: Install) -> Iterator[Outcome]:
     yield from validity.csv_validity(install)
     yield from checking("The kinds that the bundle ships", validity.shipped_kinds, install)
+    yield from checking("The kinds that the bundle ships", openshift.newer_kinds, install)
     yield from checking("The bindings that the bundle ships", validity.role_references, install)
     for crd in install.bundle.crds.values():
         yield from checking(f"CRD {crd.name}", crds.crd_update, install, crd)

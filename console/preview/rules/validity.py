@@ -57,6 +57,9 @@ def _webhook_faults(install: Install) -> Iterator[str]:
     csv = install.csv
     yield from (f"has two webhooks named '{name}'" for name in _repeated(tuple(hook.name for hook in csv.webhooks)))
     for webhook in install.bundle.csv.webhooks:
+        if (deployment := webhook.text("deploymentName")) not in install.bundle.csv.deployments:
+            name = webhook.text("generateName") or webhook.text("type")
+            yield f"serves the webhook {name} from Deployment '{deployment}', which it does not declare"
         for rule in webhook.each("rules"):
             groups, on_webhooks = rule.texts("apiGroups"), _WEBHOOK_KINDS.intersection(rule.texts("resources"))
             if "*" in groups or OLM_GROUP in groups or ("admissionregistration.k8s.io" in groups and on_webhooks):
