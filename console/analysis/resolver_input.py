@@ -13,11 +13,12 @@ from console.olm.catalog import VisibleCatalog
 from console.olm.forecast import Forecast
 from console.olm.operator import ManagedOperator, UpgradeRoute
 from console.olm.v0.resolver import NamespaceState
-from console.state.view import View
+from console.state.view import View, memoized
 
 _NAME_LABEL = "olm.operatorframework.io/metadata.name"
 
 
+@memoized
 def namespace_state(view: View, name: str) -> NamespaceState:
     """An upgrade that is under way counts as done."""
     namespace = operator_namespace(view, name)

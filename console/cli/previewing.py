@@ -1,4 +1,4 @@
-"""The dry run of `upgrade` and `approve`: the preview of the first plan that the run would ask about."""
+"""The dry run of `upgrade` and `approve`: the preview of every hop, and what the run would do first."""
 
 import click
 
@@ -39,13 +39,17 @@ def print_dry_run(goal: UpgradeGoal | ApproveGoal, operations: Operations, outpu
         click.echo(one_line(run_verdict(proposal)))
     if preview.fails:
         return 1
-    return int(proposal.refused) if preview.bundles_read else 2
+    if proposal.refused and not proposal.no_install_plan and preview.hops[0].was_read:
+        return 1
+    return 0 if preview.bundles_read else 2
 
 
 def _without_preview(proposal: Proposal, *, as_script: bool) -> int:
-    """OLM shows no more than the next hop, and not even that of a channel that the Subscription does not follow."""
+    """No plan waits, and the catalog has no hop or could not be read."""
     if as_script:
         click.echo(printable(script(proposal)), nl=False)
+        if not proposal.refused:
+            raise CannotProceed("No hop was previewed: no InstallPlan waits for approval, and no catalog told of one.")
     elif proposal.refused and not proposal.no_install_plan:
         click.echo(one_line(run_verdict(proposal)), err=True)
     else:

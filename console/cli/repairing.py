@@ -89,7 +89,7 @@ def _show_regardless(lines: Iterable[Text]) -> None:
 
 def _proposal_lines(proposal: Proposal) -> Iterator[Text]:
     if proposal.preview:
-        yield from (*preview_lines(proposal.preview, proposal.source), Text())
+        yield from (*preview_lines(proposal.preview, proposal.source, every_change=False), Text())
     yield Text(one_line(f"{proposal.title}, on cluster {proposal.cluster}"), "bold")
     plan = proposal.plan
     if plan:

@@ -12,7 +12,7 @@ from console.cli.options import Options, gate_options, pass_options, plan_option
 )
 @click.option("--channel", default="", metavar="NAME", help="Change to this channel first.")
 @click.option("--reinstall", is_flag=True, help="With --to: reinstall as that version, where no edge leads to it.")
-@plan_options("Preview the plan that waits. Exit with 1 if it is predicted to fail, or would be refused.")
+@plan_options("Preview every hop. Exit with 1 if one is predicted to fail, or the run would be refused.")
 @click.option("-o", "--output", type=click.Choice(["text", "json", "markdown"]), default="text", show_default=True)
 @gate_options
 @source_options

@@ -66,7 +66,10 @@ def new_session(
 def session_on(source: Source, options: Options, known_silences: Sequence[Silence] | None = None) -> PreviewingSession:
     session = PreviewingSession(source, options.scope, silences(options) if known_silences is None else known_silences)
     # The demo has a registry of its own, and never asks a real one.
-    session.open_images = getattr(source, "open_images", None) or partial(open_images, options, source.dynamic)
+    session.open_images = getattr(source, "open_images", None)
+    # A file may be a stranger's, so the hosts that it names are not contacted unless a catalog is given.
+    if session.open_images is None and (source.cluster or options.catalogs):
+        session.open_images = partial(open_images, options, source.dynamic)
     if options.catalogs:
         from console.cli.given_catalogs import read_given_catalogs
 

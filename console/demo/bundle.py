@@ -8,6 +8,7 @@ from console.demo.documents import filled, manifest, merged, rule
 from console.model import kinds, names
 from console.model.csv import decode_properties
 from console.model.fields import Fields, Json
+from console.olm.bundle import Bundle, bundle_with
 
 IMAGES = "registry.example"
 ALL_MODES = ("OwnNamespace", "SingleNamespace", "MultiNamespace", "AllNamespaces")
@@ -77,8 +78,12 @@ class DemoBundle:
         """What the bundle's image holds. The CSV is first."""
         return [self._csv(), self.crd(), *self.objects]
 
-    def properties(self) -> list[Fields]:
-        return decode_properties(Fields(self._csv()).at("metadata", "annotations").text(names.PROPERTIES))
+    def as_listed(self) -> Bundle:
+        """In a catalog."""
+        csv = Fields(self._csv())
+        properties = decode_properties(csv.at("metadata", "annotations").text(names.PROPERTIES))
+        listed = bundle_with(self.name, properties, self.bundle_image)
+        return msgspec.structs.replace(listed, package=self.package, version=csv.at("spec").text("version"))
 
     def crd(self) -> Json:
         schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}

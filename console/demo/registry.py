@@ -10,7 +10,6 @@ from console.demo.packages import CERTIFIED, COMMUNITY, Package
 from console.model.catalogs import CatalogSource, ClusterCatalog
 from console.model.errors import CannotProceed
 from console.model.images import ImageCheck
-from console.olm.bundle import bundle_with
 from console.olm.catalog import CatalogContent, CatalogPackage
 from console.olm.channels import ChannelEntry
 
@@ -109,5 +108,5 @@ def _package(name: str, channels: Channels) -> CatalogPackage:
         name,
         DEFAULT_CHANNEL,
         {channel: tuple(entries[: len(members)]) for channel, members in channels.items()},
-        {bundle.name: bundle_with(bundle.name, bundle.properties(), bundle.bundle_image) for bundle in bundles},
+        {bundle.name: bundle.as_listed() for bundle in bundles},
     )

@@ -9,8 +9,8 @@ from console.model.errors import ApiError
 from console.model.fields import Fields
 from console.model.kinds import Key
 from console.model.workloads import Deployment
+from console.olm.manifests import CrdManifest
 from console.preview.bundle import read_bundle
-from console.preview.manifests import CrdManifest
 from console.session.fresh import FreshView
 
 

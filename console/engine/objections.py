@@ -14,7 +14,7 @@ from console.preview.preview import preview_plan
 from console.preview.result import OperatorPreview, Preview
 from console.session.fresh import FreshView
 
-_REGARDLESS = "(With --ignore-blockers, upgrade and approve go on regardless.)"
+REGARDLESS = "(With --ignore-blockers, upgrade and approve go on regardless.)"
 
 
 class Objection(NamedTuple):
@@ -37,7 +37,7 @@ def objections_to(plan: InstallPlan, operators: Sequence[OperatorPreview], view:
             yield Objection(
                 f"{blocker.kind} {blocker.object}",
                 f"{plan.name} is predicted to fail. {blocker.message}",
-                f"{blocker.workaround} {_REGARDLESS}",
+                f"{blocker.workaround} {REGARDLESS}",
                 blocker.commands,
                 blocker.object if blocker.automatic else None,
             )
@@ -48,7 +48,7 @@ def objections_to(plan: InstallPlan, operators: Sequence[OperatorPreview], view:
                 f"unread {operator.new_csv}",
                 f"The bundle of {operator.new_csv} could not be read, so it is not known which CRDs, ConfigMaps or "
                 f"Secrets it would overwrite. {operator.unchecked[0].reason}",
-                f"Reading it needs the permission to get configmaps in its catalog's namespace. {_REGARDLESS}",
+                f"Reading it needs the permission to get configmaps in its catalog's namespace. {REGARDLESS}",
             )
 
 

@@ -32,6 +32,7 @@ class Bundle(Struct, frozen=True, gc=False, array_like=True):
     withdrawn: bool = False  # It has the property olm.deprecated, so OLM v0 never picks it.
     invalid: str = ""  # What is wrong with a requirement, to follow its name.
     manifests: tuple[str, ...] = ()  # Where the catalog serves them itself, in place of an image.
+    annotation: str = ""  # Its properties, as OLM writes them on the CSV.
 
     @property
     def title(self) -> str:
@@ -57,6 +58,7 @@ def bundle_with(name: str, properties: Iterable[Fields], image: str = "", manife
         except InvalidRequirement as error:
             invalid = str(error)
     package = next(iter(by_type.get("olm.package", ())), Fields(None)).at("value")
+    kept = [found.raw for type, listed in by_type.items() if type in PROPERTY_TYPES for found in listed]
     return Bundle(
         name,
         package.text("packageName"),
@@ -71,6 +73,7 @@ def bundle_with(name: str, properties: Iterable[Fields], image: str = "", manife
         withdrawn="olm.deprecated" in by_type,
         invalid=invalid,
         manifests=tuple(manifests),
+        annotation=msgspec.json.encode({"properties": kept}).decode(),
     )
 
 

@@ -1,4 +1,4 @@
-"""The manifests that a plan will apply. A step holds its own, or points at the ConfigMap that OLM unpacked."""
+"""A bundle's manifests: from a plan's steps, the ConfigMap that OLM unpacked, its catalog or its image."""
 
 import base64
 import zlib
@@ -9,9 +9,11 @@ from console.model import kinds, names
 from console.model.dynamic import ApiResource, DynamicClient
 from console.model.errors import CannotProceed
 from console.model.fields import Fields, Json
+from console.model.images import Images
 from console.model.kinds import Key
-from console.preview.decoding import ManifestDecoder
-from console.preview.manifests import CrdManifest, CsvManifest
+from console.olm.bundle import Bundle
+from console.olm.decoding import ManifestDecoder
+from console.olm.manifests import CrdManifest, CsvManifest
 
 _LARGEST_BUNDLE = 64 << 20  # A ConfigMap holds 1 MiB, and real bundles compress about twentyfold.
 _PULL_SECRET = "Secret"  # As a step's kind. A bundle's own Secret is a BundleSecret.
@@ -51,12 +53,29 @@ def read_bundle(plan: Json, csv_name: str, client: DynamicClient) -> UnpackedBun
     reference = next((manifest for manifest in manifests if manifest.text("catalogSourceName")), Fields(None))
     if reference:
         manifests = _unpacked(Key(kinds.CONFIG_MAP, reference.text("namespace"), reference.text("name")), client)
+    if bundle := _assembled(manifests, Fields(plan).at("metadata").text("namespace"), reference):
+        return bundle
+    raise CannotProceed(f"The plan has no manifest of {csv_name}: its bundle is not unpacked, or was left out.")
+
+
+def fetch_bundle(bundle: Bundle, namespace: str, replaces: str, images: Images | None) -> UnpackedBundle:
+    """For one that OLM has not unpacked. Raises CannotProceed if it cannot be read."""
+    if not bundle.manifests and images is None:
+        raise CannotProceed(f"The bundle of {bundle.name} is in an image registry, which was not asked.")
+    texts = images.manifests(bundle.image) if images and not bundle.manifests else bundle.manifests
+    reference = Fields({"replaces": replaces, "properties": bundle.annotation})
+    unpacked = _assembled(list(map(ManifestDecoder().decode, texts)), namespace, reference)
+    if unpacked is None or unpacked.csv.record.name != bundle.name:
+        raise CannotProceed(f"The bundle that the catalog gives for {bundle.name} has no CSV of that name.")
+    return unpacked
+
+
+def _assembled(manifests: Sequence[Fields], namespace: str, reference: Fields) -> UnpackedBundle | None:
     csv = next((manifest for manifest in manifests if manifest.text("kind") == kinds.CSV), None)
     if csv is None:
-        raise CannotProceed(f"The plan has no manifest of {csv_name}: its bundle is not unpacked, or was left out.")
+        return None
     objects = [manifest.raw for manifest in manifests if _is_shipped(manifest)]
     crds = [CrdManifest.parse(document) for document in objects if document["kind"] == kinds.CRD]
-    namespace = Fields(plan).at("metadata").text("namespace")
     return UnpackedBundle(
         CsvManifest.parse(_as_created(csv, namespace, reference)), {crd.name: crd for crd in crds}, objects
     )

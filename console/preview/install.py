@@ -13,8 +13,8 @@ from console.model.errors import CannotProceed
 from console.model.fields import Fields
 from console.model.kinds import Key
 from console.model.subscription import Subscription
+from console.olm.manifests import Api, CrdManifest, CsvManifest
 from console.preview.bundle import UnpackedBundle
-from console.preview.manifests import Api, CrdManifest, CsvManifest
 from console.preview.result import Unchecked
 from console.session.fresh import FreshView
 
@@ -59,7 +59,7 @@ class Install:
     def live_crd(self, name: str) -> CrdManifest | None:
         if name not in self._crds:
             document = None
-            if not self.view.live:
+            if not self.view.live and Key(kinds.CRD, "", name) not in self.view.assumed:
                 # The view of a file has CRDs without their schemas.
                 with suppress(CannotProceed):
                     document = self.client.get(ApiResource.of(kinds.CRD), "", name)

@@ -1,6 +1,6 @@
 """From a plan to its preview."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from msgspec import structs
@@ -15,6 +15,7 @@ from console.model.subscription import InstallPlan, Subscription
 from console.preview.bundle import BundleMissing, UnpackedBundle, planned_csvs, read_bundle
 from console.preview.differences.registry import differences
 from console.preview.install import Install
+from console.preview.projected_client import ProjectedClient
 from console.preview.result import Blocker, BlockerKind, Difference, OperatorPreview, Outcome, Preview, Risk, Unchecked
 from console.preview.rules.registry import outcomes
 from console.session.fresh import FreshView
@@ -25,30 +26,43 @@ Wanted = TypeVar("Wanted")
 
 def preview_plan(session: Session, plan: Key, *, thorough: bool = True) -> Preview:
     """Unless `thorough`, it only reads, and looks for blockers alone."""
-    view, client = FreshView(session), session.source.dynamic
+    view = FreshView(session)
     record = view.get(InstallPlan, plan)
     if record is None:
         raise CannotProceed(f"There is no {plan}.")
-    document = view.document_of(record)
-    with session.reading() as watched:
-        cluster_csvs = watched.all(Csv)
-    subscriptions = view.partial.all(Subscription, plan.namespace)
-    bundles: dict[str, UnpackedBundle] = {}
-    operators = []
+    document, subscriptions = view.document_of(record), view.partial.all(Subscription, plan.namespace)
+    bundles, operators = [], []
     for name in planned_csvs(document):
         try:
-            bundles[name] = read_bundle(document, name, client)
+            bundles.append(read_bundle(document, name, view.dynamic))
         except CannotProceed as error:
             operators.append(_unread(plan, name, _subscription_of(subscriptions, name), error))
-    plan_bundles = list(bundles.values())
-    for name, bundle in bundles.items():
-        subscription = _subscription_of(subscriptions, name, bundle.csv.record.replaces)
-        install = Install(view, client, bundle, plan_bundles, subscription, cluster_csvs, thorough)
-        operators.append(_previewed(install, others_read=len(bundles) == len(planned_csvs(document))))
+    all_read = not operators
+    installs = installs_of(view, bundles, thorough=thorough)
+    operators += (preview_install(install, others_read=all_read) for install in installs)
     if not operators:
         raise CannotProceed(f"{plan} does not say yet what it installs.")
     operators.sort(key=lambda operator: (operator.subscription is None, operator.new_csv))
     return Preview(record.ref, tuple(operators))
+
+
+def installs_of(
+    view: FreshView, bundles: Sequence[UnpackedBundle], *, thorough: bool, subscribers: Mapping[str, Key] | None = None
+) -> list[Install]:
+    """For bundles that OLM installs together. `subscribers` has the Subscription of a CSV that none names yet."""
+    with view.session.reading() as watched:
+        present = [csv for csv in watched.all(Csv) if csv.key not in view.assumed]
+    assumed = (view.get(Csv, key) for key in view.assumed if key.kind == kinds.CSV)
+    cluster_csvs = [*present, *filter(None, assumed)]
+    client = ProjectedClient(view.dynamic, view.assumed) if view.assumed else view.dynamic
+    installs = []
+    for bundle in bundles:
+        csv = bundle.csv.record
+        subscriptions, named = view.partial.all(Subscription, csv.namespace), (subscribers or {}).get(csv.name)
+        subscription = next((found for found in subscriptions if found.key == named), None)
+        subscription = subscription or _subscription_of(subscriptions, csv.name, csv.replaces)
+        installs.append(Install(view, client, bundle, bundles, subscription, cluster_csvs, thorough))
+    return installs
 
 
 def _subscription_of(subscriptions: list[Subscription], csv: str, replaces: str = "") -> Subscription | None:
@@ -57,7 +71,7 @@ def _subscription_of(subscriptions: list[Subscription], csv: str, replaces: str 
     return next(waiting, None) or next(upgrading, None)
 
 
-def _previewed(install: Install, *, others_read: bool) -> OperatorPreview:
+def preview_install(install: Install, *, others_read: bool) -> OperatorPreview:
     found: list[Outcome | Difference] = [*outcomes(install), *(differences(install) if install.thorough else ())]
     blockers = _of_type(Blocker, found)
     if not others_read:

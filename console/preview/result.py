@@ -14,6 +14,7 @@ class BlockerKind(StrEnum):
     """Scripts read these in the JSON."""
 
     BUNDLE_MISSING = "bundle-missing"
+    IMAGE_MISSING = "image-missing"
     INVALID_BUNDLE = "invalid-bundle"
     SELECTOR_CHANGED = "selector-changed"
     ROLE_REF_CHANGED = "role-ref-changed"
@@ -120,14 +121,32 @@ class OperatorPreview(Struct, frozen=True, kw_only=True):
     unchecked: tuple[Unchecked, ...] = ()
 
 
-class Preview(Struct, frozen=True):
-    plan: Ref
+class HopPreview(Struct, frozen=True):
     operators: tuple[OperatorPreview, ...]  # The one that was asked about comes first.
-    held_back: tuple[OperatorPreview, ...] = ()  # The neighbours that an upgrade takes out of the plan.
 
     @property
     def blockers(self) -> list[Blocker]:
         return [blocker for operator in self.operators for blocker in operator.blockers]
+
+    @property
+    def was_read(self) -> bool:
+        return all(operator.bundle_read for operator in self.operators)
+
+
+class Preview(Struct, frozen=True):
+    plan: Ref | None  # None where OLM has made no plan for the first hop yet.
+    operators: tuple[OperatorPreview, ...]  # Of the first hop. The one that was asked about comes first.
+    held_back: tuple[OperatorPreview, ...] = ()  # The neighbours that an upgrade takes out of the plan.
+    later_hops: tuple[HopPreview, ...] = ()
+    rest_unknown: str = ""  # Why the hops between these and the version that was asked for are not known.
+
+    @property
+    def hops(self) -> tuple[HopPreview, ...]:
+        return HopPreview(self.operators), *self.later_hops
+
+    @property
+    def blockers(self) -> list[Blocker]:
+        return [blocker for hop in self.hops for blocker in hop.blockers]
 
     @property
     def fails(self) -> bool:
@@ -136,4 +155,4 @@ class Preview(Struct, frozen=True):
     @property
     def bundles_read(self) -> bool:
         """If not, the absence of blockers says nothing."""
-        return all(operator.bundle_read for operator in self.operators)
+        return all(hop.was_read for hop in self.hops) and not self.rest_unknown

@@ -8,11 +8,12 @@ from console.model.events import SourceInfo
 from console.model.fields import Json
 from console.model.kinds import Key
 from console.model.masking import masked_text
-from console.preview.result import OperatorPreview, Preview
+from console.preview.result import HopPreview, OperatorPreview, Preview
 from console.reports.json_report import SCHEMA_VERSION
 from console.reports.markdown import bullets, escaped, fenced
-from console.reports.preview_text import diff_line, not_checked, shared_plan_note, title, verdict
+from console.reports.preview_text import diff_line, hop_label, not_checked, shared_plan_note, subject, title, verdict
 
+_OF_A_HOP = ("changes", "blockers", "risks", "notChecked")
 _CHANGES = {"+": "added", "-": "removed", "~": "changed", "!": "overwritten"}
 
 
@@ -20,18 +21,33 @@ def preview_json(proposal: Proposal | None, source: SourceInfo) -> Json:
     """Without a proposal, it is that of an operator with nothing to upgrade to."""
     preview = proposal.preview if proposal else None
     operators = (*preview.operators, *preview.held_back) if preview else ()
+    plan = preview.plan if preview else None
     known = preview is None or preview.fails or preview.bundles_read
     return {
         "schemaVersion": SCHEMA_VERSION,
         "source": {"type": source.type, "name": source.name},
-        "plan": preview and _object(preview.plan.key) | {"uid": preview.plan.uid or None},
+        "plan": plan and _object(plan.key) | {"uid": plan.uid or None},
         "predictsFailure": bool(preview and preview.fails) if known else None,
         "operators": [
             _operator(operator, source) | {"heldBack": bool(preview and operator in preview.held_back)}
             for operator in operators
         ],
+        "hops": [_hop(hop, source) for hop in preview.hops] if preview else [],
+        "laterHopsUnknown": (preview and preview.rest_unknown) or None,
         "run": proposal and _run(proposal),
     }
+
+
+def _hop(hop: HopPreview, source: SourceInfo) -> Json:
+    """With all that its dependencies change and meet too."""
+    own, *others = (_operator(operator, source) for operator in hop.operators)
+    lists = {name: [item for part in (own, *others) for item in part[name]] for name in _OF_A_HOP}
+    return {
+        "from": own["from"],
+        "to": own["to"],
+        "alsoInstalls": [other["to"] for other in others],
+        "previewed": hop.was_read,
+    } | lists
 
 
 def _run(proposal: Proposal) -> Json:
@@ -78,11 +94,11 @@ def preview_markdown(preview: Preview, source: SourceInfo) -> str:
 
 
 def _blocks(preview: Preview, source: SourceInfo) -> Iterator[str]:
-    yield f"# {escaped(f'Preview of {preview.plan.key} on {source.name}')}"
+    yield f"# {escaped(f'Preview of {subject(preview)} on {source.name}')}"
     yield f"**{escaped(verdict(preview))}**"
     yield escaped(shared_plan_note(preview))
-    for operator in preview.operators:
-        yield f"## {escaped(title(operator))}"
+    for number, operator in ((n, operator) for n, hop in enumerate(preview.hops, 1) for operator in hop.operators):
+        yield f"## {escaped(hop_label(preview, number) + title(operator))}"
         for blocker in operator.blockers:
             yield f"### Blocker: {blocker.kind}"
             yield from (escaped(blocker.message), escaped(blocker.workaround))

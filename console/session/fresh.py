@@ -43,9 +43,15 @@ class FreshView(View):
         self.catalogs = session.catalog_reads()
         self.live = self._cluster is not None
         self._results: dict[tuple[object, ...], Any] = {}
+        self.assumed: Mapping[Key, Json | None] = {}  # In place of what the cluster has. None for no object.
         self._tolerated: tuple[Read, ...] = ()
         self._objects: dict[Key, _ReadResult] = {}
         self._lists: dict[tuple[str, str | None, str], tuple[list[Record], _ReadResult]] = {}
+
+    @property
+    def strict(self) -> Self:
+        """The same reads, as a new view has them."""
+        return self._tolerating()
 
     @property
     def as_collected(self) -> Self:
@@ -57,6 +63,12 @@ class FreshView(View):
         """The same reads, as a check has them: only `whole` and `absent` tell unreadable from missing."""
         return self._tolerating(Read.NOT_COLLECTED, Read.FORBIDDEN)
 
+    def assuming(self, documents: Mapping[Key, Json | None]) -> Self:
+        """The same reads, of the cluster as it would be with these objects."""
+        view = copy(self)
+        view.assumed, view._results = {**self.assumed, **documents}, {}
+        return view
+
     def document(self, key: Key) -> Json | None:
         response = self._get(key)
         self._require(response, str(key))
@@ -64,7 +76,7 @@ class FreshView(View):
 
     def document_of(self, record: Record) -> Json:
         """Of a record that came from here."""
-        return self._objects[record.key].documents[0]
+        return self.assumed.get(record.key) or self._objects[record.key].documents[0]
 
     def find(self, key: Key) -> Record | None:
         if key.kind == Forecast.KIND:
@@ -105,7 +117,7 @@ class FreshView(View):
     def once(self, function: Callable[["FreshView", *Arguments], T], *arguments: *Arguments) -> T:
         """For a costly result that a planner and the guards in its pre-flight both need."""
         if (name := (function, *arguments)) not in self._results:
-            self._results[name] = function(self._tolerating(), *arguments)
+            self._results[name] = function(self.strict, *arguments)
         return cast(T, self._results[name])
 
     def prefetch(self, kind: str, selector: str) -> None:
@@ -126,7 +138,13 @@ class FreshView(View):
     def _listed(self, kind: str, namespace: str | None, selector: str) -> list[Record]:
         records, response = self._list(kind, namespace, selector)
         self._require(response, f"The {kinds.KINDS[kind].plural} in {namespace or 'all namespaces'}")
-        return records
+        if not self.assumed:
+            return records
+        assumed = (
+            found for key, found in self.assumed.items() if key.kind == kind and namespace in (None, key.namespace)
+        )
+        kept = (record for record in records if record.key not in self.assumed)
+        return sorted((*kept, *filter(None, map(parse_record, assumed))), key=lambda record: record.key)
 
     def _tolerating(self, *statuses: Read) -> Self:
         view = copy(self)
@@ -143,6 +161,8 @@ class FreshView(View):
         raise Unreadable(f"{what}: not in this input.", "Collect that too, or run this against the cluster.")
 
     def _get(self, key: Key) -> _ReadResult:
+        if key in self.assumed:
+            return _ReadResult(list(filter(None, [self.assumed[key]])))
         if key.kind == kinds.PACKAGE_MANIFEST:  # Its key is not its name, which several catalogs may share.
             listed = self._list(key.kind, key.namespace, "")[1]
             return self._objects.get(key) or listed._replace(documents=[])

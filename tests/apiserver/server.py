@@ -130,7 +130,7 @@ class ApiServer:
 
     def on_call_user(self):
         """A kubeconfig with the roles in deploy/ that someone who repairs and upgrades operators has."""
-        files = (DEPLOY / f"role-{role}.yaml" for role in ("repair", "preview", "read", "logs"))
+        files = (DEPLOY / f"role-{role}.yaml" for role in ("repair", "preview", "catalogs", "read", "logs"))
         return self.limited_user(
             [rule for file in files for role in yaml.safe_load_all(file.read_text()) for rule in role["rules"]]
         )

@@ -18,7 +18,7 @@ def test_with_automatic_approval_it_says_that_olm_goes_to_the_head(repair):
     publish(repair.admin)
     repair.admin.install("alpha", HOME, channel="stable-1.0.0")
     proposal = propose(repair, channel="stable-2.0.0")
-    assert "is alpha.v2.0.0. OLM installs each upgrade without asking" in proposal.plan.summary
+    assert "is alpha.v2.0.0. OLM will install 2.0.0. OLM installs each upgrade without asking" in proposal.plan.summary
     assert repair.execute(proposal).ok
     assert csvs(repair) == {"alpha.v2.0.0": "Succeeded"}
 
@@ -52,6 +52,8 @@ def test_it_names_the_neighbours_whose_mode_changes_too(repair):
 def test_a_channel_without_the_installed_version_needs_a_yes(repair):
     publish(repair.admin)
     repair.admin.install("alpha", HOME)
+    assert "So OLM leaves alpha.v5.0.0 where it is" in propose(repair, channel="stable-2.0.0").questions[0]
+    repair.session.source.catalogs = None
     assert "does not have alpha.v5.0.0" in propose(repair, channel="stable-2.0.0").questions[0]
 
 

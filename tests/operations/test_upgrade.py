@@ -122,8 +122,10 @@ def test_a_version_that_breaks_after_it_has_succeeded_fails_the_gate(repair):
     assert (len(broken), outcome.ending) == (1, "not-cured")
 
 
-def test_a_hop_that_would_pass_the_target_is_not_approved(repair):
+def test_without_the_catalog_a_hop_that_seems_to_pass_the_target_is_not_approved(repair):
     held_at_first(repair.admin, ALPHA, alpha2={"csv_patch": {"spec": {"version": "3.5.0"}}})
+    assert not repair.repairs.propose_goal(UpgradeGoal(ALPHA, "3.0.0")).refused  # The edges lead on to it.
+    repair.session.source.catalogs = None
     outcomes, said = hops(repair, to="3.0.0")
     assert (outcomes, "skips 3.0.0" in said, list(csvs(repair))) == ([], True, ["alpha.v1.0.0"])
 

@@ -8,6 +8,7 @@ import yaml
 
 from console.model import kinds
 from console.model.kinds import Key
+from console.model.parsing import key_of
 from tests.apiserver.waiting import eventually
 from tests.builders import HOME
 from tests.command import run, run_json
@@ -23,6 +24,10 @@ def server(clean_apiserver):
     clean_apiserver.apply(*(document for document in upgrade() if document["kind"] != kinds.NAMESPACE))
     eventually(lambda: clean_apiserver.cluster.get(Key(kinds.SERVICE_ACCOUNT, HOME, "default")), "the default account")
     clean_apiserver.kubectl("wait", "--for=condition=Established", f"crd/{CRD}")
+    # There is no kubelet, and an upgrade waits until the installed version works.
+    (pod,) = eventually(lambda: clean_apiserver.cluster.list(kinds.POD, HOME), "the operator's pod")
+    ready = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
+    clean_apiserver.cluster.patch(key_of(pod), {"status": ready}, status=True)
     return clean_apiserver
 
 
@@ -40,7 +45,7 @@ def preview(server, *manifests, options=()):
 
 def test_what_only_the_server_knows_is_predicted_and_nothing_is_stored(server):
     status, blockers, unchecked = preview(server, version(), crd("v1", "v2"), SETTINGS)
-    assert (status, blockers, len(unchecked)) == (0, [], 1)
+    assert (status, blockers, len(unchecked)) == (0, [], 2)
     assert server.cluster.get(Key(kinds.CONFIG_MAP, HOME, "settings")) is None
     assert len(server.cluster.get(Key(kinds.CRD, "", CRD))["spec"]["versions"]) == 1
 
@@ -72,7 +77,7 @@ def test_the_roles_in_deploy_are_enough_and_a_refusal_of_the_user_is_no_blocker(
     options = ("--kubeconfig", server.limited_user(rules))
     status, blockers, unchecked = preview(server, version(minKubeVersion="1.20.0"), crd(), SETTINGS, options=options)
     assert (status, blockers) == (0, [])
-    assert set(unchecked[:-1]) == {"The existing Cluster resources", "The server's dry runs"}
+    assert set(unchecked[:-2]) == {"The existing Cluster resources", "The server's dry runs"}
 
 
 def test_list_is_a_matrix_across_contexts(server, tmp_path):

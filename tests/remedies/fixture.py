@@ -35,6 +35,7 @@ class RepairFixture:
     @cached_property
     def session(self):
         session = Session(self._source, self._namespace)
+        session.open_images = getattr(self._source, "open_images", None)
         for observer in self.observers:
             session.observe(observer)
         session.load()

@@ -7,24 +7,34 @@ from textual.content import Content
 
 from console.model.events import SourceInfo
 from console.preview.result import Preview
-from console.reports.preview_text import not_checked, shared_plan_note, title, verdict
+from console.reports.preview_text import hop_label, not_checked, numbered_blockers, shared_plan_note, title, verdict
 from widgets.look import BLANK, ERROR, GOOD, INFO, MUTED, WARNING, hanging, heading, text
+from widgets.upgrades.route_graph import previewed_graph
 
 _STYLES = {"+": GOOD, "-": ERROR, "~": WARNING, "!": f"{WARNING} bold"}
 
 
 def preview_page(preview: Preview, source: SourceInfo, width: int) -> Iterator[Content]:
     style = ERROR if preview.fails else GOOD if preview.bundles_read else WARNING
-    yield from hanging(" ", text(verdict(preview), f"{style} bold") + text(f"  {preview.plan.key}", MUTED), width)
-    for blocker in preview.blockers:
-        yield from hanging(text(" ✖ ", ERROR), text(blocker.message), width)
+    yield from hanging(
+        " ",
+        text(verdict(preview), f"{style} bold") + text(f"  {preview.plan.key}" if preview.plan else "", MUTED),
+        width,
+    )
+    if preview.later_hops:
+        yield from previewed_graph(preview, width)
+    for number, blocker in numbered_blockers(preview):
+        yield from hanging(text(" ✖ ", ERROR), text(hop_label(preview, number) + blocker.message), width)
         for advice in (blocker.workaround, *(command.render(source) for command in blocker.commands)):
             yield from hanging(text("   → ", GOOD), text(advice, GOOD), width)
-    risks = (risk.message for operator in preview.operators for risk in operator.risks)
+    operators = [
+        (hop_label(preview, n), operator) for n, hop in enumerate(preview.hops, 1) for operator in hop.operators
+    ]
+    risks = (label + risk.message for label, operator in operators for risk in operator.risks)
     for warning in filter(None, (shared_plan_note(preview), *risks)):
         yield from hanging(text(" ▲ ", WARNING), text(warning, WARNING), width)
-    for operator in preview.operators:
-        yield from (BLANK, heading(f" {title(operator)}"))
+    for label, operator in operators:
+        yield from (BLANK, heading(f" {label}{title(operator)}"))
         for section, differences in groupby(operator.differences, lambda difference: difference.section):
             yield text(f" {section}", INFO)
             for difference in differences:

@@ -15,7 +15,9 @@ from console.model.errors import CannotProceed
 from console.model.kinds import Key
 from console.model.subscription import Subscription
 from console.operations.upgrade.approval import preview_for
+from console.operations.upgrade.route import route_for
 from console.preview.result import Preview
+from console.preview.route import preview_route
 from console.session.fresh import FreshView
 from console.session.session import Session
 from console.upgrades.inventory import Inventory, inventory
@@ -45,6 +47,7 @@ class UpgradesTab(Tab):
         self._top.can_focus = False
         self._table.when_empty = text("No operator was found.", MUTED)
         self._readings = LatestJob(self, self._show)
+        self._forecasts = LatestJob(self, self._read_again)
         self._snapshot: Snapshot | None = None
         self._opened_on: Key | None = None
         self._previewed: tuple[Key, object] | None = None  # The operator, and what waited for it then.
@@ -61,6 +64,7 @@ class UpgradesTab(Tab):
             self._opened_on = selection.operator.key
         self._snapshot = selection.snapshot
         self._readings.request(partial(self._read, selection.snapshot))
+        self._forecasts.request(self._forecast)
 
     def leave(self) -> None:
         self._snapshot = self._previewed = None
@@ -94,12 +98,12 @@ class UpgradesTab(Tab):
 
     @work(exclusive=True, group="preview")
     async def action_preview(self) -> None:
-        """Only on request, as it sends dry runs to the cluster."""
+        """Only on request, as it pulls bundles, and sends dry runs to the cluster."""
         row, snapshot = self._table.current, self._snapshot
         if not (row and snapshot):
             return
         key, self._previewed = row.id, (row.id, row.operator.pending)
-        self._show_page(lambda width: [text(" Reading the bundle…", MUTED)])
+        self._show_page(lambda width: [text(" Reading the bundles…", MUTED)])
         try:
             self._show_page(partial(preview_page, await off_thread(self._preview, key), snapshot.source))
             self._page.focus()
@@ -109,14 +113,28 @@ class UpgradesTab(Tab):
     def _preview(self, key: Key) -> Preview:
         view = FreshView(self._session).as_collected
         subscription = view.get(Subscription, key)
-        plan = pending_plan(view, subscription) if subscription else None
-        if plan is None:
-            raise CannotProceed(f"No InstallPlan waits for {key.name}, so OLM has unpacked no bundle to preview.")
-        return preview_for(plan, view, subscription)
+        if subscription is None:
+            raise CannotProceed(f"Only a Subscription's upgrade can be previewed, and {key} is none.")
+        plan = pending_plan(view, subscription)
+        route = route_for(view, subscription, "", plan)
+        if not (plan or route.hops):
+            raise CannotProceed(
+                f"No InstallPlan waits for {key.name}. {route.reason or 'It is at the head of its channel.'}"
+            )
+        return preview_route(view, route.hops, preview_for(plan, view, subscription) if plan else None)
 
     def _show_page(self, layout: Layout) -> None:
         self._page.lay_out(layout)
         self._page.put_at_top(0)
+
+    def _forecast(self) -> None:
+        """Apart from the table's own reading, since a catalog may take seconds."""
+        self._session.forecaster.for_every_operator = True
+        self._session.forecaster.update()
+
+    def _read_again(self, _: None) -> None:
+        if self._snapshot:
+            self._readings.request(partial(self._read, self._snapshot))
 
     def _read(self, snapshot: Snapshot) -> Inventory:
         with self._session.reading() as view:

@@ -12,6 +12,7 @@ from console.upgrades.columns import Cell
 from console.upgrades.inventory import Inventory, InventoryRow
 from widgets.look import ERROR, FAINT, INFO, MUTED, WARNING, fit, hanging, text
 from widgets.row_list import RowList
+from widgets.upgrades.route_graph import route_graph
 
 _TITLES = ("Operator", "Installed", "Channel", "Available", "Approval", "Pending", "Deprecated", "Cluster")
 _HEADINGS = [text(title, f"{MUTED} bold") for title in _TITLES]
@@ -96,6 +97,8 @@ def row_lines(row: TableRow, width: int) -> Iterator[Content]:
     yield text(f" {row.id}", "bold") + text(f"  {facts.status.words}", INFO)
     if facts.reason:
         yield from hanging(" ", text(facts.reason), width)
+    if facts.route and facts.route.is_known and (facts.route.hops or facts.route.reason):
+        yield from route_graph(facts.route, facts.version, width)
     for title, cell in zip(_TITLES[1:], row.cells, strict=True):
         said = _cell(cell) + text(f"  {cell.detail}" * bool(cell.detail), MUTED)
         yield from hanging(fit(text(f" {title}", FAINT), 13), said, width)

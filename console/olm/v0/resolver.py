@@ -98,7 +98,7 @@ class Resolver:
         installed = [*filter(None, (operator.installed for operator in state.operators)), *state.unreferenced]
         search = Search(self.candidates, installed, anchors)
         if failure := search.run():
-            return Unresolvable(" ".join(dict.fromkeys(failure.reasons)))
+            return Unresolvable(failure.reason)
         picks = _picks(state, search)
         for order in _other_orders(anchors) if search.order_may_matter else ():
             other = Search(self.candidates, installed, order)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from console.model import kinds
 from console.model.kinds import Key
 from console.olm.bundle import Bundle
 from console.olm.requirements import Requirement
@@ -36,7 +37,7 @@ class Chosen(NamedTuple):
 
 class DeadEnd(NamedTuple):
     culprits: set[str]  # The chosen bundles without which it might not have failed.
-    reasons: list[str]
+    reason: str
 
 
 class Search:
@@ -57,7 +58,7 @@ class Search:
             place += 1
         if place == len(self._queue):
             return None
-        choice, culprits, reasons, refusals = self._queue[place], set[str](), list[str](), list[str]()
+        choice, culprits, reason, refusals = self._queue[place], set[str](), "", list[str]()
         for option in self._options(choice):
             bundle = option.bundle
             self._count_try()
@@ -75,10 +76,10 @@ class Search:
                 return failure
             else:
                 culprits |= failure.culprits - {bundle.name}
-                reasons += failure.reasons[: 3 - len(reasons)]
+                reason = reason or failure.reason  # That of the option that OLM likes best.
         if isinstance(choice, _Dependency):
             culprits.add(choice.of.bundle.name)
-        return DeadEnd(culprits, reasons or [_dead_end(choice, refusals)])
+        return DeadEnd(culprits, reason or _dead_end(choice, refusals))
 
     def _try(self, option: BundleOption, choice: Anchor | _Dependency, place: int) -> DeadEnd | None:
         bundle, length = option.bundle, len(self._queue)
@@ -128,4 +129,6 @@ def _dead_end(choice: Anchor | _Dependency, refusals: list[str]) -> str:
     if isinstance(choice, _Dependency):
         why_not = next(iter(refusals), "no catalog offers that")
         return f"{choice.of.bundle.name} requires {choice.requirement}, and {why_not}."
-    return f"{choice.key.kind} {choice.key.name} cannot be satisfied: {refusals[0]}."
+    if choice.key.kind == kinds.CSV:
+        return f"OLM must keep {choice.key.name}, which no Subscription names, and {refusals[0]}."
+    return f"Subscription {choice.key.name} cannot be satisfied, as {refusals[0]}."

@@ -11,8 +11,8 @@ from console.model.rbac import ClusterRole, ClusterRoleBinding, Role, RoleBindin
 from console.model.record import Record
 from console.model.serving import ApiService, MutatingWebhooks, Service, ValidatingWebhooks
 from console.model.workloads import Deployment
+from console.olm.manifests import CrdManifest
 from console.olm.v0.targets import ALL
-from console.preview.manifests import CrdManifest
 from console.session.fresh import FreshView
 
 _BY_FINALIZER = (ClusterRole, ClusterRoleBinding, ValidatingWebhooks, MutatingWebhooks)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from console.analysis.catalogs import followed_channel, manifest_of
 from console.analysis.resolvable import Obstacle
+from console.analysis.resolver_input import namespace_state
 from console.engine.conditions import PlanCondition, catalog_ready
 from console.engine.refusal import Refused
 from console.graph.snapshot import Snapshot
@@ -18,6 +19,8 @@ from console.model.record import Ref
 from console.model.subscription import Subscription
 from console.model.text import count, listing
 from console.model.workloads import Deployment, Pod
+from console.olm.operator import ManagedOperator
+from console.olm.v0.resolver import Resolved, Resolver, Unresolvable
 from console.operations.reinstall.scope import Member, neighbours_of
 from console.session.fresh import FreshView
 
@@ -32,6 +35,7 @@ class Assessment:
     risks: list[str] = field(default_factory=list)
     catalogs_ready: list[PlanCondition] = field(default_factory=list)
     fixes: list[str] = field(default_factory=list)
+    resolves: bool = False  # The resolver was run on the catalogs' content, and plans the reinstall.
 
 
 def refuse_first(obstacles: Iterable[Obstacle | None]) -> None:
@@ -77,11 +81,31 @@ def assess(members: Sequence[Member], view: FreshView) -> Assessment:
             result.catalogs_ready.append(catalog_ready(Ref(key)))
         else:
             result.questions.append(f"Whether {key} is ready cannot be read. Is it?")
+    result.resolves = _is_resolvable(members, view)
     for member in members:
         _offer(member, view, result)
         _side_effects(member, result)
     _neighbours(members, view, result)
     return result
+
+
+def _is_resolvable(members: Sequence[Member], view: FreshView) -> bool:
+    """False if that is not known. It refuses if OLM would fail, or would install a new dependency too."""
+    namespace = members[0].subscription.namespace
+    state, deleted = namespace_state(view.partial, namespace), {csv.name for member in members for csv in member.csvs}
+    state = state._replace(unreferenced=tuple(bundle for bundle in state.unreferenced if bundle.name not in deleted))
+    for member in members:
+        operator = ManagedOperator.of_subscription(member.subscription, None)._replace(starting_csv=member.pin)
+        channel = member.spec_changes.get("channel")
+        state = state.replacing(operator._replace(channels=(channel,)) if channel else operator)
+    answer, pins = Resolver(state, view.catalogs).resolve(state), listing(member.pin for member in members)
+    if isinstance(answer, Unresolvable):
+        raise Refused(f"OLM could not install {pins} in {namespace}. {answer.reason}", "Change that first.")
+    if isinstance(answer, Resolved) and (added := [pick.bundle.name for pick in answer.picks if pick.is_dependency]):
+        raise Refused(
+            f"With {pins}, OLM would also install the dependency {listing(added)}.", "Subscribe to that first."
+        )
+    return isinstance(answer, Resolved)
 
 
 def _package(subscription: Subscription, view: FreshView) -> PackageManifest | None:
@@ -104,7 +128,9 @@ def _offer(member: Member, view: FreshView, result: Assessment) -> None:
     package = _package(subscription, view)
     channel = package.channel(name) if package else None
     where = f"channel {name or '(default)'} of {subscription.catalog}"
-    if channel is None:
+    if result.resolves:
+        result.checked.append(f"{pin} is still in {where}.")
+    elif channel is None:
         result.questions.append(f"The packages of {subscription.catalog} cannot be read. Does {where} have {pin}?")
     elif pin in (channel.head, *channel.entries):
         result.checked.append(f"{pin} is still in {where}.")
@@ -121,13 +147,13 @@ def _neighbours(members: Sequence[Member], view: FreshView, result: Assessment) 
     namespace, neighbours = members[0].subscription.namespace, neighbours_of(members, view)
     unread = [other.name for other in neighbours if not _package(other, view)]
     # Old OLM tells only a channel's head. It has found no edge, or the neighbour would be waiting for a plan.
-    if unread:
+    if unread and not result.resolves:
         result.questions.append(
             f"OLM resolves {namespace} as a whole, and the channel of {listing(unread)} cannot be read. "
             "Is it still in its catalog, with no upgrade available?"
         )
     else:
-        channels = filter(None, (followed_channel(view.partial, other) for other in neighbours))
+        channels = (other for other in neighbours if result.resolves or followed_channel(view.partial, other))
         beside = (
             f"{count(len(list(channels)), 'neighbour')} with the channel in place" if neighbours else "no neighbour"
         )

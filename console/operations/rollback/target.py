@@ -1,33 +1,39 @@
 """What can be known beforehand of the version that a reinstall is to install."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 
 from semver import Version
 
 from console.analysis.catalogs import manifest_of
 from console.engine.refusal import Refused
 from console.engine.resources import Unlisted, list_resources
+from console.model import kinds
+from console.model.catalogs import CatalogSource
 from console.model.errors import ApiError, CannotProceed
+from console.model.kinds import Key
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
+from console.olm.bundle import Bundle
+from console.olm.catalog import VisibleCatalog
+from console.olm.manifests import CrdManifest, CsvManifest
 from console.operations.reinstall.scope import Member
-from console.preview.bundle import read_bundle
-from console.preview.manifests import CrdManifest, CsvManifest
+from console.preview.bundle import UnpackedBundle, fetch_bundle, read_bundle
+from console.preview.preview import installs_of, preview_install
+from console.preview.result import BlockerKind
 from console.session.fresh import FreshView
 
-
-class TargetBundle(NamedTuple):
-    csv: CsvManifest
-    crds: Mapping[str, CrdManifest]  # Empty if only the CSV is left.
+# It replaces such a Deployment, and releases the ServiceAccounts.
+_MET_BY_THE_REINSTALL = (BlockerKind.SELECTOR_CHANGED, BlockerKind.SERVICE_ACCOUNT_OWNED)
 
 
 def catalog_versions(subscription: Subscription, view: FreshView) -> dict[str, str]:
-    """By the CSV's name. Old OLM tells only the heads."""
+    """By the CSV's name. Of a catalog that cannot be read, old OLM tells only the heads."""
     package = manifest_of(view.partial, subscription)
     channels = package.channels if package else ()
     heads = {channel.head: channel.head_version for channel in channels}
-    return heads | {name: version for channel in channels for name, version in channel.versions.items()}
+    listed = {name: version for channel in channels for name, version in channel.versions.items()}
+    return heads | listed | {name: bundle.version for name, bundle in _catalog_bundles(subscription, view).items()}
 
 
 def csv_named(wanted: str, member: Member, view: FreshView) -> tuple[str, Version | None]:
@@ -44,22 +50,48 @@ def csv_named(wanted: str, member: Member, view: FreshView) -> tuple[str, Versio
     return name, Version.parse(known[name]) if Version.is_valid(known.get(name, "")) else None
 
 
-def target_bundle(member: Member, view: FreshView) -> TargetBundle | None:
-    """From a plan that installed it, or from its CSV if an upgrade has not replaced that yet."""
-    for plan in view.all(InstallPlan, member.subscription.namespace):
+def target_bundle(member: Member, view: FreshView) -> UnpackedBundle | None:
+    """From a plan that installed it, or else from its catalog. Failing both, its CSV alone, if that is still there."""
+    namespace = member.subscription.namespace
+    for plan in view.all(InstallPlan, namespace):
         if member.pin in plan.csv_names:
             try:
-                bundle = read_bundle(view.document_of(plan), member.pin, view.dynamic)
+                return read_bundle(view.document_of(plan), member.pin, view.dynamic)
             except CannotProceed as error:
                 if isinstance(error, ApiError) and error.status not in (403, 404):
                     raise
-            else:
-                return TargetBundle(bundle.csv, bundle.crds)
+    if listed := _catalog_bundles(member.subscription, view).get(member.pin):
+        with suppress(CannotProceed):
+            return fetch_bundle(listed, namespace, "", view.session.open_images() if view.session.open_images else None)
     present = next((csv for csv in member.csvs if csv.name == member.pin), None)
-    return TargetBundle(CsvManifest.parse(view.document_of(present)), {}) if present else None
+    return UnpackedBundle(CsvManifest.parse(view.document_of(present)), {}, ()) if present else None
 
 
-def refuse_unreadable_data(member: Member, target: TargetBundle, crd: CrdManifest, view: FreshView) -> None:
+def _catalog_bundles(subscription: Subscription, view: FreshView) -> Mapping[str, Bundle]:
+    try:
+        content = view.catalogs(
+            VisibleCatalog(subscription.catalog, view.partial.get(CatalogSource, subscription.catalog))
+        )
+    except CannotProceed:
+        return {}
+    return content.packages[subscription.package].bundles if subscription.package in content.packages else {}
+
+
+def refuse_predicted_failure(
+    member: Member, target: UnpackedBundle, kept_crds: Collection[str], view: FreshView
+) -> None:
+    """By the rules of the preview, for the cluster as it is once the present CSV has been deleted."""
+    services = (Key(kinds.API_SERVICE, "", name) for csv in member.csvs for name in csv.api_services)
+    emptied = view.strict.assuming(dict.fromkeys((*(csv.key for csv in member.csvs), *services)))
+    (install,) = installs_of(emptied, [target], thorough=False, subscribers={member.pin: member.subscription.key})
+    for blocker in preview_install(install, others_read=True).blockers:
+        not_applied = blocker.object.kind == kinds.CRD and (blocker.object.name in kept_crds or not target.crds)
+        if blocker.kind not in _MET_BY_THE_REINSTALL and not not_applied:
+            cause = f"{member.pin} is predicted to fail, after the present version is deleted. {blocker.message}"
+            raise Refused(cause, blocker.workaround, *blocker.commands)
+
+
+def refuse_unreadable_data(member: Member, target: UnpackedBundle, crd: CrdManifest, view: FreshView) -> None:
     """Objects are stored in a version that the target's CRD does not have, or under another scope."""
     owned = {api.version for api in target.csv.owned_crds if api.crd == crd.name}
     stored = {*crd.stored_versions, crd.storage_version} - {""}
@@ -80,7 +112,7 @@ def refuse_unreadable_data(member: Member, target: TargetBundle, crd: CrdManifes
         )
 
 
-def refuse_pruning(member: Member, target: TargetBundle, crd: CrdManifest, view: FreshView) -> None:
+def refuse_pruning(member: Member, target: UnpackedBundle, crd: CrdManifest, view: FreshView) -> None:
     """For a CRD that OLM must replace with the older one, which may not know all the fields that are stored."""
     older = target.crds.get(crd.name)
     stored = {*crd.stored_versions, crd.storage_version} & set(crd.versions)

@@ -23,7 +23,13 @@ from console.operations.reinstall.pinning import INSTALL_TIMEOUT, drop_from_plan
 from console.operations.reinstall.preflight import assess, refusal_for, refuse_first, root_causes
 from console.operations.reinstall.reinstall import Reinstall, own_csvs, sound_crds
 from console.operations.reinstall.scope import Member, neighbours_of
-from console.operations.rollback.target import TargetBundle, refuse_pruning, refuse_unreadable_data, target_bundle
+from console.operations.rollback.target import (
+    refuse_predicted_failure,
+    refuse_pruning,
+    refuse_unreadable_data,
+    target_bundle,
+)
+from console.preview.bundle import UnpackedBundle
 from console.session.fresh import FreshView
 
 
@@ -56,10 +62,10 @@ def version_change(
     elif not target:
         stored = listing(f"{crd.name} as {listing(crd.stored_versions)}" for crd in crds if crd.stored_versions)
         result.questions.append(
-            f"The bundle of {member.pin} is not on the cluster, so nothing of it could be checked. Does it support "
+            f"The bundle of {member.pin} could not be read, so nothing of it could be checked. Does it support "
             f"this OperatorGroup{f', and read {stored}' if stored else ''}? If it does not start, undo the run."
         )
-    if dependents := dependents_of(view, member.subscription):
+    if not result.resolves and (dependents := dependents_of(view, member.subscription)):
         result.questions.append(
             f"{listing(csv.name for csv in dependents)} requires it. If {member.pin} does not satisfy that, OLM "
             "refuses after the CSV is deleted, and the run must be undone. Does it?"
@@ -71,6 +77,8 @@ def version_change(
     for crd in crds if back and target else ():
         if target and crd.name not in kept:
             refuse_pruning(member, target, crd, view)
+    if target:
+        refuse_predicted_failure(member, target, kept, view)
     if kept:
         result.checked.append(f"{listing(kept)} stays as it is, so no field of a custom resource is pruned.")
     taken_over = in_phase(Ref(member.csv_key), "Installing", "Succeeded")
@@ -132,7 +140,7 @@ def _leave_shared_plans(members: Sequence[Member], view: FreshView) -> Iterator[
             yield drop_from_plan(plan, ours)
 
 
-def _replace_deployments(member: Member, target: TargetBundle | None, view: FreshView) -> Iterator[Step]:
+def _replace_deployments(member: Member, target: UnpackedBundle | None, view: FreshView) -> Iterator[Step]:
     for name, declared in target.csv.deployments.items() if target else ():
         present = view.document(Key(kinds.DEPLOYMENT, member.subscription.namespace, name))
         if present and Fields(present).at("spec", "selector").raw != declared.at("spec", "selector").raw:

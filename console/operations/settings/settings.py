@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from console.analysis.pending import unapproved_plan
+from console.analysis.resolver_input import namespace_state, subscribed_operator
 from console.engine.conditions import Raised
 from console.engine.plan import Plan
 from console.engine.refusal import NothingToDo, Refused
@@ -14,15 +15,21 @@ from console.model.fields import Json
 from console.model.kinds import Key
 from console.model.subscription import Subscription
 from console.model.text import listing
+from console.olm.operator import RouteEnd, UpgradeRoute
+from console.olm.v0.resolver import Resolved, Resolver
+from console.olm.v0.routes import namespace_routes
 from console.operations.goals import SettingsGoal
 from console.operations.lookups import existing
 from console.operations.reverts import AT_THE_SOURCE, revert_warnings
 from console.operations.superseded import deletions
+from console.session.catalogs import stand_in
 from console.session.fresh import FreshView
 
 
 def visible_manifest(view: FreshView, subscription: Subscription, catalog: Key) -> PackageManifest | None:
     """None if the packages API cannot tell. It shows a namespace only the catalogs that OLM uses there."""
+    if stand_in(view.session.given_catalogs, catalog):
+        return None
     manifests = view.all_if_readable(PackageManifest, subscription.namespace)
     if not manifests:  # While it starts, it answers with nothing.
         return None
@@ -55,6 +62,7 @@ def plan_settings(wanted: SettingsGoal, view: FreshView) -> Plan:
         channel = channel_in(visible_manifest(view, subscription, catalog), wanted.channel or subscription.channel)
     else:
         channel = _own_channel(view, subscription)
+    route = _route_after(wanted, subscription, view)
     neighbours = [other for other in view.all(Subscription, key.namespace) if other.key != key]
     manual = subscription.manual if wanted.manual is None else wanted.manual
     waiting = unapproved_plan(view, subscription)
@@ -66,7 +74,7 @@ def plan_settings(wanted: SettingsGoal, view: FreshView) -> Plan:
         steps.append(Wait((resolves,), hold=3, fails_if=(fails,), why="OLM to resolve the namespace"))
 
     manual_ones = [key.name] * manual + [other.name for other in neighbours if other.manual]
-    what_next = _what_next(subscription, channel, manual_ones)
+    what_next = _what_next(subscription, channel, route, manual_ones)
     if waiting and not moves:
         what_next = (
             f"{waiting.name} still waits for approval, as a plan keeps the mode that it was made with. {what_next}"
@@ -77,7 +85,7 @@ def plan_settings(wanted: SettingsGoal, view: FreshView) -> Plan:
         summary=f"Set {described}. {what_next}",
         steps=tuple(steps),
         warnings=(*_effect_on_neighbours(subscription, manual, neighbours), *gitops),
-        questions=tuple(_doubts(subscription, channel)) if moves else (),
+        questions=tuple(_doubts(subscription, channel, route)) if moves else (),
         irreversible=() if manual_ones else ("An upgrade that OLM makes afterwards.",),
         verify_timeout=330,
         success=f"{key} is set, and its operator works. {what_next}",
@@ -112,22 +120,48 @@ def _own_channel(view: FreshView, subscription: Subscription) -> Channel | None:
         return None
 
 
-def _what_next(subscription: Subscription, channel: Channel | None, manual_ones: list[str]) -> str:
+def _route_after(wanted: SettingsGoal, subscription: Subscription, view: FreshView) -> UpgradeRoute:
+    """Refuses a change that would stop a namespace from resolving."""
+    state, key = namespace_state(view.partial, subscription.namespace), subscription.key
+    operator = subscribed_operator(view.partial, subscription)
+    channels = (wanted.channel,) if wanted.channel else operator.channels
+    changed = state.replacing(operator._replace(channels=channels, catalog=wanted.catalog or operator.catalog))
+    route = namespace_routes(changed, view.catalogs)[key]
+    if (
+        route.end is RouteEnd.FAILS
+        and not route.hops
+        and isinstance(Resolver(state, view.catalogs).resolve(state), Resolved)
+    ):
+        cause = f"With that change, OLM could no longer resolve namespace {key.namespace}. {route.reason}"
+        raise Refused(
+            cause, "See what the catalogs offer:", olmconsole("search", subscription.package, "-n", key.namespace)
+        )
+    return route
+
+
+def _what_next(subscription: Subscription, channel: Channel | None, route: UpgradeRoute, manual_ones: list[str]) -> str:
     if channel and channel.head == subscription.installed_csv:
         ahead = f"{channel.head} is the head of channel {channel.name}, so OLM has no upgrade for now."
     elif channel:
         ahead = f"The head of channel {channel.name} is {channel.head}."
     else:
-        ahead = "Its channel could not be read."
+        ahead = f"The head of its channel is {route.head.name}." if route.head else "Its channel could not be read."
+    if route.hops:
+        ahead += f" OLM will install {listing((hop.bundle.title for hop in route.hops), most=8)}."
+    if route.is_known and route.reason:
+        ahead += f" {route.reason}"
     if not manual_ones:
         return f"{ahead} OLM installs each upgrade without asking, with no preview and no health gate."
     inherited = "" if subscription.name in manual_ones else f", since {listing(manual_ones)} in its namespace is Manual"
     return f"{ahead} Each upgrade waits for approval{inherited}."
 
 
-def _doubts(subscription: Subscription, channel: Channel | None) -> Iterator[str]:
+def _doubts(subscription: Subscription, channel: Channel | None, route: UpgradeRoute) -> Iterator[str]:
     installed = subscription.installed_csv
-    if channel is None:
+    if route.is_known:
+        if not route.hops and route.end is not RouteEnd.HEAD:
+            yield f"{route.reason} So OLM leaves {installed or subscription.name} where it is. Go on?"
+    elif channel is None:
         yield "The packages API cannot tell whether that catalog has that channel. Go on?"
     elif installed and channel.entries and installed not in channel.entries:
         yield (

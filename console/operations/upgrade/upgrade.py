@@ -1,23 +1,22 @@
 """An upgrade, hop by hop. Each hop is a plan of its own, since OLM shows the next InstallPlan only after the last."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from msgspec import structs
 
 from console.analysis.catalogs import manifest_of
 from console.analysis.pending import is_unapproved, pending_plan, unapproved_plan
 from console.engine.refusal import NoInstallPlan, NothingToDo, Refused
+from console.engine.steps import Wait
 from console.model.catalogs import Channel, PackageManifest
-from console.model.commands import Command, olmconsole
 from console.model.csv import Csv
 from console.model.subscription import InstallPlan, Subscription
+from console.olm.operator import UpgradeRoute
 from console.olm.versions import is_newer
 from console.operations.decision import Decision, NextPlan, SoFar
 from console.operations.goals import SettingsGoal, UpgradeGoal
 from console.operations.lookups import existing
 from console.operations.settings.settings import channel_in, plan_settings, visible_manifest
 from console.operations.upgrade.approval import plan_approval, preview_for
+from console.operations.upgrade.route import command, gated, preview_up_to, refuse_unreachable, route_for, skipping
 from console.operations.upgrade.target import target_version
 from console.operations.upgrade.waits import finish_last_hop, until_planned, until_working
 from console.session.fresh import FreshView
@@ -26,20 +25,50 @@ from console.upgrades.versions import newer_channel, version_in
 
 def next_for_upgrade(goal: UpgradeGoal, view: FreshView, so_far: SoFar) -> Decision:
     subscription = existing(view, Subscription, goal.subject)
-    moves = goal.channel not in ("", subscription.channel)
-    pending = None if moves else pending_plan(view, subscription)
-    with _previewing(pending, subscription, view):
-        installed = _installed(goal, subscription, view)
-        in_catalog = view.live or goal.to or goal.channel
-        manifest = (
-            visible_manifest(view, subscription, subscription.catalog)
-            if in_catalog
-            else manifest_of(view, subscription)
+    pending = None if _moves(goal, subscription) else pending_plan(view, subscription)
+    route = route_for(view, subscription, goal.channel, pending)
+    is_first = all(plan.stage == "resync" for plan in so_far.plans)
+    try:
+        decision = _decide(goal, subscription, pending, route, view, so_far)
+    except Refused as refusal:
+        # Whatever refuses the hop, the user sees what it would have been.
+        planned = preview_for(pending, view, subscription) if pending and pending.phase else None
+        refusal.preview = (
+            preview_up_to(goal.to, route, view, planned) if is_first and subscription.installed_csv else planned
         )
+        raise
+    if not is_first or isinstance(decision, Wait) or decision.plan.stage == "resync":
+        return decision
+    return gated(goal, decision, preview_up_to(goal.to, route, view, decision.preview))
+
+
+def _moves(goal: UpgradeGoal, subscription: Subscription) -> bool:
+    return goal.channel not in ("", subscription.channel)
+
+
+def _decide(
+    goal: UpgradeGoal,
+    subscription: Subscription,
+    pending: InstallPlan | None,
+    route: UpgradeRoute,
+    view: FreshView,
+    so_far: SoFar,
+) -> Decision:
+    moves, installed = _moves(goal, subscription), _installed(goal, subscription, view)
+    in_catalog = view.live or goal.to or goal.channel or view.session.given_catalogs
+    manifest = (
+        visible_manifest(view, subscription, subscription.catalog) if in_catalog else manifest_of(view, subscription)
+    )
     channel = channel_in(manifest, goal.channel or subscription.channel)
-    target = goal.to and target_version(goal.to, goal.subject, installed, manifest, channel)
+    place = route.place_of(goal.to)
+    target = (
+        route.hops[place - 1].bundle.version
+        if place
+        else goal.to and target_version(goal.to, goal.subject, installed, manifest, channel)
+    )
     before = so_far.plans[0].installed.get(goal.subject.path) if so_far.plans else ""
-    at_head = channel is not None and channel.head == installed.name and not pending
+    head = (route.head and route.head.name) or (channel and channel.head)
+    at_head = head == installed.name and not pending
     arrived = target == installed.version if goal.to else at_head or before not in ("", None, installed.name)
 
     # At the end too: the neighbours that were held back get their new plan only once the namespace resolves.
@@ -49,39 +78,33 @@ def next_for_upgrade(goal: UpgradeGoal, view: FreshView, so_far: SoFar) -> Decis
         if wait := until_working(goal.subject, view, so_far):
             return wait
         raise NothingToDo(_arrival(goal, installed, manifest, channel))
+    if not arrived and (goal.to or not moves):
+        refuse_unreachable(goal, route, target)
     needs_approval = any(other.manual for other in view.all(Subscription, subscription.namespace))
     # A plan keeps the approval mode that it was made with, so a file's preview is of that plan in any case.
     if moves or not (needs_approval or (pending and not view.live)):
         return _preparation(goal, view, so_far, make_manual=not needs_approval)
-    with _previewing(pending, subscription, view):
-        approve = [_command(goal, "approve", pending.name)] if pending and is_unapproved(pending) else []
-        if wait := until_working(goal.subject, view, so_far, *approve):
-            return wait
-        if pending and pending.phase:
-            return _hop(goal, subscription, pending, view, target, manifest)
-    expected = bool(so_far.plans) or (channel is not None and installed.name in channel.entries)
-    if wait := until_planned(subscription, view, so_far, expected=expected):
+    approve = [command(goal, "approve", pending.name)] if pending and is_unapproved(pending) else []
+    if wait := until_working(goal.subject, view, so_far, *approve):
         return wait
-    reinstall = [_command(goal, "upgrade", subscription.name, "--to", goal.to, "--reinstall")] if goal.to else []
+    if pending and pending.phase:
+        return _hop(goal, subscription, pending, view, target, manifest, on_route=bool(place))
+    expected = bool(route.hops or so_far.plans) or (channel is not None and installed.name in channel.entries)
+    if not view.session.given_catalogs and (wait := until_planned(subscription, view, so_far, expected=expected)):
+        return wait
+    reinstall = (
+        [command(goal, "upgrade", subscription.name, "--to", goal.to, "--reinstall")]
+        if goal.to and not route.hops
+        else []
+    )
     raise NoInstallPlan(
         f"No InstallPlan waits for {goal.subject}: OLM has found no upgrade from {installed.name}."
         if view.live
         else f"No InstallPlan that waits for {goal.subject} is in this input.",
         "See why, or skip the missing edge:" if reinstall else "See why:",
-        _command(goal, "list"),
+        command(goal, "list"),
         *reinstall,
     )
-
-
-@contextmanager
-def _previewing(pending: InstallPlan | None, subscription: Subscription, view: FreshView) -> Iterator[None]:
-    """Whatever refuses the hop, the user sees what it would have been."""
-    try:
-        yield
-    except Refused as refusal:
-        if pending and pending.phase and refusal.preview is None:
-            refusal.preview = preview_for(pending, view, subscription)
-        raise
 
 
 def _installed(goal: UpgradeGoal, subscription: Subscription, view: FreshView) -> Csv:
@@ -89,8 +112,8 @@ def _installed(goal: UpgradeGoal, subscription: Subscription, view: FreshView) -
         return present[-1]
     cause = f"{goal.subject} has no CSV to upgrade."
     if plan := unapproved_plan(view, subscription):
-        raise Refused(cause, "A plan for one waits for approval:", _command(goal, "approve", plan.name))
-    raise NoInstallPlan(cause, "See why:", _command(goal, "check"))
+        raise Refused(cause, "A plan for one waits for approval:", command(goal, "approve", plan.name))
+    raise NoInstallPlan(cause, "See why:", command(goal, "check"))
 
 
 def _preparation(goal: UpgradeGoal, view: FreshView, so_far: SoFar, *, make_manual: bool) -> NextPlan:
@@ -98,7 +121,7 @@ def _preparation(goal: UpgradeGoal, view: FreshView, so_far: SoFar, *, make_manu
         cause = f"Something has put the channel or the approval of {goal.subject} back, so OLM may upgrade it unasked."
         raise Refused(cause, "Make that change wherever the Subscription is applied from.")
     plan = plan_settings(SettingsGoal(goal.subject, goal.channel, manual=make_manual or None), view)
-    automatic = _command(goal, "set", goal.subject.name, "--approval", "Automatic").render(
+    automatic = command(goal, "set", goal.subject.name, "--approval", "Automatic").render(
         view.session.snapshot().source
     )
     notice = f"The approval of {goal.subject.name} was Automatic, and stays Manual until you run: {automatic}"
@@ -113,20 +136,18 @@ def _hop(
     view: FreshView,
     target: str,
     manifest: PackageManifest | None,
+    *,
+    on_route: bool,
 ) -> NextPlan:
     if not is_unapproved(pending):
         cause = f"{pending.key} is {pending.phase}, and does not wait for approval."
-        raise Refused(cause, "See how it stands:", _command(goal, "check"))
+        raise Refused(cause, "See how it stands:", command(goal, "check"))
     (plan, preview), csv = plan_approval(pending, goal.gate, view, only=subscription), subscription.current_csv
     version = (preview and preview.operators[0].new_version) or version_in(csv, manifest)
     if target in ("", version):
         return NextPlan(plan, preview)
-    if not is_newer(target, version):
-        raise Refused(
-            f"OLM's next hop is {csv}, which skips {target}.",
-            "OLM always takes the successor nearest the head. Choose a --channel that ends sooner, or go there:",
-            _command(goal, "upgrade", subscription.name, "--to", csv),
-        )
+    if not (on_route or is_newer(target, version)):
+        raise skipping(goal, "next hop", csv, target)
     return NextPlan(structs.replace(plan, summary=f"{plan.summary} It is a hop on the way to {target}."), preview)
 
 
@@ -139,7 +160,3 @@ def _arrival(goal: UpgradeGoal, installed: Csv, manifest: PackageManifest | None
     newer, version = newer_channel(manifest, installed.version)
     elsewhere = f" Channel {newer} is at {version}." if newer else ""
     return f"{words}, and is up to date in channel {channel.name}.{elsewhere}"
-
-
-def _command(goal: UpgradeGoal, *arguments: str) -> Command:
-    return olmconsole(*arguments, "-n", goal.subject.namespace)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from console.model.fields import Fields
+from console.olm.manifests import CrdManifest
 from console.preview.differences.csv import compared
 from console.preview.install import Install
-from console.preview.manifests import CrdManifest
 from console.preview.result import Difference, Section, Unchecked
 
 

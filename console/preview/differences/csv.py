@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator, Mapping
 
 from console.model.fields import Fields
 from console.model.masking import masked_text
+from console.olm.bundle import installed_bundle
+from console.olm.manifests import CsvManifest
+from console.olm.requirements import Requirement, RequiresApi, RequiresPackage
 from console.preview.install import Install
-from console.preview.manifests import CsvManifest
 from console.preview.result import Difference, Section
 from console.preview.workloads import containers
 
@@ -69,6 +71,16 @@ def _requirements(csv: CsvManifest) -> dict[str, str]:
     }
     return (
         {f"requires {api}": "" for api in (*csv.required_crds, *csv.required_apis)}
-        | {f"requires package {name}": versions for name, versions in csv.required_packages.items()}
+        | dict(
+            _required(requirement)
+            for requirement in installed_bundle(csv.record).requires
+            if not isinstance(requirement, RequiresApi)
+        )
         | {name: value for name, value in limits.items() if value}
     )
+
+
+def _required(requirement: Requirement) -> tuple[str, str]:
+    if isinstance(requirement, RequiresPackage):
+        return f"requires package {requirement.package}", requirement.versions
+    return f"requires {requirement}", ""

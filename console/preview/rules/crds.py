@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from console.model.commands import Command, kubectl
 from console.model.errors import CannotProceed
 from console.model.text import listing
+from console.olm.manifests import CrdManifest
 from console.preview.install import Install
-from console.preview.manifests import CrdManifest
 from console.preview.result import Blocker, BlockerKind, Outcome, Risk, TrimStoredVersions
 from console.preview.rules.validity import OTHER_VERSION
 

@@ -7,8 +7,8 @@ from console.model.errors import ApiError
 from console.model.fields import Fields
 from console.model.kinds import Key
 from console.model.text import count, listing
+from console.olm.manifests import CrdManifest
 from console.preview.install import Install
-from console.preview.manifests import CrdManifest
 from console.preview.result import Blocker, BlockerKind, Outcome, Risk, Unchecked
 from console.preview.rules.openshift import validates_shared_schema_only
 from console.preview.schema.validator import Validator

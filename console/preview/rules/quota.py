@@ -65,6 +65,7 @@ def _exceeded(install: Install, deployment: Fields, quotas: list[_Quota]) -> Ite
     if not quotas:
         return
     defaults = _defaults(install)
+    growth = _growth_until_then(install, defaults)
     name, spec = _name(deployment), deployment.at("spec")
     live = Fields(install.view.document(install.key(kinds.DEPLOYMENT, name)))
     pod = spec.at("template", "spec")
@@ -85,10 +86,23 @@ def _exceeded(install: Install, deployment: Fields, quotas: list[_Quota]) -> Ite
                 continue
             first = new[resource] - old[resource] * stopped_first
             last = new[resource] * replicas - old[resource] * stopped_before_last
-            if new[resource] and quantity(used) + (needed := max(first, last)) > quantity(hard):
+            if new[resource] and quantity(used) + growth[resource] + (needed := max(first, last)) > quantity(hard):
                 amount = f"{needed / 2**20:.0f}Mi" if needed >= 2**20 else f"{needed.normalize():f}"
                 message = f"The rollout of {name} takes {amount} more {listed}, and {key} has used {used} of {hard}."
+                message += " The hops before it add to that." * (growth[resource] > 0)
                 yield Blocker(BlockerKind.QUOTA, key, message, _WORKAROUND, edit)
+
+
+def _growth_until_then(install: Install, defaults: Amounts) -> Amounts:
+    """A quota's status tells what is used now, before any hop."""
+    growth: Amounts = defaultdict(Decimal)
+    for key, then in install.view.assumed.items():
+        if key.kind == kinds.DEPLOYMENT:
+            now = install.view.dynamic.get(ApiResource.of(key.kind), key.namespace, key.name)
+            for sign, deployment in ((1, Fields(then)), (-1, Fields(now))):
+                for resource, amount in _pod_usage(deployment.at("spec", "template", "spec"), defaults).items():
+                    growth[resource] += sign * amount * deployment.at("status").number("replicas")
+    return growth
 
 
 def quantity(text: str) -> Decimal:

@@ -14,7 +14,7 @@ from console.preview.install import Install
 from console.preview.result import Blocker, BlockerKind, Outcome, Risk
 from console.preview.rules.validity import OTHER_VERSION
 
-_ALONGSIDE = "operatorframework.io/installed-alongside-"
+ALONGSIDE = "operatorframework.io/installed-alongside-"
 _INSTALL_PROVIDER = "Install or upgrade what provides that API first."
 
 
@@ -89,7 +89,7 @@ def needed_crds(install: Install) -> Iterator[Outcome]:
             message = f"{name} needs CRD {api.crd} at {api.version}, {lack}."
             yield Blocker(BlockerKind.API_MISSING, key, message, OTHER_VERSION if owned else _INSTALL_PROVIDER)
         elif owned and api.crd not in install.bundle.crds:
-            alongside = [value for label, value in crd.annotations.items() if label.startswith(_ALONGSIDE)]
+            alongside = [value for label, value in crd.annotations.items() if label.startswith(ALONGSIDE)]
             if f"{install.namespace}/{install.csv.replaces}" in alongside:
                 message = f"{name} owns CRD {api.crd} and does not ship it, so OLM waits for a newer one for ever."
                 yield Blocker(BlockerKind.INVALID_BUNDLE, key, message, OTHER_VERSION)

@@ -12,7 +12,7 @@ from console.preview.result import Blocker, BlockerKind, Outcome, ReleaseService
 
 def account_owners(install: Install) -> Iterator[Outcome]:
     for name in sorted(service_accounts(install.csv)):
-        if _gains_new_owner(install, name):
+        if gains_new_owner(install, name):
             continue
         key = install.key(kinds.SERVICE_ACCOUNT, name)
         account = install.view.find(key)
@@ -31,7 +31,7 @@ def account_owners(install: Install) -> Iterator[Outcome]:
             yield Blocker(BlockerKind.SERVICE_ACCOUNT_OWNED, key, message, workaround)
 
 
-def _gains_new_owner(install: Install, name: str) -> bool:
+def gains_new_owner(install: Install, name: str) -> bool:
     """OLM derives a manifest that adds the CSV as owner, but takes the bundle's own of that name in its place."""
     manifests = (manifest.at("metadata") for manifest in install.bundle.of_kind(kinds.SERVICE_ACCOUNT))
     shipped = [metadata for metadata in manifests if metadata.text("name") == name]

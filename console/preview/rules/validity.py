@@ -8,8 +8,8 @@ from console.model.commands import kubectl
 from console.model.fields import Fields
 from console.model.kinds import KINDS, OLM_GROUP, Key
 from console.model.rbac import RoleBinding, Rule
+from console.olm.manifests import Api
 from console.preview.install import Install
-from console.preview.manifests import Api
 from console.preview.result import Blocker, BlockerKind, Outcome
 
 OTHER_VERSION = "No retry can work. Stay on this version, or take another whose bundle does not have this fault."

@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
@@ -27,6 +28,7 @@ from console.sources.files.limits import UnreadableFile
 from console.sources.live.registry_api import read_registry
 
 _REGISTRY_PORT = 50051
+_RETRY_AFTER = 120.0  # Or each look at the cluster would wait for a port-forward that hangs.
 _CACHED = "catalog-1.msgpack"  # Give it a new number when CatalogContent changes.
 _SERVICE = r"(?P<name>[a-z0-9-]+)\.(?P<namespace>[a-z0-9-]+)(?:\.svc[a-z0-9.-]*)?"
 _ADDRESS = re.compile(rf"{_SERVICE}:(?P<port>\d{{1,5}})")
@@ -41,6 +43,7 @@ class LiveCatalogs:
         self._cluster = cluster
         self._cache = DigestCache()
         self._last: dict[Key, tuple[object, CatalogContent]] = {}
+        self._failed: dict[Key, tuple[float, CannotProceed]] = {}
 
     def read(self, catalog: CatalogSource | ClusterCatalog) -> CatalogContent:
         if isinstance(catalog, ClusterCatalog):
@@ -62,10 +65,17 @@ class LiveCatalogs:
 
     def _remembered(self, key: Key, edition: object, image: str, read: Callable[[], CatalogContent]) -> CatalogContent:
         last = self._last.get(key)
-        if last is None or last[0] != edition or not edition:
+        if last and edition and last[0] == edition:
+            return last[1]
+        if (failed := self._failed.get(key)) and time.monotonic() < failed[0] + _RETRY_AFTER:
+            raise failed[1]
+        try:
             content = self._cached(f"{_CACHED} {key.kind} {image}", read) if _DIGEST.search(image) else read()
-            last = self._last[key] = edition, content
-        return last[1]
+        except CannotProceed as error:
+            self._failed[key] = time.monotonic(), error
+            raise
+        self._last[key] = edition, content
+        return content
 
     def _cached(self, name: str, read: Callable[[], CatalogContent]) -> CatalogContent:
         if folder := self._cache.get(name):

@@ -41,7 +41,7 @@ def test_beside_a_settled_neighbour_it_says_what_the_namespace_resolves_to(share
         ({"channel": "gone"}, "names the channel gone"),
         ({"channel": "stable", "installPlanApproval": "Manual"}, "has an upgrade available"),
         ({"source": "gone"}, "CatalogSource olm/gone, which Subscription team-a/grafana-operator names"),
-        ({"source": "certified-operators"}, "has no package grafana-operator"),
+        ({"source": "certified-operators"}, "Package grafana-operator is not in the catalog"),
     ],
 )
 def test_a_neighbour_refuses_it_before_olm_has_said_a_word_and_no_check_offers_it(shared, spec, cause):
@@ -98,6 +98,8 @@ def test_a_list_that_is_forbidden_refuses_it(shared, monkeypatch, kind):
 
 def test_packages_that_cannot_be_read_are_asked_about_for_the_neighbour_too(shared, monkeypatch):
     failing_lists(shared, monkeypatch, kinds.PACKAGE_MANIFEST, 503)
+    assert propose_dance(shared, ETCD).questions == []  # The catalog itself tells.
+    shared.session.source.catalogs = None
     own, neighbours = propose_dance(shared, ETCD).questions
     assert ("etcdoperator.v0.9.2" in own, "grafana-operator" in neighbours) == (True, True)
 

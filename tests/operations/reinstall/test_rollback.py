@@ -64,10 +64,12 @@ def test_a_first_install_has_no_version_before(repair):
     assert "--to" in refusal(repair.repairs.propose_goal(RollbackGoal(ETCD._replace(name="argocd-operator"))))
 
 
-def test_a_version_that_never_ran_here_is_asked_about(repair):
+def test_a_version_that_never_ran_here_is_read_from_its_image_or_else_asked_about(repair):
     repair.admin.install("etcd", HOME)
+    assert repair.repairs.propose_goal(RollbackGoal(ETCD, "0.9.2")).questions == []
+    repair.session.open_images = None
     questions = repair.repairs.propose_goal(RollbackGoal(ETCD, "0.9.2")).questions
-    assert "is not on the cluster, so nothing of it could be checked" in questions[0]
+    assert "could not be read, so nothing of it could be checked" in questions[0]
 
 
 def test_a_deployment_whose_selector_changed_is_replaced(repair):

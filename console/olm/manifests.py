@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple, Self
 
-import msgspec
-
-from console.model import kinds, names
+from console.model import kinds
 from console.model.csv import Csv
 from console.model.dynamic import ApiResource
 from console.model.fields import Fields, Json
@@ -36,7 +34,6 @@ class CsvManifest(NamedTuple):
     required_crds: tuple[Api, ...]
     owned_api_services: tuple[Api, ...]
     required_apis: tuple[Api, ...]  # Aggregated and native ones.
-    required_packages: Mapping[str, str]  # The range of versions, by package.
     webhooks: tuple[Fields, ...]
     install_modes: tuple[str, ...]  # Every one that is listed, supported or not.
     min_kube_version: str
@@ -55,7 +52,6 @@ class CsvManifest(NamedTuple):
             required_crds=tuple(map(_crd_api, crds.each("required"))),
             owned_api_services=tuple(map(_api, services.each("owned"))),
             required_apis=tuple(map(_api, (*services.each("required"), *spec.each("nativeAPIs")))),
-            required_packages=_required_packages(fields.at("metadata", "annotations").text(names.PROPERTIES)),
             webhooks=tuple(spec.each("webhookdefinitions")),
             install_modes=tuple(mode.text("type") for mode in spec.each("installModes")),
             min_kube_version=spec.text("minKubeVersion"),
@@ -69,15 +65,6 @@ def _crd_api(entry: Fields) -> Api:
 
 def _api(entry: Fields) -> Api:
     return Api(entry.text("group"), entry.text("version"), entry.text("kind"), deployment=entry.text("deploymentName"))
-
-
-def _required_packages(annotation: str) -> dict[str, str]:
-    try:
-        properties = Fields(msgspec.json.decode(annotation)).each("properties")
-    except (ValueError, RecursionError):
-        return {}
-    required = (entry.at("value") for entry in properties if entry.text("type") == "olm.package.required")
-    return {value.text("packageName"): value.text("versionRange") for value in required}
 
 
 class CrdVersion(NamedTuple):

@@ -1,0 +1,137 @@
+"""The preview of a whole route, with no change to the cluster. Each hop meets the state that those before it leave."""
+
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from msgspec import structs
+
+from console.model import kinds
+from console.model.errors import ApiError, CannotProceed
+from console.model.images import Images
+from console.model.kinds import Key
+from console.model.masking import masked_text
+from console.model.text import listing
+from console.olm.operator import Hop, Pick
+from console.preview.bundle import UnpackedBundle, fetch_bundle, read_bundle
+from console.preview.images import HopImages
+from console.preview.install import Install
+from console.preview.preview import installs_of, preview_install
+from console.preview.projection import left_by
+from console.preview.result import Blocker, HopPreview, OperatorPreview, Outcome, Preview, Risk, Unchecked
+from console.session.fresh import FreshView
+
+_AT_ONCE = 4
+
+Fetched = UnpackedBundle | CannotProceed
+
+
+def preview_route(view: FreshView, hops: Sequence[Hop], planned: Preview | None = None) -> Preview:
+    """`planned` is the preview of the plan that waits, which then stands for the first hop. One of the two is given."""
+    images = view.session.open_images() if view.session.open_images else None
+    remaining = hops[1:] if planned else hops
+    picks = [pick for hop in remaining for pick in (hop.pick, *hop.companions)]
+    walk = _RouteWalk(view)
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        fetched = pool.map(partial(_fetch, images), picks)
+        if planned:
+            walk.take_planned(planned)
+        for hop in remaining:
+            walk.take(hop, [next(fetched) for _ in (hop.pick, *hop.companions)])
+    first, *later = walk.with_images_checked(images) if images else walk.hops
+    return structs.replace(planned or Preview(None, ()), operators=first.operators, later_hops=tuple(later))
+
+
+def _fetch(images: Images | None, pick: Pick) -> Fetched:
+    try:
+        return fetch_bundle(pick.bundle, pick.operator.namespace, pick.replaces.name if pick.replaces else "", images)
+    except CannotProceed as error:
+        return error
+
+
+class _RouteWalk:
+    def __init__(self, view: FreshView) -> None:
+        self._view = view.strict
+        self._lost_at = ""  # The CSV after which the cluster's state is not known.
+        self._images: dict[str, HopImages] = {}
+        self.hops: list[HopPreview] = []
+
+    def take_planned(self, planned: Preview) -> None:
+        self.hops.append(HopPreview(planned.operators))
+        try:
+            plan = (planned.plan and self._view.document(planned.plan.key)) or {}
+            bundles = [read_bundle(plan, operator.new_csv, self._view.dynamic) for operator in planned.operators]
+        except CannotProceed:
+            self._lost_at = planned.operators[0].new_csv
+        else:
+            self._advance(installs_of(self._view, bundles, thorough=True))
+
+    def take(self, hop: Hop, fetched: Sequence[Fetched]) -> None:
+        picks = (hop.pick, *hop.companions)
+        bundles = [found for found in fetched if isinstance(found, UnpackedBundle)]
+        subscribers = {pick.bundle.name: pick.operator for pick in picks if not pick.is_dependency}
+        installs = [] if self._lost_at else installs_of(self._view, bundles, thorough=True, subscribers=subscribers)
+        read = {
+            install.csv.name: preview_install(install, others_read=len(bundles) == len(picks)) for install in installs
+        }
+        operators = [
+            read.get(pick.bundle.name) or self._unread(pick, found) for pick, found in zip(picks, fetched, strict=True)
+        ]
+        if neighbours := [pick.bundle.name for pick in hop.companions if not pick.is_dependency]:
+            together = (
+                f"OLM's plan for this hop also installs {listing(neighbours)}, as one depends on the other. "
+                "upgrade stops there, and approve installs them together."
+            )
+            operators[0] = _with(operators[0], [Risk(together)])
+        self.hops.append(HopPreview(tuple(operators)))
+        self._advance(installs)
+        if len(installs) < len(picks):
+            self._lost_at = self._lost_at or hop.bundle.name
+
+    def with_images_checked(self, images: Images) -> list[HopPreview]:
+        checks = images.check(image for found in self._images.values() for image in (*found.needed, *found.others))
+
+        def checked(operator: OperatorPreview) -> OperatorPreview:
+            found = self._images.get(operator.new_csv)
+            return _with(operator, found.outcomes(checks)) if found else operator
+
+        return [HopPreview(tuple(map(checked, hop.operators))) for hop in self.hops]
+
+    def _advance(self, installs: Sequence[Install]) -> None:
+        try:
+            self._images |= {
+                install.csv.name: HopImages.of(install.bundle.csv, install.previous) for install in installs
+            }
+            self._view = self._view.assuming(left_by(installs))
+        except CannotProceed as error:
+            if isinstance(error, ApiError) and error.status != 403:
+                raise
+            self._lost_at = installs[0].csv.name
+
+    def _unread(self, pick: Pick, found: Fetched) -> OperatorPreview:
+        bundle, key = pick.bundle, Key(kinds.CSV, pick.operator.namespace, pick.bundle.name)
+        if isinstance(found, UnpackedBundle):
+            self._images[bundle.name] = HopImages.of(found.csv, None)
+            reason = f"It is not known in what state {self._lost_at} leaves the cluster."
+        else:
+            self._images[bundle.name] = HopImages(key, frozenset(filter(None, [bundle.image])), frozenset())
+            reason = masked_text(found.message)
+        return OperatorPreview(
+            subscription=None if pick.is_dependency else pick.operator,
+            old_csv=pick.replaces.name if pick.replaces else "",
+            old_version=pick.replaces.version if pick.replaces else "",
+            new_csv=bundle.name,
+            new_version=bundle.version,
+            bundle_read=False,
+            unchecked=(Unchecked(f"Everything in the bundle of {bundle.name}", reason),),
+        )
+
+
+def _with(operator: OperatorPreview, outcomes: Iterable[Outcome]) -> OperatorPreview:
+    added = list(outcomes)
+    return structs.replace(
+        operator,
+        blockers=(*operator.blockers, *(found for found in added if isinstance(found, Blocker))),
+        risks=(*operator.risks, *(found for found in added if isinstance(found, Risk))),
+        unchecked=(*operator.unchecked, *(found for found in added if isinstance(found, Unchecked))),
+    )
