@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import click
 
-from benchmarks import catalog, loading, offline, readers, recording, running
+from benchmarks import catalog, loading, offline, readers, recording, routes, running
 from benchmarks.figures import HEADING, compared_costs
 from benchmarks.large_cluster import grow
 from benchmarks.processes import median_of
@@ -39,14 +39,18 @@ ON_CLUSTER = {
     "million": running.million,
 }
 ON_RECORDING = {"recording": recording.against_parsing, "growth": recording.cost_per_event, "step": recording.step_back}
+ON_EMPTY_CLUSTER = {"list": routes.list_with_plans}
 ROWS = (
-    ON_CLUSTER
+    ON_EMPTY_CLUSTER
+    | ON_CLUSTER
     | ON_RECORDING
     | {
         "must-gather": offline.must_gather,
         "archive": offline.archive,
         "help": offline.help_imports,
         "catalog": catalog.catalog,
+        "channel": routes.long_channel,
+        "route": routes.route_preview,
         "streaming": readers.streaming,
         "trimming": readers.trimming,
     }
@@ -86,14 +90,15 @@ def main(rows, running_in, **options):
         settings, server = SimpleNamespace(scratch=Path(folder), **options), None
         if running_in:
             server = ApiServer.attached(running_in, settings.scratch)
-        elif ON_CLUSTER.keys() & chosen:
+        elif (ON_CLUSTER | ON_EMPTY_CLUSTER).keys() & chosen:
             if missing_programs():
                 raise click.ClickException(f"To run this, {INSTRUCTIONS}.")
             server = stack.enter_context(ApiServer.started(settings.scratch))
-        if "scale" not in chosen and ON_CLUSTER.keys() & chosen:
-            grow(server, settings.namespaces)
         print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}\n\n{HEADING}", flush=True)
+        first_on_cluster = next((name for name in chosen if name in ON_CLUSTER), None)
         for name in chosen:
+            if name == first_on_cluster != "scale":
+                grow(server, settings.namespaces)
             for figure in ROWS[name](server, settings):
                 print(figure, flush=True)
                 met.append(figure.met)

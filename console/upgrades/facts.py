@@ -106,7 +106,8 @@ def subscription_facts(
         unhealthy = status in (UpgradeStatus.UP_TO_DATE, UpgradeStatus.UNHEALTHY) or (no_upgrade_seen and own.on_parts)
         status, reason = UpgradeStatus.UNHEALTHY if unhealthy else UpgradeStatus.BLOCKED, own.cause
     elif own.worst and status is not UpgradeStatus.UP_TO_DATE:
-        reason = own.cause if status is UpgradeStatus.BEHIND else f"{reason} {own.cause}"
+        says_the_same = status is UpgradeStatus.BEHIND or (route and reason == route.reason)
+        reason = own.cause if says_the_same else f"{reason} {own.cause}"
     return OperatorFacts(
         subscription.namespace,
         subscription.package,

@@ -42,6 +42,10 @@ def test_what_is_installed_meets_a_requirement_first():
     assert namespace.planned() == ["app.v1.0.0"]
 
 
+def test_a_missing_dependency_alone_makes_no_plan():
+    assert Namespace(community=content(app(needs("db", ">=1.0.0")), DB)).subscribe("app", "1.0.0").planned() == []
+
+
 def test_a_dependency_comes_from_the_bundles_own_catalog_and_then_by_priority():
     wanting, others = (
         app(needs("db", ">=0.1.0")),

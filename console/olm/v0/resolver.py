@@ -133,4 +133,5 @@ def _picks(state: NamespaceState, search: Search) -> tuple[Pick, ...]:
             # A skipRange may hold its own entry's version, and then nothing happens.
             if not (operator.installed and operator.installed.name == bundle.name):
                 picks.append(Pick(bundle, catalog, channel, operator.key, operator.installed))
-    return tuple(picks)
+    # OLM makes a plan only for a Subscription that changes, so a missing dependency waits for the next upgrade.
+    return () if all(pick.is_dependency for pick in picks) else tuple(picks)

@@ -23,6 +23,10 @@ class Anchor(NamedTuple):
     key: Key
     options: Sequence[BundleOption]
 
+    @property
+    def is_csv(self) -> bool:
+        return self.key.kind == kinds.CSV
+
 
 class _Dependency(NamedTuple):
     key: Key  # Of the anchor that led to it.
@@ -44,7 +48,10 @@ class Search:
     def __init__(self, candidates: Candidates, installed: Sequence[Bundle], anchors: Sequence[Anchor]) -> None:
         self._candidates = candidates
         self._installed = installed
-        self._queue: list[Anchor | _Dependency] = list(anchors)
+        # A CSV that must stay is no choice, so its requirements take its turn among the Subscriptions.
+        self._queue: list[Anchor | _Dependency] = [anchor for anchor in anchors if anchor.is_csv]
+        for anchor in anchors:
+            self._queue += _dependencies(anchor.key, anchor.options[0]) if anchor.is_csv else [anchor]
         self._holders: dict[object, Bundle] = {}  # By package and by API, as a namespace has one of each.
         self._tries = 0
         self.chosen: dict[str, Chosen] = {}
@@ -86,7 +93,8 @@ class Search:
         self.order_may_matter |= isinstance(choice, _Dependency) and option.catalog is not None
         self.chosen[bundle.name] = Chosen(option, choice.key)
         self._holders |= dict.fromkeys(_claims(bundle), bundle)
-        self._queue += (_Dependency(choice.key, requirement, option) for requirement in bundle.requires)
+        if not (isinstance(choice, Anchor) and choice.is_csv):
+            self._queue += _dependencies(choice.key, option)
         if failure := self._choose(place + 1):
             del self.chosen[bundle.name], self._queue[length:]
             for claim in _claims(bundle):
@@ -113,6 +121,10 @@ class Search:
             raise NotKnown("The requirements in this namespace allow too many combinations to try.")
 
 
+def _dependencies(key: Key, option: BundleOption) -> list[_Dependency]:
+    return [_Dependency(key, requirement, option) for requirement in option.bundle.requires]
+
+
 def _claims(bundle: Bundle) -> set[object]:
     return {("csv", bundle.name), *bundle.provides, *filter(None, [bundle.package])}
 
@@ -120,6 +132,8 @@ def _claims(bundle: Bundle) -> set[object]:
 def _clash(choice: Anchor | _Dependency, bundle: Bundle, rival: Bundle) -> str:
     if bundle.package != rival.package and (shared := sorted(set(bundle.provides) & set(rival.provides))):
         return f"{bundle.name} and {rival.name} both provide {shared[0]}"
+    if bundle.name == rival.name:
+        return f"{bundle.name} is there already, and no Subscription names it"
     if isinstance(choice, _Dependency):
         return f"{rival.name} does not satisfy that"
     return f"{bundle.name} and {rival.name} are both of package {bundle.package}"
@@ -129,6 +143,6 @@ def _dead_end(choice: Anchor | _Dependency, refusals: list[str]) -> str:
     if isinstance(choice, _Dependency):
         why_not = next(iter(refusals), "no catalog offers that")
         return f"{choice.of.bundle.name} requires {choice.requirement}, and {why_not}."
-    if choice.key.kind == kinds.CSV:
+    if choice.is_csv:
         return f"OLM must keep {choice.key.name}, which no Subscription names, and {refusals[0]}."
     return f"Subscription {choice.key.name} cannot be satisfied, as {refusals[0]}."

@@ -85,8 +85,8 @@ def _dependents(member: Member, children: Sequence[Member], view: FreshView, res
     subscription = member.subscription
     if dependents := dependents_of(view, subscription):
         raise Refused(
-            f"{listing(csv.name for csv in dependents)} requires {subscription.package}, so OLM would install it "
-            "again.",
+            f"{listing(csv.name for csv in dependents)} requires {subscription.package}, and OLM would install "
+            "it again with its next plan.",
             "Uninstall that first.",
         )
     provided = Bundle("", provides=tuple(api for csv in member.csvs for api in csv.provided_apis))

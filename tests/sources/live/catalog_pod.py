@@ -7,6 +7,7 @@ import json
 import select
 import socket
 import ssl
+import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -14,6 +15,14 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import grpc
 from websocket import ABNF, WebSocketException, frame_buffer
 
+from console.model import kinds
+from console.model.kinds import Key
+from tests.apiserver.waiting import eventually
+from tests.builders import obj
+
+HOME, IMAGE = "olm", "registry.example/catalog:1"
+_READY = {"connectionState": {"lastObservedState": "READY"}}
+SOURCE = obj(kinds.CATALOG_SOURCE, "community", HOME, spec={"sourceType": "grpc", "image": IMAGE}, status=_READY)
 _WEBSOCKET = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
 
 
@@ -120,7 +129,7 @@ class _PortForward(BaseHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def kubelet(target, certificate, key):
+def _kubelet(target, certificate, key):
     """Yields its port. Every port-forward leads to the port `target` on loopback."""
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate, key)
@@ -131,3 +140,30 @@ def kubelet(target, certificate, key):
             yield server.server_port
         finally:
             server.shutdown()
+
+
+@contextlib.contextmanager
+def catalog_on_node(server, blobs, folder):
+    """A Node whose every pod serves these documents."""
+    pair = (folder / "kubelet.crt", folder / "kubelet.key")
+    openssl = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=node"
+    subprocess.run([*openssl.split(), "-out", pair[0], "-keyout", pair[1]], check=True, capture_output=True)
+    with contextlib.closing(CatalogServer(blobs)) as catalog, _kubelet(catalog.port, *pair) as port:
+        status = {
+            "addresses": [{"type": "InternalIP", "address": "127.0.0.1"}],
+            "daemonEndpoints": {"kubeletEndpoint": {"Port": port}},
+        }
+        node = {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "catalogs"}, "status": status}
+        server.kubectl("create", "-f", "-", stdin=json.dumps(node))
+        try:
+            yield catalog
+        finally:
+            server.kubectl("delete", "node", "catalogs")
+
+
+def serve_pod(server, digest=""):
+    eventually(lambda: server.cluster.get(Key(kinds.SERVICE_ACCOUNT, HOME, "default")), "the default account")
+    spec = {"nodeName": "catalogs", "terminationGracePeriodSeconds": 0, "containers": [{"name": "opm", "image": IMAGE}]}
+    running = {"name": "opm", "image": IMAGE, "imageID": digest, "ready": True, "restartCount": 0}
+    status = {"conditions": [{"type": "Ready", "status": "True"}], "containerStatuses": [running]}
+    server.apply(obj(kinds.POD, "community", HOME, labels={"olm.catalogSource": "community"}, spec=spec, status=status))

@@ -1,7 +1,5 @@
 """Catalogs, read through the real API server."""
 
-import json
-import subprocess
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -16,14 +14,12 @@ from console.model.kinds import Key
 from console.model.parsing import parse_record
 from console.sources.live.catalogs import LiveCatalogs
 from tests.apiserver.server import DEPLOY
-from tests.apiserver.waiting import eventually
 from tests.builders import obj
 from tests.catalog_files import entry, package_blobs, rendered
 from tests.command import run
 from tests.olm.catalogs import content, line, needs
-from tests.sources.live.catalog_pod import CatalogServer, kubelet
+from tests.sources.live.catalog_pod import HOME, SOURCE, catalog_on_node, serve_pod
 
-HOME, IMAGE = "olm", "registry.example/catalog:1"
 BLOBS = [
     *package_blobs(
         {"fast": [entry("1.0.0"), entry("2.0.0", "1.0.0", ["1.5.0"], "<2.0.0")]},
@@ -31,8 +27,6 @@ BLOBS = [
     ),
     *(blob for number in range(150) for blob in line(f"db{number}", "1.0.0", "1.1.0", "1.2.0")),
 ]
-READY = {"connectionState": {"lastObservedState": "READY"}}
-SOURCE = obj(kinds.CATALOG_SOURCE, "community", HOME, spec={"sourceType": "grpc", "image": IMAGE}, status=READY)
 
 
 def rules(*roles):
@@ -40,29 +34,11 @@ def rules(*roles):
     return [rule for text in texts for role in yaml.safe_load_all(text) for rule in role["rules"]]
 
 
-def serve_pod(server, digest=""):
-    spec = {"nodeName": "catalogs", "terminationGracePeriodSeconds": 0, "containers": [{"name": "opm", "image": IMAGE}]}
-    running = {"name": "opm", "image": IMAGE, "imageID": digest, "ready": True, "restartCount": 0}
-    status = {"conditions": [{"type": "Ready", "status": "True"}], "containerStatuses": [running]}
-    server.apply(obj(kinds.POD, "community", HOME, labels={"olm.catalogSource": "community"}, spec=spec, status=status))
-
-
 @pytest.fixture
 def served(clean_apiserver, tmp_path):
-    server, pair = clean_apiserver, (tmp_path / "kubelet.crt", tmp_path / "kubelet.key")
-    openssl = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=node"
-    subprocess.run([*openssl.split(), "-out", pair[0], "-keyout", pair[1]], check=True, capture_output=True)
-    with closing(CatalogServer(BLOBS)) as catalog, kubelet(catalog.port, *pair) as port:
-        status = {
-            "addresses": [{"type": "InternalIP", "address": "127.0.0.1"}],
-            "daemonEndpoints": {"kubeletEndpoint": {"Port": port}},
-        }
-        node = {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "catalogs"}, "status": status}
-        server.kubectl("create", "-f", "-", stdin=json.dumps(node))
-        server.apply(SOURCE)
-        eventually(lambda: server.cluster.get(Key(kinds.SERVICE_ACCOUNT, HOME, "default")), "the default account")
-        yield SimpleNamespace(server=server, catalog=catalog)
-        server.kubectl("delete", "node", "catalogs")
+    with catalog_on_node(clean_apiserver, BLOBS, tmp_path) as catalog:
+        clean_apiserver.apply(SOURCE)
+        yield SimpleNamespace(server=clean_apiserver, catalog=catalog)
 
 
 def read(kubeconfig, document=SOURCE):
