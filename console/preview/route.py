@@ -29,7 +29,8 @@ Fetched = UnpackedBundle | CannotProceed
 def preview_route(view: FreshView, hops: Sequence[Hop], planned: Preview | None = None) -> Preview:
     """`planned` is the preview of the plan that waits, which then stands for the first hop. One of the two is given."""
     images = view.session.open_images() if view.session.open_images else None
-    remaining = hops[1:] if planned else hops
+    follows_plan = planned and hops and hops[0].bundle.name == planned.operators[0].new_csv
+    remaining = hops[1:] if follows_plan else () if planned else hops
     picks = [pick for hop in remaining for pick in (hop.pick, *hop.companions)]
     walk = _RouteWalk(view)
     with ThreadPoolExecutor(_AT_ONCE) as pool:

@@ -3,6 +3,9 @@
 import json
 from pathlib import Path
 
+import msgspec
+
+from console.olm.catalog import CatalogContent
 from console.olm.v0.resolver import Resolved, Unresolvable
 from console.sources.files.catalogs import read_catalog
 from tests.olm.catalogs import Namespace
@@ -30,3 +33,8 @@ def test_the_prediction_is_what_olm_did_or_else_unknown():
     answers = [predicted(case, catalogs) for case in cases]
     assert [case for case, answer in zip(cases, answers, strict=True) if answer not in (None, case["olm"])] == []
     assert (len(answers), answers.count(None)) == (60, 4)
+
+
+def test_every_kind_of_requirement_comes_back_from_the_cache():
+    catalog = read_catalog(str(SAMPLE / "forest.json"))
+    assert msgspec.msgpack.decode(msgspec.msgpack.encode(catalog), type=CatalogContent) == catalog

@@ -73,7 +73,9 @@ class _ClosingApp(ConsoleApp):
 
 
 def console(source, contexts=None, *, namespace=None, silences=(), **settings):
-    return _ClosingApp(Session(source, namespace, silences), contexts, **settings)
+    session = Session(source, namespace, silences)
+    session.open_images = getattr(source, "open_images", None)
+    return _ClosingApp(session, contexts, **settings)
 
 
 def main_screen(app):

@@ -11,6 +11,10 @@ def test_the_preview_of_a_good_upgrade(snap_compare, size):
     assert snap_compare(console(demo("upgrades")), terminal_size=size, run_before=script)
 
 
+def test_the_route_of_the_selected_operator(snap_compare):
+    assert snap_compare(console(demo("upgrades")), terminal_size=SMALL, run_before=keys(*VAULT, then="Press v"))
+
+
 def test_a_predicted_failure(snap_compare):
     script = keys(*TEMPO, "v", then="predicted to fail")
     assert snap_compare(console(demo("upgrades")), terminal_size=SMALL, run_before=script)

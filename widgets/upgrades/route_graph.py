@@ -26,6 +26,8 @@ def route_graph(route: UpgradeRoute, installed: str, width: int) -> Iterator[Con
         _GraphNode(hop.bundle.title, beside=tuple(pick.bundle.name for pick in hop.companions)) for hop in route.hops
     ]
     yield from _drawn(installed or "not installed", nodes, _ENDS.get(route.end, route.end.value), width)
+    if route.hops:
+        yield text(" Press v for each hop's verdict.", FAINT)
     if route.reason and route.hops:
         yield from hanging(" ", text(route.reason, WARNING), width)
 

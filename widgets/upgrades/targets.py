@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from textual.app import App
 
+from console.analysis.resolver_input import route_of
 from console.model.catalogs import PackageManifest
 from console.model.csv import Csv
 from console.model.kinds import CSV, Key
@@ -45,6 +46,7 @@ def upgrade_targets(session: Session, key: Key) -> list[UpgradeTarget]:
             return [UpgradeTarget("The next version", "one hop")]
         manifest = view.get(PackageManifest, PackageManifest.key_for(subscription.catalog, subscription.package))
         installed = view.get(Csv, Key(CSV, key.namespace, subscription.installed_csv))
+        route = route_of(view, subscription)
     followed = followed_channel(manifest, subscription.channel)
     waiting = subscription.current_csv if subscription.current_csv != subscription.installed_csv else ""
     first = UpgradeTarget(version_in(waiting, manifest) or "The next version", "one hop")
@@ -54,6 +56,12 @@ def upgrade_targets(session: Session, key: Key) -> list[UpgradeTarget]:
         for name in (reversed(followed.entries or (followed.head,)) if followed else ())
         if followed and is_newer(version := version_in(name, manifest), after)
     ]
+    if route and route.hops:  # OLM stops at no version that is not on its route.
+        stops = (hop.bundle for hop in route.hops if hop.bundle.name != waiting)
+        at_head = f"head of {followed.name}" if followed else "head"
+        later = [
+            UpgradeTarget(stop.title, at_head if stop == route.head else "hop by hop", stop.name) for stop in stops
+        ]
     elsewhere = [
         UpgradeTarget(version, f"changes the channel to {channel.name}", channel.head, channel.name)
         for channel in (manifest.channels if manifest and installed else ())

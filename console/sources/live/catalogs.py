@@ -60,7 +60,7 @@ class LiveCatalogs:
         # One image may hold several catalogs, between which the pod's arguments choose.
         arguments = " ".join(word for container in containers for word in container.texts("args"))
         return self._remembered(
-            catalog.key, edition, f"{image} {arguments}", partial(self._from_pod, catalog, key, port)
+            catalog.key, edition, image and f"{image} {arguments}", partial(self._from_pod, catalog, key, port)
         )
 
     def _remembered(self, key: Key, edition: object, image: str, read: Callable[[], CatalogContent]) -> CatalogContent:
