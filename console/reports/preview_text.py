@@ -107,7 +107,7 @@ def verdict(preview: Preview) -> str:
     if not preview.bundles_read:
         last = list(takewhile(lambda hop: hop.was_read, preview.hops))[-1].operators[0].new_csv
         return f"? No failure is predicted up to {last}. The hops after it could not be previewed."
-    return f"✔ No failure is predicted in what could be checked{f' of all {total} hops' * (total > 1)}."
+    return f"✔ No failure is predicted in what could be checked{f', on a route of {total} hops' * (total > 1)}."
 
 
 def run_verdict(proposal: Proposal) -> str:

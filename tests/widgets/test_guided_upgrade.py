@@ -32,10 +32,10 @@ def test_screen_of_a_hop(snap_compare, screen):
 
     async def script(pilot):
         await settle(pilot)
-        source.admin.registry.withheld.add(source.admin.bundles(VAULT.name)[1].image)
         entry.pursue(pilot.app, pilot.app.workspace.session, UpgradeGoal(VAULT, "1.10.0"))
         await until(pilot, "→ 1.9.0")
         if screen == "failed":
+            source.admin.registry.withheld.add(source.admin.bundles(VAULT.name)[1].image)
             await confirm(pilot)
             await to_result(pilot)
             assert "b roll back" in shown(pilot.app)

@@ -17,9 +17,8 @@ from console.preview.workloads import planned_deployment
 _SUBJECT = "The server's dry runs"
 _SECRETS = ApiResource("v1", "Secret", "secrets")
 # Refusals of us, or of a dry run, which say nothing of what OLM will be told.
-_INCONCLUSIVE = re.compile(
-    r'User ".*" cannot |attempting to grant RBAC|does not support dry run|must have cluster-admin'
-)
+_OF_THE_USER = re.compile(r'User ".*" cannot |attempting to grant RBAC')
+_INCONCLUSIVE = re.compile(f"{_OF_THE_USER.pattern}|does not support dry run|must have cluster-admin")
 # OLM passes a CSV through Go's types, which fills in required fields and drops nulls. These faults survive that.
 _CSV_FAULT = re.compile(
     "Unsupported value|Duplicate value|Too long|metadata\\.(name|labels|annotations)|denied the req"
@@ -71,7 +70,12 @@ def _dry_run(install: Install, document: Json, blocked: Set[Key]) -> Iterator[Ou
     key = key_of(sent)._replace(name=given.text("name") or given.text("generateName"))
     if key in blocked:
         return
-    refusal = _create_or_update(install, resource, sent)
+    try:
+        refusal = _create_or_update(install, resource, sent)
+    except ApiError as error:
+        if error.status == 403 and _OF_THE_USER.search(error.message):  # One line for all the objects.
+            raise CannotProceed("You may not write every object of the bundle, which a dry run needs.") from None
+        raise
     if refusal and (key.kind != kinds.CSV or _CSV_FAULT.search(refusal)):
         yield Blocker(
             BlockerKind.REFUSED_BY_SERVER,
