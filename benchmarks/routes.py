@@ -72,9 +72,9 @@ def route_preview(_, settings):
         blobs = published(registry, [None] * len(bundles))
         for blob, files in zip(blobs[-len(texts) :], texts, strict=True):
             members = {f"manifests/{number}.yaml": text.encode() for number, text in enumerate(files)}
-            blob["image"] = registry.add(blob["image"], *image([layer(members)]))
-        if not proposed(blobs).preview.bundles_read:
-            raise RuntimeError("A hop was not previewed.")
+            blob["image"] = registry.add(blob["image"], *image([layer(members | {"metadata/annotations.yaml": b"{}"})]))
+        if unread := [hop for hop in proposed(blobs).preview.hops if not hop.was_read]:
+            raise RuntimeError(f"A hop was not previewed: {unread[0].operators[0].unchecked}")
         ours = _seconds(settings.runs, partial(proposed, blobs))
     parsing = _seconds(settings.runs, lambda: [ManifestDecoder().decode(text) for files in texts for text in files])
     yield compared("The preview of 7 hops, with a warm cache", ours, parsing, "s", "Parsing the bundles", 3)
