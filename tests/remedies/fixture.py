@@ -80,7 +80,7 @@ class RepairFixture:
 
     def execute(self, proposal, **options):
         """`options` are those of Repairs, such as `hold`."""
-        assert proposal.runnable, proposal.results
+        assert proposal.runnable, proposal.refusal
         return Repairs(self.session, **options).run(proposal).execute()
 
     def fix(self, code, remedy="", choice=""):

@@ -87,8 +87,11 @@ def test_a_dance_is_not_planned_if_any_one_of_its_lists_fails(session, monkeypat
     assert {kinds.CATALOG_SOURCE, kinds.OPERATOR_GROUP, kinds.SERVICE_ACCOUNT} <= set(asked)
     for kind in set(asked):
         fail_lists(monkeypatch, session, status, kind.__eq__)
-        if (kind, status) == (kinds.PACKAGE_MANIFEST, 503):  # The packages API is down: the user is asked.
-            proposal = Repairs(session).propose_goal(DanceGoal(SUBSCRIPTION))
+        if (kind, status) == (kinds.PACKAGE_MANIFEST, 503):  # The packages API is down: the catalog tells, or the user.
+            assert Repairs(session).propose_goal(DanceGoal(SUBSCRIPTION)).runnable
+            with monkeypatch.context() as patch:
+                patch.setattr(session.source, "catalogs", None)
+                proposal = Repairs(session).propose_goal(DanceGoal(SUBSCRIPTION))
             assert proposal.refused or proposal.questions
         else:
             with pytest.raises(ApiError, match=f"{kind} answers"):

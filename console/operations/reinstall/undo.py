@@ -9,7 +9,7 @@ from typing import NamedTuple
 from console.analysis.packages import is_of_package
 from console.engine.conditions import Gone
 from console.engine.dependents import is_made_by_olm
-from console.engine.documents import is_deleting, owners_of, ref_of, restorable, with_metadata
+from console.engine.documents import absence, is_deleting, owners_of, ref_of, restorable, with_metadata
 from console.engine.guards.other_subscription import is_recreated, subscriptions_made_since
 from console.engine.operators import versions_left
 from console.engine.plan import Plan
@@ -21,6 +21,7 @@ from console.model import kinds
 from console.model.csv import Csv
 from console.model.fields import Json
 from console.model.parsing import key_of, parse_record
+from console.model.record import Ref
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
 from console.operations.reinstall import bridge, marker
@@ -54,7 +55,8 @@ class _Deleted(NamedTuple):
 def undo_reinstall(progress: RunProgress, view: FreshView) -> Plan:
     run, done = progress.plan, progress.done
     # Whoever removed the marker has ended the run, and has made the Subscription what it is now.
-    ended = run.marker and view.absent(run.marker) and any(isinstance(step, Delete) for step in done)
+    removed = run.marker and absence(Ref(run.marker), view.document(run.marker))
+    ended = removed and any(isinstance(step, Delete) for step in done)
     if not (progress.finished or ended):
         return restore_deleted(progress, view)
     summary = "The run has ended, and has left nothing of its own behind to reverse."

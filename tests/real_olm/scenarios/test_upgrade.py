@@ -54,6 +54,7 @@ def test_an_upgrade_stops_at_a_hop_whose_image_cannot_be_pulled(scenario):
     published(scenario, "app")
     app = scenario.install(installPlanApproval="Manual")
     scenario.admin.registry.withheld.add(scenario.bundle("app", "1.1.0").image)
+    scenario.session.open_images = None  # As with --offline, so the preview cannot know.
 
     outcomes, _ = hops(scenario, app, to="1.3.0", channel="stable")
 
