@@ -62,7 +62,9 @@ def undo_reinstall(progress: RunProgress, view: FreshView) -> Plan:
     summary = "The run has ended, and has left nothing of its own behind to reverse."
     installed = {csv for step in progress.steps.values() if isinstance(step, Approve) for csv in step.csvs.values()}
     changed_version = not installed <= set(run.installed.values())
-    return Plan(summary=summary, steps=(), stays=tuple(versions_left(run, view)) if changed_version else ())
+    going = view.find(run.marker) if ended and run.marker else None
+    steps = (Wait((Gone(going.ref),), 180, why=f"{going.key} to go"),) if going else ()
+    return Plan(summary=summary, steps=steps, stays=tuple(versions_left(run, view)) if changed_version else ())
 
 
 def left_alone(newer: Subscription) -> str:
