@@ -39,7 +39,8 @@ def print_dry_run(goal: UpgradeGoal | ApproveGoal, operations: Operations, outpu
         click.echo(one_line(run_verdict(proposal)))
     if preview.fails:
         return 1
-    if proposal.refused and not proposal.no_install_plan and preview.hops[0].was_read:
+    # A pipeline that only previews has no permission to write, and needs none.
+    if proposal.refused_for_anyone and not proposal.no_install_plan and preview.hops[0].was_read:
         return 1
     return 0 if preview.bundles_read else 2
 

@@ -84,7 +84,9 @@ def _permissions(steps: Sequence[Step], authorizer: Authorizer) -> Iterator[Resu
         f"RBAC would stop {role} as an escalation: you may neither {verb} it nor {describe_access(unheld)}."
         for role, verb, unheld in ([] if lacking else authorizer.escalations(created))
     ]
-    yield from (Result(Verdict.FAILED, text, instead if text is lacking[-1] else "") for text in lacking)
+    yield from (
+        Result(Verdict.FAILED, text, instead if text is lacking[-1] else "", lacks_permission=True) for text in lacking
+    )
     if not lacking:
         yield Result(Verdict.PASSED, "You have the permissions for every step.")
     conditions = (condition for step in steps for condition in step.conditions())

@@ -27,6 +27,7 @@ class Result(Struct, frozen=True):
     text: str
     instead: str = ""
     risk: bool = False  # A question that --yes does not answer, because data may be lost.
+    lacks_permission: bool = False  # It fails for this user, who may not make one of the writes.
 
 
 class Proposal(Struct, frozen=True, kw_only=True):
@@ -47,6 +48,11 @@ class Proposal(Struct, frozen=True, kw_only=True):
     @property
     def refused(self) -> bool:
         return self.plan is None or any(result.verdict is Verdict.FAILED for result in self.results)
+
+    @property
+    def refused_for_anyone(self) -> bool:
+        failed = (result for result in self.results if result.verdict is Verdict.FAILED)
+        return not all(result.lacks_permission for result in failed)
 
     @property
     def runnable(self) -> bool:
