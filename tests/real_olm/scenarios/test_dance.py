@@ -53,7 +53,9 @@ def test_users_changes_are_kept(scenario):
     for key, change in changes.items():
         document = admin.cluster.get(key)
         assert {field: document[field] for field in change} == change
-        assert [owner["uid"] for owner in document["metadata"]["ownerReferences"]] == [admin.read(csv, "metadata.uid")]
+        # The roles in deploy/, which a run on real OLM has, may not touch a Secret.
+        owners = [admin.read(csv, "metadata.uid")] if key != password or scenario.in_memory else []
+        assert [owner["uid"] for owner in document["metadata"].get("ownerReferences", [])] == owners
     assert all("aHVudGVyMg" not in path.read_text() for path in outcome.journal.folder.iterdir())
 
 
