@@ -94,6 +94,11 @@ def test_a_stored_version_that_holds_no_resource_is_dropped_on_the_way(scenario)
         ),
     )
     app = scenario.install()
+    # The roles in deploy/ cannot list custom resources, and only a list proves that there are none.
+    scenario.server.kubectl("create", "clusterrole", name, "--verb=list", f"--resource={name}")
+    scenario.server.kubectl(
+        "create", "clusterrolebinding", name, f"--clusterrole={name}", "--group=system:serviceaccounts"
+    )
 
     outcomes, said = hops(scenario, app, to="1.2.0", channel="stable")
 
