@@ -106,6 +106,7 @@ class Difference(Struct, frozen=True):
     section: Section
     sign: Literal["+", "-", "~", "!"]  # Added, removed, changed, or overwritten on the cluster.
     text: str
+    crd_field: bool = False  # It is about one field in a CRD's schema. A summary counts these.
 
 
 class OperatorPreview(Struct, frozen=True, kw_only=True):

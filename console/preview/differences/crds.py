@@ -37,13 +37,13 @@ def _fields(prefix: str, path: str, old: Fields, new: Fields) -> Iterator[Differ
         child = f"{path}{name}"
         was, becomes = (_described(parent, name, children) for parent, children in ((old, before), (new, after)))
         if name not in before:
-            yield Difference(Section.CRDS, "+", f"{prefix}{child}: {becomes}")
+            yield Difference(Section.CRDS, "+", f"{prefix}{child}: {becomes}", crd_field=True)
         elif name not in after:
             fate = "no longer validated" if new.flag("x-kubernetes-preserve-unknown-fields") else "will be pruned"
-            yield Difference(Section.CRDS, "-", f"{prefix}{child}: {fate}")
+            yield Difference(Section.CRDS, "-", f"{prefix}{child}: {fate}", crd_field=True)
         elif before[name].raw != after[name].raw or was != becomes:
             if was != becomes:
-                yield Difference(Section.CRDS, "~", f"{prefix}{child}: {was} → {becomes}")
+                yield Difference(Section.CRDS, "~", f"{prefix}{child}: {was} → {becomes}", crd_field=True)
             yield from _fields(prefix, child, before[name], after[name])
 
 
