@@ -55,10 +55,20 @@ class Hop(NamedTuple):
     pick: Pick
     companions: tuple[Pick, ...] = ()  # New dependencies, and upgrades of neighbours that cannot be left out.
     after: tuple[Pick, ...] = ()  # The neighbours' upgrades that must be installed before OLM plans it.
+    pinned: bool = False  # OLM prefers another successor, and plans this one only while it is pinned.
 
     @property
     def bundle(self) -> Bundle:
         return self.pick.bundle
+
+    @property
+    def picks(self) -> tuple[Pick, ...]:
+        return self.pick, *self.companions
+
+    @property
+    def subscribed_csvs(self) -> dict[Key, str]:
+        """The CSV that it installs for each Subscription that exists already."""
+        return {pick.operator: pick.bundle.name for pick in self.picks if not pick.is_dependency}
 
 
 class RouteEnd(StrEnum):

@@ -1,6 +1,6 @@
 """What OLM's resolver would install next in a namespace. It resolves all the Subscriptions there as one."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from console.model import kinds
@@ -19,6 +19,10 @@ class NamespaceState(NamedTuple):
     unreferenced: tuple[Bundle, ...]  # The CSVs that no Subscription names. OLM must keep them.
     catalogs: tuple[VisibleCatalog, ...]
     unread: str = ""  # Why the above may not be all.
+
+    @property
+    def installed(self) -> list[Bundle]:
+        return [*filter(None, (operator.installed for operator in self.operators)), *self.unreferenced]
 
     def operator(self, key: Key) -> ManagedOperator:
         return next(operator for operator in self.operators if operator.key == key)
@@ -64,10 +68,14 @@ class Resolver:
 
     def resolve(self, state: NamespaceState, wanted: Mapping[Key, str] | None = None) -> ResolverAnswer:
         """`wanted` narrows the options of some Subscriptions to one CSV each."""
+        return self.resolve_within(state, lambda key, bundle: (wanted or {}).get(key, "") in ("", bundle.name))
+
+    def resolve_within(self, state: NamespaceState, allows: Callable[[Key, Bundle], bool]) -> ResolverAnswer:
+        """Resolves with only those options of each Subscription that `allows` accepts."""
         if state.unread:
             return Unknown(state.unread)
         try:
-            return self._in_any_order(state, list(self._anchors(state, wanted or {})))
+            return self._in_any_order(state, list(self._anchors(state, allows)))
         except NotOffered as missing:
             return Unresolvable(f"Subscription {missing.operator.key.name}: {missing}", missing)
         except (BrokenChannel, InvalidBundle) as error:
@@ -82,26 +90,24 @@ class Resolver:
         except (NotOffered, BrokenChannel, NotKnown):
             return False
 
-    def _anchors(self, state: NamespaceState, wanted: Mapping[Key, str]) -> Iterator[Anchor]:
+    def _anchors(self, state: NamespaceState, allows: Callable[[Key, Bundle], bool]) -> Iterator[Anchor]:
         for operator in state.operators:
-            options = self.candidates.for_subscription(operator)
-            if name := wanted.get(operator.key):
-                options = [option for option in options if option.bundle.name == name]
+            offered = self.candidates.for_subscription(operator)
+            options = [option for option in offered if allows(operator.key, option.bundle)]
             if not options:
-                raise NotKnown(f"The catalog has no edge that leads {operator.key.name} to {name}.")
+                raise NotKnown(f"The catalog has no edge that leads {operator.key.name} to the planned version.")
             yield Anchor(operator.key, options)
         for bundle in state.unreferenced:
             yield Anchor(Key(kinds.CSV, state.name, bundle.name), [BundleOption(bundle)])
 
     def _in_any_order(self, state: NamespaceState, anchors: list[Anchor]) -> ResolverAnswer:
         """OLM takes the Subscriptions in a random order, so there is an answer only if that makes no difference."""
-        installed = [*filter(None, (operator.installed for operator in state.operators)), *state.unreferenced]
-        search = Search(self.candidates, installed, anchors)
+        search = Search(self.candidates, state.installed, anchors)
         if failure := search.run():
             return Unresolvable(failure.reason)
         picks = _picks(state, search)
         for order in _other_orders(anchors) if search.order_may_matter else ():
-            other = Search(self.candidates, installed, order)
+            other = Search(self.candidates, state.installed, order)
             other.run()
             if differing := sorted(_names(picks) ^ _names(_picks(state, other))):
                 return Unknown(

@@ -1,0 +1,1 @@
+"""The desired state of a cluster's operators: read from manifests, locked, planned and applied."""
