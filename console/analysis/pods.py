@@ -4,18 +4,21 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from console.analysis.probes import ProbeKill, probe_kill
 from console.analysis.wording import because, lines, place
+from console.model import kinds
 from console.model.commands import Command, kubectl
+from console.model.kinds import Key
 from console.model.platform import KubeEvent
 from console.model.text import count
-from console.model.workloads import ContainerStatus, Pod
+from console.model.workloads import Container, ContainerStatus, Pod
+from console.state.indexes import index
+from console.state.view import View
 
 _CANNOT_PULL = ("ImagePullBackOff", "ErrImagePull", "InvalidImageName", "ErrImageNeverPull")
 _CANNOT_START = ("CreateContainerConfigError", "CreateContainerError", "RunContainerError")
 _RESTARTS_OF_A_LOOP = 3
-_PROBE_FAILED = re.compile("(Liveness|Startup) probe failed|failed (liveness|startup) probe")
 _NOT_FOUND = re.compile(r'(secret|configmap) "([^"]{1,253})" not found')
-_SIGNALLED = (137, 143)
 _PULL_ADVICE = {
     "toomanyrequests": "The registry limits pulls: give the nodes credentials for it, or use a mirror.",
     "unauthorized|authentication required|denied": "The registry refuses the pull: add a valid pull secret for it.",
@@ -33,10 +36,12 @@ class PodProblem(NamedTuple):
     evidence: tuple[str, ...]
     advice: str
     container: str = ""
+    message: str = ""  # The kubelet's or the scheduler's reason, or the container's termination message.
+    probe: ProbeKill | None = None
 
     @property
     def outlives_restart(self) -> bool:
-        return self.kind in ("pull", "start", "schedule")
+        return self.kind in ("pull", "start", "schedule", "probe")
 
     @property
     def commands(self) -> tuple[Command, ...]:
@@ -66,18 +71,30 @@ def start_advice(message: str, namespace: str) -> str:
     return "Correct what the kubelet's message names."
 
 
-def first_problem(pods: Iterable[Pod]) -> PodProblem | None:
-    """An evicted pod lingers after it was replaced, so it speaks only if there is no other."""
+@index(KubeEvent, per_namespace=True)
+def _by_pod(event: KubeEvent) -> list[Key]:
+    return [event.about] if event.about.kind == kinds.POD and (event.warning or event.reason == "Killing") else []
+
+
+def events_of(view: View, pod: Pod) -> list[KubeEvent]:
+    """Returns a pod's warnings, and the Events that say why a container was killed."""
+    return view.lookup(_by_pod, pod.key, pod.namespace)
+
+
+def first_problem(pods: Iterable[Pod], view: View | None = None) -> PodProblem | None:
+    """Returns the problem of the first pod that has one. With a view, Events count as evidence."""
     present = [pod for pod in pods if not pod.deleting]
-    return next(filter(None, map(pod_problem, [pod for pod in present if pod.phase != "Failed"] or present)), None)
+    # An evicted pod remains after it was replaced, so it counts only if there is no other.
+    current = [pod for pod in present if pod.phase != "Failed"] or present
+    return next(filter(None, (pod_problem(pod, view) for pod in current)), None)
 
 
-def pod_problem(pod: Pod) -> PodProblem | None:
-    """None for a pod that is ready, or may only be starting."""
+def pod_problem(pod: Pod, view: View | None = None) -> PodProblem | None:
+    """Returns None for a pod that is ready, or may only be starting."""
     if pod.ready or pod.deleting:
         return None
     for status in pod.statuses:
-        if not status.ready and (problem := _container_problem(pod, status)):
+        if not status.ready and (problem := _container_problem(pod, status, view)):
             return problem
     scheduled = pod.condition("PodScheduled")
     if scheduled and scheduled.false:
@@ -87,38 +104,26 @@ def pod_problem(pod: Pod) -> PodProblem | None:
             "fits on no node",
             (f"Pod {pod.name} is {scheduled.reason or 'not scheduled'}{because(scheduled.message)}",),
             "Free or add a node that fits, or relax the pod's requests, node selector or tolerations.",
+            message=scheduled.message,
         )
     if pod.phase == "Failed" and pod.reason:
         evidence = (f"Pod {pod.name} is {pod.reason}{because(pod.message)}",)
-        return PodProblem(pod, "evicted", "was stopped by its node", evidence, "Look at that node's conditions.")
+        return PodProblem(
+            pod, "evicted", "was stopped by its node", evidence, "Look at that node's conditions.", message=pod.message
+        )
     return None
 
 
-def with_probe_evidence(problem: PodProblem, events: Iterable[KubeEvent]) -> PodProblem:
-    """A container that the kubelet kills looks like one that crashes, but for its Events and its exit code."""
-    pod, name = problem.pod, problem.container
-    failed = next((event for event in events if _PROBE_FAILED.search(event.message)), None)
-    probed = any(container.name == name and container.has_liveness_probe for container in pod.containers)
-    exit_code = next((status.exit_code for status in pod.statuses if status.name == name), 0)
-    # A process that dies by itself fails its probes too.
-    if problem.kind != "crash" or exit_code == 1 or not (failed or (probed and exit_code in _SIGNALLED)):
-        return problem
-    return problem._replace(
-        kind="probe",
-        what=f"is killed each time that it starts, {'by' if failed else 'most likely by'} its liveness probe",
-        evidence=lines(failed and f"The kubelet says{because(failed.message)}", *problem.evidence),
-        advice="It does not answer the probe in time, most often for lack of CPU while it starts. Raise its CPU limit.",
-    )
-
-
-def _container_problem(pod: Pod, status: ContainerStatus) -> PodProblem | None:
+def _container_problem(pod: Pod, status: ContainerStatus, view: View | None) -> PodProblem | None:
     spec = next((container for container in pod.containers if container.name == status.name), None)
     container = f"{'Init container' if status.init else 'Container'} {status.name} of pod {pod.name}"
     waits = status.waiting and f"{container} is in {status.waiting}{because(status.message)}"
     if status.waiting in _CANNOT_PULL:
         image = status.image or (spec.image if spec else "")
         advice = pull_advice(status.message)
-        return PodProblem(pod, "pull", f"cannot pull its image {image}".strip(), lines(waits), advice, status.name)
+        return PodProblem(
+            pod, "pull", f"cannot pull its image {image}".strip(), lines(waits), advice, status.name, status.message
+        )
     if status.waiting in _CANNOT_START:
         advice = start_advice(status.message, pod.namespace)
         return PodProblem(
@@ -128,6 +133,7 @@ def _container_problem(pod: Pod, status: ContainerStatus) -> PodProblem | None:
             lines(waits),
             advice,
             status.name,
+            status.message,
         )
     looping = status.waiting == "CrashLoopBackOff" or (
         status.restarts >= _RESTARTS_OF_A_LOOP and status.exit_code != 0 and status.started is None
@@ -140,8 +146,33 @@ def _container_problem(pod: Pod, status: ContainerStatus) -> PodProblem | None:
         limit = f" at its limit of {spec.memory_limit}" if spec and spec.memory_limit else ""
         what = f"runs out of memory{limit} (OOMKilled)"
         return PodProblem(pod, "memory", what, lines(ended, waits), "Raise its memory limit.", status.name)
-    if looping:
-        code = f" (exit code {status.exit_code})" if status.exit_reason else ""
-        what = f"crashes each time that it starts{code}"
-        return PodProblem(pod, "crash", what, lines(ended, waits), "Its log says why it ends.", status.name)
-    return None
+    if not looping:
+        return None
+    said = status.exit_message.strip() and f"Its termination message is{because(status.exit_message)}"
+    evidence = lines(ended, said, waits)
+    if kill := probe_kill(status, spec.probes if spec else (), events_of(view, pod) if view else ()):
+        return _killed_by_probe(pod, status, spec, kill, evidence)
+    code = f" (exit code {status.exit_code})" if status.exit_reason else ""
+    what = f"crashes each time that it starts{code}"
+    return PodProblem(pod, "crash", what, evidence, "Its log says why it ends.", status.name, status.exit_message)
+
+
+def _killed_by_probe(
+    pod: Pod, status: ContainerStatus, spec: Container | None, kill: ProbeKill, evidence: tuple[str, ...]
+) -> PodProblem:
+    ran = "" if status.ran_for is None else f" The container last ran for {status.ran_for:.0f} seconds."
+    limit = f"Its CPU limit is {spec.cpu_limit}: raise it" if spec and spec.cpu_limit else "Give it more CPU"
+    return PodProblem(
+        pod,
+        "probe",
+        f"is killed each time that it starts, {'by' if kill.event else 'most likely by'} its {kill.type} probe",
+        lines(
+            kill.event and f"The kubelet says{because(kill.event.message)}",
+            kill.probe and f"The {kill.type} probe allows {kill.probe.allows} seconds.{ran}",
+            *evidence,
+        ),
+        f"The container does not answer the probe in time, so a restart will not help. {limit}.",
+        status.name,
+        status.exit_message,
+        kill,
+    )

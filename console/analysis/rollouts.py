@@ -2,19 +2,12 @@
 
 from collections import defaultdict
 
-from console.analysis.pods import PodProblem, first_problem, with_probe_evidence
+from console.analysis.pods import PodProblem, events_of, first_problem
 from console.model import kinds
-from console.model.kinds import Key
 from console.model.platform import KubeEvent
 from console.model.record import Condition
 from console.model.workloads import Deployment, Pod, ReplicaSet
-from console.state.indexes import index
 from console.state.view import View
-
-
-@index(KubeEvent, per_namespace=True)
-def _warnings(event: KubeEvent) -> list[Key]:
-    return [event.about] if event.warning and event.about.kind == kinds.POD else []
 
 
 class Rollouts:
@@ -36,15 +29,12 @@ class Rollouts:
         return by_deployment[deployment.name] + [pod for pod in ownerless if selector.matches(pod.meta.labels)]
 
     def problem(self, deployment: Deployment) -> PodProblem | None:
-        problem = first_problem(self.pods(deployment))
-        if problem and problem.kind == "crash":
-            return with_probe_evidence(problem, self._view.lookup(_warnings, problem.pod.key, deployment.namespace))
-        return problem
+        return first_problem(self.pods(deployment), self._view)
 
     def warning(self, deployment: Deployment) -> KubeEvent | None:
         """The newest about a pod that is not ready. Only Events tell of a failed mount, sandbox or readiness probe."""
         waiting = (pod for pod in self.pods(deployment) if not pod.ready and not pod.deleting)
-        events = (event for pod in waiting for event in self._view.lookup(_warnings, pod.key, pod.namespace))
+        events = (event for pod in waiting for event in events_of(self._view, pod) if event.warning)
         return max(events, key=lambda event: event.last_seen or 0, default=None)
 
     def refusal(self, deployment: Deployment) -> Condition | None:

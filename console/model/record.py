@@ -5,10 +5,29 @@ from typing import ClassVar, NamedTuple, Self
 
 from msgspec import Struct
 
-from console.model import names
+from console.model import kinds, names
 from console.model.clock import latest
 from console.model.fields import Fields
 from console.model.kinds import CSV, KINDS, Key, known_kind
+from console.model.managers import Manager, parse_managers
+
+# What people install and configure. The other kinds are too many to spend the time on.
+_WITH_MANAGERS = frozenset(
+    (
+        kinds.SUBSCRIPTION,
+        kinds.OPERATOR_GROUP,
+        kinds.CATALOG_SOURCE,
+        kinds.CLUSTER_EXTENSION,
+        kinds.CLUSTER_CATALOG,
+        kinds.DEPLOYMENT,
+        kinds.NAMESPACE,
+        kinds.OLM_CONFIG,
+        kinds.VALIDATING_WEBHOOKS,
+        kinds.MUTATING_WEBHOOKS,
+        kinds.API_SERVICE,
+        kinds.SERVICE_ACCOUNT,
+    )
+)
 
 
 class Ref(NamedTuple):
@@ -41,6 +60,7 @@ class Meta(Struct, frozen=True, gc=False):
     labels: Mapping[str, str] = {}
     owners: tuple[Owner, ...] = ()
     finalizers: tuple[str, ...] = ()
+    managers: tuple[Manager, ...] = ()  # Only for the kinds in _WITH_MANAGERS.
 
     @classmethod
     def parse(cls, kind: str, fields: Fields) -> Self:
@@ -56,6 +76,7 @@ class Meta(Struct, frozen=True, gc=False):
             labels=fields.mapping("labels"),
             owners=tuple(Owner.parse(owner, namespace) for owner in fields.each("ownerReferences")),
             finalizers=fields.texts("finalizers"),
+            managers=parse_managers(fields) if kind in _WITH_MANAGERS else (),
         )
 
 

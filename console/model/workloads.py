@@ -1,7 +1,7 @@
 """Deployments, ReplicaSets, Pods and Jobs."""
 
 from collections.abc import Mapping
-from typing import Self
+from typing import Literal, Self
 
 from msgspec import Struct
 
@@ -25,13 +25,33 @@ class EnvVar(Struct, frozen=True, gc=False):
         return cls(fields.text("name"), fields.text("value"), bool(source), source.at("fieldRef").text("fieldPath"))
 
 
+class Probe(Struct, frozen=True, gc=False):
+    """A probe that makes the kubelet kill its container."""
+
+    type: Literal["startup", "liveness"]
+    delay: int
+    period: int
+    failures: int
+
+    @classmethod
+    def parse(cls, type: Literal["startup", "liveness"], fields: Fields) -> Self:
+        delay, period = fields.number("initialDelaySeconds"), fields.number("periodSeconds") or 10
+        return cls(type, delay, period, fields.number("failureThreshold") or 3)
+
+    @property
+    def allows(self) -> int:
+        """The seconds that a container has to answer before it is killed."""
+        return self.delay + self.period * self.failures
+
+
 class Container(Struct, frozen=True, gc=False):
     name: str
     image: str = ""
     condition_name: EnvVar | None = None
     watch_namespace: EnvVar | None = None
     memory_limit: str = ""
-    has_liveness_probe: bool = False
+    cpu_limit: str = ""
+    probes: tuple[Probe, ...] = ()  # The startup probe comes first.
 
     @classmethod
     def parse(cls, fields: Fields) -> Self:
@@ -40,9 +60,18 @@ class Container(Struct, frozen=True, gc=False):
         condition_name, watch_namespace = (
             EnvVar.parse(env[name]) if name in env else None for name in (names.CONDITION_NAME, names.WATCH_NAMESPACE)
         )
-        memory = fields.at("resources", "limits").text("memory")
-        probed = bool(fields.at("livenessProbe") or fields.at("startupProbe"))
-        return cls(fields.text("name"), fields.text("image"), condition_name, watch_namespace, memory, probed)
+        limits = fields.at("resources", "limits")
+        return cls(
+            name=fields.text("name"),
+            image=fields.text("image"),
+            condition_name=condition_name,
+            watch_namespace=watch_namespace,
+            memory_limit=limits.text("memory"),
+            cpu_limit=limits.text("cpu"),
+            probes=tuple(
+                Probe.parse(type, probe) for type in ("startup", "liveness") if (probe := fields.at(f"{type}Probe"))
+            ),
+        )
 
     @property
     def condition_value(self) -> str:
@@ -139,11 +168,14 @@ class ContainerStatus(Struct, frozen=True, gc=False):
     exit_code: int
     exited: float | None
     started: float | None
+    exit_message: str  # The termination message.
+    ran_for: float | None  # The seconds from its start to that termination.
 
     @classmethod
     def parse(cls, fields: Fields, *, init: bool) -> Self:
         waiting = fields.at("state", "waiting")
         ended = fields.at("state", "terminated") or fields.at("lastState", "terminated")
+        began, exited = ended.time("startedAt"), ended.time("finishedAt")
         return cls(
             name=fields.text("name"),
             image=fields.text("image"),
@@ -154,8 +186,10 @@ class ContainerStatus(Struct, frozen=True, gc=False):
             message=waiting.text("message") or ended.text("message"),
             exit_reason=ended.text("reason"),
             exit_code=ended.number("exitCode"),
-            exited=ended.time("finishedAt"),
+            exited=exited,
             started=fields.at("state", "running").time("startedAt"),
+            exit_message=ended.text("message"),
+            ran_for=exited - began if began and exited else None,
         )
 
 
@@ -167,6 +201,7 @@ class Pod(Conditioned, frozen=True):
     phase: str
     reason: str
     message: str
+    node: str
 
     @classmethod
     def parse(cls, meta: Meta, document: Fields) -> Self:
@@ -184,6 +219,7 @@ class Pod(Conditioned, frozen=True):
             phase=status.text("phase"),
             reason=status.text("reason"),
             message=status.text("message"),
+            node=document.at("spec").text("nodeName"),
         )
 
     @property

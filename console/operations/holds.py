@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from console.analysis.approval import released_by
 from console.engine.documents import agrees
-from console.engine.recreators import managers_of
 from console.engine.refusal import Refused
 from console.engine.steps import Patch, Step
 from console.model import kinds
 from console.model.commands import olmconsole
+from console.model.managers import describe_managers, without_olm
 from console.model.subscription import Subscription
 from console.model.text import listing
 from console.session.fresh import FreshView
@@ -32,13 +32,13 @@ def hold_neighbours(leaving: Collection[Subscription], view: FreshView) -> Holds
     released = released_by(view.partial, namespace, {subscription.key for subscription in leaving})
     if not released:
         return Holds()
-    free = [other for other in released if not managers_of(view.document_of(other))]
+    free = [other for other in released if not without_olm(other.meta.managers)]
     if not free:
         raise Refused(
             f"{gone} is the last Manual Subscription in {namespace}. Without it, OLM would upgrade "
             f"{listing(other.name for other in released)} without asking.",
             f"Set installPlanApproval of {released[0].name} to Manual first. It comes from "
-            f"{listing(managers_of(view.document_of(released[0])))}, so make that change there.",
+            f"{describe_managers(without_olm(released[0].meta.managers))}, so make that change there.",
         )
     why = f"Without {gone}, OLM would upgrade it without asking."
     steps = (Patch.of(view.document_of(other), _MANUAL, why, title=f"Set {other.key} to Manual") for other in free)

@@ -75,5 +75,5 @@ def test_a_rollback_says_when_gitops_removes_its_hold(repair, syncs):
 
     outcome = repair.repairs.run(repair.repairs.propose_goal(RollbackGoal(APP))).execute(as_argo)
 
-    assert (outcome.ok, "Argo CD has removed the hold" in outcome.message) == (not syncs, syncs)
+    assert (outcome.ok, "Argo CD (Application apps) has removed the hold" in outcome.message) == (not syncs, syncs)
     assert "may remove the hold at its next sync" in outcome.notices[0]

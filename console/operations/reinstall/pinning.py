@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from msgspec import structs
 
 from console.engine.conditions import in_phase
-from console.engine.documents import creatable, project
-from console.engine.recreators import without_generated_by
+from console.engine.documents import creatable, project, with_metadata
 from console.engine.steps import PIN, Adopt, Patch, Restart, Step, TrimPlan, Wait
 from console.model import kinds, names
 from console.model.csv import Csv
@@ -25,7 +24,10 @@ INSTALL_TIMEOUT = 330.0  # OLM gives up on an install after five minutes.
 
 
 def pinned(subscription: Json, csv: str) -> Json:
-    document = without_generated_by(creatable(subscription))
+    document = creatable(subscription)
+    annotations = Fields(document).at("metadata").mapping("annotations")
+    annotations.pop(names.GENERATED_BY, None)
+    document = with_metadata(document, annotations=annotations)
     return document | {"spec": Fields(document).at("spec").raw | {"startingCSV": csv, "installPlanApproval": "Manual"}}
 
 

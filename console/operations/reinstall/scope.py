@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from console.analysis.reinstall import csvs_of, dependents_of, family_of, running_csv
 from console.engine.documents import with_metadata
-from console.engine.recreators import managers_of
 from console.model import kinds
 from console.model.csv import Csv
 from console.model.fields import Json
 from console.model.kinds import Key
+from console.model.managers import managers_of, without_olm
 from console.model.subscription import Subscription
 from console.operations.lookups import existing
 from console.session.fresh import FreshView
@@ -67,9 +67,9 @@ def _member(subscription: Subscription, view: FreshView, *, child: bool) -> Memb
             existing(view, Csv, key)
     document, pin = view.document_of(subscription), running_csv(view, subscription)
     csvs = sorted(csvs_of(view, subscription), key=lambda csv: csv.name == pin)
-    managers = managers_of(with_metadata(document, ownerReferences=None) if child else document)
+    managers = without_olm(managers_of(with_metadata(document, ownerReferences=None) if child else document))
     dependency = bool(dependents_of(view, subscription))
-    return Member(subscription, document, tuple(csvs), pin, child, tuple(managers), dependency)
+    return Member(subscription, document, tuple(csvs), pin, child, tuple(map(str, managers)), dependency)
 
 
 def neighbours_of(members: Sequence[Member], view: FreshView) -> list[Subscription]:
