@@ -15,6 +15,7 @@ _NAME = r"[^\s,:/\"()\[\]]{1,253}"
 _NEXT_CLAUSE = r", (?:subscription |bundle |clusterserviceversion |there can |no operators |[^\s/]{1,253}/)"
 _MOST_TOLD = 5  # Of each kind of clause.
 _INSTALLED = "@existing"  # The catalog name under which the resolver lists the namespace's own CSVs.
+_NO_GROUP = "operatorgroup-unavailable"  # The name under which it reports an error about the OperatorGroup.
 
 
 def _clause(pattern: str) -> re.Pattern[str]:
@@ -145,7 +146,7 @@ def parse_resolution_error(message: str) -> ResolutionError:
             dict.fromkeys(
                 Key(kinds.CATALOG_SOURCE, match["namespace"], match["name"])
                 for match in catalogs
-                if match["name"] != _INSTALLED
+                if match["name"] not in (_INSTALLED, _NO_GROUP)
             )
         ),
         broken_graph=_broken_graph(text),

@@ -1,0 +1,1 @@
+"""The table of known errors, one subject a file. `table.py` gives their order."""

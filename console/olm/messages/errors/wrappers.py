@@ -1,0 +1,125 @@
+"""What OLM writes around an error. Each tells which work failed, and is the answer when the rest is not known."""
+
+from console.olm.messages.known_error import KnownError, Origin, Rank
+
+_STEP_KINDS = (
+    "csv",
+    "subscription",
+    "secret",
+    "service account",
+    "service",
+    "clusterrole",
+    "clusterrolebinding",
+    "role",
+    "rolebinding",
+    "configmap",
+    "unstructured object",
+    "CRD",
+)
+_UNPACK_JOBS = "get jobs,pods -n {namespace|CATALOG_NAMESPACE} -l operatorframework.io/bundle-unpack-ref"
+
+ERRORS = (
+    KnownError(
+        "plan-retrying",
+        ("retrying execution due to error: {detail*}",),
+        "A step of the InstallPlan fails, and OLM is retrying it: {detail}.",
+        "Fix what that error names. The first step in the plan's status.plan that is not done is the one that fails.",
+        origin=Origin.RETRYING_PLAN,
+        rank=Rank.WRAPPER,
+        command="get installplans -n {namespace} -o yaml",
+    ),
+    KnownError(
+        "unpack-failed",
+        (
+            "bundle unpacking failed",
+            "unpack job has failed",
+            "Unpack pod(",
+            "Bundle image pull failed",
+            "BundleUnpackFailed",
+            "BundleLookupFailed",
+            "error loading manifests from directory",
+        ),
+        "The Job that unpacks the bundle has not succeeded, and this message does not say why.",
+        "Look at the Job's pod in the CatalogSource's namespace. Its status, Events and log have the cause.",
+        origin=Origin.UNPACK,
+        rank=Rank.WRAPPER,
+        command=_UNPACK_JOBS,
+    ),
+    KnownError(
+        "catalog-failed",
+        (
+            "couldn't ensure registry server",
+            "couldn't connect to registry",
+            "error ensuring pod",
+            "error ensuring updated catalog source pod",
+            "error using catalogsource",
+            "error using catalog {catalog} (in namespace",
+            "failed to populate resolver cache from source",
+            "no registry client established",
+            "failed to list bundles",
+            "error encountered while listing bundles",
+            "targeted catalogsource {path} unhealthy",
+            "UnhealthyCatalogSourceFound",
+            "registry service not healthy",
+            "TRANSIENT_FAILURE",
+            "RegistryServerError",
+            "container=registry-server",
+            "container registry-server",
+            ":50051",
+        ),
+        "OLM cannot use the catalog[ {namespace}/{catalog}], and this message does not say why. While one catalog "
+        "fails, OLM installs and upgrades nothing in the namespaces that can use it.",
+        "Look at the catalog's pod. Its status, Events and log have the cause. If nobody needs the catalog, "
+        "delete the CatalogSource.",
+        origin=Origin.CATALOG,
+        rank=Rank.WRAPPER,
+        culprit="[CatalogSource {namespace}/{catalog}]",
+        command="describe pods -n {namespace} -l olm.catalogSource={catalog}",
+    ),
+    KnownError(
+        "csv-install-failed",
+        ("install strategy failed: {detail*}", "install failed: {detail*}"),
+        "OLM cannot create or update the Deployments, webhooks or APIServices of the CSV[: {detail}].",
+        "Fix what that error names. The log of olm-operator may have more detail.",
+        origin=Origin.CSV,
+        rank=Rank.WRAPPER,
+    ),
+    KnownError(
+        "plan-step-failed",
+        (
+            *(f"error {verb} {kind}" for verb in ("creating", "updating") for kind in _STEP_KINDS),
+            "error transitioning InstallPlan",
+            "error validating existing CRs",
+            "InstallPlanFailed",
+        ),
+        "A step of the InstallPlan failed.",
+        "The plan's status.message has the error, and the first step in its status.plan that is not done names the "
+        "object. Fix the cause, and then retry the InstallPlan.",
+        origin=Origin.PLAN,
+        rank=Rank.WRAPPER,
+        command="get installplans -n {namespace} -o yaml",
+    ),
+    KnownError(
+        "apiservice-failed",
+        (
+            "failing or missing response from",
+            "FailedDiscoveryCheck",
+            "apiServices not installed",
+            "unable to retrieve the complete list of server APIs",
+            "stale GroupVersion discovery",
+        ),
+        "An APIService is not available, and this message does not say why.",
+        "Find the APIService that is not Available. The message of that condition has the cause.",
+        origin=Origin.API_SERVICE,
+        rank=Rank.WRAPPER,
+        command="get apiservices",
+    ),
+    KnownError(
+        "pod-not-created",
+        ("Error creating: pods", "ReplicaFailure"),
+        "The API server refuses to create a pod.",
+        "The ReplicaSet's or Job's Event FailedCreate has the reason.",
+        rank=Rank.WRAPPER,
+        command="get events -n {namespace} --field-selector reason=FailedCreate",
+    ),
+)

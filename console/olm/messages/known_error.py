@@ -1,0 +1,113 @@
+"""One entry of the table of known errors, and what it says about one message."""
+
+from collections.abc import Mapping
+from enum import Enum, IntEnum, StrEnum, auto
+
+from msgspec import Struct
+
+from console.model import codes
+from console.model.commands import Command
+
+
+class Origin(Enum):
+    """The work that failed. It decides the finding's code, and what to do after the cause is fixed."""
+
+    RESOLVER = auto()
+    CATALOG = auto()
+    UNPACK = auto()
+    PLAN = auto()
+    RETRYING_PLAN = auto()
+    CSV = auto()
+    POD = auto()  # One of an operator's own.
+    API_SERVICE = auto()
+    EXTENSION = auto()
+    CLUSTER_CATALOG = auto()
+
+
+ORIGIN_CODES = {
+    Origin.RESOLVER: codes.UNEXPLAINED_FAILURE,
+    Origin.CATALOG: codes.CATALOG_UNREACHABLE,
+    Origin.UNPACK: codes.BUNDLE_UNPACK_FAILED,
+    Origin.PLAN: codes.INSTALLPLAN_FAILED,
+    Origin.RETRYING_PLAN: codes.INSTALLPLAN_FAILED,
+    Origin.CSV: codes.UNEXPLAINED_FAILURE,
+    Origin.POD: codes.DEPLOYMENT_NOT_READY,
+    Origin.API_SERVICE: codes.APISERVICE_UNAVAILABLE,
+    Origin.EXTENSION: codes.EXTENSION_NOT_INSTALLED,
+    Origin.CLUSTER_CATALOG: codes.CLUSTER_CATALOG_NOT_SERVING,
+}
+PLANS = (Origin.PLAN, Origin.RETRYING_PLAN)
+OLM_V1 = (Origin.EXTENSION, Origin.CLUSTER_CATALOG)
+
+
+class Retry(StrEnum):
+    """Whether trying the same thing again can work."""
+
+    AFTER_FIX = "after-fix"
+    NOW = "now"  # The cause is temporary.
+    NEVER = "never"  # It takes another version, image or catalog.
+    NOT_NEEDED = "not-needed"  # Nothing has failed.
+    UNKNOWN = "unknown"
+
+
+class Rank(IntEnum):
+    """Of the entries that match a message, the lowest rank wins, and then the first in the table."""
+
+    SPECIFIC = 0
+    GENERAL = 1  # A cause that a specific entry may narrow down.
+    SYMPTOM = 2  # The message does not tell the cause.
+    WRAPPER = 3  # Nor does this one, but it tells the origin of the error inside it.
+
+
+class KnownError(Struct, frozen=True):
+    """One cause. `patterns.py` has the syntax of its patterns, and `templates.py` that of its texts."""
+
+    id: str
+    patterns: tuple[str, ...]  # One of them must match.
+    explanation: str
+    next_step: str
+    origin: Origin = Origin.POD  # Assumed when neither the caller nor a wrapper tells.
+    retry: Retry = Retry.AFTER_FIX
+    rank: Rank = Rank.SPECIFIC
+    culprit: str = ""
+    code: str = ""  # If it is not the origin's.
+    within: tuple[str, ...] = ()  # If there are any, one of these patterns must match as well.
+    only_in: tuple[Origin, ...] = ()  # If there are any, the origin must be known, and be one of these.
+    command: str = ""  # The arguments of a kubectl command that shows more. It never changes the cluster.
+
+
+_AFTER_FIX = {
+    Origin.PLAN: "Then retry the InstallPlan, because OLM does not run a failed plan again.",
+    Origin.RETRYING_PLAN: "OLM is still retrying the InstallPlan. If the plan has failed by then, retry it.",
+    Origin.UNPACK: "If the unpack Job has failed, then delete the Job and the ConfigMap of the same name, so that OLM "
+    "tries again.",
+}
+_NOW = {
+    Origin.PLAN: "Retry the InstallPlan, because OLM does not run a failed plan again.",
+    Origin.RETRYING_PLAN: "OLM is still retrying the InstallPlan. If the plan fails, retry it.",
+    Origin.UNPACK: "If the unpack Job has failed, delete the Job and the ConfigMap of the same name, so that OLM "
+    "tries again.",
+}
+
+
+class Reading(Struct, frozen=True, kw_only=True):
+    """What the table says about one message. The texts are whole sentences."""
+
+    id: str
+    code: str
+    origin: Origin
+    culprit: str  # Empty if the message names none.
+    explanation: str
+    next_step: str
+    retry: Retry
+    conclusive: bool  # If not, the message does not tell the cause, and `next_step` says how to find it.
+    commands: tuple[Command, ...]
+    values: Mapping[str, str]  # What the message names, such as "image" or "quota".
+
+    @property
+    def advice(self) -> str:
+        """Return the next step, followed by how to retry where that does not happen by itself."""
+        if self.retry is Retry.NEVER:
+            return f"{self.next_step} No retry can work."
+        retries = {Retry.AFTER_FIX: _AFTER_FIX, Retry.NOW: _NOW}.get(self.retry, {})
+        return f"{self.next_step} {retries.get(self.origin, '')}".rstrip()

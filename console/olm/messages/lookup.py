@@ -1,0 +1,92 @@
+"""Find the entry of the table that explains a message."""
+
+from collections.abc import Iterator, Mapping
+
+from console.olm.messages.known_error import OLM_V1, ORIGIN_CODES, KnownError, Origin, Rank, Reading, Retry
+from console.olm.messages.patterns import Message
+from console.olm.messages.table import known_errors
+from console.olm.messages.templates import fill, fill_command
+from console.olm.messages.text import flattened, is_routine, starts_log_entry
+from console.olm.messages.values import values_in
+
+_MIRROR_ERRORS = ("(Mirrors also failed: [{mirror}: ... ]): {source_error*}",)
+_MOST_LOG_LINES = 80  # As many as the kubelet puts in a termination message.
+
+
+def read_message(text: str, origin: Origin | None = None, **known: str) -> Reading | None:
+    """Return the most specific cause that the message names, or None if the table has no entry for it.
+
+    Give the `origin` if it is known, and any values that the message may lack, such as `namespace` or `image`.
+    """
+    message = Message(flattened(text))
+    origin = origin or origin_of(message)
+    # The runtime tries the mirrors first. Where there are mirrors, the source is often unreachable on purpose.
+    if mirrors := message.match(_MIRROR_ERRORS):
+        of_mirrors = Message(message.text.removesuffix(mirrors["source_error"]))
+        reading = _read(of_mirrors, origin, {**known, "mirror": mirrors["mirror"]})
+        if reading and reading.conclusive:
+            return reading
+    return _read(message, origin, known)
+
+
+def read_pull_error(text: str, origin: Origin = Origin.POD, **known: str) -> Reading:
+    """Return why an image was not pulled. If the message does not tell, the reading says how to find out."""
+    reading = read_message(f"ErrImagePull: {text}", origin, **known)
+    assert reading is not None  # The table has an entry for the reason alone.
+    return reading
+
+
+def read_log(text: str, origin: Origin | None = None, **known: str) -> Reading | None:
+    """Return why a container ended, by its termination message or the end of its log.
+
+    Only the last entry above the level info counts, because a program survives most errors that it logs.
+    """
+    last: list[str] = []
+    for line in reversed(text.splitlines()[-_MOST_LOG_LINES:]):
+        if not is_routine(line):
+            last.insert(0, line)
+        if starts_log_entry(line) and "".join(last).strip():
+            break
+    return read_message("\n".join(last), origin, **known)
+
+
+def origin_of(message: Message) -> Origin | None:
+    wrappers = (error for error in known_errors() if error.rank is Rank.WRAPPER)
+    return next((error.origin for error, _ in _matches(wrappers, message, None)), None)
+
+
+def _matches(
+    errors: Iterator[KnownError], message: Message, origin: Origin | None
+) -> Iterator[tuple[KnownError, dict[str, str]]]:
+    for error in errors:
+        if error.only_in and origin not in error.only_in:
+            continue
+        captured = message.match(error.patterns)
+        if captured is None:
+            continue
+        context = message.match(error.within) if error.within else {}
+        if context is not None:
+            yield error, context | captured
+
+
+def _read(message: Message, origin: Origin | None, known: Mapping[str, str]) -> Reading | None:
+    found = next(_matches(iter(known_errors()), message, origin), None)
+    if found is None:
+        return None
+    error, captured = found
+    origin, values = origin or error.origin, values_in(message, known, captured)
+    conclusive = error.rank < Rank.SYMPTOM
+    # The codes that entries for OLM v0 name do not apply to the objects of OLM v1.
+    code = "" if origin in OLM_V1 and error.origin not in OLM_V1 else error.code
+    return Reading(
+        id=error.id,
+        code=code or ORIGIN_CODES[origin],
+        origin=origin,
+        culprit=fill(error.culprit, values),
+        explanation=fill(error.explanation, values),
+        next_step=fill(error.next_step, values),
+        retry=error.retry if conclusive else Retry.UNKNOWN,
+        conclusive=conclusive,
+        commands=(fill_command(error.command, values),) if error.command else (),
+        values=values,
+    )
