@@ -10,6 +10,7 @@ from console.state.view import View
 
 _MINOR = re.compile(r'"?v?(\d{1,9})\.(\d{1,9})')
 _LIMIT = re.compile(r"v?(\d{1,9})(?:\.(\d{1,9})(?:\.0)?)?")
+MOST_UPGRADES = 12
 
 
 class Minor(NamedTuple):
@@ -41,6 +42,20 @@ def next_minor(version: str) -> Minor | None:
     return Minor(major, minor + 1)
 
 
+def releases_between(current: Minor, target: Minor) -> list[Minor]:
+    """Return each release that a cluster passes through, with both ends. It is empty if none leads to the target."""
+    releases = [current]
+    while _normalized(releases[-1]) < _normalized(target) and len(releases) <= MOST_UPGRADES:
+        major, minor = _normalized(releases[-1])
+        releases.append(following if target == (following := Minor(major, minor + 1)) else _normalized(following))
+    return releases if _normalized(releases[-1]) == _normalized(target) else []
+
+
+def kubernetes_of(release: Minor) -> Minor:
+    """Return the Kubernetes version in an OpenShift release. 4.16 has 1.29, and each release moves on by one."""
+    return Minor(1, release.minor + (13 if release.major < 5 else 36))
+
+
 def invalid_limit(values: Sequence[str]) -> str:
     """Why OLM rejects these values of olm.maxOpenShiftVersion. Empty if it does not."""
     if len(values) > 1:
@@ -57,6 +72,13 @@ def _limit(values: Sequence[str]) -> Minor | None:
 
 def highest_allowed(csv: Csv) -> Minor | None:
     return _limit(csv.max_openshift_versions)
+
+
+def describe_limit(values: Sequence[str]) -> str:
+    """Return what these values of olm.maxOpenShiftVersion say, to follow an operator's name."""
+    if invalid := invalid_limit(values):
+        return f"has an olm.maxOpenShiftVersion that {invalid}"
+    return f"allows OpenShift up to {_limit(values)}"
 
 
 def blocks_upgrade(values: Sequence[str], target: Minor) -> bool:

@@ -16,3 +16,11 @@ class Images(Protocol):
 
     def check(self, images: Iterable[str]) -> Mapping[str, ImageCheck]:
         """Whether each exists where the cluster would pull it."""
+
+
+class MirroredImages(Protocol):
+    def check_mirrors(self, images: Iterable[str]) -> Mapping[str, ImageCheck]:
+        """Whether each is in the cluster's mirrors. An image that has no mirror is looked for at its source."""
+
+    def is_left_by_digest_mirror(self, image: str) -> bool:
+        """Whether it is named by tag, and the cluster's mirrors for its repository serve only pulls by digest."""

@@ -33,6 +33,9 @@ class Bundle(Struct, frozen=True, gc=False, array_like=True):
     invalid: str = ""  # What is wrong with a requirement, to follow its name.
     manifests: tuple[str, ...] = ()  # Where the catalog serves them itself, in place of an image.
     annotation: str = ""  # Its properties, as OLM writes them on the CSV.
+    # Only a file-based catalog tells these two. A catalog's pod leaves them out of its list.
+    min_kube_version: str = ""
+    related_images: tuple[str, ...] = ()
 
     @property
     def title(self) -> str:

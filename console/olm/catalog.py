@@ -13,12 +13,20 @@ from console.olm.bundle import Bundle
 from console.olm.channels import ChannelEntry, Edges, from_head
 
 
+class Lifecycle(Struct, frozen=True, gc=False):
+    """What a catalog says about the support of one minor version of a package."""
+
+    support_ends: str = ""  # A date, as YYYY-MM-DD.
+    openshift_releases: tuple[str, ...] = ()
+
+
 class CatalogPackage(Struct, dict=True):
     name: str
     default_channel: str = ""
     channels: dict[str, tuple[ChannelEntry, ...]] = {}
     bundles: dict[str, Bundle] = {}
     deprecations: dict[str, dict[str, str]] = {}  # Messages, by the schema and then the name that they refer to.
+    lifecycles: dict[str, Lifecycle] = {}  # By major.minor version.
 
     def deprecation(self, schema: str, name: str = "") -> str:
         return self.deprecations.get(schema, {}).get(name, "")

@@ -53,3 +53,14 @@ def _rules_for(image: ImageReference, rules: Sequence[MirrorRule]) -> list[Mirro
     """Only the longest source counts, even if it has no mirror for this kind of pull."""
     source = longest_prefix((rule.source for rule in rules), str(image))
     return [rule for rule in rules if rule.source == source]
+
+
+def mirrors_only(image: ImageReference, rules: Sequence[MirrorRule]) -> list[ImageReference]:
+    """Return the names of the image at its mirrors, without its source."""
+    return [name for name in mirrored(image, rules) if name != image]
+
+
+def lacks_tag_mirror(image: ImageReference, rules: Sequence[MirrorRule]) -> bool:
+    """Whether the image is named by tag, and all the mirrors of its repository serve only pulls by digest."""
+    applicable = _rules_for(image, rules)
+    return bool(applicable) and not image.digest and all(rule.by_digest for rule in applicable)

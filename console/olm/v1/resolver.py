@@ -71,6 +71,19 @@ def extension_route(
     return UpgradeRoute(tuple(hops), *_why_no_further(operator, offers, pick.bundle, head), head)
 
 
+def extension_successors(
+    operator: ManagedOperator, catalogs: Sequence[VisibleCatalog], content_of: ContentOf
+) -> list[Pick]:
+    """Return each upgrade that OLM would make if the extension named exactly that version. Raises CannotProceed."""
+    packages = [(catalog, content_of(catalog).packages.get(operator.package)) for catalog in catalogs]
+    offers = [_CatalogOffer(catalog, package, operator.channels) for catalog, package in packages if package]
+    installed = operator.installed
+    reachable = {bundle.version: bundle for offer in offers for bundle in offer.reachable(operator)}.values()
+    later = (bundle for bundle in reachable if installed is None or _order(bundle) > _order(installed))
+    picks = (_resolve(operator._replace(version_range=bundle.version), offers, bundle) for bundle in later)
+    return [pick for pick in picks if isinstance(pick, Pick)]
+
+
 def _order(bundle: Bundle) -> tuple[Any, ...]:
     """Build metadata stands for the release, where a bundle gives none."""
     return precedence(bundle.version) or LOWEST, identifiers(bundle.release or bundle.version.partition("+")[2])

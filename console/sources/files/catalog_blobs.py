@@ -1,11 +1,16 @@
 """The documents of one file of a file-based catalog, without their bulk."""
 
+import base64
+import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import IO, Any
 
 import msgspec
 from msgspec import Raw, Struct
 
+from console.model import kinds
+from console.model.fields import Fields
 from console.olm.bundle import PROPERTY_TYPES
 from console.sources.files import limits
 from console.sources.files.documents import values
@@ -13,6 +18,7 @@ from console.sources.files.limits import TooDeep, UnreadableFile
 from console.sources.files.text import InputText
 
 INLINE_MANIFEST = "olm.bundle.object"
+_CSV_METADATA = "olm.csv.metadata"
 
 
 class BlobProperty(Struct, gc=False):
@@ -30,9 +36,26 @@ class Blob(Struct, rename="camel", gc=False):
     entries: Any = None
     image: Any = None
     properties: list[BlobProperty] | None = None
+    related_images: Any = None  # Once it is read, only their names.
+    versions: Any = None  # Of a package's lifecycle.
+    min_kube_version: Any = None  # Taken from the properties.
+
+
+class _CsvSpec(Struct, rename="camel", gc=False):
+    min_kube_version: str | None = None
+
+
+class _ShippedObject(Struct, gc=False):
+    kind: str = ""
+    spec: _CsvSpec | None = None
+
+
+class _EncodedObject(Struct, gc=False):
+    data: bytes = b""
 
 
 _DECODER = msgspec.json.Decoder(Blob)
+_BASE64_START = re.compile(rb'\{\s*"data":\s*"([A-Za-z0-9+/]{120})')
 
 
 def read_blobs(open_file: Callable[[], IO[bytes]]) -> list[Blob]:
@@ -74,8 +97,29 @@ def _without_bulk(blob: Blob) -> Blob:
     # A Raw keeps alive all the text that it was read from.
     wanted = PROPERTY_TYPES if blob.image else PROPERTY_TYPES | {INLINE_MANIFEST}
     typed = (found for found in blob.properties or () if isinstance(found.type, str))
+    blob.min_kube_version = next(filter(None, map(_min_kube_version, blob.properties or ())), "")
+    blob.related_images = tuple(related.text("image") for related in Fields({"": blob.related_images}).each(""))
     blob.properties = [
         BlobProperty(found.type, found.value.copy()) if found.type in wanted else BlobProperty(found.type)
         for found in typed
     ]
     return blob
+
+
+def _min_kube_version(found: BlobProperty) -> str | None:
+    """Return it from the CSV's metadata or, in a catalog of the older form, from the whole CSV."""
+    with suppress(ValueError, msgspec.DecodeError):
+        if found.type == _CSV_METADATA:
+            return msgspec.json.decode(found.value, type=_CsvSpec).min_kube_version
+        if found.type == INLINE_MANIFEST and not _is_crd(found.value):
+            shipped = msgspec.json.decode(
+                msgspec.json.decode(found.value, type=_EncodedObject).data, type=_ShippedObject
+            )
+            return shipped.spec.min_kube_version if shipped.spec and shipped.kind == kinds.CSV else None
+    return None
+
+
+def _is_crd(encoded: Raw) -> bool:
+    """Tell from the first bytes, because CRDs are most of a catalog and decoding them is slow."""
+    start = _BASE64_START.match(encoded)
+    return bool(start and b'"kind":"CustomResourceDefinition"' in base64.b64decode(start[1]))

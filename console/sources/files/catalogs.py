@@ -1,6 +1,7 @@
 """Reads a file-based catalog: a folder, an archive of one, or the output of `opm render`."""
 
 import base64
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 
@@ -10,7 +11,7 @@ from pathspec import GitIgnoreSpec
 from console.model.errors import CannotProceed
 from console.model.fields import Fields
 from console.olm.bundle import Bundle, bundle_with, decode_value
-from console.olm.catalog import CatalogContent, CatalogPackage
+from console.olm.catalog import CatalogContent, CatalogPackage, Lifecycle
 from console.olm.channels import ChannelEntry
 from console.olm.validity import faults_of
 from console.sources.files.catalog_blobs import INLINE_MANIFEST, Blob, read_blobs
@@ -19,14 +20,18 @@ from console.sources.files.limits import MIB, UnreadableFile
 from console.sources.files.members import members
 
 _HINT = "Give the folder of a file-based catalog, or the output of `opm render IMAGE`."
+_LIFECYCLES = "io.openshift.operators.lifecycles.v1alpha1"
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def read_catalog(path: str, name: str = "") -> CatalogContent:
     """It refuses what `opm serve` would. YAML that was cut off between two lines shows no other sign."""
     with closing(Input(path)) as input, input.named_errors():
-        catalog = CatalogContent(name or input.name)
-        for blob in _in_file(input) if input.shape is Shape.TEXT else _in_folder(input, catalog.notices):
-            _add(catalog, blob)
+        notices: list[str] = []
+        catalog = _content(
+            name or input.name, _in_file(input) if input.shape is Shape.TEXT else _in_folder(input, notices)
+        )
+        catalog.notices = notices
         if not catalog.packages:
             raise CannotProceed(f"{catalog.name} has no olm.package, so it is not a file-based catalog.", _HINT)
     if fault := next((fault for package in catalog.packages.values() for fault in faults_of(package)), ""):
@@ -39,9 +44,7 @@ def read_catalog(path: str, name: str = "") -> CatalogContent:
 
 def served_catalog(name: str, blobs: Iterable[Blob]) -> CatalogContent:
     """catalogd serves a catalog whether or not it is valid, so an entry without a bundle is only left out."""
-    catalog = CatalogContent(name)
-    for blob in blobs:
-        _add(catalog, blob)
+    catalog = _content(name, blobs)
     for package in catalog.packages.values():
         for channel, entries in package.channels.items():
             package.channels[channel] = tuple(entry for entry in entries if entry.name in package.bundles)
@@ -89,6 +92,30 @@ def _with_schemas(blobs: list[Blob]) -> list[Blob]:
     return blobs
 
 
+def _content(name: str, blobs: Iterable[Blob]) -> CatalogContent:
+    catalog, lifecycles = CatalogContent(name), []
+    for blob in blobs:
+        if blob.schema == _LIFECYCLES:
+            lifecycles.append(Fields(msgspec.structs.asdict(blob)))
+        else:
+            _add(catalog, blob)
+    # These may come before their package, or describe one that the catalog does not have.
+    for fields in lifecycles:
+        if package := catalog.packages.get(fields.text("package")):
+            package.lifecycles |= {version.text("name"): _lifecycle(version) for version in fields.each("versions")}
+    return catalog
+
+
+def _lifecycle(version: Fields) -> Lifecycle:
+    supported = (phase for phase in version.each("phases") if phase.text("name").lower() != "end of life")
+    ends = [phase.text("endDate")[:10] for phase in supported]
+    platforms = (found for found in version.each("platformCompatibility") if found.text("name").lower() == "openshift")
+    return Lifecycle(
+        max(ends) if ends and all(map(_DATE.fullmatch, ends)) else "",
+        tuple(release for platform in platforms for release in platform.texts("versions")),
+    )
+
+
 def _add(catalog: CatalogContent, blob: Blob) -> None:
     if blob.schema not in ("olm.package", "olm.channel", "olm.bundle", "olm.deprecations"):
         return
@@ -125,4 +152,8 @@ def _bundle(name: str, image: str, blob: Blob) -> Bundle:
         raise UnreadableFile(f"a manifest in the olm.bundle {name} cannot be decoded ({error})") from None
     if sum(found.text("type") == "olm.package" for found in properties) > 1:
         raise UnreadableFile(f"the olm.bundle {name} has more than one olm.package property")
-    return bundle_with(name, properties, image, manifests)
+    return msgspec.structs.replace(
+        bundle_with(name, properties, image, manifests),
+        min_kube_version=blob.min_kube_version or "",
+        related_images=tuple(filter(None, blob.related_images or ())),
+    )

@@ -29,7 +29,7 @@ from console.sources.live.registry_api import read_registry
 
 _REGISTRY_PORT = 50051
 _RETRY_AFTER = 120.0  # Or each look at the cluster would wait for a port-forward that hangs.
-_CACHED = "catalog-1.msgpack"  # Give it a new number when CatalogContent changes.
+_CACHED = "catalog-2.msgpack"  # Give it a new number when CatalogContent changes.
 _SERVICE = r"(?P<name>[a-z0-9-]+)\.(?P<namespace>[a-z0-9-]+)(?:\.svc[a-z0-9.-]*)?"
 _ADDRESS = re.compile(rf"{_SERVICE}:(?P<port>\d{{1,5}})")
 _URL = re.compile(rf"(?P<scheme>https?)://{_SERVICE}(?::(?P<port>\d{{1,5}}))?/catalogs/(?P<catalog>[^/]+)/?")

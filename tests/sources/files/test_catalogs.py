@@ -1,9 +1,11 @@
+import base64
 import gzip
 import json
 
 import pytest
 
 from console.model.errors import CannotProceed
+from console.olm.catalog import Lifecycle
 from console.olm.channels import ChannelEntry
 from console.sources.files import limits
 from console.sources.files.catalogs import read_catalog
@@ -113,3 +115,44 @@ def test_a_bad_catalog_is_refused_with_its_cause(tmp_path, cause, content):
 def test_one_broken_file_refuses_the_folder(tmp_path):
     with pytest.raises(CannotProceed, match=r"other\.json: its JSON is cut off"):
         read_catalog(str(packed(tmp_path, {"etcd.json": rendered(BLOBS), "other.json": '{"schema": '})))
+
+
+def _encoded(kind, **rest):
+    text = json.dumps({"apiVersion": "example.test/v1", "kind": kind, **rest}, separators=(",", ":"))
+    return {"type": "olm.bundle.object", "value": {"data": base64.b64encode(text.encode()).decode()}}
+
+
+@pytest.mark.parametrize(
+    ("properties", "expected"),
+    [
+        ([{"type": "olm.csv.metadata", "value": {"minKubeVersion": "1.30.0"}}], "1.30.0"),
+        ([{"type": "olm.csv.metadata", "value": {"minKubeVersion": None}}], ""),
+        ([{"type": "olm.csv.metadata", "value": ["not", "an", "object"]}], ""),
+        (
+            [
+                _encoded("CustomResourceDefinition", spec={"description": "long " * 50}),
+                _encoded("Other", spec={"minKubeVersion": "9.9.9"}),
+                _encoded("ClusterServiceVersion", spec={"minKubeVersion": "1.29.0"}),
+            ],
+            "1.29.0",
+        ),
+    ],
+)
+def test_a_bundle_keeps_its_min_kube_version_and_images(tmp_path, properties, expected):
+    *others, bundle = package_blobs({"stable": [entry("1.0.0")]})
+    bundle["properties"] += properties
+    bundle["relatedImages"] = [{"name": "", "image": "registry.example/etcd:1"}, "junk"]
+    path = saved(tmp_path / "index.json", rendered([*others, bundle]))
+    (read,) = read_catalog(str(path)).packages["etcd"].bundles.values()
+    assert (read.min_kube_version, read.related_images) == (expected, ("registry.example/etcd:1",))
+
+
+def test_support_dates_are_read_for_the_packages_that_the_catalog_has(tmp_path):
+    phases = [{"name": "Full Support", "endDate": "2026-01-31"}, {"name": "Maintenance", "endDate": "2027-02-28"}]
+    compatible = [{"name": "openshift", "versions": ["4.16"]}]
+    versions = [{"name": "1.0", "phases": phases, "platformCompatibility": compatible}]
+    schema = "io.openshift.operators.lifecycles.v1alpha1"
+    lifecycles = [{"schema": schema, "package": name, "versions": versions} for name in ("etcd", "absent")]
+    path = saved(tmp_path / "index.json", rendered([*lifecycles, *package_blobs({"stable": [entry("1.0.0")]})]))
+    (package,) = read_catalog(str(path)).packages.values()
+    assert package.lifecycles == {"1.0": Lifecycle("2027-02-28", ("4.16",))}
