@@ -33,7 +33,7 @@ _READERS_LOCK = 0.1  # A listing of the runs holds each lock for a moment.
 
 
 def runs_folder(*, demo: bool) -> Path:
-    state = os.environ.get("XDG_STATE_HOME")  # platformdirs heeds it on Linux only.
+    state = os.environ.get("XDG_STATE_HOME")  # platformdirs uses it on Linux only.
     home = Path(state, "olmconsole") if state else platformdirs.user_state_path("olmconsole")
     return home / ("demo-runs" if demo else "runs")
 
@@ -44,7 +44,7 @@ class Archive:
         self.unreadable: dict[str, str] = {}  # Why, by the id of each run that the last listing left out.
 
     def journals(self) -> list[Journal]:
-        """Newest first."""
+        """Return every journal that can be read, newest first."""
         found, self.unreadable = [], {}
         for folder in sorted(self.folder.glob("*/")):
             try:
@@ -55,7 +55,7 @@ class Archive:
         return sorted(found, key=lambda journal: (journal.started, journal.id), reverse=True)
 
     def begin(self, opened: RunOpened, plan: Plan, backup: str) -> Path:
-        """A run's folder appears whole or not at all, so there is no journal without its backup."""
+        """Create the run's folder atomically, so that there is never a journal without its backup."""
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder = self._free_folder(opened.time, plan)
         unready = folder.with_suffix(_UNREADY)
@@ -78,7 +78,7 @@ class Archive:
 
 
 def open_journal(folder: Path) -> Journal:
-    """Read it, and tell whether another process is carrying it out."""
+    """Read a journal, and note whether another process is running it."""
     running = False
     with suppress(OSError), (folder / JOURNAL_FILE).open("rb") as file:
         running = not _locked(file.fileno(), fcntl.LOCK_SH)
@@ -104,7 +104,7 @@ class JournalWriter:
             time.sleep(_READERS_LOCK)
             if not _locked(self._file.fileno(), fcntl.LOCK_EX):
                 self._file.close()
-                raise Stop(f"Run {folder.name} is under way in another process.")
+                raise Stop(f"Run {folder.name} is still running in another process.")
         self._end = self._file.read().rfind(b"\n") + 1
         self.journal = read_journal(folder)
 

@@ -14,7 +14,7 @@ HEADER = "# olmconsole backup, version 1\n"
 
 
 def backup_text(plan: Plan, cluster: Cluster, saved: Collection[Key] = ()) -> str:
-    """`saved` are those that an earlier plan of the run has backed up, as they were before it."""
+    """Return the backup as YAML. It leaves out `saved`, which an earlier plan of the run has already backed up."""
     stubs = _relabelled(plan)
     found = filter(None, (stubs.get(key) or cluster.get(key) for key in plan.at_risk if key not in saved))
     return "".join(f"---\n{to_yaml(_applyable(without_bundled_secrets(document)))}" for document in found)

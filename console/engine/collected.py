@@ -20,7 +20,10 @@ class Collected(NamedTuple):
 
 
 def collected_with_old_version(view: FreshView, plan: Key, old_csv: str, new_csv: str) -> Collected:
-    """Every upgrade deletes a CSV, and few CSVs own data. So what cannot be read counts only if a Deployment goes."""
+    """Return what is garbage-collected with the old version.
+
+    Every upgrade deletes a CSV and few CSVs own data, so unreadable objects matter only if a Deployment is deleted.
+    """
     old = view.get(Csv, Key(kinds.CSV, plan.namespace, old_csv))
     if old is None:
         return Collected([], [])

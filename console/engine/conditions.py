@@ -28,26 +28,26 @@ class PlanCondition:
 
     @abstractmethod
     def unmet(self, cluster: Cluster) -> str:
-        """What is seen instead. Empty if it holds."""
+        """Return what is seen instead, or an empty string if the condition holds."""
 
     def seen(self, cluster: Cluster) -> str:
-        """In words, once it holds."""
+        """Describe the condition once it holds."""
         return self.describe()
 
     def failure(self, cluster: Cluster) -> str:
-        """OLM's answer that it will not come about. Empty while it still may."""
+        """Return OLM's report that the condition will never hold, or an empty string while it still may."""
         return ""
 
     @abstractmethod
     def permission(self) -> Access | None:
-        """What it takes to evaluate it."""
+        """Return the permission that is needed to evaluate the condition."""
 
     @abstractmethod
     def describe(self) -> str: ...
 
     @abstractmethod
     def kubectl(self) -> str:
-        """A shell command that succeeds if it holds."""
+        """Return a shell command that succeeds if the condition holds."""
 
 
 class ConditionType(Struct, PlanCondition, frozen=True, tag_field="is", tag=str.lower, omit_defaults=True):
@@ -59,12 +59,12 @@ def first_unmet(cluster: Cluster, conditions: Iterable[PlanCondition]) -> str:
 
 
 def all_hold(conditions: Iterable[PlanCondition]) -> str:
-    """As a shell command."""
+    """Return a shell command that succeeds if all the conditions hold."""
     return " &&\n  ".join(condition.kubectl() for condition in conditions) or "true"
 
 
 class Exists(ConditionType, frozen=True):
-    """With a UID, that very object. One that is being deleted does not count."""
+    """The object exists, with that UID if one is given, and is not being deleted."""
 
     target: Ref
 
@@ -83,7 +83,7 @@ class Exists(ConditionType, frozen=True):
 
 
 class Gone(ConditionType, frozen=True):
-    """With a UID, a successor under the same name does not matter."""
+    """The object does not exist. If a UID is given, a new object with the same name does not count."""
 
     target: Ref
 
@@ -92,13 +92,15 @@ class Gone(ConditionType, frozen=True):
         if document is None or self.target.uid not in ("", ref_of(document).uid):
             return ""
         finalizers = Fields(document).at("metadata").texts("finalizers")
-        return f"{self.target.key} " + (f"is held by {', '.join(finalizers)}" if finalizers else "still exists")
+        return f"{self.target.key} " + (
+            f"still has the finalizer {', '.join(finalizers)}" if finalizers else "still exists"
+        )
 
     def permission(self) -> Access:
         return access("get", self.target.key)
 
     def describe(self) -> str:
-        return f"{self.target.key} is gone"
+        return f"{self.target.key} is deleted"
 
     def kubectl(self) -> str:
         return f"! {Exists(self.target).kubectl()}"
@@ -125,7 +127,7 @@ class Equals(Exists, frozen=True):
         status = Fields(cluster.get(self.target.key)).at("status")
         # An InstallPlan gives its reason in a condition.
         messages = (status.text("message"), *(condition.message for condition in parse_conditions(status)))
-        reason = next(filter(None, messages), "OLM gives no reason")
+        reason = next(filter(None, messages), "OLM gave no reason")
         return f"{self.target.key} failed: {reason}" if status.text("phase") == "Failed" else ""
 
     def describe(self) -> str:
@@ -157,14 +159,18 @@ class Raised(Exists, frozen=True):
         entry = find_condition(parse_conditions(Fields(document).at("status")), self.type)
         said = f" ({entry.message})" if entry and entry.message else ""
         differs = bool(entry and entry.true) == self.negated
-        seen = f"{self.type} of {self.target.key} is {entry.status if entry else 'not set'}{said}" if differs else ""
+        seen = (
+            f"condition {self.type} of {self.target.key} is {entry.status if entry else 'not set'}{said}"
+            if differs
+            else ""
+        )
         return absence(self.target, document) or seen
 
     def seen(self, cluster: Cluster) -> str:
         return Raised(self.target, self.type, not self.negated).unmet(cluster)
 
     def describe(self) -> str:
-        return f"{self.type} of {self.target.key} is {'not ' if self.negated else ''}True"
+        return f"condition {self.type} of {self.target.key} is {'not ' if self.negated else ''}True"
 
     def kubectl(self) -> str:
         status = shell.field(self.target.key, f".status.conditions[?(@.type=={json.dumps(self.type)})].status")
@@ -206,7 +212,7 @@ class Granted(ConditionType, frozen=True):
             if error.status != 403:
                 raise
             return ""  # We may not ask about others, and pre-flight has said so.
-        return f"{kinds.SERVICE_ACCOUNT} {account.path} may not {describe_access(denied)}" if denied else ""
+        return f"{kinds.SERVICE_ACCOUNT} {account.path} is not allowed to {describe_access(denied)}" if denied else ""
 
     def permission(self) -> None:
         return None
@@ -233,13 +239,13 @@ class OwnersLive(ConditionType, frozen=True):
         if (document := cluster.get(self.key)) is None:
             return f"{self.key} does not exist"
         stale = stale_owner(cluster, document, self.key.namespace)
-        return stale and f"{self.key} has a stale owner: {stale}"
+        return stale and f"{self.key} has a stale owner reference: {stale}"
 
     def permission(self) -> Access:
         return access("get", self.key)
 
     def describe(self) -> str:
-        return f"every owner UID of {self.key} matches"
+        return f"all owner references of {self.key} are valid"
 
     def kubectl(self) -> str:
         # The garbage collector checks the UIDs: an object with only stale owners does not last.

@@ -24,7 +24,7 @@ def ref_of(document: Json) -> Ref:
 
 
 def named_document(key: Key) -> Json:
-    """One that has nothing but its type and name."""
+    """Return a document that has only a type and a name."""
     typed = {"apiVersion": kinds.KINDS[key.kind].api_version, "kind": key.kind}
     return with_metadata(typed, name=key.name, namespace=key.namespace)
 
@@ -34,7 +34,7 @@ def is_deleting(document: Json) -> bool:
 
 
 def absence(target: Ref, document: Json | None) -> str:
-    """Empty if the document is that object, and it is not on its way out."""
+    """Say why the document is not that object, or is being deleted. Returns an empty string otherwise."""
     if document is None:
         return f"{target.key} does not exist"
     if target.uid and (uid := ref_of(document).uid) != target.uid:
@@ -59,7 +59,7 @@ def declared_deployments(csv: Json) -> list[Fields]:
 
 
 def csv_reference(name: str) -> Json:
-    """As OLM writes it, but for the UID."""
+    """Return an owner reference to a CSV as OLM writes it, without the UID."""
     typed = {"apiVersion": kinds.KINDS[kinds.CSV].api_version, "kind": kinds.CSV}
     return typed | {"name": name, "controller": False, "blockOwnerDeletion": False}
 
@@ -80,7 +80,7 @@ def approvers(plan: Json) -> list[str]:
 
 
 def with_metadata(document: Json, **fields: object) -> Json:
-    """An empty value removes the field."""
+    """Return the document with these metadata fields set. An empty value removes the field."""
     metadata = Fields(document).at("metadata").raw | fields
     return document | {"metadata": {name: value for name, value in metadata.items() if value}}
 
@@ -113,7 +113,9 @@ def without_nulls(shape: Json, field: str = "") -> Json:
 
 
 def creatable(document: Json) -> Json:
-    """Without all that the server set. A stale last-applied annotation would mislead the next `apply`."""
+    """Return the document without the fields that the server set, and without the last-applied annotation, which would
+    mislead `apply`.
+    """
     key, metadata = key_of(document), Fields(document).at("metadata")
     annotations = metadata.mapping("annotations")
     annotations.pop(names.LAST_APPLIED, None)
@@ -129,7 +131,10 @@ def creatable(document: Json) -> Json:
 
 
 def restorable(document: Json) -> Json:
-    """An owner of a kind that cannot be looked up may be gone by now, and would take the object with it."""
+    """Return a creatable document without owners that cannot be looked up.
+
+    Such an owner may be gone, and the object would then be collected.
+    """
     namespace = ref_of(document).key.namespace
     known = [owner for owner in owners_of(document) if Owner.parse(Fields(owner), namespace).known]
     return with_metadata(creatable(document), ownerReferences=known)

@@ -45,7 +45,7 @@ class Executor:
             pacer.say("done" if needed else "skipped", step.headline())
 
     def _apply_parts(self, step: Step, parts: list[tuple[str, Step]]) -> bool:
-        """Whether there was anything to do."""
+        """Apply the parts of a step, and return whether there was anything to do."""
         pacer, skipped, wrote = self._pacer, self._is_needless(step), False
         for number, part in parts:
             pacer.check()

@@ -16,13 +16,16 @@ _DEMOS: WeakKeyDictionary[Cluster, str] = WeakKeyDictionary()
 
 
 def identify(cluster: Cluster, source: SourceInfo, home: str) -> Identity:
-    """By kube-system or, for a user who may not read that, by the repair's namespace or the server's address."""
+    """Identify the cluster by kube-system.
+
+    If that cannot be read, use the repair's namespace or the server's address.
+    """
     candidates = (Identity(name, mark(cluster, source, name)) for name in ("kube-system", home) if name)
     return next((candidate for candidate in candidates if candidate.uid), Identity("", mark(cluster, source, "")))
 
 
 def mark(cluster: Cluster, source: SourceInfo, namespace: str) -> str:
-    """What this cluster would have for `uid` in an Identity by that namespace. Empty if it cannot be read."""
+    """Return the `uid` of this cluster's Identity for that namespace, or an empty string if it cannot be read."""
     if source.type == "demo":
         return _DEMOS.setdefault(cluster, f"demo-{uuid4()}")
     if not namespace:

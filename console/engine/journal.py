@@ -185,14 +185,17 @@ def read_journal(folder: Path) -> Journal:
         # What follows the last line feed was cut off by a kill or a full disk, and so was never acted on.
         lines = path.read_bytes().split(b"\n")[:-1]
         if lines and (version := msgspec.json.decode(lines[0], type=_Versioned).version) not in range(1, VERSION + 1):
-            raise CannotProceed(f"{path} has format {version}, and this olmconsole reads up to {VERSION}.")
+            raise CannotProceed(
+                f"{path} has format version {version}, but this olmconsole reads only versions up to {VERSION}. "
+                "Upgrade olmconsole to open it."
+            )
         entries: list[Entry] = [*map(msgspec.json.Decoder(Entry, dec_hook=decode_hook).decode, lines)]
     except (OSError, ValueError, RecursionError) as error:
-        raise CannotProceed(f"The journal {path} cannot be read: {error}") from error
+        raise CannotProceed(f"Cannot read the journal {path}: {error}") from error
     match entries:
         case [RunOpened() as opened, Planned(plan=plan), *rest]:
             journal = Journal(folder, opened, plan if opened.version >= 3 else migrate(plan))
             for entry in rest:
                 journal.apply(entry)
             return journal
-    raise CannotProceed(f"The journal {path} does not begin with a plan.")
+    raise CannotProceed(f"The journal {path} is damaged: it does not start with a plan.")

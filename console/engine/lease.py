@@ -28,8 +28,8 @@ def held_by_another(document: Json | None, holder: str, now: float) -> str:
     if left <= 0 or spec.text("holderIdentity") in ("", holder):
         return ""
     return (
-        f"Another repair is under way in {namespace}: {spec.text('holderIdentity')} holds the Lease {NAME}, "
-        f"which lapses in {format_age(left)} unless it is renewed."
+        f"Another repair is running in namespace {namespace}. {spec.text('holderIdentity')} holds the Lease "
+        f"{NAME}, which expires in {format_age(left)} unless it is renewed."
     )
 
 
@@ -49,8 +49,8 @@ class Lease:
             raise Stop(other)
         if self._held and (current is None or current["spec"] != self._held["spec"]):
             raise Stop(
-                f"This run has lost the Lease {self._key.path}, so another repair may have changed the namespace "
-                "while this process was suspended."
+                f"This run lost the Lease {self._key.path}. Another repair may have changed the namespace while "
+                "this process was suspended."
             )
         moment = datetime.fromtimestamp(now, UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
         spec = {"holderIdentity": self._holder, "leaseDurationSeconds": SECONDS, "renewTime": moment}
@@ -73,7 +73,7 @@ class Lease:
             self.take()
 
     def release(self) -> None:
-        """If this fails, the Lease lapses by itself."""
+        """Delete the Lease. If that fails, the Lease expires by itself."""
         if self._held:
             with suppress(CannotProceed):
                 version = self._held["metadata"]["resourceVersion"]

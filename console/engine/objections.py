@@ -14,7 +14,7 @@ from console.preview.preview import preview_plan
 from console.preview.result import OperatorPreview, Preview
 from console.session.fresh import FreshView
 
-REGARDLESS = "(With --ignore-blockers, upgrade and approve go on regardless.)"
+IGNORE_BLOCKERS_HINT = "To continue anyway, add --ignore-blockers to upgrade or approve."
 
 
 class Objection(NamedTuple):
@@ -31,13 +31,16 @@ def preview_of(view: FreshView, plan: Key) -> Preview:
 
 
 def objections_to(plan: InstallPlan, operators: Sequence[OperatorPreview], view: FreshView) -> Iterator[Objection]:
-    """Raises Refused where data may be lost and that cannot be read, which nobody can accept."""
+    """Yield the reasons not to approve.
+
+    Raises Refused if data might be lost and that cannot be checked, which the user cannot accept.
+    """
     for operator in operators:
         for blocker in operator.blockers:
             yield Objection(
                 f"{blocker.kind} {blocker.object}",
-                f"{plan.name} is predicted to fail. {blocker.message}",
-                f"{blocker.workaround} {REGARDLESS}",
+                f"InstallPlan {plan.name} is predicted to fail. {blocker.message}",
+                f"{blocker.workaround} {IGNORE_BLOCKERS_HINT}",
                 blocker.commands,
                 blocker.object if blocker.automatic else None,
             )
@@ -46,9 +49,10 @@ def objections_to(plan: InstallPlan, operators: Sequence[OperatorPreview], view:
         elif view.live and not operator.blockers:
             yield Objection(
                 f"unread {operator.new_csv}",
-                f"The bundle of {operator.new_csv} could not be read, so it is not known which CRDs, ConfigMaps or "
+                f"Could not read the bundle of {operator.new_csv}, so it is not known which CRDs, ConfigMaps or "
                 f"Secrets it would overwrite. {operator.unchecked[0].reason}",
-                f"Reading it needs the permission to get configmaps in its catalog's namespace. {REGARDLESS}",
+                "To read the bundle, you need permission to get configmaps in the catalog's namespace. "
+                f"{IGNORE_BLOCKERS_HINT}",
             )
 
 
@@ -58,17 +62,18 @@ def _data_loss(plan: InstallPlan, operator: OperatorPreview, view: FreshView) ->
     collected = view.once(collected_with_old_version, plan.key, operator.old_csv, operator.new_csv)
     if isinstance(collected.objects, Unlisted):
         raise Refused(
-            f"OLM will delete {listing(map(str, collected.deployments))}, which {operator.new_csv} no longer has, with "
-            f"everything that it owns. Whether that includes {collected.objects.name} could not be read: "
-            f"{collected.objects.reason}",
-            f"Ask for the permission to get and list {collected.objects.name} in {plan.namespace}.",
+            f"{operator.new_csv} no longer has {listing(map(str, collected.deployments))}, so OLM will delete "
+            "it and everything that it owns. olmconsole could not check whether that includes "
+            f"{collected.objects.name}: {collected.objects.reason}",
+            f"Ask a cluster administrator for permission to get and list {collected.objects.name} in namespace "
+            f"{plan.namespace}.",
         )
     if names := [str(key) for key in collected.objects]:
         owners = listing((operator.old_csv, *map(str, collected.deployments))).replace(" and ", " or ")
         yield Objection(
             f"collected {' '.join(names)}",
-            f"{listing(names, len(names))} would be deleted by this upgrade. Its owner references lead only to "
-            f"{owners}, which OLM deletes.",
-            "To keep it, remove its owner reference first.",
+            f"This upgrade would delete {listing(names, len(names))}. OLM deletes {owners}, and the garbage "
+            "collector then removes everything that has no other owner.",
+            "To keep that data, remove its owner references first.",
             loses_data=True,
         )

@@ -13,7 +13,7 @@ from console.state.view import View
 
 
 def touched_operators(plan: Plan, view: View) -> tuple[Key, ...]:
-    """As Subscriptions and CSVs. No remedy has to remember to name them."""
+    """Return the Subscriptions and CSVs that the plan affects, so that no remedy has to list them."""
     written = (target.key for step in sampled(plan.steps) if (target := step.subject()))
     operators = operators_among((plan.subject, *plan.healthy, *written), view)
     csvs = {key for key in operators if key.kind == kinds.CSV}
@@ -45,7 +45,7 @@ def installed_csvs(view: View, operators: tuple[Key, ...]) -> dict[str, str]:
 
 
 def versions_left(plan: Plan, view: View) -> Iterator[str]:
-    """Reversing a write does not reverse the upgrade that followed from it."""
+    """Yield a sentence for each upgrade that followed from the run, which undo cannot revert."""
     for path, csv in installed_csvs(view, plan.operators).items():
         if csv and (before := plan.installed.get(path)) and csv != before:
-            yield f"Subscription {path} has gone from {before} to {csv}, and OLM does not downgrade."
+            yield f"Subscription {path} was upgraded from {before} to {csv}, and OLM does not downgrade."

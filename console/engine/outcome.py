@@ -26,7 +26,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     before: tuple[Node, ...] = ()
     after: tuple[Node, ...] = ()
     undoable: bool = False
-    rollbacks: tuple[Key, ...] = ()  # The Subscriptions that a failed upgrade has moved on.
+    rollbacks: tuple[Key, ...] = ()  # The Subscriptions that a failed upgrade has moved to a new version.
     fixes: tuple[Command, ...] = ()  # For what is wrong now.
     notices: tuple[str, ...] = ()  # The run's lasting side effects.
     following: Proposal | None = None  # The run's next plan, which waits to be confirmed.
@@ -48,7 +48,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
 
     @property
     def commands(self) -> list[str]:
-        verbs = ["resume"] * self.resumable + ["undo"] * self.undoable
+        verbs = [verb for verb, possible in (("resume", self.resumable), ("undo", self.undoable)) if possible]
         of_the_run = [olmconsole("runs", verb, self.journal.id) for verb in verbs] if self.journal else []
         rollbacks = (olmconsole("rollback", key.name, "-n", key.namespace) for key in self.rollbacks)
         return [command.render(self.source) for command in (*of_the_run, *rollbacks, *self.fixes)]
@@ -60,15 +60,15 @@ def describe_state(journal: Journal) -> list[str]:
     if not any(each.written() for each in attempts):
         return ["Nothing was changed."]
     done = [f"Done: {step.headline()}" for each in attempts for at, step in each.written() if at in each.finished]
-    earlier = [f"Done: {count(len(done) - _MOST_LINES, 'earlier write')}"] if len(done) > _MOST_LINES else []
+    earlier = [f"Done: {count(len(done) - _MOST_LINES, 'earlier change')}"] if len(done) > _MOST_LINES else []
     return [*earlier, *done[-_MOST_LINES:], *describe_remaining(attempt)]
 
 
 def describe_remaining(attempt: Attempt) -> Iterator[str]:
     doubtful = (step for number, step in attempt.written() if number not in attempt.finished)
-    yield from (f"Begun, and may have taken effect: {step.headline()}" for step in doubtful)
+    yield from (f"Started, and may have taken effect: {step.headline()}" for step in doubtful)
     if left := attempt.writes_left:
-        yield f"Not begun: {count(len(left), 'step')}, starting with: {left[0].headline()}"
+        yield f"Not started: {count(len(left), 'step')}. The next one is: {left[0].headline()}"
 
 
 def trees_around(snapshot: Snapshot, subject: Key) -> tuple[Node, ...]:

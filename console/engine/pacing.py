@@ -1,4 +1,4 @@
-"""When a run goes on: pause, step by step, abort, and every wait."""
+"""Controls the pace of a run: pausing, single steps, aborting and waiting."""
 
 import threading
 from collections.abc import Callable
@@ -38,7 +38,7 @@ class Controls:
     def abort(self) -> None:
         self.aborted = True
 
-    def may_go_on(self, timeout: float = 0) -> bool:
+    def may_continue(self, timeout: float = 0) -> bool:
         return not self.paused or self._steps_allowed.acquire(timeout=timeout)
 
 
@@ -57,9 +57,9 @@ class Pacer:
     def gate(self, upcoming: str) -> None:
         """A pause is the user's time and not the cluster's, so it does not go by the source's clock."""
         self.check()
-        if not self._controls.may_go_on():
+        if not self._controls.may_continue():
             self.say("paused", upcoming)
-            while not self._controls.may_go_on(_PAUSED_POLL):
+            while not self._controls.may_continue(_PAUSED_POLL):
                 self.check()
             self.check()
 
@@ -80,11 +80,15 @@ class Pacer:
         failure: Callable[[], str] = lambda: "",
         poll: float = _SLOWEST_POLL,
     ) -> bool:
-        """Until `unmet` has had nothing to say for `hold` seconds. `failure` says why waiting is of no use."""
+        """Wait until `unmet` has returned nothing for `hold` seconds.
+
+        `failure` returns why waiting longer is useless.
+        """
         began, pause = self.clock.now(), min(_FIRST_POLL, poll)
         met_since: float | None = None
         give_up: float | None = None
         grace = _OLD_FAILURE
+        confirming = f"confirming that this lasts for {format_age(hold)}"
         while True:
             try:
                 self.check()
@@ -105,8 +109,8 @@ class Pacer:
                     return False
                 if failed:
                     raise Unmet(f"Stopped waiting for {what}: {failed.rstrip('.')}.")
-                raise TimedOut(f"Waited {format_age(timeout)} for {what}, and still {seen.rstrip('.')}.")
-            text = f"Waiting for {what}: {seen or 'seeing that it lasts'}"
+                raise TimedOut(f"Timed out after {format_age(timeout)} waiting for {what}: {seen.rstrip('.')}.")
+            text = f"Waiting for {what}: {seen or confirming}"
             self.say("waiting", text, now - began, max(timeout, hold))
             self.clock.sleep(pause)
             pause = min(pause * 1.5, poll)

@@ -32,7 +32,7 @@ def accesses_of(rule: Rule, namespace: str) -> Iterator[Access]:
 def describe_access(access: Access) -> str:
     resource = ".".join(filter(None, (access.resource, access.group)))
     what = "/".join(filter(None, (resource, access.subresource)))
-    return f"{access.verb} {what}" + (f" in {access.namespace}" if access.namespace else " cluster-wide")
+    return f"{access.verb} {what}" + (f" in namespace {access.namespace}" if access.namespace else " in all namespaces")
 
 
 class Authorizer:
@@ -46,7 +46,7 @@ class Authorizer:
         return any(map(self._ask, broader))
 
     def missing(self, needed: Iterable[Access]) -> list[Access]:
-        """One for each verb and resource: the first that is denied."""
+        """Return the first denied access for each verb and resource."""
         denied: dict[Access, Access] = {}
         for wanted in needed:
             broad = wanted._replace(namespace="", name="")

@@ -62,7 +62,7 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     operators: tuple[Key, ...] = ()  # The Subscriptions and CSVs that it touches, which must work afterwards.
     installed: dict[str, str] = {}  # Their CSVs beforehand, by the Subscription's path.
     undoing: bool = False
-    stays: tuple[str, ...] = ()  # For an undo: those of the run's effects that it cannot reverse.
+    not_reverted: tuple[str, ...] = field(default=(), name="stays")  # For an undo: the changes that it cannot revert.
 
     @property
     def title(self) -> str:
@@ -77,7 +77,7 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def losses(self) -> list[str]:
         """All that is irreversible. For an undo, that of the run that it undoes."""
         of_steps = () if self.undoing else filter(None, (step.irreversible() for _, step in singles(self.steps)))
-        return [*sentences(of_steps), *map(one_line, (*self.stays, *self.irreversible))]
+        return [*sentences(of_steps), *map(one_line, (*self.not_reverted, *self.irreversible))]
 
     @property
     def at_risk(self) -> list[Key]:

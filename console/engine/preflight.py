@@ -27,7 +27,7 @@ def own_results(plan: Plan, *, resuming: bool) -> Iterator[Result]:
     yield from (Result(Verdict.PASSED, text) for text in plan.checked if not resuming)
     for _, step in singles(plan.steps):
         if rule := step.forbidden():
-            yield Result(Verdict.FAILED, f"{step.headline()} is not allowed: olmconsole never {rule}.")
+            yield Result(Verdict.FAILED, f'Cannot run the step "{step.headline()}", because olmconsole never {rule}.')
     yield from (Result(Verdict.WARNING, text) for text in plan.warnings)
     yield from (Result(Verdict.QUESTION, text) for text in plan.questions if not resuming)
     yield from (Result(Verdict.QUESTION, text, risk=True) for text in plan.risks if not resuming)
@@ -47,9 +47,9 @@ def guard_results(progress: RunProgress, view: FreshView, source: SourceInfo) ->
 
 def staleness(snapshot: Snapshot) -> str:
     if not snapshot.synced:
-        return "The cluster has not been read yet."
+        return "The cluster has not been fully read yet."
     if kinds_down := sorted({covered.kind for covered in snapshot.stale}):
-        return f"The watch of {listing(kinds_down)} is down, so the diagnosis may be out of date."
+        return f"The watch on {listing(kinds_down)} is disconnected, so the diagnosis may be out of date."
     return ""
 
 
@@ -68,20 +68,30 @@ def cluster_results(
     if begun or any(result.verdict is Verdict.FAILED for result in permissions):
         return
     if fault := plan.drift(cluster):
-        yield Result(Verdict.FAILED, f"The cluster is not as the plan expects: {fault}.", "Plan again.")
+        yield Result(
+            Verdict.FAILED,
+            f"The cluster has changed since the plan was made: {fault}.",
+            "Run the command again to make a new plan.",
+        )
     elif cluster.readonly:
-        yield Result(Verdict.WARNING, "The session is read-only, so the server was not asked for a dry run.")
+        yield Result(
+            Verdict.WARNING,
+            "The changes were not tested with a server-side dry run, because olmconsole is in read-only mode.",
+        )
     else:
         yield from _dry_runs(plan, cluster)
 
 
 def _permissions(steps: Sequence[Step], authorizer: Authorizer) -> Iterator[Result]:
-    instead = "Ask for that permission, or give the output of --dry-run to someone who has it."
+    instead = "Ask a cluster administrator for that permission, or send the output of --dry-run to someone who has it."
     needed = (wanted for step in steps for wanted in step.needs())
     created = (step.document for step in steps if isinstance(step, Create))
-    lacking = [f"You may not {describe_access(denied)}." for denied in authorizer.missing(needed)]
+    lacking = [f"You do not have permission to {describe_access(denied)}." for denied in authorizer.missing(needed)]
     lacking += [
-        f"RBAC would stop {role} as an escalation: you may neither {verb} it nor {describe_access(unheld)}."
+        (
+            f"Kubernetes would reject {role} as a privilege escalation. You need permission either to {verb} that "
+            f"role or to {describe_access(unheld)}."
+        )
         for role, verb, unheld in ([] if lacking else authorizer.escalations(created))
     ]
     yield from (
@@ -91,18 +101,26 @@ def _permissions(steps: Sequence[Step], authorizer: Authorizer) -> Iterator[Resu
         yield Result(Verdict.PASSED, "You have the permissions for every step.")
     conditions = (condition for step in steps for condition in step.conditions())
     if any(isinstance(condition, Granted) for condition in conditions) and not authorizer.allows(REVIEW_OTHERS):
-        yield Result(Verdict.WARNING, "You may not create SubjectAccessReviews: the operator's access is not checked.")
+        yield Result(
+            Verdict.WARNING,
+            "The operator's permissions will not be verified, because you do not have permission to create "
+            "SubjectAccessReviews.",
+        )
 
 
 def _lease(cluster: Cluster, namespace: str, holder: str, now: float) -> Iterator[Result]:
     key = lease.lease_key(namespace)
     readable = namespace and Authorizer(cluster).allows(access("get", key))
     if readable and (other := lease.held_by_another(cluster.get(key), holder, now)):
-        yield Result(Verdict.FAILED, other, "Wait for it to end.")
+        yield Result(Verdict.FAILED, other, "Wait for that repair to finish.")
     elif may_lease(cluster, namespace):
-        yield Result(Verdict.PASSED, f"No other repair holds the Lease in {namespace}.")
+        yield Result(Verdict.PASSED, f"No other repair is running in namespace {namespace}.")
     elif namespace:
-        yield Result(Verdict.WARNING, f"You may not hold a Lease in {namespace}: nothing keeps a second repair out.")
+        yield Result(
+            Verdict.WARNING,
+            f"You do not have permission to hold a Lease in namespace {namespace}, so nothing prevents a second "
+            "repair from running at the same time.",
+        )
 
 
 def _dry_runs(plan: Plan, cluster: Cluster) -> Iterator[Result]:
@@ -117,9 +135,15 @@ def _dry_runs(plan: Plan, cluster: Cluster) -> Iterator[Result]:
             if error.status in (404, 409):
                 accepted += error.status == 409
             elif "does not support dry run" in error.message:
-                objections.append(Result(Verdict.WARNING, f"{step.headline()} cannot be tried first: {error.message}"))
+                objections.append(
+                    Result(
+                        Verdict.WARNING, f'Could not test the step "{step.headline()}" with a dry run: {error.message}'
+                    )
+                )
             else:
-                objections.append(Result(Verdict.FAILED, f"{step.headline()} would be refused: {error.message}"))
+                objections.append(
+                    Result(Verdict.FAILED, f'The API server would reject the step "{step.headline()}": {error.message}')
+                )
     yield from objections
     if accepted and not objections:
-        yield Result(Verdict.PASSED, f"The server accepts {count(accepted, 'write')} in a dry run.")
+        yield Result(Verdict.PASSED, f"The API server accepted {count(accepted, 'change')} in a dry run.")

@@ -35,7 +35,7 @@ def _missing_or_replaced(plan: Plan, view: FreshView) -> Iterator[tuple[Ending, 
         if successor and key in installed:
             yield Ending.NOT_VERIFIED, f"{key} has been replaced by {successor}, which this run has not checked."
         elif gone and (key in plan.healthy or key in installed or not (successor or _is_subscribed(key, plan))):
-            yield Ending.FAILED, f"{key} does not exist, so the operator is not installed as planned."
+            yield Ending.FAILED, f"{key} does not exist, so the operator was not installed as planned."
 
 
 def _approved_csvs(plan: Plan, view: FreshView) -> Iterator[Key]:

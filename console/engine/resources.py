@@ -44,4 +44,4 @@ def list_resources(resource: ApiResource, view: FreshView, namespace: str = "") 
         )
         for metadata in listed
     ]
-    return found if found or view.live else Unlisted(resource, "The input has none.")
+    return found if found or view.live else Unlisted(resource, "The input does not contain any.")

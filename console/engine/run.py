@@ -113,8 +113,8 @@ class Run(Controls):
     def _carry_out(self, pacer: Pacer, holding: ExitStack) -> tuple[Ending, str]:
         pacer.say("running", "Saving the backup and taking the Lease")
         writer = self._open_journal(holding)
-        self._stay_visible(writer.journal, pacer, holding)
-        pacer.say("done", f"The backup is {writer.journal.backup}")
+        self._hold_lease(writer.journal, pacer, holding)
+        pacer.say("done", f"Saved the backup to {writer.journal.backup}")
         ending, message = self._apply_and_verify(writer, pacer)
         while ending is Ending.VERIFIED and self._plan.goal:
             writer.record(Verified(self._clock.now()))
@@ -124,7 +124,7 @@ class Run(Controls):
             except NothingToDo as reached:
                 return ending, f"{message} {reached}".strip()
             if following.plan is None or following.refused:
-                return Ending.STOPPED, f"{message} The run cannot go on: {following.refusal}"
+                return Ending.STOPPED, f"{message} The run cannot continue: {following.refusal}"
             if following.plan.stage != "resync":
                 self._following = following
                 break
@@ -133,7 +133,7 @@ class Run(Controls):
             message = message if ending is Ending.VERIFIED else reason
         return ending, message
 
-    def _stay_visible(self, journal: Journal, pacer: Pacer, holding: ExitStack) -> None:
+    def _hold_lease(self, journal: Journal, pacer: Pacer, holding: ExitStack) -> None:
         """Hold the Lease, and keep the heartbeat going."""
         namespace = self._plan.subject.namespace
         heartbeat = MarkerHeartbeat(self._cluster, self._clock, RunProgress(journal.attempt, journal).marker)
@@ -155,15 +155,18 @@ class Run(Controls):
         pacer.say("running", "Verifying")
         ending, reason = Verification(plan, self._session, pacer).result(self._hold)
         if damage := " ".join(done.damage for done in attempt.finished.values() if done.damage):
-            return Ending.FAILED, f"{damage} {reason or 'The operator works.'}"
+            return Ending.FAILED, f"{damage} {reason or 'The operator is healthy.'}"
         if ending is not Ending.VERIFIED:
             return ending, reason
         pacer.say("done", "Verified")
-        if plan.stays:
-            return Ending.NOT_UNDONE, f"Undo could not revert these changes of run {run}: {' '.join(plan.stays)}"
+        if plan.not_reverted:
+            return (
+                Ending.NOT_UNDONE,
+                f"Undo could not revert these changes from run {run}: {' '.join(plan.not_reverted)}",
+            )
         if plan.undoing:
-            return Ending.UNDONE, f"Run {run} is undone."
-        done = f"{plan.title} is done" + (", and the finding has stayed gone." if plan.fixes else ".")
+            return Ending.UNDONE, f"Run {run} was undone."
+        done = f"Finished: {plan.title}" + (". The finding has not returned." if plan.fixes else ".")
         return Ending.VERIFIED, plan.success or done
 
     def _open_journal(self, holding: ExitStack) -> JournalWriter:
@@ -181,7 +184,7 @@ class Run(Controls):
         writer = JournalWriter(folder)
         holding.callback(writer.close)
         if earlier and writer.journal.entries != earlier.entries:
-            raise Stop(f"Run {earlier.id} has moved on since this was planned. Look at it again.")
+            raise Stop(f"Run {earlier.id} has changed since this plan was made. Run the command again.")
         if earlier and not self._proposal.resuming:
             self._begin_plan(writer, plan)
         self._writer = writer
@@ -199,7 +202,7 @@ def _reason(stop: BaseException, source: SourceInfo) -> str:
     if isinstance(stop, Refused):
         return f"{stop.cause} {stop.advice(source)}".strip()
     if isinstance(stop, OSError):
-        return f"The backup or journal cannot be written, and no step is taken without them: {stop}."
+        return f"Stopped, because the backup or the journal could not be written: {stop}."
     if isinstance(stop, ApiError) and stop.status == 401:
-        return f"The login has expired: {stop} Log in again."
+        return f"Your login has expired: {stop} Log in again."
     return str(stop)

@@ -60,7 +60,7 @@ def wait(test: str, timeout: float, *, optional: bool) -> str:
 
 
 def patch(key: Key, changes: Json, *, status: bool = False) -> str:
-    return kubectl("patch", key, *["--subresource=status"] * status, "--type=merge", "-p", as_json(changes))
+    return kubectl("patch", key, *(["--subresource=status"] if status else []), "--type=merge", "-p", as_json(changes))
 
 
 def create(document: Json) -> str:

@@ -16,13 +16,13 @@ def inverse_plan(journal: Journal, cluster: Cluster, view: FreshView) -> Plan:
     steps: list[Step] = []
     for _, group in groupby(inverses, key=lambda numbered: numbered[0].partition(".")[0]):
         parts = tuple(inverse for _, inverse in group if isinstance(inverse, Step))
-        steps += parts if len(parts) < 2 else [Bulk(parts, why="Reverse each of them.")]
+        steps += parts if len(parts) < 2 else [Bulk(parts, why="Reverts each of these changes.")]
     losses = (step.irreversible() for attempt in journal.forward for _, step in attempt.written())
     return Plan(
-        summary="Reverse each write, last first." if steps else "No write is left to reverse.",
+        summary="Revert each change of the run, in reverse order." if steps else "There are no changes left to revert.",
         steps=tuple(steps),
         irreversible=tuple(sentences(filter(None, losses))),
-        stays=tuple(sentences(inverse for _, inverse in inverses if isinstance(inverse, Irreversible))),
+        not_reverted=tuple(sentences(inverse for _, inverse in inverses if isinstance(inverse, Irreversible))),
     )
 
 

@@ -63,4 +63,4 @@ class Unmet(Stop):
 
 
 class TimedOut(Unmet):
-    """Nor did OLM say that it had failed."""
+    """A wait timed out, and OLM reported no failure."""

@@ -20,7 +20,7 @@ from console.session.session import Session
 from console.state.view import View
 
 HOLD = RACE + 1  # Long enough for a fault that comes back to become a finding again.
-_RELAPSES = 3  # A watch that lags behind our own write can look like one.
+_RECURRENCES = 3  # A watch that lags behind our own write can look like one.
 # How long an operator may look stuck. The kubelet tries a pull or a start again within the first. After a repair, OLM
 # may take the second to look at a Failed CSV again.
 _STUCK, _FAILED_CSV = 20.0, 60.0
@@ -34,8 +34,8 @@ class Verification:
         self._pacer = pacer
         self._unread = ""
         self._finding = ""
-        self._broken: tuple[Ending, str] | None = None  # No waiting mends this.
-        self._relapses = 0
+        self._broken: tuple[Ending, str] | None = None  # Waiting cannot fix this.
+        self._recurrences = 0
         self._clear = False
         self._health, self._reason = Health.WORKING, ""
         self._since = pacer.clock.now()  # When that health was first seen.
@@ -43,8 +43,8 @@ class Verification:
     def result(self, hold: float) -> tuple[Ending, str]:
         """Verified, or else failed or not verified, with the reason."""
         plan, began = self._plan, self._since
-        who = "the operator" if plan.healthy else "the operators that it touched"
-        what = "the finding to go and stay gone" if plan.fixes else f"{who} to work, and go on working"
+        who = "the operator" if plan.healthy else "the affected operators"
+        what = "the finding to clear" if plan.fixes else f"{who} to be healthy"
         if not (plan.fixes or plan.healthy or plan.operators or plan.promises):
             return Ending.VERIFIED, ""
         with suppress(_GiveUp):
@@ -52,26 +52,32 @@ class Verification:
                 return Ending.VERIFIED, ""
         if self._broken:
             return self._broken
-        taken = f"Every step was taken, and after {format_age(self._pacer.clock.now() - began)}"
-        if self._relapses and not self._unread and self._health is not Health.STUCK:
-            fix = plan.lasting_fix or "The timeline shows which field manager writes it: fix or restart that one."
-            return Ending.FAILED, f"It went and came back, so a controller undoes the repair. {self._finding} {fix}"
+        taken = f"All steps were completed, but after {format_age(self._pacer.clock.now() - began)}"
+        if self._recurrences and not self._unread and self._health is not Health.STUCK:
+            fix = (
+                plan.lasting_fix
+                or "Use the timeline to see which field manager makes the change, then fix or restart that controller."
+            )
+            return (
+                Ending.FAILED,
+                f"The fault returned after the repair. A controller is reverting the change. {self._finding} {fix}",
+            )
         if self._unread or (not self._finding and self._health is not Health.STUCK):
-            return Ending.NOT_VERIFIED, f"{taken} it is not known whether that worked. {self._unread or self._reason}"
+            return Ending.NOT_VERIFIED, f"{taken} the result could not be verified. {self._unread or self._reason}"
         if self._finding and plan.fixes:
-            return Ending.FAILED, f"{taken} it is not fixed. {self._finding} {plan.lasting_fix}".strip()
-        return Ending.FAILED, f"{taken} the operator does not work. {self._finding or self._reason}"
+            return Ending.FAILED, f"{taken} the fault is not fixed. {self._finding} {plan.lasting_fix}".strip()
+        return Ending.FAILED, f"{taken} the operator is not healthy. {self._finding or self._reason}"
 
     def _look(self) -> str:
         plan, snapshot, now = self._plan, self._session.snapshot(), self._pacer.clock.now()
-        self._unread = staleness(snapshot) or _blind_spot(plan, snapshot)
+        self._unread = staleness(snapshot) or _why_unverifiable(plan, snapshot)
         if self._unread:
             return self._unread
         self._broken = broken_promise(plan, FreshView(self._session))
         if self._broken:
             raise _GiveUp
         self._finding = _left(plan, snapshot)
-        self._relapses += self._clear and bool(self._finding) and bool(plan.fixes)
+        self._recurrences += self._clear and bool(self._finding) and bool(plan.fixes)
         self._clear = not self._finding
         with self._session.reading() as view:
             # A plan of format 1 did not list them.
@@ -82,7 +88,7 @@ class Verification:
         grace = _FAILED_CSV if plan.fixes and worst and worst.csv and worst.csv.phase == "Failed" else _STUCK
         # While the finding that it is to fix is there, the plan's own timeout holds.
         settled = health in (Health.STUCK, Health.AWAITING_APPROVAL) and not (plan.fixes and self._finding)
-        if self._relapses >= _RELAPSES or (settled and now >= self._since + grace):
+        if self._recurrences >= _RECURRENCES or (settled and now >= self._since + grace):
             raise _GiveUp
         return self._finding or self._reason
 
@@ -92,7 +98,7 @@ class _GiveUp(Exception):
 
 
 def _state(view: View, key: Key) -> OperatorState | None:
-    """None for one that is gone. Whether it may be gone is for `broken_promise` to say."""
+    """Return the operator's state, or None if it is gone. `broken_promise` decides whether it may be gone."""
     if view.find(key) or view.absent(key):
         return operator_state(view, key)
     return OperatorState(None, None, Health.UNKNOWN, False, f"{key} could not be read.")
@@ -103,8 +109,8 @@ def checks_behind(plan: Plan, snapshot: Snapshot) -> dict[str, tuple[str, ...]]:
     return {finding.code: unread.get(finding.code, ()) for finding in snapshot.findings if finding.id in plan.fixes}
 
 
-def _blind_spot(plan: Plan, snapshot: Snapshot) -> str:
-    """A finding also vanishes when its check crashes or can no longer read what it needs."""
+def _why_unverifiable(plan: Plan, snapshot: Snapshot) -> str:
+    """Say why the findings cannot be trusted: a finding also vanishes when its check crashes or loses access."""
     for failed in snapshot.failed_checks:
         if failed.code in plan.checks or not plan.checks:
             return f"The check {failed.code} failed: {failed.error}"
@@ -122,5 +128,5 @@ def _left(plan: Plan, snapshot: Snapshot) -> str:
             return f"{shown.code}: {shown.message}"
     for pending in snapshot.pending:
         if finding_id(pending.code, pending.key) in plan.fixes:
-            return f"The signs of {pending.code} are still on {pending.key}."
+            return f"{pending.key} still shows symptoms of {pending.code}."
     return ""

@@ -1,4 +1,4 @@
-"""What the driver is given besides the goal, and what it answers."""
+"""The driver's input besides the goal, and its result."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from console.preview.result import Preview
 
 
 class SoFar(NamedTuple):
-    plans: tuple[Plan, ...] = ()  # Those that the run has verified.
+    plans: tuple[Plan, ...] = ()  # The plans that the run has verified.
     given_up: frozenset[str] = frozenset()  # The waits that have timed out, by their `why`.
 
 
@@ -17,5 +17,5 @@ class NextPlan(NamedTuple):
     preview: Preview | None = None  # Of the InstallPlan that it approves.
 
 
-# With a Wait, OLM has the next move: ask again once it is over.
+# A Wait means that OLM must act next. Call the driver again when the wait is over.
 Decision = NextPlan | Wait

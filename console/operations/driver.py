@@ -1,6 +1,7 @@
-"""From a goal and the cluster as it is now to the next plan. It keeps no state, and it only reads.
+"""Decides the next plan from a goal and the current state of the cluster.
 
-The command line, the console, a dry run, `fix` and `runs resume` all come here, so they cannot disagree.
+The driver keeps no state and only reads. The command line, the console, a dry run, `fix` and `runs resume` all use
+it, so they cannot disagree.
 """
 
 from collections.abc import Callable
@@ -21,7 +22,7 @@ from console.operations.upgrade.approval import next_for_approval
 from console.operations.upgrade.upgrade import next_for_upgrade
 from console.session.fresh import FreshView
 
-# Where the inverses of the steps would not do, by the name of the operation.
+# The operations that need their own undo, because reversing each step would not work.
 OWN_UNDO: dict[str, Callable[[RunProgress, FreshView], Plan]] = {
     goals.DanceGoal.NAME: undo_reinstall,
     goals.RollbackGoal.NAME: undo_reinstall,
@@ -32,7 +33,10 @@ OWN_UNDO: dict[str, Callable[[RunProgress, FreshView], Plan]] = {
 
 
 def decide(goal: goals.Goal, view: FreshView, so_far: SoFar) -> Decision:
-    """Raises NothingToDo once the goal is reached, and Refused if it cannot be reached safely."""
+    """Return the next plan or wait.
+
+    Raises NothingToDo once the goal is reached, and Refused if it cannot be reached safely.
+    """
     view = view.as_collected
     match goal:
         case goals.UpgradeGoal():

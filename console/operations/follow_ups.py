@@ -1,4 +1,4 @@
-"""What to offer after a refusal or a failed run, so that no advice leads back to where the user stands."""
+"""The commands to suggest after a refusal or a failed run. They never repeat what has just failed."""
 
 from console.engine.journal import Journal
 from console.engine.plan import Plan
@@ -13,7 +13,7 @@ _MOST_FIXES = 3
 
 
 def next_fixes(plan: Plan, snapshot: Snapshot) -> tuple[Command, ...]:
-    """For the errors in the plan's namespace, other than those that it has just failed to fix."""
+    """Return commands that fix the errors in the plan's namespace, leaving out the remedy that has just failed."""
     commands = []
     for finding in snapshot.roots:
         nearby = finding.object.key.namespace == plan.subject.namespace
@@ -29,8 +29,9 @@ def refuse_futile_resume(journal: Journal, cluster: Cluster, snapshot: Snapshot)
     step = next(iter(journal.attempt.remaining()), None)
     if isinstance(step, Wait) and not step.optional and (failure := step.failure(cluster)):
         raise Refused(
-            f"Resumed, it would only wait again for {step.why}: {failure.rstrip('.')}.",
-            "Undo it, or fix that and then resume:",
+            f"Resuming would not help. The run would wait for {step.why} again, and that has already failed: "
+            f"{failure.rstrip('.')}.",
+            "Undo the run, or fix the failure and then resume:",
             olmconsole("runs", "undo", journal.id),
             *next_fixes(journal.plan, snapshot),
         )

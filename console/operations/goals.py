@@ -92,5 +92,5 @@ def load_goal(stored: Json) -> Goal:
     try:
         goal: Goal = msgspec.convert(stored, Goal)
     except msgspec.ValidationError as error:
-        raise CannotProceed(f"The goal in the run's journal cannot be read: {error}") from error
+        raise CannotProceed(f"Cannot read the goal in the run's journal: {error}") from error
     return goal

@@ -27,7 +27,7 @@ class Holds(NamedTuple):
 
 
 def hold_neighbours(leaving: Collection[Subscription], view: FreshView) -> Holds:
-    """One that GitOps manages would be set back, so it cannot be the one that holds the namespace."""
+    """Return steps that make the other Subscriptions Manual, except those that a GitOps tool would change back."""
     namespace, gone = next(iter(leaving)).namespace, listing(subscription.name for subscription in leaving)
     released = released_by(view.partial, namespace, {subscription.key for subscription in leaving})
     if not released:
@@ -35,28 +35,38 @@ def hold_neighbours(leaving: Collection[Subscription], view: FreshView) -> Holds
     free = [other for other in released if not without_olm(other.meta.managers)]
     if not free:
         raise Refused(
-            f"{gone} is the last Manual Subscription in {namespace}. Without it, OLM would upgrade "
-            f"{listing(other.name for other in released)} without asking.",
-            f"Set installPlanApproval of {released[0].name} to Manual first. It comes from "
-            f"{describe_managers(without_olm(released[0].meta.managers))}, so make that change there.",
+            f"{gone} is the last Subscription with Manual approval in namespace {namespace}. If it is deleted, "
+            f"OLM upgrades {listing(other.name for other in released)} automatically.",
+            f"Set installPlanApproval of {released[0].name} to Manual first. That Subscription is managed by "
+            f"{describe_managers(without_olm(released[0].meta.managers))}, so make the change there.",
         )
-    why = f"Without {gone}, OLM would upgrade it without asking."
-    steps = (Patch.of(view.document_of(other), _MANUAL, why, title=f"Set {other.key} to Manual") for other in free)
+    why = f"Otherwise OLM would upgrade this operator automatically once {gone} is deleted."
+    steps = (
+        Patch.of(view.document_of(other), _MANUAL, why, title=f"Set the approval of {other.key} to Manual")
+        for other in free
+    )
     held = listing(other.name for other in free)
     release = olmconsole("set", free[0].name, "-n", namespace, "--approval", "Automatic")
     notice = (
-        f"Only {gone} held back the upgrades in {namespace}, so the approval of {held} "
-        f"changes from Automatic to Manual. To change it back: {release.render(view.session.snapshot().source)}"
+        f"The approval of {held} changes from Automatic to Manual, because {gone} was the only Manual "
+        f"Subscription in namespace {namespace} and was holding back its upgrades. To change it back, run: "
+        f"{release.render(view.session.snapshot().source)}"
     )
     return Holds(tuple(steps), notice)
 
 
 def release_holds(done: Collection[Step], view: FreshView) -> list[Step]:
-    """For an undo, once the Manual Subscription is back."""
+    """Return the steps of an undo that restore the approvals, once the Manual Subscription exists again."""
     holds = (step for step in done if isinstance(step, Patch) and step.target.key.kind == kinds.SUBSCRIPTION)
     present = ((hold, view.document(hold.target.key)) for hold in holds if hold.changes == _MANUAL)
     return [
-        Patch(hold.target, hold.before, hold.changes, if_present=True, why="Its approval before the run.")
+        Patch(
+            hold.target,
+            hold.before,
+            hold.changes,
+            if_present=True,
+            why="Restores the approval mode from before the run.",
+        )
         for hold, document in present
         if hold.before and document and agrees(document, hold.changes)
     ]

@@ -15,25 +15,26 @@ from console.session.fresh import FreshView
 
 
 def completion(plan: InstallPlan) -> Wait:
-    why = "the plan to complete (OLM tries a failing step for a minute)"
+    why = "the InstallPlan to complete (OLM retries a failing step for one minute)"
     return Wait((in_phase(plan.ref, "Complete"),), 90, why=why)
 
 
 def retry(view: FreshView, plan: InstallPlan) -> tuple[Patch, Wait]:
-    # With its old start time, OLM would give up at the first error.
+    # Return the steps that run a failed InstallPlan again. The start time is cleared, or OLM would not retry errors.
     status = {"phase": "Installing", "startTime": None, "message": None, "conditions": None}
-    why = "OLM carries out a plan only in this phase."
+    why = "OLM runs an InstallPlan only while its phase is Installing."
     return Patch.of(view.document_of(plan), {"status": status}, why), completion(plan)
 
 
 def require_bundles(view: FreshView, plan: InstallPlan, places: Iterable[int]) -> None:
-    """The steps at these places may only point at their manifests, in a ConfigMap that goes with its catalog."""
+    """Refuse if the ConfigMap that holds the manifests of these steps is gone. It is deleted with its catalog."""
     steps = Fields(view.document_of(plan)).at("status").each("plan")
     for manifest in {steps[place].at("resource").text("manifest") for place in places}:
         if (key := _config_map(manifest)) and view.absent(key):
             raise Refused(
-                f"{key}, which held the manifests of {plan.name}, is gone.",
-                "Only a new plan unpacks the bundle again: reinstall the operator (dance).",
+                f"{key}, which held the manifests of InstallPlan {plan.name}, no longer exists.",
+                "OLM unpacks the bundle again only for a new InstallPlan. Reinstall the operator with "
+                "olmconsole dance.",
             )
 
 

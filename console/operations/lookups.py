@@ -13,17 +13,19 @@ from console.session.fresh import FreshView
 
 R = TypeVar("R", bound=Record)
 
-CHECK_AGAIN = ("See how things stand now:", olmconsole("check"))
+CHECK_AGAIN = ("To see the current state, run:", olmconsole("check"))
 
 
 def existing(view: FreshView, type: type[R], key: Key | None) -> R:
     if key is None:
-        raise Refused(f"Nothing shows which {type.KIND} this is about.", *CHECK_AGAIN)
+        raise Refused(f"Cannot determine which {type.KIND} is affected.", *CHECK_AGAIN)
     record = view.get(type, key)
     if record is None and not view.absent(key):
-        raise Refused(f"{key} could not be read.", "Collect it too, or run this against the cluster.")
+        raise Refused(
+            f"Could not read {key}.", "Add that object to the input, or run this command against the cluster."
+        )
     if record is None or record.deleting:
-        raise Refused(f"{key} is {'being deleted' if record else 'gone'}.", *CHECK_AGAIN)
+        raise Refused(f"{key} {'is being deleted' if record else 'no longer exists'}.", *CHECK_AGAIN)
     return record
 
 
@@ -32,12 +34,15 @@ def subscription_of(view: FreshView, csv: Csv) -> Subscription | None:
 
 
 def csvs_of(view: FreshView, subscription: Subscription) -> list[Csv]:
-    """Those that exist: the installed one and, in an upgrade, the next."""
+    """Return the Subscription's CSVs that exist: the installed one and, during an upgrade, the next one."""
     return [csv for csv in view.all(Csv, subscription.namespace) if csv.key in subscription.csv_keys]
 
 
 def fresh_targets(view: FreshView, csv: Csv) -> Targets:
     targets = targets_of(view.partial, csv)
     if targets is None:
-        raise Refused(f"{csv.namespace} does not have exactly one OperatorGroup.", "Fix that first.")
+        raise Refused(
+            f"Namespace {csv.namespace} does not have exactly one OperatorGroup.",
+            "Create or delete OperatorGroups until it has one, then try again.",
+        )
     return targets

@@ -1,4 +1,4 @@
-"""The way in for the console and the command line alike: propose a plan, and run it. Every call may block."""
+"""The entry point for the console and the command line: propose a plan, and run it. Every call may block."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -56,7 +56,7 @@ class Operations:
         return Archive(self._folder or runs_folder(demo=self.source.type == "demo"))
 
     def propose_goal(self, goal: Goal, on_update: OnUpdate = lambda update: None) -> Proposal:
-        """Its first plan. Raises NothingToDo if the cluster is as the goal asks."""
+        """Propose the goal's first plan. Raises NothingToDo if the cluster already matches the goal."""
         return self.proposal(goal.NAME, goal.subject, partial(self.drive, goal, on_update))
 
     def following(self, journal: Journal, pacer: Pacer) -> Proposal:
@@ -70,7 +70,10 @@ class Operations:
         return self.proposal(first.remedy, first.subject, plan, journal)
 
     def propose_resume(self, journal: Journal, on_update: OnUpdate = lambda update: None) -> Proposal:
-        """A plan that has begun to write is finished, under its guards. In any other case the driver plans afresh."""
+        """Propose how to continue a run.
+
+        A plan that has started writing is finished, under its guards. Otherwise the driver plans again.
+        """
         attempt, (remedy, subject) = journal.attempt, (journal.plan.remedy, journal.plan.subject)
 
         def rest() -> PlanAndView:
@@ -88,7 +91,11 @@ class Operations:
         except Refused as refusal:
             return self.refusal(f"resume {journal.plan.title}", refusal)
         except NothingToDo as reached:
-            closing = Plan(summary="The run's goal is reached, so it is only closed.", steps=(), success=str(reached))
+            closing = Plan(
+                summary="The run has already reached its goal. Resuming only marks it as finished.",
+                steps=(),
+                success=str(reached),
+            )
             return self.proposal(remedy, subject, lambda: (NextPlan(closing), FreshView(self.session)), journal)
 
     def propose_undo(self, journal: Journal) -> Proposal:
@@ -97,30 +104,33 @@ class Operations:
         def undo() -> PlanAndView:
             cluster, view = self._same_cluster(journal), FreshView(self.session)
             if journal.attempt.ended and journal.attempt.ended.ending is Ending.UNDONE:
-                made = Plan(summary="It is undone already.", steps=())
+                made = Plan(summary="This run has already been undone.", steps=())
             elif (own := OWN_UNDO.get(plan.remedy)) and (begun := [it for it in journal.forward if it.written()]):
                 made = own(RunProgress(begun[-1], journal), view)
             else:
                 made = inverse_plan(journal, cluster, view)
-                made = structs.replace(made, stays=(*made.stays, *versions_left(plan, view)))
+                made = structs.replace(made, not_reverted=(*made.not_reverted, *versions_left(plan, view)))
             # An unfinished run is closed by its undo, even by one that can reverse nothing.
-            if not made.steps and (made.stays or made.irreversible) and not journal.unfinished:
-                losses = " ".join((*made.stays, *made.irreversible))
-                cause = f"Run {journal.id} cannot be undone. Irreversible: {losses}"
-                raise Refused(cause, "Go on from here:", *self.next_fixes(last.plan))
+            if not made.steps and (made.not_reverted or made.irreversible) and not journal.unfinished:
+                losses = " ".join((*made.not_reverted, *made.irreversible))
+                cause = f"Run {journal.id} cannot be undone. {losses}"
+                raise Refused(cause, "Next step:", *self.next_fixes(last.plan))
             return NextPlan(structs.replace(made, undoing=True)), view
 
         return self.proposal(plan.remedy, plan.subject, undo, journal)
 
     def run(self, proposal: Proposal) -> Run:
         if self._cluster is None:
-            raise CannotProceed("A file cannot be repaired.", "--dry-run prints the commands for the cluster's owner.")
+            raise CannotProceed(
+                "Cannot change anything, because the input is a file and not a cluster.",
+                "Use --dry-run to print commands that you can send to the cluster's administrator.",
+            )
         if proposal.plan is None or proposal.refused:
             raise CannotProceed(f"{proposal.title} was refused, so it cannot run.")
         return Run(proposal, proposal.plan, self.session, self._cluster, self.archive, self._hold, self)
 
     def can_undo(self, journal: Journal) -> bool:
-        """Whether to offer it: it would close an unfinished run, or reverse something."""
+        """Return whether undo is worth offering: it would close an unfinished run, or revert something."""
         if journal.unfinished or journal.status in (Ending.UNDONE, Ending.NOT_UNDONE, Ending.REFUSED):
             return journal.unfinished
         with suppress(CannotProceed, Refused):
@@ -133,7 +143,7 @@ class Operations:
         return next_fixes(plan, self.session.snapshot())
 
     def journals(self) -> list[Journal]:
-        """This cluster's, newest first."""
+        """Return the journals of this cluster's runs, newest first."""
         if (cluster := self._cluster) is None:
             return []
         ours = cache(lambda namespace: mark(cluster, self.source, namespace))
@@ -141,15 +151,15 @@ class Operations:
         return [journal for journal, identity in stored if identity.uid == ours(identity.namespace)]
 
     def unfinished(self) -> list[Journal]:
-        """Those that can be resumed."""
+        """Return the journals of the runs that can be resumed."""
         journals = self.journals()
-        return [journal for journal in journals if journal.unfinished and not _overtaken_by(journal, journals)]
+        return [journal for journal in journals if journal.unfinished and not _superseding_run(journal, journals)]
 
     def drive(self, goal: Goal, on_update: OnUpdate = lambda update: None) -> PlanAndView:
         return self._drive(goal, (), self._pacer(on_update))
 
     def _drive(self, goal: Goal, verified: tuple[Plan, ...], pacer: Pacer) -> PlanAndView:
-        """Ask the driver, and wait for as long as it says that OLM has the next move."""
+        """Call the driver until it returns a plan, waiting whenever it says that OLM must act first."""
         so_far, deadlines = SoFar(verified), dict[str, float]()
         while isinstance(decision := decide(goal, view := FreshView(self.session), so_far), Wait):
             left = deadlines.setdefault(decision.why, pacer.clock.now() + decision.timeout) - pacer.clock.now()
@@ -174,7 +184,7 @@ class Operations:
         title, preview = f"{remedy} {subject}", None
         try:
             if stale := preflight.staleness(self.session.snapshot()):
-                raise Refused(stale, "Try again once the connection is back.")
+                raise Refused(stale, "Try again when the connection to the cluster is restored.")
             (plan, preview), view = make()
             plan = structs.replace(plan, remedy=remedy, subject=subject if plan.subject == NOWHERE else plan.subject)
             plan = plan if resuming or plan.undoing else self._with_what_to_verify(plan)
@@ -188,8 +198,8 @@ class Operations:
         except ApiError as error:
             if error.status != 403:
                 raise
-            cause = f"You may not read what the plan depends on: {error.message}"
-            return self.refusal(title, Refused(cause, "Ask for that permission."))
+            cause = f"You do not have permission to read an object that this change depends on: {error.message}"
+            return self.refusal(title, Refused(cause, "Ask a cluster administrator for that permission."))
         return Proposal(
             title=f"resume {plan.title}" if resuming else plan.title,
             source=self.source,
@@ -222,41 +232,61 @@ class Operations:
         yield from preflight.guard_results(progress, view, self.source)
         if self._cluster is None:
             yield Result(
-                Verdict.WARNING, "This was planned from a file. Permissions were not checked, and it may be old."
+                Verdict.WARNING,
+                "This plan was made from a file. Your permissions were not checked, and the cluster may have "
+                "changed since the file was collected.",
             )
             return
         for other in [] if journal else self.unfinished():
             if other.plan.subject == plan.subject and other.attempt.written() and other.attempt.writes_left:
                 commands = (olmconsole("runs", verb, other.id) for verb in ("resume", "undo"))
-                raise Refused(f"Run {other.id} on {plan.subject} is unfinished.", "First finish it with:", *commands)
+                raise Refused(
+                    f"An earlier run on {other.plan.subject} is unfinished: run {other.id}.",
+                    "Resume or undo that run first:",
+                    *commands,
+                )
         now, holder = self.session.source.clock.now(), holder_of(journal) if journal else ""
         steps, begun = progress.attempt.remaining(), bool(progress.done)
         yield from preflight.cluster_results(plan, steps, self._cluster, now, holder, begun=begun)
 
     def _require_resumable(self, journal: Journal) -> None:
         if not journal.unfinished and journal.status != Ending.NOT_VERIFIED:
-            cause = f"Run {journal.id} has ended as {journal.label}, so there is nothing to resume."
-            raise Refused(cause, "Go on from here:", *self.next_fixes(journal.plan))
-        if later := _overtaken_by(journal, self.journals()):
-            cause = f"Run {later.id} ({later.plan.title}) has changed that operator since run {journal.id} stopped."
-            raise Refused(cause, "If you still want what this run was for, give its command again.")
+            cause = f"Run {journal.id} has already ended ({journal.label}), so there is nothing to resume."
+            raise Refused(cause, "Next step:", *self.next_fixes(journal.plan))
+        if later := _superseding_run(journal, self.journals()):
+            cause = (
+                f"Run {journal.id} cannot be resumed, because a later run has changed the same operator: run "
+                f"{later.id} ({later.plan.title})."
+            )
+            raise Refused(cause, "If you still want that change, run the original command again.")
 
     def _same_cluster(self, journal: Journal) -> Cluster:
-        """Refuses unless this process may go on with that run here."""
+        """Return the cluster. Refuses if the run belongs to another cluster, or another process is running it."""
         identity = journal.opened.identity
         if self._cluster is None or mark(self._cluster, self.source, identity.namespace) != identity.uid:
-            by = f"the UID of its namespace {identity.namespace}" if identity.namespace else "its address"
+            by = (
+                f"the UID of namespace {identity.namespace} is different"
+                if identity.namespace
+                else "the server address is different"
+            )
             raise Refused(
-                f"Run {journal.id} was made on another cluster, {journal.cluster}, going by {by}.",
-                "A demo's runs end with it." if self.source.type == "demo" else "Choose that one with --context.",
+                f"Run {journal.id} belongs to another cluster, {journal.cluster}: {by}.",
+                "Runs on the demo cluster cannot be continued after the demo exits."
+                if self.source.type == "demo"
+                else "Select that cluster with --context.",
             )
         if journal.running:
-            raise Refused(f"Run {journal.id} is under way in another process.", "Wait for it to end, or stop it there.")
+            raise Refused(
+                f"Run {journal.id} is still running in another process.", "Wait for that process to finish, or stop it."
+            )
         return self._cluster
 
 
-def _overtaken_by(journal: Journal, journals: list[Journal]) -> Journal | None:
-    """A run that stopped between two plans has left nothing half done, so a later one on its object replaces it."""
+def _superseding_run(journal: Journal, journals: list[Journal]) -> Journal | None:
+    """Return the later run that replaces this one, if any.
+
+    Only a run that stopped between two plans can be replaced, as it left nothing half done.
+    """
     later = takewhile(lambda other: other.id != journal.id, journals) if journal.attempt.verified else ()
     same = (other for other in later if journal.plan.subject in (other.plan.subject, *other.plan.operators))
     return next((other for other in same if other.status not in (Ending.REFUSED, Ending.UNDONE)), None)

@@ -10,7 +10,10 @@ from console.session.fresh import FreshView
 
 
 def restart_operator(view: FreshView, csv: Csv, why: str) -> list[Restart]:
-    """One step for each of its Deployments. A must-gather seldom has them, so there the CSV tells."""
+    """Return one step for each Deployment of the CSV.
+
+    A must-gather seldom has Deployments, so the CSV is used instead.
+    """
     steps = []
     for declared in csv.deployments:
         key = Key(kinds.DEPLOYMENT, csv.namespace, declared.name)

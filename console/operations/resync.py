@@ -9,6 +9,6 @@ RESYNCED_AT = "olmconsole/resynced-at"
 
 
 def resync(view: FreshView, record: Record, why: str) -> Patch:
-    """Any write puts the object on OLM's queue, and an annotation of ours means nothing else to it."""
+    """Return a step that sets a harmless annotation, since any write puts the object on OLM's queue."""
     changes = {"metadata": {"annotations": {RESYNCED_AT: format_time(view.now)}}}
-    return Patch.of(view.document_of(record), changes, why, title=f"Have OLM look at {record.key} again")
+    return Patch.of(view.document_of(record), changes, why, title=f"Make OLM reconcile {record.key} again")

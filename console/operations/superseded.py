@@ -15,5 +15,5 @@ def superseded_by(view: FreshView, plan: InstallPlan, csvs: Iterable[str]) -> li
 
 
 def deletions(view: FreshView, plans: Iterable[InstallPlan]) -> list[Step]:
-    why = "It is out of date. Approved later, it would install the wrong version."
+    why = "This InstallPlan is out of date. If someone approved it later, it would install the wrong version."
     return [Delete(view.document_of(plan), if_present=True, restorable=False, why=why) for plan in plans]

@@ -53,7 +53,7 @@ def test_no_csv_is_deleted_under_a_colleagues_new_subscription(repair, goal, cal
     assert f"{theirs} was created after this run was planned" in refusal(repair.repairs.propose_resume(journal))
     closed = repair.execute(repair.repairs.propose_undo(journal))
 
-    assert (closed.ending, "is left as it is" in closed.message) == ("not-undone", True)
+    assert (closed.ending, "so it is not changed" in closed.message) == ("not-undone", True)
     assert (versions(repair, kinds.SUBSCRIPTION, HOME), repair.admin.read(csv, "metadata.uid")) == before
     assert leftovers(repair.cluster) == []
 
@@ -76,7 +76,7 @@ def test_nor_under_one_that_is_made_while_the_user_reads_the_resumed_plan(repair
         ),
         (
             lambda admin: admin.delete(key_of(admin.cluster.list(kinds.CLUSTER_ROLE, None, "olmconsole/bridge")[0])),
-            "is gone",
+            "no longer exists",
         ),
     ],
     ids=["version pruned", "bridge removed"],
@@ -99,7 +99,7 @@ def test_a_resumed_fix_does_not_delete_the_only_group_that_is_left(repair):
         repair.execute(proposal)
     writes.revive()
     repair.admin.delete(proposal.plan.premises[0].target.key)
-    assert "is not deleted" in refusal(repair.repairs.propose_resume(repair.repairs.unfinished()[0]))
+    assert "was not deleted" in refusal(repair.repairs.propose_resume(repair.repairs.unfinished()[0]))
 
 
 def not_upgradeable(admin):
@@ -133,7 +133,7 @@ def test_a_rollback_that_was_suspended_writes_nothing_once_another_machine_has_e
     admin, after = repair.admin, []
 
     def sleep_through_it(update):
-        if update.state == "done" and update.text.startswith("Wait for OLM to finish any sync") and not after:
+        if update.state == "done" and update.text.startswith("Wait for OLM to finish processing") and not after:
             admin.pause(120)
             elsewhere = Repairs(repair.session, tmp_path)
             assert elsewhere.run(elsewhere.propose(repair.finding("dance-unfinished"))).execute().ok
@@ -182,7 +182,10 @@ def test_a_rollback_is_refused_beside_something_that_approves_every_plan(repair)
 
     outcome = run.execute(approver(repair.admin, lambda plan: True))
 
-    assert (outcome.ending, "approves the InstallPlans in team-a by itself" in outcome.message) == ("refused", True)
+    assert (outcome.ending, "approves InstallPlans in namespace team-a automatically" in outcome.message) == (
+        "refused",
+        True,
+    )
     assert (versions(repair, kinds.CSV, HOME), versions(repair, kinds.INSTALL_PLAN, HOME)) == before
     assert [content_of(repair.cluster.get(key)) for key in (CRD, SETTINGS)] == kept
 
@@ -199,7 +202,7 @@ def test_what_an_unseen_approver_lets_olm_overwrite_is_put_back_and_the_run_has_
     outcome = repair.execute(repair.repairs.propose_goal(RollbackGoal(APP)))
 
     assert outcome.ending == "not-cured"
-    assert f"OLM overwrote {CRD} and {SETTINGS}, which olmconsole has put back" in outcome.message
+    assert f"OLM overwrote {CRD} and {SETTINGS}, and olmconsole restored" in outcome.message
     assert [content_of(repair.cluster.get(key)) for key in (CRD, SETTINGS)] == kept
     assert leftovers(repair.cluster) == []
 
@@ -218,7 +221,7 @@ def test_a_rollback_whose_crd_changes_before_it_ends_is_not_verified(repair):
             repair.admin.cluster.patch(CRD, {"spec": repair.admin.bundles("app")[0].crd()["spec"]})
 
     outcome = repair.repairs.run(repair.repairs.propose_goal(RollbackGoal(APP))).execute(apply_the_old_crd)
-    assert (outcome.ending, "fields may have been pruned" in outcome.message) == ("not-cured", True)
+    assert (outcome.ending, "may have lost fields" in outcome.message) == ("not-cured", True)
 
 
 @pytest.mark.parametrize(
@@ -268,7 +271,7 @@ def test_an_upgrade_asks_about_a_claim_that_olm_would_delete_with_the_old_deploy
     data = UserData(repair.admin)
     claim = data.add("PersistentVolumeClaim", HOME, data.add("StatefulSet", HOME, repair.cluster.get(DEPLOYMENT)))
     proposal = repair.repairs.propose_goal(UpgradeGoal(APP, gate=GATE))
-    assert [f"{key_of(claim)} would be deleted" in risk for risk in proposal.risks] == [True] * at_risk
+    assert [f"would delete {key_of(claim)}" in risk for risk in proposal.risks] == [True] * at_risk
 
 
 def test_nor_is_one_that_appears_after_the_plan_was_confirmed_lost(repair):
@@ -283,7 +286,7 @@ def test_nor_is_one_that_appears_after_the_plan_was_confirmed_lost(repair):
 def test_custom_resources_that_cannot_be_listed_refuse_an_upgrade_that_drops_a_deployment(server_repair):
     waiting(server_repair, deployment_name="app-manager")
     said = refusal(server_repair.repairs.propose_goal(UpgradeGoal(APP, gate=GATE)))
-    assert "Ask for the permission to get and list things.app.example in team-a." in said
+    assert "permission to get and list things.app.example in namespace team-a." in said
 
 
 @pytest.mark.parametrize("neighbour_waits", [True, False])

@@ -93,7 +93,7 @@ def test_a_timeout_says_what_was_awaited_and_what_was_seen(dance):
             dance.olm.break_pod(dance.olm.pod("olm", "app=olm-operator"))
 
     outcome = dance.execute(stop_olm)
-    assert re.match(r"Waited \S+ for cert-manager\S+ to succeed, and still ", outcome.message)
+    assert re.match(r"Timed out after \S+ waiting for cert-manager\S+ to reach phase Succeeded: ", outcome.message)
     dance.olm.delete(dance.olm.pod("olm", "app=olm-operator"))
     dance.olm.pause(30)
     dance.assert_resumes(outcome)
@@ -111,13 +111,13 @@ def test_a_second_repair_in_the_namespace_is_refused_while_the_first_runs(dance,
     refusals = []
 
     def try_another(update):
-        if not refusals and update.text.startswith("Build the bridge"):
+        if not refusals and update.text.startswith("Create temporary copies"):
             refusals.append(
                 refusal(Repairs(dance.repair.session, tmp_path).propose_goal(DanceGoal(dance.subscription)))
             )
 
     assert dance.execute(try_another).ok
-    assert "Another repair is under way in team-a" in refusals[0]
+    assert "Another repair is running in namespace team-a" in refusals[0]
 
 
 def test_a_run_is_never_carried_on_in_another_cluster(dance):
@@ -125,7 +125,7 @@ def test_a_run_is_never_carried_on_in_another_cluster(dance):
     journal, other = dance.execute().journal, Dance()
     assert other.repairs.unfinished() == []
     for proposal in (other.repairs.propose_resume(journal), other.repairs.propose_undo(journal)):
-        assert "was made on another cluster" in refusal(proposal)
+        assert "belongs to another cluster" in refusal(proposal)
 
 
 def test_a_repair_that_a_controller_undoes_is_not_called_a_cure():
@@ -137,7 +137,7 @@ def test_a_repair_that_a_controller_undoes_is_not_called_a_cure():
             olm.cluster.patch(csv, {"spec": {"replaces": csv.name}})
 
     outcome = repair.repairs.run(repair.propose("replaces-cycle")).execute(put_it_back)
-    assert (outcome.ending, "came back" in outcome.message) == ("not-cured", True)
+    assert (outcome.ending, "returned after the repair" in outcome.message) == ("not-cured", True)
 
 
 def test_missing_rights_are_found_before_the_first_write(olm, clean_apiserver):
@@ -147,7 +147,7 @@ def test_missing_rights_are_found_before_the_first_write(olm, clean_apiserver):
     kubeconfig = clean_apiserver.limited_user([READ_ALL, may_write])
     result = run("dance", subscription.name, "-n", HOME, "--yes", "--kubeconfig", kubeconfig)
     assert result.exit_code == 1
-    assert "You may not create" in result.stdout
+    assert "You do not have permission to create" in result.stdout
     assert (olm.read(csv, "metadata.uid"), run_json("runs", "list")) == (uid, [])
 
 
@@ -164,7 +164,7 @@ def test_the_command_that_a_stopped_run_prints_finishes_it(olm, proxy, mishap):
     stopped = run("dance", subscription.name, "-n", HOME, "--yes", "--kubeconfig", proxy.kubeconfig)
     rule.lift()
     assert stopped.exit_code == 2, stopped.output
-    assert ("Begun, and may have taken effect: Create Subscription" in stopped.stdout) == (mishap is lose_answer)
+    assert ("Started, and may have taken effect: Create Subscription" in stopped.stdout) == (mishap is lose_answer)
     _, *arguments = shlex.split(re.search("olmconsole runs resume .*", stopped.stdout)[0])
     resumed = run(*arguments, "--yes")
     assert resumed.exit_code == 0, resumed.output

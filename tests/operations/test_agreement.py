@@ -169,7 +169,10 @@ def test_the_console_does_and_says_what_the_command_does(monkeypatch, tmp_path, 
             await to_result(pilot)
             screen = " ".join(shown(pilot.app).split())
             await press(pilot, "n")
-        assert ("next hop" in screen, "stays Manual" in screen) == (False, "stays Manual" in printed.stdout)
+        assert ("next hop" in screen, "from Automatic to Manual" in screen) == (
+            False,
+            "from Automatic to Manual" in printed.stdout,
+        )
 
     drive(console(source), steps)
     assert list(map(headlines, plans_run())) == list(map(headlines, by_command))
@@ -187,7 +190,7 @@ def test_after_a_rollback_the_console_offers_no_next_hop():
             await to_result(pilot)
             assert "next hop" not in shown(pilot.app)
             await press(pilot, key)
-        assert "is back at alpha.v1.0.0" in shown(pilot.app)
+        assert "is rolled back to alpha.v1.0.0" in shown(pilot.app)
 
     drive(console(source), steps)
 

@@ -48,20 +48,20 @@ def test_a_neighbour_at_its_channels_head_is_left_automatic(shared):
 def test_a_neighbour_that_gitops_would_set_back_refuses_it(shared):
     with_an_upgrade(shared)
     shared.cluster.patch(BETA, ARGO)
-    assert "It comes from Argo CD" in refusal(shared.repairs.propose_goal(UninstallGoal(ALPHA)))
+    assert "is managed by Argo CD" in refusal(shared.repairs.propose_goal(UninstallGoal(ALPHA)))
 
 
 def test_a_plan_that_forgets_the_hold_is_refused_by_the_guard(shared):
     with_an_upgrade(shared)
     plan = Plan(summary="", steps=(Delete(shared.cluster.get(ALPHA), orphan=True, why=""),))
-    assert "OLM would upgrade beta without asking" in refusal(shared.propose_plan(plan, ALPHA))
+    assert "OLM upgrades beta automatically" in refusal(shared.propose_plan(plan, ALPHA))
 
 
 @pytest.mark.parametrize("called", ["", "again"])
 def test_the_undo_of_an_uninstall_creates_no_second_subscription(shared, called):
     journal = shared.pursue(UninstallGoal(ALPHA)).journal
     shared.admin.subscribe("alpha", HOME, called=called, installPlanApproval="Manual")
-    assert "undo would create a second one" in refusal(shared.repairs.propose_undo(journal))
+    assert "undo would create a duplicate" in refusal(shared.repairs.propose_undo(journal))
 
 
 @pytest.mark.parametrize("syncs", [True, False])
@@ -75,5 +75,5 @@ def test_a_rollback_says_when_gitops_removes_its_hold(repair, syncs):
 
     outcome = repair.repairs.run(repair.repairs.propose_goal(RollbackGoal(APP))).execute(as_argo)
 
-    assert (outcome.ok, "Argo CD (Application apps) has removed the hold" in outcome.message) == (not syncs, syncs)
-    assert "may remove the hold at its next sync" in outcome.notices[0]
+    assert (outcome.ok, "Argo CD (Application apps) has changed the approval" in outcome.message) == (not syncs, syncs)
+    assert "may undo the rollback at its next sync" in outcome.notices[0]

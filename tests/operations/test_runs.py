@@ -25,7 +25,7 @@ def test_killed_at_any_write_one_resume_takes_it_to_its_target(one_demo, moment)
 
     resumed = run("runs", "resume", "--yes", "--demo")
 
-    assert (resumed.exit_code, "stays Manual until" in resumed.stdout) == (0, True), resumed.output
+    assert (resumed.exit_code, "from Automatic to Manual" in resumed.stdout) == (0, True), resumed.output
     assert [entry["status"] for entry in run_json("runs", "--demo")] == ["cured"]
     assert csvs(one_demo) == {"alpha.v4.0.0": "Succeeded"}
 
@@ -43,14 +43,14 @@ def test_a_run_that_stopped_between_hops_is_not_resumed_after_a_rollback(repair)
     assert [journal.id for journal in repair.repairs.unfinished()] == [first.journal.id]
     assert repair.pursue(RollbackGoal(ALPHA)).ok
     assert repair.repairs.unfinished() == []
-    assert "has changed that operator since" in refusal(repair.repairs.propose_resume(first.journal))
+    assert "has changed the same operator" in refusal(repair.repairs.propose_resume(first.journal))
 
 
 def during_the_gate(repair, act):
     acted = []
 
     def once(update):
-        if "seeing that it lasts" in update.text and "to work" in update.text and not acted:
+        if "confirming that" in update.text and "to be healthy" in update.text and not acted:
             acted.append(act())
 
     outcome = repair.repairs.run(repair.repairs.propose_goal(UpgradeGoal(ALPHA, gate=HealthGate(60)))).execute(once)
@@ -125,7 +125,7 @@ def test_a_second_console_knows_that_a_run_is_alive(repair):
         (journal,) = second.journals()
         assert (journal.status, second.unfinished()) == ("running", [])
         for proposal in (second.propose_resume(journal), second.propose_undo(journal)):
-            assert "is under way in another process" in refusal(proposal)
+            assert "is still running in another process" in refusal(proposal)
 
     assert during_the_gate(repair, look).ok
 

@@ -18,7 +18,7 @@ def test_with_automatic_approval_it_says_that_olm_goes_to_the_head(repair):
     publish(repair.admin)
     repair.admin.install("alpha", HOME, channel="stable-1.0.0")
     proposal = propose(repair, channel="stable-2.0.0")
-    assert "is alpha.v2.0.0. OLM will install 2.0.0. OLM installs each upgrade without asking" in proposal.plan.summary
+    assert "is alpha.v2.0.0. OLM will install 2.0.0. OLM installs each upgrade automatically" in proposal.plan.summary
     assert repair.execute(proposal).ok
     assert csvs(repair) == {"alpha.v2.0.0": "Succeeded"}
 
@@ -34,7 +34,7 @@ def test_the_plan_of_the_old_channel_is_withdrawn(repair):
 def test_a_plan_that_waits_goes_on_waiting_and_that_is_said(repair):
     held_at_first(repair.admin, ALPHA)
     outcome = repair.execute(propose(repair, manual=False))
-    assert f"{plan_of(repair, ALPHA).name} still waits" in outcome.message
+    assert f"{plan_of(repair, ALPHA).name} still needs approval" in outcome.message
     assert list(csvs(repair)) == ["alpha.v1.0.0"]
 
 
@@ -43,7 +43,7 @@ def test_it_names_the_neighbours_whose_mode_changes_too(repair):
     for key in (ALPHA, BETA):
         repair.admin.install(key.name, HOME, channel="stable-1.0.0")
     proposal = propose(repair, manual=True)
-    assert proposal.plan.warnings[0].startswith("The upgrades of beta will wait")
+    assert proposal.plan.warnings[0].startswith("Upgrades of beta will also need approval")
     journal = repair.execute(proposal).journal
     assert repair.execute(repair.repairs.propose_undo(journal)).ok
     assert repair.admin.read(ALPHA, "spec.installPlanApproval") == "Automatic"
@@ -52,17 +52,17 @@ def test_it_names_the_neighbours_whose_mode_changes_too(repair):
 def test_a_channel_without_the_installed_version_needs_a_yes(repair):
     publish(repair.admin)
     repair.admin.install("alpha", HOME)
-    assert "So OLM leaves alpha.v5.0.0 where it is" in propose(repair, channel="stable-2.0.0").questions[0]
+    assert "OLM will therefore not upgrade alpha.v5.0.0" in propose(repair, channel="stable-2.0.0").questions[0]
     repair.session.source.catalogs = None
-    assert "does not have alpha.v5.0.0" in propose(repair, channel="stable-2.0.0").questions[0]
+    assert "does not contain alpha.v5.0.0" in propose(repair, channel="stable-2.0.0").questions[0]
 
 
 @pytest.mark.parametrize(
     ("change", "words"),
     [
         ({"channel": "fast"}, "has no channel fast"),
-        ({"catalog": Key(kinds.CATALOG_SOURCE, "olm", "community-operators")}, "It is in olm/ours."),
-        ({"catalog": Key(kinds.CATALOG_SOURCE, "olm", "nowhere")}, "There is no CatalogSource olm/nowhere"),
+        ({"catalog": Key(kinds.CATALOG_SOURCE, "olm", "community-operators")}, "is available from olm/ours."),
+        ({"catalog": Key(kinds.CATALOG_SOURCE, "olm", "nowhere")}, "CatalogSource olm/nowhere does not exist"),
     ],
 )
 def test_what_would_not_resolve_is_refused(repair, change, words):

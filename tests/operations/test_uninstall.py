@@ -89,7 +89,7 @@ def test_what_the_operator_itself_registered_goes_and_anothers_webhook_stays(rep
 def test_a_dependency_is_refused_and_named_when_it_is_left_behind(repair, csv):
     required = {"required": [{"name": CRD.name, "kind": "Constraint", "version": "v1"}]}
     repair.admin.cluster.patch(repair.admin.install("etcd", HOME), {"spec": {"customresourcedefinitions": required}})
-    assert "requires gatekeeper, and OLM would install it again" in refusal(propose(repair))
+    assert "requires gatekeeper, so OLM would install gatekeeper again" in refusal(propose(repair))
     assert "olmconsole uninstall gatekeeper -n team-a" in propose(repair, ETCD).plan.warnings[0]
 
 

@@ -93,7 +93,7 @@ def test_it_stops_when_gitops_takes_the_hold_back(repair):
     assert any("Argo CD" in warning for warning in first.plan.warnings)
     outcome = repair.execute(first)
     repair.cluster.patch(ALPHA, {"spec": {"channel": "stable-1.0.0"}})
-    assert "has put the channel or the approval" in refusal(repair.repairs.propose_resume(outcome.journal))
+    assert "has reverted the channel or the approval" in refusal(repair.repairs.propose_resume(outcome.journal))
 
 
 def test_it_stops_at_the_first_bad_hop_and_offers_the_rollback(repair):
@@ -105,7 +105,7 @@ def test_it_stops_at_the_first_bad_hop_and_offers_the_rollback(repair):
     assert outcomes[-1].commands[0].startswith(f"olmconsole rollback alpha -n {HOME}")
     for target in ("5.0.0", "3.0.0"):
         again, said = hops(repair, to=target)
-        assert (again, "does not work" in said) == ([], True), said
+        assert (again, "is not healthy" in said) == ([], True), said
     assert "alpha.v4.0.0" not in csvs(repair)
 
 
@@ -114,7 +114,7 @@ def test_a_version_that_breaks_after_it_has_succeeded_fails_the_gate(repair):
     broken = []
 
     def crash(update):
-        if "go on working: seeing that it lasts" in update.text and update.waited > 20 and not broken:
+        if "to be healthy: confirming that this lasts" in update.text and update.waited > 20 and not broken:
             broken.append(repair.admin.pod(HOME, "name=alpha"))
             repair.admin.break_pod(broken[0])
 
@@ -133,8 +133,8 @@ def test_without_the_catalog_a_hop_that_seems_to_pass_the_target_is_not_approved
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"to": "9.0.0"}, "Its later versions: 2.0.0, 3.0.0, 4.0.0 and 5.0.0."),
-        ({"to": "latest"}, "has no latest"),
+        ({"to": "9.0.0"}, "Newer versions in this channel: 2.0.0, 3.0.0, 4.0.0 and 5.0.0."),
+        ({"to": "latest"}, "does not contain latest"),
         ({"to": "0.9.0"}, "olmconsole rollback alpha"),
         ({"channel": "fast"}, "has no channel fast"),
     ],

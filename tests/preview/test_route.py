@@ -97,7 +97,7 @@ def test_a_later_blocker_refuses_the_first_hop_and_names_the_last_version_that_w
 def test_a_version_that_olm_will_skip_on_a_later_hop_is_refused_before_the_first(image_registry):
     blobs = published(image_registry, [[version(V3), crd()], [version(V4), crd()]])
     blobs[1]["entries"][-1]["skipRange"] = ">=2.0.0 <4.0.0"
-    assert "OLM's hop from 2.0.0 is etcd.v4.0.0, which skips 3.0.0" in proposed(blobs, to="3.0.0").refusal
+    assert "OLM's upgrade from 2.0.0 goes to etcd.v4.0.0, which skips 3.0.0" in proposed(blobs, to="3.0.0").refusal
 
 
 def test_a_missing_image_of_the_plan_that_waits_refuses_it(image_registry):

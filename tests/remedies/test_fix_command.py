@@ -30,7 +30,7 @@ def test_fix_cures_it_and_a_second_run_changes_nothing(olm, clean_apiserver, mon
 
     first = eventually(fix_once_seen, code, 60)
     assert first.exit_code == 0, first.output
-    assert "stayed gone" in first.output
+    assert "has not returned" in first.output
 
     second = run("fix", code, "--yes", "--watch-for", "10s")
     assert (second.exit_code, "Nothing to do" in second.output) == (0, True), second.output

@@ -98,7 +98,7 @@ def test_an_undo_that_reverses_only_a_part_says_what_stays(repair):
 
 def test_a_refusal_never_names_the_fix_that_was_refused(monkeypatch):
     def circular(case):
-        raise Refused("It would not help.", "Fix that instead:", olmconsole("fix", case.finding.id))
+        raise Refused("It would not help.", "To fix that cause instead, run:", olmconsole("fix", case.finding.id))
 
     monkeypatch.setitem(all_remedies(), "break-cycle", structs.replace(all_remedies()["break-cycle"], plan=circular))
     said = refusal(in_memory("replaces-cycle").propose("replaces-cycle"))

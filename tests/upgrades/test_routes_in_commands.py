@@ -86,7 +86,7 @@ def test_set_says_what_would_hold_the_upgrade_back_and_refuses_what_would_not_re
     blobs = list(package_blobs(channels, "app", {"2.0.0": needs("db", ">=2.0.0")}))
     key, documents = Key(kinds.SUBSCRIPTION, HOME, "app"), cluster(installed("app", "1.0.0"))
     assert "requires package db >=2.0.0" in proposal_for(SettingsGoal(key, "fast"), documents, blobs).questions[0]
-    assert "could no longer resolve" in proposal_for(SettingsGoal(key, "gone"), documents, blobs).refusal
+    assert "would fail to resolve" in proposal_for(SettingsGoal(key, "gone"), documents, blobs).refusal
 
 
 @pytest.mark.parametrize(

@@ -44,11 +44,11 @@ async def _confirm(pilot):
 async def _paused(pilot):
     await _review(pilot)
     await confirm(pilot, step_by_step=True)
-    await until(pilot, "Next: Check that nothing else approves")
+    await until(pilot, "Next: Check that no other tool approves")
     await pilot.press("s")
-    await until(pilot, "Next: Note the run")
+    await until(pilot, "Next: Record this run")
     await pilot.press("s")
-    await until(pilot, "Next: Build the bridge")
+    await until(pilot, "Next: Create temporary copies")
     await pilot.press("s")
     await until(pilot, "Next: Wait for the bridge")
 

@@ -25,7 +25,7 @@ def test_it_opens_on_the_selected_operator_and_a_preview_is_never_shown_for_anot
         await press(pilot, "u")
         assert "Subscription streaming/kafka-operator" in shown(pilot.app)
         await press(pilot, "v")
-        assert "No InstallPlan waits for kafka-operator" in shown(pilot.app)
+        assert "No InstallPlan is pending for kafka-operator" in shown(pilot.app)
         await press(pilot, "j", "v")
         await until(pilot, "predicted to fail")
         await press(pilot, "tab", "k")

@@ -43,7 +43,8 @@ def _refuse_if_stale(plan: InstallPlan, operators: list[OperatorPreview], view: 
     of_subscriptions = [operator for operator in operators if operator.subscription or operator.old_csv]
     if stale := [operator.new_csv for operator in of_subscriptions or operators if operator.new_csv not in awaited]:
         raise Refused(
-            f"{plan.name} is out of date: no Subscription waits for {listing(stale)}, which it would install.",
-            "See which plans do wait:",
+            f"InstallPlan {plan.name} is out of date. It would install {listing(stale)}, which no Subscription "
+            "is waiting for.",
+            "To see the pending upgrades, run:",
             olmconsole("list", "-n", plan.namespace),
         )

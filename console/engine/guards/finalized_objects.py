@@ -18,7 +18,7 @@ def may_protect_what_olm_deletes(step: Delete, at: GuardedStep) -> None:
     objects = (record for kind in FINALIZED for record in at.view.all(RECORD_TYPES[kind], None, **labels))
     for denied in Authorizer(cluster).missing(access("patch", record.key) for record in objects):
         raise Refused(
-            f"You may not {describe_access(denied)}. OLM deletes those of {csv.name} with the CSV, and without that "
-            "permission the objects that they own cannot be kept.",
-            "Ask for that permission.",
+            f"You do not have permission to {describe_access(denied)}. OLM deletes these objects together with "
+            f"{csv.name}, and olmconsole needs that permission to keep the objects that they own.",
+            "Ask a cluster administrator for that permission.",
         )

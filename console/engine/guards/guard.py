@@ -22,8 +22,8 @@ class GuardedStep(NamedTuple):
     def later(self, type: type[S]) -> list[S]:
         return [step for number, step in self._others(type) if _order(number) > _order(self.number)]
 
-    def still_to_come_first(self, type: type[S]) -> list[S]:
-        """The earlier steps that have not been taken yet, which only pre-flight can meet."""
+    def pending_earlier(self, type: type[S]) -> list[S]:
+        """Return the earlier steps that have not run yet. There are such steps only during pre-flight."""
         taken = self.progress.attempt.finished
         earlier = ((number, step) for number, step in self._others(type) if _order(number) < _order(self.number))
         return [step for number, step in earlier if number not in taken]

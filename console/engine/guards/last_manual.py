@@ -15,14 +15,14 @@ def neighbours_stay_held(step: Delete, at: GuardedStep) -> None:
     key = step.target.key
     if key.kind != kinds.SUBSCRIPTION or any(later.target.key == key for later in at.later(Subscribe)):
         return
-    patches = (Fields(patch.changes).at("spec") for patch in at.still_to_come_first(Patch))
+    patches = (Fields(patch.changes).at("spec") for patch in at.pending_earlier(Patch))
     if any(spec.text("installPlanApproval") == "Manual" for spec in patches):
         return
-    leaving = {key, *(earlier.target.key for earlier in at.still_to_come_first(Delete))}
+    leaving = {key, *(earlier.target.key for earlier in at.pending_earlier(Delete))}
     if released := released_by(at.view.partial, key.namespace, leaving):
         raise Refused(
-            f"{key} is the last Manual Subscription in its namespace. Without it, OLM would upgrade "
-            f"{listing(other.name for other in released)} without asking.",
-            "Hold that back first:",
+            f"{key} is the last Subscription with Manual approval in its namespace. If it is deleted, OLM "
+            f"upgrades {listing(other.name for other in released)} automatically.",
+            "Set another Subscription to Manual first:",
             olmconsole("set", released[0].name, "-n", key.namespace, "--approval", "Manual"),
         )

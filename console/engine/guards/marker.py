@@ -1,4 +1,4 @@
-"""A reinstall that another machine has ended must not go on: its bridge has gone with its marker."""
+"""Stops a reinstall that another machine has finished, since its temporary copies were removed with its marker."""
 
 from console.engine.documents import absence
 from console.engine.progress import RunProgress
@@ -11,7 +11,7 @@ def require_marker(progress: RunProgress, view: FreshView) -> None:
     """Unlike the other guards, this one is asked before every write of a step, since a step can wait for long."""
     if (marker := progress.marker()) and absence(marker, view.document(marker.key)):
         raise Refused(
-            f"{marker.key} is gone, so this run was ended from another machine.",
-            "Close the run, which changes nothing more:",
+            f"This run was finished from another machine: its record, {marker.key}, no longer exists.",
+            "To close the run here without changing the cluster, run:",
             olmconsole("runs", "undo", progress.run),
         )

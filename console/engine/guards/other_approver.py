@@ -15,7 +15,10 @@ from console.session.fresh import FreshView
 
 _OPERATOR_POLICIES = ApiResource("policy.open-cluster-management.io/v1beta1", "OperatorPolicy", "operatorpolicies")
 _MANAGED = "operatorpolicy.policy.open-cluster-management.io/managed"  # A label and an annotation.
-_HARM = "It would approve the InstallPlan before olmconsole has marked the CRDs, ConfigMaps and Secrets to keep."
+_HARM = (
+    "The policy would approve the InstallPlan before olmconsole can protect your CRDs, ConfigMaps and Secrets from "
+    "being overwritten."
+)
 
 
 @guard(Step)  # type: ignore[type-abstract]
@@ -28,15 +31,18 @@ def no_policy_approves_first(step: Step, at: GuardedStep) -> None:
         for policy in _enforcing(policies or (), subscription):
             raise Refused(
                 f"OperatorPolicy {key_of(policy).path} is enforced for {subscription.package}. {_HARM}",
-                "Set its remediationAction to inform, on the hub if it comes from there, and try again.",
+                "Set remediationAction of the policy to inform (on the hub cluster, if the policy comes from "
+                "there), then try again.",
             )
     for document in (other.document for other in at.progress.steps.values() if isinstance(other, Subscribe)):
         metadata = Fields(document).at("metadata")
         if policies is None and any(_MANAGED in metadata.mapping(part) for part in ("labels", "annotations")):
             raise Refused(
-                f"An OperatorPolicy manages {key_of(document)}, and whether it is enforced could not be read. {_HARM}",
-                f"Ask for the permission to list {_OPERATOR_POLICIES.plural}.{_OPERATOR_POLICIES.group}. If the policy "
-                f"is on another cluster, set it to inform and remove the label and annotation {_MANAGED}.",
+                f"An OperatorPolicy manages {key_of(document)}, and olmconsole could not read whether that "
+                f"policy is enforced. {_HARM}",
+                "Ask a cluster administrator for permission to list "
+                f"{_OPERATOR_POLICIES.plural}.{_OPERATOR_POLICIES.group}. If the policy is on another cluster, "
+                f"set it to inform, and remove the label and annotation {_MANAGED} from the Subscription.",
             )
 
 

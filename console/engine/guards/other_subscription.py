@@ -1,4 +1,4 @@
-"""A plan that deletes or creates a Subscription must not act under one that somebody else has made since."""
+"""Stops a plan that deletes or creates a Subscription when someone else has subscribed to the package since."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ from console.session.fresh import FreshView
 
 
 def subscriptions_made_since(planned: Subscription, progress: RunProgress, view: FreshView) -> Iterator[Subscription]:
-    """Those to the same package that the run neither was planned on nor has created."""
+    """Yield the Subscriptions to the same package that the run did not know about and did not create."""
     for present in view.all(Subscription, planned.namespace):
         if present.package == planned.package and not present.deleting and not progress.knows(present):
             yield present
@@ -31,8 +31,9 @@ def no_other_subscription(step: Step, at: GuardedStep) -> None:
             if not _is_expected(present, step, at):
                 runs = f", and has {present.installed_csv} installed" if present.installed_csv else ""
                 raise Refused(
-                    f"{present.key} was created after this run was planned{runs}. The run would act under it.",
-                    "Leave that Subscription as it is, and close the run:",
+                    f"{present.key} was created after this run was planned{runs}. Continuing would interfere "
+                    "with that Subscription.",
+                    "To keep that Subscription and close the run, run:",
                     olmconsole("runs", "undo", *filter(None, [at.progress.run])),
                 )
 
@@ -57,12 +58,12 @@ def subscription_is_still_pinned(step: Delete, at: GuardedStep) -> None:
     """Without its pin, OLM answers the loss of the CSV by installing the channel's head."""
     if not (at.progress.resumed and step.deletes_original_csv and at.view.document(step.target.key)):
         return
-    pending = at.still_to_come_first(Subscribe)
+    pending = at.pending_earlier(Subscribe)
     for subscribe in (earlier for earlier in at.earlier(Subscribe) if earlier not in pending):
         present = at.view.get(Subscription, subscribe.target.key)
         if present and (present.starting_csv != subscribe.pin["spec"]["startingCSV"] or not present.manual):
             raise Refused(
-                f"Somebody has removed the pin of {present.key} since the run stopped.",
-                "Undo the run, and plan again:",
+                f"Someone removed the version pin from {present.key} after the run stopped.",
+                "Undo the run, then start it again:",
                 olmconsole("runs", "undo", at.progress.run),
             )

@@ -14,14 +14,14 @@ def premises_still_hold(step: Delete, at: GuardedStep) -> None:
     if not (cluster and premises and at.progress.done) or absence(step.target, at.view.document(step.target.key)):
         return
     for premise in premises:
-        if not _is_the_plans_own(premise, at) and (fault := premise.unmet(cluster)):
+        if not _is_changed_by_plan(premise, at) and (fault := premise.unmet(cluster)):
             raise Refused(
-                f"The cluster has changed since the plan was made, so {step.target.key} is not deleted: {fault}.",
-                "Undo the run, and plan again.",
+                f"The cluster has changed since the plan was made, so {step.target.key} was not deleted: {fault}.",
+                "Undo the run, then start it again.",
             )
 
 
-def _is_the_plans_own(premise: PlanCondition, at: GuardedStep) -> bool:
+def _is_changed_by_plan(premise: PlanCondition, at: GuardedStep) -> bool:
     """A step checks by itself that its object is the planned one, and may already have changed it."""
     if not isinstance(premise, Exists | Gone):
         return False

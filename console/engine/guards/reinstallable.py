@@ -1,4 +1,4 @@
-"""A reinstall deletes a CSV that works. It does so only while OLM can install the next, and the bridge is there."""
+"""Lets a reinstall delete a working CSV only while OLM can install the next one and the temporary copies exist."""
 
 from collections.abc import Iterator
 
@@ -20,17 +20,17 @@ def csv_can_be_installed_again(step: Delete, at: GuardedStep) -> None:
         return  # A plan that has not begun was made from these same reads.
     if not absence(step.target, at.view.document(step.target.key)) and (fault := next(_faults(at), "")):
         raise Refused(
-            f"{fault}, so {step.target.key} is not deleted.",
-            "Undo the run, and plan again:",
+            f"{fault}, so {step.target.key} was not deleted.",
+            "Undo the run, then start it again:",
             olmconsole("runs", "undo", at.progress.run),
         )
 
 
 def _faults(at: GuardedStep) -> Iterator[str]:
-    view, to_come = at.view.partial, at.still_to_come_first(Create)
+    view, to_come = at.view.partial, at.pending_earlier(Create)
     for creation in at.earlier(Create):
         if creation not in to_come and view.absent(creation.target.key):
-            yield f"{creation.target.key}, which the run created to keep the operator working, is gone"
+            yield f"{creation.target.key}, which the run created to keep the operator working, no longer exists"
     for subscribe in at.later(Subscribe):
         if not isinstance(planned := parse_record(subscribe.document), Subscription):
             continue

@@ -47,7 +47,7 @@ class Adopt(StepType, frozen=True):
         return f"Make {self.owner.get('name')} the owner of {self.target.key}"
 
     def diff(self) -> list[str]:
-        return diff_lines({}, {"ownerReferences": [self.owner | {"uid": "(the live one)"}]})
+        return diff_lines({}, {"ownerReferences": [self.owner | {"uid": "(the owner's current UID)"}]})
 
     def kubectl(self) -> str:
         return shell.only_if(Exists(self.target).kubectl(), shell.set_owners(self.target.key, [self.owner]))

@@ -54,7 +54,7 @@ class AdoptPlanned(StepType, frozen=True):
         return (access("list", Key(kinds.INSTALL_PLAN, self.csv.namespace, "")),)
 
     def describe(self) -> str:
-        return f"Make {self.csv.name} the owner of its bundle's {listing(f'{kind}s' for kind in self.of_kinds)}"
+        return f"Make {self.csv.name} the owner of the {listing(f'{kind}s' for kind in self.of_kinds)} from its bundle"
 
     def diff(self) -> list[str]:
         return [one_line(f"+ownerReferences of {key}: {self.csv.name}") for key in (*self.known, *self.also)]

@@ -89,7 +89,7 @@ class Approve(StepType, frozen=True):
         for key in plans:
             context.patch(key, partial(self._edit, cluster), status=True)
             context.patch(key, partial(self._approval, cluster, context.run))
-        return f"{listing(absent)} not created yet"
+        return f"{listing(absent)} has not been created yet"
 
     def _failure(self, cluster: Cluster) -> str:
         """OLM's answer, if it is no. A failure lingers while the bundle unpacks, and may be about a deleted CSV."""
@@ -118,7 +118,7 @@ class Approve(StepType, frozen=True):
                 left = [step for step in plan.steps if step.resolving in self.csvs.values() and step.status not in DONE]
                 if left and plan.phase != "Complete":
                     _stop_if_failed(plan)
-                    return f"{plan.key} has not applied {left[0].kind} {left[0].name}. {plan.message}".strip()
+                    return f"{plan.key} has not applied {left[0].kind} {left[0].name} yet. {plan.message}".strip()
         return ""
 
     def _resolve_again(self, subscription: Subscription, csv: str, context: StepContext) -> None:
@@ -129,8 +129,9 @@ class Approve(StepType, frozen=True):
         """
         if subscription.starting_csv != csv:
             raise Stop(
-                f"{subscription.key} is going to {subscription.current_csv}, not {csv}: whoever manages it removed the "
-                "pin. Nothing was approved. Pause that manager before you go on."
+                f"{subscription.key} is about to install {subscription.current_csv} instead of {csv}, because "
+                "the tool that manages it removed the version pin. Nothing was approved. Pause that tool "
+                "before you continue."
             )
 
         def changes_for(document: Json | None) -> Json | None:
@@ -158,7 +159,7 @@ class Approve(StepType, frozen=True):
             plan = parse_record(context.cluster.get(other.plan.key)) if other.plan else None
             if isinstance(plan, InstallPlan) and other.current_csv not in carried_by(plan):
                 context.patch(other.key, partial(_replanning, other), status=True)
-                return f"{other.key} still names {plan.name}"
+                return f"{other.key} still refers to InstallPlan {plan.name}"
         return ""
 
     def _approvable(self, cluster: Cluster, document: Json | None) -> InstallPlan | None:
@@ -174,8 +175,8 @@ class Approve(StepType, frozen=True):
             carried_by(plan) - {*self.csvs.values(), *(() if shared else self._edits(cluster).leave_out)}
         ):
             raise Stop(
-                f"{plan.key} would also install {listing(others)}, so it was not approved. "
-                "If you want that too, approve it yourself and resume. Undo needs no plan."
+                f"{plan.key} would also install {listing(others)}, so it was not approved. To install that too, "
+                "approve the InstallPlan yourself and resume the run. Otherwise, undo the run."
             )
         # Old OLM makes a plan first, and unpacks its bundles afterwards.
         return plan if {lookup.csv for lookup in plan.lookups} <= {step.resolving for step in plan.steps} else None
@@ -198,7 +199,7 @@ class Approve(StepType, frozen=True):
         return bool(older and cluster.patch(key_of(older[0]), APPROVED, dry_run=True))
 
     def inverse(self, applied: Applied) -> Iterable[Irreversible]:
-        return (Irreversible("The install of {}.", self._key(kinds.CSV, name)) for name in self.csvs.values())
+        return (Irreversible("{} stays installed.", self._key(kinds.CSV, name)) for name in self.csvs.values())
 
     def permissions(self) -> Iterable[Access]:
         plans = self._key(kinds.INSTALL_PLAN)
@@ -210,7 +211,7 @@ class Approve(StepType, frozen=True):
             yield access("patch", plans, "status")
 
     def describe(self) -> str:
-        return f"Approve the plan that reinstalls {listing(self.csvs.values())}"
+        return f"Approve the InstallPlan that reinstalls {listing(self.csvs.values())}"
 
     def diff(self) -> list[str]:
         return [*self.edits.diff(), *diff_lines({"spec": {"approved": False}}, APPROVED)]

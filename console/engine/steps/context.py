@@ -25,7 +25,7 @@ _CONFLICTS = 20  # OLM rewrites the status of a stuck object several times a sec
 
 class Changed(Stop):
     def __init__(self, fault: str) -> None:
-        super().__init__(f"The cluster changed after the plan was made: {fault}. That object was not touched.")
+        super().__init__(f"The cluster changed after the plan was made: {fault}. That object was not modified.")
 
 
 @dataclass
@@ -46,11 +46,11 @@ class StepContext:
 
     def resolve(self, target: Ref) -> Ref:
         if not (uid := target.uid or self.created.get(target.key, "")):
-            raise Stop(f"The plan has no UID for {target.key}, so it will not be written to.")
+            raise Stop(f"{target.key} was not modified, because the plan does not record its UID.")
         return Ref(target.key, uid)
 
     def wait_until_gone(self, target: Ref) -> None:
-        self.pacer.wait(f"{target.key} to go", lambda: Gone(target).unmet(self.cluster), _DELETION)
+        self.pacer.wait(f"{target.key} to be deleted", lambda: Gone(target).unmet(self.cluster), _DELETION)
 
     def create(self, document: Json) -> None:
         """Labelled with the run, so that undo knows it from an object of that name that someone else made."""
@@ -126,4 +126,4 @@ def retry_on_conflict(key: Key, attempt: Callable[[], None]) -> None:
             if error.status not in (404, 409):
                 raise
             last = error
-    raise Stop(f"{key} could not be written in {_CONFLICTS} attempts: {last.message}")
+    raise Stop(f"Could not update {key} after {_CONFLICTS} attempts: {last.message}")

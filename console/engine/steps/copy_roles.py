@@ -36,10 +36,15 @@ class CopyRoles(StepType, frozen=True):
     def apply(self, context: StepContext) -> None:
         cluster = context.cluster
         if not isinstance(csv := parse_record(cluster.get(self.csv)), Csv):
-            raise Stop(f"{self.csv} does not exist, so the bridge stays.")
+            raise Stop(f"{self.csv} does not exist, so the temporary copies of its RBAC were not removed.")
         targets = [target for target in csv.targets or self.targets if target != csv.namespace]
         copies = [Exists(Ref(self.csv._replace(namespace=target))) for target in targets if target]
-        context.pacer.wait("its copies", lambda: first_unmet(cluster, copies), _COPY_TIMEOUT, optional=True)
+        context.pacer.wait(
+            "OLM to copy the CSV to its target namespaces",
+            lambda: first_unmet(cluster, copies),
+            _COPY_TIMEOUT,
+            optional=True,
+        )
         for kind in _CLUSTER_KINDS:
             for original in cluster.list(kind, csv.namespace, self._selector):
                 for target in targets:
@@ -77,7 +82,7 @@ class CopyRoles(StepType, frozen=True):
                 yield from accesses(Key(kind if target else cluster_kind, target, ""), "get", "create")
 
     def describe(self) -> str:
-        return f"Extend the Roles of {self.csv.name} to {'all' if self.targets == ALL else 'its target'} namespaces"
+        return f"Copy the Roles of {self.csv.name} to {'all' if self.targets == ALL else 'its target'} namespaces"
 
     def diff(self) -> list[str]:
         places = (f"in {target}" if target else "as a ClusterRole" for target in self.targets)

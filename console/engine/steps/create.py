@@ -35,7 +35,7 @@ class Create(StepType, frozen=True):
                 # What a run of format 1 created has no label. It will do, though undo leaves it alone.
                 equivalent = context.resumed and agrees(existing, with_metadata(self.document, ownerReferences=None))
                 if not (context.wrote or equivalent or self.if_absent):
-                    raise Changed(f"{self.target.key} exists already")
+                    raise Changed(f"{self.target.key} already exists")
                 context.uid = ref_of(existing).uid
                 return
             context.create(self.document)
@@ -54,19 +54,19 @@ class Create(StepType, frozen=True):
         if present is None or is_deleting(present):
             return
         if ref_of(present).uid == applied.uid or (not applied.uid and creating_run(present) == applied.run):
-            yield Delete(present, if_present=True, why="The run created it.").with_dependents(applied.view)
+            yield Delete(present, if_present=True, why="The run created this object.").with_dependents(applied.view)
         else:
-            yield Irreversible("{}: nothing shows that this run created it, so it stays.", self.target.key)
+            yield Irreversible("{} is kept, because there is no sign that this run created it.", self.target.key)
 
     def drift(self, cluster: Cluster) -> str:
         taken = not self.if_absent and not self.unless and cluster.get(self.target.key)
-        return f"{self.target.key} exists already" if taken else ""
+        return f"{self.target.key} already exists" if taken else ""
 
     def permissions(self) -> Iterable[Access]:
         return accesses(self.target.key, "get", "create")
 
     def describe(self) -> str:
-        return f"Create {self.target.key}" + (" if it is absent" if self.if_absent or self.unless else "")
+        return f"Create {self.target.key}" + (" if it does not exist" if self.if_absent or self.unless else "")
 
     def diff(self) -> list[str]:
         return diff_lines({}, self.document)

@@ -98,7 +98,7 @@ class Delete(StepType, frozen=True):
         if not Exists(self.target).unmet(applied.cluster):
             return
         if self.restorable:
-            yield Create(restorable(self.document), if_absent=True, why="It was deleted.")
+            yield Create(restorable(self.document), if_absent=True, why="The run deleted this object.")
             return
         for dependent in applied.dependents:
             if (left := applied.cluster.get(dependent.key)) and not absence(dependent, left) and not owners_of(left):
@@ -115,8 +115,12 @@ class Delete(StepType, frozen=True):
     def irreversible(self) -> Irreversible | None:
         if self.target.key not in self.overwrites():
             return None
-        lost = "{}, if left unused: only the backup keeps that." if self.unless else "{}, which only the backup keeps."
-        words = "The UID of {}." if self.restorable else lost
+        lost = (
+            "{} is deleted if unused, and can then be restored only from the backup file."
+            if self.unless
+            else "{} can be restored only from the backup file."
+        )
+        words = "If restored, {} will have a new UID." if self.restorable else lost
         return Irreversible(words, self.target.key) if self.target.uid else None
 
     def forbidden(self) -> str:
@@ -138,23 +142,23 @@ class Delete(StepType, frozen=True):
 
     def describe(self) -> str:
         if self.orphan:
-            return f"Delete {self.target.key}, keeping what it owns"
+            return f"Delete {self.target.key}, but keep the objects that it owns"
         if self.dependents:
-            return f"Delete {self.target.key} and {count(len(self.dependents), 'object')} that OLM made for it"
+            return f"Delete {self.target.key} and {count(len(self.dependents), 'object')} that OLM created for it"
         generated = listing(f"{kind}s" for kind in self._generated_kinds())
         return f"Delete {self.target.key}" + (f" and its {generated}" if generated else "")
 
     def reason(self) -> str:
         named = listing((f"{key.kind} {key.name}" for key in self.deleted[1:]), len(self.dependents))
-        return one_line(f"With it go {named}. {self.why}" if self.dependents else self.why)
+        return one_line(f"Also deletes {named}. {self.why}" if self.dependents else self.why)
 
     def diff(self) -> list[str]:
         lines = [f"-{ref.key}" + (f", UID {ref.uid}" if ref.uid else "") for ref in (self.target, *self.dependents)]
         if generated := self._generated_kinds():
             lines.append(f"-Their {listing(f'{kind}s' for kind in generated)}")
         if kinds.POD in generated:
-            lines.append("-What those Pods own, such as a leader lock")
-        return [*map(one_line, lines), " Other objects that it owns are kept, and lose that owner"]
+            lines.append("-Objects that those Pods own, such as a leader lock")
+        return [*map(one_line, lines), " Any other object that it owns is kept, without that owner reference"]
 
     def kubectl(self) -> str:
         key = self.target.key
@@ -170,7 +174,7 @@ class Delete(StepType, frozen=True):
 
 
 def _delete_orphan(orphan: Ref, deleted: set[str], context: StepContext) -> None:
-    """One that has an owner other than the `deleted` UIDs was shared with that owner, or has been adopted since."""
+    """Delete a dependent, unless it has an owner outside `deleted`: it was shared, or has been adopted since."""
 
     def attempt() -> None:
         document = context.cluster.get(orphan.key)

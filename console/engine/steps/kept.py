@@ -48,13 +48,16 @@ def repair_overwrites(
     unknown = [key for key in promised if key not in compared and key.kind != kinds.SERVICE_ACCOUNT]
     harm = []
     if restored:
-        harm.append(f"OLM overwrote {listing(map(str, restored))}, which olmconsole has put back.")
+        harm.append(f"OLM overwrote {listing(map(str, restored))}, and olmconsole restored the previous content.")
     if lost:
-        harm.append(f"OLM overwrote {listing(map(str, lost))}, which could not be put back.")
+        harm.append(f"OLM overwrote {listing(map(str, lost))}, and the previous content could not be restored.")
     if any(key.kind == kinds.CRD for key in (*restored, *lost)):
-        harm.append("A custom resource that was written meanwhile may have lost fields that the bundle's schema lacks.")
+        harm.append(
+            "Custom resources that were written in the meantime may have lost fields that the bundle's schema does "
+            "not have."
+        )
     if unknown:
         harm.append(f"OLM may have reset {listing(map(str, unknown))} to the bundle's content.")
     if others := sorted(carried_by(plan) - set(ours)):
-        harm.append(f"The plan has also installed {listing(others)}.")
-    return f"Something else approved {plan.key} before olmconsole had edited it. {' '.join(harm)}" if harm else ""
+        harm.append(f"The InstallPlan also installed {listing(others)}.")
+    return f"Another user or tool approved {plan.key} before olmconsole could edit it. {' '.join(harm)}" if harm else ""

@@ -56,12 +56,12 @@ class Relink(StepType, frozen=True, tag="link"):
                 if not self.holds(subscription, csv, context.cluster):
                     self._write(subscription, csv, context)
                     last_write = clock.now()
-                    problems.append(f"{subscription.name} has to be written")
+                    problems.append(f"the status of {subscription.name} has to be written again")
                 elif not subscription.state and clock.now() < last_write + _UNANSWERED:
                     problems.append(f"OLM has not read the status of {subscription.name} yet")
             return next(iter(problems), "")
 
-        context.pacer.wait("OLM to take that up", not_yet, self.timeout, hold=1, poll=_POLL)
+        context.pacer.wait("OLM to accept the new Subscription status", not_yet, self.timeout, hold=1, poll=_POLL)
 
     def holds(self, subscription: Subscription, csv: str, cluster: Cluster) -> bool:
         """One that OLM has moved on to another CSV is never taken back."""
@@ -92,11 +92,15 @@ class Relink(StepType, frozen=True, tag="link"):
         for target, csv in self.links():
             present = applied.cluster.get(target.key)
             if present is None or absence(target, present):
-                yield Irreversible("{}: gone or replaced since the run.", target.key)
+                yield Irreversible("{} was deleted or replaced after the run.", target.key)
             elif agrees(present, {"status": dict.fromkeys(_FIELDS, csv)}):
-                yield Patch.of(present, {"status": dict.fromkeys(_FIELDS)}, "It was not linked before the run.")
+                yield Patch.of(
+                    present,
+                    {"status": dict.fromkeys(_FIELDS)},
+                    "The Subscription was not linked to a CSV before the run.",
+                )
             elif Fields(present).at("status").text("installedCSV"):
-                yield Irreversible("The link of {}: OLM has gone on to another version.", target.key)
+                yield Irreversible("{} stays linked, because OLM has since installed another version.", target.key)
 
     def overwrites(self) -> Iterable[Key]:
         return (target.key for target, _ in self.links())

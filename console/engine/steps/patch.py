@@ -53,7 +53,7 @@ class Patch(StepType, frozen=True):
 
     def edited(self, document: Json) -> str:
         as_planned = self.before is None or agrees(document, self.before) or agrees(document, self.changes)
-        return "" if as_planned else f"what the plan would set in {self.target.key} has changed"
+        return "" if as_planned else f"someone else changed the fields of {self.target.key} that the plan would set"
 
     def dry_run(self, cluster: Cluster) -> bool:
         return bool(self.target.uid and cluster.patch(self.target.key, self.changes, status=self.status, dry_run=True))
@@ -61,17 +61,21 @@ class Patch(StepType, frozen=True):
     def inverse(self, applied: Applied) -> Iterator[Step | Irreversible]:
         key, present = self.target.key, applied.cluster.get(self.target.key)
         if present is None or absence(self.target, present):
-            yield Irreversible("{}: gone or replaced since the run.", key)
+            yield Irreversible("{} was deleted or replaced after the run.", key)
         elif self.before is None or agrees(present, self.before):
             return
         elif key.kind == kinds.INSTALL_PLAN and Fields(present).at("status").text("phase") != "RequiresApproval":
-            yield Irreversible("What {} has installed: OLM has run it, and cannot run it backwards.", key)
+            yield Irreversible("OLM has already run {}, and an install cannot be reversed.", key)
         elif not agrees(present, self.changes):
-            yield Irreversible("{}: changed again since the run, and left as it is.", key)
+            yield Irreversible("{} was changed again after the run, so it is left as it is.", key)
         elif stale_owner(applied.cluster, self.before, key.namespace):
-            yield Irreversible("The earlier owner reference of {}: no owner has that UID.", key)
+            yield Irreversible(
+                "The earlier owner reference of {} is not restored, because no object has that UID.", key
+            )
         else:
-            yield Patch(ref_of(present), self.before, self.changes, self.status, why="Its values before the run.")
+            yield Patch(
+                ref_of(present), self.before, self.changes, self.status, why="Restores the values from before the run."
+            )
 
     def overwrites(self) -> Iterable[Key]:
         return (self.target.key,)
@@ -79,10 +83,10 @@ class Patch(StepType, frozen=True):
     def forbidden(self) -> str:
         metadata = Fields(self.changes).at("metadata").raw
         if self.target.key.kind == kinds.CSV and "annotations" in metadata:
-            return "annotates a CSV, which rolls its pods"
+            return "annotates a CSV (that would restart the operator's pods)"
         labels = metadata.get("labels", {})
         unmanaged = labels is None or labels.get(names.MANAGED, "true") != "true"
-        return f"removes {names.MANAGED}, without which OLM cannot see an object" if unmanaged else ""
+        return f"removes the label {names.MANAGED} (OLM needs it to see the object)" if unmanaged else ""
 
     def permissions(self) -> Iterable[Access]:
         return access("get", self.target.key), access("patch", self.target.key, "status" if self.status else "")

@@ -67,15 +67,17 @@ class PlanEdits(Struct, frozen=True, omit_defaults=True):
 
     def diff(self) -> Iterator[str]:
         kept = (
-            *(f"each {kind} that exists" for kind in self.keep),
+            *(f"each existing {kind}" for kind in self.keep),
             *(f"each {kind} that was edited" for kind in self.keep_edited),
             *(f"CRD {name}" for name in self.keep_crds),
         )
-        yield from (one_line(f"+status.plan: Present, for {what}") for what in kept)
+        yield from (one_line(f"+status.plan: skip {what} (marked as Present)") for what in kept)
         if self.leave_out:
             yield one_line(f"-status.plan: the steps of {listing(self.leave_out)}")
         if self.hold_back:
-            yield one_line(f"-status.plan: any upgrade of {listing(self.hold_back)}, which OLM then plans again")
+            yield one_line(
+                f"-status.plan: any upgrade of {listing(self.hold_back)} (OLM creates a new InstallPlan for it)"
+            )
 
     def kubectl(self, namespace: str, csvs: list[str]) -> Iterator[str]:
         """A script cannot tell who edited what, so it keeps all of those kinds."""

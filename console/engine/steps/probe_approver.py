@@ -52,20 +52,25 @@ class ProbeApprover(StepType, frozen=True):
             nonlocal approved
             present = Fields(cluster.get(self.key))
             approved = present if present.at("spec").flag("approved") else approved
-            return "" if approved else "nothing has so far"
+            return "" if approved else "it has not been approved so far"
 
         self._remove(context)
         Create(self.document, why="").apply(context)
         context.patch(self.key, lambda _: _WAITING, status=True)
-        context.pacer.wait("anything else to approve the empty InstallPlan", unapproved, _WATCHED_FOR, optional=True)
+        context.pacer.wait(
+            "a few seconds, to see whether another tool approves an empty test InstallPlan",
+            unapproved,
+            _WATCHED_FOR,
+            optional=True,
+        )
         self._remove(context)
         context.wrote, context.uid = False, ""
         if approved:
             raise Refused(
-                f"Something approves the InstallPlans in {self.key.namespace} by itself, under the field manager "
-                f"{listing(approvers(approved.raw)) or '(none)'}. It would approve OLM's "
-                "plan before olmconsole has marked the CRDs, ConfigMaps and Secrets to keep.",
-                "Pause that approver, and try again.",
+                f"Another tool approves InstallPlans in namespace {self.key.namespace} automatically (field "
+                f"manager: {listing(approvers(approved.raw)) or '(none)'}). It would approve the InstallPlan "
+                "before olmconsole can protect your CRDs, ConfigMaps and Secrets from being overwritten.",
+                "Pause that tool, then try again.",
             )
 
     def _remove(self, context: StepContext) -> None:
@@ -80,17 +85,17 @@ class ProbeApprover(StepType, frozen=True):
 
     def removal(self, present: Json | None) -> list[Step]:
         """For one that a kill has left."""
-        why = "The run created it, to see whether anything else approves plans."
+        why = "The run created this InstallPlan to test whether another tool approves InstallPlans."
         return [Delete(present, if_present=True, restorable=False, why=why)] if present else []
 
     def permissions(self) -> Iterable[Access]:
         return *accesses(self.key, "get", "create", "delete"), access("patch", self.key, "status")
 
     def describe(self) -> str:
-        return f"Check that nothing else approves the InstallPlans in {self.key.namespace}"
+        return f"Check that no other tool approves InstallPlans in namespace {self.key.namespace}"
 
     def diff(self) -> list[str]:
-        return [one_line(f"+{self.key}, which has no steps, for {_WATCHED_FOR:g} seconds")]
+        return [one_line(f"+{self.key}, an empty test InstallPlan that is deleted after {_WATCHED_FOR:g} seconds")]
 
     def kubectl(self) -> str:
         lines = (

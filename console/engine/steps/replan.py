@@ -33,7 +33,7 @@ class Replan(Relink, frozen=True, kw_only=True, tag="replan"):
         yield from ()
 
     def describe(self) -> str:
-        return f"Have OLM make a new plan for {listing(self.csvs)}"
+        return f"Make OLM create a new InstallPlan for {listing(self.csvs)}"
 
     def diff(self) -> list[str]:
         return diff_lines({}, {name: {"status": {"currentCSV": csv}} for name, csv in self.csvs.items()})
@@ -62,5 +62,5 @@ def replanning(subscriptions: Iterable[Subscription], plans: Sequence[Ref]) -> l
         return []
     csvs = {subscription.name: subscription.installed_csv for subscription in waiting}
     uids = {subscription.name: subscription.uid for subscription in waiting}
-    why = "Otherwise it would wait for the old plan for ever."
+    why = "Otherwise the Subscription would wait for the old InstallPlan forever."
     return [Replan(waiting[0].namespace, csvs, uids, old_plans=old_plans, why=why)]

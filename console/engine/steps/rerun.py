@@ -44,17 +44,19 @@ class Rerun(StepType, frozen=True):
 
     def inverse(self, applied: Applied) -> Iterator[Irreversible]:
         present = (key for key in self.objects if applied.cluster.get(key))
-        return (Irreversible("{}: OLM has created that again, and the operator needs it.", key) for key in present)
+        return (
+            Irreversible("{} is kept, because OLM created it again and the operator needs it.", key) for key in present
+        )
 
     def irreversible(self) -> Irreversible:
-        return Irreversible("What OLM creates from {}.", self.plan.key)
+        return Irreversible("The objects that OLM creates from {} are not removed by undo.", self.plan.key)
 
     def permissions(self) -> Iterable[Access]:
         reads = (access("get", key) for key in (self.plan.key, *self.objects))
         return *reads, access("patch", self.plan.key, "status")
 
     def describe(self) -> str:
-        return f"Have {self.plan.key} create {listing(map(str, self.objects))} again"
+        return f"Make {self.plan.key} create {listing(map(str, self.objects))} again"
 
     def diff(self) -> list[str]:
         return [one_line(f"+{key}") for key in self.objects]

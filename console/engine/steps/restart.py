@@ -83,10 +83,10 @@ class Restart(StepType, frozen=True):
         return ()
 
     def irreversible(self) -> Irreversible:
-        return Irreversible("The pods of {}, once restarted.", self.owner.key)
+        return Irreversible("Restarting the pods of {} cannot be undone.", self.owner.key)
 
     def forbidden(self) -> str:
-        return "" if self.selector else "deletes every pod of a namespace"
+        return "" if self.selector else "deletes all pods in a namespace"
 
     def permissions(self) -> Iterable[Access]:
         lists = (access("list", self._all(kind)) for kind in self._owned_kinds())
@@ -96,7 +96,7 @@ class Restart(StepType, frozen=True):
         return f"Restart the pods of {self.owner.key}"
 
     def diff(self) -> list[str]:
-        return [one_line(f"-Its pods with {self.selector}"), "-What those pods own, such as a leader lock"]
+        return [one_line(f"-Pods that match {self.selector}"), "-Objects that those pods own, such as a leader lock"]
 
     def kubectl(self) -> str:
         lines = [f"found={shell.uid_of(self.owner.key)}"]

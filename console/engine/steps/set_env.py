@@ -57,15 +57,15 @@ class SetEnv(StepType, frozen=True):
     def inverse(self, applied: Applied) -> Iterator[Step | Irreversible]:
         present = applied.cluster.get(self.target.key)
         if present is None or absence(self.target, present):
-            yield Irreversible("{}: gone or replaced since the run.", self.target.key)
+            yield Irreversible("{} was deleted or replaced after the run.", self.target.key)
         elif (values := env_values(present, self.name)) != self.before:
-            yield SetEnv(self.target, self.name, self.before, values, why="Its values before the run.")
+            yield SetEnv(self.target, self.name, self.before, values, why="Restores the values from before the run.")
 
     def overwrites(self) -> Iterable[Key]:
         return (self.target.key,)
 
     def irreversible(self) -> Irreversible:
-        return Irreversible("The pods of {}, which roll.", self.target.key)
+        return Irreversible("The pods of {} are replaced, which cannot be undone.", self.target.key)
 
     def permissions(self) -> Iterable[Access]:
         return accesses(self.target.key, "get", "patch")

@@ -56,7 +56,7 @@ class Step:
 
     @abstractmethod
     def inverse(self, applied: Applied) -> Iterable["Step | Irreversible"]:
-        """From the cluster as it is now."""
+        """Return the steps that revert this one, from the cluster's current state."""
 
     @abstractmethod
     def permissions(self) -> Iterable[Access]: ...

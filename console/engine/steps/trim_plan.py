@@ -40,7 +40,7 @@ class TrimPlan(StepType, frozen=True):
             if carried_by(plan).isdisjoint(self.removed):
                 return None
             if not is_unapproved(plan):
-                raise Changed(f"somebody has approved {plan.key} with {listing(self.removed)} in it")
+                raise Changed(f"someone approved {plan.key} while it still contained {listing(self.removed)}")
             return {"status": without_csvs(document, self.removed)}
 
         def renamed(document: Json | None) -> Json | None:
@@ -62,7 +62,7 @@ class TrimPlan(StepType, frozen=True):
         return access("get", self.plan.key), access("patch", self.plan.key), access("patch", self.plan.key, "status")
 
     def describe(self) -> str:
-        return f"Take {listing(self.removed)} out of {self.plan.key}"
+        return f"Remove {listing(self.removed)} from {self.plan.key}"
 
     def diff(self) -> list[str]:
         return [one_line(f"-status.plan: the steps of {csv}") for csv in self.removed]

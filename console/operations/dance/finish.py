@@ -1,4 +1,4 @@
-"""Ends a dance or a rollback from what the cluster holds, for a machine that does not have its journal."""
+"""Finishes a reinstall or a rollback from the objects on the cluster, for a machine that does not have its journal."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -40,6 +40,11 @@ from console.operations.reinstall.preflight import refuse_first
 from console.operations.reinstall.reinstall import without_neighbours
 from console.session.fresh import FreshView
 
+_FROM_ANNOTATION = (
+    "The Subscription in this plan was read from an annotation, which anyone who can edit Roles in this namespace "
+    "can change. Is the Subscription correct?"
+)
+
 
 class _FinalState(NamedTuple):
     """How one operator is to end: on the CSV that it still has or, with none, on the one that the run was for."""
@@ -54,11 +59,14 @@ class _FinalState(NamedTuple):
 
 def plan_finish(namespace: str, view: FreshView) -> Plan:
     if (unfinished := unfinished_reinstall(view, namespace)) is None:
-        raise Refused(f"Nothing of a dance is left in {namespace}.")
+        raise Refused(f"There is no unfinished reinstall in namespace {namespace}.")
     endings = list(_endings(unfinished, view))
     if not endings:
-        instead = "Create the Subscription again, Manual and with the operator's CSV as its startingCSV."
-        raise Refused(f"Nothing in {namespace} tells what its Subscription was.", instead)
+        instead = (
+            "Create the Subscription again, with installPlanApproval set to Manual and startingCSV set to the "
+            "operator's CSV."
+        )
+        raise Refused(f"Namespace {namespace} has no record of the Subscription that was deleted.", instead)
     family, absent = [ending.subscription for ending in endings], [ending for ending in endings if not ending.present]
     if absent:
         refuse_first(resolution_obstacles(view.partial, family, holding_back=True))
@@ -70,7 +78,7 @@ def plan_finish(namespace: str, view: FreshView) -> Plan:
     steps = (
         *_subscribe(endings, view),
         *map(_adoption, endings),
-        Wait(tuple(installing), INSTALL_TIMEOUT, why="OLM to make the Deployments and webhooks"),
+        Wait(tuple(installing), INSTALL_TIMEOUT, why="OLM to create the Deployments and webhooks"),
         *bridge.hand_over_webhooks((), clones),
         success_of(csvs),
         *(CopyRoles(csv, targets, why=bridge.WHY_RESTORED) for csv in csvs if targets != (namespace,)),
@@ -79,14 +87,13 @@ def plan_finish(namespace: str, view: FreshView) -> Plan:
         *map(marker.removal, notes),
     )
     return Plan(
-        summary=f"End the {unfinished.action} with {listing(csv.name for csv in csvs)} installed and subscribed to, "
-        "and remove the bridge.",
+        summary=f"Finish the {unfinished.action}: install and subscribe to {listing(csv.name for csv in csvs)}, then "
+"remove the temporary copies of the operator's RBAC and webhooks.",
         steps=steps,
         subject=family[0].key,
         premises=tuple(Exists(found.ref) for known in family if (found := view.get(Subscription, known.key))),
         warnings=tuple(_warnings(unfinished, endings)),
-        questions=("The Subscription comes from an annotation, which anyone who may edit Roles there can write. Is it "
-                   "right?",) if notes else (),
+        questions=(_FROM_ANNOTATION,) if notes else (),
         healthy=(*(subscription.key for subscription in family), *csvs),
         marker=unfinished.evidence.key if notes else None,
     )  # fmt: skip
@@ -101,7 +108,10 @@ def _endings(unfinished: Unfinished, view: FreshView) -> Iterator[_FinalState]:
         # Whatever the annotation says, it acts in its own namespace.
         document = with_metadata(document or {}, namespace=namespace)
         if not isinstance(subscription := parse_record(document), Subscription) or not document.get("spec"):
-            raise Refused(f"{unfinished.evidence.key} holds no Subscription in {names.INTENT}.", "Use the journal.")
+            raise Refused(
+                f"The annotation {names.INTENT} of {unfinished.evidence.key} does not contain a Subscription.",
+                "Resume or undo the run on the machine that started it, which has its journal.",
+            )
         present = next((found for found in reversed(csvs_of(view, subscription)) if not found.deleting), None)
         if target and (not present or present.name == csv):
             document = document | {"spec": document["spec"] | target.spec_changes}
@@ -115,33 +125,45 @@ def _endings(unfinished: Unfinished, view: FreshView) -> Iterator[_FinalState]:
 def _subscribe(endings: list[_FinalState], view: FreshView) -> Iterator[Step]:
     family, namespace = [ending.subscription for ending in endings], endings[0].csv.namespace
     if deleting := [csv for member in family for csv in csvs_of(view, member) if csv.deleting]:
-        yield Wait(tuple(Gone(csv.ref) for csv in deleting), 180, why="OLM to finish with the old CSV")
+        yield Wait(tuple(Gone(csv.ref) for csv in deleting), 180, why="OLM to finish deleting the old CSV")
     for _, document, csv, _, deployments, parent in endings:
-        yield Subscribe(restorable(pinned(document, csv.name)), why="Pinned and Manual, so that OLM installs no other.")
+        yield Subscribe(
+            restorable(pinned(document, csv.name)),
+            why="With startingCSV and Manual approval, OLM cannot install another version.",
+        )
         yield from parent_restarts(Restart.of(deployment, "") for deployment in deployments if parent)
     if links := {ending.subscription.name: ending.csv.name for ending in endings if ending.present}:
-        yield Relink(namespace, links, why="Its CSV is there, so it needs no plan.")
+        yield Relink(namespace, links, why="The CSV already exists, so no InstallPlan is needed.")
     if absent := {ending.subscription.name: ending.csv.name for ending in endings if not ending.present}:
         plans = view.all(InstallPlan, namespace)
         applied = (step for plan in plans if plan.phase == "Complete" for step in plan.steps)
         crds = {step.name for step in applied if step.kind == kinds.CRD and step.resolving in absent.values()}
         ended = tuple(plan.uid for plan in plans if plan.phase in ("Complete", "Failed"))
         edits = without_neighbours(PlanEdits(KEPT, (), tuple(sorted(crds))), family, set(absent.values()), view)
-        yield Approve(namespace, absent, ended, edits=edits, why="Only a plan that installs this is approved.")
+        yield Approve(
+            namespace,
+            absent,
+            ended,
+            edits=edits,
+            why="The InstallPlan is approved only if it installs exactly this version.",
+        )
 
 
 def _adoption(ending: _FinalState) -> Step:
     served = certificates(ending.csv.namespace, (deployment.name for deployment in ending.deployments))
-    return AdoptPlanned(ending.csv, KEPT, (), served, why="The run orphaned them.")
+    return AdoptPlanned(ending.csv, KEPT, (), served, why="The interrupted run removed their owner references.")
 
 
 def _warnings(unfinished: Unfinished, endings: list[_FinalState]) -> Iterator[str]:
     if unfinished.marker is None:
-        yield "The cluster does not tell the earlier approval mode and startingCSV, so they stay as they are now."
+        yield (
+            "The original installPlanApproval and startingCSV are not recorded on the cluster, so the current "
+            "values are kept."
+        )
     for ending in endings:
         if ending.csv.name != (wanted := unfinished.csvs[ending.subscription.name]):
-            yield f"{ending.csv.name} is still there, so it stays, and {wanted} is not installed."
+            yield f"{ending.csv.name} still exists, so it is kept, and {wanted} is not installed."
 
 
 def undo_finish(progress: RunProgress, view: FreshView) -> Plan:
-    raise Refused("It only ends another run, and going back halfway would leave the operator without a CSV.")
+    raise Refused("This run only finished another run. Undoing it would leave the operator without a CSV.")

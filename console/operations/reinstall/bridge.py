@@ -1,4 +1,4 @@
-"""The bridge: temporary clones of the RBAC and webhooks that OLM deletes with a CSV, and the hand-over from them."""
+"""The "bridge": temporary copies of the RBAC and webhooks that OLM deletes with a CSV, and their removal."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -21,7 +21,7 @@ from console.olm.v0.targets import ALL
 from console.operations.reinstall.pinning import INSTALL_TIMEOUT
 from console.session.fresh import FreshView
 
-WHY_RESTORED = "While the bridge grants a permission, OLM sees no need to grant it again."
+WHY_RESTORED = "OLM does not grant a permission again while a temporary copy still grants it."
 SETTLE = 1.0  # Each API server's authorizer follows RBAC by a watch, a moment behind.
 
 _WEBHOOKS = (kinds.VALIDATING_WEBHOOKS, kinds.MUTATING_WEBHOOKS)
@@ -31,7 +31,7 @@ _PER_SECOND = 20
 
 
 def clones(originals: Sequence[Json], namespace: str) -> list[Json]:
-    """With none of OLM's labels or owners, neither its finalizer nor the garbage collector sees them."""
+    """Return temporary copies without OLM's labels or owners, so that OLM and the garbage collector ignore them."""
     cloned = {key_of(original): clone_name(key_of(original)) for original in originals}
     bridge = []
     for original in originals:
@@ -55,7 +55,7 @@ def originals_of(bridge: Sequence[Json], candidates: Sequence[Json]) -> list[Jso
 
 
 def remains(namespace: str, view: FreshView) -> list[Json]:
-    """All that is on the cluster of this namespace's bridge. Roles come before their bindings."""
+    """Return this namespace's temporary copies that are still on the cluster, Roles before their bindings."""
     types = (ClusterRole, ClusterRoleBinding, ValidatingWebhooks, MutatingWebhooks, Role, RoleBinding)
     label = {names.BRIDGE: namespace}
     return [view.document_of(record) for type in types for record in view.all(type, None, **label)]
@@ -74,14 +74,27 @@ def bulk(steps: Sequence[Step], title: str, why: str) -> list[Step]:
 
 
 def hand_over_webhooks(originals: Sequence[Json], bridge: Sequence[Json]) -> Iterator[Step]:
-    """Early: if OLM has made a new certificate, the clone no longer trusts the pod and rejects every write."""
+    """Yield the steps that replace the temporary webhooks with OLM's own.
+
+    They run early: if OLM has issued a new certificate, a copy no longer trusts the pod and rejects every write.
+    """
     hooks = [original for original in originals if is_webhook(original)]
     if hooks:
-        yield Wait(tuple(map(_successor, hooks)), INSTALL_TIMEOUT, optional=True, hold=SETTLE, why="OLM's own webhooks")
+        yield Wait(
+            tuple(map(_successor, hooks)),
+            INSTALL_TIMEOUT,
+            optional=True,
+            hold=SETTLE,
+            why="OLM to create the operator's webhooks",
+        )
     missing = [Create(creatable(hook), True, unless=(_successor(hook),), why="") for hook in hooks]
-    yield from bulk(missing, "Put back the webhooks that OLM has not", "Admission must never be unguarded.")
+    yield from bulk(
+        missing,
+        "Restore any webhook that OLM has not created again",
+        "Requests must not reach the API server without these webhooks.",
+    )
     removals = [Delete(clone, if_present=True, restorable=False, why="") for clone in bridge if is_webhook(clone)]
-    yield from bulk(removals, "Remove the bridge's webhooks", "The operator's own are back.")
+    yield from bulk(removals, "Remove the temporary copies of the webhooks", "The operator's own webhooks exist again.")
 
 
 def _successor(hook: Json) -> Labelled:
@@ -92,7 +105,7 @@ def _successor(hook: Json) -> Labelled:
 
 def restore_rbac(originals: Sequence[Json], why: str) -> list[Step]:
     creations = [Create(creatable(rbac), if_absent=True, why="") for rbac in originals if not is_webhook(rbac)]
-    return bulk(creations, "Put back the RBAC that is gone", why)
+    return bulk(creations, "Restore any missing RBAC objects", why)
 
 
 def hand_over_rbac(originals: Sequence[Json], bridge: Sequence[Json], csvs: Sequence[Csv]) -> Iterator[Step]:
@@ -103,23 +116,37 @@ def hand_over_rbac(originals: Sequence[Json], bridge: Sequence[Json], csvs: Sequ
         for owner in owners_of(original)
     )
     if owners:
-        yield Wait(tuple(Exists(Ref(key)) for key in owners), 60, optional=True, why="the owners of its Roles")
+        yield Wait(
+            tuple(Exists(Ref(key)) for key in owners),
+            60,
+            optional=True,
+            why="the owners of the operator's Roles to exist",
+        )
     yield from restore_rbac(rbac, WHY_RESTORED)
     if rbac:
         yield Wait(
-            tuple(Exists(Ref(key_of(original))) for original in rbac), hold=SETTLE, why="its own RBAC to take effect"
+            tuple(Exists(Ref(key_of(original))) for original in rbac),
+            hold=SETTLE,
+            why="the operator's own RBAC to take effect",
         )
     # Bindings go before the roles that they name.
     removals = [
         Delete(clone, if_present=True, restorable=False, why="") for clone in reversed(bridge) if not is_webhook(clone)
     ]
-    yield from bulk(removals, "Remove the bridge", "The operator's own permissions are back.")
+    yield from bulk(
+        removals, "Remove the temporary copies of the RBAC objects", "The operator has its own permissions again."
+    )
     if granted := [condition for csv in csvs for condition in _declared_permissions(csv)]:
-        yield Wait(tuple(granted), 60, hold=SETTLE, why="the operator's access, without the bridge")
+        yield Wait(
+            tuple(granted), 60, hold=SETTLE, why="the operator to have its permissions without the temporary copies"
+        )
 
 
 def _declared_permissions(csv: Csv) -> Iterator[PlanCondition]:
-    """One permission from each rule, in each place: a rule is granted whole or not at all."""
+    """Yield conditions that sample one permission of each rule in each namespace.
+
+    A rule is granted whole or not at all.
+    """
     places = ALL if csv.targets == ALL else tuple(dict.fromkeys((csv.namespace, *(csv.targets or ()))))
     wanted: dict[str, dict[Access, None]] = {}
     for permissions, namespaces in ((csv.cluster_permissions, ALL), (csv.permissions, places)):

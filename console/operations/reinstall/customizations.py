@@ -31,7 +31,7 @@ _OLMS_OWN = (
 
 
 def bundle_objects(member: Member, view: FreshView) -> list[Key] | None:
-    """What its plans have applied. None if OLM has pruned them."""
+    """Return the objects that the operator's InstallPlans have applied, or None if OLM has pruned those plans."""
     namespace, csvs = member.subscription.namespace, {csv.name for csv in member.csvs} or {member.pin}
     steps = [step for plan in view.all(InstallPlan, namespace) for step in plan.steps if step.resolving in csvs]
     applied = (object_of(step.kind, step.name, namespace) for step in steps if step.status in DONE)
@@ -39,13 +39,16 @@ def bundle_objects(member: Member, view: FreshView) -> list[Key] | None:
 
 
 def plan_edits(members: Sequence[Member], crds: Sequence[str]) -> PlanEdits:
-    """Another version may need its own ConfigMaps and Services, so there only the edited ones stay."""
+    """Return the edits that keep existing objects.
+
+    Another version may need its own ConfigMaps and Services, so then only edited ones are kept.
+    """
     versioned = (kinds.SERVICE, kinds.CONFIG_MAP) if members[0].changes_version else ()
     return PlanEdits(tuple(kind for kind in KEPT if kind not in versioned), versioned, tuple(crds))
 
 
 def announce(member: Member, replaced: Sequence[Json], view: FreshView, result: Assessment) -> None:
-    """Names what is kept, and asks about what is not. `replaced` is what OLM makes again from the bundle."""
+    """Report which objects are kept, and ask about the others. `replaced` holds the objects that OLM creates again."""
     objects = bundle_objects(member, view)
     pull_secrets = [
         f"the imagePullSecrets of {account.key}"
@@ -53,39 +56,48 @@ def announce(member: Member, replaced: Sequence[Json], view: FreshView, result: 
         if view.document_of(account).get("imagePullSecrets")
     ]
     kept = [*(str(key) for key in objects or () if key.kind in (kinds.CONFIG_MAP, kinds.SECRET)), *pull_secrets]
-    exception = " Only a ConfigMap that nobody has edited gets the other version's content." * member.changes_version
+    exception = (
+        " The exception is a ConfigMap that nobody has edited, which gets the content of the other version."
+        if member.changes_version
+        else ""
+    )
     if kept:
         result.warnings.append(
-            f"A new plan would reset {' and '.join(kept)}. Each step for that is marked Present before approval, so "
-            f"OLM skips it.{exception} No Secret goes into the backup."
+            f"A new InstallPlan would normally reset {' and '.join(kept)}. To prevent that, olmconsole marks "
+            f"those steps as Present before approval, so that OLM skips them.{exception} Secrets are not "
+            "written to the backup."
         )
     else:
         result.checked.append(f"The ServiceAccounts, Services, ConfigMaps and Secrets of {member.pin} are kept.")
     if objects is None:
         result.warnings.append(
-            f"No InstallPlan tells what else the bundle of {member.pin} holds. OLM resets any other object in it, "
-            "such as a ServiceMonitor or a PodDisruptionBudget."
+            f"No InstallPlan lists the contents of the bundle of {member.pin}. OLM resets any other object in "
+            "that bundle, such as a ServiceMonitor or a PodDisruptionBudget."
         )
     elif reset := [f"{key.kind} {key.name}" for key in objects if key.kind not in (*KEPT, *_OLMS_OWN)]:
         result.questions.append(
-            f"OLM applies {' and '.join(reset)} from the bundle again, and a change made to that is lost. Go on?"
+            f"OLM will reset {' and '.join(reset)} to the bundle's content, so any manual change there is lost. "
+            "Continue?"
         )
     for document in replaced:
         if key_of(document).kind not in KEPT and (managers := editors(document)):
             result.questions.append(
-                f"{key_of(document)} was edited by {listing(managers)}. OLM makes it again from the bundle, and only "
-                "the backup keeps that change. Go on?"
+                f"{key_of(document)} was edited by {listing(managers)}. OLM will create it again from the "
+                "bundle, so the edit will remain only in the backup. Continue?"
             )
 
 
 def config_maps(member: Member, view: FreshView) -> list[Json]:
-    """Those of its bundle."""
+    """Return the ConfigMaps of the operator's bundle."""
     keys = (key for key in bundle_objects(member, view) or () if key.kind == kinds.CONFIG_MAP)
     return list(filter(None, map(view.partial.document, keys)))
 
 
 def kept_content(members: Sequence[Member], crds: Sequence[str], view: FreshView) -> Iterator[Kept]:
-    """To tell afterwards whether OLM has overwritten it. The same version's CRDs are too large to store for that."""
+    """Yield the content to compare afterwards, to detect that OLM overwrote it.
+
+    CRDs are large, so they are stored only when the version changes.
+    """
     for document in filter(None, (view.partial.document(Key(kinds.CRD, "", crd)) for crd in crds)) if view.live else ():
         yield Kept.of(document, restorable=members[0].changes_version)
     for member in members:
@@ -95,8 +107,11 @@ def kept_content(members: Sequence[Member], crds: Sequence[str], view: FreshView
 
 
 def adopt_kept_objects(member: Member, view: FreshView) -> Iterator[Step]:
-    """OLM skipped what was kept, so the new CSV does not own it yet."""
-    accounts, why = _accounts(member, view), "It was orphaned, and must go with the CSV when that is next removed."
+    """Yield the steps that make the new CSV own the kept objects, which OLM skipped."""
+    accounts, why = (
+        _accounts(member, view),
+        "With an owner again, these objects are removed when the operator is uninstalled.",
+    )
     # Another version's Roles and Services are its own plan's to adopt, and the rest is removed afterwards.
     adopted = (
         kinds.SERVICE_ACCOUNT,
@@ -105,12 +120,15 @@ def adopt_kept_objects(member: Member, view: FreshView) -> Iterator[Step]:
     csvs = member.csvs if member.changes_version else member.csvs[-1:]
     orphans = {record.key: record for csv in csvs for record in orphaned_by(csv, view) if record.key.kind in adopted}
     adoptions = [Adopt(orphan.ref, csv_reference(member.pin), why="") for orphan in orphans.values()]
-    yield from bridge.bulk(adoptions, f"Give {member.pin} back what it owned", why)
+    yield from bridge.bulk(adoptions, f"Make {member.pin} the owner of the operator's objects again", why)
     known = tuple(key for key in bundle_objects(member, view) or () if key.kind in OWNED)
     yield AdoptPlanned(member.csv_key, OWNED, known, certificates_of(member.csv), why=why)
     for account in accounts:
         if secrets := view.document_of(account).get("imagePullSecrets"):
-            title, why = f"Keep the imagePullSecrets of {account.key}", "Only if someone else approved the plan first."
+            title, why = (
+                f"Keep the imagePullSecrets of {account.key}",
+                "Needed only if someone else approved the InstallPlan first.",
+            )
             yield Patch(account.ref, {"imagePullSecrets": secrets}, None, if_present=True, title=title, why=why)
 
 

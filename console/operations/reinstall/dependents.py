@@ -1,4 +1,4 @@
-"""What goes with a CSV even when it is orphan-deleted, and what outlives it."""
+"""The objects that OLM deletes with a CSV even when it is deleted without cascade, and the objects that survive."""
 
 from collections.abc import Iterable, Sequence
 
@@ -20,7 +20,10 @@ _ORPHANED = (ServiceAccount, Role, RoleBinding, Service, Deployment)
 
 
 def deleted_with(csv: Csv, view: FreshView) -> list[Record]:
-    """Roles come before their bindings. The finalizer goes by labels; the rest follows a copy or the condition."""
+    """Return the objects that OLM deletes with the CSV, Roles before their bindings.
+
+    OLM's finalizer finds some by label. The others belong to a copy of the CSV or to its OperatorCondition.
+    """
     ours = {names.OWNER: csv.name}
     cluster_wide = [record for type in _BY_FINALIZER for record in view.all(type, None, **ours)]
     lost: list[Record] = [record for record in cluster_wide if record.labelled_csv == csv.key]
@@ -39,7 +42,7 @@ def _is_clone(record: Record, csv: Csv, view: FreshView) -> bool:
 
 
 def unbridged(csv: Csv, view: FreshView) -> list[Record]:
-    """These go too, and only the backup keeps them."""
+    """Return the objects that OLM deletes with the CSV and that cannot have a temporary copy."""
     return list(filter(None, (view.get(ApiService, Key(kinds.API_SERVICE, "", name)) for name in csv.api_services)))
 
 
@@ -49,7 +52,10 @@ def orphaned_by(csv: Csv, view: FreshView) -> list[Record]:
 
 
 def certificates(namespace: str, deployments: Iterable[str]) -> tuple[Key, ...]:
-    """What OLM makes for a Deployment that serves a webhook or an API. It reuses these, and never adopts them."""
+    """Return the objects that OLM creates for a Deployment that serves a webhook or an API.
+
+    OLM reuses them, but never adopts them.
+    """
     named = (f"{deployment.replace('.', '-')}-service-cert" for deployment in deployments)
     return tuple(
         Key(kind, namespace, name) for name in named for kind in (kinds.SECRET, kinds.ROLE, kinds.ROLE_BINDING)
@@ -67,7 +73,7 @@ def _is_owned(record: Record, by: Key) -> bool:
 
 
 def is_dependent(document: Json, csv: Csv) -> bool:
-    """By OLM's labels, or by a reference to the CSV, its copy or its OperatorCondition, which share its name."""
+    """Return whether the object has the CSV's labels, or is owned by the CSV, a copy of it or its OperatorCondition."""
     record = parse_record(document)
     if record is None:
         return False
@@ -81,6 +87,12 @@ def crds_of(csvs: Sequence[Csv], view: FreshView) -> list[CrdManifest]:
 
 
 def lost_with_copies(csv: Csv) -> str:
-    """OLM makes copies again as fast as they could be protected, so this is the one cascade that remains."""
+    """Describe the one cascading delete that cannot be prevented: OLM re-creates copies faster than they can be
+    protected.
+    """
     has_copies = any(target != csv.namespace for target in csv.targets or ())
-    return f"OLM deletes the copies of {csv.name} in other namespaces, and what only they own." if has_copies else ""
+    return (
+        f"OLM deletes the copies of {csv.name} in other namespaces, and any object that only those copies own."
+        if has_copies
+        else ""
+    )

@@ -37,10 +37,13 @@ def marker_for(members: Sequence[Member], action: str, user: str) -> Json:
 
 
 def creation(marker: Json) -> Create:
-    why = "A Role that grants nothing. If this run stops, any machine can see that from it, and finish the run."
-    return Create(marker, title="Note the run on the cluster", why=why)
+    why = (
+        "The record is a Role that grants nothing. If this run is interrupted, it lets you finish the run from any "
+        "machine."
+    )
+    return Create(marker, title="Record this run on the cluster", why=why)
 
 
 def removal(marker: Json) -> Delete:
-    title, why = "Remove the note of the run", "Nothing is left to finish."
+    title, why = "Remove the record of this run from the cluster", "The run has no steps left."
     return Delete(marker, if_present=True, restorable=False, title=title, why=why)

@@ -32,16 +32,27 @@ def pinned(subscription: Json, csv: str) -> Json:
 
 
 def unpinning(subscription: Json) -> Patch:
-    """One that its manager has replaced meanwhile has the manager's spec, and no pin."""
+    """Return the step that removes the pin.
+
+    It is skipped if the Subscription's manager has replaced the object meanwhile.
+    """
     key, spec = key_of(subscription), project(subscription, {"spec": PIN["spec"] | {"channel": None}})
     approval = Fields(spec).at("spec").text("installPlanApproval") or "Automatic"
-    changes, why = spec | {"metadata": {"labels": {names.RUN: None}}}, f"Its approval is {approval} from here on."
+    changes, why = (
+        spec | {"metadata": {"labels": {names.RUN: None}}},
+        f"Sets installPlanApproval to {approval} and removes the temporary pin.",
+    )
     return Patch(Ref(key), changes, None, if_present=True, title=f"Unpin {key}", why=why)
 
 
 def drop_from_plan(plan: InstallPlan, csvs: Collection[str]) -> Step:
-    """For a plan that a neighbour waits for: approved as it is, it would install these beside what runs by then."""
-    return TrimPlan.of(plan, csvs, "A neighbour waits for that plan, and keeps its own part of it.")
+    """Remove these CSVs from an InstallPlan that another Subscription waits for.
+
+    Otherwise approving it later would install them next to the running version.
+    """
+    return TrimPlan.of(
+        plan, csvs, "Another Subscription is waiting for that InstallPlan, so only this operator's steps are removed."
+    )
 
 
 def adoption(target: Ref, reference: Json) -> Adopt:
@@ -50,18 +61,24 @@ def adoption(target: Ref, reference: Json) -> Adopt:
 
 def success_of(csvs: Sequence[Key]) -> Wait:
     succeeded = tuple(in_phase(Ref(key), "Succeeded") for key in csvs)
-    return Wait(succeeded, INSTALL_TIMEOUT, why=f"{listing(key.name for key in csvs)} to succeed")
+    return Wait(succeeded, INSTALL_TIMEOUT, why=f"{listing(key.name for key in csvs)} to reach phase Succeeded")
 
 
 def is_parent(subscription: Subscription, csv: Csv | None, family: Sequence[Subscription]) -> bool:
-    """A looping parent's children are mostly absent, so its permission to create them counts too."""
+    """Return whether the operator creates Subscriptions.
+
+    Its permission counts too, since children in a loop are mostly absent.
+    """
     rules = [rule for grant in (*csv.permissions, *csv.cluster_permissions) for rule in grant.rules] if csv else []
     has_child = any(owner.key == subscription.key for member in family for owner in member.meta.owners)
     return has_child or not ungranted([Rule(("create",), (kinds.OLM_GROUP,), ("subscriptions",))], rules)
 
 
 def parent_restarts(restarts: Iterable[Restart]) -> list[Step]:
-    why = "It may have kept its Subscription's old UID, and would create children that are collected at once."
+    why = (
+        "The operator may have cached the old UID of its Subscription. The garbage collector would then delete "
+        "every object that it creates with that owner."
+    )
     # It may not get ready before its CSV is back.
     return [structs.replace(restart, wait_ready=False, why=why) for restart in restarts]
 

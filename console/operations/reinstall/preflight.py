@@ -1,4 +1,7 @@
-"""What is established before a reinstall's first write. It deletes first, so all that stops an install stops it."""
+"""The checks before a reinstall's first write.
+
+A reinstall deletes first, so anything that blocks an install refuses it.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -46,14 +49,14 @@ def refuse_first(obstacles: Iterable[Obstacle | None]) -> None:
 def refusal_for(lead: str, root: Finding) -> Refused:
     cause = f"{lead} {root.code}: {root.message}"
     if root.remedies:
-        return Refused(cause, "Fix that instead:", olmconsole("fix", root.id))
+        return Refused(cause, "To fix that cause instead, run:", olmconsole("fix", root.id))
     if root.advice:
         return Refused(cause, root.advice, *root.commands)
-    return Refused(cause, "See:", olmconsole("explain", root.code))
+    return Refused(cause, "For details, run:", olmconsole("explain", root.code))
 
 
 def root_causes(keys: set[Key], snapshot: Snapshot) -> list[Finding]:
-    """Of the errors on these objects, on their OperatorGroup and on OLM itself."""
+    """Return the root causes of the errors on these objects, on their OperatorGroup and on OLM itself."""
     groups = {(kinds.OPERATOR_GROUP, key.namespace) for key in keys}
     errors = (finding for finding in snapshot.findings if finding.active and finding.severity is Severity.ERROR)
     relevant = (
@@ -66,21 +69,26 @@ def root_causes(keys: set[Key], snapshot: Snapshot) -> list[Finding]:
 
 
 def assess(members: Sequence[Member], view: FreshView) -> Assessment:
-    """Once no obstacle is known: what was seen to hold, and a question for all that could not be read."""
+    """Return the checks that passed, and a question for each thing that could not be read.
+
+    Call it once no obstacle is known.
+    """
     result, namespace = Assessment(), members[0].subscription.namespace
     # The obstacles were sought in whatever could be read. On a cluster, these raise unless that was everything.
     for type in (OperatorGroup, Deployment, Pod):
         view.all(type, namespace)
     if view.whole(kinds.OPERATOR_GROUP, namespace):
-        result.checked.append(f"{namespace} has one OperatorGroup.")
+        result.checked.append(f"Namespace {namespace} has exactly one OperatorGroup.")
     else:
-        result.questions.append(f"The OperatorGroups of {namespace} cannot be read. Is there exactly one?")
+        result.questions.append(
+            f"Could not read the OperatorGroups in namespace {namespace}. Does it have exactly one?"
+        )
     for key in dict.fromkeys(member.subscription.catalog for member in members):
         if (catalog := view.partial.get(CatalogSource, key)) and catalog.has_status:
             result.checked.append(f"{key} is READY.")
             result.catalogs_ready.append(catalog_ready(Ref(key)))
         else:
-            result.questions.append(f"Whether {key} is ready cannot be read. Is it?")
+            result.questions.append(f"Could not read the status of {key}. Is it READY?")
     result.resolves = _is_resolvable(members, view)
     for member in members:
         _offer(member, view, result)
@@ -90,7 +98,10 @@ def assess(members: Sequence[Member], view: FreshView) -> Assessment:
 
 
 def _is_resolvable(members: Sequence[Member], view: FreshView) -> bool:
-    """False if that is not known. It refuses if OLM would fail, or would install a new dependency too."""
+    """Return True if the reinstall resolves, or False if that is unknown.
+
+    Refuses if OLM would fail, or would also install a new dependency.
+    """
     namespace = members[0].subscription.namespace
     state, deleted = namespace_state(view.partial, namespace), {csv.name for member in members for csv in member.csvs}
     state = state._replace(unreferenced=tuple(bundle for bundle in state.unreferenced if bundle.name not in deleted))
@@ -100,24 +111,31 @@ def _is_resolvable(members: Sequence[Member], view: FreshView) -> bool:
         state = state.replacing(operator._replace(channels=(channel,)) if channel else operator)
     answer, pins = Resolver(state, view.catalogs).resolve(state), listing(member.pin for member in members)
     if isinstance(answer, Unresolvable):
-        raise Refused(f"OLM could not install {pins} in {namespace}. {answer.reason}", "Change that first.")
+        raise Refused(
+            f"OLM would not be able to install {pins} in namespace {namespace}. {answer.reason}",
+            "Fix that first, then try again.",
+        )
     if isinstance(answer, Resolved) and (added := [pick.bundle.name for pick in answer.picks if pick.is_dependency]):
         raise Refused(
-            f"With {pins}, OLM would also install the dependency {listing(added)}.", "Subscribe to that first."
+            f"Reinstalling {pins} would also install a new dependency, {listing(added)}.",
+            "Create a Subscription for that dependency first.",
         )
     return isinstance(answer, Resolved)
 
 
 def _package(subscription: Subscription, view: FreshView) -> PackageManifest | None:
-    """None if that cannot be read. A file holds only the packages that someone asked for."""
+    """Return the Subscription's package, or None if it cannot be read.
+
+    A file holds only the packages that were collected.
+    """
     if manifest := manifest_of(view.partial, subscription):
         return manifest
     # While the packages API starts, it answers with nothing.
     if view.live and view.partial.all(PackageManifest, subscription.catalog.namespace):
         raise Refused(
-            f"{subscription.catalog} has no package {subscription.package}, which {subscription.key} names, so OLM "
-            f"installs nothing in {subscription.namespace}.",
-            "Point that Subscription at a catalog that has it.",
+            f"{subscription.key} asks for package {subscription.package}, but {subscription.catalog} does not "
+            f"have it. OLM cannot install anything in namespace {subscription.namespace} until that is fixed.",
+            "Change that Subscription to use a catalog that has the package.",
         )
     return None
 
@@ -131,15 +149,20 @@ def _offer(member: Member, view: FreshView, result: Assessment) -> None:
     if result.resolves:
         result.checked.append(f"{pin} is still in {where}.")
     elif channel is None:
-        result.questions.append(f"The packages of {subscription.catalog} cannot be read. Does {where} have {pin}?")
+        result.questions.append(
+            f"Could not read the packages of {subscription.catalog}. Does {where} still have {pin}?"
+        )
     elif pin in (channel.head, *channel.entries):
         result.checked.append(f"{pin} is still in {where}.")
     else:
-        result.questions.append(f"This OLM tells only the head of {where}, {channel.head}. Does it still have {pin}?")
+        result.questions.append(
+            f"This version of OLM reports only the latest version in {where}, which is {channel.head}. Does that "
+            f"channel still have {pin}?"
+        )
     if channel and channel.head != pin:
         result.warnings.append(
-            f"The channel of {subscription.name} leads on to {channel.head}. The plan for that upgrade appears "
-            "at once, and is left for you to approve."
+            f"The channel of {subscription.name} has a newer version, {channel.head}. OLM will create an "
+            "InstallPlan for that upgrade right after the reinstall. olmconsole does not approve it."
         )
 
 
@@ -149,40 +172,51 @@ def _neighbours(members: Sequence[Member], view: FreshView, result: Assessment) 
     # Old OLM tells only a channel's head. It has found no edge, or the neighbour would be waiting for a plan.
     if unread and not result.resolves:
         result.questions.append(
-            f"OLM resolves {namespace} as a whole, and the channel of {listing(unread)} cannot be read. "
-            "Is it still in its catalog, with no upgrade available?"
+            f"Could not read the channel of {listing(unread)}. OLM resolves all Subscriptions in namespace "
+            f"{namespace} together, so that channel can block this reinstall. Is the channel still in its "
+            "catalog, with no upgrade available?"
         )
     else:
         channels = (other for other in neighbours if result.resolves or followed_channel(view.partial, other))
         beside = (
-            f"{count(len(list(channels)), 'neighbour')} with the channel in place" if neighbours else "no neighbour"
+            f"{count(len(list(channels)), 'other Subscription')} with a valid channel"
+            if neighbours
+            else "no other Subscription"
         )
-        result.checked.append(f"{namespace} resolves to {listing(member.pin for member in members)}: it has {beside}.")
+        result.checked.append(
+            f"OLM can resolve {listing(member.pin for member in members)} in namespace {namespace}, which has {beside}."
+        )
 
 
 def _side_effects(member: Member, result: Assessment) -> None:
     if member.managers:
         result.warnings.append(
-            f"Subscription {member.subscription.name} may be re-created by {listing(member.managers)}. If that "
-            "removes the pin, OLM may upgrade the operator. It is safest to pause it first."
+            f"Subscription {member.subscription.name} may be re-created by {listing(member.managers)}. That "
+            "could remove the version pin and let OLM upgrade the operator. To be safe, pause syncing for this "
+            "Subscription first."
         )
     if (csv := member.csv) is None:
         return
     if len(member.csvs) > 1 and not member.changes_version:
         others = listing(other.name for other in member.csvs[:-1])
-        result.warnings.append(f"An upgrade is in flight: {others} goes too, and {member.pin} is what is reinstalled.")
+        result.warnings.append(
+            f"An upgrade is in progress. {others} is deleted too, and the version that is reinstalled is {member.pin}."
+        )
     if converted := [crd for hook in csv.webhooks for crd in hook.conversion_crds]:
         result.risks.append(
-            f"A conversion webhook cannot be bridged: until the CSV is back, {listing(converted)} is served "
-            "without conversion, and a write to it can lose fields. Is nothing writing to it?"
+            "The conversion webhook is unavailable until the CSV is installed again. During that time "
+            f"{listing(converted)} is served without conversion, and a write to those resources can lose "
+            "fields. Have you stopped everything that writes to them?"
         )
     if csv.api_services:
         result.questions.append(
-            f"An APIService cannot be bridged: {listing(csv.api_services)} is down until the CSV is back. Go on?"
+            f"The APIService {listing(csv.api_services)} will be unavailable until the CSV is installed again. "
+            "Continue?"
         )
     if csv.webhooks or csv.api_services:
         result.warnings.append(
-            f"OLM makes the webhook configurations, Service and certificate of {csv.name} again, and may roll its pods."
+            f"OLM creates the webhook configurations, Service and certificate of {csv.name} again, and may "
+            "restart the operator's pods."
         )
     elif member.document["spec"].get("config") and not member.changes_version:
-        result.warnings.append(f"OLM may roll the pods of {csv.name}, as its Subscription has spec.config.")
+        result.warnings.append(f"OLM may restart the pods of {csv.name}, because its Subscription sets spec.config.")

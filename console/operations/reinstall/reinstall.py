@@ -35,8 +35,9 @@ from console.session.fresh import FreshView
 
 _RECREATION = 10.0
 _NO_BRIDGE = (
-    "This file has none of the operator's ClusterRoles or webhook configurations, so the plan has no bridge for "
-    "them, and they are gone until the CSV is back. Better to run olmconsole on the cluster. Go on without?"
+    "The input does not contain the operator's ClusterRoles or webhook configurations, so the plan cannot make "
+    "temporary copies of them. The operator will be without them until the CSV is installed again. It is safer "
+    "to run olmconsole against the cluster. Continue anyway?"
 )
 
 
@@ -69,7 +70,7 @@ def reinstall_plan(reinstall: Reinstall, view: FreshView) -> Plan:
         customizations.announce(member, _documents(replaced, view), view, assessment)
         backed_up += (*_documents(survivors, view), *customizations.config_maps(member, view))
     clones, note = bridge.clones(deleted, key.namespace), marker.marker_for(members, reinstall.action, reinstall.user)
-    why = "If something did, OLM would reset the objects that this plan keeps."
+    why = "If another tool approved the InstallPlan first, OLM would reset the objects that this run must keep."
     steps = (
         ProbeApprover(key, members[0].subscription.package, members[0].pin, why=why),
         marker.creation(note),
@@ -103,8 +104,8 @@ def reinstall_plan(reinstall: Reinstall, view: FreshView) -> Plan:
     )
 
 
-def sound_crds(csv: Csv) -> list[str]:
-    """Those that need not be applied again. Another operator may since have brought a newer schema."""
+def installed_crds(csv: Csv) -> list[str]:
+    """Return the CRDs that need not be applied again. Another operator may have installed a newer schema since."""
     has_run = "Succeeded" in (csv.phase, *(past.phase for past in csv.past))
     unmet = {need.name for need in csv.requirements if need.kind == kinds.CRD and need.status != "Present"}
     return [crd for crd in csv.owned_crds if has_run and crd not in unmet]
@@ -115,42 +116,60 @@ def _documents(records: Iterable[Record], view: FreshView) -> list[Json]:
 
 
 def _bridge(clones: list[Json], assessment: Assessment) -> Iterator[Step]:
-    why = "OLM deletes the operator's ClusterRoles and webhooks with its CSV, orphan or not."
-    yield from bridge.bulk([Create(clone, why="") for clone in clones], "Build the bridge", why)
+    why = "OLM always deletes the operator's ClusterRoles and webhooks together with its CSV."
+    yield from bridge.bulk(
+        [Create(clone, why="") for clone in clones], "Create temporary copies of the operator's RBAC and webhooks", why
+    )
     # The last look before the point of no return, which a resumed run may reach days later.
     if ready := (*(Exists(ref_of(clone)) for clone in clones), *assessment.catalogs_ready):
-        yield Wait(ready, 30, hold=bridge.SETTLE if clones else 0, why="the bridge and the catalog to be ready")
+        yield Wait(
+            ready, 30, hold=bridge.SETTLE if clones else 0, why="the temporary copies and the catalog to be ready"
+        )
 
 
 def _delete(members: Sequence[Member], view: FreshView) -> Iterator[Step]:
     # Children first: a parent that keeps a stale UID could otherwise stamp it on their CSVs, and so delete them.
     for member in reversed(members):
-        why = "First, or OLM would answer the loss of the CSV with a plan of its own."
+        why = (
+            "The Subscription is deleted before the CSV. Otherwise OLM would start installing a version of its own "
+            "choice."
+        )
         yield Delete(member.document, orphan=True, if_present=member.child, why=why)
     # A sync that still holds the old Subscription would see the CSV gone, and plan the newest version unasked.
     gone = tuple(Gone(member.subscription.ref) for member in members)
-    yield Wait(gone, hold=2, why="OLM to finish any sync of the deleted Subscriptions")
+    yield Wait(gone, hold=2, why="OLM to finish processing the deleted Subscriptions")
     for member in members:
         if member.child:
-            why = "Its parent re-creates it unpinned, and OLM would install the newest version."
+            why = (
+                "The parent operator re-creates this Subscription without a pin, and OLM would then install the "
+                "latest version."
+            )
             yield Subscribe(pinned(member.final, member.pin), theirs_only=True, why=why)
         elif why := _why_subscribe_early(member, members, view):
             yield Subscribe(pinned(member.final, member.pin), _RECREATION if member.managers else 0, why=why)
     awaited = {other.plan.key for other in neighbours_of(members, view) if other.plan}
     for plan in _own_plans(members, view):
         if plan.phase != "Complete" and plan.key not in awaited:
-            why = "An old plan that never finished could still be approved, or create its CSV again."
+            why = "This old InstallPlan never finished. It could still be approved, or create its CSV again."
             yield Delete(view.document_of(plan), if_present=True, restorable=False, why=why)
     for csv in (csv for member in members for csv in member.csvs):
-        yield Delete(view.document_of(csv), orphan=True, why="Its Deployments run on.").with_condition(view)
+        yield Delete(view.document_of(csv), orphan=True, why="The operator's Deployments keep running.").with_condition(
+            view
+        )
 
 
 def _why_subscribe_early(member: Member, members: Sequence[Member], view: FreshView) -> str:
-    """Empty if its Subscription is made again only once the CSV is gone."""
+    """Return why the Subscription must be created before the CSV is deleted, or an empty string if it need not be."""
     if member.managers or member.dependency:
-        return "While the CSV is there OLM installs nothing, so this is the safe moment to take its manager's."
+        return (
+            "OLM installs nothing while the old CSV exists, so this is the safe time to pin a Subscription that is "
+            "re-created automatically."
+        )
     if member.spec_changes and neighbours_of(members, view):
-        return "Before the CSV goes: with no Manual Subscription here, OLM would upgrade the neighbours unasked."
+        return (
+            "This comes before the CSV is deleted. With no Manual Subscription in the namespace, OLM would upgrade "
+            "the other operators automatically."
+        )
     return ""
 
 
@@ -165,7 +184,11 @@ def _own_plans(members: Sequence[Member], view: FreshView) -> list[InstallPlan]:
 
 
 def without_neighbours(edits: PlanEdits, ours: Collection[Subscription], own: set[str], view: FreshView) -> PlanEdits:
-    """OLM adds the neighbours' upgrades to every new plan in the namespace. `own` names our CSVs."""
+    """Return the edits with the other operators' upgrades left out, as OLM adds them to every new InstallPlan in the
+    namespace.
+
+    `own` names our CSVs.
+    """
     keys, namespace = {subscription.key for subscription in ours}, next(iter(ours)).namespace
     neighbours = [other for other in view.all(Subscription, namespace) if other.key not in keys]
     plans = filter(None, (unapproved_plan(view, neighbour) for neighbour in neighbours))
@@ -177,13 +200,13 @@ def _subscribe(reinstall: Reinstall, view: FreshView) -> Iterator[Step]:
     members = reinstall.members
     family, namespace = [member.subscription for member in members], members[0].subscription.namespace
     for member in members:
-        why = "Pinned and Manual, so that OLM installs that version."
+        why = "With startingCSV and Manual approval, OLM cannot install another version."
         made = not member.child and _why_subscribe_early(member, members, view)
         title = f"Make sure that {member.subscription.key} is still pinned" if made else ""
         yield Subscribe(pinned(member.final, member.pin), why=why, title=title)
         yield from restart_if_parent(member.subscription, member.csv, family, view)
     edits = customizations.plan_edits(members, reinstall.kept_crds)
-    if members[0].spec_changes:  # A dance is refused beside a neighbour's upgrade. A way back must not be.
+    if members[0].spec_changes:  # A dance is refused while another upgrade is pending. A rollback is not.
         edits = without_neighbours(edits, family, own_csvs(members), view)
     yield Approve(
         namespace,
@@ -191,7 +214,7 @@ def _subscribe(reinstall: Reinstall, view: FreshView) -> Iterator[Step]:
         tuple(plan.uid for plan in view.all(InstallPlan, namespace)),
         edits=edits,
         kept=tuple(customizations.kept_content(members, reinstall.kept_crds, view)),
-        why="Only a plan that installs this, and nothing else, is approved.",
+        why="The InstallPlan is approved only if it installs this version and nothing else.",
     )
     for member in members:
         yield from customizations.adopt_kept_objects(member, view)
@@ -206,7 +229,11 @@ def _await_csvs(members: Sequence[Member], view: FreshView) -> Iterator[Step]:
         for owner in (owners_of(view.document_of(member.csv)) if member.csv else ())
         if owner.get("kind") == kinds.SUBSCRIPTION and owner.get("name") in ours
     ]
-    yield from bridge.bulk(adoptions, "Give the children's CSVs back to the parent", "It owned them before.")
+    yield from bridge.bulk(
+        adoptions,
+        "Make the parent Subscription the owner of the child CSVs again",
+        "The parent owned these CSVs before the run.",
+    )
 
 
 def _verify_and_unpin(members: Sequence[Member], view: FreshView) -> Iterator[Step]:
@@ -222,7 +249,12 @@ def _verify_and_unpin(members: Sequence[Member], view: FreshView) -> Iterator[St
             working += (check(deployment) for deployment in member.deployments for check in (RolledOut, OwnersLive))
         if channel and channel.head != member.pin and not member.subscription.manual and not member.spec_changes:
             planned.append(Equals(Ref(key), ("status", "currentCSV"), (member.pin,), negated=True))
-    yield Wait(tuple(working), INSTALL_TIMEOUT, hold=2, why="that version to run, with every owner UID matching")
+    yield Wait(tuple(working), INSTALL_TIMEOUT, hold=2, why="that version to be running, with valid owner references")
     if planned:
-        yield Wait(tuple(planned), 30, optional=True, why="the next upgrade's plan, which stays unapproved")
+        yield Wait(
+            tuple(planned),
+            30,
+            optional=True,
+            why="OLM to create the InstallPlan for the next upgrade (it will not be approved)",
+        )
     yield from (unpinning(member.final) for member in reversed(members))

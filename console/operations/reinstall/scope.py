@@ -48,7 +48,7 @@ class Member(NamedTuple):
 
 
 def members_of(key: Key, view: FreshView) -> list[Member]:
-    """Each parent before its children, and each at the version that it runs."""
+    """Return the operator and its children, each parent first, and each pinned to the version that it runs."""
     family = family_of(view, existing(view, Subscription, key))
     return [_member(subscription, view, child=subscription.key != key) for subscription in family]
 

@@ -1,6 +1,7 @@
-"""The inverses of a reinstall's steps. They restore from the journal, so they need neither the catalog nor a plan.
+"""Undoes a reinstall from its journal, so it needs neither the catalog nor an InstallPlan.
 
-A deleted CSV is created again, a deleted Subscription is created and linked to it, and the bridge is handed over.
+A deleted CSV is created again, a deleted Subscription is created and linked to it, and the temporary copies are
+removed.
 """
 
 from collections.abc import Iterator, Sequence
@@ -59,16 +60,16 @@ def undo_reinstall(progress: RunProgress, view: FreshView) -> Plan:
     ended = removed and any(isinstance(step, Delete) for step in done)
     if not (progress.finished or ended):
         return restore_deleted(progress, view)
-    summary = "The run has ended, and has left nothing of its own behind to reverse."
+    summary = "The run has finished, and there are no changes left to revert."
     installed = {csv for step in progress.steps.values() if isinstance(step, Approve) for csv in step.csvs.values()}
     changed_version = not installed <= set(run.installed.values())
     going = view.find(run.marker) if ended and run.marker else None
-    steps = (Wait((Gone(going.ref),), 180, why=f"{going.key} to go"),) if going else ()
-    return Plan(summary=summary, steps=steps, stays=tuple(versions_left(run, view)) if changed_version else ())
+    steps = (Wait((Gone(going.ref),), 180, why=f"{going.key} to be deleted"),) if going else ()
+    return Plan(summary=summary, steps=steps, not_reverted=tuple(versions_left(run, view)) if changed_version else ())
 
 
-def left_alone(newer: Subscription) -> str:
-    return f"{newer.key} was created by somebody else since the run stopped, and is left as it is."
+def describe_kept(newer: Subscription) -> str:
+    return f"{newer.key} was created by someone else after the run stopped, so it is not changed."
 
 
 def restore_deleted(progress: RunProgress, view: FreshView) -> Plan:
@@ -109,20 +110,38 @@ def restore_deleted(progress: RunProgress, view: FreshView) -> Plan:
     )
     without_csv = (operator.subscription.key for operator in operators if not operator.remaining)
     return Plan(
-        summary="Put back the Subscriptions and CSVs as the journal has them, link them, and remove the bridge.",
+        summary="Restore the Subscriptions and CSVs from the journal, link them, and remove the temporary copies of "
+        "the operator's RBAC and webhooks.",
         steps=steps,
         warnings=(
-            *(f"{key} had no CSV, so it stays pinned: OLM would otherwise install the newest." for key in without_csv),
-            *(["A Subscription that is Automatic again upgrades next, if it can."] if operators else []),
+            *(
+                (
+                    f"{key} had no CSV before the run, so it stays pinned. Otherwise OLM would install the latest "
+                    "version."
+                )
+                for key in without_csv
+            ),
+            *(
+                ["If a restored Subscription has Automatic approval, OLM will install any available upgrade."]
+                if operators
+                else []
+            ),
         ),
-        irreversible=(f"The UID of {listing(map(str, deleted))}, and any pod that was restarted.",) if deleted else (),
-        stays=(*(versions_left(run, view) if moved_on else ()), *map(left_alone, theirs.values())),
+        irreversible=(
+            f"{listing(map(str, deleted))} cannot get back the original UID, and restarted pods cannot be restored.",
+        )
+        if deleted
+        else (),
+        not_reverted=(*(versions_left(run, view) if moved_on else ()), *map(describe_kept, theirs.values())),
         marker=run.marker if len(temporary) > len(clones) else None,
     )
 
 
 def _taken_over(operator: _Deleted, progress: RunProgress, view: FreshView) -> Subscription | None:
-    """Somebody else's Subscription to the package. One that a manager has re-created still needs to be linked."""
+    """Return someone else's new Subscription to the package.
+
+    One that a manager re-created does not count: it must still be linked.
+    """
     newer = subscriptions_made_since(operator.subscription, progress, view)
     return next((other for other in newer if other.installed_csv or not is_recreated(other, progress)), None)
 
@@ -133,7 +152,7 @@ def _is_untouched(document: Json, view: FreshView) -> bool:
 
 
 def _operators(deleted: list[Json], approved: set[str], view: FreshView) -> Iterator[_Deleted]:
-    """Each parent before its children. A version that has succeeded since is never taken back."""
+    """Yield the operators that the run deleted, each parent first. A version that has succeeded since is kept."""
     records = [(parse_record(document), document) for document in reversed(deleted)]
     csvs = [record for record, _ in records if isinstance(record, Csv)]
     for subscription, document in records:
@@ -152,7 +171,7 @@ def _its(subscription: Subscription, csvs: Sequence[Csv]) -> list[Csv]:
 
 
 def _withdraw_plans(operators: list[_Deleted], view: FreshView) -> Iterator[Step]:
-    """Those that OLM made for the new Subscriptions, and has not finished."""
+    """Yield the steps that remove the unfinished InstallPlans of the new Subscriptions."""
     new = list(filter(None, (view.get(Subscription, operator.subscription.key) for operator in operators)))
     waiting = [subscription for subscription in new if not subscription.installed_csv]
     for key in dict.fromkeys(subscription.plan.key for subscription in waiting if subscription.plan):
@@ -162,16 +181,16 @@ def _withdraw_plans(operators: list[_Deleted], view: FreshView) -> Iterator[Step
         if any(neighbour.plan and neighbour.plan.key == key for neighbour in neighbours):
             yield drop_from_plan(plan, {subscription.current_csv for subscription in waiting})
         else:
-            why = "It was made for this run, and is no longer needed."
+            why = "OLM created this InstallPlan for the run, and it is no longer needed."
             yield Delete(view.document_of(plan), if_present=True, restorable=False, why=why)
 
 
 def _uninstall_failed(operator: _Deleted, dependents: list[Json], view: FreshView) -> Iterator[Step]:
     if (failed := operator.failed) is None:
         return
-    yield Delete(view.document_of(failed), orphan=True, restorable=False, why="It has not succeeded.").with_condition(
-        view
-    )
+    yield Delete(
+        view.document_of(failed), orphan=True, restorable=False, why="This CSV has not reached phase Succeeded."
+    ).with_condition(view)
     former = {key_of(document) for document in dependents}
     added = (record for record in orphaned_by(failed, view) if record.key not in former)
     removals = [
@@ -179,19 +198,23 @@ def _uninstall_failed(operator: _Deleted, dependents: list[Json], view: FreshVie
         for record in added
         if record.key.kind != kinds.SERVICE_ACCOUNT and is_made_by_olm(record)
     ]
-    yield from bridge.bulk(removals, f"Remove what only {failed.name} had", "Nothing would own it.")
+    yield from bridge.bulk(
+        removals, f"Delete the objects that only {failed.name} used", "These objects would be left without an owner."
+    )
 
 
 def _restore_csvs(missing: list[Json], bridged: list[Json]) -> Iterator[Step]:
     if not missing:
         return
-    yield Wait(tuple(Gone(ref_of(csv)) for csv in missing), 180, why="OLM to finish with the old CSV")
+    yield Wait(tuple(Gone(ref_of(csv)) for csv in missing), 180, why="OLM to finish deleting the old CSV")
     unowned = [original for original in bridged if not owners_of(original)]
-    yield from bridge.restore_rbac(unowned, "With no plan to create it, a CSV needs its RBAC to be there.")
+    yield from bridge.restore_rbac(
+        unowned, "The CSV is restored without an InstallPlan, so its RBAC objects must already exist."
+    )
     for csv in missing:
         # A parent operator takes it back by itself, once it knows its Subscription's new UID.
         document = with_metadata(restorable(csv), ownerReferences=None)
-        yield Create(document, if_absent=True, why="The CSV as it was. OLM takes it from here.")
+        yield Create(document, if_absent=True, why="Restores the CSV from the journal. OLM then installs it.")
 
 
 def _adopt(dependents: list[Json], restored: list[Csv]) -> Iterator[Step]:
@@ -202,8 +225,8 @@ def _adopt(dependents: list[Json], restored: list[Csv]) -> Iterator[Step]:
         for owner in owners_of(document)
         if (key_of(document).namespace, owner.get("kind"), owner.get("name")) in csvs
     ]
-    why = "These were orphaned, and must go with the CSV when it is next removed."
-    yield from bridge.bulk(adoptions, "Give the CSV back what it owned", why)
+    why = "With an owner again, these objects are removed when the operator is uninstalled."
+    yield from bridge.bulk(adoptions, "Make the CSV the owner of the operator's objects again", why)
     yield from (AdoptPlanned(csv.key, OWNED, (), certificates_of(csv), why=why) for csv in restored)
 
 
@@ -212,8 +235,13 @@ def _restore_subscriptions(operators: list[_Deleted], view: FreshView) -> Iterat
     for operator in operators:
         subscription, csv = operator.subscription, operator.remaining
         pin = csv.name if csv else subscription.installed_csv or subscription.current_csv
-        why = "Pinned and Manual until it is linked, so that OLM installs nothing in between."
+        why = (
+            "With startingCSV and Manual approval, OLM cannot install anything before the Subscription is linked "
+            "to its CSV."
+        )
         yield Subscribe(restorable(pinned(operator.document, pin)), why=why)
         yield from restart_if_parent(subscription, csv, family, view)
     if links := {operator.subscription.name: operator.remaining.name for operator in operators if operator.remaining}:
-        yield Relink(family[0].namespace, links, why="Each names its CSV again, as after a relink.")
+        yield Relink(
+            family[0].namespace, links, why="Writes the name of the installed CSV into each Subscription's status."
+        )

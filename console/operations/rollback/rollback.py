@@ -20,37 +20,42 @@ from console.operations.rollback.target import csv_named
 from console.operations.rollback.version_change import at_version, version_change
 from console.session.fresh import FreshView
 
-_MEANWHILE = "CRDs and custom resources stay, and a bridge keeps the operator's permissions and webhooks meanwhile."
+_MEANWHILE = (
+    "CRDs and custom resources are kept, and temporary copies of the operator's RBAC and webhooks keep it working "
+    "in the meantime."
+)
 
 
 def plan_rollback(key: Key, snapshot: Snapshot, view: FreshView, to: str = "") -> Plan:
     member, *children = members_of(key, view)
     previous = previous_version(view, member.subscription)
     if not to and not previous:
-        raise Refused(f"Nothing on the cluster names a version of {key} before this one.", "Name one with --to.")
+        raise Refused(f"The cluster has no record of an earlier version of {key}.", "Specify the version with --to.")
     name, version = csv_named(to or previous, member, view)
     newest = max(member.csvs, key=lambda csv: csv.sort_version, default=None)
     if newest and name != previous:
         if name == newest.name:
-            raise Refused(f"{name} is what {key} has now.")
+            raise Refused(f"{key} is already at {name}.")
         if version and version > newest.sort_version:
             upgrade = olmconsole("upgrade", key.name, "-n", key.namespace, "--to", name)
-            raise Refused(f"{name} is newer than {newest.name}.", "That is an upgrade:", upgrade)
+            raise Refused(f"{name} is newer than {newest.name}.", "To upgrade to it, run:", upgrade)
     member = at_version(member, name, view)
     summary = (
-        f"Roll {key.name} back{f' from {newest.name}' if newest else ''} to {name}, and hold it there. {_MEANWHILE}"
+        f"Roll {key.name} back{f' from {newest.name}' if newest else ''} to {name}, and keep it at that "
+        f"version. {_MEANWHILE}"
     )
     change = version_change(RollbackGoal.NAME, summary, [member, *children], snapshot, view, back=True)
     change.assessment.warnings[:0] = _migrations(member)
     if not to and not _has_run(member, view):
         change.assessment.questions.append(
-            f"{name} is what the installed CSV replaces, but nothing shows that it ever ran here. Go back to it?"
+            f"The installed CSV replaces {name}, but there is no sign that {name} ever ran on this cluster. "
+            "Roll back to it anyway?"
         )
     notice = (
-        f"{key.name} comes from {listing(member.managers)}, which may remove the hold at its next sync. Set "
-        f"installPlanApproval to Manual and startingCSV to {name} there."
+        f"Subscription {key.name} is managed by {listing(member.managers)}, which may undo the rollback at its "
+        f"next sync. Set installPlanApproval to Manual and startingCSV to {name} there."
     )
-    success = f"{key} is back at {name}, and held there."
+    success = f"{key} is rolled back to {name}. Manual approval keeps it at that version."
     return structs.replace(reinstall_plan(change, view), success=success, notice=notice if member.managers else "")
 
 
@@ -59,10 +64,14 @@ def _migrations(member: Member) -> Iterator[str]:
         phases = {csv.phase, *(past.phase for past in csv.past)}
         if phases & {"Installing", "Succeeded"}:
             resources = f"its custom resources ({listing(csv.owned_crds)}), " if csv.owned_crds else ""
-            ran = f"{csv.name} has run, and" if "Succeeded" in phases else f"If a pod of {csv.name} has started, it"
+            ran = (
+                f"{csv.name} has already run, and"
+                if "Succeeded" in phases
+                else f"If a pod of {csv.name} has started, it"
+            )
             yield (
-                f"{ran} may have migrated {resources}the workloads that it manages or their data. None of that is "
-                f"taken back, and {member.pin} may not understand it."
+                f"{ran} may have migrated {resources}the workloads that it manages or their data. A rollback "
+                f"does not revert such changes, and {member.pin} may not work with them."
             )
 
 
@@ -77,14 +86,14 @@ def plan_reinstall(key: Key, snapshot: Snapshot, view: FreshView, to: str, chann
     name, version = csv_named(to, member, view)
     if member.csv and (name == member.csv.name or (version and version < member.csv.sort_version)):
         back = olmconsole("rollback", key.name, "-n", key.namespace, "--to", name)
-        raise Refused(f"{name} is not newer than {member.csv.name}.", "To go back:", back)
+        raise Refused(f"{name} is not newer than {member.csv.name}.", "To roll back, run:", back)
     own = followed_channel(view.partial, member.subscription)
     at_head = own is not None and own.head == name and channel in ("", own.name)
     member = at_version(member, name, view, channel=channel, held=not at_head)
-    summary = f"Reinstall {key.name} as {name}, with no upgrade edge. {_MEANWHILE}"
+    summary = f"Reinstall {key.name} as {name}, although the catalog has no upgrade path to that version. {_MEANWHILE}"
     change = version_change(ReinstallGoal.NAME, summary, [member, *children], snapshot, view, back=False)
     change.assessment.questions.append(
-        f"The catalog's author offers no way from here to {name}. Any migration that a version in between would have "
-        "made is skipped. Go on?"
+        f"The catalog has no upgrade path from the installed version to {name}. Any migration that a version in "
+        "between would have run is skipped. Continue?"
     )
     return reinstall_plan(change, view)

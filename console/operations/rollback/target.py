@@ -23,12 +23,15 @@ from console.preview.preview import installs_of, preview_install
 from console.preview.result import BlockerKind
 from console.session.fresh import FreshView
 
-# It replaces such a Deployment, and releases the ServiceAccounts.
+# A reinstall replaces such a Deployment and releases the ServiceAccounts, so these do not block it.
 _MET_BY_THE_REINSTALL = (BlockerKind.SELECTOR_CHANGED, BlockerKind.SERVICE_ACCOUNT_OWNED)
 
 
 def catalog_versions(subscription: Subscription, view: FreshView) -> dict[str, str]:
-    """By the CSV's name. Of a catalog that cannot be read, old OLM tells only the heads."""
+    """Return the package's versions by CSV name.
+
+    If the catalog cannot be read, old OLM reports only the channel heads.
+    """
     package = manifest_of(view.partial, subscription)
     channels = package.channels if package else ()
     heads = {channel.head: channel.head_version for channel in channels}
@@ -37,21 +40,21 @@ def catalog_versions(subscription: Subscription, view: FreshView) -> dict[str, s
 
 
 def csv_named(wanted: str, member: Member, view: FreshView) -> tuple[str, Version | None]:
-    """`wanted` is a version or a CSV's name. With the version, where that is known."""
+    """Return the name of the CSV that `wanted` (a version or a name) means, with its version if that is known."""
     replaced = {csv.replaces: "" for csv in member.csvs if csv.replaces}
     known = replaced | catalog_versions(member.subscription, view) | {csv.name: csv.version for csv in member.csvs}
     bare = wanted.removeprefix("v")
     matching = [name for name, version in known.items() if wanted == name or bare == version]
     matching = matching or [name for name in known if name.endswith((f".v{bare}", f".{bare}"))]
     if not matching and Version.is_valid(bare):
-        cause = f"No CSV of {member.subscription.package} is known to have version {bare}."
-        raise Refused(cause, f"Give the CSV's name. Known are {listing(known) or 'none'}.")
+        cause = f"Cannot find a CSV of package {member.subscription.package} with version {bare}."
+        raise Refused(cause, f"Specify the name of the CSV instead. Known CSVs: {listing(known) or 'none'}.")
     name = matching[0] if matching else wanted
     return name, Version.parse(known[name]) if Version.is_valid(known.get(name, "")) else None
 
 
 def target_bundle(member: Member, view: FreshView) -> UnpackedBundle | None:
-    """From a plan that installed it, or else from its catalog. Failing both, its CSV alone, if that is still there."""
+    """Return the target's bundle from an InstallPlan that installed it, or from its catalog, or else only its CSV."""
     namespace = member.subscription.namespace
     for plan in view.all(InstallPlan, namespace):
         if member.pin in plan.csv_names:
@@ -80,49 +83,62 @@ def _catalog_bundles(subscription: Subscription, view: FreshView) -> Mapping[str
 def refuse_predicted_failure(
     member: Member, target: UnpackedBundle, kept_crds: Collection[str], view: FreshView
 ) -> None:
-    """By the rules of the preview, for the cluster as it is once the present CSV has been deleted."""
+    """Refuse if the preview's rules predict a failure on the cluster as it will be once the current CSV is deleted."""
     services = (Key(kinds.API_SERVICE, "", name) for csv in member.csvs for name in csv.api_services)
     emptied = view.strict.assuming(dict.fromkeys((*(csv.key for csv in member.csvs), *services)))
     (install,) = installs_of(emptied, [target], thorough=False, subscribers={member.pin: member.subscription.key})
     for blocker in preview_install(install, others_read=True).blockers:
         not_applied = blocker.object.kind == kinds.CRD and (blocker.object.name in kept_crds or not target.crds)
         if blocker.kind not in _MET_BY_THE_REINSTALL and not not_applied:
-            cause = f"{member.pin} is predicted to fail, after the present version is deleted. {blocker.message}"
+            cause = (
+                f"{member.pin} is predicted to fail to install, and the current version would already be deleted by "
+                f"then. {blocker.message}"
+            )
             raise Refused(cause, blocker.workaround, *blocker.commands)
 
 
 def refuse_unreadable_data(member: Member, target: UnpackedBundle, crd: CrdManifest, view: FreshView) -> None:
-    """Objects are stored in a version that the target's CRD does not have, or under another scope."""
+    """Refuse if objects are stored in a version that the target's CRD lacks, or under another scope."""
     owned = {api.version for api in target.csv.owned_crds if api.crd == crd.name}
     stored = {*crd.stored_versions, crd.storage_version} - {""}
     if shipped := target.crds.get(crd.name):
         unknown = stored - set(shipped.versions)
         if shipped.scope != crd.scope:
-            cause = f"CRD {crd.name} is {crd.scope}, and {member.pin} needs it {shipped.scope}. A scope cannot change."
-            raise Refused(cause, "It would take deleting the CRD, with all its custom resources.")
+            cause = (
+                f"CRD {crd.name} has scope {crd.scope}, but {member.pin} needs scope {shipped.scope}. The scope of "
+                "a CRD cannot be changed."
+            )
+            raise Refused(cause, "The only way is to delete the CRD, which also deletes all of its custom resources.")
     else:
         # A CSV need not list every version of its CRD, so only those that the present one added count.
         present = (api for csv in member.csvs for api in CsvManifest.parse(view.document_of(csv)).owned_crds)
         unknown = {api.version for api in present if api.crd == crd.name and owned} & stored - owned
     if unknown:
         raise Refused(
-            f"The stored data rules it out: {crd.name} has objects stored as {listing(sorted(unknown))}, a version "
-            f"that {member.pin} does not have.",
-            "Rewrite every one in a version that it has, and then take the other out of status.storedVersions.",
+            f"{member.pin} could not read the existing data. CRD {crd.name} has objects stored as "
+            f"{listing(sorted(unknown))}, and {member.pin} does not have that API version.",
+            "Migrate every object to an API version that both releases have, then remove the other version "
+            "from status.storedVersions of the CRD.",
         )
 
 
 def refuse_pruning(member: Member, target: UnpackedBundle, crd: CrdManifest, view: FreshView) -> None:
-    """For a CRD that OLM must replace with the older one, which may not know all the fields that are stored."""
+    """Refuse if OLM must apply an older schema to the CRD, and that could prune stored fields."""
     older = target.crds.get(crd.name)
     stored = {*crd.stored_versions, crd.storage_version} & set(crd.versions)
     if older and all(older.versions[name].schema.raw == crd.versions[name].schema.raw for name in stored):
         return
     resources = list_resources(crd.resource(next(iter(crd.served), crd.storage_version)), view)
-    cause = f"{member.pin} needs a version that {crd.key} no longer serves, so OLM would apply the older schema."
+    cause = f"{member.pin} needs an API version that {crd.key} no longer serves, so OLM would apply the older schema."
     if isinstance(resources, Unlisted):
-        instead = f"Ask for the permission to list {resources.name}."
-        raise Refused(f"{cause} Whether that would prune a custom resource could not be read.", instead)
+        instead = f"Ask a cluster administrator for permission to list {resources.name}."
+        raise Refused(
+            f"{cause} The custom resources could not be listed, so it is not known whether they would lose fields.",
+            instead,
+        )
     if resources:
         pruned = listing(resource.key.path for resource in resources)
-        raise Refused(f"{cause} That could prune fields of {pruned}.", "Serve that version in the CRD again first.")
+        raise Refused(
+            f"{cause} The API server could then remove fields from {pruned}.",
+            "Edit the CRD to serve that API version again, then retry.",
+        )

@@ -19,7 +19,7 @@ def deployments_of(csvs: Sequence[Csv], view: FreshView) -> list[Deployment]:
 
 
 def services_of(csvs: Sequence[Csv], view: FreshView) -> set[Key]:
-    """Those that select its pods and no other Deployment's, whoever made them."""
+    """Return the Services that select the operator's pods and no other Deployment's, whoever created them."""
     namespace, ours = csvs[0].namespace, deployments_of(csvs, view)
     services = set()
     for service in view.all(Service, namespace):

@@ -25,8 +25,8 @@ from console.operations.reinstall.customizations import KEPT
 from console.operations.reinstall.dependents import certificates_of
 from console.operations.reinstall.pinning import pinned, success_of, unpinning
 from console.operations.reinstall.preflight import refuse_first
-from console.operations.reinstall.reinstall import sound_crds, without_neighbours
-from console.operations.reinstall.undo import left_alone, restore_deleted
+from console.operations.reinstall.reinstall import installed_crds, without_neighbours
+from console.operations.reinstall.undo import describe_kept, restore_deleted
 from console.session.fresh import FreshView
 
 
@@ -36,42 +36,58 @@ def undo_uninstall(progress: RunProgress, view: FreshView) -> Plan:
     csv = next((record for record in reversed(records) if isinstance(record, Csv)), None)
     subscription, releases = records[0] if records else None, release_holds(progress.done, view)
     if not isinstance(subscription, Subscription):
-        return Plan(summary="The run deleted nothing.", steps=tuple(releases))
+        return Plan(summary="The run did not delete anything.", steps=tuple(releases))
     for newer in subscriptions_made_since(subscription, progress, view):
         if progress.finished:
-            cause = f"{newer.key} has subscribed to {newer.package} since the run, so undo would create a second one."
-            raise Refused(cause, "Leave it as it is, or uninstall it first.")
-        return Plan(summary="The operator has a new Subscription.", steps=(), stays=(left_alone(newer),))
+            cause = (
+                f"{newer.key} was created for package {newer.package} after the run, so undo would create a "
+                "duplicate Subscription."
+            )
+            raise Refused(cause, "Keep the new Subscription, or uninstall it before you undo this run.")
+        return Plan(summary="The operator has a new Subscription.", steps=(), not_reverted=(describe_kept(newer),))
     present = csvs_of(view, subscription)
     if csv is None or any(not other.deleting for other in present):
         relinking = restore_deleted(progress, view)
         return structs.replace(relinking, steps=(*relinking.steps, *releases))
     refuse_first(resolution_obstacles(view.partial, [subscription], holding_back=True))
-    crds = tuple(sound_crds(csv))
+    crds = tuple(installed_crds(csv))
     schemas = filter(None, (view.document(Key(kinds.CRD, "", crd)) for crd in crds))
     settings = [kept for kept in progress.plan.keep if key_of(kept).kind in (kinds.SERVICE_ACCOUNT, kinds.CONFIG_MAP)]
     restores = [Create(with_metadata(creatable(kept), ownerReferences=None), True, why="") for kept in settings]
     edits = without_neighbours(PlanEdits(KEPT, (), crds), [subscription], {csv.name}, view)
     old_plans = tuple(plan.uid for plan in view.all(InstallPlan, csv.namespace))
     steps = (
-        Wait((Gone(csv.ref),), 60, optional=True, why="the old CSV to go"),
-        *bridge.bulk(restores, "Put back its ServiceAccounts and ConfigMaps", "With the settings that they had."),
-        Subscribe(restorable(pinned(documents[0], csv.name)), why="Pinned and Manual, so that OLM installs no other."),
+        Wait((Gone(csv.ref),), 60, optional=True, why="the old CSV to be deleted"),
+        *bridge.bulk(
+            restores,
+            "Restore the operator's ServiceAccounts and ConfigMaps",
+            "They get the settings that they had before the uninstall.",
+        ),
+        Subscribe(
+            restorable(pinned(documents[0], csv.name)),
+            why="With startingCSV and Manual approval, OLM cannot install another version.",
+        ),
         Approve(
             csv.namespace,
             {subscription.name: csv.name},
             old_plans,
             edits=edits,
             kept=tuple(map(Kept.of, schemas)),
-            why="That plan, and no other.",
+            why="The InstallPlan is approved only if it installs this version and nothing else.",
         ),
-        AdoptPlanned(csv.key, KEPT, (), certificates_of(csv), why="They must go with the CSV when it is next removed."),
+        AdoptPlanned(
+            csv.key,
+            KEPT,
+            (),
+            certificates_of(csv),
+            why="With an owner again, these objects are removed when the operator is uninstalled.",
+        ),
         success_of([csv.key]),
         unpinning(documents[0]),
         *releases,
     )
     return Plan(
-        summary=f"Install {csv.name} again from its catalog, with the Subscription as it was.",
+        summary=f"Install {csv.name} again from its catalog, and restore the Subscription.",
         steps=steps,
-        irreversible=("The UIDs of the objects that were deleted with the CSV.",),
+        irreversible=("The objects that were deleted with the CSV cannot get back their original UIDs.",),
     )

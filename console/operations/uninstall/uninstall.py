@@ -49,12 +49,12 @@ def plan_uninstall(key: Key, snapshot: Snapshot, view: FreshView) -> Plan:
     shipped = customizations.bundle_objects(member, view) or []
     _leftovers(csvs, shipped, view, snapshot.source, result)
     config_maps = customizations.config_maps(member, view)
-    why = "First, or OLM would install it again."
+    why = "The Subscription is deleted first. Otherwise OLM would install the operator again."
     holds = hold_neighbours([subscription], view)
     steps = (
         *holds.steps,
         Delete(member.document, orphan=True, why=why),
-        Wait((Gone(subscription.ref),), hold=2, why="OLM to finish any sync of the deleted Subscription"),
+        Wait((Gone(subscription.ref),), hold=2, why="OLM to finish processing the deleted Subscription"),
         *_withdraw_plans(subscription, csvs, view),
         *(_delete_csv(csv, config_maps, view) for csv in csvs),
         *(_remove_callers(csvs, view) if csvs else ()),
@@ -62,7 +62,7 @@ def plan_uninstall(key: Key, snapshot: Snapshot, view: FreshView) -> Plan:
     lost = {record.key: record for csv in csvs for record in (*deleted_with(csv, view), *orphaned_by(csv, view))}
     return Plan(
         summary=f"Uninstall {key.name}{f' ({listing(csv.name for csv in csvs)})' if csvs else ''}. Its CRDs, custom "
-        "resources and volumes stay, and nothing manages them from then on.",
+        "resources and volumes are kept, but nothing will manage them.",
         steps=steps,
         subject=key,
         premises=tuple(Exists(record.ref) for record in (subscription, *csvs)),
@@ -77,7 +77,7 @@ def plan_uninstall(key: Key, snapshot: Snapshot, view: FreshView) -> Plan:
 
 def _delete_csv(csv: Csv, config_maps: Sequence[Json], view: FreshView) -> Delete:
     owned = (found for found in config_maps if any(owner.get("name") == csv.name for owner in owners_of(found)))
-    why = "Any other object that these own, such as a volume claim or a custom resource, is kept without that owner."
+    why = "Anything else that these objects own, such as a volume claim or a custom resource, is kept."
     return Delete(view.document_of(csv), why=why).with_dependents(view, *map(ref_of, owned))
 
 
@@ -85,21 +85,26 @@ def _dependents(member: Member, children: Sequence[Member], view: FreshView, res
     subscription = member.subscription
     if dependents := dependents_of(view, subscription):
         raise Refused(
-            f"{listing(csv.name for csv in dependents)} requires {subscription.package}, and OLM would install "
-            "it again with its next plan.",
-            "Uninstall that first.",
+            f"{listing(csv.name for csv in dependents)} requires {subscription.package}, so OLM would install "
+            f"{subscription.package} again.",
+            "Uninstall the operator that requires it first.",
         )
     provided = Bundle("", provides=tuple(api for csv in member.csvs for api in csv.provided_apis))
     elsewhere = [csv for csv in view.partial.all(Csv) if csv.namespace != subscription.namespace]
     if users := [str(csv.key) for csv in elsewhere if depends_on(as_it_runs(csv), provided)]:
-        result.questions.append(f"{listing(users)} requires its APIs, and may rely on this install. Go on?")
+        result.questions.append(
+            f"{listing(users)} requires APIs that this operator provides, and may depend on this installation. "
+            "Continue?"
+        )
     elif view.whole(kinds.CSV):
-        result.checked.append("No other operator requires it.")
+        result.checked.append("No other operator requires this one.")
     if member.managers:
-        result.questions.append(f"{listing(member.managers)} may create the Subscription again. Is it removed there?")
+        result.questions.append(
+            f"{listing(member.managers)} may create the Subscription again. Have you removed the Subscription there?"
+        )
     if children:
         result.warnings.append(
-            f"Its children stay installed: {listing(child.subscription.name for child in children)}."
+            f"The child operators stay installed: {listing(child.subscription.name for child in children)}."
         )
 
 
@@ -111,36 +116,52 @@ def _dependencies(
         users = dependents_of(view, other) if other not in family else []
         if users and all(user in csvs for user in users):
             command = olmconsole(UninstallGoal.NAME, other.name, "-n", other.namespace).render(source)
-            result.warnings.append(f"Its dependency {other.name} stays, and no other operator requires it: {command}")
+            result.warnings.append(
+                f"The dependency {other.name} stays installed, although no other operator requires it. To remove "
+                f"it, run: {command}"
+            )
 
 
 def _data(csvs: Sequence[Csv], view: FreshView, source: SourceInfo, result: Assessment) -> None:
-    """Nothing here decides what is deleted, so a list that is forbidden only costs a warning."""
+    """Report the CRDs and custom resources that are kept. None is deleted, so a forbidden list is only a warning."""
     others = [csv for csv in view.partial.all(Csv) if csv not in csvs]
+    unlisted: list[Unlisted] = []
+    unshared = []
     for crd in crds_of(csvs, view):
         resources = list_resources(crd.resource(next(iter(crd.served), crd.storage_version)), view)
         if isinstance(resources, Unlisted):
-            result.warnings.append(
-                f"The {crd.name} could not be listed. They are all kept, and one that has a finalizer cannot be "
-                f"deleted once the operator is gone. {resources.reason}"
-            )
+            unlisted.append(resources)
         elif resources:
             names = listing(resource.key.path for resource in resources)
             result.warnings.append(f"{count(len(resources), crd.kind)} will remain: {names}.")
             result.questions += _finalizer_question(resources)
         if sharing := [str(csv.key) for csv in others if crd.name in csv.owned_crds]:
-            result.checked.append(f"CRD {crd.name} stays in use by {listing(sharing)}.")
+            result.checked.append(f"CRD {crd.name} is still used by {listing(sharing)}.")
         else:
-            command = kubectl("delete", "crd", crd.name).render(source)
-            result.warnings.append(f"CRD {crd.name} stays. To delete it with all its custom resources: {command}")
+            unshared.append(crd.name)
+    sentences = []
+    if unlisted:
+        sentences.append(
+            f"Could not list {listing(resources.name for resources in unlisted)}: {unlisted[0].reason.rstrip('.')}. "
+            "All custom resources are kept, but one that has a finalizer cannot be deleted once the operator is gone."
+        )
+    if unshared:
+        command = kubectl("delete", "crd", *unshared).render(source)
+        sentences.append(
+            f"{count(len(unshared), 'CRD')} will remain. To delete the CRDs and all of their custom resources "
+            f"afterwards, run: {command}"
+        )
+    if sentences:
+        result.warnings.append(" ".join(sentences))
 
 
 def _finalizer_question(resources: Sequence[Resource]) -> Iterator[str]:
     if held := [resource for resource in resources if resource.finalizers]:
         finalizers = listing(dict.fromkeys(finalizer for resource in held for finalizer in resource.finalizers))
         yield (
-            f"{listing(str(resource.key) for resource in held)} has the finalizer {finalizers}. With the operator "
-            "gone, deleting it or its namespace hangs: delete what you do not want first. Go on?"
+            f"{listing(str(resource.key) for resource in held)} has the finalizer {finalizers}. Once the "
+            "operator is gone, deleting that resource or its namespace will hang. Delete any resources that "
+            "you no longer want before you uninstall. Continue?"
         )
 
 
@@ -158,8 +179,9 @@ def _leftovers(
         named = dict.fromkeys(f"{key.kind.lower()}/{key.name}" for key in kept)
         command = kubectl("delete", *named, "-n", kept[0].namespace, "--ignore-not-found").render(source)
         result.warnings.append(
-            f"{listing(f'{key.kind} {key.name}' for key in dict.fromkeys(kept))} stays, because the backup does not "
-            f"hold Secrets or other kinds from the bundle. To delete: {command}"
+            "Not deleted, because the backup cannot restore Secrets or other kinds from the bundle: "
+            f"{listing(f'{key.kind} {key.name}' for key in dict.fromkeys(kept))}. "
+            f"To delete them, run: {command}"
         )
 
 
@@ -170,24 +192,29 @@ def _withdraw_plans(subscription: Subscription, csvs: Sequence[Csv], view: Fresh
         if plan.phase == "Complete" or ours.isdisjoint(plan.csv_names):
             continue
         if not any(other.plan and other.plan.key == plan.key for other in neighbours):
-            why = "It could still be approved, or create the CSV again."
+            why = "This InstallPlan could still be approved, or create the CSV again."
             yield Delete(view.document_of(plan), if_present=True, restorable=False, why=why)
         elif plan.phase == "RequiresApproval":
             yield drop_from_plan(plan, ours.intersection(plan.csv_names))
 
 
 def _remove_callers(csvs: Sequence[Csv], view: FreshView) -> Iterator[Step]:
-    """OLM removes those that it made, unless it is old or down. It never removes those that the operator made."""
+    """Yield the steps that remove the webhooks and APIServices that call the operator.
+
+    OLM removes its own unless it is old or down, but never those that the operator created.
+    """
     services, deployments = remains.services_of(csvs, view), remains.deployments_of(csvs, view)
     if deployments:
-        yield Wait(tuple(Gone(deployment.ref) for deployment in deployments), why="its Deployments to go")
+        yield Wait(
+            tuple(Gone(deployment.ref) for deployment in deployments), why="the operator's Deployments to be deleted"
+        )
     removals = [_remove_caller(caller, csvs, services, view) for caller in remains.callers_of(csvs, services, view)]
-    why = "With nothing to answer, they would fail every request that they apply to."
-    yield from bridge.bulk(removals, "Remove the webhooks and APIServices that are left", why)
+    why = "Without the operator's pods, every request that they handle would fail."
+    yield from bridge.bulk(removals, "Delete the operator's remaining webhooks and APIServices", why)
     for name in dict.fromkeys(crd for csv in csvs for crd in csv.owned_crds):
         if (crd := view.get(Crd, Key(kinds.CRD, "", name))) and crd.conversion_service in services:
             title = f"Remove the conversion webhook of CRD {name}"
-            why = "Its resources could be neither read nor deleted. They are served unconverted instead."
+            why = "Otherwise its custom resources could not be read or deleted. They will be served without conversion."
             yield Patch(crd.ref, remains.NO_CONVERSION, None, if_present=True, title=title, why=why)
 
 

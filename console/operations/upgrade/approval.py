@@ -34,7 +34,7 @@ _INSTALL_TIMEOUT = 600.0  # A busy OLM takes minutes. A failure ends each wait s
 
 
 def next_for_approval(goal: ApproveGoal, view: FreshView, so_far: SoFar) -> Decision:
-    """Of all that the plan installs."""
+    """Decide the next step towards approving everything that the InstallPlan installs."""
     if so_far.plans:
         subscriptions = (view.get(Subscription, key) for key in so_far.plans[0].upgraded)
         if (upgraded := next(filter(None, subscriptions), None)) and (last := finish_last_hop(upgraded, view, so_far)):
@@ -42,11 +42,11 @@ def next_for_approval(goal: ApproveGoal, view: FreshView, so_far: SoFar) -> Deci
         raise NothingToDo
     plan = existing(view, InstallPlan, goal.subject)
     if plan.phase == "Complete":
-        raise NothingToDo(f"{plan.key} is Complete already.")
+        raise NothingToDo(f"{plan.key} is already complete.")
     try:
         if not is_unapproved(plan):
-            cause = f"{plan.key} does not wait for approval: it is {plan.phase or 'new'}."
-            raise Refused(cause, "See how it stands:", olmconsole("check", "-n", plan.namespace))
+            cause = f"{plan.key} is not waiting for approval. Its phase is {plan.phase or 'not set yet'}."
+            raise Refused(cause, "To see the current state, run:", olmconsole("check", "-n", plan.namespace))
         return plan_approval(plan, goal.gate, view, labels={APPROVED_FOR: goal.finding} if goal.finding else None)
     except Refused as refusal:
         refusal.preview = preview_for(plan, view) if plan.csv_names else None
@@ -54,7 +54,7 @@ def next_for_approval(goal: ApproveGoal, view: FreshView, so_far: SoFar) -> Deci
 
 
 def preview_for(plan: InstallPlan, view: FreshView, only: Subscription | None = None) -> Preview:
-    """With `only`, that one comes first, and the other Subscriptions in the plan are held back."""
+    """Return the InstallPlan's preview. With `only`, that operator comes first and the others are held back."""
     preview = view.once(preview_of, plan.key)
     if only is None:
         return preview
@@ -72,7 +72,10 @@ def plan_approval(
     only: Subscription | None = None,
     labels: Json | None = None,
 ) -> NextPlan:
-    """It does not refuse a plan that is predicted to fail, or is out of date. The guard of the approval does."""
+    """Plan the approval.
+
+    The approval's guard, not this function, refuses an InstallPlan that is out of date or predicted to fail.
+    """
     preview = preview_for(plan, view, only)
     operators, csvs = preview.operators, [operator.new_csv for operator in preview.operators]
     avoiding, superseded = workarounds(preview, view), superseded_by(view, plan, csvs)
@@ -80,19 +83,19 @@ def plan_approval(
     accepted = [objection for objection in objections if objection.loses_data or gate.ignore_blockers]
     left_waiting = (other for other in view.all(Subscription, plan.namespace) if other.current_csv not in csvs)
     approval: Json = {"spec": {"approved": True}} | ({"metadata": {"labels": labels}} if labels else {})
-    why = "OLM carries out only an approved plan."
+    why = "OLM runs an InstallPlan only after it is approved."
     steps: tuple[Step, ...] = (
         *avoiding.before_approval,
         *([holding_back(view, plan, preview)] if preview.held_back else ()),
         *deletions(view, superseded),
         Patch.of(view.document_of(plan), approval, why, title=f"Approve {plan.key}"),
         *_once_created(plan, csvs, replanning(left_waiting, [old.ref for old in (plan, *superseded)])),
-        Wait((in_phase(plan.ref, "Complete"),), _INSTALL_TIMEOUT, why="OLM to carry out the plan"),
+        Wait((in_phase(plan.ref, "Complete"),), _INSTALL_TIMEOUT, why="OLM to complete the InstallPlan"),
         *avoiding.after_approval,
     )
     stable, replaced = format_age(gate.stable_for), [operator for operator in operators if operator.old_csv]
     hop = Plan(
-        summary=f"Approve {plan.name}, which installs {listing(csvs, len(csvs))}. Then wait until "
+        summary=f"Approve InstallPlan {plan.name}, which installs {listing(csvs, len(csvs))}. Then wait until "
         f"{'it has' if len(csvs) == 1 else 'each has'} been healthy for {stable}.",
         steps=steps,
         stage="hop",
@@ -104,9 +107,9 @@ def plan_approval(
         risks=tuple(_question(objection) for objection in accepted if objection.loses_data),
         accepted=tuple(objection.id for objection in accepted),
         irreversible=(
-            "What the plan installs: undo cannot take it back.",
+            "Undo cannot remove the version that the InstallPlan installs.",
             *(
-                f"OLM deletes {old.old_csv} once it is replaced, and every object that only it owns."
+                (f"OLM deletes {old.old_csv} after the upgrade, together with every object that only this CSV owns.")
                 for old in replaced
             ),
         ),
@@ -123,7 +126,10 @@ def plan_approval(
 
 
 def _once_created(plan: InstallPlan, csvs: list[str], steps: list[Step]) -> list[Step]:
-    """Asked any sooner, OLM would put these CSVs into the neighbours' new plan too."""
+    """Delay the steps until the CSVs exist.
+
+    Earlier, OLM would put these CSVs into the other operators' new InstallPlan too.
+    """
     created = tuple(Exists(Ref(Key(kinds.CSV, plan.namespace, csv))) for csv in csvs)
     failed = in_phase(plan.ref, "Failed")
     wait = Wait(created, _INSTALL_TIMEOUT, fails_if=(failed,), why=f"OLM to create {listing(csvs)}")
@@ -131,15 +137,18 @@ def _once_created(plan: InstallPlan, csvs: list[str], steps: list[Step]) -> list
 
 
 def _held_note(neighbour: OperatorPreview) -> str:
-    return f"OLM's plan also had {neighbour.new_csv}. That is held back, and gets a new plan that waits for approval."
+    return (
+        f"The InstallPlan also contained {neighbour.new_csv}. That upgrade is held back, and OLM will create a new "
+        "InstallPlan for it that waits for approval."
+    )
 
 
 def _question(objection: Objection) -> str:
     advice = f" {objection.instead}" if objection.loses_data else ""
-    return f"{objection.cause}{advice} Approve the plan regardless?"
+    return f"{objection.cause}{advice} Approve the InstallPlan anyway?"
 
 
 def _new_dependencies(operators: tuple[OperatorPreview, ...]) -> Iterator[str]:
     for operator in operators:
         if operator.subscription is None:
-            yield f"The new version depends on {operator.new_csv}, which the plan installs too. Go on?"
+            yield f"The new version depends on {operator.new_csv}, which the InstallPlan also installs. Continue?"

@@ -15,7 +15,7 @@ from console.session.fresh import FreshView
 
 
 def neighbours_in(preview: Preview, subscription: Subscription) -> list[OperatorPreview]:
-    """A dependency that the plan subscribes to is no neighbour."""
+    """Return the other operators that the InstallPlan upgrades. A new dependency does not count."""
     return [
         operator
         for operator in preview.operators
@@ -24,20 +24,23 @@ def neighbours_in(preview: Preview, subscription: Subscription) -> list[Operator
 
 
 def holding_back(view: FreshView, plan: InstallPlan, preview: Preview) -> Step:
-    """Refuses unless the operators are independent, as only then is a part of OLM's solution a solution."""
+    """Return the step that removes the other operators from the InstallPlan.
+
+    Refuses unless the operators are independent, because only then is a part of OLM's solution still valid.
+    """
     held = [neighbour.new_csv for neighbour in preview.held_back]
     if obstacle := _obstacle(view, plan, preview):
         raise Refused(
-            f"{plan.name} also installs {listing(held)}, which cannot be held back: {obstacle}.",
-            "To separate them, reinstall one in a namespace of its own. To upgrade them together:",
+            f"InstallPlan {plan.name} also installs {listing(held)}, which cannot be held back because {obstacle}.",
+            "To upgrade them separately, reinstall one of them in its own namespace. To upgrade them together, run:",
             olmconsole("approve", plan.name, "-n", plan.namespace),
         )
-    return TrimPlan.of(plan, held, "OLM installs the steps in the plan's status, and no more.")
+    return TrimPlan.of(plan, held, "OLM installs only the steps that are listed in the InstallPlan's status.")
 
 
 def _obstacle(view: FreshView, plan: InstallPlan, preview: Preview) -> str:
     if len(preview.operators) > 1:
-        return "the plan also brings a new dependency, which either may need"
+        return "the InstallPlan adds a new dependency that either operator may need"
 
     def versions(operator: OperatorPreview) -> list[Bundle]:
         old = view.get(Csv, Key(Csv.KIND, plan.namespace, operator.old_csv)) if operator.old_csv else None
@@ -48,6 +51,6 @@ def _obstacle(view: FreshView, plan: InstallPlan, preview: Preview) -> str:
         ours = [csv for operator in preview.operators for csv in versions(operator)]
         theirs = [csv for neighbour in preview.held_back for csv in versions(neighbour)]
     except CannotProceed as error:
-        return f"it is not known whether they depend on each other. {error.message.rstrip('.')}"
+        return f"it is not known whether the operators depend on each other. {error.message.rstrip('.')}"
     pairs = ((one, other) for our in ours for their in theirs for one, other in ((our, their), (their, our)))
     return next((f"{one.name} depends on {other.name}" for one, other in pairs if depends_on(one, other)), "")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from console.analysis.resolver_input import namespace_state
-from console.engine.objections import REGARDLESS
+from console.engine.objections import IGNORE_BLOCKERS_HINT
 from console.engine.refusal import NoInstallPlan, Refused
 from console.model.commands import Command, olmconsole
 from console.model.subscription import InstallPlan, Subscription
@@ -32,76 +32,86 @@ def route_for(view: FreshView, subscription: Subscription, channel: str, pending
 
 
 def hops_to(to: str, route: UpgradeRoute) -> tuple[Hop, ...]:
-    """With no `to`, the first. Where the route does not reach it, those that do not pass it."""
+    """Return the hops up to `to`, or only the first without it.
+
+    If the route does not reach `to`, return those that do not pass it.
+    """
     if not to or (place := route.place_of(to)):
         return route.hops[: place if to else 1]
     return tuple(hop for hop in route.hops if not is_newer(hop.bundle.version, to.removeprefix("v")))
 
 
 def refuse_unreachable(goal: UpgradeGoal, route: UpgradeRoute, target: str) -> None:
-    """Unless the route leads to the version, or may do so."""
+    """Refuse unless the route leads to the version, or might."""
     if route.place_of(target) if target else route.hops:
         return
     if passing := next((hop for hop in route.hops if is_newer(hop.bundle.version, target)), None):
         which = (
-            "next hop"
+            "next upgrade"
             if passing is route.hops[0]
-            else f"hop from {route.hops[route.hops.index(passing) - 1].bundle.title}"
+            else f"upgrade from {route.hops[route.hops.index(passing) - 1].bundle.title}"
         )
         raise skipping(goal, which, passing.bundle.name, target)
     if route.end is RouteEnd.UNKNOWN:
         return
-    reason, commands = route.reason or "Its channel ends there.", [command(goal, "list")]
+    reason, commands = route.reason or "The channel has no later version.", [command(goal, "list")]
     if route.hops:
         last = route.hops[-1].bundle.title
-        cause = f"OLM would take {goal.subject} only as far as {last}. {reason}"
-        raise Refused(cause, "To go that far:", command(goal, "upgrade", goal.subject.name, *_to(goal, last)))
+        cause = f"OLM can upgrade {goal.subject} only as far as {last}. {reason}"
+        raise Refused(
+            cause, "To upgrade to that version, run:", command(goal, "upgrade", goal.subject.name, *_to(goal, last))
+        )
     if goal.to and route.end is RouteEnd.STRANDED:
         commands.append(command(goal, "upgrade", goal.subject.name, *_to(goal, goal.to), "--reinstall"))
-    instead = "See the others, or skip the missing edge:" if commands[1:] else "See how its neighbours stand:"
+    instead = (
+        "List the available versions, or reinstall at that version without an upgrade path:"
+        if commands[1:]
+        else "To see the operators in the namespace, run:"
+    )
     raise NoInstallPlan(f"OLM has no upgrade for {goal.subject}. {reason}", instead, *commands)
 
 
 def skipping(goal: UpgradeGoal, which: str, csv: str, target: str) -> Refused:
     return Refused(
-        f"OLM's {which} is {csv}, which skips {target}.",
-        "OLM always takes the successor nearest the head. Choose a --channel that ends sooner, or go there:",
+        f"OLM's {which} goes to {csv}, which skips {target}.",
+        "OLM always picks the version nearest to the head of the channel. Use --channel to choose a channel "
+        "that ends earlier, or upgrade to that version:",
         command(goal, "upgrade", goal.subject.name, *_to(goal, csv)),
     )
 
 
 def preview_up_to(to: str, route: UpgradeRoute, view: FreshView, planned: Preview | None) -> Preview | None:
-    """None if not even the first hop is known."""
+    """Return the preview of each hop up to `to`, or None if not even the first hop is known."""
     hops = hops_to(to, route)
     if not hops and planned is None:
         return None
     preview = preview_route(view, hops, planned)
     last = preview.hops[-1].operators[0]
     if to and route.end is RouteEnd.UNKNOWN and to != last.new_csv and to.removeprefix("v") != last.new_version:
-        reason = route.reason or "The catalog no longer leads to the plan that waits."
+        reason = route.reason or "The pending InstallPlan installs a version that the catalog no longer leads to."
         return structs.replace(preview, rest_unknown=reason)
     return preview
 
 
 def gated(goal: UpgradeGoal, decision: NextPlan, preview: Preview | None) -> NextPlan:
-    """The first plan of a run, unless a hop on its way is predicted to fail."""
+    """Return the run's first plan. Refuses if a later hop is predicted to fail."""
     ahead = list(_blockers_ahead(preview)) if preview else []
     if preview and ahead and not goal.gate.ignore_blockers:
         number, blocker = ahead[0]
         reachable = [hop.operators[0].new_version or hop.operators[0].new_csv for hop in preview.hops[: number - 1]]
         sooner = [command(goal, "upgrade", goal.subject.name, *_to(goal, version)) for version in reachable[-1:]]
-        instead = f"{blocker.workaround} {REGARDLESS}{' To stop before that hop:' * bool(sooner)}"
+        instead = f"{blocker.workaround} {IGNORE_BLOCKERS_HINT}{' To stop before that hop, run:' if sooner else ''}"
         refusal = Refused(f"{_failing(preview, number)} {blocker.message}", instead, *sooner)
         refusal.preview = preview
         raise refusal
     questions = (
-        f"{_failing(preview, number)} {blocker.message} Go on regardless?" for number, blocker in ahead if preview
+        f"{_failing(preview, number)} {blocker.message} Continue anyway?" for number, blocker in ahead if preview
     )
     return NextPlan(structs.replace(decision.plan, questions=(*decision.plan.questions, *questions)), preview)
 
 
 def _blockers_ahead(preview: Preview) -> Iterator[tuple[int, Blocker]]:
-    """Those that no plan works around, and that the guard of the first approval does not know."""
+    """Yield the blockers that have no workaround and that the first approval's guard does not see."""
     for number, hop in enumerate(preview.hops, 1):
         is_guarded = number == 1 and preview.plan is not None
         for blocker in hop.blockers:
@@ -111,7 +121,7 @@ def _blockers_ahead(preview: Preview) -> Iterator[tuple[int, Blocker]]:
 
 def _failing(preview: Preview, number: int) -> str:
     csv = preview.hops[number - 1].operators[0].new_csv
-    return f"Hop {number} of {len(preview.hops)}, to {csv}, is predicted to fail."
+    return f"The upgrade to {csv} (hop {number} of {len(preview.hops)}) is predicted to fail."
 
 
 def _to(goal: UpgradeGoal, version: str) -> tuple[str, ...]:

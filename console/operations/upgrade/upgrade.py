@@ -77,7 +77,7 @@ def _decide(
     if arrived and not moves:
         if wait := until_working(goal.subject, view, so_far):
             return wait
-        raise NothingToDo(_arrival(goal, installed, manifest, channel))
+        raise NothingToDo(_describe_result(goal, installed, manifest, channel))
     if not arrived and (goal.to or not moves):
         refuse_unreachable(goal, route, target)
     needs_approval = any(other.manual for other in view.all(Subscription, subscription.namespace))
@@ -98,10 +98,10 @@ def _decide(
         else []
     )
     raise NoInstallPlan(
-        f"No InstallPlan waits for {goal.subject}: OLM has found no upgrade from {installed.name}."
+        f"No InstallPlan is pending for {goal.subject}. OLM found no upgrade from {installed.name}."
         if view.live
-        else f"No InstallPlan that waits for {goal.subject} is in this input.",
-        "See why, or skip the missing edge:" if reinstall else "See why:",
+        else f"The input has no pending InstallPlan for {goal.subject}.",
+        "Find out why, or reinstall at that version without an upgrade path:" if reinstall else "To find out why, run:",
         command(goal, "list"),
         *reinstall,
     )
@@ -110,22 +110,31 @@ def _decide(
 def _installed(goal: UpgradeGoal, subscription: Subscription, view: FreshView) -> Csv:
     if present := [csv for key in subscription.csv_keys if (csv := view.get(Csv, key))]:
         return present[-1]
-    cause = f"{goal.subject} has no CSV to upgrade."
+    cause = f"{goal.subject} has no installed CSV to upgrade."
     if plan := unapproved_plan(view, subscription):
-        raise Refused(cause, "A plan for one waits for approval:", command(goal, "approve", plan.name))
-    raise NoInstallPlan(cause, "See why:", command(goal, "check"))
+        raise Refused(
+            cause,
+            "The InstallPlan for its first install is waiting for approval. To approve it, run:",
+            command(goal, "approve", plan.name),
+        )
+    raise NoInstallPlan(cause, "To find out why, run:", command(goal, "check"))
 
 
 def _preparation(goal: UpgradeGoal, view: FreshView, so_far: SoFar, *, make_manual: bool) -> NextPlan:
     if any(plan.stage != "resync" for plan in so_far.plans):
-        cause = f"Something has put the channel or the approval of {goal.subject} back, so OLM may upgrade it unasked."
-        raise Refused(cause, "Make that change wherever the Subscription is applied from.")
+        cause = (
+            f"Something has reverted the channel or the approval mode of {goal.subject}, so OLM may upgrade it "
+            "automatically."
+        )
+        raise Refused(cause, "Make that change in the source that the Subscription is deployed from.")
     plan = plan_settings(SettingsGoal(goal.subject, goal.channel, manual=make_manual or None), view)
     automatic = command(goal, "set", goal.subject.name, "--approval", "Automatic").render(
         view.session.snapshot().source
     )
-    notice = f"The approval of {goal.subject.name} was Automatic, and stays Manual until you run: {automatic}"
-    summary = f"Before the first hop: {plan.summary}"
+    notice = (
+        f"The approval of {goal.subject.name} was changed from Automatic to Manual. To change it back, run: {automatic}"
+    )
+    summary = f"Before the first upgrade: {plan.summary}"
     return NextPlan(structs.replace(plan, summary=summary, stage="preparation", notice=notice if make_manual else ""))
 
 
@@ -140,23 +149,27 @@ def _hop(
     on_route: bool,
 ) -> NextPlan:
     if not is_unapproved(pending):
-        cause = f"{pending.key} is {pending.phase}, and does not wait for approval."
-        raise Refused(cause, "See how it stands:", command(goal, "check"))
+        cause = f"{pending.key} is not waiting for approval. Its phase is {pending.phase}."
+        raise Refused(cause, "To see the current state, run:", command(goal, "check"))
     (plan, preview), csv = plan_approval(pending, goal.gate, view, only=subscription), subscription.current_csv
     version = (preview and preview.operators[0].new_version) or version_in(csv, manifest)
     if target in ("", version):
         return NextPlan(plan, preview)
     if not (on_route or is_newer(target, version)):
-        raise skipping(goal, "next hop", csv, target)
-    return NextPlan(structs.replace(plan, summary=f"{plan.summary} It is a hop on the way to {target}."), preview)
+        raise skipping(goal, "next upgrade", csv, target)
+    return NextPlan(
+        structs.replace(plan, summary=f"{plan.summary} This is one hop of the upgrade to {target}."), preview
+    )
 
 
-def _arrival(goal: UpgradeGoal, installed: Csv, manifest: PackageManifest | None, channel: Channel | None) -> str:
+def _describe_result(
+    goal: UpgradeGoal, installed: Csv, manifest: PackageManifest | None, channel: Channel | None
+) -> str:
     words = f"{goal.subject} is at {installed.version or installed.name}"
     if channel is None:
         return f"{words}."
     if channel.head != installed.name:
-        return f"{words}, and channel {channel.name} goes on to {channel.head_version or channel.head}."
+        return f"{words}. The latest version in channel {channel.name} is {channel.head_version or channel.head}."
     newer, version = newer_channel(manifest, installed.version)
-    elsewhere = f" Channel {newer} is at {version}." if newer else ""
+    elsewhere = f" Channel {newer} has a newer version, {version}." if newer else ""
     return f"{words}, and is up to date in channel {channel.name}.{elsewhere}"

@@ -8,7 +8,7 @@ from console.model.fields import Fields
 from console.model.record import Ref
 from console.model.subscription import Subscription
 from console.operations.lookups import CHECK_AGAIN, existing
-from console.operations.reverts import AT_THE_SOURCE, revert_warnings
+from console.operations.reverts import CHANGE_THE_SOURCE, revert_warnings
 from console.remedies.remedy import Case, remedy
 from console.remedies.resolution import what_follows
 
@@ -48,5 +48,5 @@ def copy_catalog(case: Case) -> Plan:
         ),
         warnings=revert_warnings(view, subscription),
         irreversible=("What OLM installs from there: it has no rollback.",),
-        lasting_fix=AT_THE_SOURCE,
+        lasting_fix=CHANGE_THE_SOURCE,
     )

@@ -6,7 +6,7 @@ from console.model import names
 from console.model.catalogs import CatalogSource
 from console.model.workloads import Pod
 from console.operations.lookups import CHECK_AGAIN, existing
-from console.operations.reverts import AT_THE_SOURCE, revert_warnings
+from console.operations.reverts import CHANGE_THE_SOURCE, revert_warnings
 from console.remedies.remedy import Case, remedy
 
 _RESTRICTED = {"spec": {"grpcPodConfig": {"securityContextConfig": "restricted"}}}
@@ -38,5 +38,5 @@ def set_catalog_security(case: Case) -> Plan:
             Wait((catalog_ready(catalog.ref),), 300, hold=_STALE_READY, why="OLM to connect to the catalog"),
         ),
         warnings=(_OLD_IMAGE, *revert_warnings(view, catalog)),
-        lasting_fix=AT_THE_SOURCE,
+        lasting_fix=CHANGE_THE_SOURCE,
     )

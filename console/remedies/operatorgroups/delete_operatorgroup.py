@@ -13,7 +13,7 @@ from console.olm.v0.condition_name import right_name
 from console.olm.v0.targets import selects, supports, targets
 from console.operations.lookups import CHECK_AGAIN
 from console.operations.resync import resync
-from console.operations.reverts import AT_THE_SOURCE, revert_warnings
+from console.operations.reverts import CHANGE_THE_SOURCE, revert_warnings
 from console.remedies.choices import all_but_one
 from console.remedies.remedy import Case, remedy
 
@@ -56,7 +56,7 @@ def delete_operatorgroup(case: Case) -> Plan:
         ),
         premises=(Exists(kept.ref),),
         warnings=(*warnings, *revert_warnings(view, *deleted)),
-        lasting_fix=AT_THE_SOURCE,
+        lasting_fix=CHANGE_THE_SOURCE,
         subject=deleted[0].key,
     )
 

@@ -8,7 +8,7 @@ from console.model.operators import OperatorGroup
 from console.model.text import listing
 from console.olm.v0.targets import ALL, supports
 from console.operations.lookups import CHECK_AGAIN, existing, fresh_targets
-from console.operations.reverts import AT_THE_SOURCE, revert_warnings
+from console.operations.reverts import CHANGE_THE_SOURCE, revert_warnings
 from console.remedies.remedy import Case, remedy
 
 
@@ -51,6 +51,6 @@ def set_targets(case: Case) -> Plan:
         warnings=(*widened, *revert_warnings(view, group)),
         questions=(question,) if working else (),
         healthy=(csv.key, *(member.key for member in csvs if member.name in working)),
-        lasting_fix=AT_THE_SOURCE,
+        lasting_fix=CHANGE_THE_SOURCE,
         subject=group.key,
     )

@@ -8,7 +8,7 @@ from console.model.fields import Fields, Json
 from console.model.workloads import Deployment, EnvVar
 from console.olm.v0.condition_name import owning_csv
 from console.operations.lookups import CHECK_AGAIN, existing, subscription_of
-from console.operations.reverts import AT_THE_SOURCE, revert_warnings
+from console.operations.reverts import CHANGE_THE_SOURCE, revert_warnings
 from console.remedies.remedy import Case, remedy
 
 _ANNOTATION = f"metadata.annotations['{names.TARGET_NAMESPACES}']"
@@ -60,7 +60,7 @@ def unpin_watch_namespace(case: Case) -> Plan:
             *revert_warnings(view, subscription),
         ),
         questions=(question,) if pinned_by_author else (),
-        lasting_fix=AT_THE_SOURCE,
+        lasting_fix=CHANGE_THE_SOURCE,
         subject=subscription.key,
     )
 

@@ -6,7 +6,7 @@ from console.model.kinds import Key
 from console.model.record import Record, Ref
 from console.model.serving import ApiService, ValidatingWebhooks
 from console.operations.lookups import CHECK_AGAIN
-from console.operations.reverts import AT_THE_SOURCE, revert_warnings
+from console.operations.reverts import CHANGE_THE_SOURCE, revert_warnings
 from console.remedies.remedy import Case, remedy
 
 _NOT_DEAD = "Bring back the pod behind it instead."
@@ -38,7 +38,7 @@ def delete_leftover(case: Case) -> Plan:
         premises=tuple(Gone(Ref(needed)) for needed in (csv, *services)),
         checked=tuple(f"{needed} does not exist." for needed in (csv, *services)),
         warnings=revert_warnings(view, leftover),
-        lasting_fix=AT_THE_SOURCE,
+        lasting_fix=CHANGE_THE_SOURCE,
     )
 
 

@@ -13,7 +13,7 @@ from console.model.fields import Json
 from console.model.kinds import Key
 from console.model.subscription import Subscription
 from console.operations.lookups import CHECK_AGAIN, existing
-from console.operations.reverts import AT_THE_SOURCE, revert_warnings
+from console.operations.reverts import CHANGE_THE_SOURCE, revert_warnings
 from console.remedies.remedy import Case, remedy
 from console.remedies.resolution import what_follows
 
@@ -63,7 +63,7 @@ def change_subscription(case: Case) -> Plan:
         warnings=(*([elsewhere] if "source" in edit.spec else []), *revert_warnings(view, subscription)),
         questions=(_UNCHECKED,) if blind else (),
         irreversible=("What OLM installs from there: it has no rollback.",),
-        lasting_fix=AT_THE_SOURCE,
+        lasting_fix=CHANGE_THE_SOURCE,
     )
 
 

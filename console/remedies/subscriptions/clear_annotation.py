@@ -1,7 +1,7 @@
 from console.engine.plan import Plan
 from console.engine.refusal import Refused
 from console.operations.lookups import CHECK_AGAIN
-from console.operations.reverts import AT_THE_SOURCE
+from console.operations.reverts import CHANGE_THE_SOURCE
 from console.remedies.annotations import remove_blocking_annotations
 from console.remedies.remedy import Case, remedy
 from console.remedies.resolution import what_follows
@@ -23,5 +23,5 @@ def clear_annotation(case: Case) -> Plan:
         summary=f"Without the annotation, OLM resolves {namespace} again. {what_follows(view, namespace)}",
         steps=tuple(steps),
         irreversible=("What OLM installs next: it has no rollback.",),
-        lasting_fix=AT_THE_SOURCE,
+        lasting_fix=CHANGE_THE_SOURCE,
     )

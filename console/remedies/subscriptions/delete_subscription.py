@@ -11,7 +11,7 @@ from console.model.kinds import Key
 from console.model.subscription import Subscription
 from console.operations.holds import hold_neighbours
 from console.operations.lookups import CHECK_AGAIN, existing
-from console.operations.reverts import AT_THE_SOURCE, revert_warnings
+from console.operations.reverts import CHANGE_THE_SOURCE, revert_warnings
 from console.remedies.choices import all_but_one
 from console.remedies.remedy import Case, remedy
 from console.remedies.resolution import what_follows
@@ -60,7 +60,7 @@ def _duplicate(case: Case, subscription: Subscription) -> Plan:
         ),
         premises=(Exists(kept.ref),),
         warnings=(*unclaimed, *revert_warnings(view, *deleted)),
-        lasting_fix=AT_THE_SOURCE,
+        lasting_fix=CHANGE_THE_SOURCE,
         subject=deleted[0].key,
     )
 
@@ -79,7 +79,7 @@ def _bound_to_copy(view: FreshView, subscription: Subscription) -> Plan:
         f"and goes on serving {copy.namespace} without this Subscription.",
         steps=(_delete(view, subscription, "It only points at a copy of another namespace's operator."),),
         warnings=revert_warnings(view, subscription),
-        lasting_fix=AT_THE_SOURCE,
+        lasting_fix=CHANGE_THE_SOURCE,
     )
 
 
@@ -96,7 +96,7 @@ def _without_package(case: Case, subscription: Subscription) -> Plan:
         steps=(_delete(view, subscription, "While it cannot be resolved, no neighbour is installed or upgraded."),),
         warnings=revert_warnings(view, subscription),
         irreversible=("What OLM then installs for its neighbours.",),
-        lasting_fix=AT_THE_SOURCE,
+        lasting_fix=CHANGE_THE_SOURCE,
     )
 
 

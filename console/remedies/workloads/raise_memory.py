@@ -11,7 +11,7 @@ from console.model.text import count
 from console.model.workloads import Deployment
 from console.olm.v0.condition_name import owning_csv
 from console.operations.lookups import existing, subscription_of
-from console.operations.reverts import AT_THE_SOURCE, revert_warnings
+from console.operations.reverts import CHANGE_THE_SOURCE, revert_warnings
 from console.remedies.remedy import Case, remedy
 
 _QUANTITY = re.compile(r"(\d{1,18}(?:\.\d{1,9})?)(|m|k|M|G|T|Ki|Mi|Gi|Ti)")
@@ -73,7 +73,7 @@ def raise_memory(case: Case) -> Plan:
         ),
         warnings=(*([everywhere] if len(containers) > 1 else []), *revert_warnings(view, subscription)),
         healthy=(csv.key,),
-        lasting_fix=f"If it is killed again, choose a higher limit. {AT_THE_SOURCE}",
+        lasting_fix=f"If it is killed again, choose a higher limit. {CHANGE_THE_SOURCE}",
         subject=subscription.key,
     )
 

@@ -30,7 +30,7 @@ def offered(repair):
 
 
 def test_beside_a_settled_neighbour_it_says_what_the_namespace_resolves_to(shared):
-    assert any("resolves to etcdoperator.v0.9.2" in line for line in propose_dance(shared, ETCD).plan.checked)
+    assert any("can resolve etcdoperator.v0.9.2" in line for line in propose_dance(shared, ETCD).plan.checked)
     assert offered(shared) == ("dance",)
     assert dance(shared, ETCD).ok
 

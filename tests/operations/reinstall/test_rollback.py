@@ -33,7 +33,8 @@ def test_it_stays_there_and_says_what_may_have_been_migrated(repair):
     admin, proposal = repair.admin, repair.repairs.propose_goal(RollbackGoal(ETCD))
     spec, deployments = held(admin, ETCD, FIRST), uids(admin, kinds.DEPLOYMENT)
     assert (
-        "has run, and may have migrated its custom resources (etcdclusters.etcd.example)" in proposal.plan.warnings[0]
+        "has already run, and may have migrated its custom resources (etcdclusters.etcd.example)"
+        in proposal.plan.warnings[0]
     )
     outcome = repair.execute(proposal)
     assert outcome.ok, outcome.message
@@ -52,7 +53,12 @@ def test_a_version_or_a_name_chooses_the_target(repair, to):
 
 @pytest.mark.parametrize(
     ("to", "cause"),
-    [("0.9.4", "has now"), ("1.0.0", "olmconsole upgrade etcd"), ("0.1.0", "No CSV of etcd"), ("x", "in no channel")],
+    [
+        ("0.9.4", "is already at"),
+        ("1.0.0", "olmconsole upgrade etcd"),
+        ("0.1.0", "Cannot find a CSV of package etcd"),
+        ("x", "in no channel"),
+    ],
 )
 def test_a_target_that_is_no_way_back_is_refused(repair, to, cause):
     upgraded(repair)
@@ -69,7 +75,7 @@ def test_a_version_that_never_ran_here_is_read_from_its_image_or_else_asked_abou
     assert repair.repairs.propose_goal(RollbackGoal(ETCD, "0.9.2")).questions == []
     repair.session.open_images = None
     questions = repair.repairs.propose_goal(RollbackGoal(ETCD, "0.9.2")).questions
-    assert "could not be read, so nothing of it could be checked" in questions[0]
+    assert "so that version was not checked" in questions[0]
 
 
 def test_a_deployment_whose_selector_changed_is_replaced(repair):

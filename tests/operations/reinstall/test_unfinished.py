@@ -38,7 +38,7 @@ def test_it_is_an_error_at_once_that_says_who_and_how(repair, tmp_path):
 
 def test_a_second_dance_is_refused_meanwhile(repair, tmp_path):
     subscription, _ = install(repair.admin, "namespaced")
-    stop_after(repair, subscription, "Build the bridge", tmp_path)
+    stop_after(repair, subscription, "Create temporary copies", tmp_path)
     assert "has stopped halfway" in refusal(propose_dance(repair, subscription))
 
 
@@ -50,7 +50,7 @@ def test_one_that_was_finished_elsewhere_is_not_resumed_without_its_bridge(repai
     )
     repair.fix(CODE)
     first = Repairs(repair.session, tmp_path)
-    assert "was ended from another machine" in refusal(first.propose_resume(journal))
+    assert "was finished from another machine" in refusal(first.propose_resume(journal))
     assert first.run(first.propose_undo(journal)).execute().ok
     assert_working(repair.admin, subscription, csv, spec)
 
@@ -123,7 +123,7 @@ class TestWithoutAMarker:
 @pytest.mark.parametrize("intent", ["{", "[]", '{"version": 2, "action": "dance", "user": "", "targets": []}'])
 def test_a_marker_that_cannot_be_read_still_counts_as_a_bridge(repair, intent, tmp_path):
     subscription, _ = install(repair.admin, "namespaced")
-    stop_after(repair, subscription, "Build the bridge", tmp_path)
+    stop_after(repair, subscription, "Create temporary copies", tmp_path)
     repair.admin.cluster.patch(marker_key(subscription), {"metadata": {"annotations": {names.INTENT: intent}}})
     assert repair.finding(CODE).object.key == marker_key(subscription)
 

@@ -105,5 +105,5 @@ def test_a_stored_version_that_holds_no_resource_is_dropped_on_the_way(scenario)
     assert "is at 1.2.0" in said, (said, outcomes[-1].message)
     assert scenario.admin.cluster.get(key_of(crd))["status"]["storedVersions"] == ["v2"]
     steps = (step for plan in outcomes[-1].journal.verified_plans for step in plan.steps)
-    assert sum("out of the stored versions" in step.title for step in steps) == 1
+    assert sum("from the stored versions" in step.title for step in steps) == 1
     scenario.assert_working(app)

@@ -57,7 +57,7 @@ def test_a_mistyped_package_is_never_changed_for_the_user(repair):
 def test_whoever_applies_the_subscription_is_named(repair):
     subscribe(repair, channel="beta")
     repair.admin.cluster.patch(ETCD, {"metadata": {"annotations": {"argocd.argoproj.io/tracking-id": "etcd"}}})
-    assert "comes from Argo CD" in repair.propose(CODE, choice="stable").plan.warnings[0]
+    assert "is managed by Argo CD" in repair.propose(CODE, choice="stable").plan.warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -86,4 +86,4 @@ def test_the_instance_label_names_argo_cd_unless_another_tool_explains_it(propos
     labels = {"app.kubernetes.io/instance": "etcd", "app.kubernetes.io/managed-by": managed_by}
     subscription = b.subscription(labels=labels)
     proposal = propose("change-subscription", subscription, choice="default-channel", not_in_catalog="channel")
-    assert f"comes from {named}" in proposal.plan.warnings[0]
+    assert f"is managed by {named}" in proposal.plan.warnings[0]
