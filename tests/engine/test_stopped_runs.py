@@ -133,7 +133,7 @@ def test_a_repair_that_a_controller_undoes_is_not_called_a_cure():
     olm, csv = repair.admin, Key(kinds.CSV, "messaging", "broker-operator.v7.9.1")
 
     def put_it_back(update):
-        if "seeing that it lasts" in update.text:
+        if "confirming that" in update.text:
             olm.cluster.patch(csv, {"spec": {"replaces": csv.name}})
 
     outcome = repair.repairs.run(repair.propose("replaces-cycle")).execute(put_it_back)
