@@ -7,11 +7,13 @@ from typing import NamedTuple, Self
 
 import click
 
-from console.analysis.timeouts import RACE
 from console.checks.registry import all_checks
 from console.cli.completeness import why_incomplete
 from console.cli.options import Options
-from console.cli.repairing import carry_out
+from console.cli.repairing import carry_out, prints_script
+from console.cli.run_progress import run_progress
+from console.cli.terminal import StatusLine
+from console.cli.wiring import settled_snapshot, watch
 from console.engine.proposal import Proposal
 from console.engine.steps import Step
 from console.graph.snapshot import Snapshot
@@ -37,17 +39,17 @@ class Wanted(NamedTuple):
     def parse(cls, name: str, remedy: str) -> Self:
         if name not in all_checks() and not re.fullmatch("[0-9a-f]{8}", name):
             close = get_close_matches(name, all_checks(), 1)
-            hint = f"Did you mean {close[0]}?" if close else "`olmconsole explain` lists the codes."
-            raise CannotProceed(f"{name!r} is neither a finding's code nor its id.", hint)
+            hint = f"Did you mean {close[0]}?" if close else "See `olmconsole explain` for the codes."
+            raise CannotProceed(f"{name!r} is not a finding code or a finding id.", hint)
         if remedy and remedy not in all_remedies():
-            raise CannotProceed(f"There is no remedy {remedy!r}.", f"There are: {', '.join(all_remedies())}.")
+            raise CannotProceed(f"There is no remedy {remedy!r}.", f"The remedies are: {', '.join(all_remedies())}.")
         return cls(name, remedy)
 
     def names(self, code: str, key: Key) -> bool:
         return self.name in (code, finding_id(code, key))
 
     def among(self, snapshot: Snapshot) -> list[Finding]:
-        """One that is silenced is repaired only when it is named by its id."""
+        """Return the active findings that match. A silenced finding matches only by its id."""
         named = (
             finding for finding in snapshot.findings if finding.active and self.names(finding.code, finding.object.key)
         )
@@ -63,8 +65,8 @@ class Fixing:
         self._options = options
 
     def run(self, watch_for: float | None) -> int:
-        """Returns the exit status."""
-        snapshot = self._look(watch_for)
+        """Repair each matching finding, and return the exit status."""
+        snapshot = self._wait_for_findings(watch_for)
         if not (findings := self._wanted.among(snapshot)):
             return self._nothing_found(snapshot)
         status = 0
@@ -83,20 +85,21 @@ class Fixing:
                 break
         return status
 
-    def _look(self, watch_for: float | None) -> Snapshot:
+    def _wait_for_findings(self, watch_for: float | None) -> Snapshot:
         session, wanted = self._session, self._wanted
-        session.watch_for(watch_for or 0)
+        watch(session, watch_for or 0)
         if watch_for is None and session.live and (wanted.name in _OVER_TIME or wanted.name not in all_checks()):
             deadline = session.source.clock.now() + _WATCH
-            while session.source.clock.now() < deadline and not wanted.among(session.snapshot()):
-                session.watch_for(0.5)
-        return session.settled_snapshot(RACE + 1)
+            with StatusLine(f"Watching for up to {format_age(_WATCH)} for the finding {wanted.name} to appear"):
+                while session.source.clock.now() < deadline and not wanted.among(session.snapshot()):
+                    session.watch_for(0.5)
+        return settled_snapshot(session)
 
     def _to_act_on(self, finding: Finding) -> Finding:
         root, remedy = self._repairs.root_of(finding), self._wanted.remedy
         if root.id == finding.id or (remedy in finding.remedies and remedy not in root.remedies):
             return finding
-        cause = f"{finding.code} on {finding.object.key} follows from {root.code} on {root.object.key}."
+        cause = f"{finding.code} on {finding.object.key} is caused by {root.code} on {root.object.key}."
         click.echo(one_line(cause), err=True)
         return root
 
@@ -104,7 +107,8 @@ class Fixing:
         choice = self._choice
         while True:
             try:
-                return self._repairs.propose(finding, self._wanted.remedy, choice)
+                with run_progress():
+                    return self._repairs.propose(finding, self._wanted.remedy, choice)
             except ChoiceNeeded as needed:
                 options = "\n".join(one_line(f"--choose {answer}: {about}") for answer, about in needed.options.items())
                 if choice or self._options.yes or not sys.stdin.isatty():
@@ -122,10 +126,10 @@ class Fixing:
         ):
             wait = format_age(early.due - snapshot.time + 1)
             click.echo(
-                one_line(f"{early.key} looks like {early.code}, but OLM may yet settle it. Look again in {wait}.")
+                one_line(f"{early.key} may have {early.code}, but OLM may still resolve it. Try again in {wait}.")
             )
             return 1
         if unread := next((limited.unread for limited in snapshot.limited if limited.code == name), None):
-            click.echo(f"warning: {name} may have been missed, as {listing(unread)} could not be read.", err=True)
-        click.echo(f"{'# ' if self._options.dry_run else ''}Nothing to do: there is no active finding {name}.")
+            click.echo(f"warning: {name} may have been missed, because {listing(unread)} could not be read.", err=True)
+        click.echo(f"{'# ' if prints_script(self._options) else ''}Nothing to do: there is no active finding {name}.")
         return 0

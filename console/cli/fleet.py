@@ -1,4 +1,4 @@
-"""Checks several clusters side by side. One that is dead or slow costs the others nothing but its turn."""
+"""Checks several clusters side by side. A cluster that is down or slow does not hold up the others."""
 
 import logging
 import queue
@@ -10,14 +10,16 @@ from dataclasses import replace
 import click
 
 from console.cli.options import Options
+from console.cli.terminal import StatusLine
 from console.cli.wiring import examine, new_session, silences
 from console.model.errors import CannotProceed
+from console.model.text import count
 from console.preview.pending import PreviewingSession
 from console.reports.results import ClusterResult
 from console.session.session import Session
 
-# It is given a context, and a stack for whatever must be closed should it run out of time.
-Look = Callable[[str, ExitStack], ClusterResult]
+# Takes a context's name, and a stack for whatever must be closed if it times out.
+ReadCluster = Callable[[str, ExitStack], ClusterResult]
 
 
 def check_fleet(
@@ -29,21 +31,23 @@ def check_fleet(
     prepare: Callable[[PreviewingSession], None] | None = None,
     also: Callable[[Session, ClusterResult], None] | None = None,
 ) -> list[ClusterResult]:
-    """`prepare` is given each session before it is examined, and `also` reads more from it afterwards."""
+    """Check each cluster. `prepare` is called with its session before the check, and `also` after it."""
     from console.kube.kubeconfig import contexts
 
     if options.paths or options.demo or options.scenario or (options.all_contexts and options.contexts):
-        raise click.UsageError("A fleet is --all-contexts or several --context, with no other source.")
+        raise click.UsageError(
+            "To read several clusters, use either --all-contexts or several --context, without --from or --demo."
+        )
     if options.catalogs:
-        raise click.UsageError("--catalog takes one cluster.")
+        raise click.UsageError("--catalog works with one cluster at a time.")
     if options.token or options.server:
-        raise click.UsageError("--token and --server are for one cluster, and would be used on all of a fleet.")
+        raise click.UsageError("--token and --server work with one cluster at a time.")
     names = contexts(options.kubeconfig) if options.all_contexts else list(dict.fromkeys(options.contexts))
     if not names:
-        raise CannotProceed("There is no kubeconfig with a context in it.", "Set KUBECONFIG, or give --kubeconfig.")
+        raise CannotProceed("No kubeconfig with a context was found.", "Set KUBECONFIG, or give --kubeconfig.")
     known = silences(options)
 
-    def look(name: str, cleanup: ExitStack) -> ClusterResult:
+    def read(name: str, cleanup: ExitStack) -> ClusterResult:
         session = new_session(replace(options, contexts=(name,), all_contexts=False), known_silences=known)
         cleanup.enter_context(closing(session)).load()
         if prepare:
@@ -53,17 +57,18 @@ def check_fleet(
             also(session, result)
         return result
 
-    return in_parallel(names, look, parallel, timeout + watch_for)
+    with StatusLine(f"Reading {count(len(names), 'cluster')}"):
+        return in_parallel(names, read, parallel, timeout + watch_for)
 
 
-def in_parallel(names: Sequence[str], look: Look, parallel: int, timeout: float) -> list[ClusterResult]:
-    """The threads are daemons, so that Ctrl-C does not wait for a cluster."""
+def in_parallel(names: Sequence[str], read: ReadCluster, parallel: int, timeout: float) -> list[ClusterResult]:
+    """Return each cluster's result, in order. The threads are daemons, so that Ctrl-C does not wait for a cluster."""
     slots = threading.Semaphore(parallel)
     done: queue.Queue[ClusterResult] = queue.Queue()
 
     def work(name: str) -> None:
         with slots:
-            done.put(_in_time(name, look, timeout))
+            done.put(_read_with_timeout(name, read, timeout))
 
     for name in names:
         threading.Thread(target=work, args=(name,), daemon=True).start()
@@ -71,14 +76,14 @@ def in_parallel(names: Sequence[str], look: Look, parallel: int, timeout: float)
     return [results[name] for name in names]
 
 
-def _in_time(name: str, look: Look, timeout: float) -> ClusterResult:
+def _read_with_timeout(name: str, read: ReadCluster, timeout: float) -> ClusterResult:
     result: queue.Queue[ClusterResult] = queue.Queue()
     cleanup = ExitStack()
 
     def attempt() -> None:
         with cleanup:
             try:
-                result.put(look(name, cleanup))
+                result.put(read(name, cleanup))
             except Exception as error:  # Even a bug of ours must not cost the other clusters' results.
                 logging.getLogger(__name__).exception("Checking %s failed", name)
                 result.put(ClusterResult(name, None, str(error) if isinstance(error, CannotProceed) else repr(error)))
@@ -88,4 +93,4 @@ def _in_time(name: str, look: Look, timeout: float) -> ClusterResult:
         return result.get(timeout=timeout)
     except queue.Empty:
         threading.Thread(target=cleanup.close, daemon=True).start()
-        return ClusterResult(name, None, f"It gave no whole answer in {timeout:g}s. --cluster-timeout allows longer.")
+        return ClusterResult(name, None, f"Timed out after {timeout:g}s. To wait longer, use --cluster-timeout.")

@@ -17,7 +17,7 @@ from console.model.errors import CannotProceed
 from console.model.masking import masked_text
 from console.model.text import printable
 
-# Each is the attribute of that name in the module of that name.
+# A command is the function of that name in the module of that name.
 COMMANDS = (
     "check",
     "tree",
@@ -25,6 +25,7 @@ COMMANDS = (
     "search",
     "explain",
     "record",
+    "timeline",
     "fix",
     "upgrade",
     "approve",
@@ -37,6 +38,7 @@ COMMANDS = (
     "completion",
 )
 INTERRUPTED = 130
+_GLOBAL_OPTIONS = "For the options that all commands share, see `olmconsole --help`."
 
 # At the default of 700, a storm brings on full collections, each of which holds a key up for tens of milliseconds.
 COLLECT_EVERY = 10_000
@@ -50,6 +52,7 @@ class LazyGroup(click.Group):
         if cmd_name not in self.list_commands(ctx):
             return None
         command: click.Command = getattr(import_module(f"console.cli.{cmd_name}"), cmd_name)
+        command.epilog = _GLOBAL_OPTIONS
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -67,9 +70,16 @@ class LazyGroup(click.Group):
 @click.version_option(package_name="olmconsole", prog_name="olmconsole", message="%(prog)s %(version)s")
 @click.pass_context
 def olmconsole(ctx: click.Context) -> None:
-    """Find why an operator managed by OLM is stuck, and repair it safely.
+    """Find out why an operator managed by OLM is stuck, and repair it safely.
 
-    With no command, this opens the console. Try it with --demo.
+    Without a command, this opens the interactive console. The options below work before or after any command.
+
+    \b
+    Examples:
+      olmconsole --demo                 Try the console on a simulated cluster
+      olmconsole check                  Show what is wrong
+      olmconsole list                   Show versions and pending upgrades
+      olmconsole fix CODE --dry-run     Show how a finding would be repaired
     """
     if ctx.invoked_subcommand is None:
         from console.cli.console import open_console
@@ -94,7 +104,12 @@ def main() -> None:
         _fail(error)
     except Exception as error:  # Python would exit with 1.
         logging.getLogger(__name__).exception("The command failed")
-        _fail(CannotProceed(f"This is a bug in olmconsole: {masked_text(repr(error))}", "--debug logs its traceback."))
+        _fail(
+            CannotProceed(
+                f"This is a bug in olmconsole: {masked_text(repr(error))}",
+                "Run the command again with --debug to log the traceback.",
+            )
+        )
 
 
 def _fail(error: CannotProceed) -> NoReturn:

@@ -1,42 +1,49 @@
 """The dry run of `upgrade` and `approve`: the preview of every hop, and what the run would do first."""
 
+from collections.abc import Iterator
+
 import click
 
-from console.cli.repairing import ProgressLines
-from console.cli.terminal import show, warn
+from console.cli.options import Options
+from console.cli.repairing import print_plan
+from console.cli.run_progress import run_progress
+from console.cli.terminal import show_lines, warn
 from console.engine.proposal import Proposal
 from console.engine.refusal import NothingToDo
 from console.model.errors import CannotProceed
-from console.model.text import one_line, printable
+from console.model.text import one_line
 from console.operations.goals import ApproveGoal, UpgradeGoal
 from console.operations.operations import Operations
+from console.preview.result import Preview
 from console.reports.json_report import dumps
+from console.reports.lines import Line, Tone
 from console.reports.markdown import escaped
 from console.reports.preview_documents import preview_json, preview_markdown
-from console.reports.preview_text import preview_lines, run_verdict
-from console.reports.script import script
+from console.reports.preview_review import preview_review
+from console.reports.preview_text import run_verdict, subject
+from console.reports.review import warning_lines
 
 
-def print_dry_run(goal: UpgradeGoal | ApproveGoal, operations: Operations, output: str) -> int:
-    """Returns the exit status."""
+def print_dry_run(goal: UpgradeGoal | ApproveGoal, operations: Operations, options: Options, output: str) -> int:
+    """Print the preview in the format `output`, and return the exit status."""
     for notice in operations.session.snapshot().notices:
         warn(notice)
     try:
-        proposal = operations.propose_goal(goal, ProgressLines(0))
+        with run_progress(verbose=options.verbose) as on_update:
+            proposal = operations.propose_goal(goal, on_update)
     except NothingToDo as nothing:
         as_json = dumps(preview_json(None, operations.source))
         click.echo({"json": as_json, "markdown": escaped(str(nothing)), "text": one_line(str(nothing))}[output])
         return 0
     if (preview := proposal.preview) is None:
         targeted = isinstance(goal, UpgradeGoal) and bool(goal.to or goal.channel)
-        return _without_preview(proposal, as_script=output == "text" and targeted)
+        return _without_preview(proposal, options, with_plan=output == "text" and targeted)
     if output == "json":
         click.echo(dumps(preview_json(proposal, proposal.source)))
     elif output == "markdown":
         click.echo(f"{preview_markdown(preview, proposal.source)}\n{escaped(run_verdict(proposal))}")
     else:
-        show(preview_lines(preview, proposal.source))
-        click.echo(one_line(run_verdict(proposal)))
+        show_lines(_preview_lines(proposal, preview, verbose=options.verbose))
     if preview.fails:
         return 1
     # A pipeline that only previews has no permission to write, and needs none.
@@ -45,12 +52,22 @@ def print_dry_run(goal: UpgradeGoal | ApproveGoal, operations: Operations, outpu
     return 0 if preview.bundles_read else 2
 
 
-def _without_preview(proposal: Proposal, *, as_script: bool) -> int:
-    """No plan waits, and the catalog has no hop or could not be read."""
-    if as_script:
-        click.echo(printable(script(proposal)), nl=False)
+def _preview_lines(proposal: Proposal, preview: Preview, *, verbose: bool) -> Iterator[Line]:
+    yield Line(f"Preview of {subject(preview)} on {proposal.cluster}", Tone.HEADING)
+    yield from preview_review(
+        preview, proposal.source, verbose=verbose, more_risks=warning_lines(proposal, verbose=verbose)
+    )
+    yield Line(run_verdict(proposal), Tone.HEADING)
+    if not verbose:
+        yield Line("Add -v to see every change, and why some checks were not made.", Tone.MUTED)
+
+
+def _without_preview(proposal: Proposal, options: Options, *, with_plan: bool) -> int:
+    """Report that no InstallPlan is waiting, and that the catalog has no hop or could not be read."""
+    if with_plan:
+        print_plan(proposal, options)
         if not proposal.refused:
-            raise CannotProceed("No hop was previewed: no InstallPlan waits for approval, and no catalog told of one.")
+            raise CannotProceed("No hop was previewed: no InstallPlan waits for approval, and the catalog gave no hop.")
     elif proposal.refused and not proposal.no_install_plan:
         click.echo(one_line(run_verdict(proposal)), err=True)
     else:

@@ -2,17 +2,20 @@
 
 import signal
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import click
 
 from console.model.text import one_line
 
 if TYPE_CHECKING:
+    from rich.status import Status
     from rich.text import Text
 
+    from console.reports.lines import Line
     from console.session.session import Session
 
 
@@ -28,33 +31,92 @@ def show(lines: "str | Iterable[Text]") -> None:
         console.print(line)
 
 
+def show_lines(lines: "Iterable[Line]") -> None:
+    from rich.text import Text
+
+    from console.reports.lines import Tone
+
+    styles = {
+        Tone.HEADING: "bold",
+        Tone.MUTED: "dim",
+        Tone.GOOD: "green",
+        Tone.WARNING: "yellow",
+        Tone.QUESTION: "bold cyan",
+        Tone.ERROR: "red",
+    }
+    show(Text(line.plain, styles.get(line.tone, "")) for line in lines)
+
+
+def stdout_is_terminal() -> bool:
+    return sys.stdout.isatty()
+
+
 def warn(words: str) -> None:
     click.echo(f"warning: {one_line(words)}", err=True)
 
 
+class StatusLine:
+    """Says what a command is waiting for, in a line on standard error that is redrawn and then erased."""
+
+    def __init__(self, text: str) -> None:
+        self._status: Status | None = None
+        # The clusters of a fleet are read in other threads, and share the main thread's line.
+        if sys.stderr.isatty() and threading.current_thread() is threading.main_thread():
+            from rich.console import Console
+
+            self._status = Console(stderr=True).status("")
+        self.update(text)
+
+    @property
+    def visible(self) -> bool:
+        return self._status is not None
+
+    def update(self, text: str) -> None:
+        if self._status:
+            from rich.text import Text
+
+            with suppress(OSError):
+                self._status.update(Text(one_line(text)))
+
+    def log(self, text: str) -> None:
+        """Print a line that stays. A run must continue even if the terminal has gone."""
+        with suppress(OSError):
+            if self._status:
+                self._status.console.out(one_line(text), highlight=False)
+            else:
+                click.echo(one_line(text), err=True)
+
+    def __enter__(self) -> Self:
+        if self._status:
+            with suppress(OSError):
+                self._status.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._status:
+            with suppress(OSError):
+                self._status.stop()
+
+
 @contextmanager
 def progress(session: "Session") -> Iterator[None]:
-    if not sys.stderr.isatty():
-        yield
-        return
-    from rich.console import Console
-    from rich.text import Text
-
+    """Show what the session is loading."""
     from console.model.events import Event, Progress
 
-    with Console(stderr=True).status("Reading") as status:
+    with StatusLine("Reading the operators") as status:
 
         def update(event: Event, _: object) -> None:
             if isinstance(event, Progress):
-                status.update(Text(one_line(event.text) + (f" {event.done}/{event.total}" if event.total else "")))
+                status.update(event.text + (f" {event.done}/{event.total}" if event.total else ""))
 
-        session.observe(update)
+        if status.visible:
+            session.observe(update)
         yield
 
 
 @contextmanager
 def until_stopped() -> Iterator[None]:
-    """For a command that runs until told: Ctrl-C and SIGTERM are its normal end."""
+    """Treat Ctrl-C and SIGTERM as the normal end of a command that runs until it is stopped."""
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with suppress(KeyboardInterrupt):

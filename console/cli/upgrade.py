@@ -2,18 +2,30 @@ from functools import partial
 
 import click
 
-from console.cli.options import Options, gate_options, pass_options, plan_options, source_options
+from console.cli.options import (
+    Options,
+    check_preview_format,
+    gate_options,
+    output_option,
+    pass_options,
+    plan_options,
+    source_options,
+)
 
 
 @click.command()
 @click.argument("subscription")
 @click.option(
-    "--to", default="", metavar="VERSION", help="Go hop by hop up to this version or CSV. The default is one hop."
+    "--to", default="", metavar="VERSION", help="Upgrade to this version or CSV. The default is the next one."
 )
-@click.option("--channel", default="", metavar="NAME", help="Change to this channel first.")
-@click.option("--reinstall", is_flag=True, help="With --to: reinstall as that version, where no edge leads to it.")
-@plan_options("Preview every hop. Exit with 1 if one is predicted to fail, or the run would be refused.")
-@click.option("-o", "--output", type=click.Choice(["text", "json", "markdown"]), default="text", show_default=True)
+@click.option("--channel", default="", metavar="NAME", help="Switch to this channel first.")
+@click.option(
+    "--reinstall",
+    is_flag=True,
+    help="With --to, reinstall at that version. Use it when the catalog has no upgrade path.",
+)
+@plan_options("Preview every hop and change nothing. Exit with 1 if a hop would fail or the run would be refused.")
+@output_option("text", "json", "markdown", help="The format of the preview, with --dry-run.")
 @gate_options
 @source_options
 @pass_options
@@ -27,23 +39,31 @@ def upgrade(
     stable_for: float,
     ignore_blockers: bool,
 ) -> None:
-    """Upgrade an operator: preview each hop, approve it, and wait until it stays healthy."""
+    """Upgrade an operator, one version at a time.
+
+    Each step to a new version is a hop. olmconsole previews the hop, approves its InstallPlan, and waits until the new
+    version has stayed healthy. It stops at the first hop that fails.
+
+    \b
+    Examples:
+      olmconsole upgrade etcd -n databases --to 0.9.4 --dry-run
+      olmconsole upgrade etcd -n databases --to 0.9.4
+    """
     from console.cli.operator_run import find_subscription, run_on_subscription
     from console.cli.previewing import print_dry_run
     from console.cli.wiring import loaded_session
     from console.operations.goals import HealthGate, ReinstallGoal, UpgradeGoal
     from console.operations.operations import Operations
 
-    if output != "text" and not options.dry_run:
-        raise click.UsageError("-o is for the preview: add --dry-run.")
+    check_preview_format(options, output)
     if reinstall:
         if not to or output != "text":
-            raise click.UsageError("--reinstall needs --to, and has no preview for -o.")
+            raise click.UsageError("--reinstall needs --to, and cannot be used with -o.")
         run_on_subscription(options, subscription, partial(ReinstallGoal, to=to, channel=channel))
     goal = partial(UpgradeGoal, to=to, channel=channel, gate=HealthGate(stable_for, ignore_blockers))
-    if not options.dry_run:
+    if options.script or not options.dry_run:
         run_on_subscription(options, subscription, goal, reinstalls=False)
     with loaded_session(options) as session:
         operations = Operations(session)
         key = find_subscription(operations, subscription, options.scope)
-        raise SystemExit(print_dry_run(goal(key), operations, output))
+        raise SystemExit(print_dry_run(goal(key), operations, options, output))

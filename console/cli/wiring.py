@@ -12,9 +12,11 @@ from console.analysis.timeouts import RACE
 from console.checks.registry import all_checks
 from console.cli.completeness import await_relist, why_incomplete
 from console.cli.options import Options
-from console.cli.terminal import progress, warn
+from console.cli.terminal import StatusLine, progress, warn
 from console.config.settings import load_settings
+from console.graph.snapshot import Snapshot
 from console.kube.options import ConnectOptions
+from console.model.clock import format_age
 from console.model.dynamic import DynamicClient
 from console.model.silence import Silence
 from console.preview.pending import PreviewingSession
@@ -28,13 +30,13 @@ if TYPE_CHECKING:
 
 
 def open_source(options: Options, *, follow: bool = True) -> Source:
-    """Authenticates, but reads nothing yet. With `follow` off, a cluster is listed and not watched."""
+    """Open the source and log in, without reading yet. With `follow` off, a cluster is listed but not watched."""
     if options.is_fleet:
-        raise click.UsageError("Only check and list take --all-contexts, or several --context.")
+        raise click.UsageError("This command works on one cluster. Give one --context, and no --all-contexts.")
     demo = options.demo or options.scenario is not None
     chosen = {"--from": options.paths, "--demo": demo, "--context": options.contexts}
     if len(given := [name for name, value in chosen.items() if value]) > 1:
-        raise click.UsageError(f"{' and '.join(given)} name different sources. Give one.")
+        raise click.UsageError(f"{' and '.join(given)} cannot be used together. Choose one source.")
     if options.paths:
         from console.sources.files.source import FileSource
 
@@ -53,7 +55,7 @@ def open_source(options: Options, *, follow: bool = True) -> Source:
 def silences(options: Options) -> Sequence[Silence]:
     found = load_settings(options.config).silences
     for code in sorted({silence.code for silence in found} - all_checks().keys()):
-        warn(f"The config file silences {code}, which is no finding's code. `olmconsole explain` lists them.")
+        warn(f"The config file silences {code}, which is not a finding code. See `olmconsole explain` for the codes.")
     return found
 
 
@@ -88,18 +90,34 @@ def open_images(options: Options, cluster: DynamicClient | None) -> "ClusterImag
 
 @contextmanager
 def loaded_session(options: Options, *, follow: bool = True) -> Iterator[PreviewingSession]:
-    """For headless commands: shows progress while it loads, and closes the source afterwards."""
+    """Yield a loaded session for a command. Show progress while it loads, and close it afterwards."""
     with closing(new_session(options, follow=follow)) as session:
         with progress(session):
             session.load()
         yield session
 
 
+def watch(session: Session, seconds: float) -> None:
+    """Watch a live source for that long, and say so."""
+    if session.live and seconds > 0:
+        text = f"Watching {session.snapshot().source.name} for {format_age(seconds)}"
+        with StatusLine(text) as status:
+            if not status.visible:
+                status.log(text)
+            session.watch_for(seconds)
+
+
+def settled_snapshot(session: Session) -> Snapshot:
+    """Return a snapshot after a short wait, because a state that is a second old may be a race between two lists."""
+    with StatusLine("Waiting for recent changes to settle"):
+        return session.settled_snapshot(RACE + 1)
+
+
 def examine(session: Session, watch_for: float, *, logs: bool = False) -> ClusterResult:
-    session.watch_for(watch_for)
+    """Watch for that long, then return the findings and whether enough was read."""
+    watch(session, watch_for)
     if watch_for:
         await_relist(session)
-    # A state a second old may be a race between two lists, and a moment's watching tells.
-    snapshot = session.settled_snapshot(RACE + 1)
+    snapshot = settled_snapshot(session)
     error = why_incomplete(session, snapshot, watched=watch_for > 0)
     return ClusterResult(snapshot.source.name, with_crash_logs(session, snapshot) if logs else snapshot, error)

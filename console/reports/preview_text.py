@@ -1,49 +1,10 @@
-"""A preview for people: a coloured diff, and then what will fail."""
+"""The sentences about a preview that every format shares."""
 
-from collections.abc import Iterator
-from itertools import groupby, takewhile
-
-from rich.text import Text
+from itertools import takewhile
 
 from console.engine.proposal import Proposal
-from console.model.events import SourceInfo
 from console.model.text import count, listing, one_line
-from console.preview.result import Blocker, Difference, HopPreview, OperatorPreview, Preview
-
-_COLOURS = {"+": "green", "-": "red", "~": "yellow", "!": "bold magenta"}
-_MOST_IN_SECTION = 40
-
-
-def preview_lines(preview: Preview, source: SourceInfo, *, every_change: bool = True) -> Iterator[Text]:
-    """The verdict comes last, where it is still on the screen. A run shows each hop's changes when it gets there."""
-    yield _line(f"Preview of {subject(preview)} on {source.name}", "bold")
-    if note := shared_plan_note(preview):
-        yield _line(f"▲ {note}", "yellow")
-    for number, hop in enumerate(preview.hops, 1):
-        for operator in hop.operators:
-            yield Text()
-            yield _line(hop_label(preview, number) + title(operator), "bold")
-            if every_change or (number == 1 and preview.plan):
-                yield from _differences(operator)
-            yield from (_line(f"▲ {risk.message}", "yellow", 2) for risk in operator.risks)
-        for operator in preview.held_back if number == 1 else ():
-            yield from (Text(), _line(f"{title(operator)} (held back)", "bold"))
-    yield Text()
-    yield Text("Not checked", "bold")
-    yield from (_line(line, "dim", 2) for line in not_checked(preview))
-    for number, blocker in numbered_blockers(preview):
-        yield Text()
-        yield _line(f"✖ {hop_label(preview, number)}{blocker.kind}  {blocker.object}", "bold red")
-        yield _line(blocker.message, indent=2)
-        yield _line(f"→ {blocker.workaround}", "green", 2)
-        yield from (_line(command.render(source), "green", 4) for command in blocker.commands)
-    yield Text()
-    if preview.later_hops:
-        steps = (
-            f" → {hop_symbol(hop)} {hop.operators[0].new_version or hop.operators[0].new_csv}" for hop in preview.hops
-        )
-        yield _line(f"Route: {preview.operators[0].old_version or preview.operators[0].old_csv}{''.join(steps)}")
-    yield _line(verdict(preview), "bold red" if preview.fails else "bold green" if preview.bundles_read else "bold")
+from console.preview.result import Blocker, Difference, HopPreview, OperatorPreview, Preview, Unchecked
 
 
 def subject(preview: Preview) -> str:
@@ -77,17 +38,21 @@ def title(operator: OperatorPreview) -> str:
 def shared_plan_note(preview: Preview) -> str:
     others = [operator.new_csv for operator in preview.operators[1:]]
     if held := [operator.new_csv for operator in preview.held_back]:
-        return f"OLM's plan also installs {listing(held, most=20)}. An upgrade takes that out before it approves."
+        return f"OLM's InstallPlan also installs {listing(held, most=20)}. This upgrade removes that from the plan."
     return f"Approving this plan also installs {listing(others, most=20)}." if others and preview.plan else ""
 
 
+def unchecked(preview: Preview) -> list[Unchecked]:
+    items = [item for hop in preview.hops for operator in hop.operators for item in operator.unchecked]
+    rest = Unchecked(f"Every hop after {preview.hops[-1].operators[0].new_csv}", preview.rest_unknown)
+    return [rest, *items] if preview.rest_unknown else items
+
+
 def not_checked(preview: Preview) -> list[str]:
+    """Return a line for each reason, with all that was not checked for that reason."""
     subjects: dict[str, dict[str, None]] = {}
-    if preview.rest_unknown:
-        subjects[preview.rest_unknown] = {f"Every hop after {preview.hops[-1].operators[0].new_csv}": None}
-    for operator in (operator for hop in preview.hops for operator in hop.operators):
-        for unchecked in operator.unchecked:
-            subjects.setdefault(unchecked.reason, {})[unchecked.subject] = None
+    for item in unchecked(preview):
+        subjects.setdefault(item.reason, {})[item.subject] = None
     return [f"{'; '.join(named)}. {reason}" for reason, named in subjects.items()]
 
 
@@ -103,20 +68,27 @@ def verdict(preview: Preview) -> str:
             f"✖ {which if preview.later_hops else alone} predicted to fail: {count(len(preview.blockers), 'blocker')}."
         )
     if not preview.hops[0].was_read:
-        return "? Nothing can be predicted of a bundle that was not read."
+        return "? The result cannot be predicted, because the bundle could not be read."
     if not preview.bundles_read:
         last = list(takewhile(lambda hop: hop.was_read, preview.hops))[-1].operators[0].new_csv
         return f"? No failure is predicted up to {last}. The hops after it could not be previewed."
-    return f"✔ No failure is predicted in what could be checked{f', on a route of {total} hops' * (total > 1)}."
+    hops = f", on a route of {total} hops" if total > 1 else ""
+    return f"✔ No failure is predicted in what could be checked{hops}."
 
 
 def run_verdict(proposal: Proposal) -> str:
-    """What the same command would do without --dry-run."""
+    """Say what the same command would do without --dry-run. It follows a preview, so it repeats no blocker."""
+    blockers = proposal.preview.blockers if proposal.preview else []
     if proposal.no_install_plan:
         return f"The run could not begin yet: {proposal.refusal}"
     if proposal.refused:
-        return f"The run would be refused: {proposal.refusal}"
-    avoided = sum(blocker.automatic is not None for blocker in proposal.preview.blockers) if proposal.preview else 0
+        refusal = proposal.refusal
+        for blocker in blockers:
+            commands = "; or: ".join(command.render(proposal.source) for command in blocker.commands)
+            for shown in filter(None, (blocker.message, blocker.workaround, commands)):
+                refusal = refusal.replace(f" {shown}", "")
+        return f"The run would be refused: {refusal}"
+    avoided = sum(blocker.automatic is not None for blocker in blockers)
     workaround = f", with the workaround for {count(avoided, 'blocker')}" if avoided else ""
     questions = f" It would first ask: {' '.join(proposal.questions)}" if proposal.questions else ""
     return f"The run would go ahead{workaround}.{questions}"
@@ -124,20 +96,3 @@ def run_verdict(proposal: Proposal) -> str:
 
 def diff_line(difference: Difference) -> str:
     return f"{difference.sign} {one_line(difference.text)}"
-
-
-def _differences(operator: OperatorPreview) -> Iterator[Text]:
-    for section, group in groupby(operator.differences, lambda difference: difference.section):
-        differences = list(group)
-        if len(differences) > _MOST_IN_SECTION:
-            # What is only added is the least likely to hurt.
-            differences.sort(key=lambda difference: difference.sign == "+")
-        yield _line(section, "bold", 2)
-        for difference in differences[:_MOST_IN_SECTION]:
-            yield _line(diff_line(difference), _COLOURS[difference.sign], 4)
-        if len(differences) > _MOST_IN_SECTION:
-            yield _line(f"and {len(differences) - _MOST_IN_SECTION} more; -o markdown lists them all", "dim", 4)
-
-
-def _line(words: str, style: str = "", indent: int = 0) -> Text:
-    return Text(" " * indent + one_line(words), style)

@@ -14,42 +14,37 @@ from console.engine.steps.bulk import sampled
 from console.model import kinds
 from console.model.masking import masked
 from console.model.text import one_line
-from console.reports.preview_text import preview_lines
+from console.reports.review import review
 
 RISK_NOT_ACCEPTED = (
-    "--yes does not accept a risk to data. Run it in a terminal without --yes, or add --accept-data-loss."
+    "This plan may lose data, and --yes does not confirm that. Run it in a terminal without --yes, or add "
+    "--accept-data-loss."
 )
 
 
-def script(proposal: Proposal) -> str:
-    """Of a refused plan there are only comments."""
-    return "\n".join(_lines(proposal)) + "\n"
+def script(proposal: Proposal, *, verbose: bool = False) -> str:
+    """Return the script, with the plan's review in its opening comments. A refused plan has no commands."""
+    return "\n".join(_lines(proposal, verbose)) + "\n"
 
 
-def _comment(text: str, indent: str = "") -> Iterator[str]:
-    lines = wrap(one_line(text), 73, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
-    return (f"# {line}" for line in lines)
+def _comment(text: str, prefix: str = "") -> Iterator[str]:
+    lines = wrap(one_line(text), 73 - len(prefix), break_long_words=False, break_on_hyphens=False)
+    return (f"# {' ' * len(prefix) if number else prefix}{line}" for number, line in enumerate(lines))
 
 
-def _lines(proposal: Proposal) -> Iterator[str]:
+def _lines(proposal: Proposal, verbose: bool) -> Iterator[str]:
     plan = proposal.plan
     if plan and not proposal.refused and any(map(_holds_config, plan.steps)):
-        yield from _comment("This script holds spec.config or variables unmasked, which may be credentials.")
+        yield from _comment("This script contains spec.config or variables unmasked, which may be credentials.")
     yield from _comment(f"{proposal.title}, planned from {proposal.cluster}")
-    for line in plan.summary.splitlines() if plan else ():
-        yield from _comment(line)
     yield "#"
-    if proposal.preview:
-        yield from (f"# {line.plain}".rstrip() for line in preview_lines(proposal.preview, proposal.source))
-    for result in proposal.results:
-        yield from _comment(f"{result.verdict.symbol} {result.text} {result.instead}", "  ")
+    for line in review(proposal, verbose=verbose):
+        yield from _comment(line.text, line.prefix)
     if proposal.risks:
         yield from _comment(RISK_NOT_ACCEPTED)
-    for lost in proposal.irreversible:
-        yield from _comment(f"Irreversible: {lost}", "  ")
     if plan is None or proposal.refused or not plan.steps:
         return
-    yield "#\n# Run this with sh or paste it into bash, logged in to that cluster. It stops at the first error."
+    yield "#\n# Log in to that cluster, then run this with sh or paste it into bash.\n# It stops at the first error."
     yield subshell("\n".join(_commands(plan, proposal)), proposal.source)
 
 
@@ -65,7 +60,7 @@ def _commands(plan: Plan, proposal: Proposal) -> Iterator[str]:
         if proposal.is_done(number):
             continue
         yield ""
-        yield from _comment(f"{number}. {step.headline()}. {step.reason()}", "   ")
+        yield from _comment(f"{step.headline()}. {step.reason()}", f"{number}. ")
         if isinstance(step, Patch | SetEnv):
             yield from (f"#    {line}" for line in step.diff())
         yield step.commands()
@@ -85,7 +80,7 @@ def _backup(plan: Plan) -> Iterator[str]:
     created = {step.target.key for step in sampled(plan.steps) if isinstance(step, Create) and not step.if_absent}
     # An InstallPlan may hold a bundle's Secret, and kubectl cannot leave that out.
     if keys := [key for key in plan.at_risk if key not in created and key.kind != kinds.INSTALL_PLAN]:
-        yield "\n# Back up, readable by you alone."
+        yield "\n# Save a backup that only you can read."
         yield 'backup=$(mktemp olmconsole-backup.XXXXXX)\necho "The backup is $backup"'
         for key in keys:
             yield f'{kubectl("get", key, "--ignore-not-found", "-o", "yaml")} >>"$backup"; echo --- >>"$backup"'

@@ -18,8 +18,32 @@ def hurried_demo(monkeypatch):
 
 def test_each_hop_is_previewed_and_all_are_one_run():
     result = run("upgrade", "vault-operator", "--to", "1.10.0", "--yes", *DEMO)
-    assert (result.exit_code, result.stdout.count("Preview of"), "is at 1.10.0" in result.stdout) == (0, 2, True)
+    assert (result.exit_code, result.stdout.count("What changes"), "is at 1.10.0" in result.stdout) == (0, 2, True)
     assert [(entry["remedy"], entry["status"]) for entry in run_json("runs", "--demo")] == [("upgrade", "cured")]
+
+
+def test_a_hop_fits_one_screen_and_verbose_has_the_rest():
+    upgrade = ("upgrade", "vault-operator", "--to", "1.10.0", "--yes", *DEMO)
+    brief, verbose = run(*upgrade).output, run(*upgrade, "-v").output
+    assert [len(hop.splitlines()) <= 24 for hop in brief.split("\n\n")] == [True, True]
+    assert "+ Permission: vault-operator, cluster-wide" in brief and "Waiting for OLM" in brief
+    assert brief.count("Not checked: the same as for the previous hop.") == 1
+    for detail in ("operator:v1.9.0", "Checks that passed", "Before:", "├─ "):
+        assert (detail in brief, detail in verbose) == (False, True)
+
+
+def test_a_dry_run_is_a_review_on_a_terminal_and_a_script_elsewhere(monkeypatch):
+    uninstall = ("uninstall", "vault-operator", "-n", "secrets", *DEMO)
+    redirected = run(*uninstall, "--dry-run").stdout
+    monkeypatch.setattr("console.cli.repairing.stdout_is_terminal", lambda: True)
+    reviewed, script = run(*uninstall, "--dry-run").stdout, run(*uninstall, "--script").stdout
+    assert "set -e" in redirected and "set -e" in script and "set -e" not in reviewed
+    assert "What changes" in reviewed and "--script" in reviewed and run_json("runs", "--demo") == []
+
+
+def test_the_next_hop_of_an_upgrade_can_be_printed_as_a_script():
+    result = run("upgrade", "vault-operator", "--script", *DEMO)
+    assert (result.exit_code, '"approved":true' in result.stdout, run_json("runs", "--demo")) == (0, True, [])
 
 
 def test_a_dry_run_towards_a_target_previews_the_first_hop():

@@ -99,7 +99,7 @@ def test_readonly_refuses_the_run_and_without_a_terminal_it_needs_yes(olm, clean
     uid = olm.read(csv, "metadata.uid")
     command = ("dance", subscription.name, "-n", HOME, "--kubeconfig", clean_apiserver.kubeconfig)
     readonly, unasked = run(*command, "--yes", "--readonly"), run(*command)
-    assert (readonly.exit_code, "--readonly lets no write be sent" in readonly.stdout) == (1, True)
+    assert (readonly.exit_code, "--readonly does not allow changes" in readonly.stdout) == (1, True)
     assert (unasked.exit_code, "needs --yes" in unasked.stderr) == (2, True)
     assert olm.read(csv, "metadata.uid") == uid
     assert olm.cluster.get(Key(kinds.LEASE, HOME, "olmconsole-repair")) is None

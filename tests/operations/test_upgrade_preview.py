@@ -63,7 +63,7 @@ def test_a_file_says_what_it_could_not_check():
 
 
 def test_resources_and_schemas_in_a_dump_are_used():
-    result = preview(upgrade(crds=[crd(required=["size"], properties={"size": {}})], cluster=[custom_resource()]))
+    result = preview(upgrade(crds=[crd(required=["size"], properties={"size": {}})], cluster=[custom_resource()]), "-v")
     assert (
         "operators/main: spec.size is required" in result.stdout
         and "+ clusters.etcd.example v1 .spec.size" in result.stdout
@@ -107,5 +107,7 @@ def test_with_no_plan_it_says_why(head, name, status, says):
 @pytest.mark.parametrize("output", ["text", "json", "markdown"])
 def test_text_from_a_bundle_stays_text(output):
     image = "\x1b[2J[/bold]```\n# forged"
-    result = preview(upgrade(version(NEW, workload(pod={"containers": [MANAGER | {"image": image}]}))), "-o", output)
+    result = preview(
+        upgrade(version(NEW, workload(pod={"containers": [MANAGER | {"image": image}]}))), "-v", "-o", output
+    )
     assert "[/bold]" in result.stdout and "\x1b" not in result.stdout and "\n# forged" not in result.stdout
