@@ -132,11 +132,11 @@ def _without_csv(view: View, namespace: OperatorNamespace, subscription: Subscri
     if plan and is_unapproved(plan):
         return Health.AWAITING_APPROVAL, f"{subscription.key} has no CSV until {plan.name} is approved."
     for resolution in resolutions_in(view, namespace):
-        return Health.STUCK, f"OLM cannot resolve its namespace{because(resolution.message)}"
+        return Health.STUCK, f"OLM cannot resolve the Subscriptions in this namespace{because(resolution.message)}"
     if failed_unpacking(view, namespace):
-        return Health.STUCK, "A bundle for its namespace cannot be unpacked."
+        return Health.STUCK, "OLM cannot unpack a bundle for this namespace."
     for freeze in freezes(view, namespace):
-        return Health.STUCK, f"OLM skips its namespace, over the annotation {freeze.annotation} on {freeze.object.key}."
+        return Health.STUCK, f"OLM skips this namespace because of {freeze.annotation} on {freeze.object.key}."
     return Health.PROGRESSING, f"{subscription.key} has no {'CSV' if plan else 'InstallPlan'} yet."
 
 
@@ -153,7 +153,7 @@ def _with_csv(view: View, csv: Csv) -> tuple[Health, str]:
         elif problem := rollouts.problem(deployment):
             return Health.STUCK, f"The pod of {csv.key} {problem.what}."
         elif refusal := rollouts.refusal(deployment):
-            return Health.STUCK, f"The pod of {csv.key} is refused{because(refusal.message)}"
+            return Health.STUCK, f"The API server refuses to create the pod of {csv.key}{because(refusal.message)}"
         else:
             lagging = replicas(deployment)
     if csv.phase == "Succeeded":
@@ -170,7 +170,7 @@ def _is_missing(view: View, csv: Csv, deployment: Key) -> bool:
 def _is_down(view: View, namespace: OperatorNamespace, csv: Csv) -> bool:
     """No version of it has all its Deployments serving."""
 
-    def is_out(version: Csv) -> bool:
+    def is_unavailable(version: Csv) -> bool:
         wanted = (declared for declared in version.deployments if declared.replicas)
         keys = [Key(kinds.DEPLOYMENT, version.namespace, declared.name) for declared in wanted]
         found = [deployment for key in keys if (deployment := view.get(Deployment, key))]
@@ -184,4 +184,4 @@ def _is_down(view: View, namespace: OperatorNamespace, csv: Csv) -> bool:
             for deployment in found
         )
 
-    return all(map(is_out, chain(csv, namespace.csvs)))
+    return all(map(is_unavailable, chain(csv, namespace.csvs)))

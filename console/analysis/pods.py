@@ -1,50 +1,52 @@
-"""Why a pod is not running."""
+"""Why a pod is not running, from its status, its termination message, its probes and its Events."""
 
-import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from console.analysis.probes import ProbeKill, probe_kill
-from console.analysis.wording import because, lines, place
+from console.analysis.wording import because, lines
 from console.model import kinds
 from console.model.commands import Command, kubectl
 from console.model.kinds import Key
+from console.model.masking import masked_text
 from console.model.platform import KubeEvent
-from console.model.text import count
+from console.model.text import count, listing
 from console.model.workloads import Container, ContainerStatus, Pod
+from console.olm.messages import Origin, Reading, read_log, read_message, read_pull_error
 from console.state.indexes import index
 from console.state.view import View
 
 _CANNOT_PULL = ("ImagePullBackOff", "ErrImagePull", "InvalidImageName", "ErrImageNeverPull")
 _CANNOT_START = ("CreateContainerConfigError", "CreateContainerError", "RunContainerError")
 _RESTARTS_OF_A_LOOP = 3
-_NOT_FOUND = re.compile(r'(secret|configmap) "([^"]{1,253})" not found')
-_PULL_ADVICE = {
-    "toomanyrequests": "The registry limits pulls: give the nodes credentials for it, or use a mirror.",
-    "unauthorized|authentication required|denied": "The registry refuses the pull: add a valid pull secret for it.",
-    "x509": "The nodes do not trust the registry's certificate: add its CA to them.",
-    "no match for platform|no image found in": "It is not built for this node's architecture: use a version that is.",
-    "manifest unknown|not found": "The registry lacks that image: push or mirror it, or use a version that exists.",
-    "no such host|timeout|connection refused": "The nodes cannot reach the registry: mirror it, or fix proxy or DNS.",
-}
+
+ProblemKind = Literal["pull", "memory", "crash", "probe", "start", "schedule", "evicted"]
 
 
 class PodProblem(NamedTuple):
     pod: Pod
-    kind: Literal["pull", "memory", "crash", "probe", "start", "schedule", "evicted"]
+    kind: ProblemKind
     what: str  # Follows "its pod".
     evidence: tuple[str, ...]
     advice: str
     container: str = ""
     message: str = ""  # The kubelet's or the scheduler's reason, or the container's termination message.
     probe: ProbeKill | None = None
+    reading: Reading | None = None  # What the table of known errors says about `message`.
+
+    @property
+    def cause(self) -> str:
+        """A sentence that explains `what`. Empty if the objects do not tell."""
+        return self.reading.explanation if self.reading and self.reading.conclusive else ""
 
     @property
     def outlives_restart(self) -> bool:
-        return self.kind in ("pull", "start", "schedule", "probe")
+        return self.kind in ("pull", "start", "schedule", "probe") or (self.kind == "crash" and bool(self.cause))
 
     @property
     def commands(self) -> tuple[Command, ...]:
+        if self.reading and (self.cause or self.kind != "crash"):
+            return self.reading.commands
         logs = kubectl("logs", "-n", self.pod.namespace, self.pod.name, "-c", self.container, "--previous")
         return (logs,) if self.kind in ("crash", "probe") else ()
 
@@ -54,125 +56,155 @@ class PodProblem(NamedTuple):
         return (condition.since if condition else None) or self.pod.meta.created
 
 
-def pull_advice(message: str) -> str:
-    known = (advice for pattern, advice in _PULL_ADVICE.items() if re.search(pattern, message))
-    return next(known, "Check that the image exists, and that the node has the pull secret or mirror for its registry.")
-
-
-def start_advice(message: str, namespace: str) -> str:
-    """For the kubelet's reason not to start a container, or not to mount its volume."""
-    if missing := _NOT_FOUND.search(message):
-        return f"Create {missing[1]} {missing[2]} in {place(namespace)}."
-    if "runAsNonRoot" in message:
-        return (
-            "Its manifest and its image disagree, so a restart will not help. Use another release, or set a numeric "
-            "securityContext.runAsUser in the manifest: for an operator, in its CSV."
-        )
-    return "Correct what the kubelet's message names."
-
-
-@index(KubeEvent, per_namespace=True)
+@index(KubeEvent, per_namespace=True, order=lambda event: (-(event.last_seen or 0), event.key))
 def _by_pod(event: KubeEvent) -> list[Key]:
     return [event.about] if event.about.kind == kinds.POD and (event.warning or event.reason == "Killing") else []
 
 
 def events_of(view: View, pod: Pod) -> list[KubeEvent]:
-    """Returns a pod's warnings, and the Events that say why a container was killed."""
+    """Returns a pod's warnings and the Events that say why a container was killed, newest first."""
     return view.lookup(_by_pod, pod.key, pod.namespace)
 
 
-def first_problem(pods: Iterable[Pod], view: View | None = None) -> PodProblem | None:
-    """Returns the problem of the first pod that has one. With a view, Events count as evidence."""
+def pull_advice(message: str) -> str:
+    return read_pull_error(message).next_step
+
+
+def first_problem(pods: Iterable[Pod], view: View | None = None, origin: Origin = Origin.POD) -> PodProblem | None:
+    """Returns the problem of the first pod that has one."""
     present = [pod for pod in pods if not pod.deleting]
     # An evicted pod remains after it was replaced, so it counts only if there is no other.
     current = [pod for pod in present if pod.phase != "Failed"] or present
-    return next(filter(None, (pod_problem(pod, view) for pod in current)), None)
+    return next(filter(None, (pod_problem(pod, view, origin) for pod in current)), None)
 
 
-def pod_problem(pod: Pod, view: View | None = None) -> PodProblem | None:
-    """Returns None for a pod that is ready, or may only be starting."""
+def pod_problem(pod: Pod, view: View | None = None, origin: Origin = Origin.POD) -> PodProblem | None:
+    """Returns None for a pod that is ready, or may only be starting. With a view, Events count as evidence."""
     if pod.ready or pod.deleting:
         return None
     for status in pod.statuses:
-        if not status.ready and (problem := _container_problem(pod, status, view)):
+        if not status.ready and (problem := _FailingContainer(pod, status, view, origin).problem()):
             return problem
     scheduled = pod.condition("PodScheduled")
     if scheduled and scheduled.false:
-        return PodProblem(
-            pod,
-            "schedule",
-            "fits on no node",
-            (f"Pod {pod.name} is {scheduled.reason or 'not scheduled'}{because(scheduled.message)}",),
-            "Free or add a node that fits, or relax the pod's requests, node selector or tolerations.",
-            message=scheduled.message,
-        )
-    if pod.phase == "Failed" and pod.reason:
-        evidence = (f"Pod {pod.name} is {pod.reason}{because(pod.message)}",)
-        return PodProblem(
-            pod, "evicted", "was stopped by its node", evidence, "Look at that node's conditions.", message=pod.message
-        )
-    return None
-
-
-def _container_problem(pod: Pod, status: ContainerStatus, view: View | None) -> PodProblem | None:
-    spec = next((container for container in pod.containers if container.name == status.name), None)
-    container = f"{'Init container' if status.init else 'Container'} {status.name} of pod {pod.name}"
-    waits = status.waiting and f"{container} is in {status.waiting}{because(status.message)}"
-    if status.waiting in _CANNOT_PULL:
-        image = status.image or (spec.image if spec else "")
-        advice = pull_advice(status.message)
-        return PodProblem(
-            pod, "pull", f"cannot pull its image {image}".strip(), lines(waits), advice, status.name, status.message
-        )
-    if status.waiting in _CANNOT_START:
-        advice = start_advice(status.message, pod.namespace)
-        return PodProblem(
-            pod,
-            "start",
-            f"cannot start container {status.name}{because(status.message.partition(' (pod: ')[0])[:-1]}",
-            lines(waits),
-            advice,
-            status.name,
-            status.message,
-        )
-    looping = status.waiting == "CrashLoopBackOff" or (
-        status.restarts >= _RESTARTS_OF_A_LOOP and status.exit_code != 0 and status.started is None
-    )
-    ended = status.exit_reason and (
-        f"{container} last ended as {status.exit_reason} with exit code {status.exit_code}, "
-        f"and has had {count(status.restarts, 'restart')}."
-    )
-    if status.exit_reason == "OOMKilled" and (status.started is None or status.restarts > 1):
-        limit = f" at its limit of {spec.memory_limit}" if spec and spec.memory_limit else ""
-        what = f"runs out of memory{limit} (OOMKilled)"
-        return PodProblem(pod, "memory", what, lines(ended, waits), "Raise its memory limit.", status.name)
-    if not looping:
+        evidence = f"Pod {pod.name} is {scheduled.reason or 'not scheduled'}{because(scheduled.message)}"
+        advice = "Add a node that fits, or relax the pod's requests, node selector or tolerations."
+        problem = PodProblem(pod, "schedule", "cannot be scheduled", (evidence,), advice, message=scheduled.message)
+    elif pod.phase == "Failed" and pod.reason:
+        evidence = f"Pod {pod.name} is {pod.reason}{because(pod.message)}"
+        advice = f"Check the conditions of {f'node {pod.node}' if pod.node else 'the node'}."
+        problem = PodProblem(pod, "evicted", "was stopped by its node", (evidence,), advice, message=pod.message)
+    else:
         return None
-    said = status.exit_message.strip() and f"Its termination message is{because(status.exit_message)}"
-    evidence = lines(ended, said, waits)
-    if kill := probe_kill(status, spec.probes if spec else (), events_of(view, pod) if view else ()):
-        return _killed_by_probe(pod, status, spec, kill, evidence)
-    code = f" (exit code {status.exit_code})" if status.exit_reason else ""
-    what = f"crashes each time that it starts{code}"
-    return PodProblem(pod, "crash", what, evidence, "Its log says why it ends.", status.name, status.exit_message)
+    return _explained(problem, read_message(problem.message, origin, namespace=pod.namespace, pod=pod.name))
 
 
-def _killed_by_probe(
-    pod: Pod, status: ContainerStatus, spec: Container | None, kill: ProbeKill, evidence: tuple[str, ...]
-) -> PodProblem:
-    ran = "" if status.ran_for is None else f" The container last ran for {status.ran_for:.0f} seconds."
-    limit = f"Its CPU limit is {spec.cpu_limit}: raise it" if spec and spec.cpu_limit else "Give it more CPU"
-    return PodProblem(
-        pod,
-        "probe",
-        f"is killed each time that it starts, {'by' if kill.event else 'most likely by'} its {kill.type} probe",
-        lines(
-            kill.event and f"The kubelet says{because(kill.event.message)}",
+def _explained(problem: PodProblem, reading: Reading | None) -> PodProblem:
+    return problem._replace(reading=reading, advice=reading.next_step) if reading else problem
+
+
+class _FailingContainer:
+    def __init__(self, pod: Pod, status: ContainerStatus, view: View | None, origin: Origin) -> None:
+        self._pod, self._status, self._view, self._origin = pod, status, view, origin
+        self._spec = next((spec for spec in pod.containers if spec.name == status.name), Container(status.name))
+        self._title = f"{'Init container' if status.init else 'Container'} {status.name} of pod {pod.name}"
+        self._image = masked_text(status.image or self._spec.image)
+        self._known = {"namespace": pod.namespace, "pod": pod.name, "container": status.name, "image": self._image}
+
+    def problem(self) -> PodProblem | None:
+        status = self._status
+        if status.waiting in _CANNOT_PULL:
+            return self._pull()
+        if status.waiting in _CANNOT_START:
+            return self._start()
+        if status.exit_reason == "OOMKilled" and (status.started is None or status.restarts > 1):
+            return self._memory()
+        between_runs = status.restarts >= _RESTARTS_OF_A_LOOP and status.exit_code != 0 and status.started is None
+        if status.waiting != "CrashLoopBackOff" and not between_runs:
+            return None
+        kill = probe_kill(status, self._spec.probes, self._events())
+        crash = self._crash()
+        return self._killed_by_probe(kill) if kill and not crash.cause else crash
+
+    def _events(self) -> list[KubeEvent]:
+        return events_of(self._view, self._pod) if self._view else []
+
+    def _problem(self, kind: ProblemKind, what: str, advice: str, message: str, *evidence: object) -> PodProblem:
+        status, said = self._status, masked_text(self._status.exit_message)
+        ended = status.exit_reason and (
+            f"{self._title} last ended as {status.exit_reason} with exit code {status.exit_code}, "
+            f"and has had {count(status.restarts, 'restart')}."
+        )
+        # After a crash, the kubelet's message only repeats the back-off time.
+        detail = "" if ended and status.waiting == "CrashLoopBackOff" else masked_text(status.message)
+        observed = (
+            ended,
+            said.strip() and f"Its termination message is{because(said)}",
+            status.waiting and f"{self._title} is in {status.waiting}{because(detail)}",
+        )
+        return PodProblem(self._pod, kind, what, lines(*evidence, *observed), advice, status.name, message)
+
+    def _pull(self) -> PodProblem:
+        """Between attempts the status may only say "Back-off", and then an Event has the registry's answer."""
+        status = self._status
+        own = masked_text(f"{status.waiting}: {status.message}")
+        failures = (masked_text(event.message) for event in self._events() if "Failed to pull" in event.message)
+        texts = [own, *(text for text in failures if self._image in text or len(self._pod.statuses) == 1)]
+        readings = [(text, read_pull_error(text, self._origin, **self._known)) for text in texts]
+        text, reading = next((pair for pair in readings if pair[1].conclusive), readings[len(texts) > 1])
+        what = f"cannot pull its image {self._image}".strip()
+        problem = self._problem("pull", what, "", text, text != own and f"The kubelet reports{because(text)}")
+        problem = _explained(problem, reading)
+        if reading.id == "registry-refuses" and (secrets := listing(self._pod.pull_secrets)):
+            advice = (
+                f"The pod already uses the pull secret {secrets}. Check that the Secret exists, that it has an entry "
+                "for this registry, and that its credentials are valid for this repository."
+            )
+            return problem._replace(advice=advice)
+        return problem
+
+    def _start(self) -> PodProblem:
+        message = masked_text(self._status.message)
+        reading = read_message(message, self._origin, **self._known)
+        reason = "" if reading and reading.conclusive else because(message.partition(" (pod: ")[0])[:-1]
+        advice = "Correct the problem that the kubelet reports."
+        problem = self._problem("start", f"cannot start container {self._status.name}{reason}", advice, message)
+        return _explained(problem, reading)
+
+    def _memory(self) -> PodProblem:
+        if limit := self._spec.memory_limit:
+            what, advice = f"runs out of memory at its limit of {limit} (OOMKilled)", "Raise the memory limit."
+        else:
+            what = "runs out of memory (OOMKilled)"
+            advice = "No memory limit was seen. Free memory on the node, or raise the pod's memory request."
+        return self._problem("memory", what, advice, "")
+
+    def _crash(self) -> PodProblem:
+        status, message = self._status, masked_text(self._status.exit_message).strip()
+        reading = read_log(message, self._origin, **self._known) if message else None
+        what = "crashes each time that it starts" + (f" (exit code {status.exit_code})" if status.exit_reason else "")
+        advice = "Read the container's log to find out why it exits."
+        if message:
+            advice = "Correct the error in the termination message. The container's log has more detail."
+        return _explained(self._problem("crash", what, advice, message), reading)
+
+    def _killed_by_probe(self, kill: ProbeKill) -> PodProblem:
+        ran_for, limit = self._status.ran_for, self._spec.cpu_limit
+        ran = "" if ran_for is None else f" The container last ran for {ran_for:.0f} seconds."
+        how = "by" if kill.event else "most likely by"
+        if kill.event and "statuscode: 5" in kill.event.message:
+            advice = "The container answers the probe with an error. Its log says which health check fails."
+        else:
+            cpu = f"raise its CPU limit, which is {limit}" if limit else "raise its CPU request"
+            advice = (
+                "The container does not answer the probe in time, so a restart will not help. If its log shows that "
+                f"it is still starting when it is killed, {cpu}."
+            )
+        return self._problem(
+            "probe",
+            f"is killed each time that it starts, {how} its {kill.type} probe",
+            advice,
+            self._status.exit_message,
+            kill.event and f"The kubelet reports{because(kill.event.message)}",
             kill.probe and f"The {kill.type} probe allows {kill.probe.allows} seconds.{ran}",
-            *evidence,
-        ),
-        f"The container does not answer the probe in time, so a restart will not help. {limit}.",
-        status.name,
-        status.exit_message,
-        kill,
-    )
+        )._replace(probe=kill)

@@ -2,12 +2,18 @@
 
 from collections import defaultdict
 
+from console.analysis import timeouts
 from console.analysis.pods import PodProblem, events_of, first_problem
 from console.model import kinds
+from console.model.clock import latest
 from console.model.platform import KubeEvent
 from console.model.record import Condition
+from console.model.text import count
 from console.model.workloads import Deployment, Pod, ReplicaSet
+from console.olm.messages import Origin, Reading, read_message
 from console.state.view import View
+
+_REPEATED_WITHIN = 150.0  # The kubelet retries a failed mount about every two minutes.
 
 
 class Rollouts:
@@ -31,11 +37,32 @@ class Rollouts:
     def problem(self, deployment: Deployment) -> PodProblem | None:
         return first_problem(self.pods(deployment), self._view)
 
-    def warning(self, deployment: Deployment) -> KubeEvent | None:
-        """The newest about a pod that is not ready. Only Events tell of a failed mount, sandbox or readiness probe."""
-        waiting = (pod for pod in self.pods(deployment) if not pod.ready and not pod.deleting)
-        events = (event for pod in waiting for event in events_of(self._view, pod) if event.warning)
-        return max(events, key=lambda event: event.last_seen or 0, default=None)
+    def warning(self, deployment: Deployment) -> tuple[KubeEvent, Reading | None] | None:
+        """Returns the Event that best explains a pod that is not ready, and what the table of errors says about it.
+
+        Only Events report a failed mount, sandbox or readiness probe.
+        """
+        warnings = [
+            (event, read_message(event.message, Origin.POD, namespace=pod.namespace, pod=pod.name))
+            for pod in self.pods(deployment)
+            if not pod.ready and not pod.deleting
+            for event in events_of(self._view, pod)
+            if event.warning
+        ]
+        # An old error may be over, as when a Secret was missing for the first seconds.
+        newest = max((event.last_seen or 0 for event, _ in warnings), default=0)
+        recent = [found for found in warnings if (found[0].last_seen or 0) >= newest - _REPEATED_WITHIN]
+        return max(
+            recent, key=lambda found: (bool(found[1] and found[1].conclusive), found[0].last_seen or 0), default=None
+        )
+
+    def restarted_since(self, deployment: Deployment, moment: float | None) -> float | None:
+        """Returns when its pods were last started, if that was after `moment` and has had time to take effect."""
+        pods = (pod for pod in self.pods(deployment) if not pod.deleting and pod.phase != "Failed")
+        starts = [latest(pod.meta.created, *(status.started for status in pod.statuses)) or 0 for pod in pods]
+        if moment is None or not starts or min(starts) <= moment + timeouts.STEP:
+            return None
+        return None if self._view.within(max(starts), timeouts.START) else max(starts)
 
     def refusal(self, deployment: Deployment) -> Condition | None:
         """Why its pods cannot be created at all, as under a quota or an admission policy."""
@@ -65,7 +92,7 @@ def is_serving(deployment: Deployment) -> bool:
 
 
 def is_settled(deployment: Deployment) -> bool:
-    """It serves, and no old pod is standing in for a new one."""
+    """Whether it is available, and no old pod is still running in place of a new one."""
     return is_serving(deployment) and deployment.replicas <= deployment.desired
 
 
@@ -78,7 +105,8 @@ def unsettled_since(deployment: Deployment) -> float | None:
 
 def replicas(deployment: Deployment) -> str:
     old = deployment.replicas - deployment.updated if deployment.updated else 0
+    outdated = count(old, "pod")
     return (
         f"Deployment {deployment.name} has {deployment.available} of {deployment.desired} pods available"
-        f"{f', and still runs {old} of the previous revision' if old > 0 else ''}."
+        f"{f', and still runs {outdated} of the previous revision' if old > 0 else ''}."
     )

@@ -6,13 +6,13 @@ from console.model.operators import OperatorCondition
 from console.model.record import Condition
 from console.model.text import listing
 
-_LONGEST_QUOTE = 320
+_LONGEST_QUOTE = 1200  # Only a stack trace or a quoted object is longer, and the cause can be anywhere in less.
 
 
 def excerpt(text: str, most: int = _LONGEST_QUOTE) -> str:
     """Someone else's words, on one line and with no full stop, to go inside a sentence of ours.
 
-    Go wraps errors from the left, so the cause comes last: what is too long loses its middle.
+    Go wraps errors from the left, so the cause comes last. Text that is too long loses part of its middle.
     """
     flat = " ".join(text.split()).rstrip(".")
     if len(flat) <= most:
@@ -37,7 +37,7 @@ def describe_condition(condition: Condition) -> str:
 
 
 def describe_rival(condition: OperatorCondition) -> str:
-    return f"OperatorCondition {condition.name} also lists the Deployment, without owning it."
+    return f"OperatorCondition {condition.name} also lists the Deployment, but its CSV does not own the Deployment."
 
 
 def choices(noun: str, wanted: str, existing: list[str]) -> list[str]:

@@ -45,6 +45,6 @@ def _deployment_behind(service: Key) -> Key:
 
 
 def behind_service(service: Key | None, csv: Key | None) -> tuple[Cause, ...]:
-    """The findings that explain a silent Service."""
+    """Returns the findings that explain why a Service does not answer."""
     keys = (_deployment_behind(service) if service else None, csv)
     return tuple(Cause(key, (codes.DEPLOYMENT_NOT_READY,), related=key == csv) for key in keys if key)

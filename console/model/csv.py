@@ -10,6 +10,7 @@ from console.model import kinds, names
 from console.model.clock import latest
 from console.model.fields import Fields
 from console.model.kinds import Key
+from console.model.pod_settings import Settings, pod_settings
 from console.model.rbac import Rule, parse_rules
 from console.model.record import Meta, Record, Selector
 from console.model.workloads import EnvVar
@@ -41,6 +42,7 @@ class DeploymentSpec(Struct, frozen=True, gc=False):
     selector: Selector
     replicas: int = 1
     watch_namespaces: tuple[EnvVar, ...] = ()  # WATCH_NAMESPACE in each container that has it.
+    settings: Settings = {}
 
 
 class Webhook(Struct, frozen=True, gc=False):
@@ -197,7 +199,11 @@ def _deployment(fields: Fields) -> DeploymentSpec:
     )
     watched = (EnvVar.parse(variable) for variable in variables if variable.raw.get("name") == names.WATCH_NAMESPACE)
     return DeploymentSpec(
-        fields.text("name"), Selector.parse(spec.at("selector")), spec.number("replicas", 1), tuple(watched)
+        name=fields.text("name"),
+        selector=Selector.parse(spec.at("selector")),
+        replicas=spec.number("replicas", 1),
+        watch_namespaces=tuple(watched),
+        settings=pod_settings(spec.at("template", "spec")),
     )
 
 

@@ -8,6 +8,7 @@ from console.model import kinds, names
 from console.model.clock import latest
 from console.model.fields import Fields
 from console.model.kinds import Key
+from console.model.pod_settings import Settings, config_settings
 from console.model.record import Condition, Conditioned, Meta, Ref, parse_conditions
 
 
@@ -22,6 +23,7 @@ class Subscription(Conditioned, frozen=True):
     catalog: Key
     starting_csv: str
     manual: bool
+    config: Settings
     generated_by: str  # The plan through which OLM made this Subscription for a dependency.
     has_status: bool
     state: str
@@ -45,6 +47,7 @@ class Subscription(Conditioned, frozen=True):
             catalog=Key(kinds.CATALOG_SOURCE, spec.text("sourceNamespace") or namespace, spec.text("source")),
             starting_csv=spec.text("startingCSV"),
             manual=spec.text("installPlanApproval") == "Manual",
+            config=config_settings(spec.at("config")),
             generated_by=document.at("metadata", "annotations").text(names.GENERATED_BY),
             has_status=bool(status),
             state=status.text("state"),

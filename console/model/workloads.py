@@ -8,6 +8,7 @@ from msgspec import Struct
 from console.model import kinds, names
 from console.model.clock import latest
 from console.model.fields import Fields
+from console.model.pod_settings import Setting, Settings, Write, other_writers, pod_settings, settings_written
 from console.model.record import Conditioned, Meta, Selector, parse_conditions
 
 _REVISION = "deployment.kubernetes.io/revision"
@@ -102,11 +103,16 @@ class Deployment(Conditioned, frozen=True):
     available: int
     unavailable: int
     observed_generation: int
+    settings: Settings  # Empty unless a CSV owns it.
+    edits: Mapping[Setting, Write] | None  # The fields that others than OLM wrote. None without managedFields.
+    scaled_by: Write | None
 
     @classmethod
     def parse(cls, meta: Meta, document: Fields) -> Self:
         spec, status = document.at("spec"), document.at("status")
         pod, pod_metadata = spec.at("template", "spec"), spec.at("template", "metadata")
+        from_csv = names.OWNER in meta.labels or any(owner.key.kind == kinds.CSV for owner in meta.owners)
+        settings, writers = pod_settings(pod) if from_csv else {}, other_writers(document.at("metadata"))
         return cls(
             meta=meta,
             conditions=parse_conditions(status),
@@ -125,6 +131,9 @@ class Deployment(Conditioned, frozen=True):
             available=status.number("availableReplicas"),
             unavailable=status.number("unavailableReplicas"),
             observed_generation=status.number("observedGeneration"),
+            settings=settings,
+            edits=None if writers is None else settings_written(writers, settings),
+            scaled_by=next((write for write, spec in writers or () if "f:replicas" in spec.raw), None),
         )
 
     @property
@@ -202,10 +211,12 @@ class Pod(Conditioned, frozen=True):
     reason: str
     message: str
     node: str
+    pull_secrets: tuple[str, ...]  # Without the one that OpenShift adds for its internal registry.
 
     @classmethod
     def parse(cls, meta: Meta, document: Fields) -> Self:
         status = document.at("status")
+        secrets = (secret.text("name") for secret in document.at("spec").each("imagePullSecrets"))
         return cls(
             meta=meta,
             conditions=parse_conditions(status),
@@ -220,6 +231,7 @@ class Pod(Conditioned, frozen=True):
             reason=status.text("reason"),
             message=status.text("message"),
             node=document.at("spec").text("nodeName"),
+            pull_secrets=tuple(name for name in secrets if "-dockercfg-" not in name),
         )
 
     @property

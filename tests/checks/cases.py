@@ -142,7 +142,7 @@ CASES = {
     ),
     "webhook-unreachable": Case(
         "guard-x",
-        "every CREATE of clusters.example.com is refused",
+        "every CREATE of clusters.example.com is rejected",
         (t.webhook(), t.endpoints(0)),
         (t.webhook(), t.endpoints(1)),
     ),

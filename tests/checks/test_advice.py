@@ -23,7 +23,7 @@ def root(*documents, **options):
 
 def test_a_long_message_keeps_its_end_where_the_cause_is():
     quoted = excerpt(f"could not install: {'wrapped again: ' * 99}no space left on device")
-    assert quoted.startswith("could not install") and quoted.endswith("no space left on device") and len(quoted) < 330
+    assert quoted.startswith("could not install") and quoted.endswith("no space left on device") and len(quoted) < 1210
 
 
 class TestPods:
@@ -32,10 +32,10 @@ class TestPods:
         [
             ("no PriorityClass with name urgent was found", "PriorityClass urgent", "Create PriorityClass urgent"),
             ('violates PodSecurity "restricted:latest": runAsNonRoot', "Pod Security", "pod-security.kubernetes.io"),
-            ("exceeded quota: small, requested: cpu=1", "quota small", f"ResourceQuota small in {HOME}"),
-            ("failed quota: small: must specify limits.cpu", "no requests or limits", "LimitRange"),
+            ("exceeded quota: small, requested: cpu=1", "Quota small", f"ResourceQuota small in {HOME}"),
+            ("failed quota: small: must specify limits.cpu", "requires requests or limits", "LimitRange"),
             ("unable to validate against any security context constraint", "SecurityContextConstraints", "SCC"),
-            ("the moon is full", "refuses its pods: the moon is full", "what the API server names"),
+            ("the moon is full", "the moon is full", "API server"),
         ],
     )
     def test_a_refusal_is_named(self, refusal, says, advises):
@@ -56,11 +56,13 @@ class TestPods:
         about = {"kind": "Pod", "namespace": HOME, "name": pod["metadata"]["name"]}
         said = obj(kinds.EVENT, "e", type="Warning", involvedObject=about, message='secret "cert" not found')
         finding = root(t.waiting_csv(), t.unavailable(csv()), pod, said)
-        assert finding.advice == f"Create secret cert in namespace {HOME}."
+        assert finding.advice.startswith("Create Secret cert") and HOME in finding.advice
 
     def test_olm_whose_image_may_not_run_is_not_restarted(self):
         pod = t.pod("CreateContainerConfigError", "olm", of="olm-operator")
-        pod["status"]["containerStatuses"][0]["state"]["waiting"]["message"] = "container has runAsNonRoot"
+        pod["status"]["containerStatuses"][0]["state"]["waiting"]["message"] = (
+            "container has runAsNonRoot and image will run as root"
+        )
         finding = root(t.olm_deployment("olm-operator", 0), pod)
         assert finding.remedies == () and "runAsUser" in finding.advice
 

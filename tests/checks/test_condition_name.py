@@ -50,7 +50,7 @@ def test_a_watched_flap_shows_the_sequence_the_rate_the_rival_and_the_right_valu
     assert finding.strips[0].values == (A, B, A, B, A)
     assert finding.strips[0].right == B
     assert [ref.key.name for ref in finding.related] == [A]
-    assert "4 changes in 6 s, or 30 a minute." in finding.evidence
+    assert "4 changes were seen in 6 seconds (30 a minute)." in finding.evidence
 
 
 def test_a_swing_between_a_name_and_nothing_is_a_flap():

@@ -17,7 +17,7 @@ UNSCHEDULABLE = {"conditions": [condition("PodScheduled", "False", "Unschedulabl
         (t.pod("CrashLoopBackOff", ended="Error"), "crashes each time"),
         (t.pod("CrashLoopBackOff", ended="OOMKilled"), "runs out of memory at its limit of 64Mi"),
         (t.pod("CreateContainerConfigError"), "cannot start container manager"),
-        (t.pod(status=UNSCHEDULABLE), "fits on no node"),
+        (t.pod(status=UNSCHEDULABLE), "cannot be scheduled"),
         (t.pod(status={"phase": "Failed", "reason": "Evicted"}), "stopped by its node"),
         (t.pod(), "too few of its pods are ready"),
     ],
@@ -30,7 +30,7 @@ def test_it_goes_down_to_the_pod(pod, why):
 def test_a_quota_that_refuses_the_pod():
     refused = condition("ReplicaFailure", reason="FailedCreate", message="exceeded quota: compute")
     (finding,) = found(CODE, t.unavailable(csv(), refused, for_seconds=0))
-    assert "quota" in finding.message and "spec.config" in finding.advice
+    assert "Quota compute" in finding.message and "Raise ResourceQuota compute" in finding.advice
 
 
 def test_a_deployment_is_missing_only_where_deployments_were_read():

@@ -2,6 +2,7 @@ import json
 
 import msgspec
 import pytest
+from msgspec import structs
 
 from console.model import kinds, names
 from console.model.masking import MASK, masked, masked_body, masked_text
@@ -64,7 +65,10 @@ def test_a_credential_is_always_masked(where):
 
 def test_all_that_a_diagnosis_needs_is_kept():
     document = deployment(csv(), env=ENV)
-    assert parse_record(masked(document)) == parse_record(document)
+    # The values of other variables only show that one was edited.
+    assert structs.replace(parse_record(masked(document)), settings={}) == structs.replace(
+        parse_record(document), settings={}
+    )
     assert masked(SUBSCRIPTION)["spec"]["config"]["env"] == [{"name": "DB_PASS", "value": MASK}, ENV[1]]
     message = 'registry.example:5000/a@sha256:1 https://registry.example:5000/a@b {Name:"WATCH_NAMESPACE", Value:"a"'
     assert masked_text(message) == message

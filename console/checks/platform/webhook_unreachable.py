@@ -29,14 +29,14 @@ class _Call(NamedTuple):
 
 @check(
     codes.WEBHOOK_UNREACHABLE,
-    title="An operator's webhook has nothing behind it",
-    meaning="The API server calls a Service that is gone or has no ready pod. An admission webhook then refuses the "
-    "writes that it guards. A conversion webhook breaks reads of its resources, which can also stall garbage "
-    "collection, the deletion of namespaces and OLM's own upgrades.",
-    not_when="OLM did not make the webhook, its operator is still starting, or Services and endpoints were not read.",
-    fix="Bring the operator's pod back. If the operator was uninstalled, delete the webhook configuration "
-    "(delete-leftover), or take a conversion webhook out of its CRD (remove-conversion-webhook). "
-    " Never delete the CRD.",
+    title="An operator's webhook has no running pod to answer it",
+    meaning="The API server calls a Service that does not exist or has no ready pod. For an admission webhook, the "
+    "API server then rejects the requests that the webhook checks. For a conversion webhook, the custom resources "
+    "cannot be read, which can also block garbage collection, the deletion of namespaces and OLM's upgrades.",
+    not_when="OLM did not create the webhook, its operator is still starting, or Services and endpoints were not read.",
+    fix="Get the operator's pod running again. If the operator was uninstalled, delete the webhook configuration "
+    "(delete-leftover), or remove the conversion webhook from its CRD (remove-conversion-webhook). "
+    "Never delete the CRD.",
     needs=(kinds.VALIDATING_WEBHOOKS, kinds.MUTATING_WEBHOOKS, kinds.SERVICE),
     scope=each(ValidatingWebhooks, MutatingWebhooks, Crd),
 )
@@ -57,12 +57,12 @@ def webhook_unreachable(view: View, subject: Record) -> Iterator[Symptom]:
             f"{name} calls Service {service.path}, which {problem}, so {effect}.",
             evidence=lines(
                 f"Service {service.path} {problem}.",
-                csv_key and f"It belongs to {csv_key}{', which no longer exists' if uninstalled else ''}.",
+                csv_key and f"The webhook belongs to {csv_key}{', which no longer exists' if uninstalled else ''}.",
             ),
             related=(Ref(service), *([csv.ref] if csv else [])),
             facts=Facts(csv=csv_key, service=service, crd=subject.key if is_crd else None),
             remedies=() if csv or not view.absent(service) else (removal,),
-            advice="Bring the operator's pod back; OLM makes the Service when it installs the CSV."
+            advice="Get the operator's pod running again. OLM creates the Service when it installs the CSV."
             if csv
             else leftover,
             badge="unreachable",
@@ -79,12 +79,12 @@ def _admissions(configuration: Record) -> Iterator[_Call]:
     if isinstance(configuration, ValidatingWebhooks | MutatingWebhooks) and _is_olms(configuration):
         for hook in sorted(configuration.webhooks, key=lambda hook: not hook.fails_closed):
             if hook.service:
-                fate = "is refused" if hook.fails_closed else "goes unchecked"
-                name, effect = f"Webhook {hook.name or configuration.name}", f"{_guarded(hook)} {fate}"
+                fate = "is rejected" if hook.fails_closed else "is not checked"
+                name, effect = f"Webhook {hook.name or configuration.name}", f"{_describe_requests(hook)} {fate}"
                 yield _Call(name, hook.service, configuration.labelled_csv, effect, hook.fails_closed)
 
 
-def _guarded(hook: AdmissionWebhook) -> str:
+def _describe_requests(hook: AdmissionWebhook) -> str:
     verbs = listing(dict.fromkeys("write" if verb == "*" else verb for rule in hook.rules for verb in rule.verbs))
     resources = listing(
         dict.fromkeys(
@@ -95,7 +95,7 @@ def _guarded(hook: AdmissionWebhook) -> str:
         ),
         most=3,
     )
-    return f"every {verbs or 'write'} of {resources or 'what it guards'}"
+    return f"every {verbs or 'write'} of {resources or 'the resources that it checks'}"
 
 
 def _conversions(view: View, crd: Crd) -> Iterator[_Call]:

@@ -23,13 +23,13 @@ _SHOWN = 8
 
 @check(
     codes.CONDITION_NAME_FLAPPING,
-    title="OPERATOR_CONDITION_NAME keeps changing back",
-    meaning="In an upgrade, the old and the new OperatorCondition each write their own name into the same "
-    "Deployment, or the value swings between a name and nothing. Every write rolls the pods, so the upgrade "
-    "never settles. In a snapshot, the revisions of the Deployment's ReplicaSets prove it.",
-    not_when="The value changed once for an upgrade, or went back once for a rollback, or the swings are over.",
-    fix="Take the Deployment out of the OperatorCondition that does not own it, then set the owning CSV's name "
-    "in every container (settle-condition-name).",
+    title="OPERATOR_CONDITION_NAME keeps changing back and forth",
+    meaning="During an upgrade, the old and the new OperatorCondition each write their own name into the same "
+    "Deployment, or the variable is removed and set again. Every change restarts the pods, so the upgrade never "
+    "finishes. In a dump, the revisions of the Deployment's ReplicaSets show the changes.",
+    not_when="The value changed once for an upgrade, changed back once for a rollback, or has stopped changing.",
+    fix="Remove the Deployment from the OperatorCondition that does not own it, then set the variable to the owning "
+    "CSV's name in every container (settle-condition-name).",
     needs=(kinds.DEPLOYMENT, kinds.REPLICA_SET),
     scope=NAMESPACES,
 )
@@ -104,19 +104,20 @@ def _symptom(deployment: Deployment, strips: list[Strip], contenders: list[Opera
     strip = max(strips, key=lambda strip: len(strip.values))
     changes = count(len(strip.values) - 1, "change")
     if strip.times and (span := strip.times[-1] - strip.times[0]) >= 1:
-        rate = f"{changes} in {span:.0f} s, or {60 * (len(strip.values) - 2) / span:.0f} a minute."
+        rate = f"{changes} were seen in {span:.0f} seconds ({60 * (len(strip.values) - 2) / span:.0f} a minute)."
     else:
         rate = f"{changes} were seen." if strip.times else f"The ReplicaSets' revisions show {changes}."
-    values = listing(value or "nothing" for value in sorted(set(strip.values[-_SHOWN:])))
+    values = listing(value or "no value" for value in sorted(set(strip.values[-_SHOWN:])))
     sequences = (
         f"{listing(strip.container for strip in alike)}: {' → '.join(value or '(absent)' for value in recent)}"
         for recent, alike in groupby(strips, key=lambda strip: strip.values[-_SHOWN:])
     )
     return Symptom(
         deployment.ref,
-        f"OPERATOR_CONDITION_NAME on {deployment.name} keeps swinging between {values}, rolling its pods each time.",
+        f"OPERATOR_CONDITION_NAME in Deployment {deployment.name} keeps changing between {values}, "
+        "which restarts its pods each time.",
         evidence=(
-            f"The right value is {strip.right}, the CSV that owns the Deployment.",
+            f"The correct value is {strip.right}, the CSV that owns the Deployment.",
             *map(describe_rival, contenders),
             rate,
             *sequences,

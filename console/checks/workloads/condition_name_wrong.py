@@ -23,10 +23,11 @@ _INJECTION = 60.0  # During an install or upgrade, the value follows the new own
 @check(
     codes.CONDITION_NAME_WRONG,
     title="OPERATOR_CONDITION_NAME is missing or names the wrong CSV",
-    meaning="Every container of an operator's Deployment must have the name of the CSV that owns it, as a plain "
-    "value. Without it the operator may refuse to start, or reports Upgradeable to a condition that nobody reads.",
-    not_when="The cluster has no OperatorConditions, it is an init container, or an upgrade has only just begun.",
-    fix="Set the owning CSV's name in every container (settle-condition-name).",
+    meaning="In every container of an operator's Deployment, this variable must be the name of the CSV that owns the "
+    "Deployment. Otherwise the operator may refuse to start, or writes Upgradeable to an OperatorCondition that OLM "
+    "does not read.",
+    not_when="The cluster has no OperatorConditions, the container is an init container, or an upgrade has just begun.",
+    fix="Set the variable to the owning CSV's name in every container (settle-condition-name).",
     needs=(kinds.DEPLOYMENT, kinds.OPERATOR_CONDITION),
     scope=NAMESPACES,
 )
@@ -49,7 +50,8 @@ def condition_name_wrong(view: View, namespace: OperatorNamespace) -> Iterator[S
         in_flight = contenders or (csv and csv.phase != "Succeeded")
         yield Symptom(
             deployment.ref,
-            f"OPERATOR_CONDITION_NAME on {deployment.name} is {values}, but must be {right}, the CSV that owns it.",
+            f"OPERATOR_CONDITION_NAME in Deployment {deployment.name} is {values}, but must be {right}, "
+            "the CSV that owns the Deployment.",
             evidence=(
                 *(
                     f"Container {container.name} has {container.condition_value or 'no such variable'}."

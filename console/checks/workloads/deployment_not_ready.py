@@ -24,13 +24,14 @@ from console.state.view import View
 @check(
     codes.DEPLOYMENT_NOT_READY,
     title="An operator's Deployment does not become ready",
-    meaning="OLM waits for the Deployment, so the CSV stays Installing or Failed, and an upgrade stops half-way. "
-    "The finding goes down to the pod: an image that cannot be pulled, a crash loop, an OOM kill, no node that "
-    "fits, or a quota that refuses it. Where workloads were not read, it gives the CSV's own words.",
-    not_when="A rollout is under way, has no failing pod, and is younger than OLM's five-minute timeout.",
-    fix="Fix the pod's problem, and OLM carries on by itself. Resources, node selectors and tolerations go in "
-    "the Subscription's spec.config. A dance does not help: it installs the same pod. After an OOM kill, raise the "
-    "limit (raise-memory). If an upgrade began it, go back (rollback).",
+    meaning="OLM waits for the Deployment, so the CSV stays Installing or Failed, and an upgrade stops halfway. "
+    "The finding names the cause from the pod's status, termination message, probes and Events: for example an image "
+    "that cannot be pulled, a crash, too little memory, no suitable node, or a quota. If the pods were not read, it "
+    "quotes the CSV's status.",
+    not_when="A rollout has no failing pod, and began less than five minutes ago (OLM's install timeout).",
+    fix="Fix the pod's problem, and OLM continues by itself. Set resources, node selectors and tolerations in the "
+    "Subscription's spec.config. A reinstall (dance) does not help, because it creates the same pod. If the pod runs "
+    "out of memory, raise the limit (raise-memory). If an upgrade caused the problem, roll it back (rollback).",
     needs=(kinds.CSV, kinds.DEPLOYMENT, kinds.POD),
     scope=NAMESPACES,
     stops_operator=True,
@@ -81,7 +82,7 @@ def _from_csv_status(view: View, csv: Csv, keys: list[Key]) -> Symptom | None:
     since = latest(phases.unsettled_since(csv), view.last_change(*missing) if csv.phase == "Succeeded" else None)
     return Symptom(
         csv.ref,
-        f"{csv.name} is waiting for {f'Deployment {name}' if name else 'its Deployment'}, which "
+        f"CSV {csv.name} is waiting for {f'Deployment {name}' if name else 'its Deployment'}, which "
         f"{'does not exist' if missing else 'OLM says is not ready'}.",
         evidence=lines(
             phases.describe_phase(csv),
@@ -89,9 +90,9 @@ def _from_csv_status(view: View, csv: Csv, keys: list[Key]) -> Symptom | None:
             not missing and "The Deployment and its pods were not read, so the cause is not known.",
         ),
         related=tuple(Ref(key) for key in missing),
-        advice="OLM creates it again by itself: if it does not, olm-operator's log says what refuses it."
+        advice="OLM normally creates the Deployment again by itself. Read olm-operator's log to see why it has not."
         if missing
-        else "Look at the Deployment's pods, or include Deployments, ReplicaSets and pods in the dump.",
+        else "Look at the Deployment's pods. `olmconsole collect` saves them, with everything else that is needed.",
         original=csv.message,
         badge="waiting",
         since=since if grace == RACE else timeouts.known_or_now(view, since),

@@ -1,24 +1,28 @@
 """Why a Deployment that was read is not ready, down to its pod."""
 
 import re
+from typing import NamedTuple
 
 from console.analysis import phases, timeouts
+from console.analysis.deployment_edits import describe_write, edits_of
 from console.analysis.namespaces import operator_namespace
 from console.analysis.operators import subscription_of
-from console.analysis.pods import start_advice
-from console.analysis.refusals import IN_CONFIG, explain_refusal
+from console.analysis.pods import PodProblem
 from console.analysis.rollback import offer_rollback
 from console.analysis.rollouts import Rollouts, is_serving, is_settled, replicas, unsettled_since
 from console.analysis.timeouts import RACE
-from console.analysis.wording import because, describe_condition, lines
+from console.analysis.wording import describe_condition, lines
 from console.checks.causes import LOOP_FAULTS, of_group
 from console.checks.check import Cause, Symptom
+from console.checks.workloads.pod_failures import PodFailure, of_events, of_problem, of_refusal
 from console.model import codes
 from console.model.clock import latest
 from console.model.commands import kubectl
 from console.model.csv import Csv
 from console.model.facts import Facts
-from console.model.text import count
+from console.model.record import Condition
+from console.model.subscription import Subscription
+from console.model.text import count, listing
 from console.model.workloads import Deployment
 from console.state.view import View
 
@@ -37,17 +41,29 @@ def scaled_to_zero(view: View, deployment: Deployment, csv: Csv | None) -> Sympt
     wanted = next((spec.replicas for spec in csv.deployments if spec.name == deployment.name), 0) if csv else 0
     if deployment.desired or not csv or not wanted:
         return None
+    write = deployment.scaled_by
     return Symptom(
         deployment.ref,
         f"Deployment {deployment.name} is scaled to zero.",
-        evidence=(f"{csv.name} asks for {count(wanted, 'replica')}.",),
+        evidence=lines(
+            f"CSV {csv.name} asks for {count(wanted, 'replica')}.",
+            write and f"The number of replicas was set by {describe_write(write)}.",
+        ),
         related=(csv.ref,),
         facts=Facts(csv=csv.key, deployment=deployment.key),
-        advice="Unless someone has stopped it on purpose, scale it up.",
+        advice="Scale the Deployment up, unless someone stopped the operator on purpose.",
         commands=(kubectl("scale", "-n", csv.namespace, f"deployment/{deployment.name}", f"--replicas={wanted}"),),
         badge="scaled to 0",
+        since=write.time if write else None,
         grace=timeouts.when_watching(view, timeouts.REACTION),
     )
+
+
+class _Diagnosis(NamedTuple):
+    failure: PodFailure
+    since: float | None
+    grace: float = RACE
+    causes: tuple[Cause, ...] = ()
 
 
 def from_pods(view: View, rollouts: Rollouts, deployment: Deployment, csv: Csv | None) -> Symptom | None:
@@ -57,60 +73,33 @@ def from_pods(view: View, rollouts: Rollouts, deployment: Deployment, csv: Csv |
     if is_settled(deployment) and not (overdue or awaited or deployment.raised("ReplicaFailure")):
         return None
     problem, refusal = rollouts.problem(deployment), rollouts.refusal(deployment)
-    since, grace = unsettled_since(deployment), RACE
-    causes: tuple[Cause, ...] = ()
     if problem:
-        why, since = f"its pod {problem.what}", problem.since
-        advice = problem.advice + (IN_CONFIG if problem.kind in ("memory", "schedule", "probe") else "")
-        if problem.kind in ("schedule", "evicted"):
-            grace = timeouts.when_dated(view, since, timeouts.STEP)  # A node may be on its way.
-        elif problem.kind == "crash":
-            causes = (Cause(deployment.key, (codes.CONDITION_NAME_FLAPPING, codes.CONDITION_NAME_WRONG)),)
+        diagnosis = _failing_pod(view, deployment, problem)
     elif refusal:
-        (why, advice), since = explain_refusal(refusal.message, deployment.namespace), refusal.since
-        advice += IN_CONFIG if "quota" in refusal.message or "usage per" in refusal.message else ""
-        if "serviceaccount" in refusal.message:
-            grace = timeouts.when_watching(view, timeouts.REACTION)
-            causes = (Cause(csv.key, (codes.REQUIREMENTS_NOT_MET,)),) if csv else ()
+        diagnosis = _refused_pod(view, deployment, csv, refusal)
     elif _is_stuck(deployment, csv, overdue):
-        why = "its new pods do not become ready" if is_serving(deployment) else "too few of its pods are ready"
-        advice = "Its pods' Events and log say what they wait for."
-        if warning := rollouts.warning(deployment):
-            why, advice = (
-                f"its pod reports {warning.reason}: {warning.message}",
-                start_advice(warning.message, deployment.namespace),
-            )
-        if not overdue and not (csv and phases.timed_out(csv)):
-            waiting = phases.unsettled_since(csv) if csv and csv.phase in phases.UNSETTLED else None
-            if deployment.raised("Available") and not deployment.available:
-                # Its conditions do not date this.
-                readiness = (pod.condition("Ready") for pod in rollouts.pods(deployment))
-                since = latest(since, view.last_change(deployment.key), *(ready.since for ready in readiness if ready))
-            since = since or latest(waiting, view.last_change(deployment.key))
-            since, grace = timeouts.known_or_now(view, since), timeouts.INSTALL_TIMEOUT
-            if csv and csv.phase == "Failed":
-                grace = timeouts.when_watching(view, timeouts.START)
-        causes = (Cause(deployment.key, (codes.CONDITION_NAME_FLAPPING, *LOOP_FAULTS)),)
-        causes += (of_group(csv.key),) if csv else ()
+        diagnosis = _waiting_pod(view, rollouts, deployment, csv, overdue=overdue)
     else:
         return None
+    failure = diagnosis.failure
     subscription = subscription_of(operator_namespace(view, csv.namespace), csv) if csv else None
-    remedies: tuple[str, ...] = ("raise-memory",) if subscription and problem and problem.kind == "memory" else ()
-    if csv and (rollback := offer_rollback(view, csv)):
-        remedies += rollback
-        advice += f" This began with the upgrade from {csv.replaces}, and a rollback goes back to that."
-    elif csv and csv.replaces and problem and problem.kind == "crash":
-        advice += f" If this began with the upgrade from {csv.replaces}, go back to that with `olmconsole rollback`."
-    logs = (
-        (kubectl("logs", "-n", deployment.namespace, f"deployment/{deployment.name}"),)
-        if deployment.replicas and not refusal
-        else ()
+    edits = edits_of(deployment, csv, subscription) if csv else []
+    # A rollback is the wrong cure for an image or arguments that someone set by hand.
+    edited = any(edit.changes_program for edit in edits)
+    rollback = () if edited else offer_rollback(view, csv)
+    raise_memory = ("raise-memory",) if subscription and problem and problem.kind == "memory" else ()
+    advice = (
+        edited and "The Deployment was edited and does not run what its CSV declares, so check that edit first.",
+        failure.advice,
+        failure.needs_pod_change and csv and _in_config(subscription),
+        csv and not edited and _rollback_advice(csv, problem, offered=bool(rollback)),
     )
     return Symptom(
         deployment.ref,
-        f"Deployment {deployment.name} is not ready{because(why)}",
+        f"Deployment {deployment.name} is not ready: {failure.why}",
         evidence=lines(
-            *(problem.evidence if problem else ()),
+            *failure.evidence,
+            *(edit.describe() for edit in edits[:3]),
             refusal and describe_condition(refusal),
             overdue and progressing and describe_condition(progressing),
             deployment.has_status and replicas(deployment),
@@ -125,15 +114,68 @@ def from_pods(view: View, rollouts: Rollouts, deployment: Deployment, csv: Csv |
             pod=problem.pod.key if problem else None,
             container=problem.container if problem else "",
         ),
-        remedies=remedies,
-        advice=advice,
-        commands=problem.commands if problem else logs,
+        remedies=(*raise_memory, *rollback),
+        advice=" ".join(lines(*advice)),
+        commands=failure.commands,
         original=csv.message if csv and awaited else "",
         badge="not ready",
-        since=since,
-        grace=grace,
-        causes=causes,
+        since=diagnosis.since,
+        grace=diagnosis.grace,
+        causes=diagnosis.causes,
     )
+
+
+def _failing_pod(view: View, deployment: Deployment, problem: PodProblem) -> _Diagnosis:
+    diagnosis = _Diagnosis(of_problem(problem), problem.since)
+    if problem.kind in ("schedule", "evicted"):  # An autoscaler may be adding a node.
+        return diagnosis._replace(grace=timeouts.when_dated(view, problem.since, timeouts.STEP))
+    if problem.kind == "crash":
+        faults = (codes.CONDITION_NAME_FLAPPING, codes.CONDITION_NAME_WRONG)
+        return diagnosis._replace(causes=(Cause(deployment.key, faults),))
+    return diagnosis
+
+
+def _refused_pod(view: View, deployment: Deployment, csv: Csv | None, refusal: Condition) -> _Diagnosis:
+    failure = of_refusal(deployment, refusal)
+    if failure.error != "service-account-missing":
+        return _Diagnosis(failure, refusal.since)
+    causes = (Cause(csv.key, (codes.REQUIREMENTS_NOT_MET,)),) if csv else ()
+    return _Diagnosis(failure, refusal.since, timeouts.when_watching(view, timeouts.REACTION), causes)
+
+
+def _waiting_pod(
+    view: View, rollouts: Rollouts, deployment: Deployment, csv: Csv | None, *, overdue: bool
+) -> _Diagnosis:
+    since, grace = unsettled_since(deployment), RACE
+    if not overdue and not (csv and phases.timed_out(csv)):
+        waiting = phases.unsettled_since(csv) if csv and csv.phase in phases.UNSETTLED else None
+        if deployment.raised("Available") and not deployment.available:
+            # Its conditions do not say when this began.
+            readiness = (pod.condition("Ready") for pod in rollouts.pods(deployment))
+            since = latest(since, view.last_change(deployment.key), *(ready.since for ready in readiness if ready))
+        since = since or latest(waiting, view.last_change(deployment.key))
+        since, grace = timeouts.known_or_now(view, since), timeouts.INSTALL_TIMEOUT
+        if csv and csv.phase == "Failed":
+            grace = timeouts.when_watching(view, timeouts.START)
+    loops = Cause(deployment.key, (codes.CONDITION_NAME_FLAPPING, *LOOP_FAULTS))
+    return _Diagnosis(of_events(rollouts, deployment), since, grace, (loops, of_group(csv.key)) if csv else (loops,))
+
+
+def _in_config(subscription: Subscription | None) -> str:
+    where = f"spec.config of {f'Subscription {subscription.name}' if subscription else 'the Subscription'}"
+    config = subscription.config if subscription else {}
+    fields = {"limits": "resources", "requests": "resources", "nodeSelector": "nodeSelector", "affinity": "affinity"}
+    if already := listing(dict.fromkeys(filter(None, (fields.get(setting.field) for setting in config)))):
+        return f"The {where} already sets {already}, so change the values there."
+    return f"Change the pod's settings in {where}, because OLM overwrites edits to the Deployment."
+
+
+def _rollback_advice(csv: Csv, problem: PodProblem | None, *, offered: bool) -> str:
+    if offered:
+        return f"This began with the upgrade from {csv.replaces}. A rollback returns to that version."
+    if csv.replaces and problem and problem.kind == "crash":
+        return f"If this began with the upgrade from {csv.replaces}, `olmconsole rollback` returns to that version."
+    return ""
 
 
 def _is_stuck(deployment: Deployment, csv: Csv | None, overdue: bool) -> bool:

@@ -19,9 +19,9 @@ _INVALID = re.compile(r'\b([A-Z]\w{0,62})(?:\.[a-z0-9.]{1,253})? "([^"]{1,253})"
 @check(
     codes.SELECTOR_IMMUTABLE,
     title="A new version changes its Deployment's selector",
-    meaning="Kubernetes does not let a Deployment's selector change, so OLM cannot apply the new version. It retries "
-    "for ever, and the CSV is Failed for only a moment of each round. The old pods run on.",
-    not_when="The CSV has since got past it, or the immutable field belongs to another kind of object.",
+    meaning="Kubernetes does not let a Deployment's selector change, so OLM cannot apply the new version. OLM retries "
+    "forever, and the CSV shows Failed only briefly during each retry. The old pods keep running.",
+    not_when="The CSV has since been installed, or the immutable field belongs to another kind of object.",
     fix="Delete the Deployment (replace-deployment). OLM creates it again, and the operator is down until its "
     "new pod is ready.",
     needs=(kinds.CSV,),
@@ -41,11 +41,11 @@ def selector_immutable(view: View, namespace: OperatorNamespace) -> Iterator[Sym
         wanted = next((deployment.selector for deployment in csv.deployments if deployment.name == name), Selector())
         yield Symptom(
             csv.ref,
-            f"{csv.name} changes the selector of {f'Deployment {name}' if name else 'a Deployment'}, "
+            f"CSV {csv.name} changes the selector of {f'Deployment {name}' if name else 'a Deployment'}, "
             "and Kubernetes does not allow that.",
             evidence=lines(
                 live and not live.selector.empty and f"The Deployment selects {_labels(live.selector)}.",
-                not wanted.empty and f"The CSV wants {_labels(wanted)}.",
+                not wanted.empty and f"The CSV selects {_labels(wanted)}.",
                 f"OLM says: {excerpt(failed.message)}.",
             ),
             related=(live.ref,) if live else (Ref(key),) if name else (),
