@@ -1,5 +1,6 @@
 """What OLM writes around an error. Each tells which work failed, and is the answer when the rest is not known."""
 
+from console.olm.messages.errors.unpacking import UNPACK_JOBS
 from console.olm.messages.known_error import KnownError, Origin, Rank
 
 _STEP_KINDS = (
@@ -16,7 +17,6 @@ _STEP_KINDS = (
     "unstructured object",
     "CRD",
 )
-_UNPACK_JOBS = "get jobs,pods -n {namespace|CATALOG_NAMESPACE} -l operatorframework.io/bundle-unpack-ref"
 
 ERRORS = (
     KnownError(
@@ -38,12 +38,22 @@ ERRORS = (
             "BundleUnpackFailed",
             "BundleLookupFailed",
             "error loading manifests from directory",
+            "unpack job not",
+            "/util/cpb",
         ),
         "The Job that unpacks the bundle has not succeeded, and this message does not say why.",
         "Look at the Job's pod in the CatalogSource's namespace. Its status, Events and log have the cause.",
         origin=Origin.UNPACK,
         rank=Rank.WRAPPER,
-        command=_UNPACK_JOBS,
+        command=UNPACK_JOBS,
+    ),
+    KnownError(
+        "resolution-failed",
+        ("constraints not satisfiable", "from source @existing", "catalogsource {namespace}/@existing", "operatorgroup-unavailable"),
+        "OLM cannot work out which operators to install in the namespace.",
+        "OLM writes this on every Subscription in the namespace. Run `olmconsole check` to find the one at fault.",
+        origin=Origin.RESOLVER,
+        rank=Rank.WRAPPER,
     ),
     KnownError(
         "catalog-failed",
@@ -66,6 +76,7 @@ ERRORS = (
             "container=registry-server",
             "container registry-server",
             ":50051",
+            "rebuild cache",
         ),
         "OLM cannot use the catalog[ {namespace}/{catalog}], and this message does not say why. While one catalog "
         "fails, OLM installs and upgrades nothing in the namespaces that can use it.",
@@ -90,6 +101,7 @@ ERRORS = (
             *(f"error {verb} {kind}" for verb in ("creating", "updating") for kind in _STEP_KINDS),
             "error transitioning InstallPlan",
             "error validating existing CRs",
+            "error ensuring InstallPlan",
             "InstallPlanFailed",
         ),
         "A step of the InstallPlan failed.",
@@ -104,6 +116,11 @@ ERRORS = (
         (
             "failing or missing response from",
             "FailedDiscoveryCheck",
+            "MissingEndpoints",
+            "ServiceNotFound",
+            'service/{service} in "{namespace}"',
+            "error trying to reach service",
+            "packages.operators.coreos.com",
             "apiServices not installed",
             "unable to retrieve the complete list of server APIs",
             "stale GroupVersion discovery",

@@ -1,0 +1,165 @@
+"""Objects that the API server rejects as invalid, too large, or of an API that it does not serve."""
+
+from console.model import codes
+from console.olm.messages.errors.crds import ANOTHER_VERSION
+from console.olm.messages.known_error import KnownError, Origin, Rank, Retry
+
+_OBJECT = "[{kind} {name}]"
+_INVALID = ('" is invalid: {detail*}',)
+_NOT_SERVED = "api-server resource not found installing {kind} {name}: GroupVersionKind"
+_REMOVED_APIS = (
+    "apiextensions.k8s.io/v1beta1",
+    "rbac.authorization.k8s.io/v1beta1",
+    "admissionregistration.k8s.io/v1beta1",
+    "scheduling.k8s.io/v1beta1",
+    "networking.k8s.io/v1beta1",
+    "extensions/v1beta1",
+    "policy/v1beta1",
+    "batch/v1beta1",
+    "autoscaling/v2beta1",
+    "autoscaling/v2beta2",
+)
+
+ERRORS = (
+    KnownError(
+        "api-removed",
+        (f"{_NOT_SERVED} {{api}}, Kind=",),
+        "The bundle's {kind} {name} uses {api}, an API version that Kubernetes has removed.",
+        ANOTHER_VERSION,
+        origin=Origin.PLAN,
+        retry=Retry.NEVER,
+        culprit=_OBJECT,
+        within=tuple(f"GroupVersionKind {api}," for api in _REMOVED_APIS),
+    ),
+    KnownError(
+        "api-not-served",
+        (f"{_NOT_SERVED} {{api}}, Kind=", 'no matches for kind "{kind}" in version "{api}"'),
+        "The bundle has a {kind}[ named {name}] in {api}, an API version that this cluster does not serve.",
+        "Install what provides {kind} in {api}.",
+        origin=Origin.PLAN,
+        rank=Rank.GENERAL,
+        culprit=_OBJECT,
+    ),
+    KnownError(
+        "resource-not-served",
+        ("the server could not find the requested resource",),
+        "The cluster does not serve the API version of the {kind|object}[ {name}].",
+        "If a CRD provides that API, install the CRD. If Kubernetes has removed the API version, only another version "
+        "of the operator helps.",
+        origin=Origin.PLAN,
+        rank=Rank.GENERAL,
+        culprit=_OBJECT,
+    ),
+    KnownError(
+        "selector-immutable",
+        ('Deployment.apps "{name}" is invalid: ... spec.selector: ... field is immutable',),
+        "The new version changes the selector of Deployment {name}, and Kubernetes does not allow that.",
+        "Delete Deployment {name}. OLM creates it again, and the operator is down until the new pod is ready.",
+        origin=Origin.CSV,
+        culprit="Deployment {name}",
+        code=codes.SELECTOR_IMMUTABLE,
+    ),
+    KnownError(
+        "role-ref-immutable",
+        ("cannot change roleRef",),
+        "{kind|The binding}[ {name}] already exists and refers to another role. The roleRef of a binding cannot change.",
+        "Check that nothing else relies on {kind|the binding}[ {name}], then save and delete it. OLM creates it again "
+        "with the new role.",
+        origin=Origin.PLAN,
+        culprit=_OBJECT,
+    ),
+    KnownError(
+        "owner-references-invalid",
+        ("is invalid: ... metadata.ownerReferences",),
+        "OLM gave {kind|an object}[ {name}] owner references that the API server rejects. The bundle is not at fault.",
+        "If the error comes back, remove the owner references to objects that no longer exist.",
+        origin=Origin.PLAN,
+        retry=Retry.NOW,
+        culprit=_OBJECT,
+    ),
+    KnownError(
+        "node-port-taken",
+        ("provided port is already allocated",),
+        "Service {name|in the bundle} asks for a node port that another Service has.",
+        "Free that node port, or change the other Service.",
+        origin=Origin.PLAN,
+        culprit=_OBJECT,
+        command="get services -A",
+    ),
+    KnownError(
+        "last-applied-too-long",
+        ("metadata.annotations: Too long",),
+        "The annotations of {kind|the object}[ {name}] exceed 256 KiB. `kubectl apply` causes that by storing the "
+        "whole object in an annotation.",
+        "If you are applying the object yourself, use `kubectl apply --server-side` or `kubectl create`. If it comes "
+        "from a bundle, use another version of the operator.",
+        origin=Origin.PLAN,
+        culprit=_OBJECT,
+    ),
+    KnownError(
+        "name-too-long",
+        ("must be no more than 63 characters", "must be no more than 63 bytes"),
+        "A name or label of {kind|an object}[ {name}] is longer than 63 characters: {detail}.",
+        "If the value is made from the name of your namespace, CatalogSource or OperatorGroup, use a shorter name. If "
+        "it comes from the bundle, only another version of the operator helps.",
+        origin=Origin.PLAN,
+        culprit=_OBJECT,
+        within=_INVALID,
+    ),
+    KnownError(
+        "field-immutable",
+        ("field is immutable", "may not change once set", "may not be changed in an update", "updates to {what*} are forbidden"),
+        "{kind|The object}[ {name}] already exists, and the new version changes a field that cannot change: {detail}.",
+        "Save and delete {kind|the object}[ {name}]. OLM creates it again.",
+        origin=Origin.PLAN,
+        rank=Rank.GENERAL,
+        culprit=_OBJECT,
+        within=_INVALID,
+    ),
+    KnownError(
+        "resource-version-missing",
+        ("metadata.resourceVersion: Invalid value ... must be specified for an update",),
+        "This version of OLM cannot update the existing {kind|object}[ {name}]. The bundle is not at fault.",
+        "Save and delete {kind|the object}[ {name}], so that OLM creates it instead.",
+        origin=Origin.PLAN,
+        culprit=_OBJECT,
+    ),
+    KnownError(
+        "object-too-large",
+        ("request is too large", "Request entity too large", "trying to send message larger than max"),
+        "The {kind|object}[ {name}] is larger than the API server or etcd accepts.",
+        f"{ANOTHER_VERSION} Report the size to the operator's author.",
+        origin=Origin.PLAN,
+        retry=Retry.NEVER,
+        culprit=_OBJECT,
+    ),
+    KnownError(
+        "deployment-invalid",
+        ('Deployment.apps "{name}" is invalid: {detail*}',),
+        "The API server rejects Deployment {name}, which OLM builds from the CSV and the Subscription's spec.config: "
+        "{detail}.",
+        "If spec.config sets that field, correct it there. Otherwise, the CSV is at fault: use another version.",
+        origin=Origin.CSV,
+        rank=Rank.GENERAL,
+        culprit="Deployment {name}",
+    ),
+    KnownError(
+        "catalog-pod-invalid",
+        _INVALID,
+        "The API server rejects the {kind|object} that OLM creates for the catalog: {detail}.",
+        "Correct that value in the CatalogSource: its name, labels, annotations or spec.grpcPodConfig.",
+        origin=Origin.CATALOG,
+        rank=Rank.GENERAL,
+        only_in=(Origin.CATALOG,),
+    ),
+    KnownError(
+        "manifest-invalid",
+        (*_INVALID, "cannot be handled as a {kind}: {detail*}"),
+        "The API server rejects the bundle's {kind|object}[ {name}] as invalid: {detail}.",
+        ANOTHER_VERSION,
+        origin=Origin.PLAN,
+        retry=Retry.NEVER,
+        rank=Rank.GENERAL,
+        culprit=_OBJECT,
+    ),
+)
