@@ -11,9 +11,10 @@ from console.cli.options import source_options
 @click.option("-o", "--output", type=click.Choice(["text", "json", "markdown"]), default="text", show_default=True)
 @source_options
 def explain(code: str | None, output: str) -> None:
-    """Say what a finding means and how it is fixed, or list them all.
+    """Explain a finding's code, or an error message from OLM.
 
-    With - as the CODE, read one of OLM's messages from standard input, and name the culprit in it.
+    With no CODE, list all codes. With - as the CODE, read a message, a status or a few lines of a log from standard
+    input, and print the cause and the next step.
     """
     from difflib import get_close_matches
 
@@ -30,7 +31,7 @@ def explain(code: str | None, output: str) -> None:
     checks = all_checks()
     if code is not None and code not in checks:
         close = get_close_matches(code.lower(), checks, n=1)
-        hint = f"Did you mean {close[0]}?" if close else "`olmconsole explain` lists them."
+        hint = f"Did you mean {close[0]}?" if close else "To list the codes, run `olmconsole explain`."
         raise CannotProceed(f"There is no finding with the code {code!r}.", hint)
     chosen = [checks[code]] if code else list(checks.values())
     if output == "json":

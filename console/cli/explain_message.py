@@ -2,35 +2,44 @@
 
 import io
 import json
+import shlex
 import sys
 from collections.abc import Iterator
 
-from console.analysis.messages import Reading, read_message
 from console.checks.registry import all_checks
+from console.model.commands import Command
 from console.model.errors import CannotProceed
 from console.model.masking import masked_text
 from console.model.text import one_line
+from console.olm.messages import Reading, parse_resolution_error
+from console.olm.messages.pastes import read_paste, reports_no_failure
+from console.olm.messages.text import flattened
 from console.reports.json_report import dumps
 from console.reports.markdown import escaped
 
 _MOST_BYTES = 2**18
 _CAVEAT = (
-    "OLM's messages can outlive their cause, and a failure to resolve is written on every Subscription in the "
-    "namespace. `olmconsole check` holds them against the cluster."
+    "This is based on the message alone, and OLM's messages can be out of date. To compare it with the cluster, run "
+    "`olmconsole check`."
 )
 
 
 def explain_message(output: str) -> str:
-    readings, clauses = read_message(masked_text(_pasted()))
+    text = masked_text(_pasted())
+    readings = read_paste(text)
     if not readings:
         raise CannotProceed(
-            "That is not a message of OLM's that olmconsole knows.",
-            "Give the whole `message` of a condition, or run `olmconsole check`. For objects, use `check --from -`.",
+            "This message does not report a failure."
+            if reports_no_failure(text)
+            else "olmconsole does not recognize this message.",
+            "Paste the whole message of the condition, Event or container that fails, or run `olmconsole check`. To "
+            "check pasted YAML or JSON objects, use `olmconsole check --from -`.",
         )
+    clauses = list(parse_resolution_error(flattened(text)).plain())
     if output == "json":
-        causes = [reading._asdict() | {"culprit": reading.culprit or None} for reading in readings]
-        return dumps({"schemaVersion": 1, "causes": causes, "clauses": clauses}) + "\n"
-    paragraphs = (*map(_paragraph, readings), [f"· {clause}" for clause in clauses], [_CAVEAT])
+        return dumps({"schemaVersion": 1, "causes": list(map(_as_json, readings)), "clauses": clauses}) + "\n"
+    conflict = ["OLM cannot satisfy all of these at once:", *(f"· {clause}" for clause in clauses)] if clauses else []
+    paragraphs = (*map(_paragraph, readings), conflict, [_CAVEAT])
     shown, line_end = (escaped, "  \n") if output == "markdown" else (one_line, "\n")
     return "\n\n".join(filter(None, (line_end.join(map(shown, lines)) for lines in paragraphs))) + "\n"
 
@@ -40,13 +49,33 @@ def _pasted() -> str:
         print("Paste the message, then press Enter and Ctrl-D.", file=sys.stderr)
     data = (sys.stdin.buffer if sys.stdin else io.BytesIO()).read(_MOST_BYTES + 1)
     if len(data) > _MOST_BYTES:
-        raise CannotProceed("The message is past the size limit of 256 KiB.", "For a dump, use `check --from -`.")
+        raise CannotProceed(
+            "The message is larger than the limit of 256 KiB.", "To check a dump, use `olmconsole check --from -`."
+        )
     return data.decode(json.detect_encoding(data), errors="replace")
 
 
 def _paragraph(reading: Reading) -> Iterator[str]:
-    check = all_checks()[reading.code]
-    yield f"{check.code}: {check.title}"
-    yield f"Culprit: {reading.culprit or 'the message names none'}"
-    yield reading.cause
-    yield f"Fix: {check.fix}"
+    yield f"{reading.code}: {all_checks()[reading.code].title}"
+    if reading.culprit:
+        yield f"Object: {reading.culprit}"
+    yield f"{'Cause' if reading.conclusive else 'Symptom'}: {reading.explanation}"
+    yield f"Next step: {reading.advice}"
+    yield from (f"To see more, run: {_rendered(command)}" for command in reading.commands)
+
+
+def _as_json(reading: Reading) -> dict[str, object]:
+    return {
+        "code": reading.code,
+        "culprit": reading.culprit or None,
+        "cause": reading.explanation,
+        "id": reading.id,
+        "conclusive": reading.conclusive,
+        "nextStep": reading.advice,
+        "retry": reading.retry.value,
+        "commands": list(map(_rendered, reading.commands)),
+    }
+
+
+def _rendered(command: Command) -> str:
+    return shlex.join((command.program, *command.arguments))

@@ -19,7 +19,7 @@ def test_the_sentence_reads_the_same_in_any_order(clauses):
     assert list(parse_resolution_error(t.unsatisfiable(*clauses)).plain()) == [
         "Subscription etcd asks for etcd.v2, or another version in its channel.",
         "etcd.v2 needs the API Vault (example.com/v1).",
-        "vault.v1 is installed and no Subscription names it, so the resolver must keep it.",
+        "vault.v1 is installed and no Subscription refers to it, so OLM must keep it as it is.",
         "A namespace can hold only one version of package vault.",
     ]
 

@@ -42,7 +42,7 @@ MESSAGES = [
         'error validating existing CRs against new CRD\'s schema for "etcds.example.com": conversion webhook for '
         'example.com/v1, Kind=Etcd failed: Post "https://etcd-service.etcd.svc:443/convert"',
         "webhook-unreachable",
-        "Service etcd-service.etcd (name.namespace)",
+        "Service etcd-service",
     ),
     (
         'risk of data loss updating "etcds.example.com": new CRD removes version v1beta1 that is listed as a '
@@ -85,8 +85,8 @@ def test_the_culprit_is_named_however_the_message_was_pasted(message, code, culp
 
 
 def test_the_text_names_the_value_at_fault_and_stays_text():
-    result = run("explain", "-", input=NO_CHANNEL.replace("stabel", "sta\x1b[2Jbel"))
-    assert "Culprit: Subscription redis\nIts channel sta\\x1b[2Jbel is not in its catalog." in result.stdout
+    result = run("explain", "-", input=NO_CHANNEL.replace("stabel", "sta\x1bbel"))
+    assert "Object: Subscription redis\nCause: Subscription redis asks for the channel sta\\x1bbel," in result.stdout
 
 
 @pytest.mark.parametrize("text", ["", "all available catalogsources are healthy", "x" * (2**20 + 1)], ids=len)

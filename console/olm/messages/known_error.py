@@ -46,7 +46,6 @@ class Retry(StrEnum):
     AFTER_FIX = "after-fix"
     NOW = "now"  # The cause is temporary.
     NEVER = "never"  # It takes another version, image or catalog.
-    NOT_NEEDED = "not-needed"  # Nothing has failed.
     UNKNOWN = "unknown"
 
 

@@ -1,18 +1,21 @@
-"""The resolver's long sentence, read into its clauses. Their order varies, so none is read by position."""
+"""Parse the resolver's error into its clauses. Their order varies, so none is read by position."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.facts import NotInCatalog
 from console.model.kinds import Key
 from console.model.text import listing
+from console.olm.messages.known_error import Origin
+from console.olm.messages.lookup import read_message
 
 # Each pattern starts with a literal and repeats within bounds, so that reading takes linear time.
 _NAME = r"[^\s,:/\"()\[\]]{1,253}"
 _NEXT_CLAUSE = r", (?:subscription |bundle |clusterserviceversion |there can |no operators |[^\s/]{1,253}/)"
+_CLOSING = re.compile(r"(?<=\w)['`.]{1,3}(?= |$)")
 _MOST_TOLD = 5  # Of each kind of clause.
 _INSTALLED = "@existing"  # The catalog name under which the resolver lists the namespace's own CSVs.
 _NO_GROUP = "operatorgroup-unavailable"  # The name under which it reports an error about the OperatorGroup.
@@ -52,14 +55,6 @@ _DEAD_CATALOG = (
     _clause(r"resolver cache from source (?P<name>NAME)/(?P<namespace>NAME)"),
     _clause(r"no registry client established for catalogsource (?P<namespace>NAME)/(?P<name>NAME)"),
 )
-_BROKEN_GRAPH = {
-    "a unique replacement chain": "has several heads, so OLM cannot tell which version is the newest",
-    "multiple channel heads": "has several heads, so OLM cannot tell which version is the newest",
-    "no channel heads": "has no head: every version in it is replaced by another",
-    "a cycle exists in the chain": "has versions that replace each other in a cycle",
-    "found no replacement chains": "has no chain of replacements",
-}
-_CHANNEL = _clause(r'in channel "([^"]{0,253})" of package "(NAME)"')
 _PACKAGE_RANGE = _clause(r"with package: (NAME)(?: and with version in range: (.{1,200}))?")
 _API = _clause(r"providing an API with group: (\S{0,253}), version: (NAME), kind: (NAME)")
 
@@ -84,7 +79,6 @@ class ReportedRequirement(NamedTuple):
 class BrokenGraph(NamedTuple):
     channel: str
     package: str
-    flaw: str
 
 
 class ResolutionError(NamedTuple):
@@ -101,14 +95,14 @@ class ResolutionError(NamedTuple):
     broken_graph: BrokenGraph | None
 
     def plain(self) -> Iterator[str]:
-        """What conflicts with what, a sentence for each clause."""
+        """Yield a plain sentence for each clause of the conflict."""
         for request in self.requests[:_MOST_TOLD]:
             others = ", or another version in its channel" if request.has_others else ""
             yield f"Subscription {request.subscription} asks for {request.bundle}{others}."
         for requirement in self.requirements[:_MOST_TOLD]:
             yield f"{requirement.bundle} needs {requirement.what}."
         for csv in self.unreferenced[:_MOST_TOLD]:
-            yield f"{csv} is installed and no Subscription names it, so the resolver must keep it."
+            yield f"{csv} is installed and no Subscription refers to it, so OLM must keep it as it is."
         for bundle in self.withdrawn[:_MOST_TOLD]:
             yield f"The catalog has withdrawn {bundle}, so it may not be installed."
         if self.contested_packages:
@@ -119,7 +113,8 @@ class ResolutionError(NamedTuple):
 
 @lru_cache(maxsize=256)
 def parse_resolution_error(message: str) -> ResolutionError:
-    text = " ".join(message.split())
+    # The closing quote or full stop of a pasted message is no part of its last name.
+    text = _CLOSING.sub("", " ".join(message.split()))
 
     def distinct(pattern: re.Pattern[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(pattern.findall(text)))
@@ -162,6 +157,7 @@ def _plain_requirement(predicate: str) -> str:
 
 
 def _broken_graph(text: str) -> BrokenGraph | None:
-    flaw = next((flaw for words, flaw in _BROKEN_GRAPH.items() if words in text), "")
-    where = _CHANNEL.search(text)
-    return BrokenGraph(where[1] if where else "", where[2] if where else "", flaw) if flaw else None
+    reading = read_message(text, Origin.RESOLVER) if 'in channel "' in text else None
+    if reading is None or reading.code != codes.UPGRADE_GRAPH_BROKEN:
+        return None
+    return BrokenGraph(reading.values["channel"], reading.values["package"])

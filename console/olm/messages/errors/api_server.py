@@ -2,7 +2,10 @@
 
 from console.olm.messages.known_error import PLANS, KnownError, Origin, Rank, Retry
 
-_CANNOT = ('User "{user}" cannot {verb} resource "{resource}" in API group "{group}"', 'User "{user}" cannot {verb} resource "{resource}"')
+_CANNOT = (
+    'User "{user}" cannot {verb} resource "{resource}" in API group "{group}"',
+    'User "{user}" cannot {verb} resource "{resource}"',
+)
 _MAY_NOT = "{user} is not allowed to {verb} {resource}[ in the API group {group}]."
 _SCOPED = "the ServiceAccount that the OperatorGroup names in spec.serviceAccountName"
 

@@ -16,7 +16,11 @@ ERRORS = (
     ),
     KnownError(
         "catalog-cache-stale",
-        ("cache requires rebuild", "cache directory has unexpected contents"),
+        (
+            "cache requires rebuild: cache reports digest",
+            "failed: cache requires rebuild",
+            "cache directory has unexpected contents",
+        ),
         "The cache in the catalog image does not match the catalog's content or this version of opm. That happens "
         "when a catalog is filtered or mirrored and its cache is not rebuilt.",
         "Remove cacheDir from spec.grpcPodConfig.extractContent if the CatalogSource sets it, so that opm builds a "
@@ -96,7 +100,12 @@ ERRORS = (
     ),
     KnownError(
         "catalog-without-opm",
-        ("executable file not found", "no command specified", "executable file `{program}` not found", 'exec: "{program}"'),
+        (
+            "executable file not found",
+            "no command specified",
+            "executable file `{program}` not found",
+            'exec: "{program}"',
+        ),
         "The image has no program to serve a catalog with. It is a bundle image, or a catalog image without opm.",
         "Check that spec.image is a catalog image. For one without opm, set spec.grpcPodConfig.extractContent with "
         "catalogDir: /configs.",
@@ -134,7 +143,11 @@ ERRORS = (
     ),
     KnownError(
         "catalog-not-loaded",
-        ("failed to load or rebuild cache: {detail*}", "integrity check failed: {detail*}", "failed to load cache: {detail*}"),
+        (
+            "failed to load or rebuild cache: {detail*}",
+            "integrity check failed: {detail*}",
+            "failed to load cache: {detail*}",
+        ),
         "opm cannot load the catalog: {detail}.",
         "Run `opm validate` and `opm serve` on the catalog to reproduce the error. Then build its image again.",
         origin=Origin.CATALOG,

@@ -67,7 +67,8 @@ ERRORS = (
     KnownError(
         "catalog-update-pod-waiting",
         ("not ready for update: update pod {pod} has not yet reported ready", "update pod {pod} in a {phase} state"),
-        "The pod {pod}, which OLM started to look for new catalog content, is not ready. The old content is still served.",
+        "The pod {pod}, which OLM started to look for new catalog content, is not ready. The old content is still "
+        "served.",
         "This is normal for a few minutes. If it lasts, the status and Events of that pod have the cause.",
         origin=Origin.CATALOG,
         rank=Rank.SYMPTOM,
@@ -85,7 +86,8 @@ ERRORS = (
         "catalog-dns-failing",
         ("lookup {host} on {server}: read udp", "lookup {host}: i/o timeout", "server misbehaving", "dns: A record"),
         "The cluster's DNS does not answer catalog-operator.",
-        "Check the cluster's DNS pods, and that NetworkPolicies and the node's network let catalog-operator reach them.",
+        "Check the cluster's DNS pods, and that NetworkPolicies and the node's network let catalog-operator reach "
+        "them.",
         "",
     ),
     _connection(
@@ -105,7 +107,13 @@ ERRORS = (
     ),
     _connection(
         "catalog-connection-timeout",
-        ("i/o timeout", "no route to host", "connection timed out", "network is unreachable", "operation not permitted"),
+        (
+            "i/o timeout",
+            "no route to host",
+            "connection timed out",
+            "network is unreachable",
+            "operation not permitted",
+        ),
         "The connection[ to {address}] gets no answer.",
         "If the catalog's pod is ready, traffic is being dropped: allow TCP port 50051 from OLM's namespace in the "
         "NetworkPolicies of the catalog's namespace, and check the network between the two nodes. If the pod is not "

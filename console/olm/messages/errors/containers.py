@@ -68,6 +68,13 @@ ERRORS = (
         culprit="{kind} {name}",
     ),
     KnownError(
+        "certificate-secret-missing",
+        ('secret "{deployment}-service-cert" not found',),
+        "Secret {deployment}-service-cert, in which OLM keeps the certificate for the operator's webhooks, is missing.",
+        "OLM creates that Secret when it installs the CSV. If it stays missing, the CSV's status says what stops OLM.",
+        culprit="Secret {deployment}-service-cert",
+    ),
+    KnownError(
         "secret-missing",
         ('secret "{name}" not found',),
         "The pod needs Secret {name}, which does not exist.",

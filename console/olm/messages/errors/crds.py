@@ -66,7 +66,8 @@ ERRORS = (
             'status.storedVersions[{index}]: Invalid value: "{version}"',
             "risk of data loss updating",
         ),
-        "The new version removes {version|a version} from {crd|its CRD}, and objects may still be stored in that version.",
+        "The new version removes {version|a version} from {crd|its CRD}, and objects may still be stored in that "
+        "version.",
         "Back up every object of the CRD. Make sure that its storage version is one that the new CRD keeps, by "
         "upgrading through an earlier release if necessary. Write every object back unchanged, so that it is stored "
         "in that version. Only then remove {version|the old version} from the CRD's status.storedVersions.",
@@ -146,7 +147,8 @@ ERRORS = (
         "crd-already-owned",
         ("pre-existing CRD owners found for owned CRD(s) of dependent CSV {csv}",),
         "The InstallPlan would install {csv} as a dependency, and another CSV in the namespace already owns its CRDs.",
-        "Find the CSV that owns those CRDs. Give it a Subscription so that OLM can use it, or remove it if it is left over.",
+        "Find the CSV that owns those CRDs. Give it a Subscription so that OLM can use it, or remove it if it is left "
+        "over.",
         origin=Origin.PLAN,
         culprit="CSV {csv}",
         command="get clusterserviceversions -n {namespace}",

@@ -61,7 +61,11 @@ ERRORS = (
     ),
     KnownError(
         "apiservice-owner-conflict",
-        ("pre-existing APIService {name} is not adoptable", "unable to adopt APIService", "conflicting APIService owner"),
+        (
+            "pre-existing APIService {name} is not adoptable",
+            "unable to adopt APIService",
+            "conflicting APIService owner",
+        ),
         "The APIService[ {name}] already exists, and belongs to another installation.",
         "Read the APIService's olm.owner labels. If that operator is gone, delete the APIService. Otherwise, keep "
         "only one of the two installations.",
@@ -128,7 +132,8 @@ ERRORS = (
         "old-pods-remain",
         ('deployment "{name}" waiting for {number} outdated replica(s) to be terminated',),
         "Deployment {name} still has its old pods. Either the new pods are not ready, or the old ones do not stop.",
-        "Look at the newest pod. If it is waiting for a leader lock or a volume that the old pod holds, delete the old pod.",
+        "Look at the newest pod. If it is waiting for a leader lock or a volume that the old pod holds, delete the old "
+        "pod.",
         origin=Origin.CSV,
         rank=Rank.SYMPTOM,
         culprit=_DEPLOYMENT,

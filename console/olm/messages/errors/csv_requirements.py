@@ -92,7 +92,8 @@ ERRORS = (
             "requirements were not met",
             "RequirementsNotMet",
         ),
-        "The CSV needs a CRD, an API, a ServiceAccount or a permission that is missing. This message does not say which.",
+        "The CSV needs a CRD, an API, a ServiceAccount or a permission that is missing. This message does not say "
+        "which.",
         f"Look for the entries in the CSV's status.requirementStatus that are not Present. {_FAILED_PLAN}",
         origin=Origin.CSV,
         rank=Rank.SYMPTOM,
@@ -113,7 +114,11 @@ ERRORS = (
     ),
     KnownError(
         "not-upgradeable",
-        ("the operator is not upgradeable: {detail*}", "operator is not upgradeable: {detail*}", "operator is not upgradeable"),
+        (
+            "the operator is not upgradeable: {detail*}",
+            "operator is not upgradeable: {detail*}",
+            "operator is not upgradeable",
+        ),
         "The installed operator says that it must not be upgraded now[: {detail}].",
         "Resolve what the operator reports, and the upgrade continues by itself. To upgrade regardless, set "
         "Upgradeable to True in the OperatorCondition's spec.overrides.",

@@ -6,8 +6,9 @@ from console.olm.messages.known_error import KnownError, Rank
 PULL = (
     "ErrImagePull",
     "ImagePullBackOff",
-    "pull image",
-    "pulling image",
+    "to pull image",
+    "Back-off pulling image",
+    "error pulling image",
     "image pull failed",
     "pull and unpack image",
     "failed to resolve reference",

@@ -62,7 +62,8 @@ ERRORS = (
     KnownError(
         "role-ref-immutable",
         ("cannot change roleRef",),
-        "{kind|The binding}[ {name}] already exists and refers to another role. The roleRef of a binding cannot change.",
+        "{kind|The binding}[ {name}] already exists and refers to another role. The roleRef of a binding cannot "
+        "change.",
         "Check that nothing else relies on {kind|the binding}[ {name}], then save and delete it. OLM creates it again "
         "with the new role.",
         origin=Origin.PLAN,
@@ -108,7 +109,12 @@ ERRORS = (
     ),
     KnownError(
         "field-immutable",
-        ("field is immutable", "may not change once set", "may not be changed in an update", "updates to {what*} are forbidden"),
+        (
+            "field is immutable",
+            "may not change once set",
+            "may not be changed in an update",
+            "updates to {what*} are forbidden",
+        ),
         "{kind|The object}[ {name}] already exists, and the new version changes a field that cannot change: {detail}.",
         "Save and delete {kind|the object}[ {name}]. OLM creates it again.",
         origin=Origin.PLAN,

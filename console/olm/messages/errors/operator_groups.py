@@ -82,7 +82,8 @@ ERRORS = (
         "provided-apis-static",
         ("static provided api operatorgroup cannot be modified", "CannotModifyStaticOperatorGroupProvidedAPIs"),
         "The OperatorGroup has spec.staticProvidedAPIs, and its list of APIs does not fit this operator.",
-        "Install the operator in another namespace, or add its APIs to the OperatorGroup's annotation olm.providedAPIs.",
+        "Install the operator in another namespace, or add its APIs to the OperatorGroup's annotation "
+        "olm.providedAPIs.",
         origin=Origin.CSV,
         culprit=_GROUP,
     ),

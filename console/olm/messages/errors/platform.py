@@ -26,7 +26,16 @@ ERRORS = (
     ),
     _api_service(
         "apiservice-unreachable",
-        ("timeout", "Client.Timeout", "deadline exceeded", "no route to host", "network is unreachable", "request canceled"),
+        (
+            "i/o timeout",
+            "handshake timeout",
+            "no response from",
+            "Client.Timeout",
+            "deadline exceeded",
+            "no route to host",
+            "network is unreachable",
+            "request canceled",
+        ),
         "The API server gets no answer from the pods that serve it.",
         "If the pods are ready, a restart will not help. Allow their port (5443 for packageserver) from the control "
         "plane, in the firewall or security group and in any NetworkPolicy.",

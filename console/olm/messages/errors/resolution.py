@@ -5,7 +5,7 @@ from console.olm.messages.known_error import KnownError, Origin
 
 _UNREFERENCED = ("clusterserviceversion {csv} exists and is not referenced by a subscription",)
 _REQUIRES = (
-    "bundle {bundle} requires an operator {needs*}, subscription",
+    "bundle {bundle} requires an operator {needs*},",
     "bundle {bundle} requires an operator {needs*}",
 )
 _NEEDS_PACKAGE = (
@@ -47,7 +47,9 @@ ERRORS = (
         ("no channel heads", "found no replacement chains"),
         "has no head: every version in it is replaced by another",
     ),
-    _broken_channel("channel-cycle", ("a cycle exists in the chain",), "has versions that replace each other in a cycle"),
+    _broken_channel(
+        "channel-cycle", ("a cycle exists in the chain",), "has versions that replace each other in a cycle"
+    ),
     KnownError(
         "two-versions-installed",
         ("@existing/{namespace}//{first} and @existing/{same}//{second}",),
@@ -64,10 +66,11 @@ ERRORS = (
     KnownError(
         "dependency-held-by-csv",
         _UNREFERENCED,
-        "{bundle} needs an operator {needs}. That conflicts with {csv}, which is installed without a Subscription, so "
-        "OLM can neither upgrade nor replace it.",
-        "Link {csv} to a Subscription, which `olmconsole check` offers if one exists. If nothing uses {csv} any "
-        "longer, delete it. Its CRDs and custom resources stay.",
+        "{csv} is installed without a Subscription, so OLM must keep it exactly as it is. OLM cannot do that and also "
+        "satisfy the dependencies of {bundle}.",
+        "If {csv} is still needed, give it a Subscription, and check that the catalogs have the dependencies. "
+        "`olmconsole check` offers to link the two. If nothing uses {csv}, delete it. Its CRDs and custom resources "
+        "stay.",
         origin=Origin.RESOLVER,
         culprit="CSV {csv}",
         code=codes.CSV_UNREFERENCED,
@@ -112,7 +115,10 @@ ERRORS = (
     ),
     KnownError(
         "dependency-api-missing",
-        ("bundle {bundle} requires an operator providing an API with group: {group}, version: {version}, kind: {kind}",),
+        (
+            "bundle {bundle} requires an operator providing an API with group: {group}, version: {version}, kind: "
+            "{kind}",
+        ),
         "{bundle} needs an operator that provides the API {kind} ({group}/{version}), and OLM finds none that it can "
         "install. A CRD that was installed without OLM does not count.",
         "Add a catalog with an operator that provides this API. If the catalog is a mirror, add that operator to it.",
@@ -131,15 +137,12 @@ ERRORS = (
     ),
     KnownError(
         "subscriptions-duplicate",
-        (
-            "subscription {first} exists ... subscription {second} exists",
-            "multiple name matches for status.installedCSV of subscription {namespace}/{first}",
-        ),
-        "The Subscriptions {first} and {second|another one} ask for different versions of the package[ {package}]. A "
+        ("subscription {first} exists ... subscription {second} exists",),
+        "The Subscriptions {first} and {second} ask for different versions of the package {package}. A "
         "namespace can hold only one.",
         "Delete the Subscription that you do not need. Deleting a Subscription leaves the operator running.",
         origin=Origin.RESOLVER,
-        culprit="Subscription {first}[ and {second}]",
+        culprit="Subscription {first} and {second}",
         code=codes.SUBSCRIPTION_DUPLICATE,
         within=_ONE_OF_PACKAGE,
         command=_INSTALLED,

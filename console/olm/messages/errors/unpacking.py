@@ -155,7 +155,8 @@ ERRORS = (
             "bundle contents have not yet been persisted",
         ),
         "The Job that unpacks the bundle has not finished. It normally takes less than a minute.",
-        "If this lasts, look at the Job's pod in the CatalogSource's namespace. If the Job has no pod, its Events say why.",
+        "If this lasts, look at the Job's pod in the CatalogSource's namespace. If the Job has no pod, its Events say "
+        "why.",
         origin=Origin.UNPACK,
         rank=Rank.SYMPTOM,
         command=UNPACK_JOBS,

@@ -49,7 +49,12 @@ ERRORS = (
     ),
     KnownError(
         "resolution-failed",
-        ("constraints not satisfiable", "from source @existing", "catalogsource {namespace}/@existing", "operatorgroup-unavailable"),
+        (
+            "constraints not satisfiable",
+            "from source @existing",
+            "catalogsource {namespace}/@existing",
+            "operatorgroup-unavailable",
+        ),
         "OLM cannot work out which operators to install in the namespace.",
         "OLM writes this on every Subscription in the namespace. Run `olmconsole check` to find the one at fault.",
         origin=Origin.RESOLVER,
