@@ -45,7 +45,10 @@ def planned_csvs(plan: Json) -> list[str]:
 
 
 def read_bundle(plan: Json, csv_name: str, client: DynamicClient) -> UnpackedBundle:
-    """Raises BundleMissing if it is provably gone, and CannotProceed if it cannot be read."""
+    """Read a CSV's bundle from an InstallPlan.
+
+    Raises BundleMissing if it is known to be gone, and CannotProceed if it cannot be read.
+    """
     steps = (step for step in Fields(plan).at("status").each("plan") if step.text("resolving") == csv_name)
     resources = (step.at("resource") for step in steps)
     decoder = ManifestDecoder()
@@ -55,18 +58,23 @@ def read_bundle(plan: Json, csv_name: str, client: DynamicClient) -> UnpackedBun
         manifests = _unpacked(Key(kinds.CONFIG_MAP, reference.text("namespace"), reference.text("name")), client)
     if bundle := _assembled(manifests, Fields(plan).at("metadata").text("namespace"), reference):
         return bundle
-    raise CannotProceed(f"The plan has no manifest of {csv_name}: its bundle is not unpacked, or was left out.")
+    raise CannotProceed(
+        f"The InstallPlan has no manifests for {csv_name}. Its bundle is not unpacked yet, or is missing from the "
+        "input."
+    )
 
 
 def fetch_bundle(bundle: Bundle, namespace: str, replaces: str, images: Images | None) -> UnpackedBundle:
-    """For one that OLM has not unpacked. Raises CannotProceed if it cannot be read."""
+    """Read a bundle that OLM has not unpacked from its catalog or image. Raises CannotProceed if it cannot be read."""
     if not bundle.manifests and images is None:
-        raise CannotProceed(f"The bundle of {bundle.name} is in an image registry, which was not asked.")
+        raise CannotProceed(
+            f"The bundle of {bundle.name} is available only from an image registry, and no registry was contacted."
+        )
     texts = images.manifests(bundle.image) if images and not bundle.manifests else bundle.manifests
     reference = Fields({"replaces": replaces, "properties": bundle.annotation})
     unpacked = _assembled(list(map(ManifestDecoder().decode, texts)), namespace, reference)
     if unpacked is None or unpacked.csv.record.name != bundle.name:
-        raise CannotProceed(f"The bundle that the catalog gives for {bundle.name} has no CSV of that name.")
+        raise CannotProceed(f"The catalog's bundle for {bundle.name} does not contain a CSV with that name.")
     return unpacked
 
 
@@ -89,7 +97,10 @@ def _is_shipped(manifest: Fields) -> bool:
 
 
 def _as_created(csv: Fields, namespace: str, reference: Fields) -> Json:
-    """Some authors publish a CSV as they exported it from a cluster, and it would be taken for a copy."""
+    """Return the CSV as OLM would create it.
+
+    Some authors publish a CSV exported from a cluster, which would look like a copy.
+    """
     annotations = csv.at("metadata").mapping("annotations")
     annotations.pop(names.OPERATOR_NAMESPACE, None)
     spec = csv.at("spec").raw
@@ -119,10 +130,12 @@ def _unpacked(key: Key, client: DynamicClient) -> list[Fields]:
             compressed, gunzip = base64.b64decode(base64.b64decode(encoded)), zlib.decompressobj(wbits=31)
             content = gunzip.decompress(compressed, room + 1)
         except (ValueError, zlib.error) as error:
-            raise CannotProceed(f"{name} in {key} cannot be decoded: {error}.") from None
+            raise CannotProceed(f"Cannot decode {name} in {key}: {error}.") from None
         if (room := room - len(content)) < 0:
-            raise CannotProceed(f"{key} unpacks to more than the limit of {_LARGEST_BUNDLE >> 20} MiB.")
+            raise CannotProceed(
+                f"The bundle in {key} is larger than the limit of {_LARGEST_BUNDLE >> 20} MiB when unpacked."
+            )
         if not gunzip.eof:
-            raise CannotProceed(f"{name} in {key} is cut off.")
+            raise CannotProceed(f"{name} in {key} is truncated.")
         manifests.append(decoder.decode(content.decode(errors="replace")))
     return manifests

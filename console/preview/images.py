@@ -11,7 +11,10 @@ from console.olm.manifests import CsvManifest
 from console.preview.result import Blocker, BlockerKind, Outcome, Risk, Unchecked
 from console.preview.workloads import containers
 
-_WORKAROUND = "Mirror it there, or correct the cluster's mirror sets. If it was never published, take another version."
+_WORKAROUND = (
+    "Mirror the image to that registry, or correct the cluster's image mirror configuration. If the image was "
+    "never published, choose another version."
+)
 
 
 class HopImages(NamedTuple):
@@ -37,7 +40,7 @@ class HopImages(NamedTuple):
             yield Risk(masked_text(f"{self.csv.name} also uses the image {listing(related)}, which was not found."))
         if reasons := [check.reason for check in found.values() if check.exists is None]:
             yield Unchecked(
-                f"Whether {count(len(reasons), 'image')} of {self.csv.name} can be found", masked_text(reasons[0])
+                f"Whether {count(len(reasons), 'image')} of {self.csv.name} can be pulled", masked_text(reasons[0])
             )
 
 

@@ -1,4 +1,4 @@
-"""One operator of a plan, with all that a rule may ask about it."""
+"""One operator that an InstallPlan installs, with everything that a rule may need to know about it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress

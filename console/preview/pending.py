@@ -96,7 +96,7 @@ class PreviewingSession(Session):
         failures = tuple(filter(None, map(_failure, operators)))
         # Files seldom hold bundles, and nobody expects them to.
         if unread and not failures and self.live:
-            self.receive(Notice(f"{plan.key} was not previewed, so it may fail if approved: {unread}"))
+            self.receive(Notice(f"Could not preview {plan.key}, so it is not known whether it would succeed: {unread}"))
         return Prediction(Meta(Prediction.key_for(plan.key), plan.uid), failures)
 
 
@@ -111,7 +111,7 @@ def _failure(operator: OperatorPreview) -> PredictedFailure | None:
 
 
 def _state(view: View, plan: InstallPlan) -> Sequence[object]:
-    """When this changes, the prediction may have."""
+    """Return the inputs of a prediction, to tell when it is out of date."""
     namespace = plan.namespace
     return (
         plan.uid,

@@ -25,11 +25,11 @@ Wanted = TypeVar("Wanted")
 
 
 def preview_plan(session: Session, plan: Key, *, thorough: bool = True) -> Preview:
-    """Unless `thorough`, it only reads, and looks for blockers alone."""
+    """Preview an InstallPlan. Unless `thorough`, it only reads and looks only for blockers."""
     view = FreshView(session)
     record = view.get(InstallPlan, plan)
     if record is None:
-        raise CannotProceed(f"There is no {plan}.")
+        raise CannotProceed(f"{plan} does not exist.")
     document, subscriptions = view.document_of(record), view.partial.all(Subscription, plan.namespace)
     bundles, operators = [], []
     for name in planned_csvs(document):
@@ -41,7 +41,7 @@ def preview_plan(session: Session, plan: Key, *, thorough: bool = True) -> Previ
     installs = installs_of(view, bundles, thorough=thorough)
     operators += (preview_install(install, others_read=all_read) for install in installs)
     if not operators:
-        raise CannotProceed(f"{plan} does not say yet what it installs.")
+        raise CannotProceed(f"{plan} does not list what it installs yet.")
     operators.sort(key=lambda operator: (operator.subscription is None, operator.new_csv))
     return Preview(record.ref, tuple(operators))
 
@@ -77,7 +77,10 @@ def preview_install(install: Install, *, others_read: bool) -> OperatorPreview:
     if not others_read:
         # The bundle that was not read may be the one that brings it.
         doubtful = [blocker for blocker in blockers if blocker.kind is BlockerKind.API_MISSING]
-        found += (Unchecked(blocker.message, "Another bundle was not read.") for blocker in doubtful)
+        found += (
+            Unchecked(blocker.message, "Another bundle in the InstallPlan could not be read, and may provide this API.")
+            for blocker in doubtful
+        )
         blockers = tuple(blocker for blocker in blockers if blocker not in doubtful)
     # A bundle names the version that it replaces also when none is installed.
     replaced = install.key(kinds.CSV, install.csv.replaces)
@@ -105,7 +108,10 @@ def _of_type(type: type[Wanted], found: Iterable[object]) -> tuple[Wanted, ...]:
 def _unread(plan: Key, name: str, subscription: Subscription | None, error: CannotProceed) -> OperatorPreview:
     blockers = []
     if isinstance(error, BundleMissing):
-        workaround = "It went with its CatalogSource, or was deleted. Delete the plan, and have OLM make another."
+        workaround = (
+            "The ConfigMap was deleted, possibly together with its CatalogSource. Delete the InstallPlan so that "
+            "OLM creates a new one."
+        )
         delete = kubectl("delete", KINDS[plan.kind].resource, plan.name, "-n", plan.namespace)
         blockers.append(Blocker(BlockerKind.BUNDLE_MISSING, error.config_map, error.message, workaround, (delete,)))
     return OperatorPreview(
@@ -116,5 +122,5 @@ def _unread(plan: Key, name: str, subscription: Subscription | None, error: Cann
         new_version="",
         bundle_read=False,
         blockers=tuple(blockers),
-        unchecked=(Unchecked("Everything in its bundle", error.message),),
+        unchecked=(Unchecked("The contents of the bundle", error.message),),
     )

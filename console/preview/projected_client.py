@@ -45,7 +45,7 @@ class ProjectedClient:
             )
         except ApiError as error:
             if "exceeded quota" in error.message:
-                raise CannotProceed("A quota's use will have changed by then.") from None
+                raise CannotProceed("The earlier hops will change how much of the quota is used.") from None
             # The server says that an object exists only once it has found it valid.
             if error.status != 409 or _key(resource, namespace, metadata.text("name")) not in self._assumed:
                 raise
@@ -69,7 +69,9 @@ class ProjectedClient:
         version = wanted if wanted in present.served else present.served[0]
         for found in self._present.list(present.resource(version), namespace):
             if version != wanted and crd.converts_by_webhook:
-                raise CannotProceed(f"Only the webhook of an earlier hop can convert them to {wanted}.")
+                raise CannotProceed(
+                    f"The resources can be converted to {wanted} only by the webhook that an earlier hop installs."
+                )
             yield as_served(crd.versions[wanted].schema, found | {"apiVersion": resource.api_version})
 
 

@@ -19,7 +19,7 @@ _CLUSTER_SCOPED = ("PriorityClass", "Console")  # The beginnings of the kinds th
 
 
 def left_by(installs: Sequence[Install]) -> dict[Key, Json | None]:
-    """If the hop succeeds, with any workaround that it needs. None is an object that has gone."""
+    """Return the objects as a successful hop leaves them, with None for a deleted object."""
     return dict(item for install in installs for part in (_shipped, _accounts, _operator) for item in part(install))
 
 

@@ -80,8 +80,9 @@ class _RouteWalk:
         ]
         if neighbours := [pick.bundle.name for pick in hop.companions if not pick.is_dependency]:
             together = (
-                f"OLM's plan for this hop also installs {listing(neighbours)}, as one depends on the other. "
-                "upgrade stops there, and approve installs them together."
+                f"The InstallPlan for this hop also installs {listing(neighbours)}, because one operator "
+                "depends on the other. olmconsole upgrade will stop at this hop. Use olmconsole approve to "
+                "install them together."
             )
             operators[0] = _with(operators[0], [Risk(together)])
         self.hops.append(HopPreview(tuple(operators)))
@@ -113,7 +114,7 @@ class _RouteWalk:
         bundle, key = pick.bundle, Key(kinds.CSV, pick.operator.namespace, pick.bundle.name)
         if isinstance(found, UnpackedBundle):
             self._images[bundle.name] = HopImages.of(found.csv, None)
-            reason = f"It is not known in what state {self._lost_at} leaves the cluster."
+            reason = f"The state of the cluster after {self._lost_at} is not known."
         else:
             self._images[bundle.name] = HopImages(key, frozenset(filter(None, [bundle.image])), frozenset())
             reason = masked_text(found.message)
@@ -124,7 +125,7 @@ class _RouteWalk:
             new_csv=bundle.name,
             new_version=bundle.version,
             bundle_read=False,
-            unchecked=(Unchecked(f"Everything in the bundle of {bundle.name}", reason),),
+            unchecked=(Unchecked(f"The contents of the bundle of {bundle.name}", reason),),
         )
 
 

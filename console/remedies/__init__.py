@@ -1,1 +1,1 @@
-"""Repairs: plans as data, a remedy a file, and the one engine that runs them."""
+"""From a finding to a plan or a goal that fixes it, with one remedy in each file."""

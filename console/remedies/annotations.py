@@ -1,4 +1,4 @@
-"""Removing the annotations on which OLM abandons a namespace."""
+"""Removes the annotations that stop OLM from resolving a namespace."""
 
 from console.analysis.freezes import freezes
 from console.analysis.namespaces import operator_namespace
@@ -7,7 +7,7 @@ from console.session.fresh import FreshView
 
 
 def remove_blocking_annotations(view: FreshView, namespace: str) -> list[Patch]:
-    why = "While it is there, OLM gives up on the whole namespace."
+    why = "While this annotation is present, OLM does not resolve any Subscription in the namespace."
     return [
         Patch.of(view.document_of(freeze.object), {"metadata": {"annotations": {freeze.annotation: None}}}, why)
         for freeze in freezes(view, operator_namespace(view, namespace))

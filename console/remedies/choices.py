@@ -1,4 +1,4 @@
-"""Choosing which of several rivals to delete."""
+"""Asks which of several duplicates to delete."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -14,10 +14,13 @@ R = TypeVar("R", bound=Record)
 def all_but_one(
     case: Case, rivals: Sequence[R], about: Callable[[R], str], in_use: Key | None = None
 ) -> tuple[list[R], R]:
-    """Those to delete, and the one to keep. An answer always names what goes; the likeliest comes first."""
+    """Return the objects to delete and the one to keep.
+
+    Each answer names what is deleted, and the likeliest comes first.
+    """
 
     def described(record: R) -> str:
-        made = f"; made {format_time(record.meta.created)}" if record.meta.created else ""
+        made = f"; created {format_time(record.meta.created)}" if record.meta.created else ""
         return f"{record.name} {about(record)}{made}"
 
     keepers = sorted(rivals, key=lambda rival: (rival.key != in_use, rival.key == case.finding.object.key))

@@ -1,4 +1,4 @@
-"""Correcting owner references by rule 1."""
+"""Corrects stale owner references."""
 
 from console.engine.documents import owners_of, ref_of
 from console.engine.steps import Patch
@@ -23,5 +23,5 @@ def repoint(view: FreshView, child: Key, *, if_present: bool = False) -> Patch |
         references[owner.key, uid] = reference | {"uid": uid} if uid else reference
     if not stale:
         return None
-    why = "With the live owner's UID, the garbage collector has no reason to delete it."
+    why = "With the owner's current UID, the garbage collector will not delete this object."
     return Patch.of(document, {"metadata": {"ownerReferences": list(references.values())}}, why, if_present=if_present)

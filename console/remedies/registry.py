@@ -10,5 +10,5 @@ from console.remedies.remedy import Remedy
 
 @cache
 def all_remedies() -> Mapping[str, Remedy]:
-    """By name, grouped by subject."""
+    """Return every remedy by name, grouped by subject."""
     return {found.name: found for found in declared_in(Remedy, *subpackages(remedies))}

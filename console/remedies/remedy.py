@@ -8,6 +8,7 @@ from console.engine.plan import Plan
 from console.graph.snapshot import Snapshot
 from console.model.findings import Finding
 from console.operations.goals import Goal
+from console.remedies.permissions import RequiredAccess
 from console.session.fresh import FreshView
 
 
@@ -41,18 +42,32 @@ class Remedy(Struct, frozen=True, kw_only=True):
     name: str
     title: str
     changes: str
-    permissions: tuple[str, ...]
+    fixes: tuple[str, ...]  # The codes of the findings that offer it.
+    permissions: tuple[RequiredAccess, ...]
     plan: Planner
-    last_resort: bool  # Never taken in place of a gentler remedy that was refused.
+    last_resort: bool  # Never used automatically when a less disruptive remedy was refused.
 
 
 def remedy(
-    name: str, *, title: str, changes: str, permissions: tuple[str, ...], last_resort: bool = False
+    name: str,
+    *,
+    title: str,
+    changes: str,
+    fixes: tuple[str, ...],
+    permissions: tuple[RequiredAccess, ...],
+    last_resort: bool = False,
 ) -> Callable[[Planner], Remedy]:
     """Declare a remedy: a function from a finding to a small plan, or to a goal for the driver.
 
-    The reference page is made from these words; pre-flight asks for what the steps need.
+    The reference page is generated from these arguments. Pre-flight does not use `permissions`: it asks the API
+    server about what the plan's steps need.
     """
     return lambda plan: Remedy(
-        name=name, title=title, changes=changes, permissions=permissions, plan=plan, last_resort=last_resort
+        name=name,
+        title=title,
+        changes=changes,
+        fixes=fixes,
+        permissions=permissions,
+        plan=plan,
+        last_resort=last_resort,
     )

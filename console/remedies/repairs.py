@@ -1,4 +1,4 @@
-"""From a finding to the proposal of its gentlest remedy."""
+"""From a finding to the proposal of its least disruptive remedy."""
 
 from contextlib import suppress
 
@@ -23,12 +23,12 @@ class Repairs(Operations):
         return self.session.snapshot().finding(finding.caused_by) or finding
 
     def propose(self, finding: Finding, remedy: str = "", choice: str = "") -> Proposal:
-        """With no remedy named, the gentlest that does not refuse."""
+        """Propose the named remedy or, with none named, the least disruptive one that is not refused."""
         known = all_remedies()
         offered = [name for name in finding.remedies if name in known]
         if not offered or remedy not in ("", *offered):
-            cause = f"{remedy} does not fix" if offered else "No safe repair is known for"
-            instead = f"Its remedies: {', '.join(offered)}." if offered else finding.advice
+            cause = f"The remedy {remedy} does not fix" if offered else "There is no safe automatic fix for"
+            instead = f"Remedies for this finding: {', '.join(offered)}." if offered else finding.advice
             text = f"{cause} {finding.code} on {finding.object.key}. {finding.message}"
             return self.refusal(
                 f"{remedy or 'fix'} {finding.object.key}",
@@ -41,20 +41,31 @@ class Repairs(Operations):
                 return structs.replace(gentlest, results=(*gentlest.results, self._heavier_remedy(name, finding)))
             proposal = self._propose_remedy(name, finding, choice)
             if proposal.plan:
-                causes = (f"Not {gentler}: {refusal.results[0].text}" for gentler, refusal in refused.items())
+                causes = (
+                    f"The remedy {gentler} cannot be used: {refusal.results[0].text}"
+                    for gentler, refusal in refused.items()
+                )
                 passed_over = (Result(Verdict.WARNING, cause) for cause in causes)
                 return structs.replace(proposal, results=(*passed_over, *proposal.results))
             refused[name] = proposal
         return next(iter(refused.values()))
 
     def _heavier_remedy(self, name: str, finding: Finding) -> Result:
-        """It is never taken unasked, and suggested only if it would pass pre-flight."""
+        """Describe a last resort.
+
+        It is never used unless the user asks, and is suggested only if it would pass pre-flight.
+        """
         with suppress(ChoiceNeeded):
             for result in self._propose_remedy(name, finding, "").results:
                 if result.verdict is Verdict.FAILED:
-                    return Result(Verdict.WARNING, f"Nor {name}: {result.text}", result.instead)
+                    return Result(
+                        Verdict.WARNING, f"The remedy {name} cannot be used either: {result.text}", result.instead
+                    )
         command = olmconsole("fix", finding.id, "--remedy", name).render(self.source)
-        return Result(Verdict.WARNING, f"A heavier remedy is not taken unasked: {command}")
+        return Result(
+            Verdict.WARNING,
+            f"The remedy {name} is more disruptive, so it is not used automatically. To use it, run: {command}",
+        )
 
     def _propose_remedy(self, name: str, finding: Finding, choice: str) -> Proposal:
         def make() -> PlanAndView:
@@ -73,12 +84,12 @@ class Repairs(Operations):
 
 
 def _with_next_step(refusal: Refused, finding: Finding, snapshot: Snapshot) -> Refused:
-    """It must say what to do, and that must not be the `fix` that has just been refused."""
+    """Give the refusal a next step, which must not be the `fix` command that was just refused."""
     leading_here = (finding, *snapshot.consequences(finding))
     same = {olmconsole("fix", name) for other in leading_here for name in (other.id, other.code)}
     commands = tuple(command for command in refusal.commands if command not in same)
     if not commands and (refusal.commands or not refusal.instead):
-        refusal.instead = finding.advice or "See:"
+        refusal.instead = finding.advice or "For details, run:"
         commands = finding.commands or (olmconsole("explain", finding.code),)
     refusal.commands = commands
     return refusal

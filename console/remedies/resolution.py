@@ -7,18 +7,27 @@ from console.model.subscription import Subscription
 from console.operations.lookups import csvs_of
 from console.session.fresh import FreshView
 
-NEW_PLAN_RESETS = "A new plan resets the bundle's ConfigMaps and Secrets, and the ServiceAccount's pull secrets."
+NEW_PLAN_RESETS = (
+    "A new InstallPlan resets the bundle's ConfigMaps and Secrets, and the pull secrets of its ServiceAccount."
+)
 
 
 def forget_plan(view: FreshView, subscription: Subscription, without: str = "") -> list[Patch]:
-    """OLM resolves nothing for a Subscription that waits for a plan. Leave it only the CSV that exists."""
+    """Return the steps that leave only an existing CSV in the status.
+
+    OLM does not resolve a Subscription that waits for an InstallPlan.
+    """
     document = view.document_of(subscription)
     present = {csv.name for csv in csvs_of(view, subscription)} - {without}
     kept = next((name for name in (subscription.current_csv, subscription.installed_csv) if name in present), None)
     status = {"installedCSV": kept, "currentCSV": kept, "installPlanRef": None, "installplan": None, "state": None}
-    steps = [Patch.of(document, {"status": status}, "With no plan to wait for, OLM resolves the Subscription again.")]
+    steps = [
+        Patch.of(
+            document, {"status": status}, "Once the Subscription has no InstallPlan to wait for, OLM resolves it again."
+        )
+    ]
     if subscription.generated_by:
-        why = "While this annotation names the old plan, OLM points the Subscription back at it."
+        why = "While this annotation names the old InstallPlan, OLM keeps linking the Subscription to it."
         steps.insert(0, Patch.of(document, {"metadata": {"annotations": {names.GENERATED_BY: None}}}, why))
     return steps
 
@@ -36,5 +45,5 @@ def needs_approval(view: FreshView, namespace: str) -> bool:
 
 def what_follows(view: FreshView, namespace: str) -> str:
     if needs_approval(view, namespace):
-        return "Approval is Manual here: the plan that OLM makes next waits for you (approve-plan)."
-    return "Approval is Automatic: OLM installs what it resolves, upgrades included, without asking."
+        return "Approval is Manual in this namespace, so you will need to approve the next InstallPlan."
+    return "Approval is Automatic, so OLM will then install the operator and any available upgrades."

@@ -1,4 +1,4 @@
-"""Finding OLM's own Deployments, and what a restart of some pods may not cure."""
+"""Finds OLM's own Deployments, and the pod problems that a restart may not fix."""
 
 from collections.abc import Iterable
 
@@ -37,6 +37,6 @@ def pod_warnings(view: FreshView, steps: Iterable[Restart]) -> tuple[str, ...]:
     """What is wrong with the pods now, which a new pod may well inherit."""
     problems = {problem.what: problem for step in steps for pod in pods_of(view, step) if (problem := pod_problem(pod))}
     return tuple(
-        f"Pod {problem.pod.name} {what}, and a new pod may do the same. {problem.advice}".strip()
+        f"Pod {problem.pod.name} {what}, and a new pod may have the same problem. {problem.advice}".strip()
         for what, problem in problems.items()
     )

@@ -14,7 +14,7 @@ TOO_NEW = {"csv_patch": {"spec": {"minKubeVersion": "9.0.0"}}}
 def test_a_route_that_breaks_later_is_refused_before_the_first_write(repair):
     held_at_first(repair.admin, ALPHA, alpha4=TOO_NEW)
     outcomes, said = hops(repair, to="5.0.0")
-    assert (outcomes, "Hop 3 of 4, to alpha.v4.0.0" in said, list(csvs(repair))) == ([], True, ["alpha.v1.0.0"])
+    assert (outcomes, "to alpha.v4.0.0 (hop 3 of 4)" in said, list(csvs(repair))) == ([], True, ["alpha.v1.0.0"])
     assert hops(repair, to="3.0.0")[0][-1].ok
 
 

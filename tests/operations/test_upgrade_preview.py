@@ -35,7 +35,7 @@ def preview(documents, *options, name="etcd"):
 def test_a_predicted_failure_exits_with_1_in_every_format():
     text, document, markdown = (preview(CHANGED, "-o", output) for output in ("text", "json", "markdown"))
     assert (text.exit_code, document.exit_code, markdown.exit_code) == (1, 1, 1)
-    assert "etcd: 1.0.0 → 2.0.0" in text.stdout and "the Deployment must be deleted" in text.stdout
+    assert "etcd: 1.0.0 → 2.0.0" in text.stdout and "The Deployment must be deleted" in text.stdout
     assert "### Blocker: selector-changed" in markdown.stdout
     (operator,) = json.loads(document.stdout)["operators"]
     assert [(blocker["kind"], blocker["automatic"]) for blocker in operator["blockers"]] == [("selector-changed", True)]

@@ -55,8 +55,8 @@ def test_yaml_is_read_as_kubernetes_reads_it():
 @pytest.mark.parametrize(
     ("content", "says"),
     [
-        (b"not gzip", "cannot be decoded"),
-        (gzip.compress(b"kind: x")[:-9], "cut off"),
+        (b"not gzip", "Cannot decode"),
+        (gzip.compress(b"kind: x")[:-9], "is truncated"),
         (gzip.compress(bytes(65 << 20), 1), "limit"),
         (gzip.compress(b"- " * 100_000), "nested deeper"),
         (gzip.compress(b'{"a":' * 201 + b"1" + b"}" * 201), "nested deeper"),
@@ -64,7 +64,7 @@ def test_yaml_is_read_as_kubernetes_reads_it():
         (gzip.compress("".join(f"- &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)).encode()), "values"),
         (gzip.compress(b"&a [*a]"), "values"),
     ],
-    ids=["corrupt", "cut off", "too large", "deep YAML", "deep JSON", "dense", "aliases", "a loop"],
+    ids=["corrupt", "is truncated", "too large", "deep YAML", "deep JSON", "dense", "aliases", "a loop"],
 )
 def test_a_damaged_bundle_is_not_read_and_not_called_safe(content, says):
     damaged = merged(unpacked(NEW), {"binaryData": {"a": base64.b64encode(base64.b64encode(content)).decode()}})

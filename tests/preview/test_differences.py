@@ -117,7 +117,7 @@ def test_a_binding_that_the_bundle_ships_is_a_permission_too():
         kinds.CLUSTER_ROLE_BINDING, "all", roleRef={"kind": "ClusterRole", "name": "admin"}, subjects=subjects
     )
     assert lines(upgrade(ships=[binding])) == [
-        "+ ClusterRoleBinding all: gives ClusterRole admin to ServiceAccount operator"
+        "+ ClusterRoleBinding all: grants ClusterRole admin to ServiceAccount operator"
     ]
 
 
@@ -129,7 +129,7 @@ def test_crd_versions_and_fields():
     ) == [
         "~ clusters.etcd.example v1: served, stored → served",
         "+ clusters.etcd.example v2: served, stored",
-        "- clusters.etcd.example v1 .spec.gone: will be pruned",
+        "- clusters.etcd.example v1 .spec.gone: removed, and will be pruned from existing resources",
         "~ clusters.etcd.example v1 .spec.size: string → integer, required",
         "+ clusters.etcd.example v1 .spec.zones: array",
     ]
@@ -145,7 +145,7 @@ def test_what_a_plan_resets_is_named_and_no_value_is_shown():
     )
     cluster = [settings("edited", level="debug", port="1", password="hunter2"), settings("same", a="b"), account]
     assert lines(upgrade(ships=ships, cluster=cluster)) == [
-        "! ConfigMap edited: reset, which changes level and password",
-        "! Secret token: created, or reset to the bundle's",
+        "! ConfigMap edited: overwritten with the bundle's content, which changes level and password",
+        "! Secret token: created, or overwritten with the bundle's content",
         "! ServiceAccount operator: loses its imagePullSecrets mirror",
     ]

@@ -14,7 +14,7 @@ REJECTED = "The new schema of clusters.etcd.example v1 rejects"
         ("pattern-newline", 1, REJECTED),
         ("pattern-overflow", 0, "may or may not match"),
         ("deep-anyof", 2, "nested deeper than the limit"),
-        ("dense-bundle", 2, "more than the limit"),
+        ("dense-bundle", 2, "larger than the limit"),
         ("password-in-image", 0, "(masked)@"),
     ],
 )

@@ -66,7 +66,7 @@ def test_admission_and_our_own_rules_for_read_only_mode_agree(server):
     expected = [("schema-rejects-resources", kinds.CRD), ("pod-security", kinds.NAMESPACE)]
     assert preview(server, *bundle)[:2] == (1, expected)
     status, blockers, unchecked = preview(server, *bundle, options=("--readonly",))
-    assert (status, blockers, "The server's dry runs" in unchecked) == (1, expected, True)
+    assert (status, blockers, "Server-side dry runs" in unchecked) == (1, expected, True)
     findings = run_json("check", "--kubeconfig", server.kubeconfig)["findings"]
     assert [finding["severity"] for finding in findings if finding["code"] == "installplan-will-fail"] == ["warning"]
 
@@ -77,7 +77,7 @@ def test_the_roles_in_deploy_are_enough_and_a_refusal_of_the_user_is_no_blocker(
     options = ("--kubeconfig", server.limited_user(rules))
     status, blockers, unchecked = preview(server, version(minKubeVersion="1.20.0"), crd(), SETTINGS, options=options)
     assert (status, blockers) == (0, [])
-    assert set(unchecked[:-2]) == {"The existing Cluster resources", "The server's dry runs"}
+    assert set(unchecked[:-2]) == {"The existing Cluster resources", "Server-side dry runs"}
 
 
 def test_list_is_a_matrix_across_contexts(server, tmp_path):

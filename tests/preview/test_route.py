@@ -80,7 +80,7 @@ ROUTES = {
 def test_each_hop_is_judged_against_what_the_hops_before_it_leave(image_registry, third, fourth, cluster, blockers):
     proposal = proposed(published(image_registry, [third, fourth]), upgrade(cpu("etcd.v2.0.0", "0"), cluster=cluster))
     assert blockers_by_hop(proposal) == [[], [], blockers]
-    assert ("Hop 3 of 3" in proposal.refusal) == (blockers not in ([], ["selector-changed"]))
+    assert ("hop 3 of 3" in proposal.refusal) == (blockers not in ([], ["selector-changed"]))
 
 
 def failing_last(registry):
@@ -91,7 +91,7 @@ def test_a_later_blocker_refuses_the_first_hop_and_names_the_last_version_that_w
     blobs = failing_last(image_registry)
     assert "--to 3.0.0" in proposed(blobs).refusal
     assert not proposed(blobs, to="3.0.0").refused
-    assert "Hop 3 of 3" in proposed(blobs, gate=HealthGate(ignore_blockers=True)).questions[0]
+    assert "hop 3 of 3" in proposed(blobs, gate=HealthGate(ignore_blockers=True)).questions[0]
 
 
 def test_a_version_that_olm_will_skip_on_a_later_hop_is_refused_before_the_first(image_registry):

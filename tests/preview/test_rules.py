@@ -378,7 +378,7 @@ def test_an_openshift_release_that_was_not_read_is_named_as_not_checked():
         return allowed(kind, *arguments)
 
     session.source.cluster.list = forbidding
-    assert "The rules of this OpenShift release" in [
+    assert "Rules specific to this OpenShift release" in [
         found.subject for found in preview_plan(session, PLAN).operators[0].unchecked
     ]
     assert "OpenShift release" not in not_checked(upgrade()) + not_checked(upgrade(cluster=[openshift("4.18.1")]))

@@ -13,6 +13,7 @@ from console.remedies.registry import all_remedies
 from console.session.session import Session
 from console.sources.files.source import FileSource
 from tests.real_olm.recording import FOLDER
+from tests.remedies.declarations import undeclared_offers
 
 # The remedies without a recording, and why. The README's limits name those that have not been seen to work.
 REASONS = {
@@ -56,6 +57,7 @@ def test_the_fault_is_found_its_remedy_is_offered_and_the_end_is_healthy(recorde
     findings, offered = replay(recorded.path)
     errors = [finding for finding in findings if finding.severity == "error"]
 
+    assert not undeclared_offers(offered)
     assert not code or code in {finding.code for finding in findings}
     assert {finding.code for finding in errors if not finding.caused_by} <= {code, *recorded.other_causes}
     if remedy:

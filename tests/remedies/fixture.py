@@ -16,6 +16,7 @@ from console.remedies.repairs import Repairs
 from console.session.fresh import FreshView
 from console.session.session import Session
 from console.sources.live.source import LiveSource
+from tests.remedies.declarations import undeclared_access, undeclared_offers
 
 _EVERY_GRACE = 900
 _HURRY = 4
@@ -61,7 +62,12 @@ class RepairFixture:
         return found[0]
 
     def propose(self, code, remedy="", choice=""):
-        return self.repairs.propose(self.finding(code), remedy, choice)
+        """Also holds the finding and the plan against the reference of remedies."""
+        finding = self.finding(code)
+        proposal = self.repairs.propose(finding, remedy, choice)
+        assert not undeclared_offers((finding.code, offered) for offered in finding.remedies)
+        assert not (proposal.plan and undeclared_access(proposal.plan))
+        return proposal
 
     def propose_plan(self, plan, subject):
         return self.repairs.proposal("test", subject, lambda: (NextPlan(plan), FreshView(self.session)))

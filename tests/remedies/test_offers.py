@@ -1,4 +1,4 @@
-"""`check` offers only what exists and passes pre-flight."""
+"""`check` offers only what exists, passes pre-flight, and is as the reference of remedies says."""
 
 from contextlib import closing
 
@@ -10,6 +10,7 @@ from console.remedies.remedy import ChoiceNeeded
 from console.remedies.repairs import Repairs
 from console.session.session import Session
 from console.sources.files.source import FileSource
+from tests.remedies.declarations import undeclared_access, undeclared_offers
 from tests.remedies.fixture import in_memory
 
 
@@ -24,6 +25,10 @@ def refusals(session):
                 proposal = repairs.propose(finding, remedy, next(iter(needed.options)))
             failed = (result for result in proposal.results if result.verdict is Verdict.FAILED)
             yield from (f"{remedy} for {finding.code}: {result.text}" for result in failed)
+            yield from map(str, undeclared_offers([(finding.code, remedy)]))
+            yield from (
+                f"{remedy} needs {access}" for access in (undeclared_access(proposal.plan) if proposal.plan else ())
+            )
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)

@@ -19,7 +19,7 @@ def crd_differences(install: Install, new: CrdManifest) -> Iterator[Difference |
         if live.versions[name].schema:
             yield from _fields(f"{new.name} {name} ", "", live.versions[name].schema, new.versions[name].schema)
         elif not install.view.live:
-            yield Unchecked("Which fields of the CRDs change", "This input has CRDs without their schemas.")
+            yield Unchecked("Changes to the fields of the CRDs", "The CRDs in the input have no schemas.")
 
 
 def _outline(crd: CrdManifest) -> dict[str, str]:
@@ -31,7 +31,7 @@ def _outline(crd: CrdManifest) -> dict[str, str]:
 
 
 def _fields(prefix: str, path: str, old: Fields, new: Fields) -> Iterator[Difference]:
-    """A field that comes or goes is one line, whatever lies under it."""
+    """Yield the changed fields. A field that is added or removed takes one line, whatever it contains."""
     before, after = _children(old), _children(new)
     for name in sorted(before.keys() | after.keys()):
         child = f"{path}{name}"
@@ -39,7 +39,11 @@ def _fields(prefix: str, path: str, old: Fields, new: Fields) -> Iterator[Differ
         if name not in before:
             yield Difference(Section.CRDS, "+", f"{prefix}{child}: {becomes}", crd_field=True)
         elif name not in after:
-            fate = "no longer validated" if new.flag("x-kubernetes-preserve-unknown-fields") else "will be pruned"
+            fate = (
+                "no longer validated"
+                if new.flag("x-kubernetes-preserve-unknown-fields")
+                else "removed, and will be pruned from existing resources"
+            )
             yield Difference(Section.CRDS, "-", f"{prefix}{child}: {fate}", crd_field=True)
         elif before[name].raw != after[name].raw or was != becomes:
             if was != becomes:

@@ -13,7 +13,7 @@ from console.preview.workloads import containers
 
 
 def compared(section: Section, old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[Difference]:
-    """Of values by their subjects. A subject may stand alone, with an empty value."""
+    """Yield the differences between two mappings from subject to value. A value may be empty."""
     for subject, value in new.items():
         if subject not in old:
             yield Difference(section, "+", f"{subject}: {value}" if value else subject)
@@ -34,7 +34,9 @@ def csv_differences(install: Install) -> Iterator[Difference]:
         yield from compared(section, read(install.previous) if install.previous else {}, read(install.bundle.csv))
     for name in install.previous.record.owned_crds if install.previous else ():
         if name not in install.csv.owned_crds:
-            yield Difference(Section.CRDS, "-", f"{name}: no longer owned; it and its resources stay")
+            yield Difference(
+                Section.CRDS, "-", f"{name}: no longer owned by this operator (the CRD and its resources are kept)"
+            )
 
 
 def _images(csv: CsvManifest) -> dict[str, str]:

@@ -23,7 +23,7 @@ def object_differences(install: Install, document: Json) -> Iterator[Difference]
     if kind in _IN_OTHER_SECTIONS:
         return
     if kind == "Secret" or (kind == kinds.CONFIG_MAP and not install.view.live):
-        yield Difference(Section.OBJECTS, "!", f"{kind} {name}: created, or reset to the bundle's")
+        yield Difference(Section.OBJECTS, "!", f"{kind} {name}: created, or overwritten with the bundle's content")
         return
     known = kind in kinds.KINDS
     resource = ApiResource.of(kind) if known else install.client.resource(manifest.text("apiVersion"), kind)
@@ -32,15 +32,19 @@ def object_differences(install: Install, document: Json) -> Iterator[Difference]
         yield Difference(Section.OBJECTS, "+", f"{kind} {name}")
     elif kind != kinds.CONFIG_MAP:
         if not _holds(live.raw.get("spec"), manifest.raw.get("spec")):
-            yield Difference(Section.OBJECTS, "~", f"{kind} {name}: its spec is replaced by the bundle's")
+            yield Difference(Section.OBJECTS, "~", f"{kind} {name}: spec is overwritten with the bundle's")
     else:
         old, new = (found.mapping("data") | found.mapping("binaryData") for found in (live, manifest))
         if keys := sorted(key for key in old.keys() | new.keys() if old.get(key) != new.get(key)):
-            yield Difference(Section.OBJECTS, "!", f"{kind} {name}: reset, which changes {listing(keys, most=10)}")
+            yield Difference(
+                Section.OBJECTS,
+                "!",
+                f"{kind} {name}: overwritten with the bundle's content, which changes {listing(keys, most=10)}",
+            )
 
 
 def _holds(live: object, wanted: object) -> bool:
-    """The server adds defaults, so what it has beyond the manifest is no difference."""
+    """Return whether the live value contains the wanted one. Extra fields are defaults that the server added."""
     if isinstance(live, dict) and isinstance(wanted, dict):
         return all(_holds(live.get(name), part) for name, part in wanted.items())
     if isinstance(live, list) and isinstance(wanted, list):
@@ -49,7 +53,7 @@ def _holds(live: object, wanted: object) -> bool:
 
 
 def account_losses(install: Install) -> Iterator[Difference]:
-    """What was added to a ServiceAccount on the cluster, and goes when the plan writes that account again."""
+    """Yield what was added to a ServiceAccount on the cluster and is lost when the InstallPlan writes it again."""
     shipped = {found.at("metadata").text("name"): found for found in install.bundle.of_kind(kinds.SERVICE_ACCOUNT)}
     for name in sorted((service_accounts(install.csv) - {"default"}) | shipped.keys()):
         live = Fields(install.view.document(install.key(kinds.SERVICE_ACCOUNT, name)))

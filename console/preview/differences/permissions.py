@@ -57,7 +57,7 @@ def shipped_permissions(install: Install) -> Iterator[Difference]:
         elif live is None:
             role = f"{manifest.at('roleRef').text('kind')} {manifest.at('roleRef').text('name')}"
             subjects = ", ".join(f"{found.text('kind')} {found.text('name')}" for found in manifest.each("subjects"))
-            yield Difference(Section.PERMISSIONS, "+", f"{kind} {name}: gives {role} to {subjects}")
+            yield Difference(Section.PERMISSIONS, "+", f"{kind} {name}: grants {role} to {subjects}")
 
 
 def _rules(permissions: Iterable[Permission], account: str) -> list[Rule]:

@@ -9,9 +9,9 @@ from console.preview.result import Difference, Section, Unchecked
 
 def differences(install: Install) -> Iterator[Difference | Unchecked]:
     found = [
-        *checking("What changes in the CSV", csv.csv_differences, install),
-        *checking("What changes in the CSV", permissions.declared_permissions, install),
-        *checking("The roles that the bundle ships", permissions.shipped_permissions, install),
+        *checking("Changes to the CSV", csv.csv_differences, install),
+        *checking("Changes to the CSV", permissions.declared_permissions, install),
+        *checking("The roles in the bundle", permissions.shipped_permissions, install),
     ]
     for crd in install.bundle.crds.values():
         found += checking(f"CRD {crd.name}", crds.crd_differences, install, crd)
@@ -19,7 +19,7 @@ def differences(install: Install) -> Iterator[Difference | Unchecked]:
         found += checking(
             f"The {document['kind']} objects on the cluster", objects.object_differences, install, document
         )
-    found += checking("What its ServiceAccounts lose", objects.account_losses, install)
+    found += checking("Changes to the operator's ServiceAccounts", objects.account_losses, install)
     yield from (item for item in found if isinstance(item, Unchecked))
     for section in Section:
         yield from (item for item in found if isinstance(item, Difference) and item.section is section)

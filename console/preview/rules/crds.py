@@ -13,8 +13,9 @@ from console.preview.rules.validity import OTHER_VERSION
 
 _APPROVAL = "api-approved.kubernetes.io"
 _RECREATE = (
-    "Only a new CRD can have this, and deleting a CRD deletes its resources. Save them, delete the CRD, approve at "
-    "once, and create them again in the new form. The installed version fails while the CRD is gone."
+    "This change needs a new CRD, and deleting the old CRD deletes its custom resources. Back up the "
+    "resources, delete the CRD, approve the InstallPlan immediately, then create the resources again in the "
+    "new format. The installed version does not work while the CRD is missing."
 )
 
 
@@ -23,23 +24,38 @@ def crd_update(install: Install, new: CrdManifest) -> Iterator[Outcome]:
     protected = new.is_v1 and f".{new.group}".endswith((".k8s.io", ".kubernetes.io"))
     # The server lets an update keep a CRD as unapproved as it was.
     if protected and _APPROVAL not in new.annotations and (live is None or _APPROVAL in live.annotations):
-        message = f"CRD {new.name} is in a protected group, and lacks the annotation {_APPROVAL}."
+        message = f"CRD {new.name} is in a protected API group, but does not have the annotation {_APPROVAL}."
         yield Blocker(BlockerKind.INVALID_BUNDLE, new.key, message, OTHER_VERSION)
     if live is None:
         return
     others = listing(csv.key.path for csv in install.other_owners(new.name))
     if others:
-        yield Risk(f"CRD {new.name} is also owned by {others}, and the plan overwrites it with this bundle's.")
-    recreate = f"{others} also owns this CRD, so do not delete it. Move both to one version." if others else _RECREATE
+        yield Risk(
+            f"CRD {new.name} is also owned by {others}. This InstallPlan overwrites the CRD with the version in "
+            "this bundle."
+        )
+    recreate = (
+        f"Do not delete this CRD, because {others} also owns it. Bring both operators to the same version."
+        if others
+        else _RECREATE
+    )
     saving = () if others else (_save(live),)
     if live.scope != new.scope:
-        message = f"CRD {new.name} changes its scope from {live.scope} to {new.scope}, which cannot be changed."
+        message = (
+            f"The new version changes the scope of CRD {new.name} from {live.scope} to {new.scope}. Kubernetes does "
+            "not allow that."
+        )
         yield Blocker(BlockerKind.CRD_SCOPE_CHANGED, new.key, message, recreate, saving)
     if live.kind != new.kind:
-        message = f"CRD {new.name} changes its kind from {live.kind} to {new.kind}, which cannot be changed."
+        message = (
+            f"The new version changes the kind of CRD {new.name} from {live.kind} to {new.kind}. Kubernetes does "
+            "not allow that."
+        )
         yield Blocker(BlockerKind.CRD_KIND_CHANGED, new.key, message, recreate, saving)
     if dropped := [version for version in live.stored_versions if version not in new.versions]:
-        message = f"The new CRD {new.name} drops {listing(dropped)}, which the cluster lists as a stored version."
+        message = (
+            f"The new CRD {new.name} drops version {listing(dropped)}, which is still listed in status.storedVersions."
+        )
         if others or live.storage_version in dropped:
             yield Blocker(BlockerKind.STORED_VERSION_DROPPED, new.key, message, recreate, saving)
         else:
@@ -55,12 +71,13 @@ def _migration(install: Install, live: CrdManifest, new: CrdManifest, message: s
     patch = json.dumps({"status": {"storedVersions": kept}})
     trim = kubectl("patch", "crd", live.name, "--subresource=status", "--type=merge", "-p", patch)
     if _has_no_resources(install, live):
-        workaround = f"No {live.kind} exists, so the version can be taken off the list."
+        workaround = f"No {live.kind} resource exists, so the version can safely be removed from status.storedVersions."
         automatic = TrimStoredVersions(live.key, kept)
         return Blocker(BlockerKind.STORED_VERSION_DROPPED, live.key, message, workaround, (trim,), automatic)
     workaround = (
-        f"Write every {live.kind} back unchanged (pipe the first command into kubectl replace -f -), which stores it "
-        f"as {live.storage_version}. Only then take the version off the list."
+        f"First rewrite every {live.kind} resource so that it is stored as {live.storage_version}: pipe the "
+        "first command into kubectl replace -f -. Then remove the old version from status.storedVersions with "
+        "the second command."
     )
     return Blocker(BlockerKind.STORED_VERSION_DROPPED, live.key, message, workaround, (_save(live), trim))
 
@@ -87,7 +104,8 @@ def name_conflicts(install: Install, new: CrdManifest) -> Iterator[Outcome]:
             yield Blocker(
                 BlockerKind.CRD_NAME_TAKEN,
                 new.key,
-                f"CRD {new.name} uses the name {listing(sorted(shared))}, which CRD {name} has taken.",
-                f"CRD {name} must go first, and its resources go with it. Save them, and move them to the new CRD.",
+                f"CRD {new.name} uses the name {listing(sorted(shared))}, which CRD {name} already uses.",
+                f"CRD {name} must be deleted first, which also deletes its custom resources. Back them up, and "
+                "create them again under the new CRD.",
                 (_save(other),),
             )

@@ -33,8 +33,9 @@ def existing_resources(install: Install, new: CrdManifest) -> Iterator[Outcome]:
             yield Blocker(
                 BlockerKind.CONVERSION_WEBHOOK_DOWN,
                 new.key,
-                f"OLM must list the {live.kind} resources as {version} to validate them, and cannot: {error.message}",
-                "Bring the installed operator's conversion webhook back first.",
+                f"OLM must list the {live.kind} resources as {version} to validate them, but that request "
+                f"fails: {error.message}",
+                "Fix the conversion webhook of the installed operator first.",
             )
             return
         if undecided:
@@ -44,7 +45,9 @@ def existing_resources(install: Install, new: CrdManifest) -> Iterator[Outcome]:
             yield _rejection(install, new, version, rejected)
             return
         if not install.view.live:
-            yield Unchecked(f"Any {live.kind} that is not in this input", "A file may hold only some.")
+            yield Unchecked(
+                f"{live.kind} resources that are not in the input", "The input may not contain all of them."
+            )
 
 
 def _schemas(install: Install, live: CrdManifest, new: CrdManifest) -> dict[str, Fields]:
@@ -91,13 +94,19 @@ def _rejection(install: Install, new: CrdManifest, version: str, rejected: Reaso
     message = f"The new schema of {new.name} {version} rejects {_counted(new, rejected)} ({_examples(rejected)})."
     if validates_shared_schema_only(install):
         if _shared_schema(new) is None:
-            return Risk(f"{message} OLM on this OpenShift release goes on, because the versions' schemas differ.")
+            return Risk(
+                f"{message} OLM on this OpenShift release upgrades anyway, because the CRD's versions have "
+                "different schemas."
+            )
     elif new.converts_by_webhook and new.is_v1:
-        return Risk(f"{message} OLM goes on, trusting the new conversion webhook.")
+        return Risk(f"{message} OLM upgrades anyway, because it relies on the new conversion webhook.")
     resource = f"{new.plural}.{version}.{new.group}"
     edits = (
         kubectl("edit", resource, key.name, *(("-n", key.namespace) if key.namespace else ()))
         for key in list(rejected)[:_EXAMPLES]
     )
-    workaround = "Change them so that both schemas accept them, or save and delete them until after the upgrade."
+    workaround = (
+        "Edit these resources so that both the old and the new schema accept them. Or back them up, delete them, "
+        "and restore them after the upgrade."
+    )
     return Blocker(BlockerKind.SCHEMA_REJECTS_RESOURCES, new.key, message, workaround, tuple(edits))

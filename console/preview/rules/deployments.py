@@ -25,19 +25,23 @@ def deployment_update(install: Install, name: str) -> Iterator[Outcome]:
     stranger = "" if is_ours or live is None else f"{key} belongs to {live.labelled_csv or 'no CSV'}"
     if selector == wanted:
         if stranger:
-            yield Risk(f"{stranger}, and OLM will overwrite it with this operator's.")
+            yield Risk(f"{stranger}. OLM will overwrite it with this operator's Deployment.")
         return
-    message = f"The selector of {key} is {_written(selector)}, and cannot be changed to {_written(wanted)}."
+    message = (
+        f"The new version changes the selector of {key} from {_written(selector)} to {_written(wanted)}. Kubernetes "
+        "does not allow that."
+    )
     if stranger:
-        workaround = f"{stranger}, and only has the same name. Install this operator in another namespace."
+        workaround = f"{stranger} and only happens to have the same name. Install this operator in another namespace."
         yield Blocker(BlockerKind.SELECTOR_CHANGED, key, message, workaround)
         return
     yield Blocker(
         BlockerKind.SELECTOR_CHANGED,
         key,
         message,
-        f"Once {old_csv.name} is Replacing, the Deployment must be deleted, and the operator is down until the new one "
-        "is ready. upgrade and approve do that, and keep what it owns. A plain kubectl delete would not keep it.",
+        f"The Deployment must be deleted once {old_csv.name} is in phase Replacing. The operator is down until "
+        "the new Deployment is ready. olmconsole upgrade and olmconsole approve do this for you and keep the "
+        "objects that the Deployment owns, which kubectl delete would remove.",
         (),
         ReplaceDeployment(key, old_csv),
     )

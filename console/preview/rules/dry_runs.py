@@ -14,7 +14,7 @@ from console.preview.result import Blocker, BlockerKind, Outcome, Unchecked
 from console.preview.rules.validity import TYPED_KINDS
 from console.preview.workloads import planned_deployment
 
-_SUBJECT = "The server's dry runs"
+_SUBJECT = "Server-side dry runs"
 _SECRETS = ApiResource("v1", "Secret", "secrets")
 # Refusals of us, or of a dry run, which say nothing of what OLM will be told.
 _OF_THE_USER = re.compile(r'User ".*" cannot |attempting to grant RBAC')
@@ -36,7 +36,7 @@ _WEBHOOK_FIELDS = (
 def server_refusals(install: Install, blocked: Set[Key]) -> Iterator[Outcome]:
     """An object that a rule has found fault with is not asked about again."""
     if not install.view.live:
-        yield Unchecked(_SUBJECT, "A file has no server to ask.")
+        yield Unchecked(_SUBJECT, "A dry run needs a cluster, and the input is a file.")
         return
     deployments = [planned_deployment(install, name).raw for name in install.bundle.csv.deployments]
     for document in (install.bundle.csv.document, *install.bundle.objects, *deployments, *_webhooks(install)):
@@ -44,9 +44,12 @@ def server_refusals(install: Install, blocked: Set[Key]) -> Iterator[Outcome]:
 
 
 def refusal_of(install: Install, resource: ApiResource, document: Json) -> str:
-    """Empty if the server accepts it. Raises CannotProceed if the answer says nothing of the object."""
+    """Return why the server rejects the object, or an empty string.
+
+    Raises CannotProceed if the answer is not about the object.
+    """
     if not install.view.live:
-        raise CannotProceed("A file has no server to ask.")
+        raise CannotProceed("A dry run needs a cluster, and the input is a file.")
     try:
         install.client.dry_run(resource, document)
     except ApiError as error:
@@ -74,14 +77,17 @@ def _dry_run(install: Install, document: Json, blocked: Set[Key]) -> Iterator[Ou
         refusal = _create_or_update(install, resource, sent)
     except ApiError as error:
         if error.status == 403 and _OF_THE_USER.search(error.message):  # One line for all the objects.
-            raise CannotProceed("You may not write every object of the bundle, which a dry run needs.") from None
+            raise CannotProceed(
+                "A dry run needs permission to write every object in the bundle, which you do not have."
+            ) from None
         raise
     if refusal and (key.kind != kinds.CSV or _CSV_FAULT.search(refusal)):
         yield Blocker(
             BlockerKind.REFUSED_BY_SERVER,
             key,
-            f"The API server refuses {key}: {refusal}",
-            "If that names a policy of this cluster, change it. If the bundle is at fault, take another version.",
+            f"The API server rejects {key}: {refusal}",
+            "If the error names a policy on this cluster, change that policy. If the bundle is invalid, choose "
+            "another version.",
         )
 
 

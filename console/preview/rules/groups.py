@@ -16,7 +16,9 @@ from console.olm.v0.replacement import chain
 from console.preview.install import Install
 from console.preview.result import Blocker, BlockerKind, Outcome, Unchecked
 
-_ONE_OWNER = "An API has one owner in a namespace. Uninstall the other operator, or stay on this version."
+_ONE_OWNER = (
+    "Only one operator in a namespace can own an API. Uninstall the other operator, or stay on the current version."
+)
 
 
 def install_mode(install: Install) -> Iterator[Outcome]:
@@ -26,25 +28,39 @@ def install_mode(install: Install) -> Iterator[Outcome]:
             BlockerKind.OPERATOR_GROUP,
             Key(kinds.NAMESPACE, "", install.namespace),
             f"Namespace {install.namespace} has {count(len(groups), 'OperatorGroup')}, and OLM needs exactly one.",
-            "Fix that first: olmconsole check says how.",
+            "Fix the OperatorGroups first. For details, run olmconsole check.",
         )
         return
     group, modes = groups[0], install.csv.install_modes
     if group.service_account:
-        reason = "The OperatorGroup has OLM act as that account, and the dry runs are made as you."
-        yield Unchecked(f"Whether ServiceAccount {group.service_account} may create all this", reason)
+        reason = (
+            "The OperatorGroup makes OLM install as that ServiceAccount, but the dry runs use your own permissions."
+        )
+        yield Unchecked(
+            f"Whether ServiceAccount {group.service_account} is allowed to create the objects in the bundle", reason
+        )
     targeted = _targets(group)
     if not targets.supports(modes, install.namespace, targeted):
         needed = targets.install_mode(install.namespace, targeted) or "no namespace"
         neighbours = [csv for csv in install.view.partial.all(Csv, install.namespace) if not _in_lineage(install, csv)]
-        shared = f" It also serves {listing(csv.name for csv in neighbours)}, which must fit too." * bool(neighbours)
+        shared = (
+            (
+                f" The group also applies to {listing(csv.name for csv in neighbours)}, which must support the new "
+                "targets too."
+            )
+            if neighbours
+            else ""
+        )
         yield Blocker(
             BlockerKind.INSTALL_MODE,
             group.key,
-            f"{group.key} needs the install mode {needed}, and {install.csv.name} supports {listing(modes) or 'none'}.",
-            f"Have it target {fitting_targets(modes)}, which changes what the operator watches.{shared}"
+            f"{group.key} needs the install mode {needed}, but {install.csv.name} supports {listing(modes) or 'none'}.",
+            (
+                f"Change the OperatorGroup to target {fitting_targets(modes)}. This changes which namespaces the "
+                f"operator watches.{shared}"
+            )
             if modes
-            else "No OperatorGroup fits. Take another version.",
+            else "This version supports no install mode. Choose another version.",
             (kubectl("edit", KINDS[group.key.kind].resource, group.name, "-n", group.namespace),) if modes else (),
         )
 
@@ -65,14 +81,17 @@ def owners_in_namespace(install: Install) -> Iterator[Outcome]:
     for other in {csv.name: csv for csv in (*staying, *planned)}.values():
         shared = [name for name in install.csv.owned_crds if name in other.owned_crds]
         if shared and not _in_lineage(install, other):
-            message = f"{install.csv.name} owns the CRD {listing(shared)}, and so does {other.name} beside it."
+            message = (
+                f"{install.csv.name} owns the CRD {listing(shared)}, but {other.name} in the same namespace also "
+                "owns it."
+            )
             yield Blocker(BlockerKind.API_OWNED_BY_ANOTHER, other.key, message, _ONE_OWNER)
     adoptable = [install.key(kinds.CSV, name) for name in (install.csv.name, install.csv.replaces)]
     for name in install.csv.api_services:
         service = install.view.get(ApiService, Key(kinds.API_SERVICE, "", name))
         if service and service.labelled_csv not in adoptable:
             owner = service.labelled_csv or "something that OLM did not install"
-            message = f"{install.csv.name} owns {service.key}, which belongs to {owner}."
+            message = f"{install.csv.name} needs to own {service.key}, which already belongs to {owner}."
             yield Blocker(BlockerKind.API_OWNED_BY_ANOTHER, service.key, message, _ONE_OWNER)
 
 
@@ -84,9 +103,12 @@ def intersecting_groups(install: Install) -> Iterator[Outcome]:
     provided = {f"{api.kind}.{api.version}.{api.group}" for api in (*manifest.owned_crds, *manifest.owned_api_services)}
     added = sorted(provided.difference(group.provided_apis))
     if added and Fields(install.view.document_of(group)).at("spec").flag("staticProvidedAPIs"):
-        message = f"{group.key} has staticProvidedAPIs, and {install.csv.name} adds {listing(added)}."
+        message = f"{group.key} sets staticProvidedAPIs, but {install.csv.name} adds {listing(added)}."
         yield Blocker(
-            BlockerKind.STATIC_PROVIDED_APIS, group.key, message, "Add them to its annotation olm.providedAPIs."
+            BlockerKind.STATIC_PROVIDED_APIS,
+            group.key,
+            message,
+            "Add these APIs to the olm.providedAPIs annotation of the OperatorGroup.",
         )
     for other in install.view.all(OperatorGroup):
         shared = sorted(provided.intersection(other.provided_apis))
@@ -96,8 +118,10 @@ def intersecting_groups(install: Install) -> Iterator[Outcome]:
             yield Blocker(
                 BlockerKind.API_OWNED_BY_ANOTHER,
                 other.key,
-                f"{install.csv.name} provides {listing(shared)}, as {owner} does in the overlapping {other.key}.",
-                "Give the two OperatorGroups targets that do not overlap, or uninstall one of the operators.",
+                f"{install.csv.name} provides {listing(shared)}, but {owner} already provides that in "
+                f"{other.key}, whose target namespaces overlap.",
+                "Change the two OperatorGroups so that their target namespaces do not overlap, or uninstall "
+                "one of the operators.",
             )
 
 

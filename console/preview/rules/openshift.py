@@ -31,7 +31,7 @@ def drops_account_annotations(install: Install) -> bool:
 def unread_release(install: Install) -> Iterator[Outcome]:
     """Without the release, upstream's rules apply. Anyone may ask whether a cluster is OpenShift."""
     if install.view.live and not install.view.whole(kinds.CLUSTER_VERSION) and _is_openshift(install):
-        yield Unchecked("The rules of this OpenShift release", "The ClusterVersion could not be read.")
+        yield Unchecked("Rules specific to this OpenShift release", "The ClusterVersion could not be read.")
 
 
 def _is_openshift(install: Install) -> bool:
@@ -44,15 +44,20 @@ def newer_kinds(install: Install) -> Iterator[Outcome]:
         running, first = release(install), _FIRST_TO_INSTALL[kind]
         subject = f"Whether OLM installs a {kind} from a bundle"
         if running is None and not install.view.live:
-            yield Unchecked(subject, f"OpenShift before {first} may not, and this input has no ClusterVersion.")
+            yield Unchecked(
+                subject, f"OpenShift before {first} may not support it, and the input has no ClusterVersion."
+            )
         if running is None or running >= first:
             continue
         if running >= _BACKPORTED_TO.get(kind, first):
-            yield Unchecked(subject, f"OpenShift {running} does so only in patch releases from August 2025 or later.")
+            yield Unchecked(
+                subject, f"OpenShift {running} supports it only in patch releases from August 2025 or later."
+            )
         else:
             yield Blocker(
                 BlockerKind.KIND_NOT_SUPPORTED,
                 install.key(kind, name) if kind == "NetworkPolicy" else Key(kind, "", name),
-                f"The bundle ships {kind} {name}, and OLM on OpenShift {running} installs no object of that kind.",
-                f"Upgrade the cluster to OpenShift {first} first, or take a version that does not ship it.",
+                f"The bundle contains {kind} {name}, but OLM on OpenShift {running} does not support that kind.",
+                f"Upgrade the cluster to OpenShift {first} first, or choose a version that does not contain "
+                "this object.",
             )

@@ -29,23 +29,23 @@ def violations(pod: Fields, level: str, version: str) -> list[str]:
 def _baseline(pod: Fields) -> Iterator[str]:
     yield from (f"{name} is set" for name in ("hostNetwork", "hostPID", "hostIPC") if pod.flag(name))
     if any(volume.at("hostPath") for volume in pod.each("volumes")):
-        yield "it has a hostPath volume"
+        yield "the pod has a hostPath volume"
     if any(port.number("hostPort") for container in containers(pod) for port in container.each("ports")):
-        yield "it has a hostPort"
+        yield "a container uses a hostPort"
     for context in (holder.at("securityContext") for holder in (pod, *containers(pod))):
         if context.flag("privileged"):
             yield "a container is privileged"
         for capability in sorted(set(context.at("capabilities").texts("add")) - _BASELINE_CAPABILITIES):
-            yield f"it adds the capability {capability}"
+            yield f"a container adds the capability {capability}"
         if "Unconfined" in (context.at(profile).text("type") for profile in ("seccompProfile", "appArmorProfile")):
-            yield "a profile is Unconfined"
+            yield "a seccomp or AppArmor profile is Unconfined"
         if context.at("seLinuxOptions").text("user") or context.at("seLinuxOptions").text("role"):
-            yield "it sets an SELinux user or role"
+            yield "an SELinux user or role is set"
 
 
 def _restricted(pod: Fields, minor: int) -> Iterator[str]:
     for volume in pod.each("volumes"):
-        yield from (f"it has a {source} volume" for source in volume.raw if source not in _RESTRICTED_VOLUMES)
+        yield from (f"the pod has a {source} volume" for source in volume.raw if source not in _RESTRICTED_VOLUMES)
     inherited = pod.at("securityContext").raw
     for container in containers(pod):
         own = container.at("securityContext")
@@ -57,8 +57,8 @@ def _restricted(pod: Fields, minor: int) -> Iterator[str]:
         if context.raw.get("runAsUser") == 0:
             yield "runAsUser is 0"
         if minor >= _SECCOMP_SINCE and not context.at("seccompProfile").text("type"):
-            yield "it has no seccompProfile"
+            yield "seccompProfile is not set"
         if minor >= _CAPABILITIES_SINCE and "ALL" not in capabilities.texts("drop"):
-            yield "it does not drop ALL capabilities"
+            yield "a container does not drop ALL capabilities"
         if minor >= _CAPABILITIES_SINCE and set(capabilities.texts("add")) - {"NET_BIND_SERVICE"}:
-            yield "it adds a capability other than NET_BIND_SERVICE"
+            yield "a container adds a capability other than NET_BIND_SERVICE"

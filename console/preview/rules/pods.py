@@ -22,7 +22,10 @@ PRIORITY_CLASSES = ApiResource("scheduling.k8s.io/v1", "PriorityClass", "priorit
 
 _BUILT_IN_CLASSES = ("", "system-cluster-critical", "system-node-critical")
 _ENFORCE = "pod-security.kubernetes.io/enforce"
-_RELAX = f"Lower the namespace's label {_ENFORCE} if your policy allows that, or take a version that complies."
+_RELAX = (
+    f"If your security policy allows it, set the namespace label {_ENFORCE} to a less strict level. Otherwise "
+    "choose a version that complies."
+)
 
 
 def pod_admission(install: Install, name: str) -> Iterator[Outcome]:
@@ -38,7 +41,7 @@ def pod_admission(install: Install, name: str) -> Iterator[Outcome]:
     ]
     yield from found
     yield from checking("Pod Security", _admission, install, deployment, found)
-    yield from checking(f"What Deployment {name} mounts", _new_references, install, name, pod)
+    yield from checking(f"The Secrets and ConfigMaps that Deployment {name} uses", _new_references, install, name, pod)
 
 
 def _priority_class(install: Install, name: str, pod: Fields) -> Iterator[Outcome]:
@@ -50,7 +53,8 @@ def _priority_class(install: Install, name: str, pod: Fields) -> Iterator[Outcom
             BlockerKind.PRIORITY_CLASS_MISSING,
             Key(PRIORITY_CLASSES.kind, "", wanted),
             f"Deployment {name} uses PriorityClass {wanted}, which does not exist.",
-            "Create it first. The operator's documentation gives its value; 0 is that of an ordinary pod.",
+            "Create the PriorityClass first. See the operator's documentation for its value. Ordinary pods "
+            "have the value 0.",
             (kubectl("create", "priorityclass", wanted, "--value=0"),),
         )
 
@@ -64,8 +68,8 @@ def _service_account(install: Install, name: str, pod: Fields) -> Iterator[Outco
         yield Blocker(
             BlockerKind.SERVICE_ACCOUNT_MISSING,
             key,
-            f"Deployment {name} runs as {key}, which the plan does not create and which does not exist.",
-            "Create it first. The bundle gives it no permissions.",
+            f"Deployment {name} runs as {key}, which does not exist and is not created by the InstallPlan.",
+            "Create the ServiceAccount first. Note that the bundle grants it no permissions.",
             (kubectl("create", "serviceaccount", key.name, "-n", key.namespace),),
         )
     elif account and [owner.key.name for owner in account.meta.owners] == [install.csv.replaces]:
@@ -73,16 +77,21 @@ def _service_account(install: Install, name: str, pod: Fields) -> Iterator[Outco
 
 
 def _admission(install: Install, deployment: Fields, found: list[Outcome]) -> Iterator[Outcome]:
-    """The server's word wins where it can be had: it knows the cluster's defaults, exemptions and webhooks."""
+    """Yield the outcomes of pod admission.
+
+    A dry run is preferred, since the server knows the cluster's defaults, exemptions and webhooks.
+    """
     on_openshift = openshift.release(install) is not None
     if on_openshift:
-        yield Unchecked("SecurityContextConstraints", "A dry run would be admitted under yours, not the operator's.")
+        yield Unchecked(
+            "SecurityContextConstraints", "A dry run would use your SecurityContextConstraints, not the operator's."
+        )
     elif install.thorough and not any(isinstance(outcome, Blocker) for outcome in found):
         try:
             yield from _pod_dry_run(install, deployment)
             return
         except CannotProceed as error:
-            yield Unchecked("The server's dry runs", error.message)
+            yield Unchecked("Server-side dry runs", error.message)
     namespace = install.view.get(Namespace, Key(kinds.NAMESPACE, "", install.namespace))
     labels = namespace.meta.labels if namespace else {}
     level = labels.get(_ENFORCE, "")
@@ -90,7 +99,10 @@ def _admission(install: Install, deployment: Fields, found: list[Outcome]) -> It
     judged = "baseline" if on_openshift and level == "restricted" else level
     pod, name = deployment.at("spec", "template", "spec"), deployment.at("metadata").text("name")
     if namespace and (faults := pod_security.violations(pod, judged, labels.get(f"{_ENFORCE}-version", ""))):
-        message = f"{namespace.key} enforces Pod Security '{level}', which Deployment {name} breaks: {listing(faults)}."
+        message = (
+            f"{namespace.key} enforces the Pod Security level '{level}', which Deployment {name} violates: "
+            f"{listing(faults)}."
+        )
         yield Blocker(BlockerKind.POD_SECURITY, namespace.key, message, _RELAX)
 
 
@@ -106,14 +118,14 @@ def _pod_dry_run(install: Install, deployment: Fields) -> Iterator[Outcome]:
     placement = {"generateName": f"{name}-", "namespace": install.namespace}
     pod = {"apiVersion": "v1", "kind": kinds.POD, "metadata": metadata | placement, "spec": spec}
     refusal = refusal_of(install, ApiResource.of(kinds.POD), pod)
-    message = f"The API server refuses the pods of Deployment {name}: {refusal}"
+    message = f"The API server rejects the pods of Deployment {name}: {refusal}"
     if "violates PodSecurity" in refusal:
         yield Blocker(BlockerKind.POD_SECURITY, Key(kinds.NAMESPACE, "", install.namespace), message, _RELAX)
     elif "exceeded quota" in refusal and stops_old_pod_first(deployment):
         return
     elif refusal:
         kind = BlockerKind.QUOTA if " quota" in refusal else BlockerKind.REFUSED_BY_SERVER
-        workaround = "Change the policy that it names, or the pod through the Subscription's spec.config."
+        workaround = "Change the policy that the error names, or adjust the pod in spec.config of the Subscription."
         yield Blocker(kind, install.key(kinds.DEPLOYMENT, name), message, workaround)
 
 
@@ -126,7 +138,7 @@ def _new_references(install: Install, name: str, pod: Fields) -> Iterator[Outcom
     known.update(_references(install.config))
     for kind, wanted in sorted(set(_references(pod)) - known):
         if not install.plan_ships(kind, wanted):
-            yield Risk(f"Deployment {name} newly needs {kind} {wanted} to start, and the bundle does not ship it.")
+            yield Risk(f"Deployment {name} now needs {kind} {wanted} to start, and the bundle does not contain it.")
 
 
 def _references(pod: Fields) -> Iterator[tuple[str, str]]:

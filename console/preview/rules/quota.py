@@ -23,7 +23,9 @@ LIMIT_RANGES = ApiResource("v1", "LimitRange", "limitranges")
 _QUANTITY = re.compile(r"(\d+\.?\d*|\.\d+)(?:[eE]([-+]?\d{1,2})|([numkMGTPE])|([KMGTPE])i)?")
 _ALIASES = {"count/pods": "pods"} | {name: f"requests.{name}" for name in ("cpu", "memory", "ephemeral-storage")}
 _MANDATORY = ("requests.cpu", "requests.memory", "limits.cpu", "limits.memory")
-_WORKAROUND = "Raise the quota, or set other resources in the Subscription's spec.config.resources."
+_WORKAROUND = (
+    "Raise the quota, or change the operator's requests and limits in spec.config.resources of the Subscription."
+)
 
 Amounts = dict[str, Decimal]
 
@@ -75,26 +77,37 @@ def _exceeded(install: Install, deployment: Fields, quotas: list[_Quota]) -> Ite
     stopped_before_last = running if stopped_first else max(0, running - 1)
     for key, limits, usage in quotas:
         if limits.texts("scopes") or limits.at("scopeSelector"):
-            yield Unchecked(f"Whether the whole rollout fits {key}", "It has scopes.")
+            yield Unchecked(
+                f"Whether the rollout fits in {key}", "The quota has scopes, which olmconsole does not evaluate."
+            )
             continue
         edit = (kubectl("edit", key.kind.lower(), key.name, *(("-n", key.namespace) if key.namespace else ())),)
         for listed, hard in limits.mapping("hard").items():
             resource, used = _ALIASES.get(listed, listed), usage.text(listed) or "0"
             if resource in _MANDATORY and any(resource not in _usage(part, defaults) for part in containers(pod)):
-                message = f"{key} limits {listed}, and a container of Deployment {name} does not set it."
-                yield Blocker(BlockerKind.QUOTA, key, message, f"{_WORKAROUND} A LimitRange can give a default.", edit)
+                message = f"{key} limits {listed}, but a container of Deployment {name} does not set that value."
+                yield Blocker(
+                    BlockerKind.QUOTA,
+                    key,
+                    message,
+                    f"{_WORKAROUND} A LimitRange can also provide a default value.",
+                    edit,
+                )
                 continue
             first = new[resource] - old[resource] * stopped_first
             last = new[resource] * replicas - old[resource] * stopped_before_last
             if new[resource] and quantity(used) + growth[resource] + (needed := max(first, last)) > quantity(hard):
                 amount = f"{needed / 2**20:.0f}Mi" if needed >= 2**20 else f"{needed.normalize():f}"
-                message = f"The rollout of {name} takes {amount} more {listed}, and {key} has used {used} of {hard}."
-                message += " The hops before it add to that." * (growth[resource] > 0)
+                message = (
+                    f"The rollout of {name} needs {amount} more {listed}, but {key} has already used {used} of {hard}."
+                )
+                if growth[resource] > 0:
+                    message += " The earlier hops also increase the usage."
                 yield Blocker(BlockerKind.QUOTA, key, message, _WORKAROUND, edit)
 
 
 def _growth_until_then(install: Install, defaults: Amounts) -> Amounts:
-    """A quota's status tells what is used now, before any hop."""
+    """Return how much the earlier hops add to each quota's usage. A quota's status shows only the current usage."""
     growth: Amounts = defaultdict(Decimal)
     for key, then in install.view.assumed.items():
         if key.kind == kinds.DEPLOYMENT:
@@ -106,7 +119,7 @@ def _growth_until_then(install: Install, defaults: Amounts) -> Amounts:
 
 
 def quantity(text: str) -> Decimal:
-    """Zero for what is no quantity: the server refuses that for itself."""
+    """Parse a quantity. An invalid one is zero, since the server rejects it anyway."""
     if not (match := _QUANTITY.fullmatch(text)):
         return Decimal(0)
     number, exponent, decimal, binary = match.groups()

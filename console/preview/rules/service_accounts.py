@@ -20,9 +20,15 @@ def account_owners(install: Install) -> Iterator[Outcome]:
         if not owners or install.csv.key in owners:
             continue
         names = listing(owner.name for owner in owners)
-        message = f"{key} is owned by {names}, and the plan does not make {install.csv.name} an owner, as OLM demands."
+        message = (
+            f"{key} is owned by {names}. OLM requires {install.csv.name} to be an owner too, but the InstallPlan "
+            "does not add it."
+        )
         if [owner.name for owner in owners] == [install.csv.replaces]:
-            workaround = "Remove that owner reference before you approve. The account then outlives both versions."
+            workaround = (
+                "Remove that owner reference before you approve. The ServiceAccount is then kept when either "
+                "version is removed."
+            )
             edit = kubectl("edit", "serviceaccount", name, "-n", key.namespace)
             automatic = ReleaseServiceAccount(key, owners[0])
             yield Blocker(BlockerKind.SERVICE_ACCOUNT_OWNED, key, message, workaround, (edit,), automatic)

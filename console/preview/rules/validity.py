@@ -12,7 +12,9 @@ from console.olm.manifests import Api
 from console.preview.install import Install
 from console.preview.result import Blocker, BlockerKind, Outcome
 
-OTHER_VERSION = "No retry can work. Stay on this version, or take another whose bundle does not have this fault."
+OTHER_VERSION = (
+    "This is a fault in the bundle, so retrying will not help. Stay on the current version, or choose another one."
+)
 
 # OLM creates these with a typed client, whatever apiVersion the manifest has.
 TYPED_KINDS = frozenset({
@@ -42,14 +44,14 @@ def _csv_faults(install: Install) -> Iterator[str]:
     for namespaced, permissions in ((True, csv.permissions), (False, csv.cluster_permissions)):
         for permission in permissions:
             for fault in filter(None, (_rule_fault(rule, namespaced=namespaced) for rule in permission.rules)):
-                yield f"gives {permission.service_account} an RBAC rule {fault}, which the API server refuses"
+                yield f"gives {permission.service_account} an RBAC rule {fault}, which the API server rejects"
 
 
 def _rule_fault(rule: Rule, *, namespaced: bool) -> str:
     if not rule.verbs:
         return "without verbs"
     if rule.urls and (namespaced or rule.groups or rule.resources):
-        return "with nonResourceURLs in a Role, or beside resources"
+        return "with nonResourceURLs in a Role or together with resources"
     return "" if rule.urls or (rule.groups and rule.resources) else "without apiGroups or resources"
 
 
@@ -63,12 +65,17 @@ def _webhook_faults(install: Install) -> Iterator[str]:
         for rule in webhook.each("rules"):
             groups, on_webhooks = rule.texts("apiGroups"), _WEBHOOK_KINDS.intersection(rule.texts("resources"))
             if "*" in groups or OLM_GROUP in groups or ("admissionregistration.k8s.io" in groups and on_webhooks):
-                yield f"has the webhook {webhook.text('generateName')} on API groups that OLM keeps webhooks from"
+                yield (
+                    f"has a webhook, {webhook.text('generateName')}, on API groups that OLM does not allow webhooks "
+                    "to intercept"
+                )
     for conversion in (hook for hook in csv.webhooks if hook.type == "ConversionWebhook"):
         if set(csv.install_modes) - {"AllNamespaces"}:
-            yield "has a conversion webhook, which OLM allows only where AllNamespaces is the one install mode"
+            yield (
+                "has a conversion webhook, which OLM allows only if AllNamespaces is the only supported install mode"
+            )
         if not conversion.conversion_crds or not set(conversion.conversion_crds) <= set(csv.owned_crds):
-            yield "has a conversion webhook that names no CRD, or one that it does not own"
+            yield "has a conversion webhook that lists no CRD, or lists a CRD that the CSV does not own"
 
 
 def _repeated(names: tuple[str, ...]) -> list[str]:
@@ -82,14 +89,17 @@ def shipped_kinds(install: Install) -> Iterator[Outcome]:
         kind, name = manifest.text("kind"), manifest.at("metadata").text("name")
         key = Key(kind, "", name) if kind == kinds.CRD else install.key(kind, name)
         if kind not in TYPED_KINDS | _OTHER_KINDS:
-            message = f"The bundle ships {kind} {name}, and OLM installs no object of that kind."
+            message = f"The bundle contains {kind} {name}, but OLM does not support that kind."
             yield Blocker(BlockerKind.INVALID_BUNDLE, key, message, OTHER_VERSION)
         elif kind in _OTHER_KINDS and not (kind == kinds.CRD and version == "v1"):
             shipped.setdefault(Api(group, version, kind), key)
     for api, key in shipped.items():
         if not install.will_serve(api):
-            message = f"The bundle ships {key.name} as a {api}, which this cluster does not serve."
-            workaround = "Install what provides that API. If Kubernetes has removed it, only another version can work."
+            message = f"The bundle contains {key.name} as a {api}, which this cluster does not serve."
+            workaround = (
+                "Install the component that provides that API. If Kubernetes has removed the API, choose another "
+                "version of the operator."
+            )
             yield Blocker(BlockerKind.API_MISSING, key, message, workaround)
 
 
@@ -102,7 +112,9 @@ def role_references(install: Install) -> Iterator[Outcome]:
             yield Blocker(
                 BlockerKind.ROLE_REF_CHANGED,
                 key,
-                f"{key} binds {live.role}, and cannot be changed to bind {wanted.text('kind')} {wanted.text('name')}.",
-                "Delete it just before you approve. Its subjects lack those permissions until the plan has run.",
+                f"The new version changes the roleRef of {key} from {live.role} to {wanted.text('kind')} "
+                f"{wanted.text('name')}. Kubernetes does not allow that.",
+                "Delete the binding just before you approve. Its subjects lose those permissions until the "
+                "InstallPlan has run.",
                 (kubectl("delete", kind.resource, key.name, *(("-n", key.namespace) if key.namespace else ())),),
             )

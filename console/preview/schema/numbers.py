@@ -49,7 +49,7 @@ def number_problems(schema: Fields, value: float) -> list[Problem]:
             problems += unless(None if bound is None else compare(value, bound), f"be {words} {given[keyword]}")
     if not all(_in_range(schema, number) for number in (value, *limits.values())):
         size = schema.text("format") or schema.text("type")
-        problems.append(Problem(f"or one of its limits is no valid {size}, which only recent OLM refuses", False))
+        problems.append(Problem(f"or one of its limits is not a valid {size} (only recent OLM rejects this)", False))
     return problems
 
 

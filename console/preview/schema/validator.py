@@ -96,7 +96,7 @@ class Validator:
             problems += unless(met, "match exactly one of the schemas in oneOf")
         if isinstance(schema.raw.get("not"), dict):
             fit = self._fits(schema.at("not"), value, depth)
-            problems += unless(None if fit is None else not fit, "fail the schema in not")
+            problems += unless(None if fit is None else not fit, "not match the schema in 'not'")
         return problems
 
     def _fits(self, schema: Fields, value: Any, depth: int) -> bool | None:

@@ -2,38 +2,49 @@ from console.engine.conditions import catalog_ready
 from console.engine.plan import Plan
 from console.engine.refusal import Refused
 from console.engine.steps import Patch, Wait
-from console.model import names
+from console.model import codes, kinds, names
 from console.model.catalogs import CatalogSource
 from console.model.workloads import Pod
 from console.operations.lookups import CHECK_AGAIN, existing
 from console.operations.reverts import CHANGE_THE_SOURCE, revert_warnings
+from console.remedies.permissions import requires
 from console.remedies.remedy import Case, remedy
 
 _RESTRICTED = {"spec": {"grpcPodConfig": {"securityContextConfig": "restricted"}}}
 _STALE_READY = 5.0  # READY may date from before the pod was lost, until OLM has made the new one.
-_OLD_IMAGE = "An image with an SQLite catalog, built with opm before 1.23.2, cannot run so and must be rebuilt."
+_OLD_IMAGE = (
+    "An SQLite catalog image that was built with opm older than 1.23.2 cannot run in restricted mode, and must be "
+    "rebuilt."
+)
 
 
 @remedy(
     "set-catalog-security",
-    title="Run the catalog's pod as Pod Security demands",
-    changes="Sets the CatalogSource's `spec.grpcPodConfig.securityContextConfig` to restricted. The namespace's "
-    "Pod Security level stays as it is.",
-    permissions=("patch catalogsources",),
+    title="Run the catalog's pod with a restricted security context",
+    changes="Sets `spec.grpcPodConfig.securityContextConfig` of the CatalogSource to `restricted`. The namespace's Pod "
+    "Security level is not changed.",
+    fixes=(codes.CATALOG_UNREACHABLE,),
+    permissions=(requires("patch", kinds.CATALOG_SOURCE),),
 )
 def set_catalog_security(case: Case) -> Plan:
     view = case.view
     catalog = existing(view, CatalogSource, case.finding.facts.catalog)
     pods = view.as_collected.all(Pod, catalog.namespace, **{names.CATALOG_POD: catalog.name})
     if pods or "violates PodSecurity" not in catalog.message:
-        raise Refused(f"Pod Security does not reject the pod of {catalog.key} any longer.", *CHECK_AGAIN)
+        raise Refused(f"Pod Security no longer rejects the pod of {catalog.key}.", *CHECK_AGAIN)
     if catalog.is_restricted:
-        raise Refused(f"{catalog.key} is restricted already.", "Move it to a namespace that admits its pod.")
+        raise Refused(
+            f"{catalog.key} already uses the restricted security context.",
+            "Move the CatalogSource to a namespace whose Pod Security level allows its pod.",
+        )
     return Plan(
-        summary=f"OLM creates the pod of {catalog.name} without privileges, so that {catalog.namespace} admits it.",
+        summary=f"Run the pod of catalog {catalog.name} with a restricted security context, so that Pod Security in "
+        f"namespace {catalog.namespace} allows it.",
         steps=(
             Patch.of(
-                view.document_of(catalog), _RESTRICTED, "With legacy, the pod has no security context and is rejected."
+                view.document_of(catalog),
+                _RESTRICTED,
+                "In legacy mode, the pod has no security context and is rejected.",
             ),
             Wait((catalog_ready(catalog.ref),), 300, hold=_STALE_READY, why="OLM to connect to the catalog"),
         ),

@@ -5,7 +5,7 @@ from console.engine.conditions import Equals, Exists, Gone, PlanCondition
 from console.engine.plan import Plan
 from console.engine.refusal import Refused
 from console.engine.steps import Bulk, Create, Delete, Patch, Step, Wait
-from console.model import codes
+from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.kinds import Key
 from console.model.operators import OlmConfig, OperatorGroup
@@ -16,21 +16,25 @@ from console.olm.v0.copies import copy_of
 from console.olm.v0.targets import copy_namespaces
 from console.operations.lookups import CHECK_AGAIN, existing, fresh_targets
 from console.operations.resync import resync
+from console.remedies.permissions import requires
 from console.remedies.remedy import Case, remedy
 from console.session.fresh import FreshView
 
 _RESYNC_SECONDS = 15
-_LASTING_FIX = "olm-operator is not keeping the copies in step. Read its log, then restart or upgrade it."
+_LASTING_FIX = "olm-operator is not keeping the copies up to date. Read its log, then restart or upgrade it."
 
 
 @remedy(
     "sync-copies",
-    title="Bring the copies into step with the OperatorGroup",
-    changes="Annotates the OperatorGroup, which makes OLM resync it. What OLM has not done 15 seconds later is done "
-    "for it: missing copies are created, and stale ones deleted. An original is never touched.",
+    title="Make the CSV copies match the OperatorGroup's targets",
+    changes="Annotates the OperatorGroup so that OLM reconciles it. If OLM has not acted after 15 seconds, creates the "
+    "missing copies and deletes the stale ones. The original CSV is never changed.",
+    fixes=(codes.COPIED_CSV_MISSING, codes.COPIED_CSV_STALE),
     permissions=(
-        "patch operatorgroups",
-        "create, delete clusterserviceversions and patch their status, in the targets",
+        requires("patch", kinds.OPERATOR_GROUP),
+        requires("create delete", kinds.CSV, note="in the target namespaces"),
+        requires("patch", kinds.CSV, status=True, note="in the target namespaces"),
+        requires("delete", kinds.ROLE, kinds.ROLE_BINDING, note="those of a stale copy"),
     ),
 )
 def sync_copies(case: Case) -> Plan:
@@ -46,15 +50,19 @@ def _create_missing(case: Case) -> Plan:
     wanted = copy_namespaces(original, targets.namespaces, namespaces, copies_disabled=disabled)
     missing = [key for name in sorted(wanted) if not view.document(key := original.key._replace(namespace=name))]
     if not missing:
-        raise Refused(f"No target namespace lacks a copy of {original.name} any longer.", *CHECK_AGAIN)
+        raise Refused(f"Every target namespace now has a copy of {original.name}.", *CHECK_AGAIN)
     arrived = tuple(Exists(Ref(key)) for key in missing)
     creations = tuple(step for key in missing for step in _copy(view, original, key))
     return Plan(
-        summary=f"OLM is asked to resync, which should put a copy of {original.name} into "
-        f"{listing(key.namespace for key in missing)}. Any copy that it does not make is made as it would have.",
+        summary=f"Make OLM reconcile the OperatorGroup, which should copy {original.name} into "
+        f"{listing(key.namespace for key in missing)}. If OLM does not create a copy, olmconsole creates it.",
         steps=(
-            *_resync_first(view, original.namespace, arrived, "OLM to make the copies"),
-            Bulk(creations, why="Only if OLM has not: each target namespace gets a copy.", unless=arrived),
+            *_resync_first(view, original.namespace, arrived, "OLM to create the copies"),
+            Bulk(
+                creations,
+                why="Runs only if OLM has not created the copies. Each target namespace needs one.",
+                unless=arrived,
+            ),
         ),
         premises=(Exists(original.ref),),
         lasting_fix=_LASTING_FIX,
@@ -66,7 +74,15 @@ def _copy(view: FreshView, original: Csv, key: Key) -> Iterator[Step]:
     status = {"status": document.pop("status")}
     yield Create(document, if_absent=True, why="A copy shows that the operator serves this namespace.")
     marked = Equals(Ref(key), ("status", "reason"), ("Copied",))
-    yield Patch(Ref(key), status, None, status=True, if_present=True, why="It mirrors the original.", unless=(marked,))
+    yield Patch(
+        Ref(key),
+        status,
+        None,
+        status=True,
+        if_present=True,
+        why="Gives the copy the status of the original CSV.",
+        unless=(marked,),
+    )
 
 
 def _delete_stale(case: Case) -> Plan:
@@ -74,16 +90,16 @@ def _delete_stale(case: Case) -> Plan:
     copies = [csv for key in case.finding.facts.copies if (csv := view.get(Csv, key)) and csv.is_copy]
     stale = [copy for copy in copies if not copy.deleting and _is_stale(view, copy)]
     if not stale:
-        raise Refused(f"No copy of {case.finding.object.key.name} is stale any longer.", *CHECK_AGAIN)
+        raise Refused(f"{case.finding.object.key.name} no longer has a stale copy.", *CHECK_AGAIN)
     gone = tuple(Gone(copy.ref) for copy in stale)
-    why = "It advertises an operator that does not serve its namespace."
+    why = "This copy shows an operator that does not serve its namespace."
     deletions = tuple(Delete(view.document_of(copy), if_present=True, why=why).with_dependents(view) for copy in stale)
     original = view.get(Csv, stale[0].original_key)
     resync_first = _resync_first(view, stale[0].original_namespace, gone, "OLM to delete the copies")
     return Plan(
-        summary=f"The copy of {stale[0].name} in {listing(copy.namespace for copy in stale)} is deleted, with the "
-        f"Roles that OLM cloned for it{', unless a resync makes OLM do so itself' if resync_first else ''}. "
-        "Custom resources there stay.",
+        summary=f"Delete the copy of {stale[0].name} in {listing(copy.namespace for copy in stale)}, together with the "
+        f"Roles that OLM created for it{', unless OLM does so first' if resync_first else ''}. Custom resources "
+        "are kept.",
         steps=(*resync_first, Bulk(deletions, why=why, unless=gone)),
         premises=(Exists(original.ref),) if original else (Gone(Ref(stale[0].original_key)),),
         lasting_fix=_LASTING_FIX,
@@ -96,7 +112,10 @@ def _is_stale(view: FreshView, copy: Csv) -> bool:
     if original is None:
         # A must-gather that lacks the namespace's folder does not say so.
         if not namespace or not (view.live or view.as_collected.all(OperatorGroup, namespace)):
-            raise Refused(f"Nothing shows that the original of {copy.name} is gone.", "Run this against the cluster.")
+            raise Refused(
+                f"The input does not show whether the original of {copy.name} still exists.",
+                "Run this command against the cluster.",
+            )
         return True
     targets = fresh_targets(view, original)
     return not targets.everywhere and copy.namespace not in targets.namespaces
@@ -107,6 +126,6 @@ def _resync_first(view: FreshView, namespace: str, done: tuple[PlanCondition, ..
     if len(groups) != 1:
         return ()
     return (
-        resync(view, groups[0], "Any write to the OperatorGroup makes OLM go over its CSVs and their copies."),
+        resync(view, groups[0], "Any change to the OperatorGroup makes OLM reconcile its CSVs and their copies."),
         Wait(done, _RESYNC_SECONDS, optional=True, why=what),
     )

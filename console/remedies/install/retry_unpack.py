@@ -4,13 +4,14 @@ from console.engine.documents import named_document
 from console.engine.plan import Plan
 from console.engine.refusal import Refused
 from console.engine.steps import Delete, Step
-from console.model import kinds, names
+from console.model import codes, kinds, names
 from console.model.kinds import Key
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
 from console.model.workloads import Job
 from console.operations.lookups import CHECK_AGAIN
 from console.operations.resync import resync
+from console.remedies.permissions import requires
 from console.remedies.remedy import Case, remedy
 from console.remedies.resolution import forget_plan, what_follows
 from console.session.fresh import FreshView
@@ -18,13 +19,16 @@ from console.session.fresh import FreshView
 
 @remedy(
     "retry-unpack",
-    title="Delete the failed unpack Job, so that OLM unpacks again",
-    changes="Deletes the failed Job and its ConfigMap in the catalog's namespace, then any InstallPlan that failed "
-    "with it, and makes OLM resolve the Subscription again.",
+    title="Delete the failed unpack Job, so that OLM unpacks the bundle again",
+    changes="Deletes the failed Job and its ConfigMap in the catalog's namespace, and any InstallPlan that failed "
+    "because of it. Then makes OLM resolve the Subscription again.",
+    fixes=(codes.BUNDLE_UNPACK_FAILED,),
     permissions=(
-        "list, delete jobs and get, delete configmaps in the catalog's namespace",
-        "patch subscriptions and their status",
-        "delete installplans",
+        requires("delete", kinds.JOB, kinds.POD, kinds.ROLE, kinds.ROLE_BINDING, note="in the catalog's namespace"),
+        requires("get delete", kinds.CONFIG_MAP, note="in the catalog's namespace"),
+        requires("delete", kinds.INSTALL_PLAN),
+        requires("patch", kinds.SUBSCRIPTION),
+        requires("patch", kinds.SUBSCRIPTION, status=True),
     ),
 )
 def retry_unpack(case: Case) -> Plan:
@@ -37,26 +41,28 @@ def retry_unpack(case: Case) -> Plan:
     jobs = _failed_jobs(case, catalogs)
     if not jobs and not view.live:
         raise Refused(
-            "The failed unpack Job is not in this input.",
-            f"Collect the Jobs and ConfigMaps of {listing(sorted({catalog.namespace for catalog in catalogs}))} too.",
+            "The input does not contain the failed unpack Job.",
+            "Add the Jobs and ConfigMaps of namespace "
+            f"{listing(sorted({catalog.namespace for catalog in catalogs}))} to the input.",
         )
     if not (jobs or failed or subscription):
-        raise Refused("Nothing that failed to unpack is left.", *CHECK_AGAIN)
+        raise Refused("There is no failed unpack Job or InstallPlan now.", *CHECK_AGAIN)
 
     steps: list[Step] = [*_discard(view, jobs)]
     if failed:
-        steps.append(Delete(view.document_of(failed), restorable=False, why="A plan that has failed is never retried."))
+        steps.append(Delete(view.document_of(failed), restorable=False, why="OLM never retries a failed InstallPlan."))
         # A plan's owner references do not tell which Subscriptions wait for it.
         waiting = (found for found in view.all(Subscription, namespace) if found.plan and found.plan.key == failed.key)
         steps += (step for subscriber in waiting for step in forget_plan(view, subscriber))
     elif subscription:
-        steps.append(resync(view, subscription, "Any write makes OLM resolve now."))
+        steps.append(resync(view, subscription, "Any change to the Subscription makes OLM process it again."))
     return Plan(
-        summary="OLM does not unpack a bundle again while the failed attempt is there. Without it, OLM starts a new "
-        f"Job. {what_follows(view, namespace)}",
+        summary="Delete the failed unpack attempt, so that OLM starts a new Job. OLM does not retry while the failed "
+        f"Job exists. {what_follows(view, namespace)}",
         steps=tuple(steps),
-        warnings=("It fails again unless the cluster can pull the bundle's image by now.",),
-        lasting_fix="Read the events of the new Job's pod: most often a pull secret, a mirror or a proxy is missing.",
+        warnings=("The new Job will also fail unless the cluster can now pull the bundle image.",),
+        lasting_fix="Read the Events of the new Job's pod. The usual cause is a missing pull secret, mirror or proxy "
+        "setting.",
         verify_timeout=300,
     )
 
@@ -69,7 +75,7 @@ def _failed_jobs(case: Case, catalogs: set[Key]) -> list[Job]:
     if own:
         raise Refused(
             f"{own[0].key} has not failed, so there is nothing to retry yet.",
-            "Make its bundle image pullable: until its deadline, the Job goes on by itself.",
+            "Make sure that the cluster can pull the bundle image. The Job keeps retrying until its deadline.",
         )
     if case.finding.facts.jobs:
         return []
@@ -83,7 +89,9 @@ def _failed_jobs(case: Case, catalogs: set[Key]) -> list[Job]:
     if not candidates:
         return []
     options = {name: f"pulls {listing(dict.fromkeys(job.images))}" for name, job in candidates.items()}
-    answer = case.choose("Which failed Job unpacks this operator's bundle?", options | {"none": "keep them all"})
+    answer = case.choose(
+        "Which failed Job unpacks this operator's bundle?", options | {"none": "do not delete any Job"}
+    )
     return [candidates[answer]] if answer in candidates else []
 
 
@@ -98,8 +106,13 @@ def _config_map(job: Job) -> Key:
 
 def _discard(view: FreshView, jobs: list[Job]) -> Iterator[Delete]:
     for job in jobs:
-        yield Delete(view.document_of(job), if_present=True, restorable=False, why="Its failure is what OLM reports.")
-    why = "It holds what the Job had unpacked, if anything."
+        yield Delete(
+            view.document_of(job),
+            if_present=True,
+            restorable=False,
+            why="OLM keeps reporting the failure while this Job exists.",
+        )
+    why = "This ConfigMap holds whatever the failed Job had unpacked."
     for key in dict.fromkeys(map(_config_map, jobs)):
         # An input never has ConfigMaps, but the name is enough for a command.
         if config_map := view.document(key) if view.live else named_document(key):

@@ -5,7 +5,7 @@ from console.engine.conditions import Exists
 from console.engine.plan import Plan
 from console.engine.refusal import Refused
 from console.engine.steps import Create, Patch
-from console.model import kinds, names
+from console.model import codes, kinds, names
 from console.model.csv import Csv, Permission
 from console.model.fields import Json
 from console.model.kinds import KINDS, Key
@@ -15,6 +15,7 @@ from console.model.text import listing
 from console.olm.v0.access import describe, granted_rules, ungranted
 from console.olm.v0.owner import owner_reference
 from console.operations.lookups import CHECK_AGAIN, existing, fresh_targets
+from console.remedies.permissions import requires
 from console.remedies.remedy import Case, remedy
 from console.session.fresh import FreshView
 
@@ -22,11 +23,15 @@ from console.session.fresh import FreshView
 @remedy(
     "grant-target-rbac",
     title="Grant the permissions that the CSV declares",
-    changes="Creates a role and a binding for each entry of the CSV's `permissions` that is lacking: a ClusterRole "
-    "for a global group, else a Role in each target. They carry OLM's owner labels, and so go with the CSV.",
+    changes="Creates a role and a binding for each entry in the CSV's `permissions` that is not granted. For an "
+    "OperatorGroup that targets all namespaces it creates a ClusterRole, and otherwise a Role in each target "
+    "namespace. They have OLM's owner labels, so they are removed with the CSV.",
+    fixes=(codes.TARGET_RBAC_MISSING,),
     permissions=(
-        "create roles and rolebindings, or their cluster kinds",
-        "every permission that is granted, or escalate and bind",
+        requires("create patch", kinds.ROLE, kinds.ROLE_BINDING, kinds.CLUSTER_ROLE, kinds.CLUSTER_ROLE_BINDING),
+        requires(
+            "bind escalate", kinds.ROLE, kinds.CLUSTER_ROLE, note="unless you hold every permission that is granted"
+        ),
     ),
 )
 def grant_target_rbac(case: Case) -> Plan:
@@ -42,20 +47,21 @@ def grant_target_rbac(case: Case) -> Plan:
         if _lacks(view, csv, permission, where)
     ]
     if not lacking:
-        raise Refused(f"{csv.name} has its declared permissions by now.", *CHECK_AGAIN)
+        raise Refused(f"{csv.name} now has the permissions that it declares.", *CHECK_AGAIN)
 
-    places = "every namespace" if targets.everywhere else listing(dict.fromkeys(where for where, _ in lacking))
+    places = "all namespaces" if targets.everywhere else listing(dict.fromkeys(where for where, _ in lacking))
     granted = (
         f"  {permission.service_account}: {describe(rule)}" for _, permission in lacking for rule in permission.rules
     )
     return Plan(
         summary="\n".join(
-            (f"{csv.name} gets exactly the permissions that it declares, in {places}:", *dict.fromkeys(granted))
+            (f"Grant {csv.name} exactly the permissions that it declares, in {places}:", *dict.fromkeys(granted))
         ),
         steps=tuple(step for where, permission in lacking for step in _grant(view, csv, permission, where)),
         premises=(Exists(csv.ref),),
         checked=(targets.evidence,),
-        lasting_fix="Something removes the grant. Look for a policy or a pruning GitOps application in the audit log.",
+        lasting_fix="Something keeps removing these permissions. Check the audit log for a policy, or for a GitOps "
+        "application with pruning enabled.",
     )
 
 
@@ -66,15 +72,19 @@ def _lacks(view: FreshView, csv: Csv, permission: Permission, namespace: str) ->
 
 
 def _grant(view: FreshView, csv: Csv, permission: Permission, namespace: str) -> Iterator[Create | Patch]:
-    """Under a name of its own: a role that merely has OLM's name may grant anything."""
+    """Yield a role and a binding under a new name, because a role that only has OLM's name may grant anything."""
     digest = hashlib.sha256(repr((csv.namespace, permission.service_account, permission.rules)).encode()).hexdigest()
     metadata = {"name": f"{csv.name[:200]}-{digest[:10]}", **_ownership(view, csv, namespace)}
     role, binding = (kinds.ROLE, kinds.ROLE_BINDING) if namespace else (kinds.CLUSTER_ROLE, kinds.CLUSTER_ROLE_BINDING)
     account = {"kind": kinds.SERVICE_ACCOUNT, "name": permission.service_account, "namespace": csv.namespace}
     reference = {"apiGroup": kinds.RBAC_GROUP, "kind": role, "name": metadata["name"]}
     contents: tuple[tuple[str, Json, str], ...] = (
-        (role, {"rules": [rule.document() for rule in permission.rules]}, "The rules as the CSV declares them."),
-        (binding, {"roleRef": reference, "subjects": [account]}, f"Gives them to {permission.service_account}."),
+        (role, {"rules": [rule.document() for rule in permission.rules]}, "Contains the rules that the CSV declares."),
+        (
+            binding,
+            {"roleRef": reference, "subjects": [account]},
+            f"Grants those rules to ServiceAccount {permission.service_account}.",
+        ),
     )
     for kind, content, why in contents:
         earlier = view.document(Key(kind, namespace, metadata["name"]))

@@ -2,13 +2,14 @@ from console.engine.documents import containers_of, declared_deployments
 from console.engine.plan import Plan
 from console.engine.refusal import Refused
 from console.engine.steps import Patch
-from console.model import names
+from console.model import codes, kinds, names
 from console.model.csv import Csv
 from console.model.fields import Fields, Json
 from console.model.workloads import Deployment, EnvVar
 from console.olm.v0.condition_name import owning_csv
 from console.operations.lookups import CHECK_AGAIN, existing, subscription_of
 from console.operations.reverts import CHANGE_THE_SOURCE, revert_warnings
+from console.remedies.permissions import requires
 from console.remedies.remedy import Case, remedy
 
 _ANNOTATION = f"metadata.annotations['{names.TARGET_NAMESPACES}']"
@@ -17,10 +18,11 @@ _FROM_TARGETS = {"name": names.WATCH_NAMESPACE, "valueFrom": {"fieldRef": {"fiel
 
 @remedy(
     "unpin-watch-namespace",
-    title="Let WATCH_NAMESPACE follow the group's targets",
-    changes="Edits the Subscription's `spec.config.env`: it drops a WATCH_NAMESPACE that is pinned there, or overrides "
-    "one that is pinned elsewhere. OLM then rolls the operator's pods.",
-    permissions=("patch subscriptions",),
+    title="Make WATCH_NAMESPACE follow the OperatorGroup's targets",
+    changes="Edits `spec.config.env` of the Subscription. It removes a fixed WATCH_NAMESPACE value that is set there, "
+    "or overrides one that is set elsewhere. OLM then restarts the operator's pods.",
+    fixes=(codes.TARGET_NOT_WATCHED,),
+    permissions=(requires("patch", kinds.SUBSCRIPTION),),
 )
 def unpin_watch_namespace(case: Case) -> Plan:
     view = case.view
@@ -32,31 +34,42 @@ def unpin_watch_namespace(case: Case) -> Plan:
     subscription = subscription_of(view, csv)
     if subscription is None:
         raise Refused(
-            f"{csv.name} has no Subscription whose spec.config could override the variable.",
-            f"In the CSV's own Deployment, take {names.WATCH_NAMESPACE} from {_ANNOTATION}.",
+            f"{csv.name} has no Subscription, so the variable cannot be overridden in spec.config.",
+            f"Edit the Deployment inside the CSV so that {names.WATCH_NAMESPACE} is read from {_ANNOTATION}.",
         )
     document = view.document_of(subscription)
     env = Fields(document).at("spec", "config").each("env")
     others = [variable.raw for variable in env if variable.text("name") != names.WATCH_NAMESPACE]
     pinned_here, pinned_by_author = _pins(env), _author_pins(view.document_of(csv), deployment.name)
     if not _runs_pinned(view.document_of(deployment)):
-        raise Refused(f"{deployment.key} does not pin {names.WATCH_NAMESPACE}.", *CHECK_AGAIN)
+        raise Refused(f"{deployment.key} does not set {names.WATCH_NAMESPACE} to a fixed value.", *CHECK_AGAIN)
     if len(others) < len(env) and not pinned_here:
         raise Refused(
-            f"{subscription.key} already unpins {names.WATCH_NAMESPACE}, but OLM has not applied that.",
-            "Read olm-operator's log, and restart it if it is not syncing.",
+            f"{subscription.key} already overrides {names.WATCH_NAMESPACE}, but OLM has not applied that to the "
+            "Deployment.",
+            "Read the log of olm-operator, and restart it if it is not reconciling.",
         )
 
     if pinned_here and not pinned_by_author:
-        wanted, why = others, "This entry overrides the operator's own setting, which follows the targets."
+        wanted, why = (
+            others,
+            "This entry overrides the operator's own setting, which follows the OperatorGroup's targets.",
+        )
     else:
-        wanted, why = [*others, _FROM_TARGETS], "OLM would undo an edit to the Deployment, but spec.config lasts."
-    question = f"{csv.name} pins the variable itself, and may be unable to serve other namespaces. Override it?"
+        wanted, why = (
+            [*others, _FROM_TARGETS],
+            "OLM would revert an edit to the Deployment, but it keeps settings from spec.config.",
+        )
+    question = (
+        f"{csv.name} sets this variable to a fixed value itself, so the operator may not support other namespaces. "
+        "Override it anyway?"
+    )
     return Plan(
-        summary=f"OLM rolls {deployment.name} with a {names.WATCH_NAMESPACE} that follows the group's targets.",
+        summary=f"Make {names.WATCH_NAMESPACE} of Deployment {deployment.name} follow the OperatorGroup's targets. OLM "
+        "then restarts its pods.",
         steps=(Patch.of(document, {"spec": {"config": {"env": wanted or None}}}, why),),
         warnings=(
-            "The operator starts to act on custom resources that it has ignored so far.",
+            "The operator will start to act on custom resources that it has ignored until now.",
             *revert_warnings(view, subscription),
         ),
         questions=(question,) if pinned_by_author else (),

@@ -14,32 +14,38 @@ from console.olm.v0.access import ungranted
 from console.operations.lookups import existing
 from console.operations.restarts import restart_operator
 from console.remedies.owner_references import repoint
+from console.remedies.permissions import requires
 from console.remedies.remedy import Case, remedy
 from console.remedies.restarts import pod_warnings, pods_of
 from console.session.fresh import FreshView
 
 _CODES = (codes.STALE_OWNER_UID, codes.RECREATE_LOOP)
-_FIND_THE_WRITER = "The child's timeline shows which field manager writes it: restart that controller."
+_FIND_THE_WRITER = "Use the timeline to see which field manager writes the child object, then restart that controller."
 
 
 @remedy(
     "restart-owner",
-    title="Restart the operator that keeps the old UID",
-    changes="Deletes the pods of the parent operator, once the owner that it should name exists. Where the operator "
-    "has several Deployments, only those that may create the child. A child that survives gets the live UID too.",
-    permissions=("list, delete pods", "patch a child that survives"),
+    title="Restart the operator that has cached the old UID",
+    changes="Deletes the pods of the parent operator, after checking that the owner exists. If the operator has "
+    "several Deployments, only those that are allowed to create the child are restarted. A child that still "
+    "exists also gets the owner's current UID.",
+    fixes=(codes.RECREATE_LOOP, codes.STALE_OWNER_UID),
+    permissions=(
+        requires("delete", kinds.POD),
+        requires("patch", kinds.SUBSCRIPTION, kinds.CSV, note="or whichever kind the child is"),
+    ),
 )
 def restart_owner(case: Case) -> Plan:
     view, child = case.view, case.finding.object.key
     owner = _owner(case)
-    why = f"A new pod looks {owner.name} up again, and so learns its present UID."
+    why = f"A new pod looks up {owner.name} again and gets its current UID."
     restarts = {
         step.owner: step
         for csv in ([owner] if isinstance(owner, Csv) else csvs_of(view, owner))
         for step in _writers(view, csv, restart_operator(view, csv, why), child.kind)
     }
     if not restarts:
-        raise Refused(f"No Deployment of the operator behind {owner.key} was found.", _FIND_THE_WRITER)
+        raise Refused(f"Could not find a Deployment for the operator of {owner.key}.", _FIND_THE_WRITER)
 
     siblings = [
         finding
@@ -51,19 +57,22 @@ def restart_owner(case: Case) -> Plan:
     survivors = [step for key in children if key not in looping and (step := repoint(view, key, if_present=True))]
 
     pods = [pod for step in restarts.values() for pod in pods_of(view, step)]
-    unchanged = "Its pods started after the live owner was created, so they never saw the old UID."
+    unchanged = (
+        "The operator's pods started after the current owner was created, so they cannot have cached the old UID."
+    )
     all_younger = bool(pods) and all((pod.meta.created or 0) > (owner.meta.created or view.now) for pod in pods)
     if all_younger and view.live and survivors and not looping:
-        raise Refused(unchanged, "Point the child at the live owner instead (repoint-owner).")
+        raise Refused(unchanged, "Update the child's owner reference instead, with the remedy repoint-owner.")
     return Plan(
-        summary=f"The operator behind {owner.name} still writes that {owner.key.kind}'s old UID into "
-        f"{listing(key.name for key in children)}. Restarting its pods makes it read the UID again. "
-        "What the operator manages keeps running.",
+        summary=f"Restart the operator of {owner.name}, which still writes the old UID of that {owner.key.kind} into "
+        f"{listing(key.name for key in children)}. After a restart it reads the current UID. The workloads "
+        "that it manages keep running.",
         steps=(*restarts.values(), *survivors),
         premises=(Exists(owner.ref),),
         warnings=(*([unchanged] if all_younger else []), *pod_warnings(view, restarts.values())),
-        lasting_fix="The operator keeps the old UID somewhere that outlives its pods. Upgrade it to a version that "
-        "looks its owner up each time it writes a child.",
+        lasting_fix="The operator stores the old UID somewhere that survives a restart. Upgrade "
+        "it to a version that looks "
+        "up the owner each time it writes a child object.",
         subject=owner.key,
         fixes=tuple(finding.id for finding in siblings),
     )
@@ -79,7 +88,7 @@ def _owner(case: Case) -> Subscription | Csv:
 
 
 def _writers(view: FreshView, csv: Csv, steps: list[Restart], kind: str) -> list[Restart]:
-    """Those whose service account may create this kind or, if the CSV does not tell, all."""
+    """Return the restarts of the Deployments that may create this kind, or all of them if the CSV does not say."""
     creating = [Rule(("create",), (KINDS[kind].group,), (KINDS[kind].plural,))]
     permissions = (*csv.permissions, *csv.cluster_permissions)
     accounts = {permission.service_account for permission in permissions if not ungranted(creating, permission.rules)}

@@ -2,6 +2,7 @@ from console.engine.conditions import Gone
 from console.engine.plan import Plan
 from console.engine.refusal import Refused
 from console.engine.steps import Patch
+from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.fields import Fields
 from console.model.record import Ref
@@ -11,27 +12,32 @@ from console.model.text import listing
 from console.operations.install_plans import retry
 from console.operations.lookups import CHECK_AGAIN, existing
 from console.operations.uninstall.remains import NO_CONVERSION
+from console.remedies.permissions import requires
 from console.remedies.remedy import Case, remedy
 
 
 @remedy(
     "remove-conversion-webhook",
-    title="Stop the CRD calling a conversion webhook that is gone",
-    changes="Sets the CRD's `spec.conversion.strategy` to None, as current OLM does at an uninstall, and runs again "
-    "the plan that failed on it. No custom resource is changed.",
-    permissions=("patch customresourcedefinitions", "patch installplans/status, for a failed plan"),
+    title="Remove the CRD's reference to a conversion webhook that no longer exists",
+    changes="Sets `spec.conversion.strategy` of the CRD to `None`, as current OLM does during an uninstall. Then "
+    "retries any InstallPlan that failed because of the webhook. No custom resource is changed.",
+    fixes=(codes.INSTALLPLAN_FAILED, codes.WEBHOOK_UNREACHABLE),
+    permissions=(
+        requires("patch", kinds.CRD),
+        requires("patch", kinds.INSTALL_PLAN, status=True, note="if an InstallPlan has failed"),
+    ),
 )
 def remove_conversion_webhook(case: Case) -> Plan:
     view, facts = case.view, case.finding.facts
     crd = existing(view, Crd, facts.crd)
     service = crd.conversion_service
     if service is None:
-        raise Refused(f"{crd.key} calls no conversion webhook any longer.", *CHECK_AGAIN)
+        raise Refused(f"{crd.key} no longer uses a conversion webhook.", *CHECK_AGAIN)
     if view.document(service):
-        raise Refused(f"{service} exists, so the webhook is no leftover.", "Bring back the pod behind it instead.")
+        raise Refused(f"The webhook is still in use, because {service} exists.", "Fix the pod that serves it instead.")
     for csv in view.all(Csv, service.namespace):
         if csv.phase != "Pending" and any(crd.name in hook.conversion_crds for hook in csv.webhooks):
-            raise Refused(f"{csv.name} is installed and serves this webhook.", "Bring back its pod instead.")
+            raise Refused(f"{csv.name} is installed and serves this webhook.", "Fix the operator's pod instead.")
 
     document = view.document_of(crd)
     served = [
@@ -39,18 +45,20 @@ def remove_conversion_webhook(case: Case) -> Plan:
     ]
     versions = list(dict.fromkeys((*crd.stored_versions, *served)))
     question = (
-        f"Without conversion, {crd.name} serves its objects unchanged as {listing(versions)}, and a write in another "
-        "version than the stored one can lose fields. Is nothing writing to it?"
+        f"Without conversion, CRD {crd.name} serves its objects unchanged as {listing(versions)}. A write in a "
+        "version other than the stored one can then lose fields. Have you stopped everything that writes these "
+        "resources?"
     )
     plan = view.get(InstallPlan, facts.plan) if facts.plan else None
     retried = retry(view, plan) if plan and plan.phase == "Failed" else ()
     return Plan(
-        summary=f"{crd.name} stops calling {service}, so that its objects can be read again. An operator that is "
-        "installed later sets its own webhook.",
-        steps=(Patch.of(document, NO_CONVERSION, "Nothing answers there."), *retried),
+        summary=f"Stop CRD {crd.name} from calling {service}, so that its resources can be "
+        "read again. An operator that "
+        "you install later sets its own webhook.",
+        steps=(Patch.of(document, NO_CONVERSION, "The webhook's Service no longer exists."), *retried),
         premises=(Gone(Ref(service)),),
         checked=(f"{service} does not exist.",),
         questions=(question,) if len(versions) != 1 else (),
-        irreversible=("What the plan installs: undo cannot take it back.",) if retried else (),
+        irreversible=("Undo cannot remove the version that the InstallPlan installs.",) if retried else (),
         healthy=(facts.subscription,) if retried and facts.subscription else (),
     )

@@ -1,6 +1,7 @@
 from console.engine.plan import Plan
 from console.engine.refusal import Refused
 from console.engine.steps import Restart
+from console.model import codes, kinds
 from console.model.csv import Csv
 from console.model.fields import Fields
 from console.model.serving import ApiService, Service
@@ -8,22 +9,24 @@ from console.model.text import listing
 from console.model.workloads import Deployment
 from console.operations.lookups import CHECK_AGAIN
 from console.operations.restarts import restart_operator
+from console.remedies.permissions import requires
 from console.remedies.remedy import Case, remedy
 from console.remedies.restarts import pod_warnings
 
-_WHY = "A new pod loads its serving certificate afresh, and the API server probes it again."
+_WHY = "A new pod reloads its serving certificate, and the API server checks it again."
 
 
 @remedy(
     "restart-apiservice",
-    title="Restart the pods behind the APIService",
-    changes="Deletes the pods of the Deployment that serves the APIService, such as packageserver's.",
-    permissions=("list, delete pods in the Service's namespace",),
+    title="Restart the pods that serve the APIService",
+    changes="Deletes the pods of the Deployment that serves the APIService, such as packageserver.",
+    fixes=(codes.APISERVICE_UNAVAILABLE,),
+    permissions=(requires("delete", kinds.POD, note="in the Service's namespace"),),
 )
 def restart_apiservice(case: Case) -> Plan:
     api = case.view.as_collected.get(ApiService, case.finding.object.key)
     if api and api.raised("Available"):
-        raise Refused(f"{api.key} is available by now.", *CHECK_AGAIN)
+        raise Refused(f"{api.key} is available now.", *CHECK_AGAIN)
     restarts = _behind_the_service(case) or _declared_by_the_csv(case)
     if not restarts:
         raise Refused(
@@ -32,12 +35,13 @@ def restart_apiservice(case: Case) -> Plan:
         )
     subject = restarts[0].owner.key
     return Plan(
-        summary=f"The pods of {listing(step.owner.key.name for step in restarts)} are replaced, so that the API "
-        "server can reach the aggregated API again.",
+        summary=f"Restart the pods of {listing(step.owner.key.name for step in restarts)}, so that the API server can "
+        "reach the aggregated API again.",
         steps=tuple(restarts),
         warnings=pod_warnings(case.view, restarts),
-        lasting_fix=f"If the message names a certificate, delete the Secret {subject.name}-service-cert in "
-        f"{subject.namespace}: OLM then issues a new one. Otherwise check that the control plane reaches the pods.",
+        lasting_fix=f"If the error is about a certificate, delete the Secret {subject.name}-service-cert in namespace "
+        f"{subject.namespace}, and OLM will issue a new one. Otherwise check that the control plane can reach "
+        "the pods.",
         subject=subject,
     )
 

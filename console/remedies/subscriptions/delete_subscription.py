@@ -13,6 +13,7 @@ from console.operations.holds import hold_neighbours
 from console.operations.lookups import CHECK_AGAIN, existing
 from console.operations.reverts import CHANGE_THE_SOURCE, revert_warnings
 from console.remedies.choices import all_but_one
+from console.remedies.permissions import requires
 from console.remedies.remedy import Case, remedy
 from console.remedies.resolution import what_follows
 from console.session.fresh import FreshView
@@ -21,10 +22,12 @@ from console.session.fresh import FreshView
 @remedy(
     "delete-subscription",
     title="Delete the Subscription that is not needed",
-    changes="Deletes the chosen duplicates, the Subscription that is bound to a copy, or one whose package is gone. "
-    "What it owns is orphaned, so no CSV or child Subscription goes with it. If it is the namespace's last Manual "
-    "Subscription, the neighbours that could upgrade are set to Manual first.",
-    permissions=("delete, patch subscriptions",),
+    changes="Deletes the duplicates that you choose, a Subscription that is bound to a copied CSV, or a Subscription "
+    "whose package no longer exists. The objects that it owns are kept, so no CSV or child Subscription is "
+    "deleted. If it is the last Manual Subscription in the namespace, the other Subscriptions that could "
+    "upgrade are set to Manual first.",
+    fixes=(codes.OPERATOR_NOT_IN_CATALOG, codes.SUBSCRIPTION_BOUND_TO_COPY, codes.SUBSCRIPTION_DUPLICATE),
+    permissions=(requires("delete patch", kinds.SUBSCRIPTION),),
 )
 def delete_subscription(case: Case) -> Plan:
     subscription = existing(case.view, Subscription, case.finding.object.key)
@@ -45,18 +48,25 @@ def _duplicate(case: Case, subscription: Subscription) -> Plan:
     neighbours = view.all(Subscription, subscription.namespace)
     rivals = [other for other in neighbours if other.package == subscription.package and not other.deleting]
     if len(rivals) < 2:
-        raise Refused(f"{subscription.name} is the only Subscription to {subscription.package} by now.", *CHECK_AGAIN)
+        raise Refused(
+            f"{subscription.name} is now the only Subscription to package {subscription.package}.", *CHECK_AGAIN
+        )
     deleted, kept = all_but_one(case, rivals, _about)
     unclaimed = (
-        f"Only {record.name} claims {record.installed_csv}. Afterwards {kept.name} must be linked to it (relink)."
+        (
+            f"Only Subscription {record.name} is linked to {record.installed_csv}. After this fix, link "
+            f"Subscription {kept.name} to it with the remedy relink."
+        )
         for record in deleted
         if record.installed_csv and not kept.installed_csv
     )
     return Plan(
-        summary=f"{kept.name} is left as the one Subscription to {kept.package}. The operator keeps running, and "
-        f"follows channel {kept.channel or '(default)'} with {'Manual' if kept.manual else 'Automatic'} approval.",
+        summary=f"Keep {kept.name} as the only Subscription to package {kept.package}. The operator keeps running, and "
+        f"follows channel {kept.channel or '(default)'} with {'Manual' if kept.manual else 'Automatic'} "
+        "approval.",
         steps=tuple(
-            _delete(view, record, "OLM cannot satisfy two Subscriptions to one package.") for record in deleted
+            _delete(view, record, "OLM cannot resolve two Subscriptions to the same package in one namespace.")
+            for record in deleted
         ),
         premises=(Exists(kept.ref),),
         warnings=(*unclaimed, *revert_warnings(view, *deleted)),
@@ -73,11 +83,14 @@ def _about(subscription: Subscription) -> str:
 def _bound_to_copy(view: FreshView, subscription: Subscription) -> Plan:
     copy = view.get(Csv, Key(kinds.CSV, subscription.namespace, subscription.installed_csv or subscription.current_csv))
     if copy is None or not copy.is_copy:
-        raise Refused(f"{subscription.key} is not bound to a copy any longer.", *CHECK_AGAIN)
+        raise Refused(f"{subscription.key} is no longer bound to a copied CSV.", *CHECK_AGAIN)
     return Plan(
-        summary=f"{subscription.name} has installed nothing: {copy.name} runs in {copy.original_namespace}, "
-        f"and goes on serving {copy.namespace} without this Subscription.",
-        steps=(_delete(view, subscription, "It only points at a copy of another namespace's operator."),),
+        summary=f"Delete Subscription {subscription.name}, which has not installed anything. {copy.name} runs in "
+        f"namespace {copy.original_namespace}, and keeps serving namespace {copy.namespace} without this "
+        "Subscription.",
+        steps=(
+            _delete(view, subscription, "This Subscription only refers to a copy of a CSV from another namespace."),
+        ),
         warnings=revert_warnings(view, subscription),
         lasting_fix=CHANGE_THE_SOURCE,
     )
@@ -86,16 +99,29 @@ def _bound_to_copy(view: FreshView, subscription: Subscription) -> Plan:
 def _without_package(case: Case, subscription: Subscription) -> Plan:
     view = case.view
     if followed_channel(view.partial, subscription):
-        raise Refused(f"{subscription.catalog.name} offers {subscription.package} again.", *CHECK_AGAIN)
+        raise Refused(f"Catalog {subscription.catalog.name} offers package {subscription.package} again.", *CHECK_AGAIN)
     installed = subscription.installed_csv
-    effect = f"{installed} keeps running, and is never upgraded again" if installed else "it has installed nothing"
+    effect = (
+        f"{installed} keeps running, but will no longer be upgraded"
+        if installed
+        else "the Subscription has not installed anything"
+    )
     case.choose("Which Subscription should be deleted?", {subscription.name: effect})
     return Plan(
-        summary=f"Without {subscription.name}, OLM can resolve {subscription.namespace} again: {effect}. "
+        summary=(
+            f"Delete Subscription {subscription.name}, so that OLM can resolve namespace {subscription.namespace} "
+            f"again ({effect}). "
+        )
         + what_follows(view, subscription.namespace),
-        steps=(_delete(view, subscription, "While it cannot be resolved, no neighbour is installed or upgraded."),),
+        steps=(
+            _delete(
+                view,
+                subscription,
+                "While this Subscription cannot be resolved, OLM installs and upgrades nothing in the namespace.",
+            ),
+        ),
         warnings=revert_warnings(view, subscription),
-        irreversible=("What OLM then installs for its neighbours.",),
+        irreversible=("Undo does not revert what OLM then installs for the other Subscriptions.",),
         lasting_fix=CHANGE_THE_SOURCE,
     )
 

@@ -16,6 +16,6 @@ def test_upgrade_waits_for_approval(scenario):
     admin.cluster.patch(subscription, {"metadata": {"annotations": {"resolve": "again"}}})  # OLM may have given up.
     admin.wait_for(subscription, "status.currentCSV", third.name)
     admin.wait(lambda: scenario.finding("approval-pending").facts.plan != plan, "the next plan")
-    assert f"You named {plan.name}" in scenario.refusal(scenario.finding("approval-pending"), choice=plan.name)
+    assert f"You chose {plan.name}" in scenario.refusal(scenario.finding("approval-pending"), choice=plan.name)
     assert scenario.csv(subscription).name == second.name
     scenario.assert_working(subscription)

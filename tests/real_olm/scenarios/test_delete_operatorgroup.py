@@ -8,8 +8,8 @@ def test_second_operatorgroup(scenario):
     admin.wait_for(scenario.csv(subscription), "status.reason", "TooManyOperatorGroups")
     options = scenario.options("operatorgroup-multiple")
     assert next(iter(options)) == "extra"
-    assert "ran under it" in options[scenario.namespace]
-    assert "ran under it" not in options["extra"]
+    assert "were using" in options[scenario.namespace]
+    assert "were using" not in options["extra"]
 
     scenario.fix("operatorgroup-multiple", "delete-operatorgroup", "extra")
 

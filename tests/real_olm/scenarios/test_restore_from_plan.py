@@ -74,4 +74,4 @@ def test_crd_is_deleted(scenario):
 
     plan = delete_and_restore(scenario, scenario.install(), crd)
 
-    assert "do not come back" in plan.warnings[0]
+    assert "are not restored" in plan.warnings[0]

@@ -29,5 +29,5 @@ def test_global_operator_is_installed_in_a_namespaced_group(scenario):
 
     plan = scenario.fix(CODE, "set-targets", "all")
 
-    assert "in every namespace" in plan.warnings[0]
+    assert "in all namespaces" in plan.warnings[0]
     scenario.assert_working(subscription)

@@ -16,4 +16,4 @@ def test_a_catalog_that_needs_a_pull_secret_is_not_copied_without_it(propose):
 
 def test_a_catalog_of_that_name_is_not_taken_for_the_same(propose):
     proposal = propose("copy-catalog", SUBSCRIPTION, catalog(), catalog(b.HOME), subscription=SUBSCRIPTION)
-    assert "exists already" in refusal(proposal)
+    assert "already exists" in refusal(proposal)

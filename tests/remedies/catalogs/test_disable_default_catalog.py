@@ -45,9 +45,9 @@ def test_the_other_sources_stay_and_undo_turns_it_on_again(repair):
 def test_its_subscribers_and_an_uncollected_operatorhub_are_asked_about(propose):
     default = catalog(annotations=MANAGED)
     in_use, uncollected = propose(REMEDY, default, b.subscription(), catalog=default).questions
-    assert "operators/etcd subscribes to community" in in_use
-    assert "replaces its whole spec.sources" in uncollected
+    assert "operators/etcd uses catalog community" in in_use
+    assert "replaces all of its spec.sources" in uncollected
 
 
 def test_a_catalog_of_ones_own_is_not_for_operatorhub(propose):
-    assert "does not manage" in refusal(propose(REMEDY, catalog(), catalog=catalog()))
+    assert "is not managed by" in refusal(propose(REMEDY, catalog(), catalog=catalog()))

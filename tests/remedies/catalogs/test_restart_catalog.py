@@ -22,4 +22,4 @@ def test_a_catalog_that_is_only_an_address_has_no_pod_to_restart():
     repair = in_memory("catalog-unreachable")
     finding = repair.finding("catalog-unreachable")
     repair.admin.cluster.patch(CATALOG, {"spec": {"image": None, "address": "catalog.example:50051"}})
-    assert "runs no pod" in repair.refusal(finding)
+    assert "only connects to the address" in repair.refusal(finding)

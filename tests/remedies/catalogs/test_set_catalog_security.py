@@ -16,8 +16,8 @@ def test_it_is_set_only_where_pod_security_rejects_a_legacy_pod(propose):
     rejected = 'pods "own-x" is forbidden: violates PodSecurity "restricted:latest"'
     changes = proposal_for(propose, rejected).plan.steps[0].changes
     assert changes == {"spec": {"grpcPodConfig": {"securityContextConfig": "restricted"}}}
-    assert "restricted already" in refusal(proposal_for(propose, rejected, "restricted"))
-    assert "does not reject" in refusal(proposal_for(propose, 'pods "own-x" is forbidden: exceeded quota'))
+    assert "already uses the restricted" in refusal(proposal_for(propose, rejected, "restricted"))
+    assert "no longer rejects" in refusal(proposal_for(propose, 'pods "own-x" is forbidden: exceeded quota'))
 
 
 @pytest.mark.parametrize(("pod_of", "remedies"), [("other", [["set-catalog-security"]]), ("own", [])])

@@ -48,13 +48,13 @@ def test_a_copy_whose_namespace_is_a_target_again_is_kept():
     finding = repair.finding("copied-csv-stale")
     group = Key(kinds.OPERATOR_GROUP, "observability", "observability")
     repair.admin.cluster.patch(group, {"spec": {"targetNamespaces": ["observability", "search"]}})
-    assert "is stale any longer" in repair.refusal(finding)
+    assert "no longer has a stale copy" in repair.refusal(finding)
 
 
 def test_a_file_that_lacks_the_originals_namespace_proves_no_copy_stale(propose):
     copy = b.copy_of(b.csv(), "web")
     documents, stated = (copy, b.csv("other.v1", "elsewhere")), {"code": "copied-csv-stale", "copies": (key_of(copy),)}
-    assert "Nothing shows that the original" in refusal(propose("sync-copies", *documents, **stated))
+    assert "does not show whether the original" in refusal(propose("sync-copies", *documents, **stated))
 
     plan = propose("sync-copies", *documents, b.operator_group(), **stated).plan
     assert plan.premises == (Gone(Ref(key_of(b.csv()))),)

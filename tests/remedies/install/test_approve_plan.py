@@ -31,7 +31,7 @@ def test_a_plan_that_someone_else_has_approved_is_left_alone(repair):
     repair.admin.run_scenario("approval-pending")
     finding = repair.finding("approval-pending")
     repair.admin.cluster.patch(repair.propose(finding.code).plan.subject, {"spec": {"approved": True}})
-    assert "does not wait for approval" in repair.refusal(finding)
+    assert "is not waiting for approval" in repair.refusal(finding)
 
 
 def test_no_command_approves_two_versions(repair):
@@ -44,7 +44,7 @@ def test_no_command_approves_two_versions(repair):
     repair.session.watch_for(60)
     second = repair.finding("approval-pending")
     assert second.id == first.id
-    assert f"the plan that waits now is {second.facts.plan.name}" in repair.refusal(
+    assert f"the InstallPlan that is waiting now is {second.facts.plan.name}" in repair.refusal(
         second, choice=first.facts.plan.name
     )
     assert list(repair.options("approval-pending")) == [second.facts.plan.name]

@@ -17,4 +17,4 @@ def test_it_is_not_deleted_unless_olm_would_install_it_again(propose):
 
 def test_an_upgrade_that_is_under_way_is_left_alone(propose):
     successor = b.csv("etcd.v2.0.0", phase="Installing", replaces="etcd.v1.0.0")
-    assert "is not waiting for a successor that is gone" in refusal(propose(REMEDY, LEFT, successor, csv=LEFT))
+    assert "is not stuck in phase Replacing" in refusal(propose(REMEDY, LEFT, successor, csv=LEFT))

@@ -34,7 +34,7 @@ def test_without_its_plan_it_is_refused(broken):
     finding = broken.finding(CODE)
     for plan in broken.admin.cluster.list(kinds.INSTALL_PLAN, "etcd"):
         broken.admin.delete(key_of(plan))
-    assert "No complete InstallPlan" in broken.refusal(finding, REMEDY)
+    assert "no completed InstallPlan" in broken.refusal(finding, REMEDY)
 
 
 def test_it_is_not_offered_for_a_role_that_was_only_edited(repair):

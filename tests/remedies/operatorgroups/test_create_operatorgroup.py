@@ -28,7 +28,7 @@ def test_the_group_is_global_when_nothing_else_fits_or_that_is_chosen(repair, pa
     (subscription,) = subscribe(repair, package)
     plan = repair.fix(CODE, choice=choice)
     assert specs(repair, "team") == [{}]
-    assert "every namespace" in plan.warnings[0]
+    assert "all namespaces" in plan.warnings[0]
     assert repair.admin.installed(subscription)
 
 

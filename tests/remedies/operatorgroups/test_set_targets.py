@@ -24,9 +24,9 @@ def test_targets_that_the_operator_never_had_are_for_the_user_to_choose(propose)
 def test_a_neighbour_that_works_is_not_narrowed_unasked(propose):
     neighbour = supporting("either.v1", "OwnNamespace", "AllNamespaces")
     (question,) = propose("set-targets", FAILED, GLOBAL_GROUP, neighbour, choice="own").questions
-    assert "either.v1 serves all namespaces now" in question
+    assert "either.v1 currently serves all namespaces" in question
 
 
 def test_a_neighbour_that_would_fail_rules_it_out(propose):
     proposal = propose("set-targets", FAILED, GLOBAL_GROUP, supporting("global.v1", "AllNamespaces"), choice="own")
-    assert "Give local.v1 a namespace of its own" in refusal(proposal)
+    assert "Install local.v1 in its own namespace" in refusal(proposal)

@@ -31,7 +31,7 @@ def test_a_pin_by_the_operators_author_is_overridden_only_after_a_question(repai
 
     plan = repair.fix("target-not-watched")
 
-    assert "pins the variable itself" in plan.questions[0]
+    assert "to a fixed value itself" in plan.questions[0]
     assert names.TARGET_NAMESPACES in config(repair)["env"][0]["valueFrom"]["fieldRef"]["fieldPath"]
 
 

@@ -30,12 +30,12 @@ def test_it_is_refused_while_the_owner_does_not_exist():
     repair = in_memory("stale-owner-uid")
     finding = repair.finding("stale-owner-uid")
     repair.admin.delete(Key(kinds.SUBSCRIPTION, HOME, "odf-operator"))
-    assert "odf-operator is gone" in repair.refusal(finding, "restart-owner")
+    assert "odf-operator no longer exists" in repair.refusal(finding, "restart-owner")
 
 
 def test_pods_that_never_saw_the_old_uid_are_not_restarted(repair):
     leave_a_survivor(repair.admin)
-    assert "never saw the old UID" in repair.refusal(repair.finding("stale-owner-uid"), "restart-owner")
+    assert "cannot have cached the old UID" in repair.refusal(repair.finding("stale-owner-uid"), "restart-owner")
     assert repair.fix("stale-owner-uid").remedy == "repoint-owner"
 
 

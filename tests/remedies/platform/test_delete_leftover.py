@@ -30,11 +30,11 @@ def test_it_goes_once_its_csv_and_service_are_gone(propose, leftover):
 @pytest.mark.parametrize(
     ("documents", "reason"),
     [
-        ((api(), *OTHERS, b.csv("metrics.v1")), "is no leftover"),
-        ((api(), *OTHERS, b.obj(kinds.SERVICE, "metrics")), "is no leftover"),
+        ((api(), *OTHERS, b.csv("metrics.v1")), "is still in use"),
+        ((api(), *OTHERS, b.obj(kinds.SERVICE, "metrics")), "is still in use"),
         ((api(), b.csv()), "not in this input"),
-        ((api(labels={}), *OTHERS), "Nothing shows that OLM made"),
-        ((webhooks({"service": SERVICE}, {"url": "https://hook.example"}), *OTHERS), "Nothing shows"),
+        ((api(labels={}), *OTHERS), "There is no sign that OLM created"),
+        ((webhooks({"service": SERVICE}, {"url": "https://hook.example"}), *OTHERS), "There is no sign"),
     ],
 )
 def test_it_stays_without_that_proof(propose, documents, reason):

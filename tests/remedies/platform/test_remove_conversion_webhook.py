@@ -24,11 +24,11 @@ def test_with_one_version_nothing_can_be_lost(propose):
 
 def test_with_several_versions_the_loss_of_fields_is_asked_about(propose):
     (question,) = proposal_for(propose, *OTHERS, versions=("v1", "v2")).questions
-    assert "can lose fields" in question
+    assert "can then lose fields" in question
 
 
 def test_a_webhook_that_may_answer_again_is_kept(propose):
-    assert "is no leftover" in refusal(proposal_for(propose, *OTHERS, b.obj(kinds.SERVICE, "office")))
+    assert "is still in use" in refusal(proposal_for(propose, *OTHERS, b.obj(kinds.SERVICE, "office")))
     hook = {"type": "ConversionWebhook", "conversionCRDs": [NAME]}
     installed = b.merged(b.csv("office.v1"), {"spec": {"webhookdefinitions": [hook]}})
     assert "serves this webhook" in refusal(proposal_for(propose, *OTHERS, installed))

@@ -44,8 +44,8 @@ def test_a_channel_that_lacks_the_installed_version_says_so(repair):
     repair.admin.install("etcd", "etcd")
     repair.admin.cluster.patch(ETCD, {"spec": {"channel": "retired"}})
     options = repair.options(CODE)
-    assert "lacks the installed" in options["stable-0.9.2"]
-    assert "lacks the installed" not in options["stable"]
+    assert "does not contain the installed" in options["stable-0.9.2"]
+    assert "does not contain the installed" not in options["stable"]
 
 
 def test_a_mistyped_package_is_never_changed_for_the_user(repair):

@@ -22,7 +22,7 @@ def test_nothing_is_replaced_and_upgrades_go_on(any_repair):
 
     assert (plan.remedy, admin.read(ETCD, "status.installedCSV")) == ("relink", CSV.name)
     assert [uids(any_repair, kind, "etcd") for kind in kept] == before
-    assert "upgrades to it next" in plan.warnings[0]
+    assert "upgrade to it next" in plan.warnings[0]
     assert admin.upgrade(ETCD, "stable-0.9.4").name == "etcdoperator.v0.9.4"
 
 
@@ -50,7 +50,7 @@ def test_it_is_refused_if_no_longer_safe_and_the_dance_is_not_taken_instead(spoi
     repair = in_memory(CODE)
     finding, writes = repair.finding(CODE), Writes(repair.cluster)
     spoil(repair.admin)
-    assert "A relink is not safe" in repair.refusal(finding)
+    assert "not safe to relink" in repair.refusal(finding)
     assert writes.made == []
 
 

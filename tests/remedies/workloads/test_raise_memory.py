@@ -36,7 +36,7 @@ def test_a_limit_of_ones_own_must_be_a_higher_quantity(propose):
     limited = {"limits": {"memory": "1Gi"}}
     assert configured(proposal_for(propose, limited, choice="3Gi"))["limits"] == {"memory": "3Gi"}
     for choice in ("512Mi", "2GB", "2", "-2Gi"):
-        assert "not a quantity above" in refusal(proposal_for(propose, limited, choice=choice))
+        assert "not a valid quantity above" in refusal(proposal_for(propose, limited, choice=choice))
 
 
 def test_a_container_without_a_limit_was_killed_for_another_reason(propose):

@@ -20,4 +20,4 @@ def test_someone_elses_deployment_of_the_same_name_is_never_deleted():
     repair = in_memory("selector-immutable")
     finding = repair.finding("selector-immutable")
     repair.admin.cluster.patch(DEPLOYMENT, {"metadata": {"ownerReferences": None, "labels": None}})
-    assert "is not this operator's" in repair.refusal(finding)
+    assert "has the same name as this operator's" in repair.refusal(finding)

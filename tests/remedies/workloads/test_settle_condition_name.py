@@ -58,4 +58,4 @@ def test_a_csv_that_has_yet_to_take_over_keeps_its_deployments():
     plan = repair.repairs.propose(finding).plan
 
     assert [step.target.key.kind for step in plan.steps if step.WRITES] == [kinds.OPERATOR_CONDITION, kinds.DEPLOYMENT]
-    assert f"{NEW.name} has yet to take the Deployment over" in plan.warnings[0]
+    assert f"{NEW.name} has not taken over the Deployment" in plan.warnings[0]
