@@ -1,4 +1,4 @@
-"""The application: it composes screens, and owns nothing else."""
+"""The Textual application: it opens the main screen, and switches themes and contexts."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -35,15 +35,15 @@ class ConsoleApp(App[CannotProceed]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit")]
 
     def __init__(
-        self, session: Session, contexts: Contexts | None = None, *, theme: str = "", leave_on_failure: bool = False
+        self, session: Session, contexts: Contexts | None = None, *, theme: str = "", exit_on_failure: bool = False
     ) -> None:
-        """With `leave_on_failure`, the app ends with the error if the first session cannot be loaded."""
+        """With `exit_on_failure`, the app ends with the error if the first session cannot be loaded."""
         # Under NO_COLOR, Textual keeps its own greys unless it is told to use the terminal's colours.
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.animation_level = "none"
         self.workspace = Workspace(session)
         self._contexts = contexts
-        self._leave_on_failure = leave_on_failure
+        self._exit_on_failure = exit_on_failure
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self.theme = theme if theme in self._theme_names() else DARK.name
@@ -52,7 +52,7 @@ class ConsoleApp(App[CannotProceed]):
         self.push_screen(MainScreen(self.workspace))
 
     def on_load_failed(self, message: LoadFailed) -> None:
-        if self._leave_on_failure:
+        if self._exit_on_failure:
             self.exit(message.error)
 
     def notify(self, message: str, **settings: Any) -> None:
@@ -60,8 +60,8 @@ class ConsoleApp(App[CannotProceed]):
         super().notify(printable(message), **settings)
 
     def action_choose_theme(self) -> None:
-        choices = [Choice(name, name, "in use" * (name == self.theme)) for name in self._theme_names()]
-        self.push_screen(Picker("Theme", choices), self._use_theme)
+        choices = [Choice(name, name, "current" if name == self.theme else "") for name in self._theme_names()]
+        self.push_screen(Picker("Choose a theme", choices), self._use_theme)
 
     async def _use_theme(self, name: str | None) -> None:
         if name:
@@ -76,14 +76,17 @@ class ConsoleApp(App[CannotProceed]):
     async def action_choose_context(self) -> None:
         try:
             if self._contexts is None:
-                raise CannotProceed("There is no context to switch to from here.", "Start on a kubeconfig's cluster.")
+                raise CannotProceed(
+                    "Contexts cannot be switched while a file or the demo is open.",
+                    "Start olmconsole without --from or --demo.",
+                )
             names = await off_thread(self._contexts.names)
         except CannotProceed as error:
             self.notify(str(error), severity="warning")
             return
         cluster = self.workspace.session.source.cluster
-        choices = [Choice(name, name, "open" if cluster and cluster.name == name else "") for name in names]
-        await self.push_screen(Picker("Context", choices), self._chose_context)
+        choices = [Choice(name, name, "current" if cluster and cluster.name == name else "") for name in names]
+        await self.push_screen(Picker("Switch context", choices), self._chose_context)
 
     def _chose_context(self, name: str | None) -> None:
         if name and self._contexts:
@@ -98,12 +101,12 @@ class ConsoleApp(App[CannotProceed]):
             if self.screen is not screen:
                 # A repair may have begun during a slow login, and must not lose its cluster.
                 await off_thread(session.close)
-                raise CannotProceed(f"The switch to {name} was dropped, as another screen is open.")
+                raise CannotProceed(f"Did not switch to {name}, because another screen was opened meanwhile.")
         except CannotProceed as error:
             self.clear_notifications()
             self.notify(str(error), severity="error", timeout=15)
             return
-        old, self.workspace, self._leave_on_failure = self.workspace, Workspace(session), False
+        old, self.workspace, self._exit_on_failure = self.workspace, Workspace(session), False
         self.clear_notifications()
         await self.switch_screen(MainScreen(self.workspace))
         await off_thread(old.session.close)

@@ -15,7 +15,7 @@ Result = TypeVar("Result")
 def off_thread(
     function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> asyncio.Future[Result]:
-    """On a daemon thread: a pool's would be joined at exit, and quitting would wait for a dead server."""
+    """Call a function on a daemon thread. A pool is joined at exit, so a dead server would block quitting."""
     outcome: Future[Result] = Future()
     outcome.set_running_or_notify_cancel()
 
@@ -30,7 +30,7 @@ def off_thread(
 
 
 class LatestJob(Generic[Result]):
-    """Runs one job at a time. Of those asked for meanwhile, only the newest is run."""
+    """Runs one job at a time. Of the jobs that are requested meanwhile, only the newest runs."""
 
     def __init__(self, owner: Widget, deliver: Callable[[Result], None]) -> None:
         self._owner = owner

@@ -1,10 +1,10 @@
-"""The footer: the keys that matter now."""
+"""The footer: the keys that can be used now."""
 
 from textual import events
 from textual.content import Content
 
 from widgets.bar import Bar
-from widgets.look import key_hint
+from widgets.formatting import key_hint
 
 Hint = tuple[str, str]
 
@@ -21,7 +21,7 @@ class KeyBar(Bar):
         self._hints = hints
         self.redraw()
 
-    def words(self, width: int) -> Content:
+    def content(self, width: int) -> Content:
         return Content(_GAP).join(key_hint(*hint) for hint in self._fitting(width))
 
     def on_click(self, event: events.Click) -> None:
@@ -33,7 +33,7 @@ class KeyBar(Bar):
                 return
 
     def _fitting(self, width: int) -> list[Hint]:
-        """The last, which is help or the way back, always stays."""
+        """Return the hints that fit. The last one, for help or for going back, is always kept."""
         hints = list(self._hints)
         while len(hints) > 1 and len(_GAP.join(map(" ".join, hints))) > width:
             del hints[-2]

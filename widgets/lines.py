@@ -11,7 +11,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.style import Style
 
-from widgets.look import BLANK
+from widgets.formatting import BLANK
 
 
 class Lines(ScrollView, can_focus=True):
@@ -46,7 +46,7 @@ class Lines(ScrollView, can_focus=True):
         return self.scroll_offset.y
 
     def redraw(self, count: int) -> None:
-        """There are now this many lines, and any of them may have changed."""
+        """Set the number of lines, and repaint the visible lines that have changed."""
         if count != self.virtual_size.height:
             # Assigning it would lay the whole screen out again, which only a pane that grows with its lines needs.
             self.set_reactive(Lines.virtual_size, Size(0, count))
@@ -58,30 +58,30 @@ class Lines(ScrollView, can_focus=True):
             self.scroll_y = min(self.scroll_y, self.max_scroll_y)
         top, width = self.top, self.width  # Textual works them out anew each time.
         for y in range(self.size.height):
-            if self._look(top + y, width)[0] != self._drawn.get(y):
+            if self._rendered(top + y, width)[0] != self._drawn.get(y):
                 self.refresh_line(top + y)
 
-    def retitle(self, title: Content) -> None:
-        """Setting a title draws the whole pane again, even if it is the same."""
+    def set_title(self, title: Content) -> None:
+        """Set the border's title if it differs, because Textual repaints the whole pane on every assignment."""
         if not title.is_same(self._title):
             self._title = self.border_title = title
 
-    def put_at_top(self, index: int) -> None:
+    def scroll_to_line(self, index: int) -> None:
         self.scroll_to(y=index, animate=False, force=True)
 
     def render_line(self, y: int) -> Strip:
-        look, content, style = self._look(self.top + y, width := self.width)
-        self._drawn[y] = look
-        if (strip := self._strips.get(look)) is None:
+        cache_key, content, style = self._rendered(self.top + y, width := self.width)
+        self._drawn[y] = cache_key
+        if (strip := self._strips.get(cache_key)) is None:
             strip = Strip(content.render_segments(style)).adjust_cell_length(width, style.rich_style)
-            self._strips[look] = strip
+            self._strips[cache_key] = strip
         return strip
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._strips.clear()
 
-    def _look(self, index: int, width: int) -> tuple[Hashable, Content, Style]:
+    def _rendered(self, index: int, width: int) -> tuple[Hashable, Content, Style]:
         content = self.line(index) if index < self.virtual_size.height else BLANK
         style = self.line_style(index)
         return (content.plain, tuple(content.spans), style, width), content, style

@@ -1,4 +1,4 @@
-"""Prose that is laid out afresh for the pane's width."""
+"""A pane of text that is wrapped again whenever its width changes."""
 
 from collections.abc import Callable, Iterable
 
@@ -20,8 +20,8 @@ class Page(Lines):
         self._lines = list(layout(self.width - 1)) if self.width else []
         self.redraw(len(self._lines))
 
-    def whole_text(self) -> str:
-        """With no sentence broken over lines, for pasting."""
+    def plain_text(self) -> str:
+        """Return the text without wrapping, for pasting."""
         return "\n".join(line.plain.rstrip() for line in self._lay_out(2000))
 
     def line(self, index: int) -> Content:

@@ -1,4 +1,4 @@
-"""Long text, folded to the pane's width, with a search."""
+"""Long text, wrapped to the pane's width, with a search."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -8,8 +8,8 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from console.model.text import printable
+from widgets.formatting import WARNING, text, wrap_offsets
 from widgets.lines import Lines
-from widgets.look import WARNING, folds, text
 
 Paint = Callable[[str], Content]
 
@@ -26,12 +26,12 @@ class Pager(Lines):
         self._match = -1
 
     def show(self, lines: Sequence[str], paint: Paint = text) -> None:
-        """The scroll position stays."""
+        """Replace the text, and keep the scroll position."""
         self.lines, self._pieces, self._paint = [], [], paint
         self.extend(lines)
 
     def extend(self, lines: Sequence[str], most: int | None = None) -> None:
-        """Past `most` lines, the oldest go."""
+        """Append lines. If there are then more than `most`, drop the oldest."""
         added = [printable(line.replace("\n", " ")) for line in lines]
         self.lines += added
         self._pieces += self._folded(added)
@@ -43,14 +43,14 @@ class Pager(Lines):
         top = self.top
         self.redraw(len(self._pieces))
         if dropped:
-            self.put_at_top(top - dropped)
+            self.scroll_to_line(top - dropped)
 
     def search(self, words: str) -> None:
         self.search_text, self._match = words, self.top - 1
         self.action_match(1)
 
     def matches(self) -> list[int]:
-        """The rows on which a match starts."""
+        """Return the rows on which a match starts."""
         search_text = self.search_text.lower()
         return [
             index
@@ -61,7 +61,7 @@ class Pager(Lines):
     def action_match(self, by: int) -> None:
         if found := self.matches()[::by]:
             self._match = next((index for index in found if (index - self._match) * by > 0), found[0])
-            self.put_at_top(self._match - 2)
+            self.scroll_to_line(self._match - 2)
         self.refresh()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -81,4 +81,4 @@ class Pager(Lines):
 
     def _folded(self, lines: Sequence[str]) -> list[tuple[str, int, int]]:
         width = self.width if self.width > 1 else 80
-        return [(line, start, end) for line in lines for start, end in folds(line, width)]
+        return [(line, start, end) for line in lines for start, end in wrap_offsets(line, width)]

@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input
 
-from widgets.look import ACCENT, MUTED, spread, text
+from widgets.formatting import ACCENT, MUTED, justify, text
 from widgets.row_list import RowList
 
 
@@ -22,7 +22,7 @@ class Choice(NamedTuple):
 
 class Choices(RowList[Choice], can_focus=False):
     def paint(self, row: Choice, width: int) -> Content:
-        return spread(text(f" {row.title}"), text(row.note, ACCENT), width)
+        return justify(text(f" {row.title}"), text(row.note, ACCENT), width)
 
     def clicked(self, column: int, *, again: bool) -> None:
         self.action_choose()
@@ -40,13 +40,13 @@ class Picker(ModalScreen[str | None]):
         self._heading = heading
         self._choices = choices
         self._list = Choices()
-        self._list.when_empty = text("Nothing matches.", MUTED)
+        self._list.when_empty = text("No matches.", MUTED)
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as dialog:
             dialog.border_title = text(self._heading)
             dialog.border_subtitle = text("enter choose · esc close")
-            field = Input(placeholder="Type to narrow the list", compact=True)
+            field = Input(placeholder="Type to filter the list", compact=True)
             field.cursor_blink = False
             yield field
             yield self._list

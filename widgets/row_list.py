@@ -10,8 +10,8 @@ from textual.content import Content
 from textual.message import Message
 from textual.style import Style
 
+from widgets.formatting import ACCENT, BLANK, FAINT, hanging, text
 from widgets.lines import Lines
-from widgets.look import ACCENT, BLANK, FAINT, hanging, text
 
 
 class Identified(Protocol):
@@ -59,7 +59,7 @@ class RowList(Lines, Generic[Row]):
         return self.rows[self.cursor] if self.rows else None
 
     def replace_rows(self, rows: Sequence[Row], *, repaint: bool = True) -> None:
-        """Without `repaint`, a row that equals the one in its place keeps its look."""
+        """Show these rows. Without `repaint`, a row that has not changed is not painted again."""
         before, offset = self.current, self.cursor - self.top
         kept = () if repaint else (at for at in self._painted if at < len(rows) and rows[at] == self.rows[at])
         self._painted = {at: self._painted[at] for at in kept}
@@ -69,7 +69,7 @@ class RowList(Lines, Generic[Row]):
         self.cursor = max(0, min(self.cursor, len(rows) - 1)) if found is None else found
         self.redraw(len(rows) or len(self._empty_lines()))
         if moved:
-            self.put_at_top(self.cursor - offset)
+            self.scroll_to_line(self.cursor - offset)
 
     def index_of(self, id: Hashable) -> int | None:
         if self.cursor < len(self.rows) and self.rows[self.cursor].id == id:
@@ -77,7 +77,7 @@ class RowList(Lines, Generic[Row]):
         return next((index for index, row in enumerate(self.rows) if row.id == id), None)
 
     def place_cursor(self, index: int | None) -> None:
-        """Tells nobody. With None, the cursor stays."""
+        """Move the cursor without posting `Moved`. None leaves it where it is."""
         if index is None or not self.rows:
             return
         before, self.cursor = self.cursor, max(0, min(index, len(self.rows) - 1))
@@ -129,7 +129,7 @@ class RowList(Lines, Generic[Row]):
     def _keep_cursor_in_view(self) -> None:
         if height := self.size.height:
             margin = min(2, (height - 1) // 3)
-            self.put_at_top(max(self.cursor + margin + 1 - height, min(self.top, self.cursor - margin)))
+            self.scroll_to_line(max(self.cursor + margin + 1 - height, min(self.top, self.cursor - margin)))
 
     def _empty_lines(self) -> list[Content]:
         return hanging("  ", self.when_empty, self.width - 2)

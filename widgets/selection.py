@@ -30,7 +30,7 @@ class Selection(NamedTuple):
 
     @property
     def members(self) -> list[Node]:
-        """Of a selected namespace."""
+        """The objects in the selected namespace. Empty if something else is selected."""
         if self.key is None or self.key.kind != kinds.NAMESPACE:
             return []
         return [node for node in self.snapshot.forest.walk() if node.key.namespace == self.key.name]
@@ -49,13 +49,13 @@ class Selection(NamedTuple):
 
 
 def fixable(snapshot: Snapshot, finding: Finding) -> Finding | None:
-    """A remedy acts on the root cause, where that has one."""
+    """Return the finding to repair: the root cause if it has a remedy, and otherwise this finding if it has one."""
     candidates = (snapshot.finding(finding.caused_by) if finding.caused_by else None, finding)
     return next((found for found in candidates if found and found.active and found.remedies), None)
 
 
 def select(snapshot: Snapshot, key: Key | None, findings: Iterable[Finding] | None = None) -> Selection:
-    """With no findings given, those on the object."""
+    """Select an object. `findings` defaults to the findings on that object."""
     path = path_to(snapshot.forest, key) if key else ()
     if findings is None:
         own = path[-1].findings if path else ()

@@ -1,4 +1,4 @@
-"""All that the console knows of one cluster. A context switch drops it whole."""
+"""Everything that the console knows about one cluster. Switching the context replaces it."""
 
 from console.session.session import Session
 from console.sources.recording.retention import Retention
@@ -8,13 +8,13 @@ from console.timeline.timeline import Timeline
 
 class Workspace:
     def __init__(self, session: Session) -> None:
-        """The session is not loaded yet."""
+        """Start observing a session, which must not be loaded yet."""
         self.session = session
         self.timeline = Timeline()
-        self.seen = Retention()
+        self.retention = Retention()
         self.replay = session.source if isinstance(session.source, Replay) else None
         session.observe(self.timeline.observe)
-        session.observe(self.seen.observe)
+        session.observe(self.retention.observe)
 
     @property
     def readonly(self) -> bool:

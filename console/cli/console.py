@@ -41,9 +41,7 @@ def open_console(options: Options) -> None:
 
     on_cluster = not (options.paths or options.demo or options.scenario)
     theme = remembered_theme() or load_settings(options.config).theme
-    app = ConsoleApp(
-        session, Contexts(names, other_context) if on_cluster else None, theme=theme, leave_on_failure=True
-    )
+    app = ConsoleApp(session, Contexts(names, other_context) if on_cluster else None, theme=theme, exit_on_failure=True)
     sys.setswitchinterval(_SWITCH_INTERVAL)
     try:
         failure = app.run()

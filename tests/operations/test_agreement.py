@@ -162,7 +162,7 @@ def test_the_console_does_and_says_what_the_command_does(monkeypatch, tmp_path, 
 
     async def steps(pilot):
         situation(source.admin)
-        entry.pursue(pilot.app, pilot.app.workspace.session, goal(plan) if goal is goals.ApproveGoal else goal)
+        entry.start_goal(pilot.app, pilot.app.workspace.session, goal(plan) if goal is goals.ApproveGoal else goal)
         for _ in by_command:
             await until(pilot, "Pre-flight")
             await confirm(pilot)
@@ -183,7 +183,7 @@ def test_after_a_rollback_the_console_offers_no_next_hop():
 
     async def steps(pilot):
         held_at_first(source.admin, ALPHA, alpha2={"crashes": True})
-        entry.pursue(pilot.app, pilot.app.workspace.session, goals.UpgradeGoal(ALPHA, "4.0.0"))
+        entry.start_goal(pilot.app, pilot.app.workspace.session, goals.UpgradeGoal(ALPHA, "4.0.0"))
         for key in ("b", "n"):
             await until(pilot, "Pre-flight")
             await confirm(pilot)

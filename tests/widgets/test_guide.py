@@ -38,7 +38,7 @@ async def _step(pilot):
 async def _confirm(pilot):
     await _review(pilot)
     await press(pilot, "enter", *"etc", "enter")
-    await until(pilot, "That is not etcd")
+    await until(pilot, "Type etcd exactly")
 
 
 async def _paused(pilot):
@@ -63,7 +63,7 @@ async def _unfinished(pilot):
     await _stopped(pilot)
     await press(pilot, "enter")
     entry.offer_unfinished(pilot.app, pilot.app.workspace.session)
-    await until(pilot, "left unfinished")
+    await until(pilot, "did not finish")
 
 
 async def _cured(pilot):
@@ -84,7 +84,7 @@ async def _refused(pilot):
 async def _commands(pilot):
     await to_review(pilot)
     await press(pilot, "tab")
-    await until(pilot, "As commands")
+    await until(pilot, "Equivalent commands")
 
 
 SCREENS = {
@@ -144,7 +144,7 @@ def test_read_only_gives_the_commands_and_no_confirmation():
     async def script(pilot):
         await to_review(pilot)
         await press(pilot, "enter", "c")
-        assert "to go on" not in shown(pilot.app)
+        assert "to continue" not in shown(pilot.app)
         assert "kubectl" in pilot.app.clipboard
 
     drive(console(demo("replaces-cycle", readonly=True)), script)
@@ -185,7 +185,7 @@ def test_a_running_repair_cannot_be_left_by_accident_and_ctrl_c_stops_it():
     async def script(pilot):
         await _paused(pilot)
         await pilot.press("escape", "q")
-        await until(pilot, "A run is under way")
+        await until(pilot, "A run is in progress")
         await pilot.press("ctrl+c")
         await until(pilot, "olmconsole runs resume")
 

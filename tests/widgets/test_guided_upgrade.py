@@ -14,7 +14,7 @@ VAULT = Key(kinds.SUBSCRIPTION, "secrets", "vault-operator")
 
 def test_each_hop_is_previewed_and_the_last_offers_no_next():
     async def steps(pilot):
-        entry.pursue(pilot.app, pilot.app.workspace.session, UpgradeGoal(VAULT, "1.10.0"))
+        entry.start_goal(pilot.app, pilot.app.workspace.session, UpgradeGoal(VAULT, "1.10.0"))
         for version, further in (("1.9.0", True), ("1.10.0", False)):
             await until(pilot, f"→ {version}")
             await confirm(pilot)
@@ -32,7 +32,7 @@ def test_screen_of_a_hop(snap_compare, screen):
 
     async def script(pilot):
         await settle(pilot)
-        entry.pursue(pilot.app, pilot.app.workspace.session, UpgradeGoal(VAULT, "1.10.0"))
+        entry.start_goal(pilot.app, pilot.app.workspace.session, UpgradeGoal(VAULT, "1.10.0"))
         await until(pilot, "→ 1.9.0")
         if screen == "failed":
             source.admin.registry.withheld.add(source.admin.bundles(VAULT.name)[1].image)

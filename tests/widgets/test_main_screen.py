@@ -154,7 +154,7 @@ def test_logs_are_searched_and_a_missing_previous_log_is_named():
         await press(pilot, "/", *"lease", "enter")
         assert pilot.app.focused.search_text == "lease"
         await press(pilot, "p")
-        await until(pilot, "previous")
+        await until(pilot, "before the last restart")
         await press(pilot, "s")
         assert "olm-operator" in shown(pilot.app)
         assert "catalog-operator" in shown(pilot.app)
@@ -279,7 +279,7 @@ def test_a_crash_is_shown_with_the_end_of_its_log():
     async def script(pilot):
         (crash,) = (found for found in main_screen(pilot.app).snapshot.findings if found.facts.container)
         main_screen(pilot.app).panes.go_to_finding(crash.id)
-        await until(pilot, f"The log of container {crash.facts.container} ends")
+        await until(pilot, f"Last log lines of container {crash.facts.container}")
         assert last_lines(pilot.app.workspace.session, crash)[-1][:40] in shown(pilot.app)
 
     drive(console(demo("upgrades")), script)
@@ -305,5 +305,41 @@ def test_an_error_that_arrives_above_the_cursor_is_not_hidden_by_notes():
         await settle(pilot)
         findings = main_screen(pilot.app).panes.findings
         assert (findings.rows[0].finding.severity, findings.cursor, findings.top) == ("error", 1, 0)
+
+    drive(console(source), script, SMALL)
+
+
+def _down(name):
+    owner = b.csv(f"{name}.v1.0.0", deployments=[name])
+    stopped = b.deployment(owner)
+    stopped["spec"]["replicas"], stopped["status"] = 0, {}
+    return b.subscription(name, installed=f"{name}.v1.0.0"), owner, stopped
+
+
+@pytest.mark.parametrize("keys", [("tab", "tab", "G"), ("/", *"op03", "enter"), ("u",), ("y",)], ids="".join)
+def test_an_operator_that_is_down_stays_on_a_small_screen_with_its_message(keys):
+    cycles = [b.csv(f"op{number:02}.v1.0.0", replaces=f"op{number:02}.v1.0.0") for number in range(14)]
+    source = Documents(b.operator_group(targets=[b.HOME]), *cycles, *_down("zookeeper"))
+
+    async def script(pilot):
+        await press(pilot, *keys)
+        (down,) = (found for found in main_screen(pilot.app).snapshot.findings if found.operator_down)
+        assert f"DOWN {b.HOME}/zookeeper: {down.message[:120]}" in " ".join(shown(pilot.app).split())
+        source.send("MODIFIED", b.deployment(_down("zookeeper")[1]))
+        await wait_for(pilot, lambda: "DOWN" not in shown(pilot.app), "the operator to recover")
+
+    drive(console(source), script, SMALL)
+
+
+def test_operators_that_are_down_and_do_not_fit_are_counted_and_named():
+    source = Documents(b.operator_group(targets=[b.HOME]), *(part for n in range(8) for part in _down(f"op{n}")))
+
+    async def script(pilot):
+        lines = shown(pilot.app).splitlines()[1:7]
+        assert all(f"/op{number}: " in line for number, line in enumerate(lines[:5]))
+        assert "3 more: op5, op6, op7" in lines[5]
+        await pilot.click(offset=(20, 3))
+        await settle(pilot)
+        assert selected(pilot.app).name == "op2"
 
     drive(console(source), script, SMALL)

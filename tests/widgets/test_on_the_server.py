@@ -86,7 +86,7 @@ def test_a_run_that_was_killed_is_offered_at_the_next_start(olm, clean_apiserver
         dance(killed, subscription)
 
     async def script(pilot):
-        await until(pilot, "A repair on this cluster was left unfinished")
+        await until(pilot, "A run on this cluster did not finish")
         await to_review(pilot, "enter")
         await confirm(pilot)
         await to_result(pilot)

@@ -38,7 +38,7 @@ STATES = {
     "unreachable": (_failing("127.0.0.1:6443 refused the connection.", "Check the VPN."), "refused the connection"),
     "forbidden": (
         lambda: Documents(*healthy_etcd()[:3], unread={kinds.DEPLOYMENT: Read.FORBIDDEN}),
-        "No active findings in what was read",
+        "the results are incomplete",
     ),
     "stale": (
         lambda: Documents(*healthy_etcd(), events=[Covered(b.NOW, kinds.CSV, None, Read.STALE, "timed out")]),
@@ -69,7 +69,7 @@ def test_a_filter_that_matches_nothing(snap_compare, size):
         ("l", "starting workers"),
         ("u", "Installed"),
         ("question_mark", "Keys and symbols"),
-        ("colon", "Type to narrow"),
+        ("colon", "Type to filter"),
     ],
 )
 def test_view(snap_compare, key, words):

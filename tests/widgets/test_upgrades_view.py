@@ -25,7 +25,7 @@ def test_it_opens_on_the_selected_operator_and_a_preview_is_never_shown_for_anot
         await press(pilot, "u")
         assert "Subscription streaming/kafka-operator" in shown(pilot.app)
         await press(pilot, "v")
-        assert "No InstallPlan is pending for kafka-operator" in shown(pilot.app)
+        assert "kafka-operator has no upgrade to preview" in shown(pilot.app)
         await press(pilot, "j", "v")
         await until(pilot, "predicted to fail")
         await press(pilot, "tab", "k")
@@ -39,7 +39,7 @@ def test_it_opens_on_the_selected_operator_and_a_preview_is_never_shown_for_anot
 
 
 def test_the_targets_on_offer(snap_compare):
-    script = keys(*VAULT, "U", then="head of stable")
+    script = keys(*VAULT, "U", then="latest in stable")
     assert snap_compare(console(demo("upgrades")), terminal_size=SMALL, run_before=script)
 
 

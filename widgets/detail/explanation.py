@@ -1,4 +1,4 @@
-"""A finding in full: what is wrong, the key that repairs it, and then the proof."""
+"""A finding in full: what is wrong, the key that repairs it, and the evidence."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,45 +11,47 @@ from console.model.findings import Finding
 from console.model.kinds import short_kind
 from console.model.text import elided
 from console.remedies.registry import all_remedies
-from widgets.look import (
+from widgets.formatting import (
     BLANK,
     DOWN,
     FAINT,
     GOOD,
     MUTED,
     WARNING,
+    badge,
     block,
     finding_title,
     hanging,
     heading,
     key_hint,
-    pill,
     text,
 )
 from widgets.selection import fixable
-from widgets.strips import strip_lines
+from widgets.value_history import strip_lines
 
-_MOST_LISTED = 12
+_MAX_LISTED = 12
 _LONGEST = 4000  # Characters of one message. The YAML has the rest.
 
 
 def finding_lines(
     snapshot: Snapshot, finding: Finding, width: int, *, original: bool, log: Sequence[str] = ()
 ) -> Iterator[Content]:
-    yield from hanging("", mention(finding), width)
+    yield from hanging("", finding_label(finding), width)
     if finding.resolved is not None:
-        yield text(f"Resolved {format_age(snapshot.time - finding.resolved)} ago. It said:", GOOD)
+        yield text(f"Resolved {format_age(snapshot.time - finding.resolved)} ago. The finding was:", GOOD)
     elif finding.silenced:
         yield from hanging("", text(f"Silenced: {finding.silenced}", WARNING), width)
     yield BLANK
     yield from hanging("", block(elided(finding.message, _LONGEST), "bold"), width)
     if original:
-        yield from (BLANK, heading("OLM's own words"))
-        yield from hanging("│ ", block(elided(finding.original, _LONGEST) or "OLM says nothing of this.", MUTED), width)
+        yield from (BLANK, heading("OLM's original message"))
+        yield from hanging(
+            "│ ", block(elided(finding.original, _LONGEST) or "OLM reported no message for this problem.", MUTED), width
+        )
     if finding.active:
         yield from _fix_lines(snapshot, finding, width)
     if log:
-        yield from (BLANK, heading(f"The log of container {finding.facts.container} ends"))
+        yield from (BLANK, heading(f"Last log lines of container {finding.facts.container}"))
         for line in log:
             yield from hanging("│ ", text(line), width)
     if finding.strips:
@@ -63,34 +65,34 @@ def finding_lines(
         for fact in finding.evidence:
             yield from hanging("• ", block(elided(fact, _LONGEST), MUTED), width)
     if finding.original and not original:
-        yield key_hint("o", "OLM's own words")
-    yield from listed("Consequences", snapshot.consequences(finding), width)
+        yield key_hint("o", "show OLM's original message")
+    yield from finding_list("Consequences", snapshot.consequences(finding), width)
 
 
 def background_lines(finding: Finding, width: int) -> Iterator[Content]:
     if check := all_checks().get(finding.code):
-        yield from (BLANK, heading("About this fault"))
+        yield from (BLANK, heading("About this problem"))
         yield from hanging("", text(check.meaning, MUTED), width)
 
 
-def listed(title: str, findings: list[Finding], width: int) -> Iterator[Content]:
+def finding_list(title: str, findings: list[Finding], width: int) -> Iterator[Content]:
     if findings:
         yield from (BLANK, heading(title))
-    for finding in findings[:_MOST_LISTED]:
-        yield from hanging("", mention(finding), width)
-    if len(findings) > _MOST_LISTED:
-        yield text(f"and {len(findings) - _MOST_LISTED:,} more", MUTED)
+    for finding in findings[:_MAX_LISTED]:
+        yield from hanging("", finding_label(finding), width)
+    if len(findings) > _MAX_LISTED:
+        yield text(f"and {len(findings) - _MAX_LISTED:,} more", MUTED)
 
 
-def mention(finding: Finding) -> Content:
+def finding_label(finding: Finding) -> Content:
     key = finding.object.key
     title = finding_title(finding) + text(f"  {short_kind(key.kind)} ", FAINT) + text(key.path)
     return title + "  " + DOWN if finding.counts and finding.operator_down else title
 
 
-def offer(finding: Finding, width: int) -> list[Content]:
+def remedy_hint(finding: Finding, width: int) -> list[Content]:
     remedy = all_remedies().get(finding.remedies[0])
-    return hanging(pill("f", GOOD) + " ", text(remedy.title if remedy else finding.remedies[0], GOOD), width)
+    return hanging(badge("f", GOOD) + " ", text(remedy.title if remedy else finding.remedies[0], GOOD), width)
 
 
 def _fix_lines(snapshot: Snapshot, finding: Finding, width: int) -> Iterator[Content]:
@@ -101,17 +103,17 @@ def _fix_lines(snapshot: Snapshot, finding: Finding, width: int) -> Iterator[Con
     if to_fix or advice:
         yield BLANK
     if to_fix:
-        yield from offer(to_fix, width)
+        yield from remedy_hint(to_fix, width)
     if advice:
         yield from hanging(text("→ ", GOOD), block(advice, "" if to_fix else GOOD), width)
 
 
 def _chain(snapshot: Snapshot, finding: Finding, width: int) -> Iterator[Content]:
-    """From the root down to this finding."""
+    """Yield the chain of causes, from the root cause down to this finding."""
     chain = [finding]
     while (cause := snapshot.finding(chain[0].via)) and cause not in chain:
         chain.insert(0, cause)
     for depth, link in enumerate(chain):
-        yield from hanging("  " * (depth - 1) + "╰─" * bool(depth), mention(link), width)
+        yield from hanging("  " * (depth - 1) + ("╰─" if depth else ""), finding_label(link), width)
         if not depth:
             yield from hanging("│ ", block(elided(link.message, _LONGEST), MUTED), width)

@@ -13,7 +13,7 @@ from console.model.record import Record
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import elided, listing
 from console.model.workloads import Deployment, Pod, ReplicaSet
-from widgets.look import FAINT, fit, hanging, text
+from widgets.formatting import FAINT, fit, hanging, text
 from widgets.tree.edges import edge_sentence
 from widgets.tree.paint import status_style
 
@@ -24,17 +24,17 @@ def fact_lines(node: Node, record: Record | None, now: float, width: int) -> Ite
     created = record.meta.created if record else None
     facts = {
         "Status": text(node.status, status_style(node.status)),
-        **{label: text(value) for label, value in _particulars(record).items()},
+        **{label: text(value) for label, value in _fields_of(record).items()},
         "Age": text(format_age(now - created) if created and now else ""),
         "UID": text(node.uid),
-        "Link": edge_sentence(node.link) if node.link else text(""),
+        "Reference": edge_sentence(node.link) if node.link else text(""),
     }
     for label, value in facts.items():
         if value:
             yield from hanging(fit(text(label, FAINT), _LABEL_WIDTH), value, width)
 
 
-def _particulars(record: Record | None) -> dict[str, str]:
+def _fields_of(record: Record | None) -> dict[str, str]:
     match record:
         case Subscription():
             return {
@@ -52,7 +52,7 @@ def _particulars(record: Record | None) -> dict[str, str]:
                 "Targets": _targets(record.targets or ()),
             }
         case InstallPlan():
-            waiting = ", not approved" * (not record.approved)
+            waiting = "" if record.approved else ", not approved yet"
             return {"Installs": listing(record.csv_names), "Approval": _approval(record.manual) + waiting}
         case Pod():
             restarts = sum(status.restarts for status in record.statuses)
@@ -62,7 +62,7 @@ def _particulars(record: Record | None) -> dict[str, str]:
         case OperatorGroup():
             return {"Targets": _targets(record.resolved)}
         case OperatorCondition():
-            return {"Lists": listing(record.deployments)}
+            return {"Applies to": listing(record.deployments)}
         case CatalogSource():
             return {"Image": record.image, "Address": record.address}
         case ClusterCatalog():

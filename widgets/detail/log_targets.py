@@ -1,4 +1,4 @@
-"""The logs that bear on a selection: its own pods', then OLM's lines about it."""
+"""The logs that are relevant to a selection: those of its own pods, then the lines in OLM's logs that mention it."""
 
 from typing import NamedTuple
 
@@ -23,14 +23,14 @@ class LogTarget(NamedTuple):
 
     @property
     def note(self) -> str:
-        return f"lines on {self.about[0]}" if self.about else ""
+        return f"lines about {self.about[0]}" if self.about else ""
 
     def wants(self, line: str) -> bool:
         return not self.about or any(name in line for name in self.about)
 
 
 def log_targets(session: Session, selection: Selection) -> list[LogTarget]:
-    """The likeliest first. This takes the session's lock."""
+    """Return the containers whose logs can be shown, the most relevant first. This takes the session's lock."""
     node, operator = selection.node, selection.operator
     near = [part for tree in (node, operator) if tree for part in tree.walk()]
     about = tuple(
@@ -53,7 +53,7 @@ def log_targets(session: Session, selection: Selection) -> list[LogTarget]:
 
 
 def _containers(pod: Pod) -> list[str]:
-    """A failing one first. Init containers come last otherwise."""
+    """Return the pod's containers: failing ones first, and other init containers last."""
     failing = [status.name for status in pod.statuses if status.restarts and not status.ready]
     rest = (*(container.name for container in pod.containers), *(container.name for container in pod.statuses))
     return list(dict.fromkeys((*failing, *rest)))

@@ -12,16 +12,16 @@ from textual.content import Content
 from console.model.text import count
 from console.session.session import Session
 from widgets.background import off_thread
-from widgets.detail.log_tail import MOST_LINES, LogTail
+from widgets.detail.log_tail import MAX_LINES, LogTail
 from widgets.detail.log_targets import LogTarget, log_targets
 from widgets.detail.tab import Tab
-from widgets.look import ERROR, FAINT, GOOD, INFO, MUTED, WARNING, hanging, shortened, spread, text
+from widgets.formatting import ERROR, FAINT, GOOD, INFO, MUTED, WARNING, hanging, justify, shortened, text
 from widgets.page import Page
 from widgets.pager import Pager
 from widgets.picker import Choice, Picker
 from widgets.selection import Selection
 
-_FRAME = 0.1
+_REDRAW_SECONDS = 0.1
 _STAMP = re.compile(r'(time="[^"]*"|\d{4}-\d\d-\d\dT\S+|[IWEF]\d{4} \S+)( time="[^"]*")?')
 _LEVELS = (
     (re.compile(r'level"?[=:]"?(error|fatal)|\b(ERROR|FATAL)\b|(^|Z )([EF]\d{4} |panic:)'), ERROR),
@@ -30,7 +30,7 @@ _LEVELS = (
 
 
 class LogPager(Pager):
-    """It follows the log for as long as it is scrolled to the end."""
+    """A pager that follows the log for as long as it is scrolled to the end."""
 
     following = True
 
@@ -40,9 +40,9 @@ class LogPager(Pager):
 
     def append(self, lines: list[str]) -> None:
         following = self.following and not self.search_text
-        self.extend(lines, MOST_LINES)
+        self.extend(lines, MAX_LINES)
         if following:
-            self.put_at_top(self.virtual_size.height)
+            self.scroll_to_line(self.virtual_size.height)
 
     def on_resize(self) -> None:
         if self.following:
@@ -51,7 +51,7 @@ class LogPager(Pager):
 
 class LogsTab(Tab):
     TITLE = "Logs"
-    HINTS = (("s", "source"), ("p", "previous"), ("/", "search"), ("G", "follow"))
+    HINTS = (("s", "container"), ("p", "previous log"), ("/", "search"), ("G", "follow"))
     BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "choose"), Binding("p", "previous")]
 
     def __init__(self, session: Session) -> None:
@@ -90,43 +90,49 @@ class LogsTab(Tab):
             if number:
                 self._open(targets[int(number)], previous=False)
 
-        await self.app.push_screen(Picker("Logs of", choices), chosen)
+        await self.app.push_screen(Picker("Show the log of", choices), chosen)
 
     def _open(self, target: LogTarget | None, *, previous: bool) -> None:
         self._target, self._previous = target, previous
         self._pager.show([], _paint)
         self._pager.following = True
-        self._say(text("opening…", MUTED))
+        self._show_message(text("opening the log…", MUTED))
         self._stream()
 
     @work(exclusive=True, group="follow")
     async def _stream(self) -> None:
-        await asyncio.sleep(_FRAME)  # No request for each row that the cursor passes.
+        await asyncio.sleep(_REDRAW_SECONDS)  # No request for each row that the cursor passes.
         if self._target is None and self._selection:
             self._target = next(iter(await off_thread(log_targets, self._session, self._selection)), None)
         if self._target is None:
-            self._say(Content(), "No pod was read here, nor any of OLM's own, so there is no log to show.")
+            self._show_message(
+                Content(), "There is no log to show: no pod was found for this object, or for OLM itself."
+            )
             return
         tail = LogTail(self._session.source, self._target, previous=self._previous)
-        self._say(text("● following", GOOD) if self._session.source.cluster else text("reading…", MUTED))
+        self._show_message(
+            text("● following", GOOD) if self._session.source.cluster else text("reading the log…", MUTED)
+        )
         try:
             while lines := await off_thread(tail.take):
                 self._pager.append(lines)
-                await asyncio.sleep(_FRAME)
+                await asyncio.sleep(_REDRAW_SECONDS)
         finally:
             off_thread(tail.close)
         kept = len(self._pager.lines)
-        ending = f"ended, {'last ' * (kept == MOST_LINES)}{count(kept, 'line')}"
-        self._say(text("✖ failed", ERROR) if tail.error else text(ending, MUTED), str(tail.error or ""))
+        ending = f"ended, last {kept:,} lines" if kept == MAX_LINES else f"ended, {count(kept, 'line')}"
+        self._show_message(text("✖ failed", ERROR) if tail.error else text(ending, MUTED), str(tail.error or ""))
 
-    def _say(self, state: Content, problem: str = "") -> None:
+    def _show_message(self, state: Content, problem: str = "") -> None:
         target = self._target
-        right = text("previous · " * self._previous, WARNING) + state
+        right = text("before the last restart · " if self._previous else "", WARNING) + state
 
         def lines(width: int) -> list[Content]:
             title = text(shortened(target.title if target else "", width - right.cell_length - 1), f"{INFO} bold")
-            said = [text(f"Only {target.note} and its parts", MUTED)] if target and target.about else []
-            return [spread(title, right, width), *said, *filter(None, hanging("", text(problem, WARNING), width))]
+            note = (
+                [text(f"Showing only {target.note} and its related objects", MUTED)] if target and target.about else []
+            )
+            return [justify(title, right, width), *note, *filter(None, hanging("", text(problem, WARNING), width))]
 
         self._status.lay_out(lines)
 

@@ -12,7 +12,7 @@ from widgets.detail.tab import Tab
 from widgets.detail.timeline import ClusterTimelineTab, TimelineTab
 from widgets.detail.why import WhyTab
 from widgets.detail.yaml import YamlTab
-from widgets.look import ACCENT, MUTED, pill, text
+from widgets.formatting import ACCENT, MUTED, badge, text
 from widgets.selection import Selection
 from widgets.upgrades.tab import UpgradesTab
 from widgets.workspace import Workspace
@@ -68,6 +68,6 @@ class DetailPane(Vertical):
     def _titles(self) -> Iterator[tuple[str, Content]]:
         for name, tab in self._tabs.items():
             if tab is self.tab:
-                yield name, pill(tab.TITLE, ACCENT)
-            elif not tab.WHOLE_SCREEN:
+                yield name, badge(tab.TITLE, ACCENT)
+            elif not tab.FULL_SCREEN:
                 yield name, text(f" {tab.TITLE} ", f"{MUTED} not bold")

@@ -1,4 +1,4 @@
-"""What the detail pane asks of each of its tabs."""
+"""The base class of the detail pane's tabs."""
 
 from typing import ClassVar
 
@@ -12,7 +12,7 @@ from widgets.selection import Selection
 class Tab(Vertical):
     TITLE: ClassVar[str]
     HINTS: ClassVar[tuple[Hint, ...]] = ()
-    WHOLE_SCREEN: ClassVar[bool] = False  # It is about the cluster, and has no title until it is opened.
+    FULL_SCREEN: ClassVar[bool] = False  # It is about the cluster, and has no title until it is opened.
 
     @property
     def focus_target(self) -> Widget:
@@ -23,8 +23,8 @@ class Tab(Vertical):
         raise NotImplementedError
 
     def leave(self) -> None:
-        """Another tab is shown."""
+        """Called when another tab is opened."""
 
     def to_copy(self) -> tuple[str, str]:
-        """What it is, and its text."""
+        """Return a description of what `c` copies, and the text to copy."""
         raise NotImplementedError

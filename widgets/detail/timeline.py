@@ -15,7 +15,20 @@ from console.timeline.entry import TimelineEntry
 from console.timeline.repairs import repair_entries
 from widgets.background import LatestJob, off_thread
 from widgets.detail.tab import Tab
-from widgets.look import FAINT, GOOD, INFO, MUTED, WARNING, block, diff_line, fit, hanging, shortened, spread, text
+from widgets.formatting import (
+    FAINT,
+    GOOD,
+    INFO,
+    MUTED,
+    WARNING,
+    block,
+    diff_line,
+    fit,
+    hanging,
+    justify,
+    shortened,
+    text,
+)
 from widgets.page import Page
 from widgets.row_list import RowList
 from widgets.selection import Selection
@@ -41,7 +54,7 @@ class Entries(RowList[EntryRow]):
             fit(text(kind, INFO) + text(shortened(entry.key.name, room - len(kind)), MUTED), room + 1),
             text(one_line(entry.text), style),
         )
-        return spread(left, text(shortened(entry.manager, 24) if width >= 100 else "", FAINT), width)
+        return justify(left, text(shortened(entry.manager, 24) if width >= 100 else "", FAINT), width)
 
 
 class TimelineTab(Tab):
@@ -52,7 +65,7 @@ class TimelineTab(Tab):
         super().__init__()
         self._workspace = workspace
         self._entries, self._note = Entries(), Page(classes="note")
-        self._entries.when_empty = text("No events or changes were seen here.", MUTED)
+        self._entries.when_empty = text("No events or changes have been seen for this selection.", MUTED)
         self._asked: tuple[int, frozenset[Key] | None] | None = None
         self._readings = LatestJob(self, self._show)
 
@@ -102,7 +115,7 @@ class TimelineTab(Tab):
         try:
             await off_thread(lambda: timeline.set_repairs(repair_entries(session)))
         except CannotProceed as error:
-            self.notify(f"Repairs are missing from the timeline. {error}", severity="warning")
+            self.notify(f"Could not add your runs to the timeline. {error}", severity="warning")
         if self._asked:
             self._ask(self._asked[1])
 
@@ -115,8 +128,8 @@ class TimelineTab(Tab):
 
 class ClusterTimelineTab(TimelineTab):
     TITLE = "Cluster timeline"
-    HINTS = (("t", "one operator"),)
-    WHOLE_SCREEN = True
+    HINTS = (("t", "selected operator"),)
+    FULL_SCREEN = True
 
     def scope(self, selection: Selection) -> None:
         return None
@@ -124,7 +137,9 @@ class ClusterTimelineTab(TimelineTab):
 
 def _entry_lines(entry: TimelineEntry, width: int) -> Iterator[Content]:
     yield from hanging(" ", text(f"{format_time(entry.time)}  ", FAINT) + text(str(entry.key), "bold"), width)
-    origin = [f"written by {entry.manager}"] * bool(entry.manager) + ["from its own history"] * entry.inferred
+    origin = [f"written by {entry.manager}"] if entry.manager else []
+    if entry.inferred:
+        origin.append("inferred from the object's timestamps")
     yield from hanging(" ", block(entry.text) + text("".join(f" · {note}" for note in origin), MUTED), width)
     for line in entry.diff:
         yield from hanging(" ", diff_line(line), width)

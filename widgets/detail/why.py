@@ -12,21 +12,21 @@ from console.model.record import Record
 from console.session.crash_logs import last_lines
 from console.session.session import Session
 from widgets.background import LatestJob
-from widgets.detail.explanation import background_lines, finding_lines, listed, offer
+from widgets.detail.explanation import background_lines, finding_lines, finding_list, remedy_hint
 from widgets.detail.facts import fact_lines
 from widgets.detail.tab import Tab
 from widgets.findings.coverage import caveats, coverage_lines
-from widgets.look import BLANK, FAINT, INFO, MUTED, hanging, heading, text
+from widgets.formatting import BLANK, FAINT, INFO, MUTED, hanging, heading, text
 from widgets.page import Page
 from widgets.selection import Selection
 
-_ROOMY = 14  # Lines. A lower pane has no blank ones between paragraphs.
-_MOST_EXPLAINED = 5
+_MIN_HEIGHT_FOR_SPACING = 14  # Lines. A lower pane has no blank ones between paragraphs.
+_MAX_EXPLAINED = 5
 
 
 class WhyTab(Tab):
     TITLE = "Why"
-    HINTS = (("o", "OLM's words"),)
+    HINTS = (("o", "OLM's message"),)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -44,13 +44,13 @@ class WhyTab(Tab):
         yield self._page
 
     def to_copy(self) -> tuple[str, str]:
-        return "the explanation", self._page.whole_text()
+        return "the explanation", self._page.plain_text()
 
     def follow(self, selection: Selection) -> None:
         before, self._selection = self._selection, selection
         self._page.lay_out(self._lines_for)
         if before and before.key != selection.key:
-            self._page.put_at_top(0)
+            self._page.scroll_to_line(0)
         if key := selection.key:
             self._lookups.request(lambda: self._look_up(key))
         crash = next((finding for finding in selection.findings if finding.active and finding.facts.container), None)
@@ -60,7 +60,7 @@ class WhyTab(Tab):
 
     def toggle_original(self) -> None:
         self._original = not self._original
-        self._page.put_at_top(0)
+        self._page.scroll_to_line(0)
         self._page.lay_out(self._lines_for)
 
     def _look_up(self, key: Key) -> Record | None:
@@ -78,14 +78,14 @@ class WhyTab(Tab):
 
     def _lines_for(self, width: int) -> Iterator[Content]:
         lines = self._about(self._selection, width) if self._selection else iter(())
-        return lines if self.size.height >= _ROOMY else filter(None, lines)
+        return lines if self.size.height >= _MIN_HEIGHT_FOR_SPACING else filter(None, lines)
 
     def _about(self, selection: Selection, width: int) -> Iterator[Content]:
         snapshot, key, node, findings = selection.snapshot, selection.key, selection.node, selection.findings
         if key is None:
             yield from coverage_lines(snapshot, width)
             return
-        for number, finding in enumerate(findings[:_MOST_EXPLAINED]):
+        for number, finding in enumerate(findings[:_MAX_EXPLAINED]):
             if number and finding.caused_by == findings[0].id:
                 continue  # It is listed among the consequences.
             if number:
@@ -108,12 +108,17 @@ class WhyTab(Tab):
 def _without_findings(selection: Selection, width: int) -> Iterator[Content]:
     snapshot = selection.snapshot
     if below := selection.below:
-        yield from listed("Findings under it", below, width)
+        yield from finding_list("Findings on the objects under it", below, width)
         if to_fix := selection.to_fix:
-            yield from (BLANK, *offer(to_fix, width))
+            yield from (BLANK, *remedy_hint(to_fix, width))
     elif pending := [state.code for state in snapshot.pending if state.key == selection.key]:
-        yield from hanging("", text(f"◔ Too recent to judge: {', '.join(pending)}.", INFO), width)
+        yield from hanging(
+            "",
+            text(f"◔ Unconfirmed: {', '.join(pending)}. This will be reported if it does not clear by itself.", INFO),
+            width,
+        )
     elif not snapshot.synced:
         yield text("Not checked yet.", MUTED)
     else:
-        yield text("No finding here in what was read." if caveats(snapshot) else "No finding here.", MUTED)
+        incomplete = " The results are incomplete: press i for details." if caveats(snapshot) else ""
+        yield from hanging("", text(f"This object has no findings.{incomplete}", MUTED), width)

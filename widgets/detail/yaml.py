@@ -14,7 +14,7 @@ from console.model.parsing import parse_record
 from console.session.session import Session
 from widgets.background import LatestJob
 from widgets.detail.tab import Tab
-from widgets.look import FAINT, INFO, MUTED, text
+from widgets.formatting import FAINT, INFO, MUTED, text
 from widgets.pager import Pager
 from widgets.selection import Selection
 
@@ -41,7 +41,7 @@ class YamlTab(Tab):
         if (key := selection.key) != self._key or key is None:
             self._key, self._read = key, None
             self._show((key, f"# Reading {key}…" if key else "# Select an object to see its YAML."))
-            self._pager.put_at_top(0)
+            self._pager.scroll_to_line(0)
         if key:
             last = self._read
             self._readings.request(lambda: self._reading(key, last))
@@ -50,7 +50,7 @@ class YamlTab(Tab):
         return "the YAML", self._source
 
     def _reading(self, key: Key, last: tuple[Key, Json | None] | None) -> tuple[Key, str] | None:
-        """None if it has not changed, as a whole document may cost a request."""
+        """Return the object's YAML, or None if it has not changed, because reading it may cost a request."""
         stored = self._session.stored(key)
         if (key, stored) == last == self._read:
             return None
@@ -63,12 +63,15 @@ class YamlTab(Tab):
         try:
             document = self._session.document(key)
         except CannotProceed as error:
-            document, note = stored, f"# Abridged, as the whole could not be read: {' '.join(error.message.split())}\n"
+            document, note = (
+                stored,
+                f"# Some fields are missing. Could not read the full object: {' '.join(error.message.split())}\n",
+            )
         if document is None:
-            return f"# {key} is not there now, or was not read."
+            return f"# {key} does not exist, or could not be read."
         record = parse_record(document)
         if record and is_abridged(record) and self._session.source.cluster is None:
-            note = "# Abridged: only these fields are kept of such an object.\n"
+            note = "# Some fields are missing: olmconsole keeps only these fields for this kind of object.\n"
         metadata = {
             name: value for name, value in Fields(document).at("metadata").raw.items() if name != "managedFields"
         }

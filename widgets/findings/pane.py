@@ -12,12 +12,12 @@ from console.model.findings import Finding, Severity
 from console.model.kinds import short_kind
 from console.model.text import count, one_line
 from widgets.filter import Filter
-from widgets.findings.coverage import all_clear, caveats, progress_line
-from widgets.look import BLANK, DOWN, FAINT, GOOD, MUTED, finding_title, fit, key_hint, shortened, spread, text
+from widgets.findings.coverage import caveats, no_findings_line, progress_line
+from widgets.formatting import BLANK, DOWN, FAINT, GOOD, MUTED, finding_title, fit, justify, key_hint, shortened, text
 from widgets.row_list import RowList
 from widgets.selection import Selection, select
 
-COVERAGE = "coverage"  # The id of the last row, which says how far the list can be trusted.
+COVERAGE = "coverage"  # The id of the last row, which says whether the list is complete.
 
 
 class FindingRow(NamedTuple):
@@ -45,25 +45,24 @@ class FindingsPane(RowList[FindingRow]):
         self._code_width = self._object_width = 0
 
     def show(self, snapshot: Snapshot, row_filter: Filter, now: float) -> bool:
-        """Whether the cursor has left the resolved rows, for an active finding that they would have hidden."""
+        """Show a snapshot's findings. Return whether the cursor was moved from a resolved finding to an active one."""
         known = {finding.id for finding in self._snapshot.findings if finding.counts} if self._snapshot else set()
         self._snapshot, self._filter, self._now = snapshot, row_filter, now
         roots = Counter(
             "note" if root.severity is Severity.INFO else "root cause" for root in snapshot.roots if root.counts
         )
-        notes = [text(count(number, noun), MUTED) for noun, number in roots.items()] + caveats(
-            snapshot
-        ) * snapshot.synced
-        self.retitle(
-            text("Findings") + Content.assemble(*(text(" · ", FAINT) + note for note in notes)).stylize("not bold")
-        )
+        notes = [text(count(number, noun), MUTED) for noun, number in roots.items()]
+        if snapshot.synced:
+            notes += caveats(snapshot)
+        details = Content.assemble(*(text(" · ", FAINT) + note for note in notes))
+        self.set_title(text("Findings") + details.stylize("not bold"))
         self._list(snapshot)
         active = {row.id for row in self.rows if row.finding and row.finding.counts}
         current = self.current.finding if self.current else None
         if not active or current is None or current.active or not (active - known or current.id in known):
             return False
         self.place_cursor(0)
-        self.put_at_top(0)
+        self.scroll_to_line(0)
         return True
 
     def selection(self, snapshot: Snapshot) -> Selection:
@@ -77,7 +76,7 @@ class FindingsPane(RowList[FindingRow]):
         self.place_cursor(self.index_of(COVERAGE))
 
     def reveal(self, finding: Finding, *, unfold: bool = False) -> None:
-        """A folded consequence is stood for by its root."""
+        """Move the cursor to a finding, or to its root cause if the finding is folded under it."""
         if unfold and finding.caused_by and self._snapshot:
             self._open.add(finding.caused_by)
             self._list(self._snapshot)
@@ -85,7 +84,7 @@ class FindingsPane(RowList[FindingRow]):
         self.place_cursor(self.index_of(finding.caused_by) if own is None else own)
 
     def next_problem(self, by: int, *, from_here: bool = False) -> bool:
-        """Whether there is one. It goes round at the ends."""
+        """Move to the next active finding, wrapping around at the ends. Return whether there is one."""
         for step in range(not from_here, len(self.rows) + 1):
             index = (self.cursor + by * step) % max(1, len(self.rows))
             if self.rows and (finding := self.rows[index].finding) and finding.counts:
@@ -120,11 +119,11 @@ class FindingsPane(RowList[FindingRow]):
             fit(text(kind, FAINT) + text(shortened(key.path, object_width - len(kind))), object_width),
             text(one_line(finding.silenced or finding.message), MUTED) if width >= 100 else BLANK,
         )
-        return spread(Content("  ").join(columns).rstrip(), note, width)
+        return justify(Content("  ").join(columns).rstrip(), note, width)
 
     def _note(self, row: FindingRow, finding: Finding, *, wide: bool) -> Content:
         more = count(row.consequences, "consequence") if wide else str(row.consequences)
-        folded = text(f"{'−' if row.id in self._open else '+'}{more} " * bool(row.consequences))
+        folded = text(f"{'−' if row.id in self._open else '+'}{more} " if row.consequences else "")
         if row.down:
             folded = DOWN + " " + folded
         if finding.resolved is not None:
@@ -138,11 +137,11 @@ class FindingsPane(RowList[FindingRow]):
         if snapshot is None or not snapshot.synced:
             return progress_line(snapshot)
         if any(finding.active for finding in snapshot.findings):
-            said = Content("  ").join(caveats(snapshot)) or text("Everything was read.", MUTED)
-            said = said if len(self.rows) > 1 else text("No finding matches.", MUTED)
+            message = Content("  ").join(caveats(snapshot)) or text("All objects were read.", MUTED)
+            message = message if len(self.rows) > 1 else text("No finding matches the filter.", MUTED)
         else:
-            said = all_clear(snapshot)
-        return spread(said, key_hint("i", "details"), width)
+            message = no_findings_line(snapshot)
+        return justify(message, key_hint("i", "details"), width)
 
     def _list(self, snapshot: Snapshot) -> None:
         families: dict[str, list[Finding]] = defaultdict(list)
@@ -172,4 +171,4 @@ class FindingsPane(RowList[FindingRow]):
         was_at_top = self.top == 0
         self.replace_rows(rows)
         if was_at_top and self.cursor < self.size.height:
-            self.put_at_top(0)  # What arrives above the cursor does more harm, so it must not arrive out of sight.
+            self.scroll_to_line(0)  # A new row above the cursor is more serious, so it must be visible.

@@ -12,14 +12,14 @@ from textual.widgets import Input, Static
 
 from console.engine.proposal import Proposal
 from console.model.text import count
-from widgets.look import ACCENT, ERROR, FAINT, INFO, MUTED, WARNING, block, key_hint, pill, text
+from widgets.formatting import ACCENT, ERROR, FAINT, INFO, MUTED, WARNING, badge, block, key_hint, text
 
 _YES = "yes"
 
 
 class Pace(Enum):
-    STRAIGHT_THROUGH = "straight through"
-    STEP_BY_STEP = "step by step"
+    STRAIGHT_THROUGH = "run all steps"
+    STEP_BY_STEP = "pause after each step"
 
 
 class _Prompt(NamedTuple):
@@ -36,7 +36,9 @@ class Confirm(ModalScreen[Pace | None]):
         self._proposal = proposal
         self._pace = Pace.STRAIGHT_THROUGH
         last = (
-            text("This plan deletes.", WARNING) if proposal.name_to_type else text("This plan deletes nothing.", MUTED)
+            text("This plan deletes objects.", WARNING)
+            if proposal.name_to_type
+            else text("This plan deletes nothing.", MUTED)
         )
         self._prompts = [
             *(_Prompt(text("? ", INFO) + block(question), _YES) for question in proposal.questions),
@@ -51,8 +53,8 @@ class Confirm(ModalScreen[Pace | None]):
         steps = count(len(proposal.plan.steps) if proposal.plan else 0, "step")
         with Vertical(classes="dialog") as dialog:
             dialog.border_title = text("Confirm")
-            dialog.border_subtitle = text("enter go on · esc back")
-            yield Static(text("On cluster ") + pill(proposal.cluster, WARNING))
+            dialog.border_subtitle = text("enter confirm · esc back")
+            yield Static(text("On cluster ") + badge(proposal.cluster, WARNING))
             yield Static(text(proposal.title, "bold") + text(f"\N{NO-BREAK SPACE}· {steps}", MUTED), classes="apart")
             yield from (self._question, self._field, self._complaint, self._paces)
 
@@ -62,7 +64,7 @@ class Confirm(ModalScreen[Pace | None]):
 
     def _prompt(self) -> None:
         question, answer = self._prompts[0]
-        self._question.update(Content.assemble(question, "\nType ", text(answer, f"{ACCENT} bold"), " to go on:"))
+        self._question.update(Content.assemble(question, "\nType ", text(answer, f"{ACCENT} bold"), " to continue:"))
         self._field.value = ""
 
     def _show_pace(self) -> None:
@@ -79,7 +81,7 @@ class Confirm(ModalScreen[Pace | None]):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         answer, typed = self._prompts[0].answer, event.value.strip()
         if typed != answer and not (answer == _YES and typed.lower() in (_YES, "y")):
-            self._complaint.update(text(f"✖ That is not {answer}. Nothing was changed.", ERROR))
+            self._complaint.update(text(f"✖ Type {answer} exactly, or press esc to cancel.", ERROR))
         elif len(self._prompts) > 1:
             del self._prompts[0]
             self._prompt()

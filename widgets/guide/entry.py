@@ -1,4 +1,4 @@
-"""The ways into the guide. Each returns at once."""
+"""Opens the guide. None of these functions blocks."""
 
 from typing import Any
 
@@ -9,32 +9,32 @@ from console.model.findings import Finding
 from console.operations.goals import Goal
 from console.session.session import Session
 from widgets.background import off_thread
-from widgets.guide.route import Route
+from widgets.guide.flow import GuideFlow
 
 
 def fix(app: App[Any], session: Session, finding: Finding) -> None:
-    Route(app, session).fix(finding)
+    GuideFlow(app, session).fix(finding)
 
 
-def pursue(app: App[Any], session: Session, goal: Goal) -> None:
-    Route(app, session).pursue(goal)
+def start_goal(app: App[Any], session: Session, goal: Goal) -> None:
+    GuideFlow(app, session).start_goal(goal)
 
 
 def offer_unfinished(app: App[Any], session: Session) -> None:
-    """The newest unfinished run, unless the user has gone elsewhere by the time that it is found."""
-    route, screen = Route(app, session), app.screen
+    """Offer to resume the newest unfinished run. If the user has opened another screen meanwhile, only notify."""
+    flow, screen = GuideFlow(app, session), app.screen
 
     async def offer() -> None:
         try:
-            unfinished = await off_thread(lambda: route.repairs.unfinished())
+            unfinished = await off_thread(lambda: flow.repairs.unfinished())
         except CannotProceed as error:
-            app.notify(f"Unfinished repairs could not be looked for. {error}", severity="warning")
+            app.notify(f"Could not check for unfinished runs. {error}", severity="warning")
             return
         # A run that stopped between two hops has left nothing half done.
         journals = [journal for journal in unfinished if not (journal.attempt.verified and journal.attempt.ended)]
         if journals and app.screen is screen:
-            route.unfinished(journals[0])
+            flow.unfinished(journals[0])
         elif journals:
-            app.notify("A repair on this cluster was left unfinished: see `olmconsole runs`.", severity="warning")
+            app.notify("A run on this cluster did not finish. To see it, run: olmconsole runs list", severity="warning")
 
     screen.run_worker(offer())

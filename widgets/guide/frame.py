@@ -1,4 +1,4 @@
-"""What every screen of the guide has: the cluster's name, the place in the guide, and the keys."""
+"""What every screen of the guide has: the cluster's name, the current stage, and the keys."""
 
 from collections.abc import Callable
 from typing import ClassVar, NamedTuple
@@ -9,39 +9,53 @@ from textual.containers import Container
 from textual.content import Content
 from textual.screen import Screen
 
+from console.session.session import Session
 from widgets.bar import Bar
+from widgets.formatting import ACCENT, BLANK, FAINT, GOOD, MUTED, WARNING, badge, justify, text
 from widgets.key_bar import KeyBar
-from widgets.look import ACCENT, BLANK, FAINT, GOOD, MUTED, WARNING, pill, spread, text
 
 _STAGES = ("Choose", "Review", "Confirm", "Run", "Result")
+_NO_CLUSTER = "NO CLUSTER"
 
 
-class Place(NamedTuple):
-    """Where a repair would happen."""
+class TargetCluster(NamedTuple):
+    """The cluster that a run would change."""
 
     cluster: str
     restriction: str  # Why nothing can be written there. Empty if it can.
 
+    @classmethod
+    def of(cls, session: Session) -> "TargetCluster":
+        if (cluster := session.source.cluster) is None:
+            return cls("files", _NO_CLUSTER)
+        return cls(cluster.name, "READ-ONLY" if cluster.readonly else "")
 
-class Banner(Bar):
-    def __init__(self, place: Place, subject: str) -> None:
+    @property
+    def why_not_writable(self) -> str:
+        if self.restriction == _NO_CLUSTER:
+            return "This plan cannot run, because olmconsole is reading files and not a cluster."
+        return "This plan cannot run, because olmconsole is in read-only mode."
+
+
+class TitleBar(Bar):
+    def __init__(self, target: TargetCluster, subject: str) -> None:
         super().__init__()
-        self._place = place
+        self.target = target
         self.subject = subject
 
-    def words(self, width: int) -> Content:
-        cluster, restriction = self._place
-        left = pill(cluster, ACCENT) + text(f"  {self.subject}", "bold")
-        return spread(left, pill(restriction, WARNING) if restriction else BLANK, width)
+    def content(self, width: int) -> Content:
+        cluster, restriction = self.target
+        left = badge(cluster, ACCENT) + text(f"  {self.subject}", "bold")
+        return justify(left, badge(restriction, WARNING) if restriction else BLANK, width)
 
 
-class Trail(Bar):
-    def __init__(self, place: Place, stage: str) -> None:
+class StageBar(Bar):
+    def __init__(self, target: TargetCluster, stage: str) -> None:
         super().__init__()
-        self._stages = _STAGES[:2] if place.restriction else _STAGES
+        self._stages = _STAGES[:2] if target.restriction else _STAGES
         self._here = _STAGES.index(stage)
 
-    def words(self, width: int) -> Content:
+    def content(self, width: int) -> Content:
         return text(" › ", FAINT).join(self._stage(number, name) for number, name in enumerate(self._stages))
 
     def _stage(self, number: int, name: str) -> Content:
@@ -56,10 +70,10 @@ class GuideScreen(Screen[None]):
     STAGE: ClassVar[str]
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "back")]
 
-    def __init__(self, place: Place, subject: str, back: Callable[[], object]) -> None:
+    def __init__(self, target: TargetCluster, subject: str, back: Callable[[], object]) -> None:
         super().__init__()
-        self.place = place
-        self.banner = Banner(place, subject)
+        self.target = target
+        self.title_bar = TitleBar(target, subject)
         self.keys = KeyBar()
         self._back = back
 
@@ -67,8 +81,8 @@ class GuideScreen(Screen[None]):
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
-        yield self.banner
-        yield Trail(self.place, self.STAGE)
+        yield self.title_bar
+        yield StageBar(self.target, self.STAGE)
         with Container(id="body"):
             yield from self.panes()
         yield self.keys

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from textual.app import ComposeResult
 from textual.content import Content
 
-from widgets.guide.frame import GuideScreen, Place
-from widgets.look import BLANK, MUTED, block, hanging, spread, text
+from widgets.formatting import BLANK, MUTED, block, hanging, justify, text
+from widgets.guide.frame import GuideScreen, TargetCluster
 from widgets.page import Layout, Page
 from widgets.row_list import RowList
 
-_MOST_ROWS = 8
+_MAX_ROWS = 8
 
 
 class Option(NamedTuple):
@@ -27,7 +27,7 @@ def prose(words: str, style: str = "") -> Layout:
 
 class AnswerList(RowList[Option]):
     def paint(self, row: Option, width: int) -> Content:
-        return spread(text(f" {row.title}", "bold"), row.note, width)
+        return justify(text(f" {row.title}", "bold"), row.note, width)
 
 
 class OptionsScreen(GuideScreen):
@@ -36,7 +36,7 @@ class OptionsScreen(GuideScreen):
 
     def __init__(
         self,
-        place: Place,
+        target: TargetCluster,
         subject: str,
         *,
         situation: Layout,
@@ -45,13 +45,13 @@ class OptionsScreen(GuideScreen):
         chosen: Callable[[str], object],
         back: Callable[[], object],
     ) -> None:
-        super().__init__(place, subject, back)
+        super().__init__(target, subject, back)
         self._situation = situation
         self._options = options
         self._chosen = chosen
         self.list = AnswerList(classes="pane")
         self.list.border_title = text(question)
-        self.list.styles.height = min(len(options), _MOST_ROWS) + 2
+        self.list.styles.height = min(len(options), _MAX_ROWS) + 2
         self._about = Page(classes="pane")
 
     def panes(self) -> ComposeResult:
@@ -68,7 +68,7 @@ class OptionsScreen(GuideScreen):
 
     def explain(self) -> None:
         if option := self.list.current:
-            self._about.retitle(text(option.id))
+            self._about.set_title(text(option.id))
             self._about.lay_out(lambda width: self._lines(option, width))
 
     def on_row_list_moved(self) -> None:
@@ -82,4 +82,4 @@ class OptionsScreen(GuideScreen):
         yield from option.about(width)
         yield from (BLANK, text("─" * width, "$border-blurred"), BLANK)
         yield from self._situation(width)
-        yield from (BLANK, text("Nothing is changed before you have reviewed the plan and confirmed it.", MUTED))
+        yield from (BLANK, text("Nothing changes until you have reviewed and confirmed the plan.", MUTED))

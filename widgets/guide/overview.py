@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from textual.content import Content
 
 from console.engine.proposal import Proposal, Result, Verdict
-from widgets.look import BLANK, ERROR, FAINT, GOOD, INFO, MUTED, WARNING, block, hanging, heading, text
+from widgets.formatting import BLANK, ERROR, FAINT, GOOD, INFO, MUTED, WARNING, block, hanging, heading, text
 from widgets.upgrades.preview import preview_page
 
 # In the order in which they are shown: what stops the repair must not be below the fold.

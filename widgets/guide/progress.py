@@ -15,15 +15,19 @@ from console.engine.outcome import Outcome
 from console.engine.run import Run
 from console.engine.updates import Update
 from widgets.background import off_thread
-from widgets.guide.frame import GuideScreen, Place
-from widgets.guide.review import Prepared
+from widgets.formatting import ERROR, MUTED, WARNING, block, hanging, text
+from widgets.guide.frame import GuideScreen, TargetCluster
+from widgets.guide.review import PreparedPlan
 from widgets.guide.steps import StepList, StepPage, StepRow, StepText, step_rows
-from widgets.look import ERROR, MUTED, WARNING, block, hanging, meter, text
+from widgets.guide.waits import wait_bar
 from widgets.page import Page
 
-_BEFORE = StepText("All that may be lost is saved first. A Lease keeps anyone else from repairing this namespace now.")
-_AFTER = StepText("A run has worked when its finding is gone and its operators work, and both stay so.")
-_WIDEST_METER = 60
+_BEFORE = StepText(
+    "Saves a backup of every object that this run changes or deletes. A Lease stops other olmconsole runs from "
+    "changing this namespace at the same time."
+)
+_AFTER = StepText("Checks that the problem is gone and that the operators are healthy, and that they stay healthy.")
+_MAX_STATUS_LINES = 3
 
 
 class ProgressScreen(GuideScreen):
@@ -40,12 +44,18 @@ class ProgressScreen(GuideScreen):
     class Updated(Message):
         update: Update
 
-    def __init__(self, place: Place, prepared: Prepared, run: Run, ended: Callable[[Outcome], object]) -> None:
-        super().__init__(place, prepared.proposal.title, self._cannot_leave)
+    def __init__(
+        self, target: TargetCluster, prepared: PreparedPlan, run: Run, ended: Callable[[Outcome], object]
+    ) -> None:
+        super().__init__(target, prepared.proposal.title, self._cannot_leave)
         self._run = run
         self._ended = ended
         steps = step_rows(prepared.proposal.plan.steps if prepared.proposal.plan else ())
-        rows = (StepRow(0, "Back up, and hold the Lease"), *steps, StepRow(len(steps) + 1, "Verify"))
+        rows = (
+            StepRow(0, "Save a backup and lock the namespace"),
+            *steps,
+            StepRow(len(steps) + 1, "Verify the result"),
+        )
         self._rows = [row._replace(state="") for row in rows]
         self._step_texts = [_BEFORE, *prepared.steps, _AFTER]
         self._update: Update | None = None
@@ -55,7 +65,7 @@ class ProgressScreen(GuideScreen):
         self._step = StepPage(classes="pane")
         self._now.can_focus = False
         self._list.border_title = text("Steps")
-        self._now.border_title = text("Now")
+        self._now.border_title = text("Current step")
 
     def panes(self) -> ComposeResult:
         with Vertical(id="course"):
@@ -69,7 +79,7 @@ class ProgressScreen(GuideScreen):
         self._execute()
 
     def on_unmount(self) -> None:
-        """However the console ends, no further step starts. The journal has all that resume needs."""
+        """Abort the run when the console exits, so that no further step starts. It can be resumed from its journal."""
         self._run.abort()
 
     @work(group="follow")  # While it is paused, it has no end.
@@ -102,19 +112,22 @@ class ProgressScreen(GuideScreen):
         if self._aborting:
             self.keys.show(("ctrl+c", "quit without waiting"))
         else:
-            pause = ("p", "run on") if self._run.paused else ("p", "pause")
-            self.keys.show(pause, ("s", "one step"), ("↑↓", "look at a step"), ("a", "abort"))
+            pause = ("p", "continue") if self._run.paused else ("p", "pause")
+            self.keys.show(pause, ("s", "run one step"), ("↑↓", "inspect a step"), ("a", "abort"))
 
     def _now_lines(self, width: int) -> Iterator[Content]:
         update = self._update
         if self._aborting:
-            yield text("Stopping as soon as that is safe…", f"{ERROR} bold")
+            yield text("Aborting. Waiting for the current step to stop safely…", f"{ERROR} bold")
+            yield from hanging("", block(update.text if update else "", MUTED), width)[:2]
         elif update and update.state == "paused":
-            yield text("Paused. Nothing happens until you press s or p.", f"{WARNING} bold")
+            yield text("Paused. Press p to continue, or s to run one step.", f"{WARNING} bold")
             yield from hanging("Next: ", text(self._rows[update.step].title), width)
         elif update:
-            yield from hanging("", block(update.text, "bold"), width)[:2]
-            yield _measure(update, width) + text("  pauses after this step" if self._run.paused else "", WARNING)
+            yield from hanging("", block(update.text, "bold"), width)[:_MAX_STATUS_LINES]
+            yield wait_bar(update, width) + text("  will pause after this step" if self._run.paused else "", WARNING)
+        else:
+            yield text("Starting the run…", MUTED)
 
     def action_pause(self) -> None:
         self._run.proceed() if self._run.paused else self._run.pause()
@@ -130,19 +143,8 @@ class ProgressScreen(GuideScreen):
         self._redraw()
 
     def action_interrupt(self) -> None:
-        """The first stops the run and shows how it left the cluster. The second does not wait for a dead server."""
+        """Abort the run on the first Ctrl-C. Quit on the second, without waiting for a server that does not answer."""
         self.app.exit() if self._aborting else self.action_abort()
 
     def _cannot_leave(self) -> None:
-        self.app.notify("A run is under way. Press p to pause it, or a to abort.", severity="warning")
-
-
-def _measure(update: Update, width: int) -> Content:
-    room = min(width - 44, _WIDEST_METER)
-    if update.total:
-        return meter(update.done / update.total, room) + text(f"  {update.done:,} of {update.total:,}", MUTED)
-    if update.timeout:
-        return meter(update.waited / update.timeout, room) + text(
-            f"  {update.waited:.0f} s of {update.timeout:.0f} s", MUTED
-        )
-    return Content()
+        self.app.notify("A run is in progress. Press p to pause it, or a to abort it.", severity="warning")

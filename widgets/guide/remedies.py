@@ -1,4 +1,4 @@
-"""A finding's remedies, gentlest first, each with what its pre-flight says."""
+"""A finding's remedies, least disruptive first, each with the result of its pre-flight checks."""
 
 from collections.abc import Callable, Iterator
 
@@ -11,23 +11,23 @@ from console.model.findings import Finding
 from console.remedies.registry import all_remedies
 from console.remedies.remedy import ChoiceNeeded
 from widgets.background import off_thread
-from widgets.detail.explanation import mention
-from widgets.guide.frame import Place
+from widgets.detail.explanation import finding_label
+from widgets.formatting import BLANK, ERROR, FAINT, GOOD, INFO, MUTED, block, hanging, heading, text
+from widgets.guide.frame import TargetCluster
 from widgets.guide.options import Option, OptionsScreen
-from widgets.look import BLANK, ERROR, FAINT, GOOD, INFO, MUTED, block, hanging, heading, text
 
-_CHECKING = text("checking…", FAINT)
+_CHECKING = text("running safety checks…", FAINT)
 
 
 def finding_summary(finding: Finding, width: int) -> Iterator[Content]:
-    yield from hanging("", mention(finding), width)
+    yield from hanging("", finding_label(finding), width)
     yield from hanging("", block(finding.message), width)
 
 
 class RemediesScreen(OptionsScreen):
     def __init__(
         self,
-        place: Place,
+        target: TargetCluster,
         finding: Finding,
         *,
         propose: Callable[[str], Proposal],
@@ -38,10 +38,10 @@ class RemediesScreen(OptionsScreen):
         self._rows = {name: _option(name, _CHECKING) for name in finding.remedies}
         self._moved = False
         super().__init__(
-            place,
+            target,
             f"{finding.code} on {finding.object.key.path}",
             situation=lambda width: finding_summary(finding, width),
-            question="Remedies, gentlest first",
+            question="Choose a repair (least disruptive first)",
             options=list(self._rows.values()),
             chosen=chosen,
             back=back,
@@ -68,9 +68,9 @@ class RemediesScreen(OptionsScreen):
         try:
             proposal = self._propose(name)
         except ChoiceNeeded:
-            return text("? you choose", INFO), ""
+            return text("? needs your choice", INFO), ""
         except CannotProceed as error:
-            return text("✖ not checked", ERROR), str(error)
+            return text("✖ check failed", ERROR), str(error)
         failed = (f"{result.text} {result.instead}" for result in proposal.results if result.verdict is Verdict.FAILED)
         return (text("✖ refused", ERROR), next(failed)) if proposal.refused else (text("✔ ready", GOOD), "")
 
@@ -81,9 +81,9 @@ def _option(name: str, note: Content, refusal: str = "") -> Option:
     def about(width: int) -> Iterator[Content]:
         if refusal:
             yield from (*hanging(text("✖ ", ERROR), block(refusal, ERROR), width), BLANK)
-        yield heading("What it changes")
+        yield heading("What this repair changes")
         yield from hanging("", text(remedy.changes.replace("`", "")), width)
-        yield from (BLANK, heading("Permissions that it needs"))
+        yield from (BLANK, heading("Required permissions"))
         for permission in remedy.permissions:
             yield from hanging("• ", text(permission, MUTED), width)
 

@@ -14,8 +14,8 @@ from console.engine.updates import Ending
 from console.graph.nodes import Node
 from console.reports.run_markdown import markdown_report
 from widgets.background import off_thread
-from widgets.guide.frame import GuideScreen, Place
-from widgets.look import ERROR, GOOD, INFO, MUTED, WARNING, block, pill, text
+from widgets.formatting import ERROR, GOOD, INFO, MUTED, WARNING, badge, block, text
+from widgets.guide.frame import GuideScreen, TargetCluster
 from widgets.tree.static import StaticTree
 
 _STYLES = {Ending.STOPPED: ("▲", WARNING), Ending.NOT_UNDONE: ("▲", WARNING), Ending.NOT_VERIFIED: ("?", WARNING)}
@@ -38,13 +38,13 @@ class ResultScreen(GuideScreen):
 
     def __init__(
         self,
-        place: Place,
+        target: TargetCluster,
         subject: str,
         outcome: Outcome,
         follow_ups: Mapping[str, Callable[[], object]],
         back: Callable[[], object],
     ) -> None:
-        super().__init__(place, subject, back)
+        super().__init__(target, subject, back)
         self._outcome = outcome
         self._follow_ups = follow_ups
 
@@ -56,13 +56,13 @@ class ResultScreen(GuideScreen):
                 yield from _tree("After", self._outcome.after)
 
     def on_mount(self) -> None:
-        report = [("c", "copy the report")] if self._outcome.journal else []
+        report = [("c", "copy report")] if self._outcome.journal else []
         self.keys.show(*(_FOLLOW_UPS[name] for name in self._follow_ups), *report, ("↑↓", "scroll"), ("enter", "close"))
 
     def _verdict(self) -> Iterator[Content]:
         outcome = self._outcome
         symbol, style = _STYLES.get(outcome.ending, ("✔", GOOD) if outcome.ok else ("✖", ERROR))
-        yield pill(f"{symbol} {outcome.ending.label.upper()}", style) + " " + block(outcome.message, "bold")
+        yield badge(f"{symbol} {outcome.ending.label.upper()}", style) + " " + block(outcome.message, "bold")
         yield from (block(line, MUTED) for line in outcome.state)
         yield from (block(command, INFO) for command in (() if outcome.ok else outcome.commands))
 
@@ -72,10 +72,14 @@ class ResultScreen(GuideScreen):
 
     async def action_copy_report(self) -> None:
         if self._outcome.journal:
-            self.copy(await off_thread(markdown_report, self._outcome.journal), "the report, as Markdown")
+            self.copy(await off_thread(markdown_report, self._outcome.journal), "the report as Markdown")
 
 
 def _tree(title: str, nodes: Sequence[Node]) -> ComposeResult:
-    tree = StaticTree(nodes, classes="pane") if nodes else Static(text("No operator here.", MUTED), classes="pane")
+    tree = (
+        StaticTree(nodes, classes="pane")
+        if nodes
+        else Static(text("No operator is installed in this namespace.", MUTED), classes="pane")
+    )
     tree.border_title = text(title)
     yield tree

@@ -1,32 +1,39 @@
 """The plan before it runs: the overview beside its steps or, where nothing can be written, its commands."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
+from textual.message import Message
 
 from console.engine.proposal import Proposal
 from console.engine.refusal import NothingToDo
+from console.engine.updates import OnUpdate, Update
 from console.model.errors import CannotProceed
 from console.remedies.remedy import ChoiceNeeded
 from console.reports.script import script
 from widgets.background import off_thread
+from widgets.formatting import ERROR, GOOD, MUTED, block, hanging, text
 from widgets.guide.confirm import Confirm, Pace
-from widgets.guide.frame import GuideScreen, Place
+from widgets.guide.frame import GuideScreen, TargetCluster
 from widgets.guide.options import prose
 from widgets.guide.overview import overview_lines
 from widgets.guide.steps import StepList, StepPage, StepText, command_line, step_rows
-from widgets.look import ERROR, GOOD, MUTED, text
+from widgets.guide.waits import wait_bar
 from widgets.page import Page
 from widgets.pager import Pager
 
-_MOST_ROWS = 14
+_MAX_ROWS = 14
 
 
-class Prepared(NamedTuple):
+Propose = Callable[[OnUpdate], Proposal]  # It reports what it is waiting for to its argument.
+
+
+class PreparedPlan(NamedTuple):
     proposal: Proposal
     steps: list[StepText]
     script: str
@@ -37,51 +44,57 @@ class ReviewScreen(GuideScreen):
     AUTO_FOCUS = "#overview"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "confirm", priority=True),
-        Binding("tab", "turn(1)"),
-        Binding("shift+tab", "turn(-1)"),
+        Binding("tab", "next_pane(1)"),
+        Binding("shift+tab", "next_pane(-1)"),
         Binding("c", "copy"),
         Binding("C", "copy_all"),
         Binding("r", "check"),
     ]
 
+    @dataclass
+    class Waiting(Message):
+        update: Update
+
     def __init__(
         self,
-        place: Place,
+        target: TargetCluster,
         subject: str,
         *,
-        propose: Callable[[], Proposal],
+        propose: Propose,
         ask: Callable[[ChoiceNeeded], object] | None,
-        run: Callable[[Prepared, Pace], object],
+        run: Callable[[PreparedPlan, Pace], object],
         back: Callable[[], object],
     ) -> None:
-        super().__init__(place, subject, back)
+        super().__init__(target, subject, back)
         self._propose = propose
         self._ask = ask
         self._run = run
-        self._prepared: Prepared | None = None
+        self._prepared: PreparedPlan | None = None
+        self._planning = False
         self._overview = Page(id="overview", classes="pane")
         self._list = StepList(classes="pane")
         self._step = StepPage(classes="pane")
         self._script = Pager(classes="pane")
         self._overview.border_title = text("Plan")
         self._list.border_title = text("Steps")
-        self._script.border_title = text("As commands")
+        self._script.border_title = text("Equivalent commands")
 
     def panes(self) -> ComposeResult:
         yield self._overview
         with Vertical(id="details"):
-            yield from (self._script,) if self.place.restriction else (self._list, self._step)
+            yield from (self._script,) if self.target.restriction else (self._list, self._step)
 
     def on_mount(self) -> None:
         self.action_check()
 
     def action_check(self) -> None:
         self._show(None)
-        self._overview.lay_out(prose("Reading what is there now, and checking that this is safe…", MUTED))
+        self._overview.lay_out(prose("Reading the current state of the cluster, and running the safety checks…", MUTED))
         self._check()
 
     @work(exclusive=True)
     async def _check(self) -> None:
+        self._planning = True
         try:
             self._show(await off_thread(self._prepare))
         except ChoiceNeeded as choice:
@@ -91,25 +104,34 @@ class ReviewScreen(GuideScreen):
         except NothingToDo as nothing:
             self._overview.lay_out(prose(f"✔ {nothing}", GOOD))
         except CannotProceed as error:
-            self._overview.lay_out(prose(f"✖ No plan could be made. Nothing was changed.\n\n{error}", ERROR))
+            self._overview.lay_out(prose(f"✖ Could not create a plan. Nothing was changed.\n\n{error}", ERROR))
+        self._planning = False
 
-    def _prepare(self) -> Prepared:
-        proposal = self._propose()
+    def _post_wait(self, update: Update) -> None:
+        self.post_message(self.Waiting(update))
+
+    def on_review_screen_waiting(self, message: Waiting) -> None:
+        update = message.update
+        if self._planning:
+            self._overview.lay_out(lambda width: (*hanging("", block(update.text), width), wait_bar(update, width)))
+
+    def _prepare(self) -> PreparedPlan:
+        proposal = self._propose(self._post_wait)
         steps = [StepText.of(step, proposal.source) for step in proposal.plan.steps] if proposal.plan else []
-        return Prepared(proposal, steps, script(proposal))
+        return PreparedPlan(proposal, steps, script(proposal))
 
-    def _show(self, prepared: Prepared | None) -> None:
+    def _show(self, prepared: PreparedPlan | None) -> None:
         self._prepared = prepared
         self.set_class(bool(prepared and prepared.steps), "-planned")
-        self._turn_to(self._overview)
+        self._focus_pane(self._overview)
         if prepared:
-            self.banner.subject = prepared.proposal.title
-            self.banner.redraw()
+            self.title_bar.subject = prepared.proposal.title
+            self.title_bar.redraw()
             self._overview.lay_out(lambda width: overview_lines(prepared.proposal, width))
-        if prepared and prepared.proposal.plan and self.place.restriction:
+        if prepared and prepared.proposal.plan and self.target.restriction:
             self._script.show(prepared.script.splitlines(), command_line)
         elif prepared and prepared.proposal.plan:
-            self._list.styles.height = min(len(prepared.steps), _MOST_ROWS) + 2
+            self._list.styles.height = min(len(prepared.steps), _MAX_ROWS) + 2
             self._list.replace_rows(step_rows(prepared.proposal.plan.steps))
             self.on_row_list_moved()
 
@@ -120,14 +142,14 @@ class ReviewScreen(GuideScreen):
     def on_descendant_focus(self) -> None:
         self._show_keys(self.focused is not self._overview)
 
-    def action_turn(self, by: int) -> None:
+    def action_next_pane(self, by: int) -> None:
         if self.has_class("-planned"):
-            panes = [self._overview, *((self._script,) if self.place.restriction else (self._list, self._step))]
+            panes = [self._overview, *((self._script,) if self.target.restriction else (self._list, self._step))]
             here = next((number for number, pane in enumerate(panes) if pane is self.focused), 0)
-            self._turn_to(panes[(here + by) % len(panes)])
+            self._focus_pane(panes[(here + by) % len(panes)])
 
-    def _turn_to(self, pane: Page | Pager | StepList) -> None:
-        """A narrow screen has room for the overview or for the details."""
+    def _focus_pane(self, pane: Page | Pager | StepList) -> None:
+        """Focus a pane. A narrow screen shows either the overview or the details."""
         self.set_class(pane is not self._overview, "-details")
         self.set_focus(pane)
         self._show_keys(pane is not self._overview)
@@ -135,9 +157,9 @@ class ReviewScreen(GuideScreen):
     def _show_keys(self, in_details: bool) -> None:
         keys = [("enter", "confirm…")] if self._prepared and self._prepared.proposal.runnable else []
         if self.has_class("-planned"):
-            details = "commands" if self.place.restriction else "diffs and commands"
+            details = "commands" if self.target.restriction else "steps"
             keys.append(("tab", "next pane" if in_details else details))
-            one_step = in_details and not self.place.restriction
+            one_step = in_details and not self.target.restriction
             keys += [("c", "copy step"), ("C", "copy all")] if one_step else [("c", "copy commands")]
         self.keys.show(*keys, ("r", "check again"), ("esc", "back"))
 
@@ -155,9 +177,9 @@ class ReviewScreen(GuideScreen):
         prepared = self._prepared
         if prepared and prepared.proposal.runnable and self.is_active:
             self.app.push_screen(Confirm(prepared.proposal), lambda pace: self._confirmed(prepared, pace))
-        elif prepared and self.place.restriction and not prepared.proposal.refused:
-            self.app.notify("Nothing can be written from here. Press c to copy the commands.", severity="warning")
+        elif prepared and self.target.restriction and not prepared.proposal.refused:
+            self.app.notify(f"{self.target.why_not_writable} Press c to copy the commands.", severity="warning")
 
-    def _confirmed(self, prepared: Prepared, pace: Pace | None) -> None:
+    def _confirmed(self, prepared: PreparedPlan, pace: Pace | None) -> None:
         if pace:
             self._run(prepared, pace)

@@ -9,7 +9,7 @@ from console.engine.shell import subshell
 from console.engine.steps import Step
 from console.model.events import SourceInfo
 from console.model.text import printable
-from widgets.look import (
+from widgets.formatting import (
     ACCENT,
     BLANK,
     ERROR,
@@ -19,16 +19,16 @@ from widgets.look import (
     MUTED,
     WARNING,
     diff_line,
-    folds,
     hanging,
     heading,
-    spread,
+    justify,
     text,
+    wrap_offsets,
 )
 from widgets.page import Page
 from widgets.row_list import RowList
 
-_MOST_LINES = 300  # A bulk step can have thousands. The clipboard gets them all.
+_MAX_LINES = 300  # A bulk step can have thousands. The clipboard gets them all.
 _MARKS = {
     "": ("○", FAINT),
     "running": ("▶", ACCENT),
@@ -48,7 +48,7 @@ class StepRow(NamedTuple):
 
 
 class StepText(NamedTuple):
-    """Slow to make for a long plan, so never made on the UI thread."""
+    """A step's reason, diff and commands. They are slow to build for a long plan, so that happens off the UI thread."""
 
     why: str
     diff: tuple[str, ...] = ()
@@ -71,17 +71,17 @@ class StepList(RowList[StepRow]):
     def paint(self, row: StepRow, width: int) -> Content:
         number = text(f"{row.id:>2} " if row.step else "   ", FAINT)
         if row.state is None:
-            return spread(number + text(row.title), BLANK, width)
+            return justify(number + text(row.title), BLANK, width)
         symbol, style = _MARKS[row.state]
         weight = MUTED if row.state in ("", "done", "skipped") else "bold"
-        return spread(text(f"{symbol} ", style) + number + text(row.title, weight), text(row.state, style), width)
+        return justify(text(f"{symbol} ", style) + number + text(row.title, weight), text(row.state, style), width)
 
 
 class StepPage(Page):
     def show(self, row: StepRow, step_text: StepText) -> None:
-        self.retitle(text(f"Step {row.id}" if row.step else "Every repair"))
+        self.set_title(text(f"Step {row.id}" if row.step else "Part of every run"))
         self.lay_out(lambda width: _lines(row, step_text, width))
-        self.put_at_top(0)
+        self.scroll_to_line(0)
 
 
 def _lines(row: StepRow, step_text: StepText, width: int) -> Iterator[Content]:
@@ -89,12 +89,12 @@ def _lines(row: StepRow, step_text: StepText, width: int) -> Iterator[Content]:
     yield from hanging("", text(step_text.why, MUTED), width)
     if step_text.diff:
         yield from (BLANK, heading("Change"))
-        for line in step_text.diff[:_MOST_LINES]:
+        for line in step_text.diff[:_MAX_LINES]:
             yield from _folded(line, diff_line(line), width)
         yield from _rest(len(step_text.diff))
     if lines := step_text.commands.splitlines():
-        yield from (BLANK, heading("With kubectl"))
-        for line in lines[:_MOST_LINES]:
+        yield from (BLANK, heading("Equivalent kubectl command"))
+        for line in lines[:_MAX_LINES]:
             yield from _folded(line, command_line(line), width)
         yield from _rest(len(lines))
 
@@ -104,8 +104,8 @@ def command_line(line: str) -> Content:
 
 
 def _folded(line: str, painted: Content, width: int) -> Iterator[Content]:
-    return (painted[start:end] for start, end in folds(printable(line), max(width, 8)))
+    return (painted[start:end] for start, end in wrap_offsets(printable(line), max(width, 8)))
 
 
 def _rest(total: int) -> list[Content]:
-    return [text(f"… and {total - _MOST_LINES:,} more lines", FAINT)] if total > _MOST_LINES else []
+    return [text(f"… and {total - _MAX_LINES:,} more lines", FAINT)] if total > _MAX_LINES else []

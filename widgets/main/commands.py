@@ -1,4 +1,4 @@
-"""Every command of the main screen, once: the bindings, the palette and the help are made from this."""
+"""The main screen's commands. The key bindings, the command palette and the help are all built from this table."""
 
 from typing import NamedTuple
 
@@ -18,39 +18,39 @@ GROUPS = {
     "Find": (
         KeyCommand("n", "next_problem(1)", "Next problem"),
         KeyCommand("N", "next_problem(-1)", "Previous problem"),
-        KeyCommand("ctrl+z", "problems_only", "Problems only"),
+        KeyCommand("ctrl+z", "problems_only", "Show only problems"),
         KeyCommand("/", "filter", "Filter, or search text"),
-        KeyCommand("i", "coverage", "What was not read"),
+        KeyCommand("i", "coverage", "What could not be read"),
     ),
     "Repair": (
-        KeyCommand("f", "fix", "Fix the finding"),
-        KeyCommand("ctrl+o", "dance", "OLM dance"),
+        KeyCommand("f", "fix", "Fix the selected finding"),
+        KeyCommand("ctrl+o", "dance", "Reinstall (the OLM dance)"),
         KeyCommand("U", "upgrade", "Upgrade the operator"),
-        KeyCommand("R", "rollback", "Roll the operator back"),
+        KeyCommand("R", "rollback", "Roll back the operator"),
     ),
-    "Look": (
-        KeyCommand("d", "open('why')", "Why: describe it"),
-        KeyCommand("o", "original", "OLM's own words"),
+    "Inspect": (
+        KeyCommand("d", "open('why')", "Why: explain the finding"),
+        KeyCommand("o", "original", "OLM's original message"),
         KeyCommand("y", "open('yaml')", "YAML"),
         KeyCommand("t", "open('timeline')", "Timeline of the operator"),
         KeyCommand("T", "open('history')", "Timeline of the cluster"),
         KeyCommand("l", "open('logs')", "Logs"),
         KeyCommand("u", "open('upgrades')", "Upgrades and rollbacks"),
-        KeyCommand("z", "zoom", "Zoom the pane"),
+        KeyCommand("z", "zoom", "Maximize or restore pane"),
     ),
     "Move": (
         KeyCommand("j k ↓ ↑", "", "Down, up"),
         KeyCommand("g G", "", "First, last"),
-        KeyCommand("→ ← space", "", "Open, fold, toggle"),
-        KeyCommand("e", "", "Open all below"),
+        KeyCommand("→ ← space", "", "Expand, collapse, toggle"),
+        KeyCommand("e", "", "Expand everything below"),
         KeyCommand("tab", "", "Next pane"),
         KeyCommand("esc", "", "Back, or clear the filter"),
     ),
-    "In upgrades": (KeyCommand("v", "", "Preview the plan"),),
+    "In upgrades": (KeyCommand("v", "", "Preview the upgrade"),),
     "In logs": (
-        KeyCommand("s", "", "Container, or OLM's log"),
-        KeyCommand("p", "", "Previous container"),
-        KeyCommand("G", "", "Follow again"),
+        KeyCommand("s", "", "Choose a container"),
+        KeyCommand("p", "", "Log before last restart"),
+        KeyCommand("G", "", "Follow new lines"),
     ),
     REPLAY: (
         KeyCommand("p", "replay('play')", "Play or pause"),
@@ -62,11 +62,11 @@ GROUPS = {
         KeyCommand("[", "replay('previous finding')", "Jump to previous finding"),
     ),
     "Console": (
-        KeyCommand("c", "copy", "Copy what is selected"),
+        KeyCommand("c", "copy", "Copy the selection"),
         KeyCommand("ctrl+s", "save", "Save as a recording"),
         KeyCommand("C", "app.choose_context", "Switch context (ctx)"),
-        KeyCommand("ctrl+t", "app.choose_theme", "Theme"),
-        KeyCommand(":", "palette", "Commands"),
+        KeyCommand("ctrl+t", "app.choose_theme", "Choose a theme"),
+        KeyCommand(":", "palette", "Search the commands"),
         KeyCommand("?", "help", "Help"),
         KeyCommand("q", "app.quit", "Quit"),
     ),

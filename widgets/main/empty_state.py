@@ -1,4 +1,4 @@
-"""Stands in for the panes while there is nothing to draw, or when the cluster cannot be read."""
+"""Shown instead of the panes while the cluster is loading, or when it cannot be read."""
 
 from textual.content import Content
 from textual.widgets import Static
@@ -6,16 +6,16 @@ from textual.widgets import Static
 from console.graph.snapshot import Snapshot
 from console.model.errors import CannotProceed
 from widgets.findings.coverage import progress_line
-from widgets.look import ERROR, GOOD, block, heading, text
+from widgets.formatting import ERROR, GOOD, block, heading, text
 
 
 class EmptyState(Static):
     def loading_progress(self, snapshot: Snapshot | None) -> None:
-        self._say(heading("olmconsole"), progress_line(snapshot))
+        self._show_message(heading("olmconsole"), progress_line(snapshot))
 
     def failure(self, error: CannotProceed) -> None:
-        hint = [text("→ ", GOOD) + block(error.hint, GOOD)] * bool(error.hint)
-        self._say(text("✖ Nothing can be shown", f"{ERROR} bold"), block(error.message), *hint)
+        hint = [text("→ ", GOOD) + block(error.hint, GOOD)] if error.hint else []
+        self._show_message(text("✖ Could not load the operators", f"{ERROR} bold"), block(error.message), *hint)
 
-    def _say(self, *paragraphs: Content) -> None:
+    def _show_message(self, *paragraphs: Content) -> None:
         self.update(Content("\n\n").join(paragraphs))

@@ -1,4 +1,4 @@
-"""Which cluster this is, as whom, how fresh, and how much is wrong."""
+"""The header: the cluster, the user, the age of the data, and the number of findings."""
 
 from textual.content import Content
 
@@ -8,10 +8,23 @@ from console.model.events import Timing
 from console.model.findings import Severity
 from console.model.text import count
 from widgets.bar import Bar
-from widgets.look import ACCENT, ERROR, FAINT, GOOD, INFO, MUTED, WARNING, pill, severity_style, shortened, spread, text
+from widgets.formatting import (
+    ACCENT,
+    ERROR,
+    FAINT,
+    GOOD,
+    INFO,
+    MUTED,
+    WARNING,
+    badge,
+    justify,
+    severity_style,
+    shortened,
+    text,
+)
 
 _DOT = text(" · ", FAINT)
-_RECENT = 5.0
+_SHOW_AGE_AFTER_SECONDS = 5.0
 
 
 class Header(Bar):
@@ -26,7 +39,7 @@ class Header(Bar):
         self._snapshot, self._now = snapshot, now
         self.redraw()
 
-    def words(self, width: int) -> Content:
+    def content(self, width: int) -> Content:
         snapshot = self._snapshot
         right = Content(" ").join(self._state(snapshot) if snapshot else [])
         name = (snapshot and snapshot.source.name) or self._cluster
@@ -34,7 +47,7 @@ class Header(Bar):
         parts = {"name": text(shortened(name, room * 2 // 3 if snapshot else room), "bold")}
         if snapshot:
             parts |= _details(snapshot, self._now)
-        brand = pill("olmconsole", ACCENT) + " " if width >= 100 or not name else Content()
+        brand = badge("olmconsole", ACCENT) + " " if width >= 100 or not name else Content()
         left = Content()
         for dispensable in ("operators", "user", "scope", ""):
             left = brand + _DOT.join(part for part in parts.values() if part)
@@ -44,18 +57,18 @@ class Header(Bar):
                 parts["user"] = text(shortened(user.plain, max(8, len(user) - left.cell_length + room)), MUTED)
             else:
                 parts.pop(dispensable, None)
-        return spread(left, right, width)
+        return justify(left, right, width)
 
     def _state(self, snapshot: Snapshot) -> list[Content]:
         totals = ((level, snapshot.total(level)) for level in Severity)
         state = [text(f"{level.symbol} {total} ", f"{severity_style(level)} bold") for level, total in totals if total]
         if snapshot.stale:
             since = min(entry.time for entry in snapshot.stale)
-            state.append(pill(f"STALE {format_age(self._now - since)}", ERROR))
+            state.append(badge(f"STALE {format_age(self._now - since)}", ERROR))
         if snapshot.source.type != "cluster" and snapshot.source.name:
-            state.append(pill(snapshot.source.type.upper(), INFO))
+            state.append(badge(snapshot.source.type.upper(), INFO))
         if self._readonly:
-            state.append(pill("READ-ONLY", WARNING))
+            state.append(badge("READ-ONLY", WARNING))
         return state
 
 
@@ -70,10 +83,12 @@ def _details(snapshot: Snapshot, now: float) -> dict[str, Content]:
 
 def _freshness(snapshot: Snapshot, now: float) -> Content:
     if not snapshot.synced:
-        return text("reading…", WARNING)
+        return text("loading…", WARNING)
     if snapshot.source.timing is not Timing.LIVE:
-        return text(format_time(snapshot.time).replace("T", " ") if snapshot.time else "undated", MUTED)
+        return text(format_time(snapshot.time).replace("T", " ") if snapshot.time else "time unknown", MUTED)
     if snapshot.stale:
         return text("reconnecting", ERROR)
     silence = now - snapshot.last_contact
-    return text("● live", GOOD) + text(f" {format_age(silence)} ago" * (silence >= _RECENT), MUTED)
+    return text("● live", GOOD) + text(
+        f" {format_age(silence)} ago" if silence >= _SHOW_AGE_AFTER_SECONDS else "", MUTED
+    )

@@ -1,4 +1,4 @@
-"""The keys and the symbols."""
+"""The help screen, which lists the keys and the symbols."""
 
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.screen import ModalScreen
 
-from widgets.look import BLANK, ERROR, GOOD, INFO, MUTED, WARNING, fit, heading, text
+from widgets.formatting import BLANK, ERROR, GOOD, INFO, MUTED, WARNING, fit, heading, text
 from widgets.main.commands import GROUPS
 from widgets.page import Page
 
@@ -17,12 +17,12 @@ _COLUMN = 36
 _SYMBOLS = (
     (text("✖ ", ERROR) + text("▲ ", WARNING) + text("●", INFO), "Error, warning, note"),
     (text("○", MUTED), "Silenced finding"),
-    (text("✔ 9f2c", GOOD), "The link's UID matches"),
+    (text("✔ 9f2c", GOOD), "Reference's UID matches"),
     (text("✖ 7b ≠ 9f", ERROR), "Recorded UID ≠ live UID"),
-    (text("· name", MUTED), "Link by name, no UID"),
-    (text("? unread", WARNING), "Other end was not read"),
+    (text("· name", MUTED), "Reference has no UID"),
+    (text("? unread", WARNING), "Its target was not read"),
     (text("↻", ERROR), "Re-created in a loop"),
-    (text("▂", ERROR) + text("▆", GOOD), "Wrong value, right value"),
+    (text("▂", ERROR) + text("▆", GOOD), "Wrong, correct value"),
 )
 
 
@@ -40,7 +40,7 @@ def _help_lines(width: int) -> Iterator[Content]:
     columns: list[list[Content]] = [[] for _ in range(max(1, width // _COLUMN))]
     for name, entries in (sections | {"Symbols": list(_SYMBOLS)}).items():
         column = min(columns, key=len)
-        column += [BLANK] * bool(column) + [heading(name)]
+        column += [BLANK, heading(name)] if column else [heading(name)]
         column += (fit(label, 10) + text(meaning, MUTED) for label, meaning in entries)
     for cells in zip_longest(*columns, fillvalue=BLANK):
         yield Content.assemble(*(fit(cell, width // len(columns)) for cell in cells))

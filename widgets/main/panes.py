@@ -1,4 +1,4 @@
-"""The three panes, kept in step: the list that was last moved in says what is selected."""
+"""The tree, the detail pane and the findings. The list whose cursor moved last decides what is selected."""
 
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
@@ -10,6 +10,7 @@ from console.model.kinds import SUBSCRIPTION, Key
 from console.model.text import one_line
 from widgets.detail.pane import DetailPane
 from widgets.filter import Filter
+from widgets.findings.down import DownOperators
 from widgets.findings.pane import FindingsPane
 from widgets.row_list import RowList
 from widgets.selection import Selection
@@ -24,41 +25,44 @@ class Panes(Vertical):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
+        self.down = DownOperators()
         self.trees, self.findings, self.detail = TreePane(), FindingsPane(), DetailPane(workspace)
         self.filter = Filter()
         self.selection: Selection | None = None
         self.zoomed: Widget | None = None
         self._upper = Container(self.trees, self.detail, id="upper")
-        self._leader: TreePane | FindingsPane = self.findings
+        self._active_list: TreePane | FindingsPane = self.findings
         self._snapshot: Snapshot | None = None
         self._now = 0.0
-        self._placed = False  # Whether the user, or the first fault, has put the cursor somewhere.
+        self._cursor_placed = False  # Whether the user, or the first fault, has put the cursor somewhere.
         self._last_list: Widget = self.trees
 
     def compose(self) -> ComposeResult:
+        yield self.down
         yield self._upper
         yield self.findings
 
     @property
     def subscription(self) -> Key | None:
-        """The one under the cursor that the user can see."""
+        """The Subscription under the visible cursor."""
         if isinstance(tab := self.detail.tab, UpgradesTab):
             return tab.operator if tab.operator and tab.operator.kind == SUBSCRIPTION else None
         return self.selection.subscription.key if self.selection and self.selection.subscription else None
 
     def show(self, snapshot: Snapshot, now: float) -> None:
         self._snapshot, self._now = snapshot, now
+        self.down.show(snapshot)
         self.trees.show(snapshot, self.filter)
         moved = self.findings.show(snapshot, self.filter, now)
-        if not self._placed and (first := next((found for found in snapshot.findings if found.counts), None)):
+        if not self._cursor_placed and (first := next((found for found in snapshot.findings if found.counts), None)):
             self.go_to_finding(first.id)
-        elif moved and self._leader is self.findings:
+        elif moved and self._active_list is self.findings:
             self._follow(self.findings)
         else:
             self._reselect()
 
     def set_filter(self, row_filter: Filter) -> None:
-        self.filter, self._placed = row_filter, True
+        self.filter, self._cursor_placed = row_filter, True
         if self._snapshot:
             self.show(self._snapshot, self._now)
             if row_filter.words:
@@ -79,16 +83,16 @@ class Panes(Vertical):
         self.open("why")
 
     def open(self, tab: str) -> None:
-        """A narrow screen has room for one pane only."""
+        """Open a tab of the detail pane. On a narrow screen, it takes the place of the other panes."""
         self.detail.switch(tab)
-        if self.detail.tab.WHOLE_SCREEN or self.screen.has_class("-narrow"):
+        if self.detail.tab.FULL_SCREEN or self.screen.has_class("-narrow"):
             self.zoom(self.detail)
         elif self.zoomed is not self.detail:
             self.zoom(None)
         self.screen.set_focus(self.detail.tab.focus_target)
 
     def back(self) -> bool:
-        """Whether there was anywhere to go back from."""
+        """Return to the default layout. Return whether anything changed."""
         away = bool(self.zoomed) or self.detail.has_focus_within or self.detail.tab is not self.detail.why
         self.zoom(None)
         self.screen.set_focus(self._last_list)
@@ -96,7 +100,7 @@ class Panes(Vertical):
         return away
 
     def to_copy(self) -> tuple[str, str]:
-        """In the tree an object's name, as in k9s. Elsewhere, all that the detail pane holds."""
+        """Return what `c` copies: an object's name in the tree, as in k9s, and otherwise the detail pane's text."""
         if self.trees.has_focus and self.selection and (key := self.selection.key):
             return "the name", one_line(key.name)
         return self.detail.tab.to_copy()
@@ -106,6 +110,7 @@ class Panes(Vertical):
 
     def zoom(self, pane: Widget | None) -> None:
         self.zoomed = pane
+        self.set_class(pane is not None, "-maximized")
         for candidate in (self.trees, self.detail, self.findings):
             candidate.display = pane in (None, candidate)
             candidate.set_class(pane is candidate, "-zoomed")
@@ -125,20 +130,24 @@ class Panes(Vertical):
             self._follow(event.rows)
             self.open("why")
 
-    def on_upgrades_tab_wanted(self, event: UpgradesTab.Wanted) -> None:
+    def on_upgrades_tab_operator_chosen(self, event: UpgradesTab.OperatorChosen) -> None:
         self.back()
         self.go_to(event.key)
 
-    def _follow(self, leader: TreePane | FindingsPane) -> None:
-        self._leader, self._placed = leader, True
+    def on_down_operators_clicked(self, event: DownOperators.Clicked) -> None:
+        self.back()
+        self.go_to_finding(event.finding)
+
+    def _follow(self, active_list: TreePane | FindingsPane) -> None:
+        self._active_list, self._cursor_placed = active_list, True
         self._reselect()
-        if (selection := self.selection) and leader is self.findings and selection.key:
+        if (selection := self.selection) and active_list is self.findings and selection.key:
             self.trees.reveal(selection.key)
         elif selection and selection.findings:
             self.findings.reveal(selection.findings[0])
 
     def _reselect(self) -> None:
         if self._snapshot:
-            self.selection = self._leader.selection(self._snapshot)
+            self.selection = self._active_list.selection(self._snapshot)
             self.detail.follow(self.selection)
             self.post_message(self.Selected())

@@ -25,7 +25,7 @@ class FilterPrompt(Horizontal):
         yield self._field
 
     def ask(self, about: str, words: str, apply: Callable[[str], None]) -> None:
-        """`apply` is called as the user types."""
+        """Show the prompt, and call `apply` with the text as the user types."""
         self._apply, self._back = apply, self.screen.focused
         with self._field.prevent(Input.Changed):
             self._field.placeholder, self._field.value = about, words

@@ -1,4 +1,4 @@
-"""Where a replay stands in its recording, and its controls."""
+"""The position of a replay in its recording, and its controls."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from textual.content import Content
 from console.model.clock import format_time
 from console.timeline.replay import Replay
 from widgets.bar import Bar
-from widgets.look import ACCENT, ERROR, FAINT, GOOD, MUTED, WARNING, fit, text
+from widgets.formatting import ACCENT, ERROR, FAINT, GOOD, MUTED, WARNING, fit, text
 
 _LEFT, _RIGHT = 27, 10
 
@@ -33,14 +33,14 @@ class ReplayBar(Bar):
         controls[name]()
 
     def newly_jumped_to(self, time: float) -> str | None:
-        """The id of the finding, once, when the snapshot of that moment has come."""
+        """Return the id of the finding that the replay jumped to, once, when that moment's snapshot has arrived."""
         state = self._replay.state
         if state.time != time or (state.finding, time) == self._jumped:
             return None
         self._jumped = (state.finding, time)
         return state.finding
 
-    def words(self, width: int) -> Content:
+    def content(self, width: int) -> Content:
         state, cells = self._replay.state, max(2, width - _LEFT - _RIGHT)
 
         def cell(time: float) -> int:

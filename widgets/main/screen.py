@@ -22,7 +22,7 @@ from widgets.main import commands
 from widgets.main.empty_state import EmptyState
 from widgets.main.header import Header
 from widgets.main.help import HelpScreen
-from widgets.main.hints import FAILED, awaits_approval, hints, why_no_fix
+from widgets.main.hints import FAILED, awaits_approval, hints, no_fix_message
 from widgets.main.panes import Panes
 from widgets.main.prompt import FilterPrompt
 from widgets.main.replay_bar import ReplayBar
@@ -32,8 +32,8 @@ from widgets.picker import Picker
 from widgets.upgrades.targets import choose_target
 from widgets.workspace import Workspace
 
-_TICK = 5.0  # Seconds between updates of the ages, when nothing else happens.
-_ALWAYS = ("help", "palette")
+_AGE_REFRESH_SECONDS = 5.0  # Seconds between updates of the ages, when nothing else happens.
+_ALWAYS_ENABLED = ("help", "palette")
 
 
 class MainScreen(Screen[None]):
@@ -62,7 +62,7 @@ class MainScreen(Screen[None]):
     def on_mount(self) -> None:
         self._empty_state.loading_progress(None)
         self.run_worker(post_snapshots(self._workspace.session, self), group="follow")
-        self.set_interval(_TICK, self._tick)
+        self.set_interval(_AGE_REFRESH_SECONDS, self._tick)
 
     def on_key(self) -> None:
         self._workspace.session.yield_to_ui()
@@ -100,7 +100,7 @@ class MainScreen(Screen[None]):
     on_descendant_focus = on_panes_selected
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action in _ALWAYS or self.has_class("-filled")
+        return action in _ALWAYS_ENABLED or self.has_class("-filled")
 
     def action_help(self) -> None:
         self.app.push_screen(HelpScreen())
@@ -134,7 +134,9 @@ class MainScreen(Screen[None]):
     def action_next_problem(self, by: int) -> None:
         selection = self.panes.selection
         if not self.panes.findings.next_problem(by, from_here=not (selection and selection.findings)):
-            self.notify("No active finding matches." if self.panes.filter.words else "There is no active finding.")
+            self.notify(
+                "No active finding matches the filter." if self.panes.filter.words else "There are no active findings."
+            )
 
     def action_problems_only(self) -> None:
         self.panes.set_filter(self.panes.filter._replace(problems_only=not self.panes.filter.problems_only))
@@ -146,23 +148,23 @@ class MainScreen(Screen[None]):
             return
         if panes.zoomed is panes.detail:
             panes.back()
-        about = "Filter by name, namespace, kind, status or code"
+        about = "Filter by name, namespace, kind, status or finding code"
         self._prompt.ask(about, panes.filter.words, lambda words: panes.set_filter(panes.filter._replace(words=words)))
 
     def action_fix(self) -> None:
         selection, session = self.panes.selection, self._workspace.session
-        if self.panes.detail.tab.WHOLE_SCREEN:
-            self.notify("Press esc and select a finding first.")
+        if self.panes.detail.tab.FULL_SCREEN:
+            self.notify("Press esc to go back, and then select the finding to fix.")
         elif not (selection and (finding := selection.to_fix)):
-            self.notify(why_no_fix(selection))
+            self.notify(no_fix_message(selection))
         elif awaits_approval(finding) and finding.facts.plan and session.source.cluster:
-            guide.pursue(self.app, session, ApproveGoal(finding.facts.plan))
+            guide.start_goal(self.app, session, ApproveGoal(finding.facts.plan))
         else:
             guide.fix(self.app, session, finding)
 
     def action_dance(self) -> None:
-        if key := self._subscription("reinstall it with the OLM dance"):
-            guide.pursue(self.app, self._workspace.session, DanceGoal(key))
+        if key := self._subscription("reinstall it"):
+            guide.start_goal(self.app, self._workspace.session, DanceGoal(key))
 
     def action_upgrade(self) -> None:
         if key := self._subscription("upgrade it"):
@@ -170,11 +172,11 @@ class MainScreen(Screen[None]):
 
     def action_rollback(self) -> None:
         if key := self._subscription("roll it back"):
-            guide.pursue(self.app, self._workspace.session, RollbackGoal(key))
+            guide.start_goal(self.app, self._workspace.session, RollbackGoal(key))
 
     def _subscription(self, purpose: str) -> Key | None:
         if self.panes.subscription is None:
-            self.notify(f"Select a Subscription, or anything under one, to {purpose}.")
+            self.notify(f"Select an operator's Subscription, or an object under it, to {purpose}.")
         return self.panes.subscription
 
     def action_replay(self, control: str) -> None:
@@ -191,8 +193,10 @@ class MainScreen(Screen[None]):
         if self.snapshot:
             path = Path(recording_name(self.snapshot.source, self._now(self.snapshot)))
             try:
-                await off_thread(self._workspace.seen.save, path)
-                self.notify(f"Saved {path} in the current folder. Open it with --from.", timeout=10)
+                await off_thread(self._workspace.retention.save, path)
+                self.notify(
+                    f"Saved the recording in the current folder. To open it: olmconsole --from {path}", timeout=10
+                )
             except CannotProceed as error:
                 self.notify(str(error), severity="error", timeout=10)
 

@@ -11,7 +11,7 @@ from console.model.errors import CannotProceed
 from console.session.session import Session
 from widgets.background import off_thread
 
-_WHILE_LOADING = 0.2
+_LOADING_REFRESH_SECONDS = 0.2
 
 
 @dataclass
@@ -34,10 +34,10 @@ class LoadFailed(Message):
 async def post_snapshots(session: Session, screen: Widget) -> None:
     loading = off_thread(session.load)
     while not loading.done():
-        # A recording is judged as it is read, and those findings are not yet its last word.
+        # A recording is checked while it is read, and those findings are not final.
         if not (snapshot := await off_thread(session.snapshot)).synced:
             screen.post_message(SnapshotTaken(snapshot))
-        await asyncio.wait([loading], timeout=_WHILE_LOADING)
+        await asyncio.wait([loading], timeout=_LOADING_REFRESH_SECONDS)
     try:
         loading.result()
     except CannotProceed as error:

@@ -9,7 +9,7 @@ from console.model import kinds
 from console.model.findings import Finding, Severity
 from console.model.kinds import short_kind
 from console.model.text import count
-from widgets.look import (
+from widgets.formatting import (
     ACCENT,
     BLANK,
     DOWN,
@@ -25,13 +25,13 @@ from widgets.look import (
     shortened,
     text,
 )
-from widgets.strips import spark
 from widgets.tree import edges
 from widgets.tree.rows import NamespaceGroup, TreeRow, findings_on
+from widgets.value_history import sparkline
 
-_NOUNS = {kinds.CATALOG_SOURCE: "catalog", kinds.OPERATOR_GROUP: "group", kinds.OPERATOR: "leftover"}
+_NOUNS = {kinds.CATALOG_SOURCE: "catalog", kinds.OPERATOR_GROUP: "OperatorGroup", kinds.OPERATOR: "leftover Operator"}
 _STATUS_WIDTH = 16
-_WIDEST = 120  # Past this, the eye loses the row on its way to the columns.
+_MAX_WIDTH = 120  # A wider row is hard to follow across to its columns.
 _HEALTHY = {"AtLatestKnown", "Succeeded", "Complete", "Running", "READY", "Installed", "Serving", "Available"}
 _FAILING = ("Failed", "BackOff", "Err", "FAILURE", "OOM")
 _NEUTRAL = (
@@ -49,7 +49,7 @@ _NEUTRAL = (
 
 
 def paint_row(row: TreeRow, width: int) -> Content:
-    item, width = row.item, min(width, _WIDEST)
+    item, width = row.item, min(width, _MAX_WIDTH)
     handle = {True: "▾ ", False: "▸ ", None: "─ " if row.guides else "  "}[row.open]
     branch = text(row.guides, FAINT) + text(handle, FAINT if row.open is None else MUTED)
     if isinstance(item, NamespaceGroup):
@@ -64,14 +64,14 @@ def paint_row(row: TreeRow, width: int) -> Content:
     else:
         mark, name = _mark(item.findings, None if row.open else item.worst), _name(item, room, folded=row.open is False)
         status = _status(item)
-        edge = edges.edge(item.link, alarming=bool(item.findings)) if item.link else BLANK
+        edge = edges.edge(item.link, is_fault=bool(item.findings)) if item.link else BLANK
     return Content.assemble(
         mark, branch, fit(name, room), " ", fit(status, _STATUS_WIDTH), " ", edge if with_edge else BLANK
     )
 
 
-def _mark(findings: tuple[Finding, ...], folded_away: Severity | None) -> Content:
-    worst = worst_of(findings, folded_away)
+def _mark(findings: tuple[Finding, ...], worst_hidden: Severity | None) -> Content:
+    worst = worst_of(findings, worst_hidden)
     return text(f"{worst.symbol} ", severity_style(worst)) if worst else text("○ " if findings else "  ", MUTED)
 
 
@@ -81,7 +81,8 @@ def _namespace(group: NamespaceGroup, width: int) -> Content:
     totals = Counter(finding.severity for finding in findings.values())
     name = text(group.name or "(no namespace)", f"{ACCENT} bold")
     tally = [text(f"  {level.symbol} {totals[level]}", severity_style(level)) for level in Severity if totals[level]]
-    tally += [text("  ") + DOWN] * any(root.down for root in group.roots)
+    if any(root.down for root in group.roots):
+        tally.append(text("  ") + DOWN)
     if not group.has_operators:
         held = Counter(_NOUNS[root.key.kind] for root in group.roots)
         tally.append(text("  " + ", ".join(count(number, noun) for noun, number in held.items()), FAINT))
@@ -107,10 +108,10 @@ def _name(node: Node, room: int, *, folded: bool) -> Content:
 
 
 def _status(node: Node) -> Content:
-    """A badge stands in for a status that would flicker."""
+    """Return the status column. A finding's badge replaces a status that would flicker."""
     for finding in node.findings:
         if finding.strips:
-            return spark(finding.strips, 6) + text(f" {finding.badge}", finding_style(finding))
+            return sparkline(finding.strips, 6) + text(f" {finding.badge}", finding_style(finding))
         if finding.badge and not node.copies:
             return text(finding.badge, f"{finding_style(finding)} bold")
     return text(node.status, status_style(node.status))

@@ -10,7 +10,7 @@ from console.graph.nodes import Copies, Forest, Node
 from console.graph.snapshot import Snapshot
 from console.model.kinds import Key
 from widgets.filter import Filter
-from widgets.look import MUTED, WARNING, block, text
+from widgets.formatting import MUTED, WARNING, block, text
 from widgets.row_list import RowList
 from widgets.selection import Selection, path_to, select
 from widgets.tree.paint import paint_row
@@ -29,17 +29,17 @@ class TreePane(RowList[TreeRow]):
         super().__init__(classes="pane")
         self._forest = Forest()
         self._filter = Filter()
-        self._leading: set[Key] = set()
+        self._ancestors: set[Key] = set()
         self._open: dict[Hashable, bool] = {}
 
     def show(self, snapshot: Snapshot, row_filter: Filter) -> None:
-        self._forest, self._leading = row_filter.apply(snapshot.forest)
+        self._forest, self._ancestors = row_filter.apply(snapshot.forest)
         if row_filter.words != self._filter.words:
             # A match must not hide in a branch that was folded by hand.
             self._open = {id: True for id, open in self._open.items() if open}
         self._filter = row_filter
-        self.when_empty = block(_why_empty(snapshot, row_filter), MUTED)
-        self.retitle(text("Operators") + text(f" {row_filter.label}" * any(row_filter), WARNING))
+        self.when_empty = block(_empty_message(snapshot, row_filter), MUTED)
+        self.set_title(text("Operators") + text(f" {row_filter.label}" if any(row_filter) else "", WARNING))
         self._flatten()
 
     def selection(self, snapshot: Snapshot) -> Selection:
@@ -59,11 +59,11 @@ class TreePane(RowList[TreeRow]):
         self._flatten()
         index = self.index_of(key) or 0
         if self.size.height and not self.top <= index < self.top + self.size.height:
-            self.put_at_top(self.index_of(above[0]) or 0)  # With its namespace in view, if that fits.
+            self.scroll_to_line(self.index_of(above[0]) or 0)  # With its namespace in view, if that fits.
         self.place_cursor(index)
 
     def go_to_first_match(self) -> None:
-        matches = (at for at, row in enumerate(self.rows) if row.guides and row.key not in self._leading)
+        matches = (at for at, row in enumerate(self.rows) if row.guides and row.key not in self._ancestors)
         self.action_jump(next(matches, 0))
 
     def paint(self, row: TreeRow, width: int) -> Content:
@@ -105,11 +105,11 @@ class TreePane(RowList[TreeRow]):
         self._open[row.id if isinstance(row.item, Copies) else row.key] = open
         self._flatten()
 
-    def _is_open(self, id: Hashable, ought: bool) -> bool:
-        """A branch that opened for a fault stays open, so that it is seen to heal."""
-        if ought:
+    def _is_open(self, id: Hashable, open_by_default: bool) -> bool:
+        """Return whether a row is expanded. A branch that opened for a fault stays open, to show its recovery."""
+        if open_by_default:
             return self._open.setdefault(id, True)
-        return self._open.get(id, id in self._leading)
+        return self._open.get(id, id in self._ancestors)
 
     def _flatten(self) -> None:
         flattener = Flattener(self._is_open)
@@ -117,13 +117,13 @@ class TreePane(RowList[TreeRow]):
         self.replace_rows(flattener.rows, repaint=False)
 
 
-def _why_empty(snapshot: Snapshot, row_filter: Filter) -> str:
+def _empty_message(snapshot: Snapshot, row_filter: Filter) -> str:
     if not snapshot.synced:
-        return "Reading…"
+        return "Loading operators…"
     if row_filter.words:
         return f"Nothing matches “{row_filter.words}”.\nPress esc to clear the filter."
     if row_filter.problems_only:
-        return "No operator has a finding.\nPress ctrl+z to show them all."
+        return "No operator has a finding.\nPress ctrl+z to show all operators."
     if snapshot.namespace:
         return f"No operator was found in namespace {snapshot.namespace}.\nStart with -A to see all namespaces."
-    return "No operator was found.\nPress i to see what was read."
+    return "No operator was found.\nPress i to see whether anything could not be read."

@@ -31,7 +31,7 @@ class NamespaceGroup(NamedTuple):
 
     @property
     def rank(self) -> int:
-        """Notes on leftovers do not push the operators off the screen."""
+        """The sort order. A namespace with only notes and no operator comes last, so that operators stay on screen."""
         rank = self.roots[0].rank
         return rank if self.has_operators or rank < Severity.INFO.rank else len(Severity) + 1
 
@@ -62,7 +62,7 @@ def findings_on(copies: Copies) -> tuple[Finding, ...]:
 
 
 def namespace_groups(forest: Forest) -> list[NamespaceGroup]:
-    """Broken first, and in each its broken trees first."""
+    """Group the trees by namespace. Broken namespaces come first, and broken trees first within each."""
     found: dict[str, NamespaceGroup] = {}
     for root in (*forest.roots, *forest.catalogs, *forest.groups):
         found.setdefault(root.key.namespace, NamespaceGroup(root.key.namespace, [])).roots.append(root)

@@ -1,4 +1,4 @@
-"""Trees that are only looked at, such as those before and after a repair."""
+"""Trees without a cursor, such as those before and after a repair."""
 
 from collections.abc import Sequence
 
@@ -29,7 +29,7 @@ class StaticTree(Widget):
 
 
 def _opened(nodes: Sequence[Node]) -> list[TreeRow]:
-    """All but the copies."""
+    """Return the rows with everything expanded except copied CSVs."""
     flattener = Flattener(lambda id, _: isinstance(id, Key))
     for node in nodes:
         flattener.add_node(node)

@@ -8,7 +8,7 @@ from textual.content import Content
 from console.model.events import SourceInfo
 from console.preview.result import Preview
 from console.reports.preview_text import hop_label, not_checked, numbered_blockers, shared_plan_note, title, verdict
-from widgets.look import BLANK, ERROR, GOOD, INFO, MUTED, WARNING, hanging, heading, text
+from widgets.formatting import BLANK, ERROR, GOOD, INFO, MUTED, WARNING, hanging, heading, text
 from widgets.upgrades.route_graph import previewed_graph
 
 _STYLES = {"+": GOOD, "-": ERROR, "~": WARNING, "!": f"{WARNING} bold"}

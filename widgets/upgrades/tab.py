@@ -1,4 +1,4 @@
-"""The u view."""
+"""The upgrades view, which `u` opens."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -23,7 +23,7 @@ from console.session.session import Session
 from console.upgrades.inventory import Inventory, inventory
 from widgets.background import LatestJob, off_thread
 from widgets.detail.tab import Tab
-from widgets.look import MUTED, WARNING, block, hanging, text
+from widgets.formatting import MUTED, WARNING, block, hanging, text
 from widgets.page import Layout, Page
 from widgets.selection import Selection
 from widgets.upgrades.preview import preview_page
@@ -33,11 +33,11 @@ from widgets.upgrades.table import InventoryTable, row_lines, summary_line
 class UpgradesTab(Tab):
     TITLE = "Upgrades"
     HINTS = (("v", "preview"), ("U", "upgrade"), ("R", "roll back"), ("enter", "go to operator"))
-    WHOLE_SCREEN = True
+    FULL_SCREEN = True
     BINDINGS: ClassVar[list[BindingType]] = [Binding("v", "preview"), Binding("escape", "close_preview")]
 
     @dataclass
-    class Wanted(Message):
+    class OperatorChosen(Message):
         key: Key
 
     def __init__(self, session: Session) -> None:
@@ -71,10 +71,10 @@ class UpgradesTab(Tab):
         self.workers.cancel_group(self, "preview")
 
     def to_copy(self) -> tuple[str, str]:
-        return ("the preview", self._page.whole_text()) if self._previewed else ("the table", self._table.as_text())
+        return ("the preview", self._page.plain_text()) if self._previewed else ("the table", self._table.as_text())
 
     def on_row_list_moved(self) -> None:
-        """A preview stays until the cursor leaves its operator, or its plan is no longer the one that waits."""
+        """Show the selected row. A preview stays open until the cursor moves, or OLM replaces the pending plan."""
         row = self._table.current
         if self._previewed and row and self._previewed == (row.id, row.operator.pending):
             return
@@ -85,7 +85,7 @@ class UpgradesTab(Tab):
 
     def on_row_list_chosen(self) -> None:
         if self.operator:
-            self.post_message(self.Wanted(self.operator))
+            self.post_message(self.OperatorChosen(self.operator))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "close_preview" or self._previewed is not None
@@ -98,12 +98,14 @@ class UpgradesTab(Tab):
 
     @work(exclusive=True, group="preview")
     async def action_preview(self) -> None:
-        """Only on request, as it pulls bundles, and sends dry runs to the cluster."""
+        """Preview the selected operator's upgrade. Only on request, because it pulls bundles and sends dry runs."""
         row, snapshot = self._table.current, self._snapshot
         if not (row and snapshot):
             return
         key, self._previewed = row.id, (row.id, row.operator.pending)
-        self._show_page(lambda width: [text(" Reading the bundles…", MUTED)])
+        self._show_page(
+            lambda width: hanging(" ", text(f"Downloading and comparing the bundles of {key.name}…", MUTED), width)
+        )
         try:
             self._show_page(partial(preview_page, await off_thread(self._preview, key), snapshot.source))
             self._page.focus()
@@ -114,21 +116,21 @@ class UpgradesTab(Tab):
         view = FreshView(self._session).as_collected
         subscription = view.get(Subscription, key)
         if subscription is None:
-            raise CannotProceed(f"Only a Subscription's upgrade can be previewed, and {key} is none.")
+            raise CannotProceed(f"Cannot preview {key}, because it is not managed by a Subscription.")
         plan = pending_plan(view, subscription)
         route = route_for(view, subscription, "", plan)
         if not (plan or route.hops):
             raise CannotProceed(
-                f"No InstallPlan waits for {key.name}. {route.reason or 'It is at the head of its channel.'}"
+                f"{key.name} has no upgrade to preview. {route.reason or 'It has the latest version in its channel.'}"
             )
         return preview_route(view, route.hops, preview_for(plan, view, subscription) if plan else None)
 
     def _show_page(self, layout: Layout) -> None:
         self._page.lay_out(layout)
-        self._page.put_at_top(0)
+        self._page.scroll_to_line(0)
 
     def _forecast(self) -> None:
-        """Apart from the table's own reading, since a catalog may take seconds."""
+        """Work out every operator's route. The table does not wait for this, because a catalog may take seconds."""
         self._session.forecaster.for_every_operator = True
         self._session.forecaster.update()
 

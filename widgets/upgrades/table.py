@@ -10,7 +10,7 @@ from console.model.kinds import Key
 from console.model.text import count, printable
 from console.upgrades.columns import Cell
 from console.upgrades.inventory import Inventory, InventoryRow
-from widgets.look import ERROR, FAINT, INFO, MUTED, WARNING, fit, hanging, text
+from widgets.formatting import ERROR, FAINT, INFO, MUTED, WARNING, fit, hanging, text
 from widgets.row_list import RowList
 from widgets.upgrades.route_graph import route_graph
 

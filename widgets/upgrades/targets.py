@@ -17,6 +17,8 @@ from widgets.background import off_thread
 from widgets.guide import entry as guide
 from widgets.picker import Choice, Picker
 
+_BETWEEN = "intermediate version"
+
 
 class UpgradeTarget(NamedTuple):
     title: str
@@ -30,7 +32,9 @@ async def choose_target(app: App[Any], session: Session, subscription: Key) -> N
 
     def chosen(place: str | None) -> None:
         if place:
-            guide.pursue(app, session, UpgradeGoal(subscription, targets[int(place)].csv, targets[int(place)].channel))
+            guide.start_goal(
+                app, session, UpgradeGoal(subscription, targets[int(place)].csv, targets[int(place)].channel)
+            )
 
     if len(targets) == 1 and not targets[0].channel:
         chosen("0")
@@ -40,28 +44,26 @@ async def choose_target(app: App[Any], session: Session, subscription: Key) -> N
 
 
 def upgrade_targets(session: Session, key: Key) -> list[UpgradeTarget]:
-    """The smallest step first. Never empty: where nothing newer is known, the guide says why."""
+    """Return the versions on offer, nearest first. If none is known, offer the next one, so that the guide says why."""
     with session.reading() as view:
         if (subscription := view.get(Subscription, key)) is None:
-            return [UpgradeTarget("The next version", "one hop")]
+            return [UpgradeTarget("The next version", "next version")]
         manifest = view.get(PackageManifest, PackageManifest.key_for(subscription.catalog, subscription.package))
         installed = view.get(Csv, Key(CSV, key.namespace, subscription.installed_csv))
         route = route_of(view, subscription)
     followed = followed_channel(manifest, subscription.channel)
     waiting = subscription.current_csv if subscription.current_csv != subscription.installed_csv else ""
-    first = UpgradeTarget(version_in(waiting, manifest) or "The next version", "one hop")
+    first = UpgradeTarget(version_in(waiting, manifest) or "The next version", "next version")
     after = version_in(waiting, manifest) or (installed.version if installed else "")
     later = [
-        UpgradeTarget(version, f"head of {followed.name}" if name == followed.head else "hop by hop", name)
+        UpgradeTarget(version, f"latest in {followed.name}" if name == followed.head else _BETWEEN, name)
         for name in (reversed(followed.entries or (followed.head,)) if followed else ())
         if followed and is_newer(version := version_in(name, manifest), after)
     ]
     if route and route.hops:  # OLM stops at no version that is not on its route.
         stops = (hop.bundle for hop in route.hops if hop.bundle.name != waiting)
-        at_head = f"head of {followed.name}" if followed else "head"
-        later = [
-            UpgradeTarget(stop.title, at_head if stop == route.head else "hop by hop", stop.name) for stop in stops
-        ]
+        at_head = f"latest in {followed.name}" if followed else "latest"
+        later = [UpgradeTarget(stop.title, at_head if stop == route.head else _BETWEEN, stop.name) for stop in stops]
     elsewhere = [
         UpgradeTarget(version, f"changes the channel to {channel.name}", channel.head, channel.name)
         for channel in (manifest.channels if manifest and installed else ())
@@ -69,4 +71,4 @@ def upgrade_targets(session: Session, key: Key) -> list[UpgradeTarget]:
         and installed
         and is_newer(version := version_in(channel.head, manifest), installed.version)
     ]
-    return [first] * bool(waiting) + later + elsewhere or [first]
+    return [first, *later, *elsewhere] if waiting else [*later, *elsewhere] or [first]

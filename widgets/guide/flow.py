@@ -1,4 +1,4 @@
-"""Which screen follows which. The guide keeps one screen on the stack, and swaps it."""
+"""Decides which screen of the guide comes next. The guide keeps one screen on the stack, and swaps it."""
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
@@ -17,24 +17,23 @@ from console.operations.goals import Goal, RollbackGoal
 from console.remedies.remedy import ChoiceNeeded
 from console.remedies.repairs import Repairs
 from console.session.session import Session
+from widgets.formatting import BLANK, GOOD, MUTED, WARNING, block, hanging, heading, text
 from widgets.guide.confirm import Pace
-from widgets.guide.frame import GuideScreen, Place
+from widgets.guide.frame import GuideScreen, TargetCluster
 from widgets.guide.options import Option, OptionsScreen, prose
 from widgets.guide.progress import ProgressScreen
 from widgets.guide.remedies import RemediesScreen, finding_summary
 from widgets.guide.result import ResultScreen
-from widgets.guide.review import Prepared, ReviewScreen
-from widgets.look import BLANK, GOOD, MUTED, WARNING, block, hanging, heading, text
+from widgets.guide.review import PreparedPlan, Propose, ReviewScreen
 
 Action = Callable[[], object]
 
 
-class Route:
+class GuideFlow:
     def __init__(self, app: App[Any], session: Session) -> None:
         self._app = app
         self._session = session
-        cluster = session.source.cluster
-        self._place = Place(cluster.name, "READ-ONLY" * cluster.readonly) if cluster else Place("files", "NO CLUSTER")
+        self.target = TargetCluster.of(session)
 
     @cached_property
     def repairs(self) -> Repairs:
@@ -46,7 +45,7 @@ class Route:
             return
         self._show(
             RemediesScreen(
-                self._place,
+                self.target,
                 finding,
                 propose=partial(self._propose, finding),
                 chosen=lambda name: self._review_remedy(finding, name, partial(self.fix, finding)),
@@ -54,25 +53,31 @@ class Route:
             )
         )
 
-    def pursue(self, goal: Goal) -> None:
+    def start_goal(self, goal: Goal) -> None:
         self._review(f"{goal.NAME} {goal.subject}", partial(self.repairs.propose_goal, goal), self._close)
 
     def unfinished(self, journal: Journal) -> None:
         again = partial(self.unfinished, journal)
         follow_ups = {"resume": partial(self._resume, again, journal), "undo": partial(self._undo, again, journal)}
         options = (
-            Option("resume", "Resume it", prose("Goes on from the step at which it stopped, and then verifies.")),
-            Option("undo", "Undo it", prose("Takes back the steps that were done, newest first.")),
             Option(
-                "later", "Leave it for now", prose("It is offered again at the next start, and by `olmconsole runs`.")
+                "resume",
+                "Resume the run",
+                prose("Continues from the step where the run stopped, and verifies the result."),
+            ),
+            Option("undo", "Undo the run", prose("Reverts the completed steps, starting with the last one.")),
+            Option(
+                "later",
+                "Decide later",
+                prose("The console asks again at its next start. `olmconsole runs list` also shows the run."),
             ),
         )
         self._show(
             OptionsScreen(
-                self._place,
+                self.target,
                 journal.plan.title,
                 situation=partial(_progress_so_far, journal),
-                question="A repair on this cluster was left unfinished",
+                question="A run on this cluster did not finish",
                 options=options,
                 chosen=lambda answer: follow_ups.get(answer, self._close)(),
                 back=self._close,
@@ -85,7 +90,7 @@ class Route:
         def ask(needed: ChoiceNeeded) -> None:
             self._show(
                 OptionsScreen(
-                    self._place,
+                    self.target,
                     f"{name} {finding.object.key}",
                     situation=partial(finding_summary, finding),
                     question=needed.question,
@@ -96,35 +101,35 @@ class Route:
             )
 
         subject = f"{name} {finding.object.key}"
-        self._review(subject, partial(self._propose, finding, name, choice), leave or back, ask)
+        self._review(subject, lambda _: self._propose(finding, name, choice), leave or back, ask)
 
     def _propose(self, finding: Finding, remedy: str, choice: str = "") -> Proposal:
-        """The guide may have been open for long, and someone else may have been at work."""
+        """Plan a repair for the finding as it is now, because the cluster may have changed since the guide opened."""
         present = self._session.snapshot().finding(finding.id)
         if present is None or not present.active:
             raise CannotProceed(f"{finding.code} on {finding.object.key} has cleared, so there is nothing to repair.")
         return self.repairs.propose(present, remedy, choice)
 
     def _resume(self, back: Action, journal: Journal) -> None:
-        self._review(f"resume {journal.plan.title}", lambda: self.repairs.propose_resume(journal), back)
+        self._review(f"resume {journal.plan.title}", partial(self.repairs.propose_resume, journal), back)
 
     def _undo(self, back: Action, journal: Journal) -> None:
-        self._review(f"undo {journal.plan.title}", lambda: self.repairs.propose_undo(journal), back)
+        self._review(f"undo {journal.plan.title}", lambda _: self.repairs.propose_undo(journal), back)
 
     def _review(
         self,
         subject: str,
-        propose: Callable[[], Proposal],
+        propose: Propose,
         back: Action,
         ask: Callable[[ChoiceNeeded], object] | None = None,
     ) -> None:
-        self._show(ReviewScreen(self._place, subject, propose=propose, ask=ask, run=self._run, back=back))
+        self._show(ReviewScreen(self.target, subject, propose=propose, ask=ask, run=self._run, back=back))
 
-    def _run(self, prepared: Prepared, pace: Pace) -> None:
+    def _run(self, prepared: PreparedPlan, pace: Pace) -> None:
         run = self.repairs.run(prepared.proposal)
         if pace is Pace.STEP_BY_STEP:
             run.pause()
-        self._show(ProgressScreen(self._place, prepared, run, partial(self._result, prepared.proposal.title)))
+        self._show(ProgressScreen(self.target, prepared, run, partial(self._result, prepared.proposal.title)))
 
     def _result(self, subject: str, outcome: Outcome) -> None:
         again = partial(self._result, subject, outcome)
@@ -142,7 +147,7 @@ class Route:
             follow_ups["rollback"] = partial(
                 self._review, f"rollback {goal.subject}", partial(self.repairs.propose_goal, goal), again
             )
-        self._show(ResultScreen(self._place, subject, outcome, follow_ups, self._close))
+        self._show(ResultScreen(self.target, subject, outcome, follow_ups, self._close))
 
     def _show(self, screen: GuideScreen) -> None:
         if isinstance(self._app.screen, GuideScreen):
@@ -155,10 +160,10 @@ class Route:
 
 
 def _progress_so_far(journal: Journal, width: int) -> Iterator[Content]:
-    yield from hanging("", text(f"Run {journal.id} began at {format_time(journal.started)}.", WARNING), width)
+    yield from hanging("", text(f"Run {journal.id} started at {format_time(journal.started)}.", WARNING), width)
     yield from hanging("", block(journal.plan.summary, MUTED), width)
-    yield from (BLANK, heading("Done so far"))
+    yield from (BLANK, heading("Completed steps"))
     for done in journal.done_steps:
         yield from hanging(text("✔ ", GOOD), text(done.step.headline()), width)
     if not journal.done_steps:
-        yield text("No step was finished.", MUTED)
+        yield text("No step was completed.", MUTED)

@@ -1,4 +1,4 @@
-"""Styles, and the only ways in which text from a cluster gets onto the screen."""
+"""Styles and text layout. All text from a cluster reaches the screen through `text` or `block`."""
 
 from collections.abc import Iterator
 
@@ -21,12 +21,12 @@ DOWN = Content.styled(" DOWN ", f"{ERROR} bold reverse")
 
 
 def text(value: str, style: str = "") -> Content:
-    """One line. Markup stays text, and terminal escapes are made visible."""
+    """Return the value as one line. Markup is not interpreted, and terminal escapes are made visible."""
     return block(value.replace("\n", " "), style)
 
 
 def block(value: str, style: str = "") -> Content:
-    """As `text`, but line feeds stay."""
+    """Return the value as `text` does, but keep its line feeds."""
     return Content(printable(value)).stylize(style)
 
 
@@ -34,13 +34,13 @@ def fit(content: Content, width: int) -> Content:
     return content.truncate(max(width, 0), ellipsis=True, pad=True)
 
 
-def spread(left: Content, right: Content, width: int) -> Content:
-    """One at each end of a line. The left gives way."""
+def justify(left: Content, right: Content, width: int) -> Content:
+    """Put `left` and `right` at the two ends of a line. If they do not fit, `left` is truncated."""
     return fit(left, width - right.cell_length - 1) + " " + right if right else fit(left, width)
 
 
 def shortened(name: str, width: int) -> str:
-    """Cuts the middle, as a version or a pod's suffix is what tells names apart."""
+    """Shorten a name in the middle, because a version or a pod's suffix is what tells names apart."""
     name, width = one_line(name), max(width, 3)
     if cell_len(name) <= width:
         return name
@@ -49,21 +49,22 @@ def shortened(name: str, width: int) -> str:
 
 
 def hanging(prefix: Content | str, content: Content, width: int) -> list[Content]:
+    """Wrap the content with a hanging indent: the prefix starts the first line, and the others are indented."""
     lead = prefix if isinstance(prefix, Content) else text(prefix, FAINT)
     indent = Content(" " * lead.cell_length)
     lines = content.wrap(max(width - lead.cell_length, 8))
     return [(indent if number else lead) + line for number, line in enumerate(lines)]
 
 
-def folds(line: str, width: int) -> Iterator[tuple[int, int]]:
-    """The start and end of each row. At the pane's edge rather than between words, so that spaces stay as they are."""
+def wrap_offsets(line: str, width: int) -> Iterator[tuple[int, int]]:
+    """Yield the start and end of each row of a line that is wrapped at the pane's edge, which preserves spaces."""
     start = 0
     for piece in chop_cells(line, width) or [""]:
         yield start, (start := start + len(piece))
 
 
-def pill(words: str, style: str) -> Content:
-    """Reversed rather than given a background, so that it stands out with no colour too."""
+def badge(words: str, style: str) -> Content:
+    """Return a label in reverse video, which also stands out without colour."""
     return text(f" {words} ", f"{style} bold reverse")
 
 
@@ -71,7 +72,7 @@ def key_hint(key: str, does: str) -> Content:
     return text(key, f"{ACCENT} bold") + text(f" {does}", MUTED)
 
 
-def meter(fraction: float, width: int) -> Content:
+def progress_bar(fraction: float, width: int) -> Content:
     filled = round(width * min(max(fraction, 0.0), 1.0))
     return text("━" * filled, ACCENT) + text("─" * (width - filled), FAINT)
 
