@@ -126,9 +126,10 @@ def test_fix_does_what_approve_does(cluster, situation):
     for name in ("approve", "fix"):
         result = command(cluster(situation), name, "--yes")
         plans = [(headlines(plan), plan.hold, plan.verify_timeout, plan.healthy) for plan in plans_run()]
-        results.append((result.exit_code, result.stdout.partition(", on cluster")[0].rpartition("\n")[0], plans))
+        changes = result.stdout.partition("\nWhat ")[2].partition("pre-flight")[0]
+        results.append((result.exit_code, changes, plans))
     assert results[0] == results[1]
-    assert "Preview of" in results[0][1]
+    assert "→" in results[0][1]
 
 
 def automatic(admin):
@@ -164,7 +165,7 @@ def test_the_console_does_and_says_what_the_command_does(monkeypatch, tmp_path, 
         situation(source.admin)
         entry.start_goal(pilot.app, pilot.app.workspace.session, goal(plan) if goal is goals.ApproveGoal else goal)
         for _ in by_command:
-            await until(pilot, "Pre-flight")
+            await until(pilot, "What changes")
             await confirm(pilot)
             await to_result(pilot)
             screen = " ".join(shown(pilot.app).split())
@@ -185,7 +186,7 @@ def test_after_a_rollback_the_console_offers_no_next_hop():
         held_at_first(source.admin, ALPHA, alpha2={"crashes": True})
         entry.start_goal(pilot.app, pilot.app.workspace.session, goals.UpgradeGoal(ALPHA, "4.0.0"))
         for key in ("b", "n"):
-            await until(pilot, "Pre-flight")
+            await until(pilot, "What changes")
             await confirm(pilot)
             await to_result(pilot)
             assert "next hop" not in shown(pilot.app)

@@ -11,7 +11,7 @@ async def to_review(pilot, key="f"):
     await press(pilot, key)
     while isinstance(pilot.app.screen, OptionsScreen):
         await press(pilot, "enter")
-    await until(pilot, "Pre-flight")
+    await until(pilot, "What changes")
 
 
 async def confirm(pilot, *, step_by_step=False):

@@ -50,7 +50,7 @@ async def _paused(pilot):
     await pilot.press("s")
     await until(pilot, "Next: Create temporary copies")
     await pilot.press("s")
-    await until(pilot, "Next: Wait for the bridge")
+    await until(pilot, "Next: Wait for ")
 
 
 async def _stopped(pilot):
@@ -78,7 +78,7 @@ async def _choice(pilot):
 
 async def _refused(pilot):
     await press(pilot, "ctrl+o")
-    await until(pilot, "Refused. Nothing was changed.")
+    await until(pilot, "Why this is refused")
 
 
 async def _commands(pilot):
@@ -140,6 +140,20 @@ def test_nothing_is_written_before_the_name_is_typed():
     drive(console(source), script)
 
 
+@both_sizes
+def test_a_review_opens_without_passed_checks_or_json_and_has_each_one_key_away(size):
+    async def script(pilot):
+        await to_review(pilot)
+        assert "checks passed" in shown(pilot.app)
+        assert not any(detail in shown(pilot.app) for detail in ("Checks that passed", "kubectl", '{"'))
+        await press(pilot, "v")
+        assert "Checks that passed" in shown(pilot.app)
+        await press(pilot, "v", "tab")
+        assert "Step 1" in shown(pilot.app)
+
+    drive(console(demo("replaces-cycle")), script, size)
+
+
 def test_read_only_gives_the_commands_and_no_confirmation():
     async def script(pilot):
         await to_review(pilot)
@@ -157,6 +171,7 @@ def test_a_file_gives_the_commands(tmp_path):
     async def script(pilot):
         await to_review(pilot)
         assert "NO CLUSTER" in shown(pilot.app)
+        await press(pilot, "tab")
         assert "kubectl" in shown(pilot.app)
 
     drive(console(FileSource([str(dump)])), script)

@@ -311,7 +311,7 @@ def test_an_error_that_arrives_above_the_cursor_is_not_hidden_by_notes():
 
 def _down(name):
     owner = b.csv(f"{name}.v1.0.0", deployments=[name])
-    stopped = b.deployment(owner)
+    stopped = b.deployment(owner, name=name)
     stopped["spec"]["replicas"], stopped["status"] = 0, {}
     return b.subscription(name, installed=f"{name}.v1.0.0"), owner, stopped
 
@@ -325,7 +325,7 @@ def test_an_operator_that_is_down_stays_on_a_small_screen_with_its_message(keys)
         await press(pilot, *keys)
         (down,) = (found for found in main_screen(pilot.app).snapshot.findings if found.operator_down)
         assert f"DOWN {b.HOME}/zookeeper: {down.message[:120]}" in " ".join(shown(pilot.app).split())
-        source.send("MODIFIED", b.deployment(_down("zookeeper")[1]))
+        source.send("MODIFIED", b.deployment(_down("zookeeper")[1], name="zookeeper"))
         await wait_for(pilot, lambda: "DOWN" not in shown(pilot.app), "the operator to recover")
 
     drive(console(source), script, SMALL)

@@ -1,8 +1,10 @@
 """The base class of the detail pane's tabs."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from textual.containers import Vertical
+from textual.message import Message
 from textual.widget import Widget
 
 from widgets.key_bar import Hint
@@ -13,6 +15,13 @@ class Tab(Vertical):
     TITLE: ClassVar[str]
     HINTS: ClassVar[tuple[Hint, ...]] = ()
     FULL_SCREEN: ClassVar[bool] = False  # It is about the cluster, and has no title until it is opened.
+
+    class HintsChanged(Message):
+        pass
+
+    @property
+    def hints(self) -> Sequence[Hint]:
+        return self.HINTS
 
     @property
     def focus_target(self) -> Widget:

@@ -1,7 +1,8 @@
-"""The plan before it runs: the overview beside its steps or, where nothing can be written, its commands."""
+"""The review of a plan: what changes and what is at risk, with each step's diff and command one key away."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar, NamedTuple
 
 from textual import work
@@ -15,17 +16,18 @@ from console.engine.refusal import NothingToDo
 from console.engine.updates import OnUpdate, Update
 from console.model.errors import CannotProceed
 from console.remedies.remedy import ChoiceNeeded
+from console.reports.review import review
 from console.reports.script import script
 from widgets.background import off_thread
 from widgets.formatting import ERROR, GOOD, MUTED, block, hanging, text
 from widgets.guide.confirm import Confirm, Pace
 from widgets.guide.frame import GuideScreen, TargetCluster
 from widgets.guide.options import prose
-from widgets.guide.overview import overview_lines
 from widgets.guide.steps import StepList, StepPage, StepText, command_line, step_rows
 from widgets.guide.waits import wait_bar
 from widgets.page import Page
 from widgets.pager import Pager
+from widgets.report_page import ReportLines, ReportPage
 
 _MAX_ROWS = 14
 
@@ -37,6 +39,7 @@ class PreparedPlan(NamedTuple):
     proposal: Proposal
     steps: list[StepText]
     script: str
+    review: ReportLines
 
 
 class ReviewScreen(GuideScreen):
@@ -46,6 +49,7 @@ class ReviewScreen(GuideScreen):
         Binding("enter", "confirm", priority=True),
         Binding("tab", "next_pane(1)"),
         Binding("shift+tab", "next_pane(-1)"),
+        Binding("v", "details"),
         Binding("c", "copy"),
         Binding("C", "copy_all"),
         Binding("r", "check"),
@@ -71,11 +75,11 @@ class ReviewScreen(GuideScreen):
         self._run = run
         self._prepared: PreparedPlan | None = None
         self._planning = False
-        self._overview = Page(id="overview", classes="pane")
+        self._overview = ReportPage(id="overview", classes="pane")
         self._list = StepList(classes="pane")
         self._step = StepPage(classes="pane")
         self._script = Pager(classes="pane")
-        self._overview.border_title = text("Plan")
+        self._overview.border_title = text("Review")
         self._list.border_title = text("Steps")
         self._script.border_title = text("Equivalent commands")
 
@@ -85,6 +89,7 @@ class ReviewScreen(GuideScreen):
             yield from (self._script,) if self.target.restriction else (self._list, self._step)
 
     def on_mount(self) -> None:
+        self.set_class(not self.target.restriction, "-writable")
         self.action_check()
 
     def action_check(self) -> None:
@@ -118,28 +123,30 @@ class ReviewScreen(GuideScreen):
     def _prepare(self) -> PreparedPlan:
         proposal = self._propose(self._post_wait)
         steps = [StepText.of(step, proposal.source) for step in proposal.plan.steps] if proposal.plan else []
-        return PreparedPlan(proposal, steps, script(proposal))
+        return PreparedPlan(proposal, steps, script(proposal), ReportLines.of(partial(review, proposal)))
 
     def _show(self, prepared: PreparedPlan | None) -> None:
         self._prepared = prepared
         self.set_class(bool(prepared and prepared.steps), "-planned")
-        self._focus_pane(self._overview)
+        self._overview.show_text(lambda _: ())
         if prepared:
             self.title_bar.subject = prepared.proposal.title
             self.title_bar.redraw()
-            self._overview.lay_out(lambda width: overview_lines(prepared.proposal, width))
+            self._overview.show_report(prepared.review)
         if prepared and prepared.proposal.plan and self.target.restriction:
             self._script.show(prepared.script.splitlines(), command_line)
         elif prepared and prepared.proposal.plan:
             self._list.styles.height = min(len(prepared.steps), _MAX_ROWS) + 2
             self._list.replace_rows(step_rows(prepared.proposal.plan.steps))
             self.on_row_list_moved()
+        self._focus_pane(self._overview)
 
     def on_row_list_moved(self) -> None:
         if self._prepared and (row := self._list.current):
             self._step.show(row, self._prepared.steps[row.id - 1])
 
     def on_descendant_focus(self) -> None:
+        self.set_class(self.focused is not self._overview, "-details")
         self._show_keys(self.focused is not self._overview)
 
     def action_next_pane(self, by: int) -> None:
@@ -156,12 +163,17 @@ class ReviewScreen(GuideScreen):
 
     def _show_keys(self, in_details: bool) -> None:
         keys = [("enter", "confirm…")] if self._prepared and self._prepared.proposal.runnable else []
+        keys += self._overview.hints
         if self.has_class("-planned"):
             details = "commands" if self.target.restriction else "steps"
             keys.append(("tab", "next pane" if in_details else details))
             one_step = in_details and not self.target.restriction
             keys += [("c", "copy step"), ("C", "copy all")] if one_step else [("c", "copy commands")]
         self.keys.show(*keys, ("r", "check again"), ("esc", "back"))
+
+    def action_details(self) -> None:
+        self._overview.toggle_details()
+        self._focus_pane(self._overview)
 
     def action_copy(self) -> None:
         if self._prepared and (row := self._list.current) and self.focused is not self._overview:

@@ -18,7 +18,7 @@ def hints(panes: Panes, *, replaying: bool) -> Iterator[Hint]:
     inside = detail.has_focus_within
     if inside:
         yield ("esc", "back")
-        yield from detail.tab.HINTS
+        yield from detail.tab.hints
     if replaying:
         yield from _REPLAY
     if selection and not (inside and detail.tab.FULL_SCREEN):

@@ -97,7 +97,7 @@ class MainScreen(Screen[None]):
         if self.snapshot:
             self._keys.show(*hints(self.panes, replaying=self._replay is not None))
 
-    on_descendant_focus = on_panes_selected
+    on_descendant_focus = on_tab_hints_changed = on_panes_selected
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action in _ALWAYS_ENABLED or self.has_class("-filled")

@@ -1,5 +1,6 @@
 """The upgrades view, which `u` opens."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
@@ -18,21 +19,22 @@ from console.operations.upgrade.approval import preview_for
 from console.operations.upgrade.route import route_for
 from console.preview.result import Preview
 from console.preview.route import preview_route
+from console.reports.preview_review import preview_review
 from console.session.fresh import FreshView
 from console.session.session import Session
 from console.upgrades.inventory import Inventory, inventory
 from widgets.background import LatestJob, off_thread
 from widgets.detail.tab import Tab
 from widgets.formatting import MUTED, WARNING, block, hanging, text
+from widgets.key_bar import Hint
 from widgets.page import Layout, Page
+from widgets.report_page import ReportLines, ReportPage
 from widgets.selection import Selection
-from widgets.upgrades.preview import preview_page
 from widgets.upgrades.table import InventoryTable, row_lines, summary_line
 
 
 class UpgradesTab(Tab):
     TITLE = "Upgrades"
-    HINTS = (("v", "preview"), ("U", "upgrade"), ("R", "roll back"), ("enter", "go to operator"))
     FULL_SCREEN = True
     BINDINGS: ClassVar[list[BindingType]] = [Binding("v", "preview"), Binding("escape", "close_preview")]
 
@@ -43,7 +45,7 @@ class UpgradesTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._top, self._table, self._page = Page(id="columns"), InventoryTable(), Page(id="upgrade-detail")
+        self._top, self._table, self._page = Page(id="columns"), InventoryTable(), ReportPage(id="upgrade-detail")
         self._top.can_focus = False
         self._table.when_empty = text("No operator was found.", MUTED)
         self._readings = LatestJob(self, self._show)
@@ -58,6 +60,11 @@ class UpgradesTab(Tab):
     @property
     def operator(self) -> Key | None:
         return self._table.current.id if self._table.current else None
+
+    @property
+    def hints(self) -> Sequence[Hint]:
+        preview = self._page.hints if self._previewed else [("v", "preview")]
+        return (*preview, ("U", "upgrade"), ("R", "roll back"), ("enter", "go to operator"))
 
     def follow(self, selection: Selection) -> None:
         if self._snapshot is None and selection.operator:
@@ -81,7 +88,7 @@ class UpgradesTab(Tab):
         if self._previewed:
             self.action_close_preview()
         else:
-            self._page.lay_out(lambda width: row_lines(row, width) if row else ())
+            self._page.show_text(lambda width: row_lines(row, width) if row else ())
 
     def on_row_list_chosen(self) -> None:
         if self.operator:
@@ -94,23 +101,33 @@ class UpgradesTab(Tab):
         self._previewed = None
         self.workers.cancel_group(self, "preview")
         self._table.focus()
+        self.post_message(self.HintsChanged())
         self.on_row_list_moved()
 
+    def action_preview(self) -> None:
+        if self._page.report:
+            self._page.toggle_details()
+            self.post_message(self.HintsChanged())
+        else:
+            self._load_preview()
+
     @work(exclusive=True, group="preview")
-    async def action_preview(self) -> None:
+    async def _load_preview(self) -> None:
         """Preview the selected operator's upgrade. Only on request, because it pulls bundles and sends dry runs."""
         row, snapshot = self._table.current, self._snapshot
         if not (row and snapshot):
             return
         key, self._previewed = row.id, (row.id, row.operator.pending)
         self._show_page(
-            lambda width: hanging(" ", text(f"Downloading and comparing the bundles of {key.name}…", MUTED), width)
+            lambda width: hanging("", text(f"Downloading and comparing the bundles of {key.name}…", MUTED), width)
         )
         try:
-            self._show_page(partial(preview_page, await off_thread(self._preview, key), snapshot.source))
+            preview = await off_thread(self._preview, key)
+            self._page.show_report(await off_thread(ReportLines.of, partial(preview_review, preview, snapshot.source)))
+            self.post_message(self.HintsChanged())
             self._page.focus()
         except CannotProceed as error:
-            self._show_page(partial(hanging, " ", block(str(error), WARNING)))
+            self._show_page(partial(hanging, "", block(str(error), WARNING)))
 
     def _preview(self, key: Key) -> Preview:
         view = FreshView(self._session).as_collected
@@ -126,7 +143,7 @@ class UpgradesTab(Tab):
         return preview_route(view, route.hops, preview_for(plan, view, subscription) if plan else None)
 
     def _show_page(self, layout: Layout) -> None:
-        self._page.lay_out(layout)
+        self._page.show_text(layout)
         self._page.scroll_to_line(0)
 
     def _forecast(self) -> None:

@@ -94,11 +94,11 @@ def summary_line(result: Inventory) -> Content:
 
 def row_lines(row: TableRow, width: int) -> Iterator[Content]:
     facts = row.operator.facts
-    yield text(f" {row.id}", "bold") + text(f"  {facts.status.words}", INFO)
+    yield text(str(row.id), "bold") + text(f"  {facts.status.words}", INFO)
     if facts.reason:
-        yield from hanging(" ", text(facts.reason), width)
+        yield from hanging("", text(facts.reason), width)
     if facts.route and facts.route.is_known and (facts.route.hops or facts.route.reason):
         yield from route_graph(facts.route, facts.version, width)
     for title, cell in zip(_TITLES[1:], row.cells, strict=True):
         said = _cell(cell) + text(f"  {cell.detail}" * bool(cell.detail), MUTED)
-        yield from hanging(fit(text(f" {title}", FAINT), 13), said, width)
+        yield from hanging(fit(text(title, FAINT), 12), said, width)
