@@ -32,19 +32,9 @@ def check_fleet(
     also: Callable[[Session, ClusterResult], None] | None = None,
 ) -> list[ClusterResult]:
     """Check each cluster. `prepare` is called with its session before the check, and `also` after it."""
-    from console.kube.kubeconfig import contexts
-
-    if options.paths or options.demo or options.scenario or (options.all_contexts and options.contexts):
-        raise click.UsageError(
-            "To read several clusters, use either --all-contexts or several --context, without --from or --demo."
-        )
     if options.catalogs:
         raise click.UsageError("--catalog works with one cluster at a time.")
-    if options.token or options.server:
-        raise click.UsageError("--token and --server work with one cluster at a time.")
-    names = contexts(options.kubeconfig) if options.all_contexts else list(dict.fromkeys(options.contexts))
-    if not names:
-        raise CannotProceed("No kubeconfig with a context was found.", "Set KUBECONFIG, or give --kubeconfig.")
+    names = fleet_contexts(options)
     known = silences(options)
 
     def read(name: str, cleanup: ExitStack) -> ClusterResult:
@@ -59,6 +49,22 @@ def check_fleet(
 
     with StatusLine(f"Reading {count(len(names), 'cluster')}"):
         return in_parallel(names, read, parallel, timeout + watch_for)
+
+
+def fleet_contexts(options: Options) -> list[str]:
+    """Return the names of the contexts, in the order given."""
+    from console.kube.kubeconfig import contexts
+
+    if options.paths or options.demo or options.scenario or (options.all_contexts and options.contexts):
+        raise click.UsageError(
+            "To read several clusters, use either --all-contexts or several --context, without --from or --demo."
+        )
+    if options.token or options.server:
+        raise click.UsageError("--token and --server work with one cluster at a time.")
+    names = contexts(options.kubeconfig) if options.all_contexts else list(dict.fromkeys(options.contexts))
+    if not names:
+        raise CannotProceed("No kubeconfig with a context was found.", "Set KUBECONFIG, or give --kubeconfig.")
+    return names
 
 
 def in_parallel(names: Sequence[str], read: ReadCluster, parallel: int, timeout: float) -> list[ClusterResult]:

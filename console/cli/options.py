@@ -214,6 +214,13 @@ def plan_options(
     )
 
 
+preview_options = _together(
+    _option("--dry-run", is_flag=True, help="Show the plan and change nothing."),
+    catalog_option("With --dry-run, use this catalog instead of the cluster's."),
+    consent_options,
+)
+
+
 def check_preview_format(options: Options, output: str) -> None:
     if output != "text" and options.script:
         raise click.UsageError("-o and --script cannot be used together.")
@@ -230,6 +237,21 @@ gate_options = _together(
         help="How long a new version must stay healthy before it counts as working.",
     ),
     click.option("--ignore-blockers", is_flag=True, help="Approve an InstallPlan even if it is predicted to fail."),
+)
+batch_options = _together(
+    click.option(
+        "--parallel",
+        type=click.IntRange(1),
+        metavar="N",
+        default=4,
+        show_default=True,
+        help="With several operators, how many independent namespaces to change at once.",
+    ),
+    click.option(
+        "--rollback-on-failure",
+        is_flag=True,
+        help="With several operators, roll back one whose new version fails, without asking.",
+    ),
 )
 fleet_options = _together(
     click.option(

@@ -4,6 +4,7 @@ import click
 
 from console.cli.options import (
     Options,
+    batch_options,
     check_preview_format,
     gate_options,
     output_option,
@@ -14,7 +15,8 @@ from console.cli.options import (
 
 
 @click.command()
-@click.argument("subscription")
+@click.argument("subscription", required=False)
+@click.option("--all", "every_operator", is_flag=True, help="Upgrade every operator to the head of its channel.")
 @click.option(
     "--to", default="", metavar="VERSION", help="Upgrade to this version or CSV. The default is the next one."
 )
@@ -26,16 +28,20 @@ from console.cli.options import (
 )
 @plan_options("Preview every hop and change nothing. Exit with 1 if a hop would fail or the run would be refused.")
 @output_option("text", "json", "markdown", help="The format of the preview, with --dry-run.")
+@batch_options
 @gate_options
 @source_options
 @pass_options
 def upgrade(
     options: Options,
-    subscription: str,
+    subscription: str | None,
+    every_operator: bool,
     to: str,
     channel: str,
     reinstall: bool,
     output: str,
+    parallel: int,
+    rollback_on_failure: bool,
     stable_for: float,
     ignore_blockers: bool,
 ) -> None:
@@ -48,6 +54,7 @@ def upgrade(
     Examples:
       olmconsole upgrade etcd -n databases --to 0.9.4 --dry-run
       olmconsole upgrade etcd -n databases --to 0.9.4
+      olmconsole upgrade --all
     """
     from console.cli.operator_run import find_subscription, run_on_subscription
     from console.cli.previewing import print_dry_run
@@ -56,6 +63,19 @@ def upgrade(
     from console.operations.operations import Operations
 
     check_preview_format(options, output)
+    if every_operator:
+        if subscription or to or channel or reinstall or options.script:
+            raise click.UsageError("--all cannot be used with a name, --to, --channel, --reinstall or --script.")
+        from console.cli.applying import Applier
+        from console.desired.installed import all_at_channel_heads
+
+        gate = HealthGate(stable_for, ignore_blockers)
+        applier = Applier(options, gate, parallel=parallel, rollback_on_failure=rollback_on_failure, output=output)
+        raise SystemExit(applier.on_cluster(partial(all_at_channel_heads, namespace=options.scope)))
+    if subscription is None or rollback_on_failure:
+        raise click.UsageError(
+            "--rollback-on-failure needs --all." if subscription else "Name an operator, or give --all."
+        )
     if reinstall:
         if not to or output != "text":
             raise click.UsageError("--reinstall needs --to, and cannot be used with -o.")

@@ -35,6 +35,7 @@ class DemoBundle:
     webhook: bool = False
     children: tuple[str, ...] = ()
     replaces_itself: bool = False
+    skip_range: str = ""
     crashes: bool = False
     cluster_resources: str = "nodes"  # Those that it may read.
     objects: tuple[Json, ...] = ()  # Further manifests, such as a ConfigMap.

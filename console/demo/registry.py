@@ -103,7 +103,10 @@ class Registry:
 def _package(name: str, channels: Channels) -> CatalogPackage:
     bundles = channels[DEFAULT_CHANNEL]
     replaced = ["", *(bundle.name for bundle in bundles)]
-    entries = [ChannelEntry(bundle.name, before) for bundle, before in zip(bundles, replaced, strict=False)]
+    entries = [
+        ChannelEntry(bundle.name, before, skip_range=bundle.skip_range)
+        for bundle, before in zip(bundles, replaced, strict=False)
+    ]
     return CatalogPackage(
         name,
         DEFAULT_CHANNEL,

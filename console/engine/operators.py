@@ -20,8 +20,18 @@ def touched_operators(plan: Plan, view: View) -> tuple[Key, ...]:
     subscribed = (found.key for key in csvs for found in view.all(Subscription, key.namespace) if key in found.csv_keys)
     # One that is absent now, and that the plan does not bring, is not missed afterwards.
     return tuple(
-        key for key in dict.fromkeys((*operators, *sorted(subscribed))) if key in plan.healthy or view.find(key)
+        key
+        for key in dict.fromkeys((*operators, *sorted(subscribed)))
+        if key in plan.healthy or _is_there(key, plan, view)
     )
+
+
+def _is_there(key: Key, plan: Plan, view: View) -> bool:
+    """In a run of several plans, a Subscription that has installed nothing yet may wait for a later plan."""
+    record = view.find(key)
+    if isinstance(record, Subscription) and (record.is_pin or (plan.stage and not record.installed_csv)):
+        return False
+    return record is not None
 
 
 def operators_among(keys: Iterable[Key], view: View) -> tuple[Key, ...]:

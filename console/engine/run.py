@@ -19,13 +19,16 @@ from console.engine.plan import Plan
 from console.engine.progress import RunProgress
 from console.engine.proposal import Proposal
 from console.engine.refusal import NothingToDo, Refused
+from console.engine.steps import Create
 from console.engine.steps.context import Changed
 from console.engine.updates import Ending, OnUpdate, Stop, TimedOut, Unmet
 from console.engine.verification import Verification
+from console.model import kinds
 from console.model.cluster import Cluster
 from console.model.commands import Command
 from console.model.errors import ApiError, CannotProceed
 from console.model.events import SourceInfo
+from console.model.kinds import Key
 from console.session.session import Session
 
 
@@ -44,6 +47,8 @@ class Supervisor(Protocol):
     def can_undo(self, journal: Journal) -> bool: ...
 
     def next_fixes(self, plan: Plan) -> tuple[Command, ...]: ...
+
+    def git_changes(self, journal: Journal) -> tuple[str, ...]: ...
 
 
 class Run(Controls):
@@ -85,6 +90,7 @@ class Run(Controls):
                     )
         journal = self._writer.journal if self._writer else None
         changed = (attempt.plan for attempt in journal.forward if attempt.written()) if journal else ()
+        notices = () if ending is Ending.UNDONE else tuple(plan.notice for plan in changed if plan.notice)
         return Outcome(
             ending=ending,
             message=message,
@@ -96,7 +102,7 @@ class Run(Controls):
             undoable=bool(journal and not self._following and self._supervisor.can_undo(journal)),
             fixes=() if ending.ok else self._supervisor.next_fixes(self._plan),
             rollbacks=tuple(filter(self._session.stored, self._plan.upgraded)) if ending is Ending.FAILED else (),
-            notices=() if ending is Ending.UNDONE else tuple(plan.notice for plan in changed if plan.notice),
+            notices=(*notices, *(self._supervisor.git_changes(journal) if journal else ())),
             following=self._following,
         )
 
@@ -137,7 +143,7 @@ class Run(Controls):
         """Hold the Lease, and keep the heartbeat going."""
         namespace = self._plan.subject.namespace
         heartbeat = MarkerHeartbeat(self._cluster, self._clock, RunProgress(journal.attempt, journal).marker)
-        if preflight.may_lease(self._cluster, namespace):
+        if preflight.may_lease(self._cluster, namespace) and not self._creates(Key(kinds.NAMESPACE, "", namespace)):
             lease = Lease(self._cluster, self._clock, namespace, holder_of(journal))
             holding.callback(lease.release)
             lease.take()
@@ -145,12 +151,15 @@ class Run(Controls):
         pacer.keep_alive.append(heartbeat.keep)
         holding.callback(heartbeat.stop)
 
+    def _creates(self, key: Key) -> bool:
+        return any(isinstance(step, Create) and step.target.key == key for step in self._plan.steps)
+
     def _apply_and_verify(self, writer: JournalWriter, pacer: Pacer) -> tuple[Ending, str]:
         attempt, run = writer.journal.attempt, writer.journal.id
         plan = attempt.plan
         Executor(self._session, self._cluster, writer, pacer).apply_remaining()
         pacer.step, pacer.done, pacer.total = len(plan.steps) + 1, 0, 0
-        if plan.stage == "resync":  # What the driver says next shows whether it has worked.
+        if plan.stage in ("resync", "pin"):  # What the driver says next shows whether it has worked.
             return Ending.VERIFIED, plan.success
         pacer.say("running", "Verifying")
         ending, reason = Verification(plan, self._session, pacer).result(self._hold)

@@ -63,6 +63,11 @@ class Subscription(Conditioned, frozen=True):
         )
 
     @property
+    def is_pin(self) -> bool:
+        """Whether `apply` has created it for one hop, beside the operator's own Subscription."""
+        return names.PIN in self.meta.labels
+
+    @property
     def csv_keys(self) -> tuple[Key, ...]:
         """The installed CSV and, during an upgrade, the next one."""
         csvs = dict.fromkeys((self.installed_csv, self.current_csv))

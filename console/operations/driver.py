@@ -10,6 +10,7 @@ from console.engine.plan import Plan
 from console.engine.progress import RunProgress
 from console.engine.refusal import NothingToDo
 from console.operations import goals
+from console.operations.apply.apply import next_for_apply
 from console.operations.dance.dance import plan_dance
 from console.operations.dance.finish import plan_finish, undo_finish
 from console.operations.decision import Decision, NextPlan, SoFar
@@ -39,6 +40,8 @@ def decide(goal: goals.Goal, view: FreshView, so_far: SoFar) -> Decision:
     """
     view = view.as_collected
     match goal:
+        case goals.ApplyGoal():
+            return next_for_apply(goal, view, so_far)
         case goals.UpgradeGoal():
             return next_for_upgrade(goal, view, so_far)
         case goals.ApproveGoal():

@@ -71,8 +71,20 @@ class UninstallGoal(_Goal, frozen=True, tag="uninstall"):
     NAME = "uninstall"
 
 
+class ApplyGoal(_Goal, frozen=True, tag="apply"):
+    """Exactly this CSV, with the settings of the manifest. Its subject may not exist yet."""
+
+    NAME = "apply"
+    csv: str
+    previewed: tuple[str, ...] = ()  # The CSVs that the confirmed plan showed for the namespace. No other is installed.
+    manifest: Json | None = None  # None to change no setting.
+    prerequisites: tuple[Json, ...] = ()  # The Namespaces and the OperatorGroup to create, if they are missing.
+    gate: HealthGate = HealthGate()
+
+
 Goal = (
-    UpgradeGoal
+    ApplyGoal
+    | UpgradeGoal
     | ApproveGoal
     | SettingsGoal
     | DanceGoal

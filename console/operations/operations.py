@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from console.engine import preflight
+from console.engine import lease, preflight
 from console.engine.archive import Archive, runs_folder
 from console.engine.identity import mark
 from console.engine.journal import Attempt, Journal
@@ -31,6 +31,7 @@ from console.model.kinds import Key
 from console.operations.decision import NextPlan, SoFar
 from console.operations.driver import OWN_UNDO, decide
 from console.operations.follow_ups import next_fixes, refuse_futile_resume
+from console.operations.git_changes import git_changes
 from console.operations.goals import Goal, load_goal, store_goal
 from console.session.fresh import FreshView
 from console.session.session import Session
@@ -55,9 +56,11 @@ class Operations:
         """Asked each time: until its source has opened, a session does not know that it is a demo."""
         return Archive(self._folder or runs_folder(demo=self.source.type == "demo"))
 
-    def propose_goal(self, goal: Goal, on_update: OnUpdate = lambda update: None) -> Proposal:
+    def propose_goal(
+        self, goal: Goal, on_update: OnUpdate = lambda update: None, controls: Controls | None = None
+    ) -> Proposal:
         """Propose the goal's first plan. Raises NothingToDo if the cluster already matches the goal."""
-        return self.proposal(goal.NAME, goal.subject, partial(self.drive, goal, on_update))
+        return self.proposal(goal.NAME, goal.subject, partial(self._drive, goal, (), self._pacer(on_update, controls)))
 
     def following(self, journal: Journal, pacer: Pacer) -> Proposal:
         """The next plan of a run, for the cluster as it is now."""
@@ -69,7 +72,9 @@ class Operations:
 
         return self.proposal(first.remedy, first.subject, plan, journal)
 
-    def propose_resume(self, journal: Journal, on_update: OnUpdate = lambda update: None) -> Proposal:
+    def propose_resume(
+        self, journal: Journal, on_update: OnUpdate = lambda update: None, controls: Controls | None = None
+    ) -> Proposal:
         """Propose how to continue a run.
 
         A plan that has started writing is finished, under its guards. Otherwise the driver plans again.
@@ -87,7 +92,7 @@ class Operations:
         try:
             self._same_cluster(journal)
             self._require_resumable(journal)
-            return self.following(journal, self._pacer(on_update))
+            return self.following(journal, self._pacer(on_update, controls))
         except Refused as refusal:
             return self.refusal(f"resume {journal.plan.title}", refusal)
         except NothingToDo as reached:
@@ -142,6 +147,19 @@ class Operations:
     def next_fixes(self, plan: Plan) -> tuple[Command, ...]:
         return next_fixes(plan, self.session.snapshot())
 
+    def git_changes(self, journal: Journal) -> tuple[str, ...]:
+        return tuple(git_changes(journal, self.session))
+
+    def await_lease(self, subject: Key, journal: Journal | None, on_update: OnUpdate, controls: Controls) -> None:
+        """Wait for as long as it takes the Lease of a killed run to expire. `journal` is the run that is to resume."""
+        if (cluster := self._cluster) and preflight.may_lease(cluster, subject.namespace):
+            pacer, holder = self._pacer(on_update, controls), holder_of(journal) if journal else ""
+
+            def held() -> str:
+                return lease.held_by_another(cluster.get(lease.lease_key(subject.namespace)), holder, pacer.clock.now())
+
+            pacer.wait("another run to end", held, lease.SECONDS + _SETTLE, optional=True)
+
     def journals(self) -> list[Journal]:
         """Return the journals of this cluster's runs, newest first."""
         if (cluster := self._cluster) is None:
@@ -168,8 +186,8 @@ class Operations:
                 so_far = so_far._replace(given_up=so_far.given_up | {decision.why})
         return decision._replace(plan=structs.replace(decision.plan, goal=store_goal(goal))), view
 
-    def _pacer(self, on_update: OnUpdate) -> Pacer:
-        return Pacer(Controls(), self.session.source.clock, on_update)
+    def _pacer(self, on_update: OnUpdate, controls: Controls | None = None) -> Pacer:
+        return Pacer(controls or Controls(), self.session.source.clock, on_update)
 
     def proposal(
         self,

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable
 
+from console.analysis.pending import is_unapproved
 from console.engine.steps import Delete, Step
 from console.model.subscription import InstallPlan
 from console.session.fresh import FreshView
 
 
 def superseded_by(view: FreshView, plan: InstallPlan, csvs: Iterable[str]) -> list[InstallPlan]:
-    """The other waiting plans that would install one of these CSVs."""
+    """Returns the other waiting plans that would install one of these CSVs."""
     installs = set(csvs)
-    others = (other for other in view.all(InstallPlan, plan.namespace) if other.key != plan.key and not other.approved)
-    return [other for other in others if other.phase == "RequiresApproval" and installs.intersection(other.csv_names)]
+    return [other for other in other_waiting_plans(view, plan) if installs.intersection(other.csv_names)]
+
+
+def other_waiting_plans(view: FreshView, plan: InstallPlan) -> list[InstallPlan]:
+    return [other for other in view.all(InstallPlan, plan.namespace) if other.key != plan.key and is_unapproved(other)]
 
 
 def deletions(view: FreshView, plans: Iterable[InstallPlan]) -> list[Step]:

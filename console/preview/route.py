@@ -1,6 +1,6 @@
 """The preview of a whole route, with no change to the cluster. Each hop meets the state that those before it leave."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -27,20 +27,38 @@ Fetched = UnpackedBundle | CannotProceed
 
 
 def preview_route(view: FreshView, hops: Sequence[Hop], planned: Preview | None = None) -> Preview:
-    """`planned` is the preview of the plan that waits, which then stands for the first hop. One of the two is given."""
-    images = view.session.open_images() if view.session.open_images else None
+    """Previews the route of `upgrade`. `planned` is the preview of the waiting plan, which stands for the first hop."""
+    preview = preview_in_turn(view, hops, view.session.images(), planned)[0]
+    first, *later = (
+        HopPreview((_with(hop.operators[0], _stops_upgrade(hop)), *hop.operators[1:])) for hop in preview.hops
+    )
+    return structs.replace(preview, operators=first.operators, later_hops=tuple(later))
+
+
+def _stops_upgrade(hop: HopPreview) -> Iterator[Risk]:
+    if neighbours := [operator.new_csv for operator in hop.operators[1:] if operator.subscription]:
+        yield Risk(
+            f"The InstallPlan for this hop also installs {listing(neighbours)}, because one operator depends on the "
+            "other. olmconsole upgrade will stop at this hop. Use olmconsole approve to install them together."
+        )
+
+
+def preview_in_turn(
+    view: FreshView, hops: Sequence[Hop], images: Images | None, planned: Preview | None = None
+) -> tuple[Preview, FreshView]:
+    """Returns the preview of the hops, and the cluster as they will leave it."""
     follows_plan = planned and hops and hops[0].bundle.name == planned.operators[0].new_csv
     remaining = hops[1:] if follows_plan else () if planned else hops
-    picks = [pick for hop in remaining for pick in (hop.pick, *hop.companions)]
+    picks = [pick for hop in remaining for pick in hop.picks]
     walk = _RouteWalk(view)
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         fetched = pool.map(partial(_fetch, images), picks)
         if planned:
             walk.take_planned(planned)
         for hop in remaining:
-            walk.take(hop, [next(fetched) for _ in (hop.pick, *hop.companions)])
+            walk.take(hop, [next(fetched) for _ in hop.picks])
     first, *later = walk.with_images_checked(images) if images else walk.hops
-    return structs.replace(planned or Preview(None, ()), operators=first.operators, later_hops=tuple(later))
+    return structs.replace(planned or Preview(None, ()), operators=first.operators, later_hops=tuple(later)), walk.view
 
 
 def _fetch(images: Images | None, pick: Pick) -> Fetched:
@@ -52,7 +70,7 @@ def _fetch(images: Images | None, pick: Pick) -> Fetched:
 
 class _RouteWalk:
     def __init__(self, view: FreshView) -> None:
-        self._view = view.strict
+        self.view = view.strict
         self._lost_at = ""  # The CSV after which the cluster's state is not known.
         self._images: dict[str, HopImages] = {}
         self.hops: list[HopPreview] = []
@@ -60,31 +78,24 @@ class _RouteWalk:
     def take_planned(self, planned: Preview) -> None:
         self.hops.append(HopPreview(planned.operators))
         try:
-            plan = (planned.plan and self._view.document(planned.plan.key)) or {}
-            bundles = [read_bundle(plan, operator.new_csv, self._view.dynamic) for operator in planned.operators]
+            plan = (planned.plan and self.view.document(planned.plan.key)) or {}
+            bundles = [read_bundle(plan, operator.new_csv, self.view.dynamic) for operator in planned.operators]
         except CannotProceed:
             self._lost_at = planned.operators[0].new_csv
         else:
-            self._advance(installs_of(self._view, bundles, thorough=True))
+            self._advance(installs_of(self.view, bundles, thorough=True))
 
     def take(self, hop: Hop, fetched: Sequence[Fetched]) -> None:
-        picks = (hop.pick, *hop.companions)
+        picks = hop.picks
         bundles = [found for found in fetched if isinstance(found, UnpackedBundle)]
         subscribers = {pick.bundle.name: pick.operator for pick in picks if not pick.is_dependency}
-        installs = [] if self._lost_at else installs_of(self._view, bundles, thorough=True, subscribers=subscribers)
+        installs = [] if self._lost_at else installs_of(self.view, bundles, thorough=True, subscribers=subscribers)
         read = {
             install.csv.name: preview_install(install, others_read=len(bundles) == len(picks)) for install in installs
         }
         operators = [
             read.get(pick.bundle.name) or self._unread(pick, found) for pick, found in zip(picks, fetched, strict=True)
         ]
-        if neighbours := [pick.bundle.name for pick in hop.companions if not pick.is_dependency]:
-            together = (
-                f"The InstallPlan for this hop also installs {listing(neighbours)}, because one operator "
-                "depends on the other. olmconsole upgrade will stop at this hop. Use olmconsole approve to "
-                "install them together."
-            )
-            operators[0] = _with(operators[0], [Risk(together)])
         self.hops.append(HopPreview(tuple(operators)))
         self._advance(installs)
         if len(installs) < len(picks):
@@ -104,7 +115,7 @@ class _RouteWalk:
             self._images |= {
                 install.csv.name: HopImages.of(install.bundle.csv, install.previous) for install in installs
             }
-            self._view = self._view.assuming(left_by(installs))
+            self.view = self.view.assuming(left_by(installs))
         except CannotProceed as error:
             if isinstance(error, ApiError) and error.status != 403:
                 raise

@@ -1,5 +1,6 @@
 """Puts text from a cluster into Markdown as text."""
 
+import html
 import re
 from collections.abc import Iterable
 
@@ -28,3 +29,8 @@ def bullets(items: Iterable[str]) -> str:
 def table(headings: Iterable[str], *rows: Iterable[str]) -> str:
     head, *body = (f"| {' | '.join(map(escaped, row))} |" for row in (list(headings), *rows))
     return "\n".join((head, "|---" * (head.count(" | ") + 1) + "|", *body))
+
+
+def folded(summary: str, markdown: str) -> str:
+    """Return a section that GitHub and GitLab show closed. The summary is HTML, so it is escaped as that."""
+    return f"<details>\n<summary>{html.escape(one_line(summary))}</summary>\n\n{markdown}\n\n</details>"

@@ -32,13 +32,13 @@ def preview_json(proposal: Proposal | None, source: SourceInfo) -> Json:
             _operator(operator, source) | {"heldBack": bool(preview and operator in preview.held_back)}
             for operator in operators
         ],
-        "hops": [_hop(hop, source) for hop in preview.hops] if preview else [],
+        "hops": [hop_json(hop, source) for hop in preview.hops] if preview else [],
         "laterHopsUnknown": (preview and preview.rest_unknown) or None,
         "run": proposal and _run(proposal),
     }
 
 
-def _hop(hop: HopPreview, source: SourceInfo) -> Json:
+def hop_json(hop: HopPreview, source: SourceInfo) -> Json:
     """With all that its dependencies change and meet too."""
     own, *others = (_operator(operator, source) for operator in hop.operators)
     lists = {name: [item for part in (own, *others) for item in part[name]] for name in _OF_A_HOP}

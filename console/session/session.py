@@ -95,6 +95,10 @@ class Session:
                 self._pipeline.apply(change)
                 self._changed.set()
 
+    def images(self) -> Images | None:
+        """Returns None where no registry may be asked."""
+        return self.open_images() if self.open_images else None
+
     def catalog_reads(self) -> CatalogReads:
         return CatalogReads(self.source, self.given_catalogs)
 

@@ -28,7 +28,10 @@ def write_catalog(folder, offers):
 
 
 def _channel(package, name, bundles):
-    upgrades = [{"name": later.name, "replaces": earlier.name} for earlier, later in pairwise(bundles)]
+    upgrades = [
+        {"name": later.name, "replaces": earlier.name, "skipRange": later.skip_range}
+        for earlier, later in pairwise(bundles)
+    ]
     return {
         "schema": "olm.channel",
         "package": package,

@@ -13,20 +13,24 @@ from console.model.subscription import Subscription
 from console.model.text import listing
 from console.state.view import View
 
+_LONGEST_HOP = 900  # `apply` keeps its temporary Subscription while OLM unpacks one bundle.
+
 
 @check(
     codes.SUBSCRIPTION_DUPLICATE,
     title="Two Subscriptions in a namespace are for the same package",
     meaning="A namespace can hold one version of a package, so the resolver fails for all its Subscriptions as soon "
     "as the two disagree. The second often comes from GitOps, beside one made by hand or by OLM for a dependency.",
-    not_when="They are in different namespaces, or one is being deleted.",
+    not_when="They are in different namespaces, one is being deleted, or one is the temporary Subscription "
+    "of a running apply.",
     fix="Delete the one that you do not want (delete-subscription). That leaves the CSV and the operator running.",
     needs=(kinds.SUBSCRIPTION,),
     scope=NAMESPACES,
 )
 def subscription_duplicate(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
     resolutions = resolutions_in(view, namespace)
-    for package, found in namespace.by_package.items():
+    for package, subscriptions in namespace.by_package.items():
+        found = [each for each in subscriptions if not (each.is_pin and view.within(each.meta.created, _LONGEST_HOP))]
         if package and len(found) > 1:
             spare_first = sorted(
                 found,

@@ -153,7 +153,9 @@ class SubscriptionResolver(SubscriptionController):
     def _plan(self, subscriptions: list[Subscription], choices: list[ResolvedBundle]) -> Json:
         """Make the plan, and return the status that points at it."""
         namespace = subscriptions[0].namespace
-        distinct = {choice.bundle.name: choice for choice in choices}.values()
+        # Of two Subscriptions that ask for one bundle, the one that has a CSV tells what it replaces.
+        replacing = {choice.bundle.name: choice for choice in choices if choice.replaces}
+        distinct = ({choice.bundle.name: choice for choice in choices} | replacing).values()
         steps = [step for choice in distinct for step in plan_steps(choice, packed=self._is_packed(choice))]
         lookups = [bundle_lookup(choice) for choice in distinct if self._is_packed(choice)]
         csv_names = list(dict.fromkeys(step["resolving"] for step in steps))

@@ -66,7 +66,7 @@ class Approve(StepType, frozen=True):
         cluster = context.cluster
         absent = [name for name in self.csvs.values() if not cluster.get(self._key(kinds.CSV, name))]
         if not absent:
-            return self._unapplied(cluster) or self._release_held_back(context)
+            return self._unapplied(cluster) or self._link(context) or self._release_held_back(context)
         plans: dict[Key, None] = {}
         for name, csv in self.csvs.items():
             subscription = parse_record(cluster.get(self._key(kinds.SUBSCRIPTION, name)))
@@ -74,6 +74,10 @@ class Approve(StepType, frozen=True):
                 return f"Subscription {name} does not exist"
             if csv not in absent:
                 continue
+            if subscription.manual and subscription.starting_csv != csv:
+                # GitOps has put its own version back. While the Subscription is Manual, that installs nothing.
+                context.patch(subscription.key, partial(_pinning, csv))
+                return f"the tool that manages Subscription {name} keeps changing its startingCSV"
             if not subscription.current_csv:
                 # OLM may not resolve again until something writes to a Subscription.
                 if not subscription.raised("BundleUnpacking") and self._is_about_deleted_csv(subscription, cluster):
@@ -140,6 +144,15 @@ class Approve(StepType, frozen=True):
 
         context.patch(subscription.key, changes_for, status=True)
 
+    def _link(self, context: StepContext) -> str:
+        """Link a Subscription for which OLM has planned another version between the approval and the new CSV."""
+        for name, csv in self.csvs.items():
+            found = parse_record(context.cluster.get(self._key(kinds.SUBSCRIPTION, name)))
+            if isinstance(found, Subscription) and not found.installed_csv and found.current_csv not in ("", csv):
+                context.patch(found.key, partial(_linking, found, csv), status=True)
+                return f"Subscription {name} names {found.current_csv}"
+        return ""
+
     def _neighbours(self, cluster: Cluster) -> list[Subscription]:
         records = map(parse_record, cluster.list(kinds.SUBSCRIPTION, self.namespace))
         return [other for other in records if isinstance(other, Subscription) and other.name not in self.csvs]
@@ -158,7 +171,7 @@ class Approve(StepType, frozen=True):
         for other in self._upgrading(context.cluster):
             plan = parse_record(context.cluster.get(other.plan.key)) if other.plan else None
             if isinstance(plan, InstallPlan) and other.current_csv not in carried_by(plan):
-                context.patch(other.key, partial(_replanning, other), status=True)
+                context.patch(other.key, partial(_linking, other, other.installed_csv), status=True)
                 return f"{other.key} still refers to InstallPlan {plan.name}"
         return ""
 
@@ -207,6 +220,7 @@ class Approve(StepType, frozen=True):
         yield access("list", self._key(kinds.SUBSCRIPTION))
         for name in (*self.csvs, *self.edits.hold_back):
             yield access("patch", self._key(kinds.SUBSCRIPTION, name), "status")
+        yield from (access("patch", self._key(kinds.SUBSCRIPTION, name)) for name in self.csvs)
         if self.edits != PlanEdits():
             yield access("patch", plans, "status")
 
@@ -244,8 +258,12 @@ class Approve(StepType, frozen=True):
         return shell.only_if(f'[ {shell.field(key, ".status.installPlanRef.name")} = "$plan" ]', f"{patch} {changes}")
 
 
-def _replanning(subscription: Subscription, document: Json | None) -> Json | None:
-    linked = dict.fromkeys(("installedCSV", "currentCSV"), subscription.installed_csv)
+def _pinning(csv: str, _: Json | None) -> Json:
+    return {"spec": {"startingCSV": csv}}
+
+
+def _linking(subscription: Subscription, csv: str, document: Json | None) -> Json | None:
+    linked = dict.fromkeys(("installedCSV", "currentCSV"), csv)
     return {"status": _UNRESOLVED["status"] | linked} if parse_record(document) == subscription else None
 
 

@@ -6,6 +6,7 @@ from console.engine.documents import agrees, creating_run, diff_lines, is_deleti
 from console.engine.permissions import accesses
 from console.engine.steps.context import Changed, StepContext, retry_on_conflict
 from console.engine.steps.step import Applied, Irreversible, Step, StepType
+from console.model import kinds
 from console.model.cluster import Access, Cluster
 from console.model.fields import Json
 from console.model.parsing import key_of
@@ -53,7 +54,9 @@ class Create(StepType, frozen=True):
         present = applied.cluster.get(self.target.key)
         if present is None or is_deleting(present):
             return
-        if ref_of(present).uid == applied.uid or (not applied.uid and creating_run(present) == applied.run):
+        if self.target.key.kind == kinds.NAMESPACE:
+            yield Irreversible("{} is kept, because olmconsole never deletes a namespace.", self.target.key)
+        elif ref_of(present).uid == applied.uid or (not applied.uid and creating_run(present) == applied.run):
             yield Delete(present, if_present=True, why="The run created this object.").with_dependents(applied.view)
         else:
             yield Irreversible("{} is kept, because there is no sign that this run created it.", self.target.key)

@@ -65,7 +65,7 @@ def target_bundle(member: Member, view: FreshView) -> UnpackedBundle | None:
                     raise
     if listed := _catalog_bundles(member.subscription, view).get(member.pin):
         with suppress(CannotProceed):
-            return fetch_bundle(listed, namespace, "", view.session.open_images() if view.session.open_images else None)
+            return fetch_bundle(listed, namespace, "", view.session.images())
     present = next((csv for csv in member.csvs if csv.name == member.pin), None)
     return UnpackedBundle(CsvManifest.parse(view.document_of(present)), {}, ()) if present else None
 

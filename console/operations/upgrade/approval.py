@@ -1,6 +1,6 @@
 """Approving one InstallPlan: previewed first, and verified only once its operators have stayed healthy."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from msgspec import structs
 
@@ -22,15 +22,16 @@ from console.model.text import listing
 from console.operations.decision import Decision, NextPlan, SoFar
 from console.operations.goals import ApproveGoal, HealthGate
 from console.operations.lookups import existing
-from console.operations.superseded import deletions, superseded_by
-from console.operations.upgrade.neighbours import holding_back, neighbours_in
+from console.operations.pins import pinned_subscriptions, pins_in, unpinning
+from console.operations.superseded import deletions, other_waiting_plans, superseded_by
+from console.operations.upgrade.neighbours import holding_back, neighbours_in, require_independent
 from console.operations.upgrade.waits import finish_last_hop
 from console.operations.upgrade.workarounds import workarounds
 from console.preview.result import OperatorPreview, Preview
 from console.session.fresh import FreshView
 
 APPROVED_FOR = "olmconsole/approved-for"  # The id of the finding under which `fix` approved the plan.
-_INSTALL_TIMEOUT = 600.0  # A busy OLM takes minutes. A failure ends each wait sooner.
+INSTALL_TIMEOUT = 600.0  # A busy OLM takes minutes. A failure ends each wait sooner.
 
 
 def next_for_approval(goal: ApproveGoal, view: FreshView, so_far: SoFar) -> Decision:
@@ -53,12 +54,15 @@ def next_for_approval(goal: ApproveGoal, view: FreshView, so_far: SoFar) -> Deci
         raise
 
 
-def preview_for(plan: InstallPlan, view: FreshView, only: Subscription | None = None) -> Preview:
+def preview_for(
+    plan: InstallPlan, view: FreshView, only: Subscription | None = None, keep: Collection[str] = ()
+) -> Preview:
     """Return the InstallPlan's preview. With `only`, that operator comes first and the others are held back."""
     preview = view.once(preview_of, plan.key)
     if only is None:
         return preview
-    held = tuple(neighbours_in(preview, only))
+    not_kept = (operator for operator in preview.operators if operator.new_csv not in keep)
+    held = tuple(not_kept if keep else neighbours_in(preview, only))
     approved = (operator for operator in preview.operators if operator not in held)
     ours_first = sorted(approved, key=lambda operator: operator.new_csv != only.current_csv)
     return structs.replace(preview, operators=tuple(ours_first), held_back=held)
@@ -70,27 +74,34 @@ def plan_approval(
     view: FreshView,
     *,
     only: Subscription | None = None,
+    keep: Collection[str] = (),
     labels: Json | None = None,
 ) -> NextPlan:
-    """Plan the approval.
+    """Plan the approval. `keep` names the CSVs to install, where the resolver has shown that they need no other.
 
     The approval's guard, not this function, refuses an InstallPlan that is out of date or predicted to fail.
     """
-    preview = preview_for(plan, view, only)
+    preview = preview_for(plan, view, only, keep)
     operators, csvs = preview.operators, [operator.new_csv for operator in preview.operators]
-    avoiding, superseded = workarounds(preview, view), superseded_by(view, plan, csvs)
+    pins = [pin for pin in pins_in(view, plan.namespace) if pin.starting_csv in csvs]
+    # The plan that OLM had made before the pin is for another version of the same operator.
+    superseded = other_waiting_plans(view, plan) if keep or pins else superseded_by(view, plan, csvs)
+    avoiding = workarounds(preview, view)
+    if preview.held_back and not keep:
+        require_independent(view, plan, preview)
     objections = (objection for objection in objections_to(plan, operators, view) if not objection.workaround_on)
     accepted = [objection for objection in objections if objection.loses_data or gate.ignore_blockers]
     left_waiting = (other for other in view.all(Subscription, plan.namespace) if other.current_csv not in csvs)
+    replans = replanning(left_waiting, [old.ref for old in (plan, *superseded)])
     approval: Json = {"spec": {"approved": True}} | ({"metadata": {"labels": labels}} if labels else {})
     why = "OLM runs an InstallPlan only after it is approved."
     steps: tuple[Step, ...] = (
         *avoiding.before_approval,
-        *([holding_back(view, plan, preview)] if preview.held_back else ()),
+        *([holding_back(plan, preview)] if preview.held_back else ()),
         *deletions(view, superseded),
         Patch.of(view.document_of(plan), approval, why, title=f"Approve {plan.key}"),
-        *_once_created(plan, csvs, replanning(left_waiting, [old.ref for old in (plan, *superseded)])),
-        Wait((in_phase(plan.ref, "Complete"),), _INSTALL_TIMEOUT, why="OLM to complete the InstallPlan"),
+        *_once_created(plan, csvs, [*unpinning(view, pins), *replans]),
+        Wait((in_phase(plan.ref, "Complete"),), INSTALL_TIMEOUT, why="OLM to complete the InstallPlan"),
         *avoiding.after_approval,
     )
     stable, replaced = format_age(gate.stable_for), [operator for operator in operators if operator.old_csv]
@@ -98,11 +109,12 @@ def plan_approval(
         summary=f"Approve InstallPlan {plan.name}, which installs {listing(csvs, len(csvs))}. Then wait until "
         f"{'it has' if len(csvs) == 1 else 'each has'} been healthy for {stable}.",
         steps=steps,
+        premises=pinned_subscriptions(view, plan.namespace, (pin.package for pin in pins)),
         stage="hop",
         warnings=(*avoiding.warnings, *map(_held_note, preview.held_back)),
         questions=(
             *(_question(objection) for objection in accepted if not objection.loses_data),
-            *(_new_dependencies(operators) if only else ()),
+            *(_new_dependencies(operators) if only and not keep else ()),
         ),
         risks=tuple(_question(objection) for objection in accepted if objection.loses_data),
         accepted=tuple(objection.id for objection in accepted),
@@ -117,7 +129,7 @@ def plan_approval(
             *filter(None, (operator.subscription for operator in operators)),
             *(Key(kinds.CSV, plan.namespace, csv) for csv in csvs),
         ),
-        verify_timeout=_INSTALL_TIMEOUT,
+        verify_timeout=INSTALL_TIMEOUT,
         hold=gate.stable_for,
         success=f"{listing(csvs, len(csvs))} {'has' if len(csvs) == 1 else 'have'} been healthy for {stable}.",
         upgraded=tuple(operator.subscription for operator in replaced if operator.subscription),
@@ -132,7 +144,7 @@ def _once_created(plan: InstallPlan, csvs: list[str], steps: list[Step]) -> list
     """
     created = tuple(Exists(Ref(Key(kinds.CSV, plan.namespace, csv))) for csv in csvs)
     failed = in_phase(plan.ref, "Failed")
-    wait = Wait(created, _INSTALL_TIMEOUT, fails_if=(failed,), why=f"OLM to create {listing(csvs)}")
+    wait = Wait(created, INSTALL_TIMEOUT, fails_if=(failed,), why=f"OLM to create {listing(csvs)}")
     return [wait, *steps] if steps else []
 
 

@@ -23,11 +23,14 @@ def neighbours_in(preview: Preview, subscription: Subscription) -> list[Operator
     ]
 
 
-def holding_back(view: FreshView, plan: InstallPlan, preview: Preview) -> Step:
-    """Return the step that removes the other operators from the InstallPlan.
+def holding_back(plan: InstallPlan, preview: Preview) -> Step:
+    """Return the step that removes the other operators from the InstallPlan."""
+    held = [neighbour.new_csv for neighbour in preview.held_back]
+    return TrimPlan.of(plan, held, "OLM installs only the steps that are listed in the InstallPlan's status.")
 
-    Refuses unless the operators are independent, because only then is a part of OLM's solution still valid.
-    """
+
+def require_independent(view: FreshView, plan: InstallPlan, preview: Preview) -> None:
+    """Refuse unless the operators are independent, because a part of OLM's solution is then certain to be valid."""
     held = [neighbour.new_csv for neighbour in preview.held_back]
     if obstacle := _obstacle(view, plan, preview):
         raise Refused(
@@ -35,7 +38,6 @@ def holding_back(view: FreshView, plan: InstallPlan, preview: Preview) -> Step:
             "To upgrade them separately, reinstall one of them in its own namespace. To upgrade them together, run:",
             olmconsole("approve", plan.name, "-n", plan.namespace),
         )
-    return TrimPlan.of(plan, held, "OLM installs only the steps that are listed in the InstallPlan's status.")
 
 
 def _obstacle(view: FreshView, plan: InstallPlan, preview: Preview) -> str:

@@ -1,0 +1,73 @@
+"""Each wanted Subscription of a namespace, beside what the cluster has for it."""
+
+from dataclasses import dataclass, field
+
+from console.analysis.resolver_input import subscribed_operator
+from console.desired.state import WantedOperator
+from console.model.fields import Json
+from console.model.kinds import Key
+from console.model.parsing import parse_record
+from console.model.subscription import Subscription
+from console.olm.bundle import Bundle
+from console.olm.operator import Hop, ManagedOperator
+from console.operations.apply.subscription import APPROVAL, spec_changes
+from console.session.fresh import FreshView
+
+
+@dataclass
+class Entry:
+    """The planner fills in the fields that have a default."""
+
+    wanted: WantedOperator
+    present: Subscription | None
+    document: Json  # The Subscription as it will be.
+    operator: ManagedOperator  # With the wanted channel and catalog, and the version that is installed now.
+    changes: Json  # To the spec of the present one.
+    target: Bundle | None = None
+    hops: list[Hop] = field(default_factory=list)
+    goes_back: bool = False
+    blockers: list[str] = field(default_factory=list)
+    unknown: str = ""
+    warnings: list[str] = field(default_factory=list)
+    questions: list[str] = field(default_factory=list)
+    settings: list[str] = field(default_factory=list)
+
+    @property
+    def key(self) -> Key:
+        return self.operator.key
+
+    @property
+    def ends_manual(self) -> bool:
+        return bool(self.changes.get(APPROVAL, self.document["spec"].get(APPROVAL)) == "Manual")
+
+
+def entry_for(wanted: WantedOperator, view: FreshView) -> Entry:
+    """A Subscription to the same package is used whatever its name, since a second one would break the namespace."""
+    subscriptions = view.all(Subscription, wanted.key.namespace)
+    named = next((found for found in subscriptions if found.key == wanted.key), None)
+    same_package = [found for found in subscriptions if found.package == (wanted.package or (named and named.package))]
+    present = named or next(iter(same_package), None)
+    base = view.document_of(present) if present else wanted.manifest.document if wanted.manifest else {}
+    document = base | {"spec": base.get("spec", {}) | wanted.spec}
+    future = parse_record(document)
+    if not isinstance(future, Subscription):
+        return Entry(wanted, None, document, ManagedOperator(wanted.key, ""), {}, blockers=[f"{wanted.key} is gone."])
+    operator = ManagedOperator.of_subscription(future, None)
+    if present is None:
+        return Entry(wanted, None, document, operator, {})
+    operator = operator._replace(installed=subscribed_operator(view, present).installed)
+    entry = Entry(wanted, present, document, operator, spec_changes(present, base, wanted.spec))
+    if present.package != future.package:
+        entry.blockers.append(f"{present.key} is for package {present.package}. Give the manifest another name.")
+    elif present.deleting:
+        entry.blockers.append(f"{present.key} is being deleted. Wait until it is gone.")
+    elif len(same_package) > 1:
+        entry.blockers.append(
+            f"Package {present.package} has several Subscriptions in this namespace. Delete one first."
+        )
+    elif present.key != wanted.key:
+        entry.warnings.append(
+            f"The cluster's Subscription for this package is named {present.name}, so that one is used. Give the "
+            "manifest the same name, or kubectl and GitOps would create a second Subscription."
+        )
+    return entry

@@ -1,0 +1,85 @@
+"""The desired state for installing one package."""
+
+from console.analysis.resolver_input import subscribed_operator
+from console.desired.state import DesiredState
+from console.desired.validation import desired_state
+from console.engine.documents import named_document
+from console.engine.refusal import NothingToDo, Refused
+from console.model import kinds
+from console.model.catalogs import CatalogSource
+from console.model.commands import olmconsole
+from console.model.errors import CannotProceed
+from console.model.kinds import Key
+from console.model.manifests import Manifest
+from console.model.subscription import Subscription
+from console.model.text import listing
+from console.olm.catalog import VisibleCatalog
+from console.operations.operations import Operations
+from console.session.fresh import FreshView
+from console.upgrades.offers import Offer, offers_on_cluster
+
+
+def for_install(
+    operations: Operations,
+    package: str,
+    namespace: str,
+    *,
+    channel: str = "",
+    to: str = "",
+    catalog: str = "",
+    approval: str = "",
+) -> DesiredState:
+    """`catalog` is a CatalogSource's name, with or without its namespace. Raises NothingToDo if it is installed."""
+    view = FreshView(operations.session).partial
+    present = next((found for found in view.all(Subscription, namespace) if found.package == package), None)
+    if present and all(journal.plan.subject != present.key for journal in operations.unfinished()):
+        _refuse_if_installed(present, to, view)
+    offer = _offer(operations, package, namespace, catalog or (present.catalog.path if present else ""))
+    source = Key(kinds.CATALOG_SOURCE, *offer.catalog.split("/", 1))
+    csv, version = _csv_named(to, package, source, view) if to else ("", "")
+    having = (offered.name for offered in offer.channels if version in offered.versions)
+    spec = {
+        "name": package,
+        "channel": channel or next(having, offer.default_channel),
+        "source": source.name,
+        "sourceNamespace": source.namespace,
+        "startingCSV": csv,
+        "installPlanApproval": approval or ("Manual" if to else ""),
+    }
+    key = present.key if present else Key(kinds.SUBSCRIPTION, namespace, package.lower())
+    return desired_state([Manifest(named_document(key) | {"spec": spec})], namespace)._replace(is_complete=False)
+
+
+def _refuse_if_installed(present: Subscription, to: str, view: FreshView) -> None:
+    if (installed := subscribed_operator(view, present).installed) is None:
+        return
+    if to.removeprefix("v") in ("", installed.version) or to == installed.name:
+        raise NothingToDo(f"{present.key} has already installed {installed.name}.")
+    upgrade = olmconsole("upgrade", present.name, "-n", present.namespace, "--to", to)
+    raise Refused(f"{present.key} has already installed {installed.name}.", "To change its version, run:", upgrade)
+
+
+def _offer(operations: Operations, package: str, namespace: str, catalog: str) -> Offer:
+    found = offers_on_cluster(operations.session, namespace, package)
+    # Only a CatalogSource has a namespace in its path.
+    offers = [offer for offer in found.offers if offer.package == package and "/" in offer.catalog]
+    chosen = [offer for offer in offers if catalog in ("", offer.catalog, offer.catalog.partition("/")[2])]
+    if len(chosen) == 1:
+        return chosen[0]
+    if offers:
+        catalogs = listing(offer.catalog for offer in offers)
+        raise CannotProceed(f"Package {package} is in {catalogs}.", "Choose the catalog with --source.")
+    similar = listing(dict.fromkeys(offer.package for offer in found.offers if offer.package != package))
+    hint = f"Similar packages are {similar}." if similar else "`olmconsole search` lists the packages."
+    problem = f"No CatalogSource that namespace {namespace} can use has a package {package}."
+    raise CannotProceed(" ".join((problem, *found.unsearched)), hint)
+
+
+def _csv_named(to: str, package: str, source: Key, view: FreshView) -> tuple[str, str]:
+    """Returns the name and the version of the CSV that `to` stands for."""
+    bundles = view.catalogs(VisibleCatalog(source, view.get(CatalogSource, source))).packages[package].bundles
+    for bundle in bundles.values():
+        if to == bundle.name or to.removeprefix("v") == bundle.version:
+            return bundle.name, bundle.version
+    versions = listing((bundle.title for bundle in bundles.values()), 20)
+    raise CannotProceed(f"Package {package} has no version {to} in {source}.", f"It has {versions}.")

@@ -1,0 +1,143 @@
+"""The plan for a desired state, and the result of applying it, as lines of text."""
+
+from collections.abc import Iterable, Iterator
+
+from console.desired.apply import OperatorProgress, State
+from console.desired.plan import Action, ClusterPlan, OperatorChange, UnlistedOperator
+from console.model.masking import masked_text
+from console.model.text import count, listing
+from console.olm.operator import Hop
+from console.preview.result import Preview
+from console.reports.folding import fold
+from console.reports.lines import Line, Tone, section
+from console.reports.preview_review import hop_lines, risk_lines, unchecked_lines
+
+_MARKS = {
+    Action.NONE: ("=", Tone.MUTED),
+    Action.INSTALL: ("+", Tone.HEADING),
+    Action.UPGRADE: ("↑", Tone.HEADING),
+    Action.ROLLBACK: ("↓", Tone.WARNING),
+    Action.CHANGE: ("~", Tone.HEADING),
+    Action.BLOCKED: ("✖", Tone.ERROR),
+}
+_STATES = {
+    State.DONE: ("✔", Tone.GOOD),
+    State.FAILED: ("✖", Tone.ERROR),
+    State.ROLLED_BACK: ("↓", Tone.WARNING),
+}
+
+
+def plan_lines(plan: ClusterPlan, *, verbose: bool = False) -> list[Line]:
+    """Return the changes in the order of work. What is blocked comes last, beside the summary."""
+    changing = [change for change in plan.operators if change.action is not Action.NONE]
+    lines = [Line(f"Plan for {plan.source.name}", Tone.HEADING)]
+    for change in sorted(changing, key=lambda change: not change.can_apply):
+        mark, tone = _MARKS[change.action]
+        details = (line._replace(indent=line.indent + 2) for line in change_lines(change, plan, verbose=verbose))
+        lines += (Line(), Line(f"{change.key.path}: {headline(change)}", tone, mark), *details)
+    return [*lines, Line(), *closing_lines(plan, verbose=verbose), Line(plan.summary, Tone.HEADING)]
+
+
+def headline(change: OperatorChange) -> str:
+    old, new = (bundle.title if bundle else "" for bundle in (change.installed, change.target))
+    match change.action:
+        case Action.INSTALL:
+            return f"install {new}"
+        case Action.UPGRADE:
+            return f"upgrade {route(change)}"
+        case Action.ROLLBACK:
+            return f"roll back {old} → {new}"
+        case Action.BLOCKED:
+            return f"blocked ({old or 'not installed'} → {new})" if new and new != old else "blocked"
+        case _:
+            return f"stays at {old}"
+
+
+def route(change: OperatorChange) -> str:
+    versions = (change.installed, *(hop.bundle for hop in change.hops), change.target)
+    return " → ".join(dict.fromkeys(bundle.title for bundle in versions if bundle))
+
+
+def change_lines(change: OperatorChange, plan: ClusterPlan, *, verbose: bool) -> Iterator[Line]:
+    yield from (Line(masked_text(blocker), Tone.ERROR, "✖") for blocker in change.blockers)
+    if change.unknown:
+        yield Line(f"The hops are not known. {change.unknown}", Tone.ERROR, "?")
+    yield from (Line(f"{setting}.", mark="·") for setting in change.settings)
+    yield from (Line(note, mark="·") for hop in change.hops for note in _hop_notes(hop))
+    if change.action is Action.ROLLBACK:
+        yield Line("apply goes back only with --allow-rollback.", Tone.WARNING, "▲")
+    yield from (Line(question, Tone.QUESTION, "?") for question in change.questions)
+    yield from (Line(masked_text(str(warning)), Tone.WARNING, "▲") for warning in fold(change.warnings))
+    if preview := change.preview:
+        yield from _workarounds(preview)
+        yield from risk_lines(preview, verbose=verbose)
+        if verbose or change.can_apply:
+            yield from hop_lines(preview, verbose=verbose)
+        if verbose or not preview.bundles_read:
+            yield from section("Not checked", unchecked_lines(preview, verbose=verbose))
+
+
+def _hop_notes(hop: Hop) -> Iterator[str]:
+    if hop.pinned:
+        yield f"OLM would skip {hop.bundle.title}, so a temporary Subscription asks for that version."
+    for pick in hop.companions:
+        if pick.is_dependency:
+            yield f"New dependency: {pick.bundle.name}, from channel {pick.channel} of {pick.catalog.path}."
+
+
+def _workarounds(preview: Preview) -> Iterator[Line]:
+    for blocker in preview.blockers:
+        if blocker.automatic:
+            yield Line(f"{blocker.message} olmconsole works around this: {blocker.workaround}", Tone.WARNING, "▲")
+
+
+def closing_lines(plan: ClusterPlan, *, verbose: bool) -> Iterator[Line]:
+    unchanged = plan.with_action(Action.NONE)
+    yield from (Line(f"{c.key.path}: {warning}", Tone.WARNING, "▲") for c in unchanged for warning in c.warnings)
+    yield from (Line(notice, Tone.WARNING, "▲") for notice in plan.notices)
+    if names := [f"{change.key.path} {route(change)}" for change in unchanged]:
+        yield Line(f"Unchanged: {listing(names, len(names) if verbose else 5)}.", Tone.MUTED)
+    if names := list(map(_describe_unlisted, plan.unlisted)):
+        yield Line(f"Not in the manifests, and left as they are: {listing(names, len(names))}.", Tone.MUTED)
+    previews = (change.preview for change in plan.operators if change.preview and change.preview.bundles_read)
+    unchecked = dict.fromkeys(line.text for found in previews for line in unchecked_lines(found, verbose=False))
+    if unchecked and not verbose:
+        yield from section(
+            "Not checked (-v gives the reasons)", (Line(str(t), Tone.MUTED, "·") for t in fold(unchecked))
+        )
+    lanes = [list(dict.fromkeys(goal.subject.path for goal in lane)) for lane in plan.lanes]
+    if sum(map(len, lanes)) > 1 and plan.can_apply:
+        in_turn = [Line(", then ".join(lane), Tone.MUTED, "·") for lane in lanes if len(lane) > 1]
+        others = f"{'The other' if in_turn else 'All'} operators are independent, and can go side by side."
+        rest = [Line(others, Tone.MUTED, "·")] if len(lanes) > max(1, len(in_turn)) else []
+        yield from section("Order of work", (*in_turn, *rest))
+
+
+def _describe_unlisted(operator: UnlistedOperator) -> str:
+    manager = f" (managed by {operator.managed_by})" if operator.managed_by else ""
+    return f"{operator.key.path} {operator.version}".strip() + manager
+
+
+def progress_line(progress: OperatorProgress) -> Line:
+    mark, tone = _STATES.get(progress.state, ("·", Tone.MUTED))
+    text = (
+        f"{progress.key.path}: {progress.state}. {progress.text}"
+        if progress.text
+        else f"{progress.key.path}: {progress.state}."
+    )
+    return Line(masked_text(text), tone, mark)
+
+
+def result_lines(results: Iterable[OperatorProgress]) -> Iterator[Line]:
+    """Yield each operator's result, with what to run after a failure, and then the totals."""
+    listed = sorted(results, key=lambda progress: progress.state is not State.DONE)
+    for progress in listed:
+        yield progress_line(progress)
+        if outcome := progress.outcome:
+            yield from (Line(notice, indent=2) for notice in outcome.notices)
+            if progress.state is State.FAILED and outcome.commands:
+                yield Line("What you can run next:", indent=2)
+                yield from (Line(command, indent=3) for command in outcome.commands)
+    totals = ((state, sum(progress.state is state for progress in listed)) for state in State)
+    parts = ", ".join(f"{total} {state}" for state, total in totals if total)
+    yield Line(f"{count(len(listed), 'operator')}: {parts}", Tone.HEADING)
