@@ -8,27 +8,27 @@ import click
 from console.cli.options import Options
 from console.cli.terminal import warn
 from console.olm.catalog import CatalogContent
-from console.session.catalogs import GivenCatalog
+from console.session.catalogs import IMAGE_PREFIX, CatalogArgument, GivenCatalog
 from console.sources.files.catalogs import read_catalog
-
-_IMAGE = "docker://"
 
 
 def read_given_catalogs(options: Options, pull: Callable[[str], Path]) -> list[GivenCatalog]:
     if options.is_fleet or ("-" in options.catalogs and "-" in options.paths):
         raise click.UsageError("--catalog takes one cluster, and cannot share standard input with --from.")
-    given = [GivenCatalog(source, _read(place, pull)) for source, place in map(_split, options.catalogs)]
+    given = [
+        GivenCatalog(source, read_catalog_at(place, pull)) for source, place in map(catalog_argument, options.catalogs)
+    ]
     for notice in (notice for _, content in given for notice in content.notices):
         warn(notice)
     return given
 
 
-def _split(argument: str) -> tuple[str, str]:
+def catalog_argument(argument: str) -> CatalogArgument:
     source, equals, place = argument.partition("=")
-    return (source, place) if equals and not Path(argument).exists() else ("", argument)
+    return CatalogArgument(source, place) if equals and not Path(argument).exists() else CatalogArgument("", argument)
 
 
-def _read(place: str, pull: Callable[[str], Path]) -> CatalogContent:
-    if place.startswith(_IMAGE):
-        return read_catalog(str(pull(place.removeprefix(_IMAGE))), name=place)
+def read_catalog_at(place: str, pull: Callable[[str], Path]) -> CatalogContent:
+    if place.startswith(IMAGE_PREFIX):
+        return read_catalog(str(pull(place.removeprefix(IMAGE_PREFIX))), name=place)
     return read_catalog(place)

@@ -30,10 +30,10 @@ class ClusterImages:
         self._cluster = cluster
         self._mirrors_unread = ""
         secret = _pull_secret(cluster) if cluster and use_pull_secret and not offline else None
-        self._client = RegistryClient(offline=offline, mirrors=() if offline else self._mirrors, pull_secret=secret)
+        self._client = RegistryClient(offline=offline, mirrors=() if offline else self.mirrors, pull_secret=secret)
 
     @cached_property
-    def _mirrors(self) -> tuple[MirrorRule, ...]:
+    def mirrors(self) -> tuple[MirrorRule, ...]:
         documents, self._mirrors_unread = _mirror_sets(self._cluster) if self._cluster else ([], "")
         return cluster_mirrors(documents)
 
@@ -61,13 +61,13 @@ class ClusterImages:
 
     def is_left_by_digest_mirror(self, image: str) -> bool:
         try:
-            return lacks_tag_mirror(ImageReference.parse(image), self._mirrors)
+            return lacks_tag_mirror(ImageReference.parse(image), self.mirrors)
         except CannotProceed:
             return False
 
     def _mirror_names(self, image: str) -> list[str]:
         try:
-            return [str(name) for name in mirrors_only(ImageReference.parse(image), self._mirrors)]
+            return [str(name) for name in mirrors_only(ImageReference.parse(image), self.mirrors)]
         except CannotProceed:  # The check reports an invalid name.
             return []
 

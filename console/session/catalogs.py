@@ -9,6 +9,13 @@ from console.model.kinds import Key
 from console.olm.catalog import CatalogContent, VisibleCatalog
 from console.source import Source
 
+IMAGE_PREFIX = "docker://"
+
+
+class CatalogArgument(NamedTuple):
+    source: str  # As in GivenCatalog.
+    place: str  # A path, or an image after IMAGE_PREFIX.
+
 
 class GivenCatalog(NamedTuple):
     source: str  # The name of the catalog that it stands for, with or without the namespace. Empty for any.
