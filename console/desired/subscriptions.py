@@ -217,7 +217,8 @@ class SubscriptionPlanner:
         previewed = tuple(pick.bundle.name for entry in entries for hop in entry.hops for pick in hop.picks)
         busy = [entry for entry, change in zip(entries, changes, strict=True) if change.action is not Action.NONE]
         yield from (RollbackGoal(entry.key, entry.wanted.version) for entry in reversed(busy) if entry.goes_back)
-        for entry in busy:
+        # An interrupted run goes first, because it still holds the namespace's Lease.
+        for entry in sorted(busy, key=lambda entry: entry.key not in self._interrupted):
             manifest = entry.wanted.manifest.document if entry.wanted.manifest else None
             if manifest and entry.ends_manual and entry.changes.get(APPROVAL):
                 manifest = manifest | {"spec": manifest["spec"] | {APPROVAL: "Manual"}}

@@ -5,8 +5,8 @@ from console.analysis.resolver_input import subscribed_operator
 from console.engine.plan import Plan
 from console.engine.refusal import NothingToDo
 from console.model.clock import format_age
-from console.model.subscription import Subscription
-from console.operations.apply.hops import next_hop, plan_unpinning
+from console.model.subscription import InstallPlan, Subscription
+from console.operations.apply.hops import next_hop, plan_replanning, plan_unpinning
 from console.operations.apply.subscription import plan_spec, plan_subscribing
 from console.operations.decision import Decision, NextPlan, SoFar
 from console.operations.goals import ApplyGoal
@@ -24,6 +24,8 @@ def next_for_apply(goal: ApplyGoal, view: FreshView, so_far: SoFar) -> Decision:
     pins = (pin for pin in pins_in(view, subscription.namespace) if pin.package == subscription.package)
     if installed and (used := [pin for pin in pins if installed.name in (pin.starting_csv, goal.csv)]):
         return NextPlan(plan_unpinning(used, view))
+    if _has_lost_its_plan(subscription, view) and (plan := plan_replanning([subscription], so_far)):
+        return NextPlan(plan)
     if plan := plan_spec(goal, subscription, view, so_far) or _health_gate(goal, view, so_far):
         return NextPlan(plan)
     if decision := finish_last_hop(subscription, view, so_far):
@@ -33,6 +35,14 @@ def next_for_apply(goal: ApplyGoal, view: FreshView, so_far: SoFar) -> Decision:
     if installed and installed.name == goal.csv:
         raise NothingToDo("" if so_far.plans else f"{goal.subject} is at {installed.title}.")
     return next_hop(goal, subscription, view, so_far)
+
+
+def _has_lost_its_plan(subscription: Subscription, view: FreshView) -> bool:
+    """A run that was killed may have deleted that InstallPlan, or have taken this operator out of it."""
+    if not (subscription.plan and subscription.current_csv and view.absent(subscription.csv_keys[-1])):
+        return False
+    plan = view.get(InstallPlan, subscription.plan.key)
+    return plan is None or subscription.current_csv not in plan.csv_names
 
 
 def _health_gate(goal: ApplyGoal, view: FreshView, so_far: SoFar) -> Plan | None:

@@ -109,13 +109,8 @@ def _until_planned(hop: Hop, members: Sequence[Subscription], view: FreshView, s
         written = Equals(plan.ref, ("status", "phase"), ("",), negated=True)
         return _unless_timed_out(Wait((written,), why=f"OLM to fill in {plan.key}"), own, so_far)
     is_planned = all(member.current_csv == wanted[member.key] for member in members)
-    resyncs = len(list(takewhile(lambda earlier: earlier.stage == "resync", reversed(so_far.plans))))
-    steps = replanning(members, [member.plan for member in members if member.plan])
-    if steps and (is_planned or not hop.pinned):
-        if resyncs >= _MOST_RESYNCS:
-            raise _refusal(own, f"OLM keeps planning {own.current_csv} in a way that differs from the plan shown.")
-        summary = f"The InstallPlan of {own.key} does not install {hop.bundle.name}. Ask OLM for a new one."
-        return NextPlan(Plan(summary=summary, steps=tuple(steps), stage="resync"))
+    if (is_planned or not hop.pinned) and (replan := plan_replanning(members, so_far)):
+        return NextPlan(replan)
     if is_planned:
         raise _refusal(own, f"{own.key} names {own.current_csv}, but no InstallPlan installs it.")
     # Any other answer of OLM's also ends the wait, so that a wrong plan is noticed at once.
@@ -128,6 +123,17 @@ def _until_planned(hop: Hop, members: Sequence[Subscription], view: FreshView, s
         why=f"OLM to make an InstallPlan for {hop.bundle.name}",
     )
     return _unless_timed_out(wait, own, so_far)
+
+
+def plan_replanning(subscriptions: Sequence[Subscription], so_far: SoFar) -> Plan | None:
+    """Returns None unless one of them waits for an InstallPlan."""
+    own = subscriptions[0]
+    if not (steps := replanning(subscriptions, [found.plan for found in subscriptions if found.plan])):
+        return None
+    if len(list(takewhile(lambda earlier: earlier.stage == "resync", reversed(so_far.plans)))) >= _MOST_RESYNCS:
+        raise _refusal(own, f"OLM keeps planning {own.current_csv} in a way that differs from the plan shown.")
+    summary = f"The InstallPlan that {own.key} waits for is gone or out of date. Ask OLM for a new one."
+    return Plan(summary=summary, steps=tuple(steps), stage="resync")
 
 
 def _unless_timed_out(wait: Wait, subscription: Subscription, so_far: SoFar) -> Wait:
