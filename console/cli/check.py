@@ -4,7 +4,15 @@ from pkgutil import iter_modules
 import click
 
 from console import reports
-from console.cli.options import Duration, Options, catalog_option, fleet_options, pass_options, source_options
+from console.cli.options import (
+    Duration,
+    Options,
+    catalog_option,
+    fleet_options,
+    output_option,
+    pass_options,
+    source_options,
+)
 
 # A format is a module NAME_report, with a function `render`.
 OUTPUTS = [
@@ -13,16 +21,18 @@ OUTPUTS = [
 
 
 @click.command()
-@click.option("-o", "--output", type=click.Choice(OUTPUTS), default="text", show_default=True)
+@output_option(*OUTPUTS)
 @click.option(
     "--fail-on",
     type=click.Choice(["error", "warning", "never"]),
     default="error",
     show_default=True,
-    help="Exit with 1 if a finding is at least this bad.",
+    help="Exit with 1 if a finding has this severity or a higher one.",
 )
-@click.option("--watch-for", type=Duration(), default="0", help="Watch first, to catch loops and flaps.")
-@click.option("--show-env", is_flag=True, help="Keep the values of environment variables in OLM's messages.")
+@click.option(
+    "--watch-for", type=Duration(), default="0", help="Watch for this long first, to catch faults that come and go."
+)
+@click.option("--show-env", is_flag=True, help="Do not mask environment variables that OLM's messages quote.")
 @catalog_option()
 @fleet_options
 @source_options
@@ -30,9 +40,17 @@ OUTPUTS = [
 def check(
     options: Options, output: str, fail_on: str, watch_for: float, show_env: bool, parallel: int, cluster_timeout: float
 ) -> None:
-    """Print what is wrong, root causes first.
+    """Show what is wrong, and how to fix it.
 
-    With --all-contexts, or several --context, this checks a fleet.
+    Each root cause is listed with its evidence, its consequences and the next step. To check several clusters, use
+    --all-contexts or repeat --context.
+
+    The exit status is 1 if there are errors, and 2 if the cluster or file could not be read.
+
+    \b
+    Examples:
+      olmconsole check -n databases
+      olmconsole check --from must-gather.tar.gz -o markdown
     """
     from console.cli.terminal import show, warn
     from console.cli.wiring import examine, loaded_session

@@ -21,15 +21,15 @@ def await_relist(session: Session) -> None:
 
 
 def why_incomplete(session: Session, snapshot: Snapshot, *, watched: bool) -> str:
-    """Empty if the job was done."""
+    """Return why the result is incomplete, or an empty string if it is complete."""
     cluster, namespace = session.source.cluster, snapshot.namespace
     if cluster is None:
         return _missing_from_files(session, namespace) if namespace and not snapshot.findings else ""
     if failed := _unread(snapshot, Read.FAILED):
         return f"{failed.kind}s could not be listed: {failed.detail}"
-    # One who may list but not watch has still been given a whole first view.
+    # A user who may list but not watch still has a complete first view.
     if watched and (stale := _unread(snapshot, Read.STALE)):
-        return f"The watch of {stale.kind}s went down, so what followed was not seen: {stale.detail}"
+        return f"The watch of {stale.kind}s was interrupted, so later changes were missed: {stale.detail}"
     try:
         if namespace and not cluster.get(Key(kinds.NAMESPACE, "", namespace)):
             return f"The namespace {namespace} does not exist.{_did_you_mean(session, namespace)}"
@@ -56,7 +56,7 @@ def _missing_from_files(session: Session, namespace: str) -> str:
             view.all(type, namespace) for type in RECORD_TYPES.values()
         ):
             return ""
-    return f"The input holds nothing from the namespace {namespace}.{_did_you_mean(session, namespace)}"
+    return f"The input contains nothing from the namespace {namespace}.{_did_you_mean(session, namespace)}"
 
 
 def _did_you_mean(session: Session, namespace: str) -> str:

@@ -16,7 +16,9 @@ _NO_FILES, _FILES = ":4", ":0"  # kubectl's directives.
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 @click.pass_context
 def completion(ctx: click.Context, shell: str) -> None:
-    """Print the script that completes commands, contexts and codes.
+    """Print a shell completion script.
+
+    To turn on completion of commands, contexts and finding codes, run:
 
     \b
     bash:  eval "$(olmconsole completion bash)"
@@ -45,7 +47,7 @@ def complete_contexts(ctx: click.Context, param: click.Parameter, typed: str) ->
 
 
 def complete_for_kubectl() -> None:
-    """kubectl and oc run `kubectl_complete-olm` with the words typed so far."""
+    """Print completions for the plugin. kubectl and oc run `kubectl_complete-olm` with the words typed so far."""
     from console.cli.main import olmconsole
 
     *words, typed = sys.argv[1:] or [""]

@@ -9,7 +9,11 @@ from console.cli.options import Options, pass_options, plan_options, source_opti
 @source_options
 @pass_options
 def dance(options: Options, subscription: str) -> None:
-    """Reinstall an operator at its version, keeping its pods, permissions and webhooks. Needs -n."""
+    """Reinstall an operator at the same version (the "OLM dance").
+
+    This deletes the Subscription and the CSV, and creates them again. The operator's pods, CRDs and custom resources
+    are kept, and so are its permissions and webhooks. -n is required. Try `fix` first, which is less disruptive.
+    """
     from console.cli.operator_run import run_on_subscription
     from console.operations.goals import DanceGoal
 

@@ -17,12 +17,15 @@ def _address(ctx: click.Context, param: click.Parameter, value: str) -> tuple[st
     show_default=True,
     metavar="HOST:PORT",
     callback=_address,
-    help="Where to serve. With no host, loopback.",
+    help="The address to serve metrics on. The default host is 127.0.0.1.",
 )
 @source_options
 @pass_options
 def export(options: Options, listen: tuple[str, int]) -> None:
-    """Watch the cluster, and serve its findings as Prometheus metrics."""
+    """Serve the findings as Prometheus metrics.
+
+    This watches the cluster until it is stopped, and never changes it.
+    """
     from contextlib import closing
     from dataclasses import replace
 
@@ -42,7 +45,9 @@ def export(options: Options, listen: tuple[str, int]) -> None:
         try:
             server, _ = start_http_server(port, host, metrics.registry)
         except (OSError, UnicodeError) as error:
-            raise CannotProceed(f"Cannot listen on {host}:{port}: {error}.", "Choose another with --listen.") from None
+            raise CannotProceed(
+                f"Cannot listen on {host}:{port}: {error}.", "Choose another address with --listen."
+            ) from None
         with server:
             click.echo(f"Serving http://{f'[{host}]' if ':' in host else host}:{server.server_port}/metrics", err=True)
             try:

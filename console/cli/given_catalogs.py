@@ -14,7 +14,9 @@ from console.sources.files.catalogs import read_catalog
 
 def read_given_catalogs(options: Options, pull: Callable[[str], Path]) -> list[GivenCatalog]:
     if options.is_fleet or ("-" in options.catalogs and "-" in options.paths):
-        raise click.UsageError("--catalog takes one cluster, and cannot share standard input with --from.")
+        raise click.UsageError(
+            "--catalog works with one cluster at a time, and cannot read standard input if --from does."
+        )
     given = [
         GivenCatalog(source, read_catalog_at(place, pull)) for source, place in map(catalog_argument, options.catalogs)
     ]

@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from console.cli.options import Options, catalog_option, fleet_options, pass_options, source_options
+from console.cli.options import Options, catalog_option, fleet_options, output_option, pass_options, source_options
 
 if TYPE_CHECKING:
     from console.graph.snapshot import Snapshot
@@ -13,15 +13,16 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.option("-o", "--output", type=click.Choice(["text", "wide", "json", "csv"]), default="text", show_default=True)
-@catalog_option("Check each operator against this catalog, and exit with 1 if one would be stranded.")
+@output_option("text", "wide", "json", "csv")
+@catalog_option("Check each operator against this catalog, and exit with 1 if one would have no upgrade path.")
 @fleet_options
 @source_options
 @pass_options
 def list(options: Options, output: str, parallel: int, cluster_timeout: float) -> None:
-    """Print every operator's version and channel, and why it is not upgrading.
+    """List the operators, their versions and pending upgrades.
 
-    With --all-contexts, or several --context, this is a matrix of versions.
+    If an operator is not upgrading, a note below the table says why. To compare versions across clusters, use
+    --all-contexts or repeat --context.
     """
     if options.catalogs and not options.is_fleet:
         from console.cli.list_catalog import list_against_catalogs
@@ -34,7 +35,7 @@ def list(options: Options, output: str, parallel: int, cluster_timeout: float) -
 
 
 def _prepare(session: "PreviewingSession") -> None:
-    """Previewing every plan that waits takes a cluster hundreds of requests, and is left to `check`."""
+    """Ask for every operator's route, but preview no InstallPlan on a cluster: that takes hundreds of requests."""
     session.forecaster.for_every_operator = True
     session.previews_plans = session.source.cluster is None
 

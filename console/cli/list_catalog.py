@@ -14,7 +14,7 @@ from console.upgrades.inventory import inventory
 
 def list_against_catalogs(options: Options, output: str) -> None:
     with loaded_session(options) as session:
-        # The rows tell how the operators stand with the cluster's own catalogs.
+        # Each operator's status comes from the cluster's own catalogs.
         catalogs, session.given_catalogs = session.given_catalogs, ()
         session.previews_plans = session.source.cluster is None
         _, snapshot, error = examine(session, 0)
@@ -36,6 +36,8 @@ def list_against_catalogs(options: Options, output: str) -> None:
     if CatalogResult.STRANDED in results:
         raise SystemExit(1)
     if CatalogResult.UNKNOWN in results:
-        raise CannotProceed("Whether every operator has a path is not known.")
+        raise CannotProceed("For some operators it is not known whether the catalog has an upgrade path.")
     if not results and not (installed.complete and any(not name for name, _ in catalogs)):
-        raise CannotProceed("No operator was checked: no Subscription was read that a --catalog stands for.")
+        raise CannotProceed(
+            "No operator was checked, because no Subscription that was read uses a catalog given with --catalog."
+        )

@@ -5,12 +5,25 @@ from console.cli.options import Duration, Options, pass_options, source_options
 
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, readable=False))
-@click.option("--for", "seconds", type=Duration(), help="Stop after this long. The default is to run until Ctrl-C.")
-@click.option("--show-env", is_flag=True, help="Keep the values of environment variables.")
+@click.option(
+    "--for",
+    "seconds",
+    type=Duration(),
+    help="Stop after this long, such as 10m. The default is to record until Ctrl-C.",
+)
+@click.option("--show-env", is_flag=True, help="Do not mask the values of environment variables.")
 @source_options
 @pass_options
 def record(options: Options, file: str, seconds: float | None, show_env: bool) -> None:
-    """Write what is seen to a recording, for --from to open. A name that ends in .gz is compressed."""
+    """Record changes to the operators in a file.
+
+    Open the recording later with --from. A FILE that ends in .gz is compressed. Secrets are never recorded.
+
+    \b
+    Examples:
+      olmconsole record incident.jsonl.gz --for 10m
+      olmconsole timeline --from incident.jsonl.gz
+    """
     from contextlib import closing
 
     from console.cli.terminal import until_stopped, warn
@@ -25,6 +38,6 @@ def record(options: Options, file: str, seconds: float | None, show_env: bool) -
     ):
         recorder.start()
         if recorder.live:
-            click.echo(f"Recording to {one_line(file)}. Ctrl-C ends it.", err=True)
+            click.echo(f"Recording to {one_line(file)}. Press Ctrl-C to stop.", err=True)
             recorder.run(seconds)
     click.echo(f"Wrote {count(recorder.changes, 'event')} to {one_line(file)}.", err=True)

@@ -5,12 +5,18 @@ from console.cli.options import Options, pass_options, plan_options, source_opti
 
 @click.command()
 @click.argument("subscription")
-@click.option("--to", default="", metavar="VERSION", help="A version or a CSV's name. The default is the one before.")
+@click.option(
+    "--to", default="", metavar="VERSION", help="Roll back to this version or CSV. The default is the previous version."
+)
 @plan_options()
 @source_options
 @pass_options
 def rollback(options: Options, subscription: str, to: str) -> None:
-    """Go back to an earlier version, and hold the operator there. Needs -n."""
+    """Roll an operator back to an earlier version.
+
+    This reinstalls the operator at that version, and sets its approval to Manual so that OLM does not upgrade it again.
+    Custom resources are kept. -n is required.
+    """
     from console.cli.operator_run import run_on_subscription
     from console.operations.goals import RollbackGoal
 

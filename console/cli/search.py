@@ -1,18 +1,19 @@
 import click
 
-from console.cli.options import Options, catalog_option, pass_options, source_options
+from console.cli.options import Options, catalog_option, output_option, pass_options, source_options
 
 
 @click.command()
 @click.argument("word", default="")
-@click.option("-o", "--output", type=click.Choice(["text", "json"]), default="text", show_default=True)
-@catalog_option("Search this catalog, and no cluster.")
+@output_option("text", "json")
+@catalog_option("Search this catalog instead of the cluster's.")
 @source_options
 @pass_options
 def search(options: Options, word: str, output: str) -> None:
-    """Print the packages on offer, with their catalogs, channels and versions.
+    """Search the catalogs for packages.
 
-    WORD is part of a package's name, or of the kind or the group of an API that it provides.
+    WORD is part of a package's name, or of the kind or group of an API that the package provides. Without WORD, every
+    package is listed.
     """
     from console.cli.given_catalogs import read_given_catalogs
     from console.cli.terminal import show, warn

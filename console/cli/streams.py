@@ -9,7 +9,7 @@ from console.model.errors import CannotProceed
 
 
 class OutputClosed(CannotProceed):
-    """The reader has gone, as `head` does. That needs no message."""
+    """The reader of a pipe, such as `head`, has exited. That needs no message."""
 
 
 class _Descriptor(io.FileIO):
@@ -34,7 +34,7 @@ def _guarded(stream: TextIO | None, *, required: bool) -> TextIO:
     if isinstance(stream, io.TextIOWrapper) and stream.isatty():
         stream.reconfigure(errors="backslashreplace")
         return stream
-    # In place of one that was closed from the start goes one that refuses to be written.
+    # A stream that was closed from the start is replaced by one on which every write fails.
     descriptor = _Descriptor(stream.fileno() if stream else os.open(os.devnull, os.O_RDONLY), "w", closefd=False)
     descriptor.required = required
     encoding = stream.encoding if stream else "utf-8"

@@ -1,14 +1,18 @@
 import click
 
-from console.cli.options import Options, pass_options, source_options
+from console.cli.options import Options, output_option, pass_options, source_options
 
 
 @click.command()
-@click.option("-o", "--output", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@output_option("text", "json")
 @source_options
 @pass_options
 def tree(options: Options, output: str) -> None:
-    """Print the ownership trees."""
+    """Show the objects that make up each operator.
+
+    Each tree runs from a Subscription through its InstallPlan and CSV to the pods, and shows whether each link between
+    them is intact.
+    """
     from console.cli.terminal import show, warn
     from console.cli.wiring import examine, loaded_session
     from console.model.errors import CannotProceed

@@ -9,7 +9,11 @@ from console.cli.options import Options, pass_options, plan_options, source_opti
 @source_options
 @pass_options
 def uninstall(options: Options, subscription: str) -> None:
-    """Remove an operator, and keep its CRDs and custom resources. Needs -n."""
+    """Uninstall an operator, and keep its data.
+
+    This deletes the Subscription, the CSV and the objects that OLM created for it. CRDs, custom resources and volumes
+    are kept. -n is required.
+    """
     from console.cli.operator_run import run_on_subscription
     from console.operations.goals import UninstallGoal
 

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from rich.text import Text
@@ -28,13 +27,8 @@ INCOMPLETE = "Not every Subscription and CSV was read, so operators may be missi
 _MOST_HOPS = 6
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"\d+(\.\d+)?([eE]\d+)?")
-_COLOURS = {
-    UpgradeStatus.BLOCKED: "red",
-    UpgradeStatus.UNHEALTHY: "red",
-    UpgradeStatus.BEHIND: "yellow",
-    UpgradeStatus.AHEAD: "yellow",
-    UpgradeStatus.AWAITING_APPROVAL: "cyan",
-}
+_COLOURS = {"blocking": "red", "attention": "yellow"}
+_MARKS = {"blocking": "✖ ", "attention": "▲ "}
 
 
 def list_document(inventory: Inventory, snapshot: Snapshot) -> Json:
@@ -97,7 +91,7 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
 
 
 def _as_text(cell: str) -> str:
-    """A spreadsheet would run a formula, and would turn the channel 4.10 into the number 4.1."""
+    """Quote a cell that a spreadsheet would run as a formula, or change as it changes the channel 4.10 to 4.1."""
     altered = _NUMBER.fullmatch(cell) and f"{float(cell):g}" != cell
     return f"'{cell}" if altered or _FORMULA.match(cell) else cell
 
@@ -106,21 +100,19 @@ def list_lines(inventory: Inventory, *, wide: bool) -> Iterator[Text]:
     rows = inventory.operators
     if rows:
         cells = [_cells(row, wide=wide) for row in rows]
-        styles = (_COLOURS.get(row.facts.status, "") for row in rows)
+        styles = (_COLOURS.get(row.status.level, "") for row in rows)
         yield from table_lines(
             [heading.upper() for heading in cells[0]], zip((list(row.values()) for row in cells), styles, strict=True)
         )
-    if notes := [(row, note) for row in rows if (note := _note(row))]:
+    if notes := [(row, note) for row in rows if (note := _note(row, inventory.next_version))]:
         yield Text()
         yield from (Text.assemble((one_line(row.key.path), "bold"), ": ", one_line(note)) for row, note in notes)
     yield Text()
     unknown = (row.facts.reason for row in rows if row.facts.status is UpgradeStatus.UNKNOWN and not row.facts.findings)
-    yield from (Text(one_line(f"unknown: {reason}"), "dim") for reason in dict.fromkeys(unknown))
+    yield from (Text(one_line(f"Status unknown: {reason}"), "dim") for reason in dict.fromkeys(unknown))
     if not inventory.complete:
         yield Text(INCOMPLETE, "yellow")
-    totals = Counter(row.facts.status for row in rows)
-    by_status = ", ".join(f"{totals[status]} {status.words}" for status in UpgradeStatus if totals[status])
-    yield Text(f"{count(len(rows), 'operator')}: {by_status}." if rows else "No operator was found.", "bold")
+    yield Text(f"{inventory.summary}.", "bold")
 
 
 def _cells(row: InventoryRow, *, wide: bool) -> dict[str, str]:
@@ -133,7 +125,7 @@ def _cells(row: InventoryRow, *, wide: bool) -> dict[str, str]:
         "Approval": row.approval.text,
         "Pending": facts.pending,
         "Latest": facts.latest or ("" if facts.status is UpgradeStatus.UNMANAGED else "?"),
-        "Status": facts.status.words,
+        "Status": _MARKS.get(row.status.level, "") + row.status.text,
     }
     if wide:
         cells |= {
@@ -149,13 +141,14 @@ def _cells(row: InventoryRow, *, wide: bool) -> dict[str, str]:
     return cells
 
 
-def _note(row: InventoryRow) -> str:
+def _note(row: InventoryRow, next_version: str) -> str:
     facts = row.facts
     notes = (
         (facts.findings or facts.status not in (UpgradeStatus.UNMANAGED, UpgradeStatus.UNKNOWN)) and facts.reason,
         _route_note(facts),
-        facts.newer_channel and f"Channel {facts.newer_channel} is newer, at {facts.newer_channel_version}.",
-        row.cluster_upgrade.level == "blocking" and f"It {row.cluster_upgrade.text} of OpenShift.",
+        facts.newer_channel and f"Channel {facts.newer_channel} has a newer version, {facts.newer_channel_version}.",
+        row.cluster_upgrade.level == "blocking"
+        and f"{row.package} {facts.version} blocks the upgrade to OpenShift {next_version}.",
         row.deprecation.level == "attention" and f"Deprecated: {row.deprecation.text}.",
     )
     return " ".join(note for note in notes if isinstance(note, str) and note)
@@ -166,7 +159,7 @@ def _route_note(facts: OperatorFacts) -> str:
         return ""
     versions = [hop.bundle.title for hop in route.hops]
     shown = versions if len(versions) <= _MOST_HOPS else [*versions[: _MOST_HOPS - 1], "…", versions[-1]]
-    return f"Its route has {count(len(versions), 'hop')}: {' → '.join(shown)}. {route.reason}".strip()
+    return f"Its upgrade route has {count(len(versions), 'hop')}: {' → '.join(shown)}. {route.reason}".strip()
 
 
 def table_lines(headings: Sequence[str], styled_rows: Iterable[tuple[Sequence[str], str]]) -> Iterator[Text]:

@@ -47,7 +47,7 @@ def _cluster(snapshot: Snapshot, error: str, level: str) -> Iterator[str]:
     yield f"{level}# Not read"
     yield (
         bullets((*not_read(snapshot), *snapshot.notices, *filter(None, [error])))
-        or "All that the checks need was read."
+        or "Everything that the checks need was read."
     )
 
 
@@ -78,5 +78,5 @@ def _root(snapshot: Snapshot, root: Finding, level: str) -> Iterator[str]:
         if root.commands:
             yield fenced(advised_commands(snapshot, root), "sh")
         if root.remedies:
-            yield f"This shows the plan ({', or '.join(root.remedies)}), and changes nothing:"
+            yield f"To see the plan for the repair ({', or '.join(root.remedies)}) without changing anything, run:"
             yield fenced([fix_command(snapshot, root, dry_run=True)], "sh")

@@ -24,7 +24,7 @@ class MatrixRow(NamedTuple):
 
     @property
     def drifts(self) -> bool:
-        """A cluster that does not have the operator has not drifted."""
+        """Whether the clusters that have the operator run different versions of it."""
         per_cluster = {frozenset(row.facts.version for row in rows or ()) - {""} for rows in self.installs.values()}
         return len(per_cluster - {frozenset()}) > 1
 
@@ -83,7 +83,7 @@ def matrix_lines(matrix: Matrix, *, wide: bool) -> Iterator[Text]:
     yield from (
         Text(one_line(f"{name} was not read: {error}"), "magenta") for name, _, error in matrix.clusters if error
     )
-    yield Text("▲ behind another cluster, – not installed, ? not known", "dim")
+    yield Text("▲ older than on another cluster, – not installed, ? unknown", "dim")
     drifting = sum(row.drifts for row in rows)
     yield Text(
         f"{count(len(rows), 'package')} on {count(len(matrix.clusters), 'cluster')}: {drifting} with drift.", "bold"

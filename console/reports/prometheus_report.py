@@ -14,21 +14,21 @@ from console.reports.results import CheckReport, ClusterResult
 _GAUGES = {
     "up": "1 if the cluster has been read, 0 if not.",
     "stale": "1 while a watch is down, so that the findings may be out of date.",
-    "last_contact_timestamp_seconds": "When the cluster was last heard from.",
-    "operators": "Subscriptions, ClusterExtensions, and CSVs that stand alone.",
+    "last_contact_timestamp_seconds": "When the API server last responded.",
+    "operators": "Subscriptions, ClusterExtensions, and CSVs without a Subscription.",
     "findings": "Active findings that are not silenced, by severity.",
     "silenced_findings": "Active findings that the config file silences.",
     "finding": "1 for each active finding.",
-    "finding_resolved_timestamp_seconds": "When a finding went away. It shows what came and went between scrapes.",
+    "finding_resolved_timestamp_seconds": "When a finding was resolved. It shows one that fell between two scrapes.",
     "unread_kind": "1 for each kind that is forbidden or cannot be read, anywhere.",
-    "limited_checks": "Checks that may have missed their fault, for want of a kind.",
+    "limited_checks": "Checks that may have missed a fault, because a kind that they need was not read.",
 }
 
 Sample = tuple[str, dict[str, str], float]
 
 
 class Metrics:
-    """A collector for prometheus-client, which looks afresh at each scrape."""
+    """A collector for prometheus-client, which takes a new snapshot at each scrape."""
 
     def __init__(self, look: Callable[[], Sequence[ClusterResult]]) -> None:
         self._look = look
@@ -49,7 +49,7 @@ def render(report: CheckReport) -> str:
 
 
 def _samples(snapshot: Snapshot | None, *, complete: bool) -> Iterator[Sample]:
-    """Of a cluster that was not read whole there is `up` alone: a count of 0 would say that it is healthy."""
+    """Yield a cluster's samples. An incomplete read gives only `up`, because a count of 0 would mean healthy."""
     yield "up", {}, bool(snapshot and snapshot.synced and complete)
     if snapshot is None or not snapshot.synced or not complete:
         return

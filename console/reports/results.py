@@ -1,4 +1,4 @@
-"""What `check` learnt of one cluster. Every report takes one of these, or a fleet of them."""
+"""The results of `check`, for one cluster or several, from which every format is rendered."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -32,7 +32,7 @@ class CheckReport(NamedTuple):
 
 
 def without_credentials(snapshot: Snapshot, *, show_env: bool) -> Snapshot:
-    """OLM's messages can quote a pod template or a proxy's address."""
+    """Mask the findings' texts, because OLM's messages can quote a pod template or a proxy's address."""
 
     def safe(text: str) -> str:
         return masked_text(text, show_env=show_env)
@@ -45,7 +45,7 @@ def without_credentials(snapshot: Snapshot, *, show_env: bool) -> Snapshot:
 
 
 def fleet_table(fleet: Sequence[ClusterResult]) -> list[tuple[str, ...]]:
-    """The headings, then a row for each cluster."""
+    """Return the headings, then a row for each cluster."""
     rows: list[tuple[str, ...]] = [("Cluster", "Operators", "Errors", "Warnings", "Result")]
     for name, snapshot, error in fleet:
         if snapshot is None:
@@ -53,7 +53,7 @@ def fleet_table(fleet: Sequence[ClusterResult]) -> list[tuple[str, ...]]:
             continue
         codes = listing(dict.fromkeys(root.code for root in snapshot.roots if root.counts), 3)
         result = f"incomplete: {error}" if error else codes or "no findings"
-        limited = f"{count(len(snapshot.limited), 'check')} limited" if snapshot.limited else ""
+        limited = f"{count(len(snapshot.limited), 'check')} lacked data" if snapshot.limited else ""
         numbers = (snapshot.operators, snapshot.total(Severity.ERROR), snapshot.total(Severity.WARNING))
         rows.append((name, *map(str, numbers), "; ".join(filter(None, (result, limited)))))
     return rows

@@ -11,7 +11,7 @@ from console.model.text import one_line
 from console.reports.markdown import table
 from console.reports.run_markdown import markdown_report
 
-_HEADINGS = ("Run", "Started", "Cluster", "Status", "Repair")
+_HEADINGS = ("Run", "Started", "Cluster", "Status", "Action")
 
 
 def run_list(journals: Sequence[Journal], output: str) -> str:
@@ -21,7 +21,7 @@ def run_list(journals: Sequence[Journal], output: str) -> str:
     if output == "markdown":
         return table(_HEADINGS, *rows)
     if not rows:
-        return "No repair has been run."
+        return "There are no runs on this machine yet."
     cells = [[one_line(cell) for cell in row] for row in (map(str.upper, _HEADINGS), *rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
@@ -49,8 +49,8 @@ def run_page(journal: Journal, output: str) -> str:
 
 def _explanation(journal: Journal) -> str:
     if journal.running:
-        return "Another process is carrying it out."
-    return journal.attempt.ended.message if journal.attempt.ended else "Its process was killed."
+        return "It is running in another process."
+    return journal.attempt.ended.message if journal.attempt.ended else "Its process was killed before the run ended."
 
 
 def _summary(journal: Journal) -> Json:

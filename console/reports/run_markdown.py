@@ -39,19 +39,19 @@ def _attempt(attempt: Attempt, started: float) -> Iterator[str]:
         yield f"**{attempt.ended.ending.label.capitalize()}** after {after}: {message}"
     yield bullets((*plan.checked, *plan.warnings, *(f"Answered yes: {question}" for question in plan.questions)))
     for number, step in enumerate(plan.steps, 1):
-        fate, wrote = _fate(attempt, number, step)
+        status, wrote = _step_status(attempt, number, step)
         yield f"### {number}. {escaped(step.headline())}"
-        yield f"{fate} {escaped(step.reason())}".strip()
+        yield f"{status} {escaped(step.reason())}".strip()
         yield fenced(step.diff(), "diff") if wrote else ""
     if plan.losses:
         yield "### Irreversible"
         yield bullets(plan.losses)
 
 
-def _fate(attempt: Attempt, number: int, step: Step) -> tuple[str, bool]:
+def _step_status(attempt: Attempt, number: int, step: Step) -> tuple[str, bool]:
     parts = [part for part, _ in singles([step], number)]
     done = [attempt.finished[part] for part in parts if part in attempt.finished]
     wrote = any(finished.wrote for finished in done)
     if len(done) < len(parts) or not done:
-        return "Begun, and not finished." if attempt.started.intersection(parts) else "Not begun.", wrote
+        return "Started, but not finished." if attempt.started.intersection(parts) else "Not started.", wrote
     return f"{'Done' if wrote or not step.WRITES else 'Not needed'} at {format_time(done[-1].time)}.", wrote

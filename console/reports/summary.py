@@ -11,10 +11,10 @@ from console.model.text import count, listing
 
 _NOUNS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
 _UNREAD = {
-    Read.FORBIDDEN: "Forbidden",
+    Read.FORBIDDEN: "Forbidden by RBAC",
     Read.FAILED: "Could not be read",
     Read.STALE: "Out of date",
-    Read.PARTIAL: "Read in part",
+    Read.PARTIAL: "Partly read",
     Read.NOT_COLLECTED: "Not collected",
 }
 
@@ -40,7 +40,7 @@ def totals_line(snapshot: Snapshot, error: str = "") -> str:
     else:
         sentence = "No active findings" if snapshot.findings else "No findings"
         sentence += " in what was read." if snapshot.limited or snapshot.stale or error else "."
-    incomplete = [f"Incomplete: {error}"] * bool(error)
+    incomplete = [f"Incomplete: {error}"] if error else []
     others = (
         (sum(finding.active and bool(finding.silenced) for finding in snapshot.findings), "silenced"),
         (sum(not finding.active for finding in snapshot.findings), "resolved"),
@@ -64,13 +64,13 @@ def advised_commands(snapshot: Snapshot, finding: Finding) -> list[str]:
 
 
 def olm_says(finding: Finding) -> str:
-    """OLM's own words, unless the evidence quotes them already."""
+    """Return OLM's own message, unless the evidence already quotes it."""
     quoted = any(finding.original.rstrip(".") in fact for fact in finding.evidence)
     return "" if quoted else finding.original
 
 
 def not_read(snapshot: Snapshot) -> list[str]:
-    """A line for each way of not knowing. A kind read wherever it matters is left out."""
+    """List the kinds that were not read, by reason. A kind that was read wherever it is needed is omitted."""
     wanted = {kind for limited in snapshot.limited for kind in limited.unread}
     groups: dict[Read, dict[str, list[Covered]]] = defaultdict(lambda: defaultdict(list))
     for entry in snapshot.coverage:
@@ -83,7 +83,7 @@ def not_read(snapshot: Snapshot) -> list[str]:
         if status in groups
     ]
     if snapshot.limited:
-        lines.append(f"{count(len(snapshot.limited), 'check')} may therefore have missed a fault.")
+        lines.append(f"{count(len(snapshot.limited), 'check')} may have missed a fault because of this.")
     return lines
 
 

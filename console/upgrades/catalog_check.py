@@ -59,8 +59,8 @@ def check_operator(view: View, key: Key, given: Sequence[GivenCatalog]) -> Catal
     route_for: Callable[[ManagedOperator], UpgradeRoute]
     if isinstance(record, Subscription) and not record.deleting:
         if (content := stand_in(given, record.catalog)) is None:
-            return CatalogCheck(CatalogResult.NOT_CHECKED, f"No --catalog stands for {record.catalog.path}.")
-        state = _as_far_as_given(namespace_state(view, key.namespace), given, key)
+            return CatalogCheck(CatalogResult.NOT_CHECKED, f"No --catalog was given for {record.catalog.path}.")
+        state = _limited_to_given(namespace_state(view, key.namespace), given, key)
         operator, route_for = state.operator(key), partial(_subscription_route, state, given)
         if operator.installed and (csv := view.get(Csv, Key(kinds.CSV, key.namespace, operator.installed.name))):
             limits = csv.max_openshift_versions
@@ -68,12 +68,12 @@ def check_operator(view: View, key: Key, given: Sequence[GivenCatalog]) -> Catal
         sources = [catalog.key for catalog in selected_catalogs(view, record)] or [Key(kinds.CLUSTER_CATALOG, "", "")]
         offers = [(source, found) for source in sources if (found := stand_in(given, source))]
         if not offers:
-            return CatalogCheck(CatalogResult.NOT_CHECKED, "No --catalog stands for its catalog.")
+            return CatalogCheck(CatalogResult.NOT_CHECKED, "No --catalog was given for its catalog.")
         source, content = next((offer for offer in offers if record.package in offer[1].packages), offers[0])
         operator = ManagedOperator.of_extension(record)
         route_for = partial(extension_route, catalogs=[VisibleCatalog(source)], content_of=partial(_content, given))
     else:
-        return CatalogCheck(CatalogResult.NOT_CHECKED, "No Subscription to it was found.")
+        return CatalogCheck(CatalogResult.NOT_CHECKED, "It has no Subscription.")
     return _check(
         operator, content.packages.get(operator.package), route_for, limits, next_minor(cluster_version(view))
     )
@@ -81,12 +81,12 @@ def check_operator(view: View, key: Key, given: Sequence[GivenCatalog]) -> Catal
 
 def _content(given: Sequence[GivenCatalog], catalog: VisibleCatalog) -> CatalogContent:
     if (content := stand_in(given, catalog.key)) is None:
-        raise CannotProceed(f"A dependency may come from {catalog.key.path}, for which no --catalog stands.")
+        raise CannotProceed(f"A dependency may come from {catalog.key.path}, and no --catalog was given for it.")
     return content
 
 
-def _as_far_as_given(state: NamespaceState, given: Sequence[GivenCatalog], key: Key) -> NamespaceState:
-    """Each operator gets its own result, so a neighbour that is not in a given catalog is taken to stay as it is."""
+def _limited_to_given(state: NamespaceState, given: Sequence[GivenCatalog], key: Key) -> NamespaceState:
+    """Return the state with each other operator that the given catalogs lack held at its installed version."""
     visible = {catalog.key: catalog for catalog in state.catalogs}
     named = (operator.catalog for operator in state.operators if operator.catalog)
     catalogs = ({source: VisibleCatalog(source) for source in named} | visible).values()
@@ -101,7 +101,7 @@ def _as_far_as_given(state: NamespaceState, given: Sequence[GivenCatalog], key: 
 
 
 def _with_version(operator: ManagedOperator, given: Sequence[GivenCatalog]) -> ManagedOperator:
-    """Of a CSV that was not read, the catalog may tell."""
+    """Take the installed version from the catalog if the CSV was not read."""
     content = operator.catalog and stand_in(given, operator.catalog)
     package = content.packages.get(operator.package) if content else None
     if package and operator.installed and not operator.installed.version:
@@ -131,9 +131,9 @@ def _check(
     if result is CatalogResult.STRANDED and has_package:
         usable = [name for name, other in others.items() if other.end is RouteEnd.HEAD]
         reason += (
-            f" It would reach the head of channel {listing(usable)}."
+            f" It would reach the latest version in channel {listing(usable)}."
             if usable
-            else " No other channel leads on from it."
+            else " No other channel has an upgrade from this version."
         )
     if installed and limits is None and installed.name in package.bundles:
         limits = package.bundles[installed.name].max_openshift_versions
@@ -167,7 +167,7 @@ def _result(operator: ManagedOperator, route: UpgradeRoute) -> tuple[CatalogResu
 
 
 def _cluster_upgrade(limits: tuple[str, ...], routes: dict[str, UpgradeRoute], target: Minor) -> ClusterUpgrade:
-    """`routes` are by channel. Its own has no name, and comes first."""
+    """Say how to stop blocking `target`. `routes` are by channel; the first, with no name, is the current one."""
 
     def blocks(bundle: Bundle) -> bool:
         return blocks_upgrade(bundle.max_openshift_versions, target)
@@ -184,4 +184,6 @@ def _cluster_upgrade(limits: tuple[str, ...], routes: dict[str, UpgradeRoute], t
                 goal = f"upgrade to {hop.bundle.version} ({count(length, 'hop')})"
                 advice = f"To stop blocking OpenShift {target}, {change}{goal}."
                 return ClusterUpgrade(True, channel, tuple(step.bundle.name for step in route.hops[:length]), advice)
-    return ClusterUpgrade(True, advice=f"It blocks OpenShift {target}, and can reach no version here that does not.")
+    return ClusterUpgrade(
+        True, advice=f"It blocks OpenShift {target}, and so does every version that it can reach in this catalog."
+    )

@@ -46,14 +46,15 @@ class OperatorFacts(NamedTuple):
     latest: str = ""  # The version of the channel's head.
     newer_channel: str = ""
     newer_channel_version: str = ""
-    route: UpgradeRoute | None = None  # None unless its catalog was asked.
+    route: UpgradeRoute | None = None  # None unless its catalog was read.
+    has_warning: bool = False  # Its worst finding is a warning.
 
 
 class _Findings(NamedTuple):
     ids: tuple[str, ...]
     worst: Severity | None
     cause: str  # The root cause of the worst error or warning.
-    on_parts: bool = False  # That one is about what is installed, and not about the Subscription.
+    on_parts: bool = False  # That finding is about what is installed, and not about the Subscription.
 
 
 def _findings_on(findings: Sequence[Finding], operator: Key, *parts: Key) -> _Findings:
@@ -105,8 +106,8 @@ def subscription_facts(
         no_upgrade_seen = status in (UpgradeStatus.UNKNOWN, UpgradeStatus.INSTALLING, UpgradeStatus.AHEAD)
         unhealthy = status in (UpgradeStatus.UP_TO_DATE, UpgradeStatus.UNHEALTHY) or (no_upgrade_seen and own.on_parts)
         status, reason = UpgradeStatus.UNHEALTHY if unhealthy else UpgradeStatus.BLOCKED, own.cause
-    elif own.worst and status is not UpgradeStatus.UP_TO_DATE:
-        says_the_same = status is UpgradeStatus.BEHIND or (route and reason == route.reason)
+    elif own.worst:
+        says_the_same = not reason or status is UpgradeStatus.BEHIND or (route and reason == route.reason)
         reason = own.cause if says_the_same else f"{reason} {own.cause}"
     return OperatorFacts(
         subscription.namespace,
@@ -125,12 +126,13 @@ def subscription_facts(
         newer_channel=newer,
         newer_channel_version=newer_version,
         route=route,
+        has_warning=own.worst is Severity.WARNING,
     )
 
 
 def _waiting(subscription: Subscription, current: CurrentPlan, manual: list[str]) -> tuple[UpgradeStatus, str]:
     if awaits_approval(current):
-        inherited = f", as {listing(manual)} in its namespace is Manual" if manual else ""
+        inherited = f", because {listing(manual)} in the same namespace is Manual" if manual else ""
         return UpgradeStatus.AWAITING_APPROVAL, f"{current.name} waits for approval{inherited}."
     if current.plan.phase == "Failed" if current.plan else subscription.raised("InstallPlanFailed"):
         return UpgradeStatus.BLOCKED, f"{current.name} has failed."
@@ -145,22 +147,22 @@ def _on_route(route: UpgradeRoute) -> tuple[UpgradeStatus, str]:
     if hop.after:
         first = listing(pick.bundle.name for pick in hop.after)
         return UpgradeStatus.BEHIND, f"OLM will plan {hop.bundle.name} once {first} is installed."
-    return UpgradeStatus.BEHIND, f"OLM has planned no upgrade yet, though the catalog has one to {hop.bundle.name}."
+    return UpgradeStatus.BEHIND, f"The catalog has an upgrade to {hop.bundle.name}, but OLM has not planned it yet."
 
 
 def _in_channel(
     subscription: Subscription, manifest: PackageManifest | None, channel: Channel | None, version: str
 ) -> tuple[UpgradeStatus, str]:
-    """`AtLatestKnown` only means that OLM found no edge to follow, so the channel's head decides."""
+    """Compare the installed version with the channel's head. `AtLatestKnown` only means that OLM found no upgrade."""
     if manifest is None:
-        return UpgradeStatus.UNKNOWN, "The channel's head is not known: no PackageManifest was read for it."
+        return UpgradeStatus.UNKNOWN, "The latest version is not known, because its PackageManifest was not read."
     if channel is None:
         return UpgradeStatus.BLOCKED, f"Its catalog has no channel {subscription.channel} any more."
     if channel.head == subscription.installed_csv:
         return UpgradeStatus.UP_TO_DATE, ""
     if is_newer(version, channel.head_version):
-        return UpgradeStatus.AHEAD, f"The head of channel {channel.name} is older, and OLM never downgrades."
-    return UpgradeStatus.BEHIND, f"OLM has planned no upgrade, though the head of {channel.name} is {channel.head}."
+        return UpgradeStatus.AHEAD, f"The latest version in channel {channel.name} is older, and OLM never downgrades."
+    return UpgradeStatus.BEHIND, f"Channel {channel.name} has {channel.head}, but OLM has not planned an upgrade."
 
 
 def csv_facts(view: View, csv: Csv, findings: Sequence[Finding]) -> OperatorFacts:
@@ -168,10 +170,14 @@ def csv_facts(view: View, csv: Csv, findings: Sequence[Finding]) -> OperatorFact
     if own.worst is Severity.ERROR:
         status, reason = UpgradeStatus.UNHEALTHY, own.cause
     elif view.whole(kinds.SUBSCRIPTION, csv.namespace):
-        status, reason = UpgradeStatus.UNMANAGED, "No Subscription upgrades it."
+        status, reason = UpgradeStatus.UNMANAGED, "It has no Subscription, so OLM does not upgrade it."
     else:
         status, reason = UpgradeStatus.UNKNOWN, "Its Subscription, if it has one, was not read."
-    return OperatorFacts(csv.namespace, package_of(csv), csv.name, csv.version, status, reason, own.ids)
+    has_warning = own.worst is Severity.WARNING
+    reason = f"{reason} {own.cause}" if has_warning else reason
+    return OperatorFacts(
+        csv.namespace, package_of(csv), csv.name, csv.version, status, reason, own.ids, has_warning=has_warning
+    )
 
 
 def extension_facts(view: View, extension: ClusterExtension, findings: Sequence[Finding]) -> OperatorFacts:
@@ -185,7 +191,7 @@ def extension_facts(view: View, extension: ClusterExtension, findings: Sequence[
         reason = own.cause or reason
     else:
         unread = route.reason if route else "The content of its ClusterCatalogs was not read."
-        held = f"It is held within {extension.version_range}. " * bool(extension.version_range)
+        held = f"Its version is limited to {extension.version_range}. " if extension.version_range else ""
         status, reason = UpgradeStatus.UNKNOWN, own.cause or f"{held}{unread}"
     return OperatorFacts(
         extension.install_namespace,
@@ -200,4 +206,5 @@ def extension_facts(view: View, extension: ClusterExtension, findings: Sequence[
         approval="Automatic",
         latest=route.head.version if route and route.head else "",
         route=route,
+        has_warning=own.worst is Severity.WARNING,
     )

@@ -1,9 +1,11 @@
 """A row for every operator: a Subscription, a CSV without one, or a ClusterExtension."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from console.analysis.catalogs import manifest_of
+from console.analysis.installed import extensions_in, unsubscribed_csvs
 from console.analysis.namespaces import operator_namespaces
 from console.analysis.openshift import Minor, cluster_version, next_minor
 from console.analysis.packages import package_of
@@ -14,10 +16,12 @@ from console.model.findings import Finding
 from console.model.kinds import Key
 from console.model.operators import ClusterExtension
 from console.model.subscription import Subscription
+from console.model.text import count
 from console.state.view import View
 from console.upgrades import columns
 from console.upgrades.columns import NONE, NOT_APPLICABLE, Cell
 from console.upgrades.facts import OperatorFacts, csv_facts, extension_facts, subscription_facts
+from console.upgrades.status import UpgradeStatus
 
 
 class InventoryRow(NamedTuple):
@@ -32,6 +36,14 @@ class InventoryRow(NamedTuple):
     cluster_upgrade: Cell
     facts: OperatorFacts
 
+    @property
+    def status(self) -> Cell:
+        return columns.status(self.facts)
+
+    @property
+    def waiting(self) -> Cell:
+        return columns.waiting(self.facts)
+
 
 class Inventory(NamedTuple):
     cluster_version: str  # Empty if it is not OpenShift, or was not read.
@@ -39,9 +51,16 @@ class Inventory(NamedTuple):
     operators: tuple[InventoryRow, ...]
     complete: bool  # Whether an operator that is not listed is not installed.
 
+    @property
+    def summary(self) -> str:
+        """Count the operators by status, as in "9 operators: 8 up to date, 1 blocked"."""
+        totals = Counter(row.facts.status for row in self.operators)
+        by_status = ", ".join(f"{totals[status]} {status.words}" for status in UpgradeStatus if totals[status])
+        return f"{count(len(self.operators), 'operator')}: {by_status}" if totals else "No operator was found"
+
 
 def inventory(view: View, namespace: str | None = None, findings: Sequence[Finding] = ()) -> Inventory:
-    """The findings tell why an operator is not upgrading."""
+    """List the operators. `findings` supply the reason why an operator is not upgrading."""
     version = cluster_version(view)
     target = next_minor(version)
     rows = sorted(_rows(view, namespace, target, findings), key=lambda row: (row.key.namespace, row.key.name))
@@ -56,12 +75,8 @@ def _rows(
         for current in current_plans(view, found):
             for subscription in current.subscriptions:
                 yield _subscribed(view, subscription, current, target, findings)
-        for name, csv in found.csvs.items():
-            if name not in found.claims and name not in found.successors:
-                yield _unsubscribed(view, csv, target, findings)
-    for extension in view.all(ClusterExtension):
-        if namespace in (None, extension.install_namespace):
-            yield _extension(view, extension, findings)
+        yield from (_unsubscribed(view, csv, target, findings) for csv in unsubscribed_csvs(found))
+    yield from (_extension(view, extension, findings) for extension in extensions_in(view, namespace))
 
 
 def _subscribed(
@@ -108,11 +123,12 @@ def _extension(view: View, extension: ClusterExtension, findings: Sequence[Findi
     return InventoryRow(
         extension.key,
         extension.package or extension.name,
-        installed=Cell(extension.installed_version) if extension.installed_version else Cell("none", "attention"),
+        installed=Cell(extension.installed_version or "none"),
         channel=Cell(", ".join(extension.channels) or "(any)"),
-        available=columns.at_head_of_route(facts) or columns.not_read("The content of its ClusterCatalogs"),
+        available=columns.latest_on_route(facts) or columns.not_read("The content of its ClusterCatalogs"),
         approval=Cell(
-            f"within {pinned}" if pinned else "Automatic", detail="OLM v1 upgrades within spec's version range."
+            f"within {pinned}" if pinned else "Automatic",
+            detail="OLM v1 upgrades it automatically within its version range.",
         ),
         pending=Cell(failing.reason.lower(), "blocking", failing.message) if failing else NONE,
         deprecation=columns.deprecation(extension),

@@ -44,7 +44,7 @@ def offers_given(given: Sequence[GivenCatalog], word: str) -> Offers:
 
 
 def offers_on_cluster(session: Session, namespace: str | None, word: str) -> Offers:
-    """With a namespace, only in the catalogs that it can use."""
+    """Search the cluster's catalogs or, with a namespace, those that the namespace can use."""
     view, result = FreshView(session).partial, Offers([], [], [])
     places = sorted({namespace, *global_catalog_namespaces(view, namespace)}) if namespace else [None]
     catalogs: list[CatalogSource | ClusterCatalog] = [

@@ -1,6 +1,10 @@
-"""Where an operator stands."""
+"""An operator's upgrade status, and how much attention it needs."""
 
 from enum import StrEnum
+from typing import Literal
+
+# "attention" and "blocking" are for what a person must deal with. A newer version or a pending approval is neither.
+Level = Literal["plain", "attention", "blocking", "unknown"]
 
 
 class UpgradeStatus(StrEnum):
@@ -20,3 +24,9 @@ class UpgradeStatus(StrEnum):
     @property
     def words(self) -> str:
         return self.replace("-", " ")
+
+    @property
+    def level(self) -> Level:
+        if self in (UpgradeStatus.BLOCKED, UpgradeStatus.UNHEALTHY):
+            return "blocking"
+        return "unknown" if self is UpgradeStatus.UNKNOWN else "plain"

@@ -1,4 +1,4 @@
-"""Versions and channels, as a PackageManifest tells of them."""
+"""Versions and channels, as a PackageManifest lists them."""
 
 import re
 
@@ -11,7 +11,7 @@ _VERSION_IN_NAME = re.compile(r"[.-]v?(\d+\.\d+\.\d+\S*)$")
 
 
 def version_in(csv_name: str, manifest: PackageManifest | None) -> str:
-    """By the catalog or, failing that, by the convention that a CSV's name ends in its version."""
+    """Return a CSV's version from the catalog or, failing that, from the end of its name."""
     for channel in manifest.channels if manifest else ():
         if version := (channel.head == csv_name and channel.head_version) or channel.versions.get(csv_name):
             return version
@@ -24,7 +24,7 @@ def followed_channel(manifest: PackageManifest | None, name: str) -> Channel | N
 
 
 def newer_channel(manifest: PackageManifest | None, than: str) -> tuple[str, str]:
-    """Its name and version: the default channel's if that is newer, as its author recommends it, or the newest."""
+    """Return the name and version of a newer channel: the default channel if it is newer, or else the newest."""
     heads = {channel.name: version_in(channel.head, manifest) for channel in (manifest.channels if manifest else ())}
     newer = {name: version for name, version in heads.items() if is_newer(version, than)}
     if manifest and manifest.default_channel in newer:

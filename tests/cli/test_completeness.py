@@ -15,7 +15,7 @@ from tests.command import as_dump, run
 def test_a_namespace_that_the_input_lacks(output):
     result = run("check", "--from", "-", "-n", f"{HOME}x", "-o", output, "--fail-on", "never", input=as_dump(csv()))
     assert result.exit_code == 2
-    assert ("} 0.0" if output == "prometheus" else "holds nothing from the namespace") in result.stdout
+    assert ("} 0.0" if output == "prometheus" else "contains nothing from the namespace") in result.stdout
 
 
 @pytest.mark.parametrize("command", [("check",), ("tree",), ("fix", "replaces-cycle", "--dry-run")])

@@ -1,4 +1,9 @@
+import pytest
+
 from console.model import kinds
+from console.model.findings import Finding, Severity
+from console.model.kinds import Key
+from console.model.record import Ref
 from console.upgrades.inventory import inventory
 from tests.builders import HOME, condition, copy_of, csv
 from tests.checks import faults as t
@@ -33,6 +38,24 @@ def test_an_operator_with_everything_to_tell():
 def test_an_operator_at_the_head_of_its_channel_hears_of_a_newer_default():
     row = rows(t.subscribed(installed=OLD), csv(), t.manifest(fast=[NEW], stable=[OLD]), t.openshift("4.18.3"))["etcd"]
     assert texts(row) == ["1.0.0", "stable", "up to date (fast: 1.1.0)", "Automatic", "none", "none", "no limit"]
+
+
+def test_a_version_that_waits_is_shown_and_needs_no_attention():
+    waiting = t.subscribed("etcd", HOME, installed=OLD, current=NEW, plan="install-a")
+    manual = t.subscribed("vault", spec={"installPlanApproval": "Manual"})
+    row = rows(waiting, manual, t.install_plan("RequiresApproval", NEW), csv(), t.manifest())["etcd"]
+    assert (row.status.text, row.waiting.text) == ("awaiting approval", "1.1.0")
+    assert {cell.level for cell in (row.status, row.waiting, row.available, row.approval, row.pending)} == {"plain"}
+
+
+@pytest.mark.parametrize(
+    ("severity", "level"), [(Severity.INFO, "plain"), (Severity.WARNING, "attention"), (Severity.ERROR, "blocking")]
+)
+def test_the_status_asks_for_attention_as_the_worst_finding_does(severity, level):
+    view = dumped(t.subscribed(installed=OLD), csv(), t.manifest(stable=[OLD])).pipeline.view()
+    finding = Finding(Ref(Key(kinds.CSV, HOME, OLD)), "It is wrong.", code="some-code", severity=severity)
+    (row,) = inventory(view, None, [finding]).operators
+    assert (row.status.level, row.status.detail) == (level, "" if level == "plain" else "It is wrong.")
 
 
 def test_what_was_not_read_is_never_called_fine():

@@ -74,7 +74,7 @@ def test_a_neighbours_plan_is_not_this_operators_and_its_manual_approval_is():
         listed(*documents, manual, name="vault")["pending"],
         listed(*documents, manual, name="vault")["findings"],
     ) == (None, [])
-    assert "vault in its namespace is Manual" in listed(*documents, manual)["reason"]
+    assert "vault in the same namespace is Manual" in listed(*documents, manual)["reason"]
 
 
 def test_extensions_and_csvs_without_a_subscription_are_listed():
@@ -120,7 +120,7 @@ def test_text_has_a_row_and_a_reason_and_wide_has_more_columns():
         "awaiting",
         "approval",
     ]
-    assert "install-a waits for approval. Channel fast is newer, at 3.0.0." in text
+    assert "install-a waits for approval. Channel fast has a newer version, 3.0.0." in text
     assert ("olm/community" in text, "olm/community" in wide) == (False, True)
 
 

@@ -57,7 +57,11 @@ def test_an_operator_that_reaches_the_head(listed, channels, outcome, has_versio
     ("channels", "package", "reason"),
     [
         ({"stable": [entry("1.0.0", package="other")]}, "other", "Package etcd is not in the catalog."),
-        ({"v2": SKIPPING}, "etcd", "Channel stable is not in the catalog. It would reach the head of channel v2."),
+        (
+            {"v2": SKIPPING},
+            "etcd",
+            "Channel stable is not in the catalog. It would reach the latest version in channel v2.",
+        ),
         ({"stable": CHAIN[2:]}, "etcd", "replaces or skips 1.0.0, and the head is 1.2.0. No other channel"),
         ({"stable": [entry("0.9.0")]}, "etcd", "the catalog is behind"),
     ],
@@ -82,7 +86,7 @@ def test_a_stranded_operator_is_exit_1_in_every_format(listed, channels, package
             "4.16",
             limits("1.1.0", "1.2.0", "2.0.0"),
             True,
-            "It blocks OpenShift 4.17, and can reach no version here that does not.",
+            "It blocks OpenShift 4.17, and so does every version that it can reach in this catalog.",
         ),
         (None, limits("1.2.0"), False, "1.2.0 would block the upgrade to OpenShift 4.17."),
         ("4.17", {}, False, None),
