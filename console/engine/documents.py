@@ -13,10 +13,9 @@ from console.model.record import Owner, Ref
 
 # Text that PyYAML would leave bare and kubectl would read as a boolean or a number, such as `y` or `1e3`.
 _AMBIGUOUS = re.compile(r"[yYnN]|[-+.0-9][-+.\w]*")
-_NOT_USERS = (
-    "olm", "olm.install", "catalog", "olmconsole",
-    "kube-controller-manager", "clusterrole-aggregation-controller", "kubectl-rollout",
-)  # fmt: skip
+# The field managers of OLM and of Kubernetes itself.
+CONTROLLERS = ("olm", "olm.install", "catalog", "kube-controller-manager", "clusterrole-aggregation-controller")
+_NOT_USERS = (*CONTROLLERS, "olmconsole", "kubectl-rollout")
 
 
 def ref_of(document: Json) -> Ref:
