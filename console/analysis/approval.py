@@ -19,10 +19,10 @@ def awaits_approval(current: CurrentPlan) -> bool:
     """A Subscription can keep the condition long after its plan was approved, so the plan's word wins."""
     if current.plan:
         return is_unapproved(current.plan)
-    return any(map(_says_it_waits, current.subscriptions))
+    return any(map(_reports_pending_approval, current.subscriptions))
 
 
-def _says_it_waits(subscription: Subscription) -> bool:
+def _reports_pending_approval(subscription: Subscription) -> bool:
     pending = subscription.raised("InstallPlanPending")
     arrived = subscription.installed_csv and subscription.installed_csv == subscription.current_csv
     gone = subscription.raised("InstallPlanMissing")

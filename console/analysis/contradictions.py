@@ -20,7 +20,7 @@ def contradiction(view: View, namespace: OperatorNamespace, error: ResolutionErr
 def _contradictions(view: View, namespace: OperatorNamespace, error: ResolutionError) -> Iterator[str]:
     for name in (*error.unreferenced, *error.installed):
         if view.absent(Key(kinds.CSV, namespace.name, name)):
-            yield f"CSV {name}, which it names, no longer exists."
+            yield f"CSV {name}, which the message names, no longer exists."
     for name in () if error.requirements else error.unreferenced:
         if (claim := namespace.claims.get(name)) and claim.installed_csv == name == claim.current_csv:
             yield f"Subscription {claim.name} now refers to {name}."
@@ -29,7 +29,7 @@ def _contradictions(view: View, namespace: OperatorNamespace, error: ResolutionE
     for name in error.subscriptions:
         key = Key(kinds.SUBSCRIPTION, namespace.name, name)
         if view.absent(key) and (complete or view.departed(key)):
-            yield f"Subscription {name}, which it names, no longer exists."
+            yield f"Subscription {name}, which the message names, no longer exists."
     for missing in error.not_found:
         if (subscription := namespace.subscriptions.get(missing.subscription)) and (
             found := _found(view, subscription, missing)
@@ -68,7 +68,7 @@ def _found(view: View, subscription: Subscription, missing: NotFound) -> str:
         unread = not view.whole(PackageManifest.KIND, catalog.namespace)
         serves = any(other.catalog == catalog.key for other in view.all(PackageManifest, catalog.namespace))
         return (
-            f"Catalog {catalog.key.path} is there, and READY."
+            f"Catalog {catalog.key.path} exists and is READY."
             if serves or (unread and subscription.installed_csv)
             else ""
         )

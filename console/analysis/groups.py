@@ -36,11 +36,11 @@ def groups_in(view: View, namespace: str) -> list[OperatorGroup]:
     return [group for group in view.all(OperatorGroup, namespace) if not group.deleting]
 
 
-def says_none(namespace: OperatorNamespace) -> Evidence | None:
+def missing_group_report(namespace: OperatorNamespace) -> Evidence | None:
     return next(_evidence(namespace, "NoOperatorGroup", _NONE), None)
 
 
-def says_several(namespace: OperatorNamespace) -> Evidence | None:
+def multiple_groups_report(namespace: OperatorNamespace) -> Evidence | None:
     return next(_evidence(namespace, "TooManyOperatorGroups", _SEVERAL), None)
 
 

@@ -31,11 +31,11 @@ class OperatorNamespace:
         self.name = name
         # In a namespace that is being deleted everything goes, in no order.
         namespace = view.get(Namespace, Key(kinds.NAMESPACE, "", name))
-        staying = namespace is None or not namespace.terminating
+        active = namespace is None or not namespace.terminating
         self.subscriptions = {
-            found.name: found for found in view.all(Subscription, name) if staying and not found.deleting
+            found.name: found for found in view.all(Subscription, name) if active and not found.deleting
         }
-        self.csvs = {csv.name: csv for csv in view.all(Csv, name) if staying and not csv.deleting}
+        self.csvs = {csv.name: csv for csv in view.all(Csv, name) if active and not csv.deleting}
 
     def ref(self, kind: str, name: str) -> Ref:
         """To a Subscription or CSV that OLM's words name, whether or not it was read."""

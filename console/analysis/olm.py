@@ -14,7 +14,7 @@ from console.state.view import View, memoized
 Workload = TypeVar("Workload", Deployment, Pod)
 
 PACKAGES_API = Key(kinds.API_SERVICE, "", f"v1.{KINDS[kinds.PACKAGE_MANIFEST].group}")
-HOSTED = "This cluster has a hosted control plane, and that runs in the management cluster: ask whoever runs it."
+HOSTED = "This cluster has a hosted control plane, so OLM runs in the management cluster. Ask whoever runs it."
 
 _COMPONENTS = (names.OLM_OPERATOR, names.CATALOG_OPERATOR)
 USUAL_NAMESPACES = ("olm", "openshift-operator-lifecycle-manager")

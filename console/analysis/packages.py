@@ -37,11 +37,11 @@ def relink_obstacle(
     if csv.is_copy:
         return f"{csv.name} is a copy"
     if not is_of_package(csv, subscription.package):
-        return f"nothing on {csv.name} proves that it is of package {subscription.package}"
+        return f"nothing on {csv.name} shows that it belongs to package {subscription.package}"
     if csv.deleting or csv.phase != "Succeeded":
         return f"{csv.name} is {'being deleted' if csv.deleting else csv.phase or 'new'}, not Succeeded"
     if newer := successor(csv, csvs):
         return f"{csv.name} is being replaced by {newer.name}"
     if claim := next((other for other in subscriptions if csv.key in other.csv_keys), None):
-        return f"Subscription {claim.name} claims {csv.name}"
+        return f"Subscription {claim.name} already refers to {csv.name}"
     return ""

@@ -9,6 +9,7 @@ from console.model.csv import Csv, PastPhase
 UNSETTLED = ("Pending", "InstallReady", "Installing", "Failed")
 _RETRYING = ("NeedsReinstall", "AllRequirementsMet")
 _HISTORY = 20  # OLM keeps this many past phases.
+_DAY = 86400
 
 
 def attempts(csv: Csv) -> list[PastPhase]:
@@ -58,7 +59,15 @@ def describe_retries(csv: Csv) -> str:
     since = unsettled_since(csv)
     if since is None or not any(attempt.reason == "NeedsReinstall" for attempt in attempts(csv)):
         return ""
-    return f"OLM keeps retrying it, and its history shows no success since {format_time(since)}."
+    if start_is_unknown(csv):
+        return "OLM keeps retrying the install. The CSV's history is too short to show when that began."
+    return f"OLM keeps retrying the install, and the CSV's history shows no success since {format_time(since)}."
+
+
+def start_is_unknown(csv: Csv) -> bool:
+    """Whether retries have filled the history of a CSV that is old enough to have worked before."""
+    tried = attempts(csv)
+    return len(tried) >= _HISTORY and (tried[-1].time or 0) - (csv.meta.created or 0) > _DAY
 
 
 def unsettled_since(csv: Csv) -> float | None:
@@ -71,4 +80,4 @@ def unsettled_since(csv: Csv) -> float | None:
 
 def describe_phase(csv: Csv) -> str:
     reason = f" ({csv.reason})" if csv.reason else ""
-    return f"CSV {csv.name} is {csv.phase or 'without a phase'}{reason}{because(csv.message)}"
+    return f"CSV {csv.name} is {csv.phase or 'new and has no phase'}{reason}{because(csv.message)}"

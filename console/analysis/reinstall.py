@@ -20,7 +20,7 @@ from console.olm.bundle import Bundle, as_it_runs, depends_on
 from console.olm.v0.targets import supports
 from console.state.view import View
 
-_GENTLER = "A relink, or a change of channel, needs no reinstall."
+_WITHOUT_REINSTALL = "You can relink the Subscription or change its channel without a reinstall."
 
 
 def family_of(view: View, subscription: Subscription) -> list[Subscription]:
@@ -75,29 +75,34 @@ def deletion_obstacles(view: View, family: Sequence[Subscription]) -> Iterator[O
     """Why these Subscriptions and their CSVs must not be deleted, whatever is to follow."""
     namespace = family[0].namespace
     if unfinished := unfinished_reinstall(view, namespace):
-        cause = f"Another repair is under way in {namespace}, or has stopped halfway: a {unfinished.action}."
-        yield Obstacle(cause, "See how to end it:", (olmconsole("check", "-n", namespace),))
+        cause = f"Another repair is running in namespace {namespace}, or has stopped halfway: {unfinished.what}."
+        yield Obstacle(cause, "To see its state, run:", (olmconsole("check", "-n", namespace),))
     for subscription in family:
         csvs = csvs_of(view, subscription)
         for key in subscription.csv_keys:
             if (copy := view.get(Csv, key)) and copy.is_copy:
-                cause = f"{subscription.key} is bound to a copy: {copy.name} is installed in {copy.original_namespace}."
-                yield Obstacle(cause, "Delete this Subscription, or act on the one there.")
+                cause = (
+                    f"{subscription.key} points to a copy of CSV {copy.name}, which is installed in "
+                    f"{copy.original_namespace}."
+                )
+                yield Obstacle(cause, "Delete this Subscription, or use the Subscription in that namespace.")
         for other in view.all(Subscription, namespace):
             shared = other.package == subscription.package or any(csv.key in other.csv_keys for csv in csvs)
             if shared and other.key != subscription.key:
-                cause = f"Subscriptions {subscription.name} and {other.name} are both to {subscription.package}."
-                yield Obstacle(cause, "Delete one first:", (olmconsole("fix", codes.SUBSCRIPTION_DUPLICATE),))
+                cause = (
+                    f"Subscriptions {subscription.name} and {other.name} are both for package {subscription.package}."
+                )
+                yield Obstacle(cause, "Delete one of them first:", (olmconsole("fix", codes.SUBSCRIPTION_DUPLICATE),))
         for csv in csvs:
             if foreign := [finalizer for finalizer in csv.meta.finalizers if finalizer != names.CSV_FINALIZER]:
-                cause = f"{csv.key} has the finalizer {listing(foreign)}, and might never go."
-                yield Obstacle(cause, "Find who serves it.")
+                cause = f"{csv.key} has the finalizer {listing(foreign)}, which may block its deletion."
+                yield Obstacle(cause, "Find the controller that removes this finalizer, and check that it is running.")
 
 
 def same_version_obstacles(view: View, subscription: Subscription) -> Iterator[Obstacle]:
     if not (name := running_csv(view, subscription)):
         cause = f"{subscription.key} has never installed anything, so there is nothing to reinstall."
-        yield Obstacle(cause, "See what stops it:", (olmconsole("check", "-n", subscription.namespace),))
+        yield Obstacle(cause, "To find out why, run:", (olmconsole("check", "-n", subscription.namespace),))
         return
     for csv in csvs_of(view, subscription):
         yield from _pods(view, csv)
@@ -108,30 +113,37 @@ def same_version_obstacles(view: View, subscription: Subscription) -> Iterator[O
     where = f"channel {subscription.channel or '(default)'} of {subscription.catalog}"
     if package and channel is None:
         has = listing(offered.name for offered in package.channels)
-        yield Obstacle(f"There is no {where}, so {name} could not be reinstalled. It has {has}.", _GENTLER)
+        yield Obstacle(
+            f"There is no {where}, so {name} could not be reinstalled. The channels are {has}.", _WITHOUT_REINSTALL
+        )
     elif channel and channel.entries and name not in (channel.head, *channel.entries):
         has = listing(channel.entries)
-        yield Obstacle(f"{name} is no longer in {where}, so it could not be reinstalled. That has {has}.", _GENTLER)
+        yield Obstacle(
+            f"{name} is no longer in {where}, so it could not be reinstalled. The channel has {has}.",
+            _WITHOUT_REINSTALL,
+        )
 
 
 def install_obstacles(view: View, csv: Csv) -> Iterator[Obstacle]:
     """Why OLM would not install this CSV, or not this one alone."""
     for group in view.all(OperatorGroup, csv.namespace):
         if group.resolved and csv.install_modes and not supports(csv.install_modes, csv.namespace, group.resolved):
-            yield Obstacle(f"{csv.name} does not support the targets of {group.key}.", "Change those first.")
+            yield Obstacle(
+                f"{csv.name} does not support the target namespaces of {group.key}.", "Change the targets first."
+            )
     provided = {crd for provider in (csv, *view.all(Csv, csv.namespace)) for crd in provider.owned_crds}
     if (unprovided := sorted(set(csv.required_crds) - provided)) and view.whole(kinds.CSV, csv.namespace):
         cause = f"{csv.name} requires {listing(unprovided)}, which no operator in {csv.namespace} provides."
-        yield Obstacle(f"{cause} The plan would carry one, or never be made.", "Install one first.")
+        yield Obstacle(f"{cause} OLM would have to install one as well, or would fail.", "Install that operator first.")
 
 
 def _pods(view: View, csv: Csv) -> Iterator[Obstacle]:
     """A crash may come from missing permissions, which a dance restores. These causes it cannot touch."""
     for declared in csv.deployments:
         pods = (pod for pod in view.all(Pod, csv.namespace) if pod.name.startswith(declared.name[:40]))
-        problem = first_problem(pod for pod in pods if declared.selector.matches(pod.meta.labels))
+        problem = first_problem((pod for pod in pods if declared.selector.matches(pod.meta.labels)), view)
         if problem and problem.kind in ("pull", "memory", "schedule"):
-            cause = f"Pod {problem.pod.name} {problem.what}, and it would after a dance too."
+            cause = f"Pod {problem.pod.name} {problem.what}, and a reinstall would not change that."
             yield Obstacle(" ".join((cause, *problem.evidence)), problem.advice)
 
 
@@ -145,7 +157,10 @@ def _shared_service_account(view: View, csv: Csv) -> Iterator[Obstacle]:
         users = [other.name for other in others if requirement.name in service_accounts(other)]
         if users and not requirement.unsatisfied:
             account = Key(kinds.SERVICE_ACCOUNT, csv.namespace, requirement.name)
-            cause = f"{csv.name} shares {account} with {listing(users)}, so a dance would only move the fault."
+            cause = (
+                f"{csv.name} shares {account} with {listing(users)}, so a reinstall would only break the "
+                "other operator."
+            )
             yield Obstacle(cause, FIX_FIRST, (olmconsole("check", "-n", csv.namespace),))
 
 

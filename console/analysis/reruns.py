@@ -19,7 +19,9 @@ def retry_obstacle(view: View, plan: InstallPlan) -> Obstacle | None:
         return Obstacle(f"{plan.key} failed before it had any steps to run.", REINSTALL)
     made = (step.name for step in plan.steps if step.kind == kinds.CSV and step.status in DONE)
     if lost := [name for name in made if view.absent(Key(kinds.CSV, plan.namespace, name))]:
-        cause = f"{listing(lost)} was deleted after the plan made it, and OLM repeats no finished step."
+        cause = (
+            f"{listing(lost)} was deleted after the InstallPlan created it, and OLM does not repeat a finished step."
+        )
         return Obstacle(cause, REINSTALL)
     return None
 

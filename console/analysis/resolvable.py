@@ -59,7 +59,7 @@ def _catalogs(view: View, first: Subscription, subscriptions: list[Subscription]
         for catalog in view.all(CatalogSource, namespace):
             if problem := connection_problem(catalog):
                 cause = f"{catalog.key} {problem} ({catalog.state or catalog.reason})"
-                effect = f"while one catalog is down OLM installs nothing in {first.namespace}"
+                effect = f"while any catalog is down, OLM installs nothing in {first.namespace}"
                 yield Obstacle(f"{cause}, and {effect}.", FIX_FIRST, fix)
     for subscription in subscriptions:
         key = subscription.catalog
@@ -68,8 +68,8 @@ def _catalogs(view: View, first: Subscription, subscriptions: list[Subscription]
             cause = f"{group.key} excludes the global catalogs, and {subscription.key} names {key}."
             yield Obstacle(cause, FIX_FIRST, (olmconsole("check", "-n", first.namespace),))
         elif view.absent(key):
-            cause = f"{key}, which {subscription.key} names, does not exist, so nothing there resolves."
-            yield Obstacle(cause, "Correct its spec.source first.")
+            cause = f"{key}, which {subscription.key} uses, does not exist, so OLM installs nothing in that namespace."
+            yield Obstacle(cause, "Correct the Subscription's spec.source first.")
         elif named and named.has_status and named.state != "READY":
             yield Obstacle(f"{key} is {named.state or 'not connected'}, not READY.", FIX_FIRST, fix)
 
@@ -78,16 +78,18 @@ def _groups(view: View, namespace: str) -> Iterator[Obstacle]:
     groups = view.all(OperatorGroup, namespace)
     if len(groups) > 1 or (not groups and view.whole(kinds.OPERATOR_GROUP, namespace)):
         code = codes.OPERATORGROUP_MULTIPLE if groups else codes.OPERATORGROUP_MISSING
-        cause = f"{namespace} has {count(len(groups), 'OperatorGroup')}, and OLM installs only where there is one."
+        cause = f"Namespace {namespace} has {count(len(groups), 'OperatorGroup')}, but OLM needs exactly one."
         yield Obstacle(cause, FIX_FIRST, (olmconsole("fix", code, "-n", namespace),))
 
 
 def _neighbour(view: View, neighbour: Subscription, holding_back: bool) -> Iterator[Obstacle]:
     def obstacle(
-        state: str, effect: str = "The plan that reinstalls would carry that too, or never be made."
+        state: str, effect: str = "OLM would add that to the InstallPlan for the reinstall, or would create no plan."
     ) -> Obstacle:
         looks = tuple(olmconsole(command, "-n", neighbour.namespace) for command in ("check", "list"))
-        return Obstacle(f"Its neighbour {neighbour.key} {state}. {effect}", "Upgrade or fix that one first:", looks)
+        return Obstacle(
+            f"{neighbour.key} in the same namespace {state}. {effect}", f"Upgrade or fix {neighbour.name} first:", looks
+        )
 
     installed, channel = neighbour.installed_csv, followed_channel(view, neighbour)
     unresolvable = f"Until that is fixed, OLM installs nothing in {neighbour.namespace}."
@@ -139,10 +141,10 @@ def _reported(view: View, subscriptions: list[Subscription], family: Collection[
             or any(requirement.bundle == csv.name for requirement in requirements for csv in csvs)
             or foreign.intersection(error.unreferenced)
         ):
-            cause = f"OLM cannot resolve {namespace}, and a reinstall does not change that: {message}"
+            cause = f"OLM cannot resolve namespace {namespace}, and a reinstall would not change that: {message}"
             yield Obstacle(cause, FIX_FIRST, look)
     for subscription in subscriptions:
         failure = subscription.raised("BundleUnpackFailed")
         if failure and subscription.name not in ours and followed_channel(view, subscription) is None:
-            cause = f"A bundle cannot be unpacked, so OLM makes no plan in {namespace}: {failure.message}"
+            cause = f"A bundle cannot be unpacked, so OLM creates no InstallPlan in {namespace}: {failure.message}"
             yield Obstacle(cause, FIX_FIRST, look)

@@ -1,11 +1,12 @@
 """A Deployment's pods, and whether it serves."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from console.analysis import timeouts
 from console.analysis.pods import PodProblem, events_of, first_problem
 from console.model import kinds
-from console.model.clock import latest
+from console.model.clock import format_time, latest
 from console.model.platform import KubeEvent
 from console.model.record import Condition
 from console.model.text import count
@@ -109,4 +110,17 @@ def replicas(deployment: Deployment) -> str:
     return (
         f"Deployment {deployment.name} has {deployment.available} of {deployment.desired} pods available"
         f"{f', and still runs {outdated} of the previous revision' if old > 0 else ''}."
+    )
+
+
+def tried_restart(view: View, deployments: Iterable[Deployment | None], since: float | None) -> str:
+    """Returns a sentence if the pods were restarted after a fault began, which shows that a restart does not help."""
+    rollouts = Rollouts(view)
+    restarts = [(found, rollouts.restarted_since(found, since)) for found in deployments if found]
+    if not restarts or not all(time for _, time in restarts):
+        return ""
+    deployment, time = restarts[0]
+    return (
+        f"The pods of Deployment {deployment.name} were already restarted at {format_time(time or 0)}, "
+        "which did not help."
     )

@@ -76,7 +76,7 @@ def _unread(view: View, namespace: str) -> bool:
     return view.find(namespace_key(namespace)) is None and not view.whole(kinds.NAMESPACE)
 
 
-def had_time(view: View, targets: Targets, namespace: Namespace) -> bool:
+def is_established_target(view: View, targets: Targets, namespace: Namespace) -> bool:
     """Whether the namespace has been a usable target for long enough."""
     joined = view.last_change(namespace.key) if targets.by_label else namespace.meta.created
     return not namespace.terminating and not view.within(joined, COPY_DELAY)

@@ -2,8 +2,9 @@
 
 from difflib import get_close_matches
 
+from console.model.managers import describe_managers, without_olm
 from console.model.operators import OperatorCondition
-from console.model.record import Condition
+from console.model.record import Condition, Record
 from console.model.text import listing
 
 _LONGEST_QUOTE = 1200  # Only a stack trace or a quoted object is longer, and the cause can be anywhere in less.
@@ -50,3 +51,13 @@ def choices(noun: str, wanted: str, existing: list[str]) -> list[str]:
 def lines(*evidence: object) -> tuple[str, ...]:
     """The strings among these, each once, so that a line can be written as `known and f"…"`."""
     return tuple(dict.fromkeys(line for line in evidence if line and isinstance(line, str)))
+
+
+def remove_at_source(*records: Record) -> str:
+    """Returns advice for those of these objects that would be created again if deleted. Empty if there are none."""
+    return " ".join(
+        f"{record.key.kind} {record.name} is managed by {describe_managers(managers)}, and would be created again if "
+        "you deleted it from the cluster. Remove it there instead."
+        for record in records
+        if (managers := without_olm(record.meta.managers))
+    )

@@ -101,8 +101,9 @@ class Chains:
 
 
 def _causes(candidate: Candidate) -> tuple[Cause, ...]:
-    """A dance takes an operator apart, and so explains anything about its objects until it has ended."""
-    return Cause(candidate.symptom.object.key, (codes.DANCE_UNFINISHED,), related=True), *candidate.symptom.causes
+    """A reinstall deletes an operator's objects, so it explains any symptom on them until it has ended."""
+    reinstalls = (codes.DANCE_UNFINISHED, codes.REPAIR_IN_PROGRESS)
+    return Cause(candidate.symptom.object.key, reinstalls, related=True), *candidate.symptom.causes
 
 
 def _terms(causes: Iterable[Cause]) -> Iterator[_Term]:

@@ -25,9 +25,9 @@ class Cause(NamedTuple):
 class Symptom(Observation, frozen=True):
     """A bad-looking state. It becomes a finding once it has outlasted its grace.
 
-    It began at `since`, by default the last change to the object or to those related. A snapshot is judged
-    at a time that may be only a lower bound, so there a grace of RACE or less is waived: a state that OLM
-    passes through when healthy needs a longer one.
+    Its grace runs from `since`. Without that, it is undated, and its grace runs from the last change to the object or
+    to those related. A snapshot is judged at a time that may be only a lower bound, so there a grace of RACE or
+    less is waived: a state that OLM passes through when healthy needs a longer one.
     """
 
     severity: Severity | None = None  # The check's own, unless given.
@@ -35,6 +35,8 @@ class Symptom(Observation, frozen=True):
     grace: float = RACE
     causes: tuple[Cause, ...] = ()  # The first that matches makes this its consequence.
     unless: tuple[Cause, ...] = ()  # Any that matches, settled or not, makes this not worth saying.
+    undated: bool = False  # `since` is only the earliest that it can have begun, so it is not shown as its age.
+    expects_consequences: bool = False  # Symptoms that name it as their cause are normal, and wait until it ends.
 
 
 class Check(Struct, frozen=True, kw_only=True):

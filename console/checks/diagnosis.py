@@ -11,6 +11,7 @@ from console.checks.chains import Candidate, Chains
 from console.checks.check import Check
 from console.checks.runs import CheckRunner, RunKey
 from console.graph.snapshot import FailedCheck, Pending
+from console.model.clock import latest
 from console.model.events import Timing
 from console.model.findings import Finding, Observation
 from console.state.store import Store
@@ -21,6 +22,7 @@ MOST_RESOLVED = 500
 class _Onset(NamedTuple):
     since: float | None
     not_before: float
+    appeared: float | None = None  # None if it was there at the first look.
 
 
 class SavedDiagnosis(NamedTuple):
@@ -76,7 +78,7 @@ class Diagnosis:
                 continue
             if id in self.active and self.active[id].caused_by and not self._chains.ancestry(id):
                 # Its cause is fixed, so it gets its whole grace to recover before it is a fault of its own.
-                self._onsets[id] = _Onset(now, now + candidate.symptom.grace)
+                self._onsets[id] = self._onsets[id]._replace(since=now, not_before=now + candidate.symptom.grace)
             self._onsets[id] = self._onset(id, candidate, now)
         for id, finding in [(id, self._judge(id, now)) for id in ids]:
             before = self.active.pop(id, None)
@@ -99,12 +101,20 @@ class Diagnosis:
         # A consequence waits for its root, or it would pass for one. A settled root then vouches for it.
         own = -inf if id in self.active else self._due(id, min(candidate.symptom.grace, RACE))
         due = max(self._due(root, kept[root].symptom.grace), own)
+        if causes and kept[root].symptom.expects_consequences:
+            due = inf
         if due <= now:
-            return _finding(candidate, self._onsets[id].since, causes)
+            return _finding(candidate, self._began(id, causes), causes)
         if id in self.active and self.active[id].caused_by is None:
-            return _finding(candidate, self._onsets[id].since, [])
+            return _finding(candidate, self._began(id, []), [])
         self.pending[id] = Pending(candidate.check.code, candidate.symptom.object.key, due)
         return None
+
+    def _began(self, id: str, causes: list[str]) -> float | None:
+        """Returns the time of the fault itself. A consequence is no older than its root cause."""
+        onset, symptom = self._onsets[id], self._chains.kept[id].symptom
+        own = onset.appeared if symptom.undated else min(filter(None, (symptom.since, onset.since)), default=None)
+        return latest(own, self._began(causes[-1], [])) if causes else own
 
     def _onset(self, id: str, candidate: Candidate, now: float) -> _Onset:
         since, known = candidate.symptom.since, self._onsets.get(id)
@@ -116,10 +126,10 @@ class Diagnosis:
             return _Onset(
                 since, -inf if since is None else since + min(candidate.symptom.grace, RACE) + self.listed_for
             )
-        return _Onset(now if since is None else since, now + min(candidate.symptom.grace, RACE))
+        return _Onset(now if since is None else since, now + min(candidate.symptom.grace, RACE), now)
 
     def _due(self, id: str, grace: float) -> float:
-        since, not_before = self._onsets[id]
+        since, not_before, _ = self._onsets[id]
         waived = self._store.timing is Timing.SNAPSHOT and grace <= RACE
         shown = id in self.active and self.active[id].caused_by is None
         if since is None or waived or not grace or shown:

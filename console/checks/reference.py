@@ -39,7 +39,7 @@ def as_markdown(checks: Sequence[Check]) -> str:
 
 
 def _details(check: Check) -> list[tuple[str, str]]:
-    return [("Not when", check.not_when), ("Fix", check.fix), ("Reads", ", ".join(check.needs))]
+    return [("Not reported when", check.not_when), ("Fix", check.fix), ("Reads", ", ".join(check.needs))]
 
 
 def _escaped(words: str) -> str:

@@ -11,6 +11,7 @@ from msgspec import structs
 from console.checks.chains import Candidate
 from console.checks.check import Check, Symptom
 from console.checks.down import with_operator_state
+from console.checks.managed import with_managers
 from console.checks.scopes import Scope
 from console.graph.snapshot import FailedCheck
 from console.model.findings import finding_id
@@ -124,8 +125,8 @@ class CheckRunner:
                 symptom = with_operator_state(view, symptom)
             if symptom.since is None:
                 keys = (ref.key for ref in (symptom.object, *symptom.related))
-                symptom = structs.replace(symptom, since=view.last_change(*keys))
-            symptoms.setdefault(finding_id(check.code, symptom.object.key), symptom)
+                symptom = structs.replace(symptom, since=view.last_change(*keys), undated=True)
+            symptoms.setdefault(finding_id(check.code, symptom.object.key), with_managers(view, check, symptom))
         return symptoms
 
     def _replace(self, key: RunKey, candidates: dict[str, Candidate]) -> None:

@@ -44,7 +44,7 @@ def _deployment_behind(service: Key) -> Key:
     return Key(kinds.DEPLOYMENT, service.namespace, service.name.removesuffix("-service"))
 
 
-def behind_service(service: Key | None, csv: Key | None) -> tuple[Cause, ...]:
+def causes_of_service(service: Key | None, csv: Key | None) -> tuple[Cause, ...]:
     """Returns the findings that explain why a Service does not answer."""
     keys = (_deployment_behind(service) if service else None, csv)
     return tuple(Cause(key, (codes.DEPLOYMENT_NOT_READY,), related=key == csv) for key in keys if key)

@@ -5,8 +5,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from console.model.events import SourceInfo
+from console.model.events import SourceInfo, Timing
 from console.model.text import one_line
+
+_READ_ONLY = ("check", "tree", "list", "search", "explain", "timeline", "plan", "lock")
+_WITH_DRY_RUN = ("fix", "upgrade", "approve", "set", "rollback", "uninstall", "dance", "install")
 
 
 class Command(Struct, frozen=True):
@@ -14,13 +17,24 @@ class Command(Struct, frozen=True):
     arguments: tuple[str, ...]
 
     def render(self, source: SourceInfo) -> str:
-        """One line for a shell, which acts on that source whichever context is current."""
+        """Returns one line for a shell, which acts on that source whichever context is current."""
         words = [shlex.quote(one_line(argument)) for argument in self.arguments]
         flags = source.flags if self.program == "olmconsole" or source.type == "cluster" else ()
         if self.program == "olmconsole" and source.namespace and "-n" not in words:
             flags += shell_flags(("-n", source.namespace))
+        if self.program == "olmconsole" and source.timing is not Timing.LIVE and source.type not in ("cluster", "demo"):
+            words, flags = self._for_files(words, flags)
         end = words.index("--") if "--" in words else len(words)
         return " ".join((self.program, *words[:end], *flags, *words[end:]))
+
+    def _for_files(self, words: list[str], flags: tuple[str, ...]) -> tuple[list[str], tuple[str, ...]]:
+        """Files cannot be changed, so a command that writes becomes a dry run, or must be given a cluster."""
+        name = self.arguments[0] if self.arguments else "tree"
+        if name in _READ_ONLY:
+            return words, flags
+        if name in _WITH_DRY_RUN:
+            return [word for word in words if word not in ("--dry-run", "--yes")], (*flags, "--dry-run")
+        return words, ("--context CONTEXT",)
 
 
 def olmconsole(*arguments: str) -> Command:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from console.model.commands import Command
 from console.model.facts import Facts
 from console.model.kinds import Key
+from console.model.managers import Manager
 from console.model.record import Ref
 
 
@@ -54,12 +55,13 @@ class Observation(Struct, frozen=True):
     original: str = ""  # OLM's own words, where the message rephrases them.
     badge: str = ""  # A few characters for the object's row in the tree.
     strips: tuple[Strip, ...] = ()
+    managers: tuple[Manager, ...] = ()  # Of the object.
 
 
 class Finding(Observation, frozen=True, kw_only=True):
     code: str
     severity: Severity
-    since: float | None = None
+    since: float | None = None  # When the fault began. None if neither the objects nor the watch show that.
     resolved: float | None = None
     caused_by: str | None = None  # The id of the root cause.
     via: str | None = None  # The id of the direct cause, which may be the root.

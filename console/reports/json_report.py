@@ -10,6 +10,7 @@ from console.model.clock import format_time
 from console.model.events import Covered, Read
 from console.model.fields import Json
 from console.model.findings import Finding
+from console.model.managers import Manager
 from console.model.record import Ref
 from console.reports.results import CheckReport, ClusterResult
 from console.reports.summary import advised_commands
@@ -80,11 +81,14 @@ def _finding(snapshot: Snapshot, finding: Finding) -> Json:
         "code": finding.code,
         "severity": finding.severity.value,
         "state": "active" if finding.active else "resolved",
+        "since": _time(finding.since),
+        "resolvedAt": _time(finding.resolved),
         "operatorDown": finding.operator_down,
         "object": _object(finding.object),
         "message": finding.message,
         "evidence": list(finding.evidence),
         "related": [_object(ref) for ref in finding.related],
+        "managedBy": [_manager(manager) for manager in finding.managers],
         "causedBy": finding.caused_by,
         "directCause": finding.via,
         "remedies": list(finding.remedies),
@@ -93,6 +97,12 @@ def _finding(snapshot: Snapshot, finding: Finding) -> Json:
         "original": finding.original or None,
         "silenced": finding.silenced or None,
     }
+
+
+def _manager(manager: Manager) -> Json:
+    source = {"kind": manager.kind, "namespace": manager.namespace, "name": manager.name}
+    tool = manager.tool.name.lower().replace("_", "-")
+    return {"tool": tool, **{field: value or None for field, value in source.items()}, "certain": manager.certain}
 
 
 def _coverage(entry: Covered) -> Json:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from console.graph.snapshot import Snapshot
 from console.model.clock import format_time
 from console.model.commands import olmconsole
-from console.model.events import Covered, Read, Timing
+from console.model.events import Covered, Read
 from console.model.findings import Finding, Severity
 from console.model.text import count, listing
 
@@ -50,13 +50,10 @@ def totals_line(snapshot: Snapshot, error: str = "") -> str:
 
 
 def fix_command(snapshot: Snapshot, root: Finding, *, dry_run: bool = False) -> str:
-    dry_run |= snapshot.source.timing is not Timing.LIVE
     # The id alone would also approve the plan for the next version.
     plan = root.facts.plan if "approve-plan" in root.remedies[:1] else None
-    return (
-        olmconsole("fix", root.id, *(("--choose", plan.name) if plan else ())).render(snapshot.source)
-        + " --dry-run" * dry_run
-    )
+    options = (*(("--choose", plan.name) if plan else ()), *(("--dry-run",) if dry_run else ()))
+    return olmconsole("fix", root.id, *options).render(snapshot.source)
 
 
 def advised_commands(snapshot: Snapshot, finding: Finding) -> list[str]:
@@ -84,6 +81,10 @@ def not_read(snapshot: Snapshot) -> list[str]:
     ]
     if snapshot.limited:
         lines.append(f"{count(len(snapshot.limited), 'check')} may have missed a fault because of this.")
+        if snapshot.source.type == "dump":
+            lines.append(
+                "To save everything that the checks read, run this against the cluster: olmconsole collect FILE"
+            )
     return lines
 
 

@@ -178,7 +178,10 @@ CASES = {
         (t.subscribed(installed=OLD), t.subscribed("vault", installed="vault.v2.0.0")),
     ),
     "blocks-cluster-upgrade": Case(
-        OLD, "upgrade to 4.10", (t.capped("4.9"), t.openshift("4.9.7")), (t.capped("4.10"), t.openshift("4.9.7"))
+        OLD,
+        "upgrade to OpenShift 4.10",
+        (t.capped("4.9"), t.openshift("4.9.7")),
+        (t.capped("4.10"), t.openshift("4.9.7")),
     ),
     "operator-leftover": Case(
         f"etcd.{HOME}",

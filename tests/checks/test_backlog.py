@@ -3,7 +3,7 @@
 import pytest
 
 from console.model import kinds, names
-from tests.builders import HOME, csv, namespace, operator_group
+from tests.builders import HOME, csv, namespace, operator_group, subscription
 from tests.checks import faults as t
 from tests.observed import Observed
 
@@ -46,3 +46,16 @@ def test_a_backlog_excuses_nothing_for_ever():
 def test_a_backlog_does_not_delay_a_fault_that_is_not_olms():
     broken = (t.waiting_csv(), t.unavailable(csv()), t.pod("ImagePullBackOff"))
     assert "deployment-not-ready" in codes(Observed(*broken, served_after(40)))
+
+
+def test_a_queue_that_has_grown_longer_is_still_a_backlog_while_olm_does_anything():
+    waiting, other = csv(phase=None, age=400), csv("third.v1.0.0", "third", phase="Pending", phase_age=100)
+    slow_long_ago = served_after(80, finished=450)
+    assert "olm-stalled" not in codes(Observed(waiting, slow_long_ago, other))
+    assert "olm-stalled" in codes(Observed(waiting, slow_long_ago))
+
+
+@pytest.mark.parametrize(("plan_age", "code"), [(30, "olm-slow"), (400, "olm-stalled")])
+def test_catalog_operator_is_slow_while_it_still_creates_plans(plan_age, code):
+    plan = t.install_plan("Complete", namespace="elsewhere", age=plan_age)
+    assert codes(Observed(subscription(installed="", age=300), plan)) == {code}

@@ -46,7 +46,7 @@ def test_the_advice_on_install_modes_minds_the_neighbours():
     group, neighbour = operator_group(targets=[HOME]), csv("b.v1.0.0", spec=supporting("OwnNamespace"))
     (alone,) = found("install-mode-unsupported", failed, group)
     assert "only AllNamespaces" in alone.message and alone.advice.startswith("Make the OperatorGroup target all")
-    assert "No mode suits" in found("install-mode-unsupported", failed, group, neighbour)[0].advice
+    assert "No install mode suits" in found("install-mode-unsupported", failed, group, neighbour)[0].advice
 
 
 def test_an_owner_conflict_names_only_the_owner_whose_targets_overlap():

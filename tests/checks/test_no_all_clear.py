@@ -35,7 +35,7 @@ def test_a_deployment_that_has_outlived_its_csv_shows_that_this_is_no_first_inst
 def test_a_csv_in_olms_retry_loop_is_dated_by_its_history():
     looping = t.csv_in("InstallReady", "AllRequirementsMet", past=RETRIES, phase_age=2, deployments=["etcd-operator"])
     (finding,) = roots(looping, read=[kinds.DEPLOYMENT])
-    assert finding.operator_down and "OLM keeps retrying it" in finding.evidence[1]
+    assert finding.operator_down and "OLM keeps retrying the install" in finding.evidence[1]
     recent = [("Succeeded", "InstallSucceeded", "", 3000), *RETRIES]
     assert roots(t.csv_in("InstallReady", "AllRequirementsMet", past=recent, phase_age=2)) == []
 

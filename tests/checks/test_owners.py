@@ -173,7 +173,7 @@ def test_the_looping_children_of_one_stale_uid_have_one_root_and_another_uids_ha
         observed.add(*children).wait(0.01).delete(*children).wait(1)
     first, second = (root for root in observed.snapshot().roots if root.code in ("stale-owner-uid", "recreate-loop"))
     assert (first.object.key.name, second.object.key.name) == ("a", "d")
-    assert first.message.endswith("The same goes for b and c.")
+    assert first.message.endswith("The same is true of b and c.")
     assert len(observed.active("stale-owner-uid")) == len(observed.active("recreate-loop")) == 4
 
 

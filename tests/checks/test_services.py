@@ -43,7 +43,7 @@ def test_a_pasted_subscription_names_the_dead_catalog():
 def test_a_complaint_about_a_catalog_that_has_recovered_does_not_blame_it():
     (finding,) = dumped(t.unresolved(t.DEAD_CATALOG), t.catalog()).active()
     assert (finding.code, finding.remedies) == ("operator-not-installed", ("restart-olm",))
-    assert "But: Catalog olm/community is READY." in finding.evidence[0]
+    assert "no longer true. Catalog olm/community is READY." in finding.evidence[0]
 
 
 def test_a_webhook_whose_service_is_gone_only_where_services_were_read():

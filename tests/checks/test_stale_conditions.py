@@ -22,14 +22,14 @@ NEIGHBOUR = t.unsatisfiable(t.NO_PACKAGE, "subscription etdc exists")
 @pytest.mark.parametrize(
     ("message", "others", "says"),
     [
-        (t.MID_UPGRADE, [], f"CSV {NEW}, which it names, no longer exists"),
+        (t.MID_UPGRADE, [], f"CSV {NEW}, which the message names, no longer exists"),
         (t.UNREFERENCED, [], f"Subscription etcd now refers to {OLD}"),
-        (NO_CATALOG, [t.catalog()], "is there, and READY"),
-        (NO_CATALOG, [t.catalog(), t.manifest("vault")], "is there, and READY"),
+        (NO_CATALOG, [t.catalog()], "exists and is READY"),
+        (NO_CATALOG, [t.catalog(), t.manifest("vault")], "exists and is READY"),
         (NO_CHANNEL, [t.catalog(), t.manifest(stable=[OLD])], "offers channel stable"),
         (NO_CHANNEL.replace("stable", "alpha"), [], "no longer asks for channel alpha"),
         (t.DEAD_CATALOG, [t.catalog()], "olm/community is READY"),
-        (NEIGHBOUR, [], "Subscription etdc, which it names, no longer exists"),
+        (NEIGHBOUR, [], "Subscription etdc, which the message names, no longer exists"),
     ],
 )
 def test_a_failure_that_is_over_is_only_a_note(message, others, says):
@@ -85,4 +85,4 @@ def test_evidence_does_not_call_a_csv_installed_that_is_gone():
 def test_a_stale_failure_that_holds_up_an_upgrade_says_so_and_is_no_missing_edge():
     waiting = t.manifest(stable=[OLD, NEW, "etcd.v1.2.0"])
     (note,) = dumped(t.unresolved(t.MID_UPGRADE, installed=NEW), csv(NEW), waiting).active()
-    assert note.remedies == ("clear-condition",) and "the upgrade of etcd waits" in note.advice
+    assert note.remedies == ("clear-condition",) and "the upgrade of etcd is waiting" in note.advice

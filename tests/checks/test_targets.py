@@ -17,12 +17,12 @@ def watch_namespace(value=None, field=None):
 
 def test_a_global_operator_needs_its_permissions_cluster_wide():
     (finding,) = found(DENIED, OPERATOR, operator_group(), *grant(HOME), read=RBAC)
-    assert "operator lacks get, list on pods." in finding.evidence
+    assert "ServiceAccount operator lacks get, list on pods." in finding.evidence
 
 
 def test_a_listed_target_needs_them_there():
     (finding,) = found(DENIED, *LISTED, *grant("a", [{**READ_PODS, "verbs": ["get"]}]), read=RBAC)
-    assert "operator lacks list on pods." in finding.evidence
+    assert "ServiceAccount operator lacks list on pods." in finding.evidence
     assert [ref.key.name for ref in finding.related] == ["a"]
 
 

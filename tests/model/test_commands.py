@@ -35,3 +35,10 @@ def test_text_from_a_cluster_stays_one_argument_on_one_line():
     line = kubectl("logs", "a; rm -rf $HOME\nreboot").render(cluster(context="$(id)"))
     assert shlex.split(line) == ["kubectl", "logs", "a; rm -rf $HOME reboot", "--context", "$(id)"]
     assert "'$(id)'" in line
+
+
+def test_a_command_that_writes_is_never_aimed_at_a_file():
+    dump = SourceInfo("dump", "a.yaml", Timing.SNAPSHOT, flags=("--from a.yaml",))
+    assert olmconsole("rollback", "etcd").render(dump) == "olmconsole rollback etcd --from a.yaml --dry-run"
+    assert olmconsole("upgrade", "etcd", "--dry-run").render(dump) == "olmconsole upgrade etcd --from a.yaml --dry-run"
+    assert olmconsole("runs", "undo", "41ab").render(dump) == "olmconsole runs undo 41ab --context CONTEXT"

@@ -41,10 +41,10 @@ def _listed_copies(view: View) -> dict[Key, list[Ref]]:
 @check(
     codes.COPIED_CSV_ADOPTED,
     title="Copies of a CSV are counted as components of an Operator",
-    meaning="Only the original may carry an operators.coreos.com/ label. Each copy that has one is listed and "
-    "watched as a component, so OLM's memory grows with namespaces × operators until it is killed.",
+    meaning="Only the original CSV should have a label that starts with operators.coreos.com/. OLM lists and watches "
+    "each copy that has one, so its memory use grows with every namespace and operator until it is killed.",
     not_when="Only the original has the label.",
-    fix="Remove the component labels from the copies, never from the original (disown-copies).",
+    fix="Remove the component labels from the copies, but never from the original (disown-copies).",
     needs=(kinds.CSV, kinds.OPERATOR),
     scope=Scope(lambda view: view.values(BY_ORIGINAL).union(_listed_copies(view))),
 )
@@ -62,14 +62,15 @@ def copied_csv_adopted(view: View, original_key: Key) -> Iterator[Symptom]:
         f"An Operator has adopted {count(len(refs), 'copy', 'copies')} of {original_key.name} as components, "
         "so OLM's memory and watches grow with every namespace.",
         evidence=lines(
-            f"In {listing(ref.key.namespace for ref in refs)}.",
+            f"The copies are in {listing(ref.key.namespace for ref in refs)}.",
             labelled and f"The label {labels} is on {count(len(labelled), 'copy', 'copies')}.",
             in_status and f"An Operator's status.components lists {count(len(in_status), 'copy', 'copies')}.",
         ),
         related=tuple(refs if original else refs[1:]),
         facts=Facts(csv=original_key, copies=tuple(sorted(adopted))),
         remedies=("disown-copies",) if labelled else (),
-        advice="" if labelled else "No copy that was read has the label: restart olm-operator to refresh the list.",
+        advice="" if labelled else "No copy that was read has the label. Restart olm-operator to refresh the list.",
         badge=f"{len(refs)} adopted",
         since=min(filter(None, (view.last_change(ref.key) for ref in refs)), default=None),
+        undated=True,
     )

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from console.analysis.backlog import allowing_for_backlog
 from console.analysis.olm import keeps_protected_copies
-from console.analysis.targets import COPY_DELAY, had_time, namespace_key, served_targets
+from console.analysis.targets import COPY_DELAY, is_established_target, namespace_key, served_targets
 from console.checks.check import Cause, Symptom, check
 from console.checks.scopes import each
 from console.model import codes, kinds
@@ -23,10 +23,11 @@ _CONFIG = Key(kinds.OLM_CONFIG, "", "cluster")
 @check(
     codes.COPIED_CSV_MISSING,
     title="A target namespace has no copy of the operator's CSV",
-    meaning="OLM copies a CSV into each target namespace within seconds. Where the copy is still missing after a "
-    "minute, the operator does not show as available there, and with listed targets it is denied there too.",
-    not_when="Copies are disabled, OLM has a backlog, or the namespace is new, terminating or was not read.",
-    fix="Make OLM resync the OperatorGroup; failing that, create the copies as OLM would (sync-copies).",
+    meaning="OLM normally copies a CSV into each target namespace within seconds. Without the copy, the operator is "
+    "not shown as available in that namespace. If the OperatorGroup lists its targets, the operator also has no "
+    "permissions there.",
+    not_when="Copies are disabled, OLM has a backlog, or the namespace is new, is terminating or was not read.",
+    fix="Make OLM sync the OperatorGroup again. If that does not help, create the copies as OLM would (sync-copies).",
     needs=(kinds.CSV, kinds.NAMESPACE, kinds.OPERATOR_GROUP),
     scope=each(Csv),
 )
@@ -51,25 +52,28 @@ def copied_csv_missing(view: View, csv: Csv) -> Iterator[Symptom]:
         wanted = copy_namespaces(csv, targets.namespaces, known.values(), copies_disabled=disabled)
         total = len(wanted)
         due = {
-            name: known[name] for name in wanted if view.whole(kinds.CSV, name) and had_time(view, targets, known[name])
+            name: known[name]
+            for name in wanted
+            if view.whole(kinds.CSV, name) and is_established_target(view, targets, known[name])
         }
-    missing = [due[name] for name in sorted(due.keys() - copies) if _is_long_gone(view, Key(kinds.CSV, name, csv.name))]
+    missing = [due[name] for name in sorted(due.keys() - copies) if _is_overdue(view, Key(kinds.CSV, name, csv.name))]
     if not missing:
         return
     since = targets.since(view, _CONFIG)
     yield Symptom(
         csv.ref,
-        f"{csv.name} has no copy in {listing((namespace.name for namespace in missing), 3)}, though OLM has "
-        "had over a minute to put one there.",
+        f"CSV {csv.name} has no copy in {listing((namespace.name for namespace in missing), 3)}, although OLM "
+        "has had over a minute to create one.",
         evidence=(
             targets.evidence,
-            f"Missing in {len(missing)} of {count(total, 'target namespace')}.",
+            f"The copy is missing in {len(missing)} of {count(total, 'target namespace')}.",
         ),
         related=tuple(namespace.ref for namespace in missing),
         facts=Facts(csv=csv.key, namespaces=tuple(namespace.name for namespace in missing)),
         remedies=("sync-copies",),
         badge=f"{count(len(missing), 'copy', 'copies')} missing",
         since=latest(since, min(namespace.meta.created or 0 for namespace in missing) or None),
+        undated=True,
         grace=allowing_for_backlog(view, COPY_DELAY if view.within(since, COPY_DELAY) else 0),
         causes=(Cause(csv.key, (codes.REPLACES_CYCLE, codes.RECREATE_LOOP)),),
     )
@@ -83,5 +87,5 @@ def _all_namespaces(view: View) -> tuple[int, dict[str, Namespace]]:
     return len(usable), {namespace.name: namespace for namespace in old if view.whole(kinds.CSV, namespace.name)}
 
 
-def _is_long_gone(view: View, copy: Key) -> bool:
+def _is_overdue(view: View, copy: Key) -> bool:
     return view.find(copy) is None and not (view.departed(copy) and view.within(view.last_change(copy), COPY_DELAY))

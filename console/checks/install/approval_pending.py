@@ -18,8 +18,9 @@ from console.state.view import View
     codes.APPROVAL_PENDING,
     severity=Severity.INFO,
     title="An InstallPlan is waiting for approval",
-    meaning="Nothing is broken: OLM installs nothing until someone approves the plan. One Manual Subscription makes "
-    "every plan in its namespace Manual, and one plan can carry the upgrades of several operators.",
+    meaning="Nothing is broken. OLM installs nothing until someone approves the InstallPlan. One Manual Subscription "
+    "makes every InstallPlan in its namespace Manual, and a plan stays Manual if the Subscription is later changed to "
+    "Automatic. One InstallPlan can contain the upgrades of several operators.",
     not_when="The plan was approved or superseded, whatever the Subscription's old condition says.",
     fix="Read what the plan installs, and approve it (approve-plan). To keep an operator Automatic, give the "
     "Manual one a namespace of its own.",
@@ -30,22 +31,22 @@ def approval_pending(view: View, namespace: OperatorNamespace) -> Iterator[Sympt
     for current in filter(awaits_approval, current_plans(view, namespace)):
         pending = current.subscriptions[0].raised("InstallPlanPending") if current.subscriptions else None
         pinned = [subscription for subscription in current.subscriptions if _is_pinned(view, subscription)]
-        inherited = _inherited(current)
+        why_manual = _why_manual(view, current)
         yield Symptom(
             current.subject,
             f"Subscription {pinned[0].name} is pinned at {pinned[0].starting_csv}, and {current.name} would install "
             f"{current.concerns}."
             if pinned and len(pinned) >= len(current.csv_names)
-            else f"The install of {current.concerns} is waiting for {current.name} to be approved{inherited}.",
+            else f"The install of {current.concerns} is waiting for {current.name} to be approved.{why_manual}",
             evidence=lines(
                 *_changes(view, current),
-                not current.plan and "The plan was not read, and may install more than this.",
+                not current.plan and "The InstallPlan was not read, and may install more than this.",
             ),
             related=current.related,
             facts=current.facts,
             remedies=() if _will_fail(view, current) else ("approve-plan",),
             advice=f"Manual approval and startingCSV hold {listing(found.name for found in pinned)} back. "
-            "If that is meant, leave the plan as it is."
+            "If that is intended, do not approve the InstallPlan."
             if pinned
             else "",
             badge="pinned" if pinned else "approve?",
@@ -68,12 +69,24 @@ def _is_pinned(view: View, subscription: Subscription) -> bool:
     )
 
 
-def _inherited(current: CurrentPlan) -> str:
+def _why_manual(view: View, current: CurrentPlan) -> str:
+    """Returns sentences that explain why an Automatic Subscription has a Manual plan."""
     if not current.subscriptions or current.subscriptions[0].manual:
         return ""
-    if neighbours := manual_neighbours(current.namespace, current.subscriptions[0]):
-        return f", because it inherits Manual approval from Subscription {listing(neighbours)}"
-    return ", though its Subscription is Automatic: a plan inherits Manual from any in the namespace"
+    name = current.subscriptions[0].name
+    if others := listing(manual_neighbours(current.namespace, current.subscriptions[0])):
+        return f" Subscription {name} is Automatic, but it inherits Manual approval from Subscription {others}."
+    if not view.whole(kinds.SUBSCRIPTION, current.namespace.name):
+        return (
+            f" Subscription {name} is Automatic. Either it was Manual when OLM created the InstallPlan, or another "
+            "Subscription in the namespace, which was not read, is Manual."
+        )
+    owners = (owner.key for owner in current.plan.meta.owners) if current.plan else ()
+    shared = len(current.namespace.subscriptions) > 1 or any(key.name != name for key in owners)
+    return (
+        f" Subscription {name} is Automatic now, but OLM created the InstallPlan while "
+        f"{'a Subscription in the namespace' if shared else 'it'} was Manual, and does not change an existing plan."
+    )
 
 
 def _changes(view: View, current: CurrentPlan) -> Iterator[str]:

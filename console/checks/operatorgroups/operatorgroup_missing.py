@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from console.analysis.groups import fitting_targets, groups_in, says_none
+from console.analysis.groups import fitting_targets, groups_in, missing_group_report
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.wording import lines, place
 from console.checks.check import Symptom, check
@@ -12,11 +12,11 @@ from console.state.view import View
 
 @check(
     codes.OPERATORGROUP_MISSING,
-    title="A namespace has an operator and no OperatorGroup",
+    title="A namespace has an operator but no OperatorGroup",
     meaning="OLM installs nothing in a namespace until an OperatorGroup there says which namespaces the operators "
-    "watch. A new Subscription often just sits, with no plan and no message.",
-    not_when="The namespace holds only copies of CSVs, it is being deleted, or OperatorGroups were not read.",
-    fix="Create one group whose targets fit the operators' install modes (create-operatorgroup).",
+    "watch. A new Subscription often gets no InstallPlan and no error message.",
+    not_when="The namespace has only copies of CSVs or is being deleted, or OperatorGroups were not read.",
+    fix="Create one OperatorGroup whose targets fit the operators' install modes (create-operatorgroup).",
     needs=(kinds.OPERATOR_GROUP,),
     scope=NAMESPACES,
     stops_operator=True,
@@ -24,7 +24,7 @@ from console.state.view import View
 def operatorgroup_missing(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
     if groups_in(view, namespace.name) or not namespace.members:
         return
-    reported, members = says_none(namespace), namespace.members
+    reported, members = missing_group_report(namespace), namespace.members
     # An object pasted with no namespace cannot be matched with its group.
     proven = bool(namespace.name) and view.whole(kinds.OPERATOR_GROUP, namespace.name)
     if not proven and not reported:
@@ -47,4 +47,5 @@ def operatorgroup_missing(view: View, namespace: OperatorNamespace) -> Iterator[
         original=reported.words if reported else "",
         badge="no group",
         since=reported.since if reported else view.last_change(members[0].key),
+        undated=reported is None,
     )

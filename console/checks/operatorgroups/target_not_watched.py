@@ -17,14 +17,14 @@ from console.state.view import View
 
 @check(
     codes.TARGET_NOT_WATCHED,
-    title="The operator watches fewer namespaces than its group targets",
-    meaning="An operator learns its targets from the pod template's olm.targetNamespaces, usually by way of "
-    "WATCH_NAMESPACE. If the annotation is out of date, or the variable is pinned, custom resources in the "
-    "other targets are ignored without a word.",
-    not_when="WATCH_NAMESPACE comes from that annotation, and the annotation matches the group's targets. "
-    "A pin that the bundle itself ships is only a note.",
-    fix="Set WATCH_NAMESPACE from the annotation in the Subscription's spec.config (unpin-watch-namespace), if the "
-    "operator supports more than one namespace. An out-of-date annotation means that olm-operator is not syncing.",
+    title="An operator watches fewer namespaces than its OperatorGroup targets",
+    meaning="An operator gets its target namespaces from the annotation olm.targetNamespaces on its pod, usually "
+    "through the variable WATCH_NAMESPACE. If the annotation is out of date or the variable has a fixed value, the "
+    "operator silently ignores custom resources in the other namespaces. A fixed value that comes from the bundle is "
+    "only a note.",
+    not_when="WATCH_NAMESPACE comes from the annotation, and the annotation matches the OperatorGroup's targets.",
+    fix="If the operator supports several namespaces, set WATCH_NAMESPACE from the annotation in the Subscription's "
+    "spec.config (unpin-watch-namespace). If the annotation is out of date, check that olm-operator is working.",
     needs=(kinds.DEPLOYMENT, kinds.OPERATOR_GROUP),
     scope=each(Csv),
 )
@@ -45,16 +45,17 @@ def _outdated(view: View, targets: Targets, deployment: Deployment) -> Iterator[
     relabelled = map(namespace_key, differing) if targets.by_label else ()
     yield Symptom(
         deployment.ref,
-        f"{deployment.name} was told to watch {describe(deployment.targets)}, but its group targets "
+        f"Deployment {deployment.name} watches {describe(deployment.targets)}, but its OperatorGroup targets "
         f"{describe(targets.namespaces)}.",
         evidence=(
             targets.evidence,
             f'The pod template has olm.targetNamespaces: "{",".join(deployment.targets)}".',
         ),
         related=(targets.csv.ref,),
-        advice="olm-operator keeps this annotation in step with the OperatorGroup. Read its log, and restart it if it "
-        "is not syncing. Do not edit the Deployment: OLM would change it back.",
+        advice="olm-operator should update this annotation from the OperatorGroup. Read its log to see why it has not. "
+        "Do not edit the Deployment, because OLM would overwrite the edit.",
         since=targets.since(view, *relabelled),
+        undated=True,
         grace=allowing_for_backlog(view, COPY_DELAY),
     )
 
@@ -71,8 +72,8 @@ def _pinned(view: View, targets: Targets, deployment: Deployment) -> Iterator[Sy
     pinned, shipped = next(iter(watching.values())), _is_shipped(targets.csv, deployment)
     yield Symptom(
         deployment.ref,
-        f"{'Its bundle' if shipped else 'WATCH_NAMESPACE'} pins {deployment.name} to {describe(pinned)}, "
-        f"but its group targets {describe(targets.namespaces)}.",
+        f"{'The bundle' if shipped else 'WATCH_NAMESPACE'} limits Deployment {deployment.name} to {describe(pinned)}, "
+        f"but its OperatorGroup targets {describe(targets.namespaces)}.",
         evidence=(
             targets.evidence,
             *(f"Container {name} watches {describe(watched)}." for name, watched in watching.items()),
@@ -80,11 +81,13 @@ def _pinned(view: View, targets: Targets, deployment: Deployment) -> Iterator[Sy
         related=(targets.csv.ref,),
         facts=Facts(csv=targets.csv.key, deployment=deployment.key),
         remedies=("unpin-watch-namespace",) if _may_be_subscribed(view, targets.csv) else (),
-        advice="Its author may mean this. Override WATCH_NAMESPACE only if custom resources elsewhere are ignored."
+        advice="This may be intended. Override WATCH_NAMESPACE only if the operator ignores custom resources "
+        "that you need."
         if shipped
         else "If the operator should serve one namespace only, narrow the OperatorGroup or silence this finding.",
         severity=Severity.INFO if shipped else None,
         since=targets.since(view, deployment.key),
+        undated=True,
     )
 
 

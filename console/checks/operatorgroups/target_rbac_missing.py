@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from console.analysis.backlog import allowing_for_backlog
-from console.analysis.targets import COPY_DELAY, Targets, had_time, namespace_key, served_targets
+from console.analysis.targets import COPY_DELAY, Targets, is_established_target, namespace_key, served_targets
 from console.checks.check import Cause, Symptom, check
 from console.checks.scopes import each
 from console.model import codes, kinds
@@ -21,11 +21,12 @@ _MOST_LINES = 12
 
 @check(
     codes.TARGET_RBAC_MISSING,
-    title="The operator lacks its declared permissions in a target namespace",
-    meaning="OLM clones a CSV's permissions into each listed target, or lifts them to ClusterRoles for a global "
-    "group. Without them the operator runs, and is denied as soon as it acts on a custom resource there.",
-    not_when="Any other binding grants the same permissions, RBAC was not read, or the CSV has not yet succeeded.",
-    fix="Grant exactly the CSV's declared permissions, labelled as OLM would (grant-target-rbac).",
+    title="An operator lacks its declared permissions in a target namespace",
+    meaning="OLM copies a CSV's permissions into each target namespace, or turns them into ClusterRoles if the "
+    "OperatorGroup targets all namespaces. Without them the operator runs, but its requests in that namespace are "
+    "forbidden.",
+    not_when="Another binding grants the same permissions, RBAC was not read, or the CSV has not yet succeeded.",
+    fix="Grant exactly the permissions that the CSV declares, with the labels that OLM uses (grant-target-rbac).",
     needs=(kinds.CSV, kinds.ROLE, kinds.ROLE_BINDING, kinds.CLUSTER_ROLE, kinds.CLUSTER_ROLE_BINDING),
     scope=each(Csv),
 )
@@ -38,19 +39,20 @@ def target_rbac_missing(view: View, csv: Csv) -> Iterator[Symptom]:
     }
     if not denied:
         return
-    where = "cluster-wide, as its global OperatorGroup needs" if targets.everywhere else f"in {listing(denied, 3)}"
+    where = "in all namespaces, which its OperatorGroup targets" if targets.everywhere else f"in {listing(denied, 3)}"
     lines = list(dict.fromkeys(line for denials in denied.values() for line in denials))
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES:] = [f"And {len(lines) - _MOST_LINES} more."]
     yield Symptom(
         csv.ref,
-        f"{csv.name} has not been granted its declared permissions {where}.",
+        f"CSV {csv.name} has not been granted its declared permissions {where}.",
         evidence=(targets.evidence, *lines),
         related=tuple(Ref(namespace_key(namespace)) for namespace in denied if namespace),
         facts=Facts(csv=csv.key, namespaces=tuple(filter(None, denied))),
         remedies=("grant-target-rbac",),
         badge="no access",
         since=targets.since(view),
+        undated=True,
         grace=allowing_for_backlog(view, COPY_DELAY),
         # The cloned Roles belong to the copy, so there are none where it is missing.
         causes=(Cause(csv.key, (codes.COPIED_CSV_MISSING,)),)
@@ -66,7 +68,7 @@ def _judged_namespaces(view: View, targets: Targets) -> Iterator[str]:
         return
     for name in targets.namespaces:
         namespace, copy = view.get(Namespace, namespace_key(name)), Key(kinds.CSV, name, targets.csv.name)
-        ready = had_time(view, targets, namespace) if namespace else view.find(copy) is not None
+        ready = is_established_target(view, targets, namespace) if namespace else view.find(copy) is not None
         if ready and name != targets.csv.namespace and view.whole(kinds.ROLE_BINDING, name):
             yield name
 
@@ -89,5 +91,8 @@ def _denials(view: View, csv: Csv, namespace: str) -> list[str]:
         # A bound role that was not read may grant anything.
         if all(view.find(binding.role) or view.absent(binding.role) for binding in own):
             granted = granted_rules(account, own, lambda key: view.get(Role, key))
-            lines += [f"{account.name} lacks {describe(rule)}." for rule in ungranted(permission.rules, granted)]
+            lines += [
+                f"ServiceAccount {account.name} lacks {describe(rule)}."
+                for rule in ungranted(permission.rules, granted)
+            ]
     return lines

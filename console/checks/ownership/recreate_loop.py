@@ -13,12 +13,13 @@ from console.state.view import View
 
 @check(
     codes.RECREATE_LOOP,
-    title="An object is deleted and created again, over and over",
-    meaning="Three or more UIDs were seen under one name within a minute. Two controllers disagree about whether "
-    "the object should exist: most often an operator creates it with a stale owner, and the garbage collector "
-    "deletes it. Only a watch or a recording can show this.",
-    not_when="It was deleted and created again once, or its CSV went less than half a minute before.",
-    fix="Fix the cause that the finding points at. With a stale owner, restart the parent operator (restart-owner).",
+    title="An object is repeatedly deleted and created again",
+    meaning="Three or more objects with the same name and different UIDs were seen within a minute. Two controllers "
+    "disagree about whether the object should exist. Usually an operator creates it with an outdated owner "
+    "reference, and the garbage collector deletes it. Only a live cluster or a recording can show this.",
+    not_when="The object was deleted and created again only once, or its CSV was deleted less than 30 seconds earlier.",
+    fix="Fix the root cause that the finding points to. If the owner reference is outdated, restart the operator "
+    "that writes it (restart-owner).",
     needs=(kinds.SUBSCRIPTION,),
 )
 def recreate_loop(view: View) -> Iterator[Symptom]:
@@ -29,7 +30,7 @@ def recreate_loop(view: View) -> Iterator[Symptom]:
         loop = found[0]
         copies = tuple(loop.last.ref for loop in found if loop.last.key != key)
         subject = view.find(key) or loop.last
-        what = f"Copies of {key.name} are" if copies else f"{key.name} is"
+        what = f"Copies of {key.name} are" if copies else f"{key.kind} {key.name} is"
         parents = [owner for owner in loop.last.meta.owners if owner.known and view.find(owner.key)]
         parent = next((owner.key for owner in parents if owner.key.kind == kinds.SUBSCRIPTION), None)
         yield Symptom(

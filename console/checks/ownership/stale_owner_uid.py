@@ -13,14 +13,14 @@ from console.state.view import View
 
 @check(
     codes.STALE_OWNER_UID,
-    title="An owner reference carries the UID of an owner that has since been re-created",
-    meaning="The garbage collector treats an owner with the right name and another UID as absent, and deletes "
-    "the child. A parent operator that read its Subscription's UID at start-up goes on writing the old one "
-    "after an OLM dance, so its children are created and deleted for ever. A snapshot often shows no child "
-    "at all: watch for a few seconds.",
+    title="An owner reference has the UID of an owner that was deleted and created again",
+    meaning="The garbage collector treats an owner with a different UID as missing, and deletes the object that it "
+    "owns. An operator that read its Subscription's UID at startup keeps writing the old UID after the Subscription "
+    "is created again. Its objects are then created and deleted in an endless loop. A dump often misses these "
+    "objects, so watch the cluster for a few seconds.",
     not_when="The owner's kind was not read, or the input has no UIDs.",
-    fix="Restart the operator that writes the old UID (restart-owner). A child that survives can be pointed "
-    "at the live owner (repoint-owner), but that alone does not stop a loop.",
+    fix="Restart the operator that writes the old UID (restart-owner). You can also point an object at the current "
+    "owner (repoint-owner), but that alone does not stop a loop.",
     needs=(kinds.SUBSCRIPTION, kinds.CSV),
     scope=OWNERS,
 )
@@ -29,21 +29,22 @@ def stale_owner_uid(view: View, references: Owners) -> Iterator[Symptom]:
     stale = [link for link in children[0].links if link.match is Match.STALE] if children else []
     if not stale:
         return
-    owner, doomed = stale[0].target, all_owners_gone(children[0].links)
-    fate = ", so the garbage collector deletes it" if doomed else ""
+    owner, collected = stale[0].target, all_owners_gone(children[0].links)
+    fate = ", so the garbage collector deletes it" if collected else ""
     # One restart of the parent operator fixes all of these, so the first stands for the rest.
     siblings = [child.record for child in children if "restart-owner" in _remedies(child, stale[0])]
     for child in children:
         record = child.record
         # Plans are shared within a namespace, and keep whoever once took part.
-        if record.key.kind == kinds.INSTALL_PLAN and not doomed:
+        if record.key.kind == kinds.INSTALL_PLAN and not collected:
             continue
         follows = any(record is sibling for sibling in siblings[1:])
         others = [sibling.name for sibling in siblings[1:]] if siblings and record is siblings[0] else []
+        also = f" The same is true of {listing(others, 3)}." if others else ""
         yield Symptom(
             record.ref,
-            f"{record.name} names {owner.kind} {owner.name} as its owner by a UID that no longer exists{fate}."
-            + f" The same goes for {listing(others, 3)}." * bool(others),
+            f"{record.key.kind} {record.name} names {owner.kind} {owner.name} as its owner, but with an old "
+            f"UID{fate}.{also}",
             evidence=tuple(line for link in stale for line in _both_uids(link)),
             related=tuple(Ref(link.target, link.live_uid) for link in stale),
             facts=Facts(owner=owner),
@@ -56,7 +57,7 @@ def stale_owner_uid(view: View, references: Owners) -> Iterator[Symptom]:
 def _both_uids(link: Link) -> tuple[str, str]:
     return (
         f"Its owner reference has UID {link.recorded_uid}.",
-        f"The live {link.target} has UID {link.live_uid}.",
+        f"The current {link.target} has UID {link.live_uid}.",
     )
 
 

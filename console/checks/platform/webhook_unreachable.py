@@ -6,7 +6,7 @@ from console.analysis.backlog import allowing_for_backlog
 from console.analysis.wording import lines
 from console.checks.check import Symptom, check
 from console.checks.scopes import each
-from console.checks.services import behind_service, service_problem, starting_since
+from console.checks.services import causes_of_service, service_problem, starting_since
 from console.model import codes, kinds, names
 from console.model.csv import Csv
 from console.model.facts import Facts
@@ -71,7 +71,7 @@ def webhook_unreachable(view: View, subject: Record) -> Iterator[Symptom]:
             grace=allowing_for_backlog(view, timeouts.INSTALL_TIMEOUT)
             if starting
             else timeouts.when_watching(view, timeouts.STEP),
-            causes=behind_service(service, None if view.whole(kinds.DEPLOYMENT, service.namespace) else csv_key),
+            causes=causes_of_service(service, None if view.whole(kinds.DEPLOYMENT, service.namespace) else csv_key),
         )
 
 

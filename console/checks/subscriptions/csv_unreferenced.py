@@ -25,13 +25,13 @@ from console.state.view import View
 @check(
     codes.CSV_UNREFERENCED,
     title="A Subscription has lost its link to the installed CSV",
-    meaning="The Subscription was made again over a running operator, as after a restore or a GitOps sync, so its "
-    "status does not name the CSV. The resolver must keep that CSV, and cannot install the package beside it. "
-    "The operator runs on, but nothing in the namespace installs or upgrades.",
-    not_when="The Subscription is installing that very CSV, or the CSV is being replaced: a stuck upgrade gives "
-    "the same words, and has another cause.",
-    fix="Point the Subscription's status at the CSV (relink), which deletes nothing and restarts no pod. If the "
-    "CSV is not healthy, reinstall it (dance).",
+    meaning="The Subscription was created again while its operator was running, for example by a restore or a GitOps "
+    "sync, so its status does not name the CSV. OLM treats the CSV as a second install of the same package. The "
+    "operator keeps running, but OLM installs and upgrades nothing in the namespace.",
+    not_when="The Subscription is still installing that CSV, or the CSV is being replaced. A stuck upgrade makes OLM "
+    "report the same message, but has a different cause.",
+    fix="Point the Subscription's status at the CSV (relink), which deletes nothing and restarts no pod. If the CSV "
+    "is not healthy, reinstall the operator (dance).",
     needs=(kinds.SUBSCRIPTION, kinds.CSV),
     scope=NAMESPACES,
     stops_operator=True,
@@ -84,23 +84,23 @@ def _symptom(
         if subscription and csv
         else "the CSV or the Subscription was not read"
     )
-    abandoned = csv is not None and csv.phase == "Replacing"
+    left_replacing = csv is not None and csv.phase == "Replacing"
     since = resolution.since if resolution else None
     if since is None and subscription and csv:
         since = latest(subscription.meta.created, csv.meta.created)
     return Symptom(
         subject,
         f"Subscription {subject.key.name} is not linked to the installed CSV {name}, "
-        "so the resolver treats that CSV as a conflicting install, and resolves nothing.",
+        "so OLM treats that CSV as a conflict, and installs and upgrades nothing in the namespace.",
         evidence=lines(
-            subscription and f"Its status.installedCSV is {subscription.installed_csv or 'empty'}.",
+            subscription and f"The Subscription's status.installedCSV is {subscription.installed_csv or 'empty'}.",
             csv and describe_phase(csv),
             *(resolution.error.plain() if resolution else ()),
-            obstacle and f"A relink is not offered: {obstacle}.",
+            obstacle and f"The Subscription cannot be relinked, because {obstacle}.",
         ),
         related=(namespace.ref(kinds.CSV, name),),
         facts=Facts(subscription=subject.key, csv=namespace.ref(kinds.CSV, name).key),
-        remedies=() if abandoned else (*(() if obstacle else ("relink",)), *offer_dance(view, subscription)),
+        remedies=() if left_replacing else (*(() if obstacle else ("relink",)), *offer_dance(view, subscription)),
         original=resolution.message if resolution else "",
         badge="unlinked",
         since=since,
@@ -109,7 +109,7 @@ def _symptom(
             Cause(subject.key, (codes.SUBSCRIPTION_DUPLICATE, *LOOP_FAULTS)),
             of_group(subject.key),
             of_freeze(subject.key),
-            *([Cause(csv.key, (codes.UPGRADE_STUCK,))] if csv and abandoned else []),
+            *([Cause(csv.key, (codes.UPGRADE_STUCK,))] if csv and left_replacing else []),
         ),
     )
 

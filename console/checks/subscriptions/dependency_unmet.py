@@ -13,12 +13,12 @@ from console.state.view import View
 
 @check(
     codes.DEPENDENCY_UNMET,
-    title="An operator depends on a package or API that nothing provides",
-    meaning="A bundle requires another package, or an API, and no catalog that the namespace sees offers it in a "
-    "version that fits with what is installed. A mirrored catalog that left the dependency out is the usual cause.",
-    not_when="The Subscription only carries a neighbour's failure.",
-    fix="Add a catalog that has the dependency, move the Subscription that holds it at another version, or choose "
-    "a version that does not need it.",
+    title="An operator depends on a package or API that is not available",
+    meaning="A bundle requires another package or an API, and no catalog that the namespace can use offers it in a "
+    "version that fits the installed operators. A common cause is a mirrored catalog that leaves the dependency out.",
+    not_when="The Subscription only repeats the failure of another Subscription in the namespace.",
+    fix="Add a catalog that has the dependency, change the channel of the Subscription that keeps the dependency at "
+    "another version, or choose a version that does not need it.",
     needs=(kinds.SUBSCRIPTION,),
     scope=NAMESPACES,
     stops_operator=True,
@@ -32,15 +32,21 @@ def dependency_unmet(view: View, namespace: OperatorNamespace) -> Iterator[Sympt
         contested = error.contested_packages or error.contested_apis or error.withdrawn
         others = [ref for ref in resolution.suspects if ref != subject and error.subscriptions]
         needs = listing(dict.fromkeys(requirement.what for requirement in error.requirements), most=3)
-        why = "conflicts with what else is wanted here" if contested else "no catalog that it can see provides"
+        why = (
+            "conflicts with the other Subscriptions or operators in the namespace"
+            if contested
+            else "no catalog available to the namespace provides"
+        )
         yield Symptom(
             subject,
             f"{_requiring_bundle(resolution)} needs {needs}, which {why}.",
             evidence=lines(*error.plain()),
             related=tuple(others),
-            advice="Move one side to a channel whose version fits the other."
+            advice="Change the channel of this Subscription or of the dependency's, so that their versions "
+            "fit each other."
             if contested
-            else "Add a catalog that offers it, in this namespace or OLM's global one, or mirror it into this catalog.",
+            else "Add a catalog that has the dependency to this namespace or to OLM's global catalog namespace, "
+            "or mirror the dependency into the catalog in use.",
             original=resolution.message,
             badge="dependency",
             since=resolution.since,

@@ -17,11 +17,12 @@ from console.state.view import View
 @check(
     codes.NAMESPACE_FROZEN,
     title="An annotation makes OLM skip a whole namespace",
-    meaning="catalog-operator abandons a namespace, and writes no condition, if a Subscription's olm.generated-by "
-    "names a plan that is gone (as after a restore), or an unpack setting on the OperatorGroup is not a duration. "
-    "Nothing there installs or upgrades, and a relink alone does not change that.",
-    not_when="That plan exists, or the Subscription has a reference to any plan.",
-    fix="Remove the annotation (clear-annotation), or give the duration a unit, as in 30m.",
+    meaning="catalog-operator stops processing a namespace, without writing a condition, in two cases: the "
+    "annotation olm.generated-by on a Subscription names an InstallPlan that no longer exists (for example after a "
+    "restore), or an unpack setting on the OperatorGroup is not a valid duration. Nothing in the namespace is "
+    "installed or upgraded, and a relink alone does not change that.",
+    not_when="The InstallPlan exists, or the Subscription's status refers to any InstallPlan.",
+    fix="Remove the annotation (clear-annotation), or give the duration a unit, such as 30m.",
     needs=(kinds.SUBSCRIPTION, kinds.INSTALL_PLAN, kinds.OPERATOR_GROUP),
     scope=NAMESPACES,
     stops_operator=True,
@@ -30,9 +31,9 @@ def namespace_frozen(view: View, namespace: OperatorNamespace) -> Iterator[Sympt
     for record, annotation, value in freezes(view, namespace):
         dangling = annotation == names.GENERATED_BY
         flaw = (
-            f"names InstallPlan {value}, which is gone"
+            f"names InstallPlan {value}, which no longer exists"
             if dangling
-            else f'is "{excerpt(value, 40)}", which is no duration'
+            else f'is "{excerpt(value, 40)}", which is not a valid duration'
         )
         resource = KINDS[record.key.kind].resource
         yield Symptom(
@@ -40,15 +41,18 @@ def namespace_frozen(view: View, namespace: OperatorNamespace) -> Iterator[Sympt
             f"OLM installs and upgrades nothing in {place(namespace.name)}: the annotation {annotation} on "
             f"{record.key.kind} {record.name} {flaw}.",
             evidence=(
-                "catalog-operator gives up on the namespace at that point, and says so only in its log.",
-                f"This holds up Subscription {listing(namespace.subscriptions)}.",
+                "catalog-operator stops at this error, and reports it only in its log.",
+                f"This blocks Subscription {listing(namespace.subscriptions)}.",
             ),
             related=tuple(ref for ref in namespace.members if ref != record.ref),
             facts=Facts(subscription=record.key if dangling else None),
             remedies=("clear-annotation",),
-            advice="Remove the annotation." if dangling else "Give it a unit, as in 30m, or remove it.",
+            advice="Remove the annotation."
+            if dangling
+            else "Give the value a unit, such as 30m, or remove the annotation.",
             commands=(kubectl("annotate", resource, record.name, "-n", record.namespace, f"{annotation}-"),),
             badge="frozen",
             since=view.last_change(record.key),
+            undated=True,
             grace=timeouts.when_watching(view, timeouts.REACTION),
         )

@@ -20,11 +20,12 @@ from console.state.view import View
     codes.STALE_CONDITION,
     severity=Severity.INFO,
     title="A Subscription still shows a failure that is over",
-    meaning="ResolutionFailed and BundleUnpackFailed stay until OLM next resolves the namespace, which can be many "
-    "minutes after their cause has gone, also after an ordinary upgrade. Dashboards and GitOps tools then show the "
-    "Subscription as degraded.",
-    not_when="The objects bear the condition out, or the operator is not installed.",
-    fix="Nothing needs doing, unless an upgrade waits: then make OLM resolve the namespace again (clear-condition).",
+    meaning="The conditions ResolutionFailed and BundleUnpackFailed stay until OLM next resolves the namespace. That "
+    "can be many minutes after the cause is gone, even after a normal upgrade. Until then, dashboards and GitOps "
+    "tools show the Subscription as degraded.",
+    not_when="The objects confirm the condition, or the operator is not installed.",
+    fix="No action is needed, unless an upgrade is waiting. In that case, make OLM resolve the namespace again "
+    "(clear-condition).",
     needs=(kinds.SUBSCRIPTION, kinds.CSV),
     scope=NAMESPACES,
 )
@@ -32,16 +33,22 @@ def stale_condition(view: View, namespace: OperatorNamespace) -> Iterator[Sympto
     for resolution in reported_resolutions(view, namespace):
         if resolution.contradiction:
             # A catalog's return makes OLM resolve again by itself.
-            lingers = bool(resolution.error.installed or resolution.error.unreferenced)
-            yield from _note(view, resolution.affected, "ResolutionFailed", resolution.contradiction, lingers=lingers)
+            needs_clearing = bool(resolution.error.installed or resolution.error.unreferenced)
+            yield from _note(
+                view, resolution.affected, "ResolutionFailed", resolution.contradiction, needs_clearing=needs_clearing
+            )
     if (unpacking := reported_unpacking(view, namespace)) and not unpacking.suspects:
         yield from _note(
-            view, unpacking.affected, unpacking.condition.type, "No bundle waits to be unpacked.", lingers=True
+            view,
+            unpacking.affected,
+            unpacking.condition.type,
+            "No bundle is waiting to be unpacked.",
+            needs_clearing=True,
         )
 
 
 def _note(
-    view: View, affected: list[Subscription], type: str, contradiction: str, *, lingers: bool
+    view: View, affected: list[Subscription], type: str, contradiction: str, *, needs_clearing: bool
 ) -> Iterator[Symptom]:
     """One for the namespace, as OLM writes the condition on all its Subscriptions."""
     installed = [subscription for subscription in affected if subscription.installed_csv]
@@ -56,11 +63,11 @@ def _note(
         evidence=(describe_condition(condition),),
         related=tuple(other.ref for other in others),
         facts=Facts(subscription=subscription.key),
-        remedies=("clear-condition",) if lingers or behind else (),
-        advice=f"OLM has not resolved the namespace since, so the upgrade of {behind} waits. Any write to a "
-        "Subscription makes it resolve again."
+        remedies=("clear-condition",) if needs_clearing or behind else (),
+        advice=f"OLM has not resolved the namespace since then, so the upgrade of {behind} is waiting. Any change "
+        "to a Subscription makes OLM resolve the namespace again."
         if behind
-        else "Nothing needs doing: OLM clears it when it next resolves the namespace.",
+        else "No action is needed. OLM clears the condition when it next resolves the namespace.",
         original=condition.message,
         badge="stale condition",
         grace=timeouts.when_watching(view, timeouts.START),

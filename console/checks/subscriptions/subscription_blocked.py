@@ -19,12 +19,12 @@ from console.state.view import View
 
 @check(
     codes.SUBSCRIPTION_BLOCKED,
-    title="A Subscription is held up by a fault that is not its own",
-    meaning="OLM resolves a namespace as a whole, and writes one failure on every Subscription in it. This one is a "
-    "bystander: a neighbour, a catalog or an unfinished upgrade is at fault. It is a warning if its operator is "
-    "installed, and so only misses upgrades.",
-    not_when="The Subscription is itself at fault, and has a finding that says how.",
-    fix="Fix the cause that the finding points at, and leave this Subscription alone.",
+    title="A Subscription is blocked by a fault elsewhere",
+    meaning="OLM resolves all Subscriptions in a namespace together, and writes the same failure on each of them. "
+    "This Subscription is not at fault: the cause is another Subscription, a catalog or an unfinished upgrade. It is "
+    "a warning if the operator is installed, because the operator then only misses upgrades.",
+    not_when="The Subscription is itself at fault. Another finding then says how.",
+    fix="Fix the root cause that the finding points to. Do not change this Subscription.",
     needs=(kinds.SUBSCRIPTION,),
     scope=NAMESPACES,
     stops_operator=True,
@@ -34,12 +34,12 @@ def subscription_blocked(view: View, namespace: OperatorNamespace) -> Iterator[S
     reported = outage_reports(view, namespace.name)
     reporters = {report.subscription.key: key for key in sorted(dead & reported.keys()) for report in reported[key]}
     for resolution in resolutions_in(view, namespace):
-        yield from _behind_the_resolver(resolution, [key for key in resolution.error.dead_catalogs if key in dead])
+        yield from _blocked_by_resolution(resolution, [key for key in resolution.error.dead_catalogs if key in dead])
     if unpacking := failed_unpacking(view, namespace):
-        yield from _behind_a_bundle(unpacking)
+        yield from _blocked_by_bundle(unpacking)
     for subscription in namespace.subscriptions.values():
         if catalog := subscription.catalog if subscription.catalog in dead else reporters.get(subscription.key):
-            yield _behind_a_catalog(subscription, catalog)
+            yield _blocked_by_catalog(subscription, catalog)
 
 
 def _symptom(
@@ -55,7 +55,7 @@ def _symptom(
     installed = subscription.installed_csv
     return Symptom(
         subscription.ref,
-        f"Subscription {subscription.name} {'gets no upgrade' if installed else 'cannot install'} {why}.",
+        f"Subscription {subscription.name} {'cannot be upgraded' if installed else 'cannot be installed'} {why}.",
         evidence=evidence,
         related=culprits,
         original=original,
@@ -67,7 +67,7 @@ def _symptom(
     )
 
 
-def _behind_the_resolver(resolution: Resolution, dead: list[Key]) -> Iterator[Symptom]:
+def _blocked_by_resolution(resolution: Resolution, dead: list[Key]) -> Iterator[Symptom]:
     namespace, error, suspect = resolution.namespace, resolution.error, resolution.suspects[0]
     causes = (*of_resolution(resolution), Cause(suspect.key, (codes.UNEXPLAINED_FAILURE,)))
     evidence = lines(*error.plain()) or (f"OLM says: {excerpt(resolution.message)}.",)
@@ -80,9 +80,12 @@ def _behind_the_resolver(resolution: Resolution, dead: list[Key]) -> Iterator[Sy
         elif resolution.has_two_versions:
             why, culprits = f"until the upgrade from {error.unreferenced[0]} has finished", csvs
         elif subscription.key != suspect.key:
-            why, culprits = f"while its neighbour, Subscription {suspect.key.name}, cannot be resolved", (suspect,)
+            why, culprits = (
+                f"while Subscription {suspect.key.name} in the same namespace cannot be resolved",
+                (suspect,),
+            )
         else:
-            why, culprits = "while the resolver fails for its namespace", csvs
+            why, culprits = "while OLM cannot resolve its namespace", csvs
         yield _symptom(
             subscription,
             why,
@@ -94,9 +97,9 @@ def _behind_the_resolver(resolution: Resolution, dead: list[Key]) -> Iterator[Sy
         )
 
 
-def _behind_a_bundle(unpacking: Unpacking) -> Iterator[Symptom]:
+def _blocked_by_bundle(unpacking: Unpacking) -> Iterator[Symptom]:
     suspect = unpacking.suspects[0]
-    whose = f"the bundle of its neighbour {suspect.name}" if unpacking.jobs else "a bundle for its namespace"
+    whose = f"the bundle of Subscription {suspect.name}" if unpacking.jobs else "a bundle for its namespace"
     for subscription in unpacking.affected:
         yield _symptom(
             subscription,
@@ -112,12 +115,14 @@ def _behind_a_bundle(unpacking: Unpacking) -> Iterator[Symptom]:
         )
 
 
-def _behind_a_catalog(subscription: Subscription, catalog: Key) -> Symptom:
+def _blocked_by_catalog(subscription: Subscription, catalog: Key) -> Symptom:
     unhealthy = subscription.raised("CatalogSourcesUnhealthy")
     return _symptom(
         subscription,
         f"while catalog {catalog.path} does not answer",
         (Ref(catalog),),
         (Cause(catalog, (codes.CATALOG_UNREACHABLE,)),),
-        evidence=lines(f"Its source is {subscription.catalog.path}.", unhealthy and describe_condition(unhealthy)),
+        evidence=lines(
+            f"The Subscription uses catalog {subscription.catalog.path}.", unhealthy and describe_condition(unhealthy)
+        ),
     )

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from console.analysis.namespaces import OperatorNamespace
-from console.analysis.wording import lines
+from console.analysis.wording import lines, remove_at_source
 from console.checks.check import Symptom, check
 from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
@@ -14,12 +14,12 @@ from console.state.view import View
 
 @check(
     codes.SUBSCRIPTION_BOUND_TO_COPY,
-    title="A Subscription takes a copy for its own CSV",
-    meaning="The operator was already installed for this namespace from another one, so a copy of its CSV was here "
-    "when the Subscription's plan ran. The Subscription looks healthy, but it runs nothing: its channel and "
-    "spec.config have no effect, and its next upgrade will conflict with the real install.",
-    not_when="The copy merely lies beside a Subscription to another operator.",
-    fix="Delete this Subscription (delete-subscription). The operator goes on serving the namespace.",
+    title="A Subscription points to a copy of another namespace's CSV",
+    meaning="The operator was already installed in another namespace and serves this one, so a copy of its CSV was "
+    "here when the Subscription's InstallPlan ran. The Subscription looks healthy, but it runs nothing. Its channel "
+    "and spec.config have no effect, and its next upgrade will conflict with the real install.",
+    not_when="The copy is in the same namespace as a Subscription to a different operator.",
+    fix="Delete this Subscription (delete-subscription). The operator keeps serving the namespace.",
     needs=(kinds.SUBSCRIPTION, kinds.CSV),
     scope=NAMESPACES,
 )
@@ -30,6 +30,7 @@ def subscription_bound_to_copy(view: View, namespace: OperatorNamespace) -> Iter
         if copy is None or not copy.is_copy:
             continue
         original = view.get(Csv, copy.original_key) if copy.original_namespace else None
+        removal = remove_at_source(subscription)
         yield Symptom(
             subscription.ref,
             f"Subscription {subscription.name} has installed nothing: its CSV {name} is only a copy of the one in "
@@ -40,7 +41,8 @@ def subscription_bound_to_copy(view: View, namespace: OperatorNamespace) -> Iter
                 *([original.ref if original else Ref(copy.original_key)] if copy.original_namespace else []),
             ),
             facts=Facts(subscription=subscription.key, csv=copy.original_key, copies=(copy.key,)),
-            remedies=("delete-subscription",),
+            remedies=() if removal else ("delete-subscription",),
+            advice=removal,
             badge="bound to a copy",
             since=subscription.updated,
         )

@@ -27,13 +27,13 @@ class _Missing(NamedTuple):
 
 @check(
     codes.SUBSCRIPTION_STALLED,
-    title="A Subscription waits for a CSV or plan that is gone",
-    meaning="Someone deleted the CSV, or the plan before it ran. The Subscription's status still names it, so OLM "
-    "believes that the work is done or under way, and makes no new plan.",
-    not_when="Only the plan of an installed operator is gone (InstallPlanMissing): OLM prunes old plans. Nor while "
-    "a plan is about to create the CSV.",
-    fix="Clear the references from the Subscription's status (clear-reference), or subscribe again (dance). "
-    "If a plan waits, approving it also brings the operator back (approve-plan).",
+    title="A Subscription is waiting for a CSV or InstallPlan that no longer exists",
+    meaning="Someone deleted the CSV, or deleted the InstallPlan before it ran. The Subscription's status still "
+    "names it, so OLM assumes that the work is done or in progress, and creates no new InstallPlan.",
+    not_when="Only the old InstallPlan of an installed operator is gone (InstallPlanMissing), because OLM deletes "
+    "old plans. Or an InstallPlan is about to create the CSV.",
+    fix="Clear the references from the Subscription's status (clear-reference), or reinstall the operator (dance). "
+    "If an InstallPlan is waiting, approving it also brings the operator back (approve-plan).",
     needs=(kinds.SUBSCRIPTION, kinds.CSV, kinds.INSTALL_PLAN),
     scope=NAMESPACES,
     stops_operator=True,
@@ -42,7 +42,7 @@ def subscription_stalled(view: View, namespace: OperatorNamespace) -> Iterator[S
     for subscription in namespace.subscriptions.values():
         gone = _awaited_plan(view, subscription) or _csv(view, namespace, subscription)
         if gone is None:
-            if waiting := _lost_under_a_waiting_plan(view, namespace, subscription):
+            if waiting := _csv_missing_while_plan_waits(view, namespace, subscription):
                 yield waiting
             continue
         key, missing = gone.ref.key, subscription.raised("InstallPlanMissing")
@@ -50,7 +50,7 @@ def subscription_stalled(view: View, namespace: OperatorNamespace) -> Iterator[S
         yield Symptom(
             subscription.ref,
             f"Subscription {subscription.name} {'points at CSV' if key.kind == kinds.CSV else 'waits for InstallPlan'} "
-            f"{key.name}, which no longer exists, and OLM will not make it again.",
+            f"{key.name}, which no longer exists, and OLM will not create it again.",
             evidence=lines(
                 f"Its state is {subscription.state or 'empty'}, installedCSV is "
                 f"{subscription.installed_csv or 'empty'} and currentCSV is {subscription.current_csv or 'empty'}.",
@@ -69,7 +69,9 @@ def subscription_stalled(view: View, namespace: OperatorNamespace) -> Iterator[S
         )
 
 
-def _lost_under_a_waiting_plan(view: View, namespace: OperatorNamespace, subscription: Subscription) -> Symptom | None:
+def _csv_missing_while_plan_waits(
+    view: View, namespace: OperatorNamespace, subscription: Subscription
+) -> Symptom | None:
     """The operator was installed once, so this is no first install that may wait for approval."""
     plan, keys = namespace.plan_of(subscription), subscription.csv_keys
     waits = is_unapproved(plan) if plan else subscription.state == "UpgradePending"
@@ -89,12 +91,12 @@ def _lost_under_a_waiting_plan(view: View, namespace: OperatorNamespace, subscri
             f"Its installedCSV is {subscription.installed_csv or 'empty'}, "
             f"and currentCSV is {subscription.current_csv}.",
             serving and f"Deployment {serving} still runs, but has lost its cluster permissions and webhooks.",
-            plan and f"That plan installs {listing(plan.csv_names)}.",
+            plan and f"The InstallPlan installs {listing(plan.csv_names)}.",
         ),
         related=(Ref(lost), *([plan.ref] if plan else [])),
         facts=Facts(subscription=subscription.key, csv=lost, plan=plan.key if plan else None),
         remedies=("approve-plan", *(offer_dance(view, subscription) if subscription.installed_csv else ())),
-        advice=f"Approving the plan brings the operator back, as {subscription.current_csv}.",
+        advice=f"Approve the InstallPlan to bring the operator back at {subscription.current_csv}.",
         badge="CSV gone",
         since=latest(subscription.updated, view.last_change(lost)),
         grace=timeouts.when_watching(view, timeouts.REACTION),
@@ -104,15 +106,15 @@ def _lost_under_a_waiting_plan(view: View, namespace: OperatorNamespace, subscri
 
 def _awaited_plan(view: View, subscription: Subscription) -> _Missing | None:
     plan, keys = subscription.plan, subscription.csv_keys
-    arrived = subscription.installed_csv and subscription.current_csv in ("", subscription.installed_csv)
-    if plan is None or arrived or view.find(plan.key) or (keys and view.find(keys[-1])):
+    up_to_date = subscription.installed_csv and subscription.current_csv in ("", subscription.installed_csv)
+    if plan is None or up_to_date or view.find(plan.key) or (keys and view.find(keys[-1])):
         return None
     if subscription.raised("InstallPlanMissing"):
         return _Missing(plan, timeouts.when_watching(view, timeouts.REACTION))
     return _Missing(plan, timeouts.REACTION) if view.absent(plan.key) else None
 
 
-def _has_lost_it(subscription: Subscription, plan: InstallPlan | None) -> bool:
+def _reports_missing_csv(subscription: Subscription, plan: InstallPlan | None) -> bool:
     """OLM goes back to UpgradePending, with nothing to upgrade to, only when it cannot find the CSV."""
     busy = plan.phase != "Complete" if plan else subscription.raised("InstallPlanPending")
     idle = subscription.installed_csv == subscription.current_csv and not busy
@@ -121,7 +123,9 @@ def _has_lost_it(subscription: Subscription, plan: InstallPlan | None) -> bool:
 
 def _csv(view: View, namespace: OperatorNamespace, subscription: Subscription) -> _Missing | None:
     keys, plan = subscription.csv_keys, namespace.plan_of(subscription)
-    if not keys or not (view.absent(keys[-1]) or (view.find(keys[-1]) is None and _has_lost_it(subscription, plan))):
+    if not keys or not (
+        view.absent(keys[-1]) or (view.find(keys[-1]) is None and _reports_missing_csv(subscription, plan))
+    ):
         return None
     gone, was_installed = Ref(keys[-1]), keys[-1].name == subscription.installed_csv
     if was_installed and gone.key.name in namespace.successors:

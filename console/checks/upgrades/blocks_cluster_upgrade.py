@@ -13,12 +13,11 @@ from console.state.view import View
 @check(
     codes.BLOCKS_CLUSTER_UPGRADE,
     severity=Severity.WARNING,
-    title="An operator blocks the next minor version of OpenShift",
-    meaning="Its olm.maxOpenShiftVersion is invalid, or below the next minor version, so OLM reports "
-    "Upgradeable=False and the cluster will not start that upgrade. "
-    "Patch releases are not affected.",
-    not_when="It allows the next minor version, sets no limit, or the cluster's version was not read.",
-    fix="Upgrade the operator, which may take a newer channel, or uninstall it.",
+    title="An operator blocks the upgrade to the next minor version of OpenShift",
+    meaning="The operator's olm.maxOpenShiftVersion is invalid or lower than the next minor version. OLM therefore "
+    "reports Upgradeable=False, and the cluster will not start that upgrade. Patch releases are not affected.",
+    not_when="The operator allows the next minor version or sets no limit, or the cluster's version was not read.",
+    fix="Upgrade the operator first. That may need a newer channel.",
     needs=(kinds.CSV, kinds.CLUSTER_VERSION),
     scope=NAMESPACES,
 )
@@ -37,13 +36,14 @@ def blocks_cluster_upgrade(view: View, namespace: OperatorNamespace) -> Iterator
             )
             yield Symptom(
                 csv.ref,
-                f"{csv.name} {why}, so it blocks the upgrade to {target}.",
+                f"{csv.name} {why}, so it blocks the upgrade to OpenShift {target}.",
                 evidence=(
                     f"Its olm.maxOpenShiftVersion is {listing(map(repr, csv.max_openshift_versions))}.",
                     f"The cluster is at {version}.",
                 ),
                 related=(claim.ref,) if claim else (),
-                advice=f"First upgrade it to a version that {'corrects that' if invalid else f'supports {target}'}.",
+                advice=f"Before you upgrade the cluster, upgrade the operator to a version that supports {target}.",
                 badge=f"max {highest_allowed(csv) or 'invalid'}",
                 since=csv.meta.created,
+                undated=True,
             )

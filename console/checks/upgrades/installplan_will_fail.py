@@ -15,11 +15,11 @@ from console.state.view import View
 @check(
     codes.INSTALLPLAN_WILL_FAIL,
     severity=Severity.WARNING,
-    title="An InstallPlan that waits for approval will fail",
-    meaning="The bundle that OLM has unpacked breaks one of OLM's rules, or asks for something that the cluster "
-    "lacks or refuses. Nothing is broken yet, and OLM has no way back once the plan is approved.",
-    not_when="The plan has been approved, or its bundle could not be read, which a notice then says.",
-    fix="Read the preview (olmconsole upgrade --dry-run), and deal with each blocker before you approve.",
+    title="An InstallPlan that is waiting for approval will fail",
+    meaning="The bundle that OLM has unpacked breaks one of OLM's rules, or needs something that the cluster lacks "
+    "or rejects. Nothing is broken yet, but OLM cannot undo an InstallPlan once it is approved.",
+    not_when="The InstallPlan has been approved, or its bundle could not be read. A warning then says so.",
+    fix="Read the preview (olmconsole upgrade --dry-run), and resolve each blocker before you approve.",
     needs=(kinds.SUBSCRIPTION, kinds.INSTALL_PLAN),
     scope=each(Prediction),
 )

@@ -11,13 +11,13 @@ from console.state.view import View
 
 @check(
     codes.REPLACES_CYCLE,
-    title="A CSV replaces itself, directly or through others",
-    meaning="Old OLM follows spec.replaces without remembering where it has been. In a cycle, olm-operator burns "
-    "a core and serves no other operator, even after the CSV is deleted, until its pod is restarted. Newer OLM "
-    "survives, but the CSV may never install.",
-    not_when="The CSV that it replaces is simply gone, its skipRange covers its own version, or it is a copy.",
-    fix="Remove the replaces that closes the cycle and restart olm-operator (break-cycle). The bundle needs "
-    "fixing too, or the catalog will bring the cycle back.",
+    title="A CSV replaces itself, directly or through other CSVs",
+    meaning="Old versions of OLM follow spec.replaces in an endless loop. olm-operator then uses a whole CPU core "
+    "and handles no other operator until its pod is restarted, even if the CSV is deleted. Newer versions keep "
+    "working, but the CSV may never be installed.",
+    not_when="The CSV that it replaces no longer exists, its skipRange includes its own version, or it is a copy.",
+    fix="Remove the spec.replaces that closes the cycle, and restart olm-operator (break-cycle). The bundle must be "
+    "fixed too, or the next install brings the cycle back.",
     needs=(kinds.CSV,),
     scope=NAMESPACES,
 )
@@ -29,7 +29,7 @@ def replaces_cycle(view: View, namespace: OperatorNamespace) -> Iterator[Symptom
         )
         yield Symptom(
             culprit.ref,
-            f"{culprit.name} {how}, which can send olm-operator into an endless loop.",
+            f"CSV {culprit.name} {how}, which can send olm-operator into an endless loop.",
             evidence=tuple(
                 f"{csv.name} ({csv.phase or 'no phase'}) has spec.replaces: {csv.replaces}" for csv in members
             ),

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from console.analysis import timeouts
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.phases import describe_phase, failed_for
+from console.analysis.rollouts import tried_restart
 from console.analysis.wording import because, describe_condition, lines
 from console.checks.check import Symptom, check
 from console.checks.scopes import NAMESPACES
@@ -12,23 +13,25 @@ from console.model.findings import Severity
 from console.model.kinds import Key
 from console.model.operators import OperatorCondition
 from console.model.record import Condition
+from console.model.workloads import Deployment
 from console.state.view import View
 
 _HELD = "OperatorConditionNotUpgradeable"
 _ADVICE = (
-    "Do what the operator asks, or wait for it. If you are sure that it is wrong, add Upgradeable=True to the "
-    "OperatorCondition's spec.overrides: that sets its safeguard aside."
+    "Resolve the reason that the operator gives, or wait until it is resolved. If you are sure that the operator is "
+    "wrong, add Upgradeable=True to the OperatorCondition's spec.overrides, which turns this safeguard off."
 )
 
 
 @check(
     codes.UPGRADE_BLOCKED,
-    title="An operator says that it must not be upgraded now",
-    meaning="The operator has set Upgradeable=False on its OperatorCondition, as during a migration or while what it "
-    "manages is unhealthy. OLM holds the next version in Pending. So it does if the condition's "
-    "observedGeneration is outdated, or an override is anything but True.",
-    not_when="An administrator has overridden the condition to True. While no upgrade waits, it is a note.",
-    fix="Deal with the reason that the operator gives. An override in spec.overrides is the last resort.",
+    title="An operator reports that it must not be upgraded now",
+    meaning="The operator has set Upgradeable=False on its OperatorCondition, for example during a migration or "
+    "while its workload is unhealthy. OLM keeps the next version in Pending. OLM does the same if the condition's "
+    "observedGeneration is outdated, or if an override has any status other than True. While no upgrade is waiting, "
+    "this is only a note.",
+    not_when="An administrator has overridden the condition to True.",
+    fix="Resolve the reason that the operator gives. Use an override in spec.overrides only as a last resort.",
     needs=(kinds.OPERATOR_CONDITION,),
     scope=NAMESPACES,
 )
@@ -55,28 +58,32 @@ def upgrade_blocked(view: View, namespace: OperatorNamespace) -> Iterator[Sympto
             reason = csv.message.rpartition("not upgradeable: ")[2]
             yield Symptom(
                 csv.ref,
-                f"{csv.replaces or 'The installed version'} holds back the upgrade to {csv.name}{because(reason)}",
+                f"{csv.replaces or 'The installed version'} blocks the upgrade to {csv.name}{because(reason)}",
                 evidence=lines(describe_phase(csv)),
                 related=(namespace.ref(kinds.CSV, csv.replaces),) if csv.replaces else (),
                 advice=_ADVICE,
                 original=csv.message,
-                badge="held back",
+                badge="blocked",
                 since=csv.phase_since,
             )
 
 
 def _outdated(view: View, holder: OperatorCondition, upgradeable: Condition, waiting: Csv) -> Symptom:
+    keys = (Key(kinds.DEPLOYMENT, holder.namespace, name) for name in holder.deployments)
+    restarted = tried_restart(view, (view.get(Deployment, key) for key in keys), waiting.phase_since)
+    override = "add Upgradeable=True to the OperatorCondition's spec.overrides."
     return Symptom(
         holder.ref,
-        f"The upgrade to {waiting.name} is held back, because the Upgradeable condition of {holder.name} is outdated.",
+        f"The upgrade to {waiting.name} is blocked, because the Upgradeable condition of {holder.name} is outdated.",
         evidence=(
             f"Its observedGeneration is {upgradeable.observed_generation}, and the OperatorCondition's generation is "
             f"{holder.meta.generation}.",
             describe_phase(waiting),
         ),
         related=(waiting.ref,),
-        advice="Restart the operator's pod, so that it writes the condition again. If it does not, add "
-        "Upgradeable=True to the OperatorCondition's spec.overrides.",
+        advice=f"{restarted} If the operator is safe to upgrade, {override}"
+        if restarted
+        else f"Restart the operator's pod, so that it writes the condition again. If it does not, {override}",
         original=waiting.message,
         badge="outdated",
         since=waiting.phase_since,
@@ -93,13 +100,15 @@ def _symptom(
     starting = csv is not None and csv.phase in ("Pending", "InstallReady", "Installing")
     return Symptom(
         holder.ref,
-        f"{who} holds back {upgrade}{because(upgradeable.message or upgradeable.reason)}",
+        f"{who} blocks {upgrade}{because(upgradeable.message or upgradeable.reason)}",
         evidence=lines(
             describe_condition(upgradeable),
-            describe_phase(waiting) if waiting else "No upgrade was seen waiting for it.",
+            describe_phase(waiting) if waiting else "No upgrade is waiting.",
         ),
         related=tuple(other.ref for other in (waiting, csv) if other),
-        advice="Remove it from the OperatorCondition's spec.overrides when it has served." if overridden else _ADVICE,
+        advice="To allow upgrades again, remove the override from the OperatorCondition's spec.overrides."
+        if overridden
+        else _ADVICE,
         original=upgradeable.message,
         badge="not upgradeable",
         severity=Severity.INFO if csv and not waiting else None,

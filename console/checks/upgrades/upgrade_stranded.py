@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from console.analysis import timeouts
-from console.analysis.catalogs import followed_channel, is_at_rest, is_behind
+from console.analysis.catalogs import followed_channel, is_at_rest, is_behind, manifest_of
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.reinstall import dependents_of
 from console.analysis.resolutions import reported_resolutions
@@ -27,6 +27,7 @@ from console.model.findings import Severity
 from console.model.subscription import Subscription
 from console.model.text import listing
 from console.olm.operator import RouteEnd, UpgradeRoute
+from console.olm.versions import is_newer
 from console.state.view import View
 
 _EXPLAINED_BY = (*RESOLVER_FAULTS, *PLAN_FAULTS, codes.SUBSCRIPTION_BLOCKED, codes.UNEXPLAINED_FAILURE)
@@ -41,15 +42,15 @@ class _WhyStuck(NamedTuple):
 @check(
     codes.UPGRADE_STRANDED,
     severity=Severity.WARNING,
-    title="An operator is stranded below its channel's head",
-    meaning="The Subscription says AtLatestKnown, though its channel has a newer version. No entry there replaces or "
-    "skips the installed one, as when a catalog was mirrored without the versions between. Or the next version needs "
-    "a dependency that cannot be had, or another operator in the namespace requires this one. OLM will never upgrade "
-    "it, and reports nothing.",
-    not_when="An upgrade is planned or failing, a ResolutionFailed lingers, or the PackageManifest was not read. Where "
-    "the catalog's content was not read, OLM is given five minutes first.",
-    fix="Use a catalog or channel that has an edge from the installed version. Where a requirement holds it back, "
-    "change the operator that the finding names.",
+    title="An operator is not upgraded, although its channel has a newer version",
+    meaning="The Subscription says AtLatestKnown, but OLM will never upgrade it and reports no error. There are "
+    "three causes. No version in the channel replaces or skips the installed one, for example because a mirror left "
+    "out the versions between. Or the next version needs a dependency that is not available. Or another operator in "
+    "the namespace requires the installed version.",
+    not_when="An upgrade is planned or failing, the Subscription shows ResolutionFailed, or the PackageManifest was "
+    "not read. If the catalog's content was not read, OLM is given five minutes first.",
+    fix="Use a catalog or channel that has an upgrade from the installed version. If a dependency is the cause, "
+    "change the channel of the operator that the finding names.",
     needs=(kinds.SUBSCRIPTION, kinds.CSV, kinds.PACKAGE_MANIFEST),
     scope=NAMESPACES,
 )
@@ -76,6 +77,7 @@ def upgrade_stranded(view: View, namespace: OperatorNamespace) -> Iterator[Sympt
             badge="held back" if stuck and stuck.end is RouteEnd.HELD else "stranded",
             since=timeouts.known_or_now(view, latest(csv.phase_since, view.last_change(subscription.key, manifest))),
             grace=timeouts.RACE if stuck else _time_for_olm(subscription),
+            undated=True,
             unless=(
                 Cause(subscription.key, _EXPLAINED_BY),
                 of_freeze(subscription.key),
@@ -90,21 +92,23 @@ def _time_for_olm(subscription: Subscription) -> float:
 
 
 def _seems_stuck(view: View, subscription: Subscription, route: UpgradeRoute | None) -> bool:
-    waits_its_turn = route is not None and bool(route.hops[0].after if route.hops else route.end is RouteEnd.HEAD)
-    return is_behind(view, subscription) and not waits_its_turn
+    waits_for_others = route is not None and bool(route.hops[0].after if route.hops else route.end is RouteEnd.HEAD)
+    return is_behind(view, subscription) and not waits_for_others
 
 
 def _proven(subscription: Subscription, csv: Csv, route: UpgradeRoute) -> _WhyStuck:
     subject, head = f"Subscription {subscription.name}", route.head.name if route.head else ""
-    evidence = (f"It says AtLatestKnown at {csv.name}, and the head of its channel is {head}.",)
+    evidence = (f"The Subscription says AtLatestKnown at {csv.name}, but its channel's latest version is {head}.",)
     if route.end is RouteEnd.HELD:
-        advice = "Change the channel or the catalog of the operator that is in the way. A reinstall would not help."
-        return _WhyStuck(f"{subject} is held back. {route.reason}", evidence, advice)
+        advice = (
+            "Change the channel or the catalog of the operator that prevents the upgrade. A reinstall would not help."
+        )
+        return _WhyStuck(f"{subject} cannot be upgraded. {route.reason}", evidence, advice)
     return _WhyStuck(
-        f"{subject} is stranded at {csv.name}. {route.reason}",
+        f"{subject} cannot be upgraded from {csv.name}. {route.reason}",
         evidence,
-        f"Get a catalog in which a version replaces or skips {csv.name}. Or reinstall at {head}, which keeps the CRDs "
-        "and custom resources, if its author supports that jump.",
+        f"Use a catalog in which a version replaces or skips {csv.name}. Or, if the operator's author supports going "
+        f"straight to {head}, reinstall at that version. A reinstall keeps the CRDs and custom resources.",
     )
 
 
@@ -112,24 +116,40 @@ def _suspected(view: View, subscription: Subscription, csv: Csv, route: UpgradeR
     channel = followed_channel(view, subscription)
     assert channel
     message = (
-        f"Subscription {subscription.name} says AtLatestKnown at {csv.name}, but the head of channel {channel.name} "
-        f"is {channel.head}, and OLM plans no upgrade."
+        f"Subscription {subscription.name} says AtLatestKnown at {csv.name}, but the latest version in channel "
+        f"{channel.name} is {channel.head}, and OLM plans no upgrade."
     )
     if route and route.hops:
         return _WhyStuck(
             message,
             (f"The catalog has an upgrade to {route.hops[0].bundle.name}, and no requirement forbids it.",),
-            "Read catalog-operator's log. It may be working from an older copy of the catalog, until it is restarted.",
+            "Read catalog-operator's log. It may be using an old copy of the catalog, which a restart would refresh.",
         )
     dependents = [other.name for other in dependents_of(view, subscription)]
     return _WhyStuck(
         message,
         lines(
             channel.entries and f"The channel has {listing(channel.entries, most=8)}.",
-            f"Either no entry replaces or skips {csv.name}, or the next version needs a dependency that cannot be had.",
-            dependents and f"Or {listing(dependents)}, which requires it, holds it at this version.",
-            route.reason if route else "The catalog's edges and dependencies were not read.",
+            f"Possible cause: no version in the channel replaces or skips {csv.name}.",
+            "Possible cause: the next version needs a dependency that is not available in a suitable version.",
+            *_on_older_channels(view, subscription),
+            dependents
+            and f"Possible cause: {listing(dependents)} requires this operator, and may allow no newer version.",
+            route.reason if route else "The catalog's upgrade paths and dependencies were not read.",
         ),
-        "Find out which it is: run this against the cluster with the permission to read the catalog, or give the "
-        "catalog with --catalog.",
+        "To find out which cause applies, run this check against the cluster with permission to read the catalog, or "
+        "pass the catalog with --catalog.",
     )
+
+
+def _on_older_channels(view: View, subscription: Subscription) -> Iterator[str]:
+    """OLM keeps a dependency on its Subscription's channel, even if another channel has the version that is needed."""
+    for other in view.all(Subscription, subscription.namespace):
+        own, package = followed_channel(view, other), manifest_of(view, other)
+        if other.key == subscription.key or not (own and package):
+            continue
+        if newer := [channel for channel in package.channels if is_newer(channel.head_version, own.head_version)]:
+            yield (
+                f"That dependency may be {other.package}: Subscription {other.name} follows channel {own.name}, which "
+                f"ends at {own.head}, while channel {newer[-1].name} has {newer[-1].head}."
+            )

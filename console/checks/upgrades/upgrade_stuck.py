@@ -22,13 +22,13 @@ from console.state.view import View
 
 @check(
     codes.UPGRADE_STUCK,
-    title="An upgrade has stopped half-way",
-    meaning="The old CSV stays Replacing until the new one succeeds. Meanwhile the resolver sees two versions of one "
-    "package, says that the old CSV is not referenced by a subscription, and resolves nothing in the namespace. "
-    "This is nearly always a consequence.",
-    not_when="It began less than five minutes ago, which is OLM's install timeout, and nothing has failed.",
-    fix="Fix the cause that the finding points at, or go back to the old version (rollback). If the new CSV is "
-    "gone, delete the old one (delete-replaced-csv).",
+    title="An upgrade has stopped halfway",
+    meaning="The old CSV stays Replacing until the new CSV succeeds. Until then, OLM sees two versions of one "
+    "package, reports that the old CSV is not referenced by a subscription, and installs nothing else in the "
+    "namespace. Another finding usually gives the cause.",
+    not_when="The upgrade began less than five minutes ago (OLM's install timeout), and nothing has failed.",
+    fix="Fix the root cause that the finding points to, or go back to the old version (rollback). If the new CSV no "
+    "longer exists, delete the old one (delete-replaced-csv).",
     needs=(kinds.CSV,),
     scope=NAMESPACES,
     stops_operator=True,
@@ -53,13 +53,13 @@ def _without_successor(view: View, namespace: OperatorNamespace, csv: Csv) -> Sy
     gone = view.whole(kinds.CSV, namespace.name)
     return Symptom(
         csv.ref,
-        f"{csv.name} is still Replacing, and the CSV that was to replace it {'is gone' if gone else 'was not read'}.",
-        evidence=lines(phases.describe_phase(csv), gone and "OLM neither runs a Replacing CSV again, nor deletes it."),
+        f"CSV {csv.name} is still Replacing, but its replacement {'no longer exists' if gone else 'was not read'}.",
+        evidence=lines(phases.describe_phase(csv), gone and "OLM will not run this CSV again, and will not delete it."),
         related=(subscription.ref,) if subscription else (),
         facts=Facts(subscription=subscription.key if subscription else None, csv=csv.key),
         remedies=_remedies_without_successor(view, csv, subscription) if gone else (),
-        advice=f"Delete CSV {csv.name}. OLM then makes a new InstallPlan for its Subscription: "
-        "approve that if it is Manual."
+        advice=f"Delete CSV {csv.name}. OLM then creates a new InstallPlan for its Subscription. "
+        "Approve that plan if the Subscription is Manual."
         if gone
         else "",
         badge="no successor",
@@ -82,10 +82,10 @@ def _by_the_chain(
     error = next((resolution for resolution in resolutions if members.intersection(resolution.error.installed)), None)
     return Symptom(
         csv.ref,
-        f"The upgrade from {older[-1].name} to {csv.name} is stuck: the new CSV is {csv.phase or 'without a phase'}.",
+        f"The upgrade from {older[-1].name} to {csv.name} is stuck: the new CSV is {csv.phase or 'not started'}.",
         evidence=lines(
             *map(phases.describe_phase, (csv, *older)),
-            error and 'The resolver\'s "not referenced by a subscription" follows from this, and is not the cause.',
+            error and 'OLM\'s message "not referenced by a subscription" is a result of this, not the cause.',
         ),
         related=tuple(record.ref for record in (*older, claim) if record),
         facts=Facts(subscription=claim.key if claim else None, csv=csv.key),
@@ -123,10 +123,10 @@ def _from_resolution_error(view: View, resolution: Resolution) -> Iterator[Sympt
         return
     yield Symptom(
         refs[0],
-        f"The upgrade from {old} to {new} has not finished: the resolver finds both CSVs installed.",
-        evidence=lines(*error.plain(), "The new CSV was not read, so why it has not succeeded is not known."),
+        f"The upgrade from {old} to {new} has not finished: both CSVs are installed.",
+        evidence=lines(*error.plain(), "The new CSV was not read, so the cause is not known."),
         related=(refs[1], resolution.suspects[0]),
-        advice=f"Look at the phase of {new} and at its pods. Do not dance before you know the cause.",
+        advice=f"Look at the phase of {new} and at its pods. Do not reinstall the operator before you know the cause.",
         original=resolution.message,
         since=resolution.since,
         grace=timeouts.when_watching(view, timeouts.INSTALL_TIMEOUT),

@@ -97,6 +97,7 @@ def _from_csv_status(view: View, csv: Csv, keys: list[Key]) -> Symptom | None:
         badge="waiting",
         since=since if grace == RACE else timeouts.known_or_now(view, since),
         grace=grace,
+        undated=since is None or phases.start_is_unknown(csv),
         causes=(*(Cause(key, LOOP_FAULTS) for key in missing), OLM_OPERATOR_DOWN),
         unless=(Cause(csv.key, (codes.SELECTOR_IMMUTABLE,)),),
     )

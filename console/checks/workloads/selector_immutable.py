@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from console.analysis.namespaces import OperatorNamespace
-from console.analysis.phases import failure, unsettled_since
+from console.analysis.phases import failure, start_is_unknown, unsettled_since
 from console.analysis.wording import excerpt, lines
 from console.checks.check import Symptom, check
 from console.checks.scopes import NAMESPACES
@@ -54,6 +54,7 @@ def selector_immutable(view: View, namespace: OperatorNamespace) -> Iterator[Sym
             original=failed.message,
             badge="selector",
             since=unsettled_since(csv),
+            undated=start_is_unknown(csv),
         )
 
 

@@ -70,7 +70,7 @@ def read_blobs(open_file: Callable[[], IO[bytes]]) -> list[Blob]:
     except RecursionError:
         raise TooDeep from None
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise UnreadableFile(f"a document in it is not a catalog's ({error})") from None
+        raise UnreadableFile(f"a document in it is not valid in a catalog ({error})") from None
 
 
 def _as_opm_writes(stream: IO[bytes]) -> Iterator[Blob]:

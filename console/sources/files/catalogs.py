@@ -80,7 +80,7 @@ def _in_folder(input: Input, notices: list[str]) -> Iterator[Blob]:
             yield from blobs
         elif name.lower().endswith((".json", ".yaml", ".yml")):
             raise CannotProceed(
-                f"Cannot read {name}: {blobs}.", "If it is no part of the catalog, list it in .indexignore."
+                f"Cannot read {name}: {blobs}.", "If it is not part of the catalog, list it in .indexignore."
             )
         else:
             notices.append(f"{name} was left out: {blobs}.")
@@ -88,7 +88,7 @@ def _in_folder(input: Input, notices: list[str]) -> Iterator[Blob]:
 
 def _with_schemas(blobs: list[Blob]) -> list[Blob]:
     if not all(blob.schema for blob in blobs):
-        raise UnreadableFile("a document in it has no `schema`, which all in a file-based catalog have")
+        raise UnreadableFile("a document in it has no `schema`, which a file-based catalog requires")
     return blobs
 
 
@@ -126,7 +126,9 @@ def _add(catalog: CatalogContent, blob: Blob) -> None:
     package = catalog.packages.setdefault(owner, CatalogPackage(owner))
     known = {"olm.channel": package.channels.keys(), "olm.bundle": package.bundles.keys()}
     if name in known.get(blob.schema, ()) or (blob.schema == "olm.package" and package.default_channel):
-        raise UnreadableFile(f"it has the {blob.schema} {name} of package {owner} twice, as two catalogs in one would")
+        raise UnreadableFile(
+            f"it has the {blob.schema} {name} of package {owner} twice, so it may be two catalogs joined together"
+        )
     match blob.schema:
         case "olm.package":
             package.default_channel = fields.text("default_channel")

@@ -100,7 +100,7 @@ def checked_change(time: float, type: ChangeType, document: Json) -> Change | No
     except RecursionError:
         raise TooDeep from None
     except UnicodeEncodeError:
-        raise UnreadableFile("it has an escape such as \\ud800, which is half of a character") from None
+        raise UnreadableFile("it has an escape such as \\ud800, which is not a valid Unicode character") from None
     if event and _is_too_deep(event.body):
         raise TooDeep
     return event

@@ -34,7 +34,7 @@ class FileDynamicClient:
         self._parsed: dict[tuple[str, str], list[Fields]] = {}
 
     def server_version(self) -> str:
-        raise Unreadable("A file does not hold the server's version.")
+        raise Unreadable("The server's version cannot be read from a file.")
 
     def resource(self, api_version: str, kind: str) -> ApiResource | None:
         raise Unreadable("A file does not say which APIs the cluster serves.")
@@ -48,11 +48,11 @@ class FileDynamicClient:
 
     def list(self, resource: ApiResource, namespace: str = "") -> Iterator[Json]:
         if not (held := [*self._held(resource, namespace)]):
-            raise Unreadable(f"This input holds no {resource.kind}.")
+            raise Unreadable(f"This input contains no {resource.kind}.")
         return (document.raw for document in held)
 
     def dry_run(self, resource: ApiResource, document: Json) -> None:
-        raise Unreadable("A file has no server to ask.")
+        raise Unreadable("This needs a connection to the cluster.")
 
     def _held(self, resource: ApiResource, namespace: str) -> Iterator[Fields]:
         documents = self._documents((resource.group or "core", resource.plural))

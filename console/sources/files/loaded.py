@@ -19,7 +19,7 @@ from console.sources.files.text import InputText
 _SAME_INCIDENT = 12 * 3600
 # Objects that are not re-created in the course of one, so that their UIDs tell clusters apart.
 _LASTING = (kinds.CLUSTER_VERSION, kinds.NAMESPACE, kinds.OLM_CONFIG, kinds.OPERATOR_GROUP, kinds.CRD)
-_ONE_AT_A_TIME = "Merged, they would show a cluster that never existed. Give --from one of them."
+_ONE_AT_A_TIME = "Reading them together would give false findings. Pass only one of them to --from."
 
 
 class LoadedObjects:
@@ -75,13 +75,13 @@ class LoadedObjects:
         kind, group = fields.text("kind"), fields.text("apiVersion").rpartition("/")[0]
         if known_kind(fields.text("apiVersion"), kind) and not fields.at("metadata").text("name"):
             self.notices.append(f"A {kind} with no metadata.name was left out.")
-            self.dumped.damaged(kind, None, "one has no name")
+            self.dumped.damaged(kind, None, "one object has no name")
         elif group == OLM_GROUP and kind not in KINDS:
             meant = get_close_matches(kind.title(), KINDS, n=1)
             hint = f" Did you mean {meant[0]}?" if meant else ""
             self.notices.append(f"{fields.at('metadata').text('name')} was left out: OLM has no kind {kind}.{hint}")
             for name in meant:
-                self.dumped.damaged(name, None, "one has its kind misspelt")
+                self.dumped.damaged(name, None, "one object has a misspelled kind")
         elif len(self.other_kinds) < 100:
             self.other_kinds.add(f"{kind}.{group}" if group else kind)
 
@@ -99,7 +99,7 @@ class LoadedObjects:
                     else:
                         first = document
         finally:
-            self.notices += [f"{name} holds an error from kubectl: {line}" for line in text.errors]
+            self.notices += [f"{name} contains an error from kubectl: {line}" for line in text.errors]
         # One object, asked for by name, says nothing of its neighbours.
         if first and not (alone and documents.bare == 1 and not documents.lists):
             self.dumped.note(first)

@@ -36,8 +36,8 @@ class GatheredLog:
                             if not self._wanted:
                                 return
         raise CannotProceed(
-            f"These files hold no {self._wanted}.",
-            "A must-gather has logs for the platform's namespaces; `oc adm inspect ns/NAME` collects others.",
+            f"These files contain no {self._wanted}.",
+            "A must-gather has logs only for OpenShift's own namespaces. For others, run `oc adm inspect ns/NAME`.",
         )
 
     def close(self) -> None:

@@ -76,7 +76,9 @@ def _in_folder(top: Path, logs: bool) -> Iterator[FolderMember]:
                 if any(target.is_relative_to(known.resolve()) for known in tops):
                     continue
                 if any(known.resolve().is_relative_to(target) for known in tops):
-                    yield FolderMember(link.as_posix(), partial(_refuse, "it links to a folder above one that is read"))
+                    yield FolderMember(
+                        link.as_posix(), partial(_refuse, "it links to a parent of the folder that is being read")
+                    )
                 else:
                     tops.append(link)
     if refused:

@@ -13,7 +13,7 @@ def refuse_curly_quotes(document: Json) -> None:
     for name, value in _plain_fields(Fields(document)):
         if name.startswith(_CURLY_QUOTES) or (isinstance(value, str) and value.startswith(_CURLY_QUOTES)):
             raise UnreadableFile(
-                f"it has curly quotes ({name[:40]}: {str(value)[:40]}), as a web page or a word processor puts in. "
+                f"it has curly quotes ({name[:40]}: {str(value)[:40]}), which web pages and word processors insert. "
                 'Replace them with straight ones (")'
             )
 

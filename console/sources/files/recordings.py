@@ -75,7 +75,7 @@ class RecordingReader:
                     yield from ((now, Covered(now, kind, None, Read.PARTIAL, line.notice)) for kind in line.kinds)
                     continue
                 if number and lines.is_header(line):
-                    raise UnreadableFile("it is several recordings joined into one, so open each by itself")
+                    raise UnreadableFile("it is several recordings joined into one, so open each one separately")
                 stated, type = line.time("time"), line.text("type")
                 ended |= lines.is_end(line)
                 before, now = now, max(now, stated or 0.0)

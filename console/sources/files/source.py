@@ -24,7 +24,10 @@ from console.sources.files.loaded import LoadedObjects
 from console.sources.files.logs import GatheredLog
 from console.sources.files.recordings import RecordingReader, is_recording
 
-_HINT = "Give a must-gather, a recording, or the output of `kubectl get sub,installplan,csv,og -A -o yaml`."
+_HINT = (
+    "Pass a must-gather, a recording, or the output of `kubectl get -o yaml`. "
+    "To save what is needed from a cluster, run `olmconsole collect FILE`."
+)
 
 
 class FileSource:
@@ -122,7 +125,7 @@ class FileSource:
         if not loaded.changes and not recorded:
             others = f", only {listing(sorted(loaded.other_kinds))}" if loaded.other_kinds else ""
             names = listing(input.name for input in self._inputs)
-            problem = f"There are no Kubernetes objects of OLM's in {names}{others}."
+            problem = f"There are no Kubernetes objects in {names} that olmconsole reads{others}."
             raise CannotProceed(" ".join((problem, *loaded.notices[:1])), _HINT)
 
 

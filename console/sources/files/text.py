@@ -79,7 +79,7 @@ class InputText:
     def _blank(self, noise: re.Match[str]) -> str:
         if noise["table"] or noise["described"]:
             what = "a table from `kubectl get`" if noise["table"] else "the output of `kubectl describe`"
-            raise UnreadableFile(f"it holds {what}, which leaves fields out. Use `kubectl get ... -o yaml`")
+            raise UnreadableFile(f"it contains {what}, which leaves out fields. Use `kubectl get ... -o yaml`")
         if noise["error"] and len(self.errors) < _MOST_ERRORS:
             self.errors.append(noise[0].strip()[:400])
         return "\n"

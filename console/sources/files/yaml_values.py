@@ -41,7 +41,7 @@ def yaml_values(text: InputText, parse_float: Callable[[str], object] | None = N
         hint = ", such as a tab" if "cannot start any token" in problem else ""
         problem = problem.replace(" while scanning for the next token", hint)
         if text.has_curly_quotes:
-            problem += " (it has curly quotes, which YAML does not take for quotes)"
+            problem += " (it has curly quotes, which YAML does not accept as quotes)"
         if text.has_hard_spaces:
             problem += " (it has no-break spaces, as text copied from a web page does)"
         raise Malformed(f"it is not valid YAML at line {line}: {problem}") from None

@@ -116,7 +116,9 @@ class Reflector:
                 self._recover(error, scopes)
             except Exception as error:  # A dead thread would leave its kind looking fresh for ever.
                 log.exception("Reading %s failed", self.query)
-                message = f"Reading failed on a bug in olmconsole ({type(error).__name__}). --debug logs it."
+                message = (
+                    f"Reading failed because of a bug in olmconsole ({type(error).__name__}). Use --debug for details."
+                )
                 self._recover(ApiError(0, "Internal", message), scopes)
 
     def _drop(self, scopes: set[Scope]) -> None:

@@ -30,7 +30,7 @@ def require_olm(cache: Cache, cluster: str, fallback: str, *, chosen: bool) -> N
         forbidden = Read.FORBIDDEN in statuses
         raise CannotProceed(
             f"Neither Subscriptions nor CSVs can be read on {cluster}: {why.rstrip('.')}.",
-            "Name a namespace that you may read with -n, or ask for permission to list them." if forbidden else "",
+            "Use -n to choose a namespace that you may read, or ask for permission to list them." if forbidden else "",
         )
     narrowed = [
         f"{kind}s" for kind in ESSENTIAL if read(kind)[0] is Read.FORBIDDEN and read(kind, fallback)[0] is Read.COMPLETE

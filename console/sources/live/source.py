@@ -105,7 +105,7 @@ class LiveSource:
                     emit(shown := progress)
                 context.closed.wait(_PLAN_EVERY)
                 context.changed.wait(_PROGRESS_EVERY)
-        raise CannotProceed("The cluster was closed before it had been read.")
+        raise CannotProceed("The connection was closed before the cluster had been read.")
 
     def _keep_planning(self, informers: Informers, emit: Emit) -> None:
         context = self._context

@@ -116,7 +116,9 @@ class Retention:
         if opened is None or since is None:
             raise CannotProceed("There is nothing to save yet.", "Wait until the first view has loaded.")
         if folded:
-            notices.append(f"Events before {format_time(since)} were folded into the first view, to bound memory.")
+            notices.append(
+                f"To limit memory use, changes before {format_time(since)} were merged into the initial state."
+            )
         with closing(RecordingWriter(path, show_env=show_env)) as writer:
             writer.write(opened)
             for notice in notices:

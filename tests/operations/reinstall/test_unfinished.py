@@ -56,7 +56,7 @@ def test_one_that_was_finished_elsewhere_is_not_resumed_without_its_bridge(repai
 
 
 @pytest.mark.parametrize("operator", ["global", "family"])
-def test_a_running_dance_raises_no_finding_however_slow(repair, operator):
+def test_a_running_dance_is_only_a_note_however_slow(repair, operator):
     subscription, _ = install(repair.admin, operator)
     dance, seen = repair.repairs.run(propose_dance(repair, subscription)), set()
 
@@ -66,7 +66,7 @@ def test_a_running_dance_raises_no_finding_however_slow(repair, operator):
             seen.update(finding.code for finding in repair.active())
 
     assert dance.execute(dawdle).ok
-    assert seen == set()
+    assert seen == {"repair-in-progress"}
 
 
 @pytest.mark.parametrize(("operator", "stride"), [("global", 6), ("targets", 16), ("webhook", 16), ("family", 44)])
