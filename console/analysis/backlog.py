@@ -1,6 +1,7 @@
 """Tells a slow OLM from a stuck one: a slow one still takes its steps, and each is late."""
 
 from itertools import pairwise
+from typing import Any
 
 from console.model.csv import Csv
 from console.model.subscription import InstallPlan, Subscription
@@ -43,7 +44,7 @@ def _without_status(subscription: Subscription) -> list[int]:
     return [] if subscription.has_status or subscription.deleting else _buckets(subscription.meta.created)
 
 
-def _newest(view: View, times: Index[Csv, int] | Index[InstallPlan, int]) -> float | None:
+def _newest(view: View, times: Index[Any, int]) -> float | None:
     newest = max(view.values(times), default=None)
     return None if newest is None else (newest + 1) * _BUCKET
 

@@ -65,7 +65,9 @@ def test_a_service_account_that_another_operator_holds_refuses_it(shared):
     assert propose_dance(shared, ETCD).runnable
     taken = {"kind": "ServiceAccount", "name": "etcd-operator", "status": "PresentNotSatisfied"}
     admin.cluster.patch(ours, {"status": {"requirementStatus": [taken]}}, status=True)
-    assert f"with {theirs.name}, so a dance would only move the fault" in refusal(propose_dance(shared, ETCD))
+    assert f"with {theirs.name}, so a reinstall would only break the other operator" in refusal(
+        propose_dance(shared, ETCD)
+    )
 
 
 def failing_lists(repair, monkeypatch, kind, status):

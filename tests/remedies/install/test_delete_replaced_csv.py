@@ -12,7 +12,7 @@ def test_a_csv_whose_deployment_still_runs_is_not_deleted(propose):
 def test_it_is_not_deleted_unless_olm_would_install_it_again(propose):
     assert "No Subscription" in refusal(propose(REMEDY, LEFT, b.subscription("other", installed=""), csv=LEFT))
     stuck_neighbour = b.subscription("other", installed="")
-    assert "Its neighbour" in refusal(propose(REMEDY, LEFT, b.subscription(), stuck_neighbour, csv=LEFT))
+    assert "in the same namespace" in refusal(propose(REMEDY, LEFT, b.subscription(), stuck_neighbour, csv=LEFT))
 
 
 def test_an_upgrade_that_is_under_way_is_left_alone(propose):

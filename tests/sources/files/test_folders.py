@@ -50,7 +50,7 @@ def test_a_linked_folder_is_read_and_a_loop_is_named(tmp_path):
     (folder / "up").symlink_to(tmp_path)
     loaded = Loaded(folder)
     assert loaded.names == ["etcd", "etcd.v1.0.0"]
-    assert loaded.notices == "Cannot read up: it links to a folder above one that is read."
+    assert loaded.notices == "Cannot read up: it links to a parent of the folder that is being read."
 
 
 def test_a_namespace_without_a_folder_is_not_shown_to_be_empty(tmp_path):
