@@ -21,7 +21,7 @@ rules:
     resources: [packagemanifests]
     verbs: [get, list]
   - apiGroups: [olm.operatorframework.io]
-    resources: [clustercatalogs, clusterextensions]
+    resources: [clustercatalogs, clusterextensionrevisions, clusterextensions, clusterobjectsets]
     verbs: [get, list, watch]
   - apiGroups: [""]
     resources: [endpoints, events, namespaces, pods, serviceaccounts, services]

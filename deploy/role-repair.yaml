@@ -20,6 +20,10 @@ rules:
   - apiGroups: [operators.coreos.com]
     resources: [clusterserviceversions/finalizers, operatorconditions/finalizers, subscriptions/finalizers]
     verbs: [update]
+  # OLM v1. Its revisions are never written.
+  - apiGroups: [olm.operatorframework.io]
+    resources: [clusterextensions]
+    verbs: [create, patch, delete]
   - apiGroups: [apps]
     resources: [deployments]
     verbs: [create, patch, delete]

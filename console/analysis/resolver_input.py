@@ -13,9 +13,8 @@ from console.olm.catalog import VisibleCatalog
 from console.olm.forecast import Forecast
 from console.olm.operator import ManagedOperator, UpgradeRoute
 from console.olm.v0.resolver import NamespaceState
+from console.olm.v1.catalogs import consulted
 from console.state.view import View, memoized
-
-_NAME_LABEL = "olm.operatorframework.io/metadata.name"
 
 
 @memoized
@@ -59,12 +58,7 @@ def _visible_catalogs(view: View, subscriptions: list[Subscription]) -> tuple[Vi
 def selected_catalogs(view: View, extension: ClusterExtension) -> tuple[VisibleCatalog, ...]:
     if not view.whole(kinds.CLUSTER_CATALOG):
         return (VisibleCatalog(Key(kinds.CLUSTER_CATALOG, "", "")),)
-    available = (catalog for catalog in view.all(ClusterCatalog) if not catalog.disabled)
-    return tuple(
-        VisibleCatalog(catalog.key, catalog)
-        for catalog in available
-        if extension.catalog_selector.matches({_NAME_LABEL: catalog.name, **catalog.meta.labels})
-    )
+    return tuple(VisibleCatalog(catalog.key, catalog) for catalog in consulted(extension, view.all(ClusterCatalog)))
 
 
 def route_of(view: View, record: Subscription | ClusterExtension) -> UpgradeRoute | None:

@@ -13,8 +13,11 @@ from console.graph.placement import Placed
 from console.graph.status import status_of
 from console.graph.subscriptions import release_of, shared_plans, waiting_status
 from console.model import kinds
+from console.model.catalogs import ClusterCatalog
 from console.model.findings import Finding
 from console.model.kinds import Key
+from console.model.operators import ClusterExtension
+from console.olm.v1.catalogs import consulted
 from console.state.view import View
 
 DEEPEST = 40  # Anything further down starts a tree of its own.
@@ -58,11 +61,17 @@ class TreeBuilder:
                 children.append(self._waiting(ref.key, Link(via, Match.NAME, ref.key), waits))
             elif ref.key not in placed and not elsewhere:
                 children.append(self._referred(ref.key, link_to(self._view, via, *ref)))
-        children.sort(key=lambda child: _ORDER.get(child.key.kind, len(_ORDER) + (child.key.kind == key.kind)))
+        if isinstance(record, ClusterExtension):
+            for catalog in consulted(record, self._view.all(ClusterCatalog)):
+                link = Link("catalogSelector", Match.NAME, catalog.key)
+                # Its findings are on its own row among the catalogs.
+                children.append(Node(key=catalog.key, uid=catalog.uid, status=status_of(catalog), link=link))
+        children.sort(key=lambda child: _order_among_children(child.key.kind, key.kind))
         present = self._view.find(key) is not None
         status = status_of(record) if present else "deleted"
         node = self._finish(key, record.uid, status, present, place.link, tuple(children))
-        return structs.replace(node, release=release_of(self._view, record))
+        home = record.install_namespace if isinstance(record, ClusterExtension) else ""
+        return structs.replace(node, release=release_of(self._view, record), install_namespace=home)
 
     def _waiting(self, key: Key, link: Link, status: str) -> Node:
         self._drawn.add(key)
@@ -109,3 +118,7 @@ class TreeBuilder:
             children=children,
             copies=copies,
         )
+
+
+def _order_among_children(kind: str, parent_kind: str) -> int:
+    return _ORDER.get(kind, len(_ORDER) + (kind in (parent_kind, kinds.CLUSTER_CATALOG)))

@@ -61,7 +61,8 @@ class Trees:
         return self._forest
 
     def _part_of(self, root: Node) -> list[Node]:
-        return self._parts.get(root.key.kind, self._parts[""])
+        kind = kinds.CATALOG_SOURCE if root.key.kind == kinds.CLUSTER_CATALOG else root.key.kind
+        return self._parts.get(kind, self._parts[""])
 
     def _attach(self, view: View) -> dict[str, Attached]:
         view.depend_on(self)

@@ -38,6 +38,7 @@ class Node(Struct, frozen=True, kw_only=True):
     uid: str = ""
     status: str = ""
     release: str = ""  # Of a Subscription or ClusterExtension: the installed version, and the channel.
+    install_namespace: str = ""  # Of a ClusterExtension, which is cluster-scoped.
     present: bool = True  # False for an object that is only referred to, or is between two lives in a loop.
     link: Link | None = None  # To its parent. On a root, to an owner that is gone or was not read.
     findings: tuple[Finding, ...] = ()  # The active ones on this object, worst first.
@@ -50,6 +51,9 @@ class Node(Struct, frozen=True, kw_only=True):
     def rank(self) -> int:
         """Lower is more harmful."""
         return -1 if self.down else self.worst.rank if self.worst else len(Severity)
+
+    def is_in(self, namespace: str) -> bool:
+        return namespace in (self.key.namespace, self.install_namespace)
 
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, but not the copies."""

@@ -9,6 +9,7 @@ from console.model.kinds import Key
 from console.model.record import Record, Ref
 from console.model.subscription import Subscription
 from console.model.workloads import Deployment
+from console.olm.v1.ownership import extension_of
 from console.state.view import View, memoized
 
 _PREFERENCE = (Match.UID, Match.NAME, Match.STALE, Match.MISSING, Match.UNKNOWN)
@@ -47,7 +48,9 @@ def _named(view: View, namespace: str) -> dict[Key, ParentLink]:
 
 
 def place_of(view: View, record: Record) -> ParentLink:
-    links = (owner_link(view, owner) for owner in record.meta.owners if owner.known)
+    # During an upgrade, the newer of two revisions comes last and controls the object.
+    newest_first = reversed(record.meta.owners) if extension_of(record) else record.meta.owners
+    links = (owner_link(view, owner) for owner in newest_first if owner.known)
     owners = sorted(links, key=lambda link: _PREFERENCE.index(link.match))
     named = _named(view, record.namespace).get(record.key)
     if named and not isinstance(record, Deployment) and not (owners and named.link and named.link.via == "replaces"):
@@ -67,6 +70,7 @@ def _by_label(view: View, record: Record) -> ParentLink | None:
     for via, parent in (
         ("label", record.labelled_csv),
         ("label", catalog),
+        ("label", extension_of(record)),
         ("name", same_name if record.key.kind == kinds.OPERATOR_CONDITION else None),
     ):
         if parent and view.find(parent):

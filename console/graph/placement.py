@@ -8,14 +8,30 @@ from console.model import kinds, names
 from console.model.catalogs import CatalogSource, ClusterCatalog
 from console.model.csv import Csv
 from console.model.kinds import KINDS, Key
-from console.model.operators import ClusterExtension, OperatorCondition, OperatorGroup
+from console.model.operators import (
+    ClusterExtension,
+    ClusterExtensionRevision,
+    ClusterObjectSet,
+    OperatorCondition,
+    OperatorGroup,
+)
 from console.model.record import Record
 from console.model.subscription import Subscription
 from console.model.workloads import Deployment, Pod, ReplicaSet
 from console.state.indexes import by_namespace
 from console.state.view import View
 
-_ALWAYS_DRAWN = (Subscription, Csv, OperatorCondition, ClusterExtension, ClusterCatalog, CatalogSource, OperatorGroup)
+_ALWAYS_DRAWN = (
+    Subscription,
+    Csv,
+    OperatorCondition,
+    ClusterExtension,
+    ClusterObjectSet,
+    ClusterExtensionRevision,
+    ClusterCatalog,
+    CatalogSource,
+    OperatorGroup,
+)
 DRAWN_BY_NAMESPACE = by_namespace(kinds.DEPLOYMENT, *(type.KIND for type in _ALWAYS_DRAWN))
 
 
@@ -63,4 +79,4 @@ def _root_of(key: Key, placed: dict[Key, Placed]) -> Key:
 def _is_operators(view: View, deployment: Deployment) -> bool:
     parent, link = place_of(view, deployment)
     owner = parent or (link.target if link else deployment.labelled_csv)
-    return owner is not None and KINDS[owner.kind].group == kinds.OLM_GROUP
+    return owner is not None and KINDS[owner.kind].group in (kinds.OLM_GROUP, KINDS[kinds.CLUSTER_EXTENSION].group)

@@ -56,7 +56,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
             node for node in self.forest.walk() if node.key.kind in (kinds.SUBSCRIPTION, kinds.CLUSTER_EXTENSION)
         )
         return sum(
-            self.namespace is None or any(part.key.namespace == self.namespace for part in operator.walk())
+            self.namespace is None or any(part.is_in(self.namespace) for part in operator.walk())
             for operator in (*alone, *managed)
         )
 

@@ -2,7 +2,7 @@
 
 from console.model.catalogs import CatalogSource, ClusterCatalog
 from console.model.csv import Csv
-from console.model.operators import ClusterExtension, OperatorCondition, OperatorGroup
+from console.model.operators import ClusterExtension, ClusterObjectSet, OperatorCondition, OperatorGroup
 from console.model.record import Conditioned, Record
 from console.model.serving import ApiService
 from console.model.subscription import InstallPlan, Subscription
@@ -37,7 +37,9 @@ def status_of(record: Record) -> str:
             upgradeable = record.upgradeable
             return "NotUpgradeable" if upgradeable and upgradeable.false else ""
         case ClusterExtension():
-            return _by_condition(record, "Installed")
+            return _extension_status(record)
+        case ClusterObjectSet():
+            return "Archived" if record.archived else _by_condition(record, "Available")
         case ClusterCatalog():
             return _by_condition(record, "Serving")
         case ApiService():
@@ -53,6 +55,13 @@ def _targets(group: OperatorGroup) -> str:
     if group.resolved == (group.namespace,):
         return "own namespace"
     return count(len(group.resolved), "target")
+
+
+def _extension_status(extension: ClusterExtension) -> str:
+    """Installed stays True while an upgrade fails or rolls out, so Progressing is shown then."""
+    if extension.error and extension.raised("Installed"):
+        return extension.error.reason
+    return "RollingOut" if extension.is_rolling_out and not extension.error else _by_condition(extension, "Installed")
 
 
 def _by_condition(record: Conditioned, type: str) -> str:

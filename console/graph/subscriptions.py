@@ -2,7 +2,7 @@
 
 from console.model.csv import Csv
 from console.model.kinds import CSV, Key
-from console.model.operators import ClusterExtension
+from console.model.operators import ClusterExtension, ClusterObjectSet
 from console.model.record import Record, Ref
 from console.model.subscription import InstallPlan, Subscription
 from console.state.view import View, memoized
@@ -13,6 +13,8 @@ _WAITS = {"RequiresApproval": "needs approval", "Installing": "being installed",
 def release_of(view: View, record: Record) -> str:
     if isinstance(record, ClusterExtension):
         return " ".join(filter(None, (record.installed_version, ",".join(record.channels))))
+    if isinstance(record, ClusterObjectSet):
+        return record.version
     if not isinstance(record, Subscription):
         return ""
     csv = view.get(Csv, Key(CSV, record.namespace, record.installed_csv))

@@ -4,6 +4,7 @@ from console.model import names
 from console.model.catalogs import PackageManifest
 from console.model.csv import Csv
 from console.model.fields import Fields, Json
+from console.model.operators import ClusterObjectSet
 from console.model.record import Record
 from console.model.serving import Crd
 
@@ -16,6 +17,9 @@ def is_abridged(record: Record) -> bool:
 
 def abridge(record: Record, document: Json) -> Json:
     """The result parses to the same record, but for the time of its last write."""
+    if isinstance(record, ClusterObjectSet):
+        # Its phases can hold every object of the bundle, Secrets included.
+        return document | {"spec": _without(Fields(document).at("spec"), "phases")}
     if not is_abridged(record):
         return document
     fields = Fields(document)

@@ -9,6 +9,7 @@ from console.model import kinds, names
 from console.model.clock import latest
 from console.model.fields import Fields
 from console.model.kinds import Key
+from console.model.progress import Progressing
 from console.model.record import Conditioned, Meta, Record, parse_conditions
 
 
@@ -106,7 +107,7 @@ def _channel(fields: Fields) -> Channel:
     )
 
 
-class ClusterCatalog(Conditioned, frozen=True):
+class ClusterCatalog(Progressing, frozen=True):
     KIND = kinds.CLUSTER_CATALOG
     image: str
     disabled: bool

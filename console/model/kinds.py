@@ -46,6 +46,9 @@ OLM_CONFIG = _kind("OLMConfig", OLM_GROUP, namespaced=False)
 PACKAGE_MANIFEST = _kind("PackageManifest", f"packages.{OLM_GROUP}", short="Package")
 CLUSTER_EXTENSION = _kind("ClusterExtension", "olm.operatorframework.io", short="Extension", namespaced=False)
 CLUSTER_CATALOG = _kind("ClusterCatalog", "olm.operatorframework.io", short="Catalog", namespaced=False)
+# A revision of a ClusterExtension, where the feature gate BoxcutterRuntime is on. The second is its earlier name.
+CLUSTER_OBJECT_SET = _kind("ClusterObjectSet", "olm.operatorframework.io", short="Revision", namespaced=False)
+EXTENSION_REVISION = _kind("ClusterExtensionRevision", "olm.operatorframework.io", short="Revision", namespaced=False)
 
 NAMESPACE = _kind("Namespace", "", namespaced=False)
 DEPLOYMENT = _kind("Deployment", "apps", short="Deploy")

@@ -28,6 +28,13 @@ UNPACK_TIMEOUT = "operatorframework.io/bundle-unpack-timeout"
 UNPACK_DURATIONS = (UNPACK_TIMEOUT, "operatorframework.io/bundle-unpack-min-retry-interval")
 EXCLUDE_GLOBAL_CATALOGS = "olm.operatorframework.io/exclude-global-namespace-resolution"
 CATALOG_MANAGED_BY = "operatorframework.io/managed-by"
+EXTENSION_OWNER_KIND = "olm.operatorframework.io/owner-kind"
+EXTENSION_OWNER_NAME = "olm.operatorframework.io/owner-name"
+CLUSTER_CATALOG_NAME = "olm.operatorframework.io/metadata.name"
+# On a ClusterExtension: the safety checks that a run has turned off, each with the value to restore.
+OVERRIDES = "olmconsole/restore"
+LAST_UPGRADE = "olmconsole/last-upgrade"  # On a ClusterExtension, such as "1.0.0 to 1.2.0".
+UNINSTALL_FINALIZER = "olmconsole.io/keep-objects"
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 ORPHAN_FINALIZER = "orphan"  # With it, a delete that names no policy keeps what the object owns.
@@ -38,6 +45,10 @@ WATCH_NAMESPACE = "WATCH_NAMESPACE"
 # The `app` label of OLM's own two Deployments and their pods, in whichever namespace.
 OLM_OPERATOR = "olm-operator"
 CATALOG_OPERATOR = "catalog-operator"
+# The two controllers of OLM v1, and where they run upstream and on OpenShift.
+OPERATOR_CONTROLLER = "operator-controller"
+CATALOGD = "catalogd"
+OLM_V1_NAMESPACES = ("olmv1-system", "openshift-operator-controller", "openshift-catalogd")
 PACKAGE_SERVER = "packageserver"
 
 

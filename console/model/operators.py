@@ -1,12 +1,18 @@
 """The OLM kinds that surround an installed operator."""
 
+from collections.abc import Mapping
 from typing import Self
+
+from msgspec import Struct
 
 from console.model import kinds, names
 from console.model.clock import latest
 from console.model.fields import Fields
 from console.model.kinds import Key
+from console.model.progress import Progressing
 from console.model.record import Condition, Conditioned, Meta, Record, Selector, find_condition, parse_conditions
+
+_BUNDLE_VERSION = "olm.operatorframework.io/bundle-version"
 
 
 class OperatorGroup(Conditioned, frozen=True):
@@ -82,8 +88,14 @@ class OlmConfig(Record, frozen=True):
         return cls(meta, document.at("spec", "features").flag("disableCopiedCSVs"))
 
 
-class ClusterExtension(Conditioned, frozen=True):
+class ActiveRevision(Struct, frozen=True, gc=False):
+    name: str
+    conditions: tuple[Condition, ...]  # Only a revision that is still rolling out has them.
+
+
+class ClusterExtension(Progressing, frozen=True):
     KIND = kinds.CLUSTER_EXTENSION
+
     package: str
     channels: tuple[str, ...]
     version_range: str
@@ -92,11 +104,16 @@ class ClusterExtension(Conditioned, frozen=True):
     install_namespace: str
     installed_bundle: str
     installed_version: str
+    service_account: str  # The installer's. Newer releases of OLM v1 ignore it.
+    skips_crd_preflight: bool
+    revisions: tuple[ActiveRevision, ...]
+    overrides: Mapping[str, str]  # The checks that a run of olmconsole has turned off, and the values to restore.
 
     @classmethod
     def parse(cls, meta: Meta, document: Fields) -> Self:
         spec, status = document.at("spec"), document.at("status")
         catalog, bundle = spec.at("source", "catalog"), status.at("install", "bundle")
+        overrides = document.at("metadata", "annotations").comma_list(names.OVERRIDES) or ()
         return cls(
             meta=meta,
             conditions=parse_conditions(status),
@@ -108,4 +125,53 @@ class ClusterExtension(Conditioned, frozen=True):
             install_namespace=spec.text("namespace"),
             installed_bundle=bundle.text("name"),
             installed_version=bundle.text("version"),
+            service_account=spec.at("serviceAccount").text("name"),
+            skips_crd_preflight=spec.at("install", "preflight", "crdUpgradeSafety").text("enforcement") == "None",
+            revisions=tuple(
+                ActiveRevision(entry.text("name"), parse_conditions(entry)) for entry in status.each("activeRevisions")
+            ),
+            overrides=dict(entry.partition("=")[::2] for entry in overrides if entry),
         )
+
+    @property
+    def is_observed(self) -> bool:
+        """Whether the status is about the present spec. A status without generations is taken to be."""
+        progressing = self.condition("Progressing")
+        return progressing is not None and not 0 < progressing.observed_generation < self.meta.generation
+
+    @property
+    def is_rolling_out(self) -> bool:
+        """Whether a revision has been created, and has not succeeded yet."""
+        progressing = self.condition("Progressing")
+        unfinished = any(revision.conditions for revision in self.revisions)
+        return unfinished or (progressing is not None and progressing.reason == "RollingOut")
+
+    @property
+    def owner_labels(self) -> dict[str, str]:
+        """The labels that OLM puts on every object of its bundle."""
+        return {names.EXTENSION_OWNER_KIND: self.KIND, names.EXTENSION_OWNER_NAME: self.name}
+
+
+class ClusterObjectSet(Conditioned, frozen=True):
+    """One revision of a ClusterExtension. Its shape still changes between releases, so little of it is read."""
+
+    KIND = kinds.CLUSTER_OBJECT_SET
+
+    number: int
+    version: str
+    archived: bool
+
+    @classmethod
+    def parse(cls, meta: Meta, document: Fields) -> Self:
+        spec = document.at("spec")
+        return cls(
+            meta=meta,
+            conditions=parse_conditions(document.at("status")),
+            number=spec.number("revision"),
+            version=document.at("metadata", "annotations").text(_BUNDLE_VERSION),
+            archived=spec.text("lifecycleState") == "Archived",
+        )
+
+
+class ClusterExtensionRevision(ClusterObjectSet, frozen=True):
+    KIND = kinds.EXTENSION_REVISION

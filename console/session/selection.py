@@ -77,7 +77,7 @@ def select_trees(forest: Forest, namespace: str | None) -> Forest:
 
     def reaches(node: Node) -> bool:
         copied = node.copies and any(copy.namespace == namespace for copy in node.copies.records)
-        return node.key.namespace == namespace or bool(node.findings or copied)
+        return node.is_in(namespace) or bool(node.findings or copied)
 
     parts = (forest.roots, forest.catalogs, forest.groups)
     return Forest(*(tuple(root for root in part if any(map(reaches, root.walk()))) for part in parts))

@@ -8,6 +8,7 @@ from console.model import names
 from console.model.csv import Csv
 from console.model.events import Change
 from console.model.fields import Json
+from console.model.operators import ClusterExtension
 from console.model.record import Record
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import listing
@@ -46,6 +47,8 @@ def shifts(before: Record, after: Record) -> list[Shift]:
         found += _condition_names(before, after)
     if isinstance(before, Subscription) and isinstance(after, Subscription):
         found += _subscription(before, after)
+    if isinstance(before, ClusterExtension) and isinstance(after, ClusterExtension):
+        found += _extension(before, after)
     return found
 
 
@@ -118,3 +121,22 @@ def _subscription(before: Subscription, after: Subscription) -> Iterator[Shift]:
         if type != "InstallPlanPending" and bool(raised) != bool(before.raised(type)):
             text = f"{type}: {raised.message or raised.reason}" if raised else f"{type} cleared"
             yield Shift("phase", text, (*_STATUS, "f:conditions"), warning=bool(raised))
+
+
+def _extension(before: ClusterExtension, after: ClusterExtension) -> Iterator[Shift]:
+    catalog = ("f:spec", "f:source", "f:catalog")
+    for label, field, old, new in (
+        ("version", (*catalog, "f:version"), before.version_range, after.version_range),
+        ("channels", (*catalog, "f:channels"), ",".join(before.channels), ",".join(after.channels)),
+        ("installed", (*_STATUS, "f:install"), before.installed_version, after.installed_version),
+    ):
+        if old != new:
+            yield Shift("phase", f"{label} {old or 'none'} → {new or 'none'}", field)
+    if before.self_certified != after.self_certified:
+        policy = "SelfCertified" if after.self_certified else "CatalogProvided"
+        yield Shift("phase", f"upgradeConstraintPolicy set to {policy}", (*catalog, "f:upgradeConstraintPolicy"))
+    if before.skips_crd_preflight != after.skips_crd_preflight:
+        text = f"CRD preflight turned {'off' if after.skips_crd_preflight else 'on'}"
+        yield Shift("phase", text, ("f:spec", "f:install"))
+    if (error := after.error) and error.message != (before.error and before.error.message):
+        yield Shift("phase", f"{error.reason}: {error.message}", (*_STATUS, "f:conditions"), warning=True)

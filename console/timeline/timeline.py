@@ -15,6 +15,7 @@ from console.model.platform import KubeEvent
 from console.model.record import Record
 from console.model.subscription import Subscription
 from console.model.text import elided
+from console.olm.v1.ownership import REVISION_KINDS
 from console.state.store import Store
 from console.timeline.changes import arrival, departure, shift_entries, shifts
 from console.timeline.entry import TimelineEntry
@@ -27,7 +28,7 @@ _CREATION_LAG = 30.0
 
 _OLM_KINDS = {
     *(kinds.SUBSCRIPTION, kinds.INSTALL_PLAN, kinds.CSV, kinds.OPERATOR_CONDITION, kinds.OPERATOR_GROUP),
-    *(kinds.CATALOG_SOURCE, kinds.CLUSTER_EXTENSION, kinds.CLUSTER_CATALOG),
+    *(kinds.CATALOG_SOURCE, kinds.CLUSTER_EXTENSION, kinds.CLUSTER_CATALOG, *REVISION_KINDS),
 }
 _FOLLOWED = _OLM_KINDS | {kinds.DEPLOYMENT, kinds.REPLICA_SET, kinds.POD, kinds.JOB}
 

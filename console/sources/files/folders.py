@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO, cast
 
-from console.model import kinds
+from console.model import kinds, names
 from console.model.catalogs import CatalogSource
 from console.model.csv import Csv
 from console.model.events import Progress
@@ -31,7 +31,13 @@ _LOCAL_KINDS = {
     *(kinds.DEPLOYMENT, kinds.REPLICA_SET, kinds.POD, kinds.JOB, kinds.EVENT),
     *(kinds.SERVICE, kinds.ENDPOINTS, kinds.ENDPOINT_SLICE),
 }
-_TRACES_OF_OLM = (b"operators.coreos.com", b"olm.owner", b"olm-operator", b"catalog-operator")
+_TRACES_OF_OLM = (
+    b"operators.coreos.com",
+    b"olm.owner",
+    b"olm-operator",
+    b"catalog-operator",
+    b"olm.operatorframework.io",
+)
 _OWN_INPUTS = (".tar", ".tar.gz", ".tgz", ".tar.xz", ".zip", ".jsonl", ".jsonl.gz")
 _PEEK = 4 * limits.MIB
 
@@ -43,7 +49,7 @@ class FolderReader:
         self._loaded = loaded
         self._coverage = loaded.gathered
         self._roots: tuple[str, ...] = ()
-        self._operator_namespaces: set[str | None] = set()
+        self._operator_namespaces: set[str | None] = set(names.OLM_V1_NAMESPACES)
         self._local: dict[str | None, list[tuple[FolderMember, Location]]] = defaultdict(list)
         self._loose: list[tuple[FolderMember, bool]] = []  # With whether it is known to hold OLM's objects.
         self._unopened: list[str] = []

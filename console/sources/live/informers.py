@@ -31,6 +31,8 @@ _EVERYWHERE = (
             kinds.OLM_CONFIG,
             kinds.CLUSTER_EXTENSION,
             kinds.CLUSTER_CATALOG,
+            kinds.CLUSTER_OBJECT_SET,
+            kinds.EXTENSION_REVISION,
             kinds.CLUSTER_VERSION,
             kinds.API_SERVICE,
             kinds.VALIDATING_WEBHOOKS,

@@ -3,12 +3,12 @@
 from collections.abc import Hashable
 from typing import NamedTuple, TypeVar
 
-from console.model import kinds
-from console.model.catalogs import CatalogSource
+from console.model import kinds, names
+from console.model.catalogs import CatalogSource, ClusterCatalog
 from console.model.csv import Csv
 from console.model.events import Change
 from console.model.kinds import KINDS, Key
-from console.model.operators import OperatorGroup
+from console.model.operators import ClusterExtension, OperatorGroup
 from console.model.platform import Namespace
 from console.model.rbac import Role
 from console.model.record import Record
@@ -16,7 +16,17 @@ from console.model.serving import ApiService, ValidatingWebhooks
 from console.model.subscription import Subscription
 from console.model.workloads import Deployment
 
-_RELEVANT = (Subscription, Csv, CatalogSource, OperatorGroup, Namespace, ApiService, ValidatingWebhooks)
+_RELEVANT = (
+    Subscription,
+    Csv,
+    CatalogSource,
+    OperatorGroup,
+    Namespace,
+    ApiService,
+    ValidatingWebhooks,
+    ClusterExtension,
+    ClusterCatalog,
+)
 _PACKAGES_API = Key(kinds.API_SERVICE, "", f"v1.{KINDS[kinds.PACKAGE_MANIFEST].group}")
 
 _R = TypeVar("_R", bound=Record)
@@ -67,7 +77,16 @@ class Needs:
         served = {service.namespace for service in services if service}
         if self._namespace:
             served = {self._namespace}
-        return ({record.namespace for record in places} | served) - {""}
+        return ({record.namespace for record in places} | served | self._olm_v1_namespaces()) - {""}
+
+    def _olm_v1_namespaces(self) -> set[str]:
+        """Return where the extensions run and, if OLM v1 is in use, where its controllers do."""
+        extensions = self._all(ClusterExtension)
+        installed = {
+            found.install_namespace for found in extensions if self._namespace in (None, found.install_namespace)
+        }
+        in_use = bool(extensions) or bool(self._all(ClusterCatalog))
+        return installed | {name for name in names.OLM_V1_NAMESPACES if in_use and self.exists(name)}
 
     def targets(self) -> set[str]:
         """Where the operators of groups that are not global need permissions."""
