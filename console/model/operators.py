@@ -134,12 +134,6 @@ class ClusterExtension(Progressing, frozen=True):
         )
 
     @property
-    def is_observed(self) -> bool:
-        """Whether the status is about the present spec. A status without generations is taken to be."""
-        progressing = self.condition("Progressing")
-        return progressing is not None and not 0 < progressing.observed_generation < self.meta.generation
-
-    @property
     def is_rolling_out(self) -> bool:
         """Whether a revision has been created, and has not succeeded yet."""
         progressing = self.condition("Progressing")

@@ -11,3 +11,9 @@ class Progressing(Conditioned, frozen=True):
         """The condition, if it reports an error."""
         progressing = self.condition("Progressing")
         return progressing if progressing and progressing.reason in _ERRORS else None
+
+    @property
+    def is_observed(self) -> bool:
+        """Whether the status is about the present spec. A status without generations is taken to be."""
+        newest = max((condition.observed_generation for condition in self.conditions), default=None)
+        return newest is not None and not 0 < newest < self.meta.generation

@@ -11,6 +11,8 @@ class Forecast(Record, frozen=True):
     KIND = "Forecast"
     operator: ManagedOperator  # As it was when this was made.
     route: UpgradeRoute
+    # For a ClusterExtension whose version range does not resolve: the pins that lead there, one hop at a time.
+    pins: UpgradeRoute | None = None
 
     @classmethod
     def key_for(cls, operator: Key) -> Key:

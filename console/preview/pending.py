@@ -17,6 +17,7 @@ from console.model.prediction import PredictedFailure, Prediction
 from console.model.record import Meta, Ref
 from console.model.silence import Silence
 from console.model.subscription import InstallPlan, Subscription
+from console.preview.extension.impact import ImpactReader
 from console.preview.result import OperatorPreview
 from console.session.session import Session
 from console.source import Source
@@ -44,6 +45,7 @@ class PreviewingSession(Session):
         self._scope = namespace
         self._previewed: dict[Key, _Previewed] = {}
         self._previewing = threading.Lock()
+        self._impacts = ImpactReader(self)
 
     def settled_snapshot(self, timeout: float) -> Snapshot:
         self._look_ahead()
@@ -55,6 +57,7 @@ class PreviewingSession(Session):
 
     def _look_ahead(self) -> None:
         self.forecaster.update()
+        self._impacts.update()
         if self.previews_plans:
             self._preview_pending()
 

@@ -7,6 +7,10 @@ from console.olm.messages.known_error import KnownError
 
 # The modules in `errors`. Of two entries of one rank that match, the earlier wins.
 SUBJECTS = (
+    "v1_resolution",
+    "v1_bundles",
+    "v1_applying",
+    "v1_catalogs",
     "images",
     "registries",
     "operator_groups",

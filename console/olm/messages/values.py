@@ -34,6 +34,7 @@ _PATTERNS = (
         "data loss updating {crd}",
         'CustomResourceDefinition.apiextensions.k8s.io "{crd}"',
     ),
+    ('resolved bundle "{bundle}" with version "{version}"',),
     ('calling webhook "{webhook}"',),
     ('service "{service}"', "https://{service}.{service_namespace}.svc"),
     ("dial tcp {address}:", "dial tcp {address}"),
