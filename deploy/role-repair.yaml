@@ -20,6 +20,10 @@ rules:
   - apiGroups: [operators.coreos.com]
     resources: [clusterserviceversions/finalizers, operatorconditions/finalizers, subscriptions/finalizers]
     verbs: [update]
+  # For install and apply.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [create]
   # OLM v1. Its revisions are never written.
   - apiGroups: [olm.operatorframework.io]
     resources: [clusterextensions]

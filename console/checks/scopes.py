@@ -12,6 +12,7 @@ from console.model.record import Record
 from console.model.subscription import InstallPlan, Subscription
 from console.model.workloads import Deployment
 from console.olm.v0.condition_name import owning_csv
+from console.olm.v1.ownership import extension_of
 from console.state import indexes
 from console.state.indexes import index
 from console.state.view import View
@@ -38,7 +39,9 @@ def each(*types: type[R]) -> Scope[R]:
 
 @index(Subscription, Csv, InstallPlan, OperatorGroup, OperatorCondition, Deployment)
 def _by_operator_namespace(record: Record) -> list[str]:
-    unrelated = isinstance(record, Deployment) and not (record.labelled_csv or owning_csv(record))
+    unrelated = isinstance(record, Deployment) and not (
+        record.labelled_csv or owning_csv(record) or extension_of(record)
+    )
     return [] if unrelated else [record.namespace]
 
 

@@ -5,7 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from console.model import kinds
 from console.model.events import SourceInfo, Timing
+from console.model.kinds import Key
 from console.model.text import one_line
 
 _READ_ONLY = ("check", "tree", "list", "search", "explain", "timeline", "plan", "lock")
@@ -48,3 +50,8 @@ def kubectl(*arguments: str) -> Command:
 def shell_flags(*pairs: tuple[str, str | None]) -> tuple[str, ...]:
     """For `SourceInfo.flags`: those that have a value, quoted."""
     return tuple(f"{flag} {shlex.quote(one_line(value))}" for flag, value in pairs if value)
+
+
+def operator_arguments(key: Key) -> tuple[str, ...]:
+    """Return the arguments that name a Subscription or a ClusterExtension to a command of ours."""
+    return (f"clusterextension/{key.name}",) if key.kind == kinds.CLUSTER_EXTENSION else (key.name, "-n", key.namespace)

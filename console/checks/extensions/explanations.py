@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 from console.analysis.wording import lines
-from console.model.commands import Command, kubectl, olmconsole
+from console.model.commands import Command, kubectl, olmconsole, operator_arguments
 from console.model.kinds import Key
 from console.model.operators import ClusterExtension
 from console.model.text import count, listing
@@ -42,13 +42,13 @@ def explain_error(view: View, extension: ClusterExtension, reading: Reading) -> 
 
 
 def _without_edge(view: View, extension: ClusterExtension, general: Explanation) -> Explanation:
-    name, wanted, installed = extension.name, extension.version_range, extension.installed_version
+    name, wanted, installed = operator_arguments(extension.key), extension.version_range, extension.installed_version
     if is_newer(installed, wanted):
         return Explanation(
             f"Its version is set to {wanted}, which is earlier, and OLM v1 follows no upgrade edge backwards.",
             f"To stay at {installed}, set spec.source.catalog.version to that. To go back, use rollback, which first "
             "checks that the older CRDs lose no data.",
-            (olmconsole("rollback", name, "--to", wanted),),
+            (olmconsole("rollback", *name, "--to", wanted),),
         )
     forecast = view.get(Forecast, Forecast.key_for(extension.key))
     pins = forecast.pins if forecast and forecast.operator == ManagedOperator.of_extension(extension) else None
@@ -56,7 +56,7 @@ def _without_edge(view: View, extension: ClusterExtension, general: Explanation)
         return general._replace(
             advice=f"Most likely {wanted} is several upgrades ahead. Set spec.source.catalog.version to each version "
             "on the way in turn, or let upgrade do that. Its dry run shows the route.",
-            commands=(olmconsole("upgrade", name, "--to", wanted, "--dry-run"),),
+            commands=(olmconsole("upgrade", *name, "--to", wanted, "--dry-run"),),
             evidence=("The catalog was not read, so the route is not known. For a file, give it with --catalog.",),
         )
     if not pins.hops:
@@ -67,7 +67,7 @@ def _without_edge(view: View, extension: ClusterExtension, general: Explanation)
         f"Version {wanted} is {count(len(versions), 'upgrade')} ahead, and OLM v1 follows only one upgrade edge at a "
         f"time. The route is {' → '.join((installed, *versions))}.",
         "Set spec.source.catalog.version to each of those versions in turn, or let upgrade do that.",
-        (olmconsole("upgrade", name, "--to", versions[-1]),),
+        (olmconsole("upgrade", *name, "--to", versions[-1]),),
     )
 
 
@@ -79,7 +79,11 @@ def _preflight(view: View, extension: ClusterExtension, reading: Reading, genera
     impacts = found.crds if found and found.message == message else unread
     changes = [f"In CRD {crd}, {change}." for crd, listed in refused.items() for change in listed]
     notable = [impact for impact in impacts if not impact.harmless] or impacts
-    preview = ("upgrade", extension.name, *(("--to", version) if (version := reading.values.get("version")) else ()))
+    preview = (
+        "upgrade",
+        *operator_arguments(extension.key),
+        *(("--to", version) if (version := reading.values.get("version")) else ()),
+    )
     commands = (olmconsole(*preview, "--dry-run"), olmconsole(*preview, "--skip-crd-preflight"))
     return Explanation(
         f"The CRD preflight refuses the changes that {reading.values.get('bundle', 'the bundle')} makes to CRD "

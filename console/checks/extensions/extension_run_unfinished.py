@@ -6,7 +6,7 @@ from console.analysis.extensions import namespace_ref
 from console.checks.check import Symptom, check
 from console.checks.scopes import each
 from console.model import codes, kinds, names
-from console.model.commands import kubectl, olmconsole
+from console.model.commands import kubectl, olmconsole, operator_arguments
 from console.model.findings import Severity
 from console.model.operators import ClusterExtension
 from console.olm.v1.overrides import EDGES, PREFLIGHT, restoring_patch
@@ -34,7 +34,7 @@ def extension_run_unfinished(view: View, extension: ClusterExtension) -> Iterato
             "Resume the run, or run uninstall again. Do not remove the finalizer by hand: it keeps the garbage "
             "collector from deleting the CRDs."
         )
-        commands = (runs, olmconsole("uninstall", f"clusterextension/{extension.name}"))
+        commands = (runs, olmconsole("uninstall", *operator_arguments(extension.key)))
     elif left := [words for override, words in _TURNED_OFF.items() if override in extension.overrides]:
         message = f"{' and '.join(left)} for ClusterExtension {extension.name}, because a run did not finish."
         advice = "Resume or undo the run on the machine that started it, or restore the settings with kubectl."

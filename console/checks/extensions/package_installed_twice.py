@@ -7,7 +7,7 @@ from console.checks.check import Symptom, check
 from console.checks.scopes import each
 from console.model import codes, kinds
 from console.model.clock import latest
-from console.model.commands import olmconsole
+from console.model.commands import olmconsole, operator_arguments
 from console.model.csv import Csv
 from console.model.findings import Severity
 from console.model.operators import ClusterExtension
@@ -17,8 +17,8 @@ from console.state.indexes import index
 from console.state.view import View
 
 
-@index(Subscription, ClusterExtension)
-def _by_package(record: Subscription | ClusterExtension) -> list[str]:
+@index(Subscription)
+def _by_package(record: Subscription) -> list[str]:
     return [record.package] if record.package and not record.deleting else []
 
 
@@ -39,16 +39,15 @@ def _csvs_by_package(csv: Csv) -> list[str]:
     scope=each(ClusterExtension),
 )
 def package_installed_twice(view: View, extension: ClusterExtension) -> Iterator[Symptom]:
-    found = view.lookup(_by_package, extension.package)
-    subscriptions = [record for record in found if isinstance(record, Subscription)]
+    subscriptions = view.lookup(_by_package, extension.package)
     csvs = view.lookup(_csvs_by_package, extension.package)
     if extension.deleting or not (others := [*subscriptions, *csvs]):
         return
     both_run = bool(extension.installed_bundle and (csvs or any(found.installed_csv for found in subscriptions)))
     in_v0 = listing((str(found.key) for found in subscriptions or csvs), most=3)
     choices = [
-        olmconsole("uninstall", f"clusterextension/{extension.name}"),
-        *(olmconsole("uninstall", found.name, "-n", found.namespace) for found in subscriptions[:3]),
+        olmconsole("uninstall", *operator_arguments(extension.key)),
+        *(olmconsole("uninstall", *operator_arguments(found.key)) for found in subscriptions[:3]),
     ]
     yield Symptom(
         extension.ref,

@@ -8,14 +8,17 @@ from console.checks.check import Symptom, check
 from console.checks.scopes import each
 from console.checks.services import causes_of_service, service_problem, starting_since
 from console.model import codes, kinds, names
+from console.model.clock import latest
 from console.model.csv import Csv
 from console.model.facts import Facts
 from console.model.findings import Severity
 from console.model.kinds import Key
 from console.model.names import component_labels
+from console.model.operators import ClusterExtension
 from console.model.record import Record, Ref
 from console.model.serving import AdmissionWebhook, Crd, MutatingWebhooks, ValidatingWebhooks
 from console.model.text import listing
+from console.olm.v1.ownership import extension_of
 from console.state.view import View
 
 
@@ -51,6 +54,17 @@ def webhook_unreachable(view: View, subject: Record) -> Iterator[Symptom]:
             leftover = "If its operator was uninstalled, set spec.conversion.strategy to None. Never delete the CRD."
         else:
             leftover = f"If its operator was uninstalled, delete {subject.key}."
+        advice = (
+            "Get the operator's pod running again. OLM creates the Service when it installs the CSV."
+            if csv
+            else leftover
+        )
+        extension_key = extension_of(subject)
+        if extension := view.get(ClusterExtension, extension_key) if extension_key else None:
+            if extension.deleting:
+                continue
+            advice = f"Get the pod of {extension.key} running again."
+            starting = timeouts.known_or_now(view, latest(subject.meta.created, extension.changed))
         removal = "remove-conversion-webhook" if is_crd else "delete-leftover"
         yield Symptom(
             subject.ref,
@@ -59,12 +73,10 @@ def webhook_unreachable(view: View, subject: Record) -> Iterator[Symptom]:
                 f"Service {service.path} {problem}.",
                 csv_key and f"The webhook belongs to {csv_key}{', which no longer exists' if uninstalled else ''}.",
             ),
-            related=(Ref(service), *([csv.ref] if csv else [])),
+            related=(Ref(service), *(owner.ref for owner in (csv, extension) if owner)),
             facts=Facts(csv=csv_key, service=service, crd=subject.key if is_crd else None),
-            remedies=() if csv or not view.absent(service) else (removal,),
-            advice="Get the operator's pod running again. OLM creates the Service when it installs the CSV."
-            if csv
-            else leftover,
+            remedies=() if csv or extension_key or not view.absent(service) else (removal,),
+            advice=advice,
             badge="unreachable",
             severity=None if blocks else Severity.WARNING,
             since=starting,
@@ -110,4 +122,4 @@ def _conversions(view: View, crd: Crd) -> Iterator[_Call]:
 
 def _is_olms(record: Record) -> bool:
     labels = record.meta.labels
-    return bool(record.labelled_csv or names.MANAGED in labels or component_labels(labels))
+    return bool(record.labelled_csv or names.MANAGED in labels or component_labels(labels) or extension_of(record))

@@ -9,6 +9,7 @@ from console.analysis.wording import lines
 from console.checks.causes import LOOP_FAULTS, OLM_OPERATOR_DOWN
 from console.checks.check import Cause, Symptom, check
 from console.checks.scopes import NAMESPACES
+from console.checks.workloads.extensions import of_extension
 from console.checks.workloads.not_ready import awaited_deployment, from_pods, scaled_to_zero
 from console.model import codes, kinds
 from console.model.clock import latest
@@ -18,6 +19,7 @@ from console.model.kinds import Key
 from console.model.record import Ref
 from console.model.workloads import Deployment
 from console.olm.v0.condition_name import owning_csv
+from console.olm.v1.ownership import extension_of
 from console.state.view import View
 
 
@@ -25,6 +27,7 @@ from console.state.view import View
     codes.DEPLOYMENT_NOT_READY,
     title="An operator's Deployment does not become ready",
     meaning="OLM waits for the Deployment, so the CSV stays Installing or Failed, and an upgrade stops halfway. "
+    "OLM v1 does not wait, and calls the ClusterExtension Installed regardless. "
     "The finding names the cause from the pod's status, termination message, probes and Events: for example an image "
     "that cannot be pulled, a crash, too little memory, no suitable node, or a quota. If the pods were not read, it "
     "quotes the CSV's status.",
@@ -46,6 +49,9 @@ def deployment_not_ready(view: View, namespace: OperatorNamespace) -> Iterator[S
             yield symptom
     rollouts = Rollouts(view)
     for deployment in view.all(Deployment, namespace.name):
+        if key := extension_of(deployment):
+            yield from filter(None, [of_extension(view, rollouts, deployment, key)])
+            continue
         owner = owning_csv(deployment)
         owner_key = owner.key if owner else deployment.labelled_csv
         if deployment.deleting or not (owner_key or deployment.key in owners):

@@ -66,7 +66,9 @@ class _Diagnosis(NamedTuple):
     causes: tuple[Cause, ...] = ()
 
 
-def from_pods(view: View, rollouts: Rollouts, deployment: Deployment, csv: Csv | None) -> Symptom | None:
+def from_pods(
+    view: View, rollouts: Rollouts, deployment: Deployment, csv: Csv | None, *, where_to_change: str = ""
+) -> Symptom | None:
     progressing = deployment.condition("Progressing")
     overdue = progressing is not None and progressing.reason == "ProgressDeadlineExceeded"
     awaited = csv is not None and awaited_deployment(csv) == deployment.name
@@ -91,7 +93,7 @@ def from_pods(view: View, rollouts: Rollouts, deployment: Deployment, csv: Csv |
     advice = (
         edited and "The Deployment was edited and does not run what its CSV declares, so check that edit first.",
         failure.advice,
-        failure.needs_pod_change and csv and _in_config(subscription),
+        failure.needs_pod_change and (_in_config(subscription) if csv else where_to_change),
         csv and not edited and _rollback_advice(csv, problem, offered=bool(rollback)),
     )
     return Symptom(

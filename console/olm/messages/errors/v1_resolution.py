@@ -5,7 +5,7 @@ from functools import partial
 from console.olm.messages.known_error import KnownError, Origin, Rank, Retry
 
 _error = partial(KnownError, origin=Origin.EXTENSION)
-_UPGRADING = 'error upgrading from currently installed version "{installed}"'
+_UPGRADING = 'error upgrading from ... version "{installed}"'
 _NO_BUNDLES = ('no bundles found for package "{package}"', 'no package "{package}"')
 _IN_CATALOG = ('error getting package "{package}" from catalog "{cluster_catalog}"',)
 _CATALOG = "get clustercatalog {cluster_catalog} -o yaml"
@@ -16,12 +16,13 @@ ERRORS = (
         (
             'package "{package}" ... in multiple catalogs with the same priority [{catalogs*}]',
             'package "{package}" ... in multiple catalogs',
+            "in multiple catalogs with the same priority",
         ),
-        "Package {package} is in several ClusterCatalogs that have the same priority[: {catalogs}]. OLM v1 does not "
+        "The package[ {package}] is in several ClusterCatalogs that have the same priority[: {catalogs}]. OLM v1 does not "
         "choose between them.",
         "Give one of those ClusterCatalogs a higher spec.priority, or select one in the ClusterExtension's "
         "spec.source.catalog.selector.",
-        culprit="package {package}",
+        culprit="[package {package}]",
         command="get clustercatalogs -o custom-columns=NAME:.metadata.name,PRIORITY:.spec.priority",
     ),
     _error(
