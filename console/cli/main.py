@@ -24,6 +24,7 @@ COMMANDS = (
     "list",
     "search",
     "explain",
+    "collect",
     "record",
     "timeline",
     "fix",

@@ -91,6 +91,7 @@ class Notice(Struct, frozen=True):
     """Something that the user must be told, such as a file that could not be read."""
 
     text: str
+    withdrawn: bool = False  # An earlier notice with this text is no longer true.
 
 
 class Checkpoint(Struct, frozen=True):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from math import inf
 
 from console.model.errors import CannotProceed
-from console.model.events import Event, Notice, Opened, Timing
+from console.model.events import Covered, Event, Notice, Opened, Read, Timing
 from console.source import Source
 from console.sources.recording.writer import RecordingWriter
 
@@ -20,11 +20,16 @@ class Recorder:
         self._lock = threading.Lock()
         self._failure: CannotProceed | None = None
         self._closed = False
+        self._coverage: dict[tuple[str, str | None], Read] = {}
         self.live = False
 
     @property
     def changes(self) -> int:
         return self._writer.changes
+
+    @property
+    def unreadable_kinds(self) -> list[str]:
+        return sorted({kind for (kind, _), read in self._coverage.items() if read in (Read.FORBIDDEN, Read.FAILED)})
 
     def start(self) -> None:
         self._source.start(self._receive)
@@ -48,6 +53,8 @@ class Recorder:
         with self._lock:
             if isinstance(event, Opened):
                 self.live = event.info.timing is Timing.LIVE
+            elif isinstance(event, Covered):
+                self._coverage[event.kind, event.namespace] = event.status
             elif isinstance(event, Notice):
                 self._warn(event.text)
             if not (self._closed or self._failure):

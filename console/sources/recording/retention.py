@@ -77,6 +77,8 @@ class Retention:
                     self._baseline_time = self._time = max(self._time, event.time)
                 case Heartbeat():
                     self._time = max(self._time, event.time)
+                case Notice(withdrawn=True):
+                    self._notices.pop(event.text, None)
                 case Notice() if len(self._notices) < _MOST_NOTICES:
                     self._notices[event.text] = None
                 case Checkpoint():
