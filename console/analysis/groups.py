@@ -1,23 +1,20 @@
 """How many OperatorGroups a namespace has, and which kind an operator can live with."""
 
-import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.phases import failed_for
+from console.model import codes
 from console.model.csv import Csv
 from console.model.operators import OperatorGroup
 from console.model.record import Ref
 from console.model.text import listing
 from console.model.workloads import Deployment
+from console.olm.messages import read_message
 from console.olm.v0.targets import ALL, is_global, selects, supports
 from console.state.view import View
 
-_NONE = re.compile(r"no operator group found|found 0 operatorGroups|in the namespace, found 0")
-_SEVERAL = re.compile(
-    r"more than one operator group|found (?![01] )\d{1,9} operatorGroups|in the namespace, found (?![01]\b)\d"
-)
 _MODES = {
     "OwnNamespace": "only its own namespace",
     "SingleNamespace": "one other namespace",
@@ -37,14 +34,14 @@ def groups_in(view: View, namespace: str) -> list[OperatorGroup]:
 
 
 def missing_group_report(namespace: OperatorNamespace) -> Evidence | None:
-    return next(_evidence(namespace, "NoOperatorGroup", _NONE), None)
+    return next(_evidence(namespace, "NoOperatorGroup", codes.OPERATORGROUP_MISSING), None)
 
 
 def multiple_groups_report(namespace: OperatorNamespace) -> Evidence | None:
-    return next(_evidence(namespace, "TooManyOperatorGroups", _SEVERAL), None)
+    return next(_evidence(namespace, "TooManyOperatorGroups", codes.OPERATORGROUP_MULTIPLE), None)
 
 
-def _evidence(namespace: OperatorNamespace, reason: str, words: re.Pattern[str]) -> Iterator[Evidence]:
+def _evidence(namespace: OperatorNamespace, reason: str, code: str) -> Iterator[Evidence]:
     for csv in namespace.csvs.values():
         if failed_for(csv, reason):
             yield Evidence(csv.ref, csv.message or reason, csv.phase_since)
@@ -52,7 +49,7 @@ def _evidence(namespace: OperatorNamespace, reason: str, words: re.Pattern[str])
         plan = namespace.plan_of(subscription)
         of_plan = plan.conditions if plan and plan.phase != "Complete" else ()
         for condition in (*(condition for condition in subscription.conditions if condition.true), *of_plan):
-            if words.search(condition.message):
+            if condition.message and (reading := read_message(condition.message)) and reading.code == code:
                 yield Evidence(subscription.ref, condition.message, condition.since)
 
 

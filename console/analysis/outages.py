@@ -12,6 +12,7 @@ from console.model.catalogs import CatalogSource
 from console.model.kinds import Key
 from console.model.subscription import Subscription
 from console.model.workloads import Pod
+from console.olm.messages import Origin
 from console.state.indexes import index
 from console.state.view import View, memoized
 
@@ -70,7 +71,7 @@ def outages(view: View) -> dict[Key, Outage]:
             pods[Key(kinds.CATALOG_SOURCE, namespace, pod.meta.labels.get(names.CATALOG_POD, ""))].append(pod)
     for catalog in silent:
         key = catalog.key
-        problem = None if any(pod.ready for pod in pods[key]) else first_problem(pods[key])
+        problem = None if any(pod.ready for pod in pods[key]) else first_problem(pods[key], view, Origin.CATALOG)
         if problem or connection_problem(catalog) or key in reports or catalog.state == "READY":
             found[key] = Outage(key, catalog, pods[key], problem, reports.get(key, []))
     for key, said in reports.items():

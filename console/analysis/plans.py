@@ -8,21 +8,21 @@ from typing import Literal, NamedTuple
 from console.analysis import timeouts
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.resolutions import raised_at
-from console.model import kinds
+from console.model import codes, kinds
 from console.model.facts import Facts
 from console.model.kinds import Key
 from console.model.record import Condition, Ref
 from console.model.subscription import InstallPlan, PlanStep, Subscription
 from console.model.text import listing
+from console.olm.messages import read_message
 from console.state.view import View
 
 FailureKind = Literal["unpack", "schema", "storage", "other"]
 
-_KINDS: dict[FailureKind, re.Pattern[str]] = {
-    "unpack": re.compile("[Bb]undle unpacking failed|DeadlineExceeded|BackoffLimitExceeded"),
-    "other": re.compile("conversion webhook for"),  # OLM reports it as a failure to validate.
-    "storage": re.compile("risk of data loss|is listed as a stored version|status.storedVersions"),
-    "schema": re.compile("error validating (existing CRs|custom resource against)|validation is too restrictive"),
+_KINDS: dict[str, FailureKind] = {
+    codes.BUNDLE_UNPACK_FAILED: "unpack",
+    codes.CRD_STORED_VERSION_DROPPED: "storage",
+    codes.CRD_SCHEMA_REJECTS_RESOURCES: "schema",
 }
 _DONE = ("Created", "Present", "WaitingForApi")
 _REFUSED = re.compile("retrying execution due to error: (.*(?:[Ff]orbidden|denied the request).*)", re.DOTALL)
@@ -182,5 +182,5 @@ def _failure(current: CurrentPlan) -> PlanFailure | None:
             return PlanFailure(current, "unpack", words, since or lookups[0].since)
     if said is None or (plan is None and _has_succeeded(current)):
         return None
-    kind = next((kind for kind, pattern in _KINDS.items() if pattern.search(said)), None)
-    return PlanFailure(current, kind or "other", said, since)
+    reading = read_message(said)
+    return PlanFailure(current, _KINDS.get(reading.code, "other") if reading else "other", said, since)

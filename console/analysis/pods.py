@@ -66,10 +66,6 @@ def events_of(view: View, pod: Pod) -> list[KubeEvent]:
     return view.lookup(_by_pod, pod.key, pod.namespace)
 
 
-def pull_advice(message: str) -> str:
-    return read_pull_error(message).next_step
-
-
 def first_problem(pods: Iterable[Pod], view: View | None = None, origin: Origin = Origin.POD) -> PodProblem | None:
     """Returns the problem of the first pod that has one."""
     present = [pod for pod in pods if not pod.deleting]

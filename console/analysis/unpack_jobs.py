@@ -6,14 +6,17 @@ from functools import lru_cache
 
 from console.analysis.catalogs import followed_channel
 from console.analysis.namespaces import OperatorNamespace
-from console.analysis.pods import PodProblem, first_problem
+from console.analysis.pods import first_problem
+from console.analysis.timeouts import START
 from console.model import kinds, names
+from console.model.platform import KubeEvent
 from console.model.subscription import Subscription
 from console.model.workloads import ContainerStatus, Job, Pod
 from console.state.indexes import index
 from console.state.view import View
 
 _OLD_JOB_NAME = re.compile("[0-9a-f]{63}")  # Old OLM does not label its Jobs.
+_POD_PREFIX = 58  # A generated name has this much of the Job's name, and five random characters.
 _VERSION = re.compile(r"[.-]v?\d+\.\d.*|^v?\d.*")
 _GENERIC = re.compile(r"|bundles?|metadata|openshift|ose|community|certified|prod|rhel\d*|ubi\d*|latest")
 
@@ -64,12 +67,36 @@ def pods_by_image(view: View, namespace: str, image: str) -> list[Pod]:
     return [pod for pod in pods if image in pod.init_images]
 
 
-def pull_problem(view: View, job: Job) -> PodProblem | None:
-    problem = first_problem(pods_of(view, [job]))
-    return problem if problem and problem.kind == "pull" else None
+@index(KubeEvent, per_namespace=True, order=lambda event: (-(event.last_seen or 0), event.key))
+def _by_job_prefix(event: KubeEvent) -> list[str]:
+    is_relevant = event.warning and event.about.kind in (kinds.JOB, kinds.POD) and len(event.about.name) > _POD_PREFIX
+    return [event.about.name[:_POD_PREFIX]] if is_relevant else []
+
+
+def warnings_of(view: View, job: Job) -> list[KubeEvent]:
+    """Return the warnings about this Job and its pods, newest first. They remain after the pods are deleted."""
+    events = view.lookup(_by_job_prefix, job.name[:_POD_PREFIX], job.namespace)
+    return [event for event in events if (event.last_seen or 0) >= (job.meta.created or 0)]
+
+
+def is_blocked(view: View, job: Job) -> bool:
+    """Return whether a Job that has not failed yet cannot get its pod running."""
+    pods = pods_of(view, [job])
+    if not pods:
+        refused = any(event.reason == "FailedCreate" for event in warnings_of(view, job))
+        return refused and view.whole(kinds.POD, job.namespace)
+    problem = first_problem(pods)
+    if problem and problem.kind == "schedule":
+        return not view.within(problem.since, START)  # A node may be on its way.
+    return problem is not None and problem.kind in ("pull", "start")
 
 
 def failed_container(pods: Iterable[Pod]) -> tuple[Pod, ContainerStatus] | None:
-    """One that ran, and ended in an error."""
-    ended = ((pod, status) for pod in pods for status in pod.statuses if status.exit_code and status.exit_reason)
-    return next(((pod, status) for pod, status in ended if status.exit_reason != "ContainerStatusUnknown"), None)
+    """Return a container that ran and ended in an error, preferably one with a termination message."""
+    failed = (
+        (pod, status)
+        for pod in pods
+        for status in pod.statuses
+        if status.exit_code and status.exit_reason not in ("", "ContainerStatusUnknown")
+    )
+    return max(failed, key=lambda found: (bool(found[1].exit_message), found[1].exited or 0), default=None)

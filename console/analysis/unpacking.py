@@ -7,7 +7,7 @@ from console.analysis.catalogs import followed_channel, is_behind
 from console.analysis.namespaces import OperatorNamespace, operator_namespace
 from console.analysis.resolutions import raised_at
 from console.analysis.timeouts import START
-from console.analysis.unpack_jobs import is_bundle_of, pull_problem, unfinished_jobs
+from console.analysis.unpack_jobs import is_blocked, is_bundle_of, unfinished_jobs
 from console.model import kinds
 from console.model.record import Condition
 from console.model.subscription import Subscription
@@ -39,7 +39,7 @@ def reported_unpacking(view: View, namespace: OperatorNamespace) -> Unpacking | 
 
 @memoized
 def _failing_jobs(view: View, namespace: str) -> list[Job]:
-    return [job for job in unfinished_jobs(view, namespace) if job.raised("Failed") or pull_problem(view, job)]
+    return [job for job in unfinished_jobs(view, namespace) if job.raised("Failed") or is_blocked(view, job)]
 
 
 @memoized

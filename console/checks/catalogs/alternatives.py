@@ -7,6 +7,7 @@ from console.analysis.catalogs import excluding_group, manifest_of, visible_cata
 from console.analysis.wording import choices, place
 from console.model.catalogs import CatalogSource, PackageManifest
 from console.model.facts import NotInCatalog
+from console.model.managers import describe_managers, without_olm
 from console.model.names import EXCLUDE_GLOBAL_CATALOGS
 from console.model.subscription import Subscription
 from console.model.text import listing
@@ -27,7 +28,7 @@ def packages_in_catalog(view: View, subscription: Subscription) -> list[str]:
 
 
 def fix_for(view: View, subscription: Subscription, what: NotInCatalog) -> tuple[str, tuple[str, ...]]:
-    """The advice, and the remedies."""
+    """Return the advice and the remedies."""
     if what == "channel" and (manifest := manifest_of(view, subscription)) and manifest.channels:
         # Only a channel that has the installed version is sure to lead on from it.
         keeping = [channel.name for channel in manifest.channels if subscription.installed_csv in channel.entries]
@@ -53,12 +54,18 @@ def fix_for(view: View, subscription: Subscription, what: NotInCatalog) -> tuple
     elif what == "package" and subscription.installed_csv:
         advice = f"The catalog has dropped the package. Point spec.source at a catalog that has {package}"
     elif what == "package" and (close := _likely_packages(view, subscription)):
-        advice = f"If you meant {close[0]}, set its spec.name to that"
+        advice = f"If you meant {close[0]}, set spec.name to that package"
     else:
         advice = f"Correct its {FIELDS[what]}"
+    remedies = ("change-subscription",) if others else ()
+    if managers := without_olm(subscription.meta.managers):
+        return (
+            f"{advice}. Deleting the Subscription will not last, because {describe_managers(managers)} creates it "
+            f"again.",
+            remedies,
+        )
     kept = ", which leaves the operator running" if subscription.installed_csv else ""
-    remedies = ("change-subscription", "delete-subscription") if others else ("delete-subscription",)
-    return f"{advice}. Or delete Subscription {subscription.name}{kept}.", remedies
+    return f"{advice}. Or delete Subscription {subscription.name}{kept}.", (*remedies, "delete-subscription")
 
 
 def _likely_packages(view: View, subscription: Subscription) -> list[str]:
@@ -75,7 +82,9 @@ def what_exists(view: View, subscription: Subscription, what: NotInCatalog, valu
     offering = [key.path for key in catalogs if view.find(PackageManifest.key_for(key, subscription.package))]
     own = manifest_of(view, subscription)
     if what == "catalog":
-        yield from choices("Catalogs that it can see", subscription.catalog.path, [key.path for key in catalogs])
+        yield from choices(
+            "Catalogs that the Subscription can use", subscription.catalog.path, [key.path for key in catalogs]
+        )
     elif what == "package":
         yield from choices("Packages in that catalog", value, packages_in_catalog(view, subscription))
     elif own and what == "startingCSV":
@@ -83,11 +92,11 @@ def what_exists(view: View, subscription: Subscription, what: NotInCatalog, valu
         versions = [
             csv for channel in own.channels if channel.name == name for csv in channel.entries or [channel.head]
         ]
-        yield from choices("Known in that channel", value, versions)
+        yield from choices("Versions in that channel", value, versions)
     elif own:
-        yield from choices("Its channels", value, [channel.name for channel in own.channels])
+        yield from choices("Channels of the package", value, [channel.name for channel in own.channels])
         yield f"The default channel is {own.default_channel or 'not set'}."
     else:
-        yield "The package's PackageManifest was not read, so what it offers is not known."
+        yield "The package's PackageManifest was not read, so its channels and versions are not known."
     if what in ("catalog", "package") and offering:
         yield f"Package {subscription.package} is in {listing(offering)}."

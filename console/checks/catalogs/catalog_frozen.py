@@ -9,6 +9,7 @@ from console.model.catalogs import CatalogSource
 from console.model.facts import Facts
 from console.model.findings import Severity
 from console.model.workloads import Pod
+from console.olm.messages import Origin
 from console.state.indexes import index
 from console.state.view import View
 
@@ -22,24 +23,26 @@ def _by_polled_catalog(pod: Pod) -> list[str]:
     codes.CATALOG_FROZEN,
     severity=Severity.WARNING,
     title="A catalog answers, but gets no new content",
-    meaning="OLM polls a catalog's image by starting a second pod. While that pod cannot run, the catalog stays READY "
-    "and serves its old content, so no operator from it is offered an upgrade.",
-    not_when="The polling pod is only starting, or the catalog does not answer at all.",
-    fix="Fix what keeps the polling pod from running. Do not restart the serving pod: it may not come back.",
+    meaning="OLM looks for a new catalog image by starting a second pod. While that pod cannot run, the catalog stays "
+    "READY and serves its old content, so its operators are offered no upgrades.",
+    not_when="The polling pod is still starting, or the catalog does not answer at all.",
+    fix="Fix what keeps the polling pod from running. Do not restart the pod that serves the catalog, because its "
+    "replacement may fail in the same way.",
     needs=(kinds.CATALOG_SOURCE, kinds.POD),
     scope=each(CatalogSource),
 )
 def catalog_frozen(view: View, catalog: CatalogSource) -> Iterator[Symptom]:
     polling = (pod for pod in view.lookup(_by_polled_catalog, catalog.name, catalog.namespace) if not pod.ready)
-    if catalog.state != "READY" or catalog.deleting or not (problem := first_problem(polling)):
+    if catalog.state != "READY" or catalog.deleting or not (problem := first_problem(polling, view, Origin.CATALOG)):
         return
     yield Symptom(
         catalog.ref,
-        f"Catalog {catalog.key.path} is READY but frozen at its old content: its polling pod {problem.what}.",
+        f"Catalog {catalog.key.path} is READY but frozen at its old content: its polling pod {problem.what}. "
+        f"{problem.cause}".rstrip(),
         evidence=problem.evidence,
         related=(problem.pod.ref,),
         facts=Facts(catalog=catalog.key, pod=problem.pod.key, container=problem.container),
-        advice=f"{problem.advice} Do not restart the serving pod meanwhile: its replacement would fail too.",
+        advice=f"{problem.advice} Until then, do not restart the serving pod, because its replacement would fail too.",
         commands=problem.commands,
         badge="frozen",
         since=problem.since,

@@ -18,34 +18,37 @@ from console.state.view import View
 @check(
     codes.CATALOG_UNREACHABLE,
     title="A catalog does not answer",
-    meaning="The resolver reads every catalog that a namespace sees, and gives up if one fails. So one dead catalog "
-    "in OLM's global namespace stops installs and upgrades everywhere, even of operators from other catalogs. "
-    "Operators that are installed run on.",
-    not_when="The connection is READY, or IDLE or CONNECTING with no error, or the catalog's pod is starting.",
-    fix="Fix what keeps its pod from running, or restart the pod (restart-catalog). Delete a CatalogSource that "
-    "nobody needs; one of OpenShift's own is turned off in OperatorHub (disable-default-catalog). Under Pod Security, "
-    "run it restricted (set-catalog-security).",
+    meaning="OLM reads every catalog that a namespace can use, and gives up if one of them fails. So one failing "
+    "catalog in OLM's global namespace stops installs and upgrades everywhere, even for operators from other catalogs. "
+    "Operators that are already installed keep running.",
+    not_when="The connection is READY, or it is IDLE or CONNECTING with no error, or the catalog's pod is still "
+    "starting.",
+    fix="Fix what keeps the catalog's pod from running, or restart the pod (restart-catalog). If Pod Security refuses "
+    "the pod, run it restricted (set-catalog-security). If nobody needs the catalog, delete it or, for one of "
+    "OpenShift's own, turn it off in OperatorHub (disable-default-catalog).",
     needs=(kinds.CATALOG_SOURCE, kinds.POD),
 )
 def catalog_unreachable(view: View) -> Iterator[Symptom]:
     for outage in outages(view).values():
         key, catalog, _, problem, reports = outage
         what = (connection_problem(catalog) if catalog else "") or "does not answer"
-        why = f"its pod {problem.what}" if problem else _status_message(catalog.message if catalog else "")
         blocked = {report.subscription.key for report in reports}
         namespaces = listing(sorted({key.namespace for key in blocked if key.namespace}))
         fix = catalog_fix(view, outage)
+        why = f"its pod {problem.what}" if problem else catalog.message if catalog and not fix.cause else ""
         since, grace = _onset(view, outage)
         yield Symptom(
             catalog.ref if catalog else Ref(key),
-            f"Catalog {key.path} {what}{because(why)}",
+            f"Catalog {key.path} {what}{because(why)} {fix.cause}".rstrip(),
             evidence=lines(
-                catalog and catalog.state and f"OLM last saw its connection as {catalog.state}.",
-                catalog and catalog.address and f"OLM dials {catalog.address}.",
-                catalog and catalog.reason and f"Its status is {catalog.reason}{because(catalog.message)}",
+                catalog and catalog.state and f"The last state of OLM's connection was {catalog.state}.",
+                catalog and catalog.address and f"OLM connects to {catalog.address}.",
+                catalog
+                and catalog.reason
+                and f"The CatalogSource's status is {catalog.reason}{because(catalog.message)}",
                 *(problem.evidence if problem else ()),
                 reports and f"OLM says: {excerpt(reports[0].words)}.",
-                namespaces and f"It is reported by {count(len(blocked), 'Subscription')}, in {namespaces}.",
+                namespaces and f"The failure is reported on {count(len(blocked), 'Subscription')} in {namespaces}.",
                 not catalog and "The CatalogSource itself was not read.",
             ),
             related=tuple(pod.ref for pod in outage.pods),
@@ -55,7 +58,8 @@ def catalog_unreachable(view: View) -> Iterator[Symptom]:
                 container=problem.container if problem else "",
             ),
             remedies=fix.remedies,
-            advice=f"{fix.advice} Until then, nothing resolves in any namespace that sees it.",
+            advice=f"{fix.advice} Until the catalog answers, OLM cannot install or upgrade operators in any namespace "
+            f"that can use it.",
             commands=fix.commands,
             original=reports[0].words if reports else catalog.message if catalog else "",
             badge="unreachable",
@@ -80,7 +84,3 @@ def _onset(view: View, outage: Outage) -> tuple[float | None, float]:
         return started, timeouts.when_watching(view, timeouts.REACTION)
     since = latest(started, catalog.last_connect)
     return since, timeouts.when_dated(view, since, timeouts.REACTION)
-
-
-def _status_message(message: str) -> str:
-    return "Pod Security refuses its pod" if "violates PodSecurity" in message else message

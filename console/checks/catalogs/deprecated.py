@@ -17,8 +17,8 @@ from console.state.view import View
     codes.DEPRECATED,
     severity=Severity.WARNING,
     title="The catalog has deprecated this package, channel or version",
-    meaning="The operator works, but its author has marked it as no longer supported. It may get no more fixes, and "
-    "may be gone from the next catalog.",
+    meaning="The operator works, but its author has marked it as no longer supported. It may get no more fixes, and it "
+    "may be removed from a later catalog.",
     not_when="The deprecation conditions of the Subscription or ClusterExtension are False.",
     fix="Follow the notice, which usually names a channel or package to move to.",
     needs=(kinds.SUBSCRIPTION,),

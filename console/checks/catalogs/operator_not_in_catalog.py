@@ -30,11 +30,14 @@ class _Wrong(NamedTuple):
 @check(
     codes.OPERATOR_NOT_IN_CATALOG,
     title="A Subscription names a catalog, package, channel or version that does not exist",
-    meaning="The resolver finds nothing for this Subscription, and so resolves nothing for its neighbours either. "
-    "Apart from typing errors, catalogs drop old channels and versions, most often with a cluster upgrade.",
-    not_when="The catalog exists and does not answer, or the Subscription only carries a neighbour's failure.",
-    fix="Change the Subscription to a source and channel that exist (change-subscription), or delete it "
-    "(delete-subscription). A catalog in a namespace that it cannot see must be moved (copy-catalog).",
+    meaning="OLM finds nothing to install for this Subscription, and so it installs and upgrades nothing for the other "
+    "Subscriptions in the namespace either. The cause is a typing error, or a catalog that has dropped an old channel "
+    "or version, which often happens with a cluster upgrade.",
+    not_when="The catalog exists but does not answer, or the Subscription only repeats the failure of another "
+    "Subscription in its namespace.",
+    fix="Change the Subscription to a catalog and channel that exist (change-subscription), or delete it "
+    "(delete-subscription). If the catalog is in a namespace that the Subscription cannot use, copy it to one that it "
+    "can (copy-catalog).",
     needs=(kinds.SUBSCRIPTION, kinds.CATALOG_SOURCE),
     scope=NAMESPACES,
     stops_operator=True,
@@ -59,8 +62,8 @@ def operator_not_in_catalog(view: View, namespace: OperatorNamespace) -> Iterato
     for name, wrong in said.items():
         yield Symptom(
             namespace.ref(kinds.SUBSCRIPTION, name),
-            f"The resolver finds no {wrong.what or 'operator'} {wrong.value or 'at all'} for Subscription {name}.",
-            evidence=("That Subscription was not read: a neighbour carries its failure.",),
+            f"OLM finds no {wrong.what or 'operator'} {wrong.value or 'at all'} for Subscription {name}.",
+            evidence=("That Subscription was not read. Another Subscription in the namespace reports its failure.",),
             advice=f"Correct its {FIELDS[wrong.what]}.",
             original=wrong.original,
             since=wrong.since,
@@ -110,7 +113,7 @@ def _symptom(view: View, subscription: Subscription, wrong: _Wrong) -> Symptom:
     key, package = subscription.catalog, subscription.package
     catalog = view.get(CatalogSource, key)
     if catalog and not visible_catalogs(subscription, [catalog]):
-        why = "which its namespace cannot see: a catalog serves only its own namespace, unless that is the global one"
+        why = "which its namespace cannot see. A catalog serves only its own namespace, unless that is the global one"
     elif catalog and (group := excluding_group(view, subscription)):
         why = f"which is global, and OperatorGroup {group.name} excludes global catalogs"
     elif catalog:
@@ -118,7 +121,7 @@ def _symptom(view: View, subscription: Subscription, wrong: _Wrong) -> Symptom:
     elif view.absent(key) or reported_source_state(subscription) == "missing":
         why = "which does not exist"
     else:
-        why = "which is missing, empty or out of its sight"
+        why = "which is missing, empty, or in a namespace that the Subscription cannot use"
     channel = f"channel {subscription.channel}" if subscription.channel else "the default channel"
     names = {
         "catalog": f"catalog {key.path}, {why}",
@@ -127,7 +130,7 @@ def _symptom(view: View, subscription: Subscription, wrong: _Wrong) -> Symptom:
         "startingCSV": f"startingCSV {wrong.value}, which the catalog has withdrawn as deprecated"
         if wrong.withdrawn
         else f"startingCSV {wrong.value}, which is not in {channel} of package {package}",
-        "": f"{channel} of package {package} in catalog {key.path}, where the resolver finds no operator",
+        "": f"{channel} of package {package} in catalog {key.path}, where OLM finds no operator",
     }
     advice, remedies = fix_for(view, subscription, wrong.what)
     runs = subscription.installed_csv and not view.absent(subscription.csv_keys[0])
@@ -135,9 +138,9 @@ def _symptom(view: View, subscription: Subscription, wrong: _Wrong) -> Symptom:
         subscription.ref,
         f"Subscription {subscription.name} names {names[wrong.what]}.",
         evidence=lines(
-            f"It asks for {channel} of package {package} from catalog {key.path}.",
+            f"The Subscription asks for {channel} of package {package} from catalog {key.path}.",
             *what_exists(view, subscription, wrong.what, wrong.value),
-            runs and f"{subscription.installed_csv} stays installed, and gets no upgrade.",
+            runs and f"{subscription.installed_csv} stays installed, but gets no upgrades.",
         ),
         related=(catalog.ref,) if catalog else (Ref(key),) if key.name else (),
         facts=Facts(subscription=subscription.key, catalog=key, not_in_catalog=wrong.what),

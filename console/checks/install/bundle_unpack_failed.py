@@ -3,14 +3,13 @@ from typing import NamedTuple
 
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.plans import CurrentPlan, current_plans, failed_lookups, plan_failures
-from console.analysis.pods import first_problem, pull_advice
-from console.analysis.unpack_jobs import failed_container, is_bundle_of, pods_by_image, pods_of, unfinished_jobs
+from console.analysis.unpack_causes import UnpackCause, unpack_cause
+from console.analysis.unpack_jobs import is_bundle_of, pods_by_image, pods_of, unfinished_jobs
 from console.analysis.unpacking import CANNOT_PULL, failed_unpacking
-from console.analysis.wording import because, describe_condition, excerpt, lines
+from console.analysis.wording import describe_condition, excerpt, lines
 from console.checks.check import Symptom, check
 from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
-from console.model.commands import Command, kubectl
 from console.model.facts import Facts
 from console.model.record import Condition, Ref
 from console.model.subscription import InstallPlan, Subscription
@@ -30,23 +29,15 @@ class _Failure(NamedTuple):
     plan: InstallPlan | None = None
 
 
-class _Explanation(NamedTuple):
-    why: str
-    advice: str
-    evidence: tuple[str, ...] = ()
-    commands: tuple[Command, ...] = ()
-    retry_helps: bool = True
-
-
 @check(
     codes.BUNDLE_UNPACK_FAILED,
     title="A bundle could not be unpacked",
-    meaning="OLM runs a Job in the catalog's namespace that pulls the bundle image and copies it into a ConfigMap. "
-    "It fails after ten minutes, most often because the image cannot be pulled. Most releases of OLM never try "
-    "again while the failed Job exists, even after the cause is gone.",
-    not_when="The Job is still running, and has no problem pulling.",
-    fix="Make the image pullable. Then delete the Job and its ConfigMap, and any failed plan (retry-unpack). If "
-    "the pull worked and `extract` failed, only another bundle helps.",
+    meaning="OLM runs a Job in the CatalogSource's namespace that pulls the bundle image and copies its manifests into "
+    "a ConfigMap. The Job fails after ten minutes, or after its pod has failed several times. Most releases of OLM do "
+    "not try again while the failed Job exists, even after the cause is fixed.",
+    not_when="The Job is still running, and nothing keeps its pod from starting.",
+    fix="Fix the cause that the finding names. Then delete the Job, its ConfigMap and any failed InstallPlan "
+    "(retry-unpack). If the bundle is too large or invalid, only another version helps.",
     needs=(kinds.SUBSCRIPTION, kinds.INSTALL_PLAN, kinds.JOB),
     scope=NAMESPACES,
     stops_operator=True,
@@ -94,22 +85,22 @@ def _stuck_lookup(view: View, plan: InstallPlan) -> Condition | None:
 
 def _symptom(view: View, failure: _Failure) -> Symptom:
     subject, suspects, related, message, since, jobs, possible, plan = failure
-    lookups, explanation = plan.lookups if plan else (), _explain(view, failure)
+    lookups, cause = plan.lookups if plan else (), _cause(view, failure)
     whose = " or ".join(suspect.package for suspect in suspects[:3]) or listing(lookup.csv for lookup in lookups)
     # Until its deadline, a Job that cannot pull goes on by itself.
     has_failed = any(job.raised("Failed") for job in jobs) if jobs else not CANNOT_PULL.search(message)
     return Symptom(
         subject,
-        f"The bundle of {whose or subject.key.name} was not unpacked: {explanation.why}.",
+        f"The bundle of {whose or subject.key.name} was not unpacked. {cause.explanation}",
         evidence=lines(
             *(f"The bundle image of {lookup.csv} is {lookup.image}." for lookup in lookups if lookup.image),
             *map(describe_condition, failed_lookups(plan) if plan else ()),
             *(f"Job {job.key.path} unpacks {job.bundle_image}." for job in jobs if job.bundle_image),
-            *(f"It has {describe_condition(failed)}" for job in jobs if (failed := job.raised("Failed"))),
-            *(f"Job {job.key.path}, for {job.bundle_image}, may be the one." for job in possible[:3]),
-            *explanation.evidence,
+            *(f"The Job has {describe_condition(failed)}" for job in jobs if (failed := job.raised("Failed"))),
+            *(f"Job {job.key.path}, for {job.bundle_image}, may be the one that failed." for job in possible[:3]),
+            *cause.evidence,
             message and f"OLM says: {excerpt(message.partition('. Auto-retry')[0].partition('. Common causes')[0])}.",
-            len(suspects) > 1 and "OLM writes this on every Subscription here, and does not say whose it is.",
+            len(suspects) > 1 and "OLM writes this on every Subscription in the namespace, and names no bundle.",
         ),
         related=(*related, *(job.ref for job in jobs)),
         facts=Facts(
@@ -117,47 +108,23 @@ def _symptom(view: View, failure: _Failure) -> Symptom:
             plan=plan.key if plan else None,
             jobs=tuple(job.key for job in jobs),
         ),
-        remedies=("retry-unpack",) if has_failed and explanation.retry_helps else (),
-        advice=explanation.advice,
-        commands=explanation.commands,
+        remedies=("retry-unpack",) if has_failed and cause.retry_helps else (),
+        advice=cause.advice,
+        commands=cause.commands,
         original=message,
         badge="not unpacked",
         since=since,
     )
 
 
-def _explain(view: View, failure: _Failure) -> _Explanation:
-    jobs = failure.jobs or failure.possible_jobs[:1]
+def _cause(view: View, failure: _Failure) -> UnpackCause:
+    jobs, lookups = failure.jobs or failure.possible_jobs[:1], failure.plan.lookups if failure.plan else ()
     pods = pods_of(view, jobs)
-    for lookup in failure.plan.lookups if failure.plan and not pods else ():
+    for lookup in lookups if not pods else ():
         pods += pods_by_image(view, lookup.catalog.namespace, lookup.image)
-    retry = " Then delete the Job and the ConfigMap of the same name, so that OLM tries again."
-    if ended := failed_container(pods):
-        pod, status = ended
-        logs = (kubectl("logs", "-n", pod.namespace, pod.name, "-c", status.name),)
-        if status.init:
-            advice = f"Its log says why: an image for another architecture is the usual cause.{retry}"
-            why = f"the container {status.name} ended with exit code {status.exit_code}"
-            return _Explanation(why, advice, commands=logs)
-        return _Explanation(
-            f"the image was pulled, and then the container {status.name} failed",
-            "The bundle itself is at fault, most often by not fitting in a ConfigMap's 1 MiB. A retry fails the same "
-            "way: only another version of the operator helps. The container's log says what it rejects.",
-            (f"Container {status.name} of pod {pod.name} exited with {status.exit_code}{because(status.message)}",),
-            logs,
-            retry_helps=False,
-        )
-    if problem := first_problem(pods):
-        ongoing = not any(job.raised("Failed") for job in jobs)
-        advice = problem.advice + (" The pod keeps trying until the Job's deadline." if ongoing else retry)
-        return _Explanation(f"the unpack pod {problem.what}", advice, problem.evidence)
-    if CANNOT_PULL.search(failure.message):
-        return _Explanation("its image cannot be pulled", pull_advice(failure.message))
-    if "deadline" in failure.message.lower():
-        image = f" {jobs[0].bundle_image}" if failure.jobs and jobs[0].bundle_image else ""
-        advice = f"Most often the nodes cannot pull the bundle image{image}: check mirrors, the proxy and pull secrets."
-        return _Explanation("the unpack Job ran out of time (DeadlineExceeded)", advice + retry)
-    advice = f"The Job's pod ran and failed, so read its log, in the catalog's namespace, and fix what it names.{retry}"
-    return _Explanation(
-        "the unpack Job failed" if jobs or "job" in failure.message.lower() else "OLM gave up on it", advice
-    )
+    catalogs = [lookup.catalog for lookup in lookups] + [suspect.catalog for suspect in failure.suspects]
+    known = {
+        "namespace": catalogs[0].namespace if catalogs else "",
+        "image": failure.jobs[0].bundle_image if failure.jobs else "",
+    }
+    return unpack_cause(view, jobs, pods, failure.message, known)

@@ -22,12 +22,12 @@ _SERVED_BY = {
 
 @check(
     codes.CSV_STUCK_DELETING,
-    title="A CSV was deleted, and a finalizer keeps it",
-    meaning="A deleted object stays until the controller behind each of its finalizers removes it. While the CSV "
-    "stays, the operator cannot be installed again, and its namespace cannot finish deleting.",
-    not_when="It was deleted less than two minutes ago.",
-    fix="Get the controller that serves the finalizer running. Remove the finalizer by hand only if that "
-    "controller is gone for good: its cleaning up is then left to you.",
+    title="A CSV was deleted, but a finalizer keeps it",
+    meaning="A deleted object stays until each of its finalizers is removed by the controller that set it. While the "
+    "CSV stays, the operator cannot be installed again, and its namespace cannot finish deleting.",
+    not_when="The CSV was deleted less than two minutes ago.",
+    fix="Get the controller that removes the finalizer running. Remove the finalizer by hand only if that controller "
+    "is permanently gone, and then do its cleanup yourself.",
     needs=(kinds.CSV,),
     scope=each(Csv),
 )
@@ -43,20 +43,20 @@ def csv_stuck_deleting(view: View, csv: Csv) -> Iterator[Symptom]:
     )
     if abandoned:
         advice = (
-            "OLM is no longer installed, so nothing will remove it. Install OLM again, or remove the finalizer and "
+            "OLM is no longer installed, so nothing will remove the finalizer. Install OLM again, or remove it and "
             f"then delete the ClusterRoles, bindings and webhook configurations labelled {names.OWNER}={csv.name}."
         )
     elif olms:
-        advice = "olm-operator's log says which of its deletions fails."
+        advice = "Read the log of olm-operator to see which object it fails to delete."
         commands = log_commands(view, names.OLM_OPERATOR)
     else:
-        advice = "Get that controller running. Only if it is gone for good, remove the finalizer by hand."
+        advice = "Start the controller that set the finalizer. Remove it by hand only if that controller is gone."
     yield Symptom(
         csv.ref,
         f"{csv.name} was deleted, and is still held by the finalizer {listing(finalizers)}"
         f"{', and OLM is no longer installed' if abandoned else ''}.",
         evidence=(
-            f"It was deleted at {format_time(deleted)}.",
+            f"The CSV was deleted at {format_time(deleted)}.",
             *(
                 f"{name} is removed by {_SERVED_BY.get(name, 'the controller that set it, not by OLM')}."
                 for name in finalizers

@@ -18,13 +18,14 @@ from console.state.view import View
 @check(
     codes.INSTALLPLAN_FAILED,
     title="A Subscription's InstallPlan has failed",
-    meaning="A plan retries a failing step for one minute and then fails for good, even if the cause goes away. What "
-    "it had not yet created stays missing, so its CSV is usually Pending, while the Subscription may say "
-    "AtLatestKnown. A step that is forbidden is retried for ever, and keeps the plan Installing.",
-    not_when="A newer plan has taken its place, or it has been retrying for less than a minute.",
-    fix="Fix what refused the step, then run the plan again (retry-plan) or reinstall the operator (dance). "
-    "If the API server calls an object of the bundle invalid, no retry can work. A conversion webhook that is gone "
-    "must be taken out of its CRD (remove-conversion-webhook).",
+    meaning="OLM retries a failing step for one minute. Then the InstallPlan fails, and stays failed even if the cause "
+    "goes away. The objects that it had not yet created stay missing, so its CSV is usually Pending, although the "
+    "Subscription may say AtLatestKnown. A step that the API server forbids is retried without end, and the "
+    "InstallPlan stays in the phase Installing.",
+    not_when="A newer InstallPlan has replaced it, or it has been retrying for less than a minute.",
+    fix="Fix the cause that the finding names. Then run the InstallPlan again (retry-plan) or reinstall the operator "
+    "(dance). If the API server rejects an object of the bundle as invalid, only another version helps. If a CRD calls "
+    "a conversion webhook that is gone, remove the webhook from the CRD (remove-conversion-webhook).",
     needs=(kinds.SUBSCRIPTION, kinds.INSTALL_PLAN),
     scope=NAMESPACES,
     stops_operator=True,
@@ -32,22 +33,26 @@ from console.state.view import View
 def installplan_failed(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
     for current, _, message, since in plan_failures(view, namespace, "other"):
         step = next_step(current.plan) if current.plan else None
-        error = explain_plan_error(view, current, step, message)
+        error = explain_plan_error(view, current, message)
         retry = () if current.plan and retry_obstacle(view, current.plan) else ("retry-plan",)
         helps = error.retry_helps and not current.retrying
         remedies = (*retry, *offer_dance(view, next(iter(current.subscriptions), None))) if helps else ()
+        failed = "keeps failing" if current.retrying else "failed"
+        where = f" at {step.kind} {step.name}" if step and step.name else ""
         yield Symptom(
             current.subject,
-            f"{current.name} for {current.concerns} {'keeps failing' if current.retrying else 'failed'}{error.how}",
+            f"{current.name} for {current.concerns} {failed}{where}. {error.explanation}".rstrip(),
             evidence=lines(
-                step and f"The first step not done is {step.kind} {step.name}, of {step.resolving or 'its bundle'}.",
-                message and f"OLM says: {excerpt(message, 600)}.",
-                "It is Installing, and OLM tries again." if current.retrying else "OLM does not retry a failed plan.",
+                step
+                and f"The first unfinished step is {step.kind} {step.name}, from {step.resolving or 'the bundle'}.",
+                message and f"OLM says: {excerpt(message)}.",
+                "OLM is still retrying the step." if current.retrying else "OLM does not retry a failed InstallPlan.",
             ),
             related=current.related,
             facts=structs.replace(current.facts, crd=error.dead_conversion),
             remedies=("remove-conversion-webhook",) if error.dead_conversion else remedies,
             advice=error.advice,
+            commands=error.commands,
             original=message,
             badge="plan failed",
             since=since,

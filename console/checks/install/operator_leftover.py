@@ -24,12 +24,12 @@ _INSTALL_KINDS = (kinds.SUBSCRIPTION, kinds.CSV)
 @check(
     codes.OPERATOR_LEFTOVER,
     severity=Severity.INFO,
-    title="An Operator object outlives its operator",
-    meaning="OLM keeps an Operator while anything carries its label, and makes it again if it is deleted. After an "
-    "uninstall that is usually the CRDs, which OLM leaves on purpose.",
-    not_when="It has a Subscription or a CSV.",
-    fix="To be rid of it, take its label off what is listed and then delete the Operator. Do not delete the CRDs: "
-    "that deletes every resource of their kinds.",
+    title="An Operator object remains after its operator was uninstalled",
+    meaning="OLM keeps an Operator object while any object has its label, and creates it again if it is deleted. After "
+    "an uninstall, those objects are usually the CRDs, which OLM leaves on purpose. This does no harm.",
+    not_when="The operator has a Subscription or a CSV.",
+    fix="To remove the Operator object, remove its label from the listed objects and then delete it. Do not delete the "
+    "CRDs: that deletes every resource of their kinds.",
     needs=(kinds.OPERATOR, kinds.SUBSCRIPTION, kinds.CSV),
     scope=each(Operator),
 )
@@ -49,8 +49,10 @@ def operator_leftover(view: View, operator: Operator) -> Iterator[Symptom]:
     yield Symptom(
         operator.ref,
         f"Operator {operator.name} has no Subscription or CSV, and "
-        f"{f'is kept alive by {kept}' if kept else 'lists no component'}.",
-        evidence=lines(*(f"{kind}: {listing(paths)}." for kind, paths in by_kind.items()), f"Its label is {label}."),
+        f"{f'remains because of {kept}' if kept else 'lists no component'}.",
+        evidence=lines(
+            *(f"{kind}: {listing(paths)}." for kind, paths in by_kind.items()), f"The label that links them is {label}."
+        ),
         related=tuple(Ref(key) for key in present),
         advice=_advice(by_kind.keys()),
         badge="leftover",
@@ -61,10 +63,10 @@ def operator_leftover(view: View, operator: Operator) -> Iterator[Symptom]:
 
 def _advice(kept_by: Collection[str]) -> str:
     if kinds.DEPLOYMENT in kept_by:
-        return "Its Deployment may still be running, with nothing to manage it. Subscribe again, and OLM adopts it."
+        return "Its Deployment may still be running unmanaged. If you create the Subscription again, OLM adopts it."
     if kept_by:
-        return "To remove it, take that label off these and delete the Operator. Never delete the CRDs for this."
-    return "It can be deleted."
+        return "To remove the Operator, remove its label from these objects and then delete it. Never delete the CRDs."
+    return "The Operator object can be deleted."
 
 
 @index(Subscription, Csv)

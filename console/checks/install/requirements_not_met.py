@@ -24,6 +24,7 @@ from console.model.facts import Facts
 from console.model.kinds import Key, short_kind
 from console.model.record import Ref
 from console.model.text import listing
+from console.olm.messages import Origin, read_message
 from console.state.view import View
 
 _MOST_RULES = 3
@@ -32,12 +33,12 @@ _MOST_RULES = 3
 @check(
     codes.REQUIREMENTS_NOT_MET,
     title="A CSV is waiting for something that it requires",
-    meaning="OLM starts an operator only when its CRDs, APIs, service accounts and their permissions exist, and the "
-    "cluster is new enough. What comes with the operator's own bundle is created once, by its plan: if it is "
-    "deleted later, nothing brings it back.",
-    not_when="Its plan is still creating these things, as at the start of every install.",
-    fix="Install what it needs from elsewhere. If what is missing is its own, create that again "
-    "(restore-from-plan) or reinstall the operator (dance). If its plan failed, fix that.",
+    meaning="OLM starts an operator only when its CRDs, APIs, ServiceAccounts and permissions exist, and the cluster's "
+    "version is new enough. The objects in the operator's own bundle are created once, by its InstallPlan. If one is "
+    "deleted later, OLM does not create it again.",
+    not_when="The InstallPlan is still creating these objects, as it is at the start of every install.",
+    fix="If something outside the bundle is missing, install it. If one of the operator's own objects is missing, "
+    "create it again (restore-from-plan) or reinstall the operator (dance). If the InstallPlan failed, fix that first.",
     needs=(kinds.CSV,),
     scope=NAMESPACES,
     stops_operator=True,
@@ -99,11 +100,14 @@ def _account_left_behind(view: View, csv: Csv, account: Key) -> Symptom:
     return Symptom(
         csv.ref,
         f"{csv.name} is {csv.phase} because ServiceAccount {account.name} is still owned only by {csv.replaces}.",
-        evidence=(describe_phase(csv), "Its InstallPlan is Complete, so OLM will not hand the account over."),
+        evidence=(
+            describe_phase(csv),
+            "Its InstallPlan is Complete, so OLM will not change the ServiceAccount's owner.",
+        ),
         related=(Ref(account),),
         facts=Facts(csv=csv.key),
-        advice="Remove the account's owner references. OLM accepts one that no CSV owns, and the account then "
-        "outlives the old CSV.",
+        advice="Remove the ServiceAccount's owner references. OLM accepts a ServiceAccount that no CSV owns, and it is "
+        "then not deleted with the old CSV.",
         commands=(kubectl("patch", "serviceaccount", account.name, "-n", csv.namespace, "--type=merge", "-p", patch),),
         original=csv.message,
         badge="account",
@@ -113,7 +117,7 @@ def _account_left_behind(view: View, csv: Csv, account: Key) -> Symptom:
 
 
 def _remedies(view: View, namespace: OperatorNamespace, csv: Csv) -> tuple[str, ...]:
-    """For a CSV that lacks only what its own plan creates. A plan that has failed is the fault to fix."""
+    """Return the remedies for a CSV that lacks only what its own plan creates, unless that plan has failed."""
     plan = namespace.newest_plan(csv.name)
     if plan and plan.phase == "Failed":
         return ()
@@ -122,7 +126,7 @@ def _remedies(view: View, namespace: OperatorNamespace, csv: Csv) -> tuple[str, 
 
 
 def _by_hand(view: View, namespace: OperatorNamespace, csv: Csv) -> tuple[str, tuple[Command, ...]]:
-    """The way on when OLM has pruned the plan, and a reinstall is ruled out."""
+    """Return the manual steps for when OLM has pruned the plan and a reinstall is ruled out."""
     claim, unmet = namespace.claims.get(csv.name), unmet_requirements(csv)
     if namespace.newest_plan(csv.name) or not claim or not (obstacle := dance_obstacle(view, claim)):
         return "", ()
@@ -131,28 +135,30 @@ def _by_hand(view: View, namespace: OperatorNamespace, csv: Csv) -> tuple[str, t
         where = ("-n", csv.namespace)
         create = (kubectl("create", "serviceaccount", key.name, *where) for key in accounts)
         restart = (kubectl("rollout", "restart", f"deployment/{found.name}", *where) for found in csv.deployments)
-        advice = "Create the account again, with any pull secrets that it had. A restart then makes OLM look again."
+        advice = "Create the ServiceAccount again, with any pull secrets that it had. Then restart the Deployment."
         return advice, (*create, *restart)
-    return f"A reinstall would bring it back, and is ruled out: {obstacle.cause} {obstacle.instead}", obstacle.commands
+    return f"A reinstall would restore it, but is not possible: {obstacle.cause} {obstacle.instead}", obstacle.commands
 
 
 def _advice(csv: Csv, foreign: list[RequirementStatus], other: Key | None) -> str:
     if other:
         return (
             f"OLM lets only one CSV own a ServiceAccount, so reinstalling {csv.name} would only move the fault to "
-            f"{other.name}. Install one of the two in another namespace, or use a version with an account of its own."
+            f"{other.name}. Install one of the two in another namespace, or use a version with its own ServiceAccount."
         )
     if unserved := [requirement.name for requirement in foreign if is_unestablished(requirement)]:
         return (
-            f"CRD {listing(unserved)} exists and is not established, most often because another CRD in its group has "
+            f"CRD {listing(unserved)} exists but is not established, most often because another CRD in its group has "
             "the same kind or short name. Its NamesAccepted condition says which. A reinstall will not help."
         )
-    if any("minKubeVersion" in requirement.message for requirement in foreign):
-        return "Upgrade the cluster, or install an earlier version of the operator. A reinstall will not help."
+    for requirement in foreign:
+        # A missing CRD is named below, with the others that the bundle does not contain.
+        if (reading := read_message(requirement.message, Origin.CSV)) and reading.id != "crd-missing":
+            return reading.advice
     needs = listing(dict.fromkeys(map(_named, foreign)), most=3)
     if needs:
-        return f"Its bundle does not bring {needs}, so a reinstall will not help: install what provides it."
-    return "Only its InstallPlan creates that, and OLM never runs a plan twice: it will not come back by itself."
+        return f"The bundle does not contain {needs}, so a reinstall will not help. Install what provides it."
+    return "OLM will not restore it: only the operator's InstallPlan creates it, and OLM never runs a plan twice."
 
 
 def _missing(csv: Csv, unmet: list[RequirementStatus]) -> Iterator[Key]:

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from console.analysis import phases, timeouts
 from console.analysis.backlog import allowing_for_backlog
@@ -10,34 +11,34 @@ from console.checks.causes import OLM_OPERATOR_DOWN, PLAN_FAULTS, of_csv, of_gro
 from console.checks.check import Cause, Symptom, check
 from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds, names
+from console.model.commands import Command
 from console.model.csv import Csv, PastPhase
 from console.model.facts import Facts
 from console.model.record import Condition
 from console.model.subscription import Subscription
+from console.olm.messages import Origin, Retry, read_message
 from console.state.view import View
 
 _FAILING_REASONS = ("InstallCheckFailed", "EnsureInstallPlanFailed", "ErrorPreventedUnpacking")
 _OWN_FAULTS = (*PLAN_FAULTS, codes.BUNDLE_UNPACK_FAILED, codes.SUBSCRIPTION_STALLED, codes.OPERATOR_NOT_IN_CATALOG)
-_ADVICE = "The log of OLM's {} may say more."
+_NOT_RETRIED = "OLM has stopped retrying this CSV, so reinstall the operator afterwards with `olmconsole dance`."
 
-_INVALID_CSV = "OLM rejects the CSV itself, so a reinstall will not help: only another version does."
-_BY_REASON = {
-    "InvalidWebhookDescription": _INVALID_CSV,
-    "InvalidInstallModes": _INVALID_CSV,
-    "InvalidInstallStrategy": _INVALID_CSV,
-    "NoTargetNamespaces": "Label a namespace so that the OperatorGroup's spec.selector matches it, or change that.",
-    "CannotModifyStaticOperatorGroupProvidedAPIs": "Install it in another namespace, or add its APIs to the "
-    "OperatorGroup's annotation olm.providedAPIs.",
-}
+
+class _Explanation(NamedTuple):
+    text: str  # Ends the finding's message.
+    advice: str
+    commands: tuple[Command, ...]
+    is_temporary: bool = False
 
 
 @check(
     codes.UNEXPLAINED_FAILURE,
-    title="Something has failed, and no other diagnosis explains it",
-    meaning="A CSV is Failed or never finishes installing, or a Subscription reports a failure, in a way that "
-    "olmconsole does not know. The finding gives OLM's own words, so that no failure passes in silence.",
-    not_when="Another finding explains it, or the failure is only in a CSV's history.",
-    fix="Go by OLM's words, and by the log of olm-operator for a CSV or of catalog-operator for a Subscription.",
+    title="A CSV or Subscription has failed, for a reason that has no finding of its own",
+    meaning="A CSV is Failed or never finishes installing, or a Subscription reports a failure, and no other finding "
+    "covers it. This finding quotes OLM, and explains the error if olmconsole knows it.",
+    not_when="Another finding explains the failure, or it appears only in a CSV's history.",
+    fix="Follow the finding's next step. If the error is not known, read the log of olm-operator for a CSV, or of "
+    "catalog-operator for a Subscription.",
     needs=(kinds.SUBSCRIPTION, kinds.CSV),
     scope=NAMESPACES,
     stops_operator=True,
@@ -58,6 +59,18 @@ def unexplained_failure(view: View, namespace: OperatorNamespace) -> Iterator[Sy
             yield _failing_subscription(view, subscription, condition)
 
 
+def _explain(view: View, namespace: str, reason: str, message: str, origin: Origin) -> _Explanation:
+    reading = read_message(f"{reason}: {message}", origin, namespace=namespace)
+    if reading and reading.conclusive:
+        return _Explanation(f". {reading.explanation}", reading.advice, reading.commands, reading.retry is Retry.NOW)
+    component = names.OLM_OPERATOR if origin is Origin.CSV else names.CATALOG_OPERATOR
+    advice = f"The log of {component} may have more detail."
+    # The advice for a wrapper is meant for someone who has only the message.
+    if reading and reading.id not in ("resolution-failed", "csv-install-failed"):
+        advice = f"{reading.advice} {advice}"
+    return _Explanation(because(message), advice, log_commands(view, component))
+
+
 def _failing_quietly(csv: Csv) -> PastPhase | None:
     """A webhook that cannot be installed leaves the CSV InstallReady."""
     failing = csv.phase == "InstallReady" and "install failed" in csv.message
@@ -65,13 +78,14 @@ def _failing_quietly(csv: Csv) -> PastPhase | None:
 
 
 def _failed_csv(view: View, csv: Csv, failed: PastPhase) -> Symptom:
-    known = _BY_REASON.get(failed.reason)
+    error = _explain(view, csv.namespace, failed.reason, failed.message, Origin.CSV)
+    given_up = failed.reason == "InstallComponentFailedNoRetry"
     return Symptom(
         csv.ref,
-        f"{csv.name} has failed{f' with {failed.reason}' if failed.reason else ''}{because(failed.message)}",
+        f"{csv.name} has failed{f' with {failed.reason}' if failed.reason else ''}{error.text}",
         evidence=lines(phases.describe_phase(csv), phases.describe_retries(csv)),
-        advice=known or _ADVICE.format(names.OLM_OPERATOR),
-        commands=() if known else log_commands(view, names.OLM_OPERATOR),
+        advice=f"{error.advice} {_NOT_RETRIED}" if given_up else error.advice,
+        commands=error.commands,
         original=failed.message,
         badge="failed",
         since=phases.unsettled_since(csv),
@@ -81,13 +95,14 @@ def _failed_csv(view: View, csv: Csv, failed: PastPhase) -> Symptom:
 
 
 def _unfinished_csv(view: View, csv: Csv) -> Symptom:
-    """It is never Failed for long enough to be seen, or OLM has stopped working on it."""
+    """Describe a CSV that is never Failed for long enough to be seen, or that OLM has stopped working on."""
+    error = _explain(view, csv.namespace, csv.reason, csv.message, Origin.CSV)
     return Symptom(
         csv.ref,
-        f"{csv.name} does not finish installing: it is {csv.phase}{because(csv.message)}",
+        f"{csv.name} does not finish installing, and is {csv.phase}{error.text}",
         evidence=lines(phases.describe_phase(csv), phases.describe_retries(csv)),
-        advice=_ADVICE.format(names.OLM_OPERATOR),
-        commands=log_commands(view, names.OLM_OPERATOR),
+        advice=error.advice,
+        commands=error.commands,
         original=csv.message,
         badge="unfinished",
         since=timeouts.known_or_now(view, phases.unsettled_since(csv)),
@@ -99,18 +114,19 @@ def _unfinished_csv(view: View, csv: Csv) -> Symptom:
 
 def _failed_resolution(view: View, resolution: Resolution) -> Symptom:
     namespace, error, subject = resolution.namespace, resolution.error, resolution.suspects[0]
+    known = _explain(view, namespace.name, "", resolution.message, Origin.RESOLVER)
     # OLM says this for a moment of a healthy install or upgrade, about a CSV that is coming or going.
-    passing = "lister caches inconsistent" in resolution.message or any(
+    passing = known.is_temporary or any(
         name in namespace.claims or name in namespace.successors or _is_leaving(view, namespace, name)
         for name in error.unreferenced
     )
     return Symptom(
         subject,
-        f"OLM cannot resolve Subscription {subject.key.name}{because(resolution.message)}",
-        evidence=lines(*error.plain()) or (f"OLM says: {excerpt(resolution.message, 1000)}.",),
+        f"OLM cannot resolve Subscription {subject.key.name}{known.text}",
+        evidence=lines(*error.plain()) or (f"OLM says: {excerpt(resolution.message)}.",),
         facts=Facts(component=names.CATALOG_OPERATOR),
-        advice=_ADVICE.format(names.CATALOG_OPERATOR),
-        commands=log_commands(view, names.CATALOG_OPERATOR),
+        advice=known.advice,
+        commands=known.commands,
         original=resolution.message,
         badge="unresolved",
         since=timeouts.known_or_now(view, resolution.since) if passing else resolution.since,
@@ -140,12 +156,13 @@ def _failing_condition(namespace: OperatorNamespace, subscription: Subscription)
 
 
 def _failing_subscription(view: View, subscription: Subscription, condition: Condition) -> Symptom:
+    error = _explain(view, subscription.namespace, "", condition.message or condition.type, Origin.RESOLVER)
     return Symptom(
         subscription.ref,
-        f"Subscription {subscription.name} is failing{because(condition.message or condition.type)}",
+        f"Subscription {subscription.name} is failing{error.text}",
         evidence=lines(describe_condition(condition)),
-        advice=_ADVICE.format(names.CATALOG_OPERATOR),
-        commands=log_commands(view, names.CATALOG_OPERATOR),
+        advice=error.advice,
+        commands=error.commands,
         original=condition.message,
         badge="failing",
         since=raised_at(subscription, condition),

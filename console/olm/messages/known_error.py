@@ -78,7 +78,7 @@ class KnownError(Struct, frozen=True):
 _AFTER_FIX = {
     Origin.PLAN: "Then retry the InstallPlan, because OLM does not run a failed plan again.",
     Origin.RETRYING_PLAN: "OLM is still retrying the InstallPlan. If the plan has failed by then, retry it.",
-    Origin.UNPACK: "If the unpack Job has failed, then delete the Job and the ConfigMap of the same name, so that OLM "
+    Origin.UNPACK: "Then, if the unpack Job has failed, delete the Job and the ConfigMap of the same name, so that OLM "
     "tries again.",
 }
 _NOW = {
@@ -105,8 +105,10 @@ class Reading(Struct, frozen=True, kw_only=True):
 
     @property
     def advice(self) -> str:
-        """Return the next step, followed by how to retry where that does not happen by itself."""
+        """Return the next step, with how to retry where that does not happen by itself."""
         if self.retry is Retry.NEVER:
             return f"{self.next_step} No retry can work."
-        retries = {Retry.AFTER_FIX: _AFTER_FIX, Retry.NOW: _NOW}.get(self.retry, {})
-        return f"{self.next_step} {retries.get(self.origin, '')}".rstrip()
+        if self.retry is Retry.NOW:
+            return f"{_NOW.get(self.origin, '')} {self.next_step}".lstrip()
+        then = _AFTER_FIX.get(self.origin, "") if self.retry is Retry.AFTER_FIX else ""
+        return f"{self.next_step} {then}".rstrip()

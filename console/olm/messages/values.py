@@ -52,6 +52,8 @@ def values_in(message: Message, known: Mapping[str, str], captured: Mapping[str,
         values["registry"] = host
     if "kind" in values:
         values["kind"] = values["kind"].partition(".")[0]  # The API server adds the group.
+    if "resource" in values:
+        values["resource"] = values["resource"].lstrip("/")  # NAMESPACE/NAME, of an object that has no namespace.
     return {name: elided(_unquoted(value), _LONGEST_VALUE) for name, value in values.items()}
 
 

@@ -38,8 +38,9 @@ ERRORS = (
     KnownError(
         "installer-forbidden",
         _CANNOT,
-        f"{_MAY_NOT} OLM installs with this account because the OperatorGroup names it.",
-        f"Grant that permission to {_SCOPED}, or remove that field so that OLM uses its own permissions.",
+        _MAY_NOT,
+        "Grant that permission to the account. If the OperatorGroup names the account in spec.serviceAccountName, you "
+        "can also remove that field, so that OLM installs with its own permissions.",
         origin=Origin.PLAN,
         culprit="{user}",
         only_in=(*PLANS, Origin.CSV),

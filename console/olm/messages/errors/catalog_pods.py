@@ -24,8 +24,8 @@ ERRORS = (
         "The cache in the catalog image does not match the catalog's content or this version of opm. That happens "
         "when a catalog is filtered or mirrored and its cache is not rebuilt.",
         "Remove cacheDir from spec.grpcPodConfig.extractContent if the CatalogSource sets it, so that opm builds a "
-        "cache when it starts. Otherwise, rebuild the cache in the image with `opm serve --cache-only`. Restarting "
-        "the pod will not help.",
+        "cache when it starts. Or rebuild the cache in the image with `opm serve --cache-only`, using the opm that "
+        "serves it. Restarting the pod will not help.",
         origin=Origin.CATALOG,
     ),
     KnownError(

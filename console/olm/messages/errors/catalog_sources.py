@@ -11,7 +11,7 @@ def _connection(id: str, patterns: tuple[str, ...], why: str, next_step: str, co
     return KnownError(
         id,
         patterns,
-        f"OLM cannot read the catalog[ {{namespace}}/{{catalog}}]. {why}",
+        why,
         next_step,
         origin=Origin.CATALOG,
         rank=Rank.GENERAL,
@@ -78,14 +78,15 @@ ERRORS = (
     _connection(
         "catalog-through-proxy",
         ("failed to do connect handshake", "proxyconnect", "failed to dial proxy", "reading server HTTP response"),
-        "The connection goes to an HTTP proxy, which cannot reach Services in the cluster.",
+        "OLM's connection to the catalog[ {catalog}] goes to an HTTP proxy, which cannot reach Services in the "
+        "cluster.",
         "Add .svc, .cluster.local and the Service network to NO_PROXY for catalog-operator and packageserver.",
         "",
     ),
     _connection(
         "catalog-dns-failing",
         ("lookup {host} on {server}: read udp", "lookup {host}: i/o timeout", "server misbehaving", "dns: A record"),
-        "The cluster's DNS does not answer catalog-operator.",
+        "The cluster's DNS does not answer when OLM looks up the catalog[ {catalog}].",
         "Check the cluster's DNS pods, and that NetworkPolicies and the node's network let catalog-operator reach "
         "them.",
         "",
@@ -93,7 +94,7 @@ ERRORS = (
     _connection(
         "catalog-name-unresolved",
         ("lookup {host} on {server}: no such host", "no such host", "produced zero addresses"),
-        "The name of its Service[, {host},] does not resolve.",
+        "The name of the catalog's Service[, {host},] does not resolve.",
         "Check that the Service exists and that the catalog's pod is ready, because a headless Service has no DNS "
         "record until then. If both are fine, check the cluster's DNS and its search domains.",
         "get services,pods -n {namespace}",
@@ -101,7 +102,7 @@ ERRORS = (
     _connection(
         "catalog-connection-refused",
         ("connection refused",),
-        "The connection[ to {address}] is refused, which means that no ready pod is behind its Service.",
+        "OLM's connection to the catalog[ at {address}] is refused. Usually no ready pod is behind its Service.",
         "Look at the catalog's pod: it is starting, crashing or unable to pull its image. If the pod is ready now, "
         "the message is out of date.",
     ),
@@ -114,7 +115,7 @@ ERRORS = (
             "network is unreachable",
             "operation not permitted",
         ),
-        "The connection[ to {address}] gets no answer.",
+        "OLM's connection to the catalog[ at {address}] gets no answer.",
         "If the catalog's pod is ready, traffic is being dropped: allow TCP port 50051 from OLM's namespace in the "
         "NetworkPolicies of the catalog's namespace, and check the network between the two nodes. If the pod is not "
         "ready, fix that first.",
@@ -123,28 +124,29 @@ ERRORS = (
     _connection(
         "catalog-not-grpc",
         ("error reading server preface", "unknown service api.Registry", "frame too large"),
-        "Something answers at its address, but not as a catalog.",
+        "Something answers at the catalog's address, but not as a catalog.",
         "Check that spec.image is a catalog image or that spec.address is a catalog server. If a service mesh adds a "
         "sidecar to the catalog's pod, turn that off.",
     ),
     _connection(
         "catalog-response-too-large",
         ("received message larger than max",),
-        "One of its bundles is larger than gRPC allows in a response.",
+        "One of the catalog's bundles is larger than gRPC allows in a response.",
         "Rebuild the catalog with olm.csv.metadata in place of olm.bundle.object properties, or without that bundle.",
         "",
     ),
     _connection(
         "catalog-slow",
         ("code = DeadlineExceeded", "context deadline exceeded"),
-        "It did not list its bundles in time.",
+        "The catalog did not list its bundles in time.",
         "Check whether the catalog's pod or catalog-operator is short of CPU or memory, and the network between them. "
         "A smaller catalog answers faster.",
     ),
     _connection(
         "catalog-connection-lost",
         ("error reading from server", "transport is closing", "client connection is closing", "connection reset"),
-        "The connection closed in the middle of a request, as it does when the catalog's pod is replaced or killed.",
+        "OLM's connection to the catalog closed in the middle of a request, as it does when the catalog's pod is "
+        "replaced or killed.",
         "OLM reconnects by itself. If this repeats, check whether the catalog's pod is restarting, and why.",
     ),
 )

@@ -87,10 +87,12 @@ ERRORS = (
     KnownError(
         "schema-rejects-resource",
         (
+            'Kind={kind} "{resource}": updated validation is too restrictive: {detail*}',
             "updated validation is too restrictive: {detail*}",
+            "against new schema for {kind} {resource}: {detail*}",
             "error validating custom resource against new schema {detail*}",
         ),
-        "The new schema of {crd|the CRD} rejects a custom resource that already exists: {detail}.",
+        "The new schema of {crd|the CRD} rejects the existing {kind|custom resource}[ {resource}]: {detail}.",
         "Correct the rejected field in that resource, and in others like it, because OLM names only the first. If the "
         "value is valid, the operator's author must relax the schema. Do not delete the CRD.",
         origin=Origin.PLAN,

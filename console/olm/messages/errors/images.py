@@ -136,7 +136,8 @@ ERRORS = (
         "image-pull-failed",
         PULL,
         "The image[ {image}] cannot be pulled, and this message does not say why.",
-        'The pod\'s Event "Failed to pull image" has the error from the registry.',
+        "Check that the image exists, and that the nodes have a pull secret or a mirror for its registry. The pod's "
+        'Event "Failed to pull image" has the error from the registry.',
         culprit=IMAGE,
         rank=Rank.SYMPTOM,
         command="describe pod {pod} -n {namespace}",

@@ -62,7 +62,7 @@ ERRORS = (
     KnownError(
         "pod-security-catalog",
         _POD_SECURITY,
-        _VIOLATION,
+        "Pod Security refuses the catalog's pod, because the namespace enforces the level {level}.",
         "Set spec.grpcPodConfig.securityContextConfig to restricted in the CatalogSource. An old SQLite catalog "
         "image cannot run that way: rebuild it, or use a namespace that enforces only the level baseline.",
         origin=Origin.CATALOG,

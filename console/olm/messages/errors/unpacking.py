@@ -5,8 +5,7 @@ from console.olm.messages.known_error import KnownError, Origin, Rank, Retry
 UNPACK_JOBS = "get jobs,pods -n {namespace|CATALOG_NAMESPACE} -l operatorframework.io/bundle-unpack-ref"
 _IN_UNPACK = (Origin.UNPACK,)
 _OTHER_BUNDLE = "Use another version of the operator, and report the error to its author."
-_RETRY = "delete the Job and the ConfigMap of the same name in the CatalogSource's namespace"
-_SHARED = "OLM may write this on every Subscription in the namespace, whichever bundle it is about."
+_RETRY = "delete the failed Job and the ConfigMap of the same name"
 
 ERRORS = (
     KnownError(
@@ -126,11 +125,13 @@ ERRORS = (
     KnownError(
         "unpack-deadline",
         ("Job was active longer than specified deadline", "unpacking failed ... DeadlineExceeded"),
-        "The Job that unpacks the bundle ran out of time (DeadlineExceeded), and this message does not say why. Its "
-        f"pod may have been unable to pull an image, to find a node, or to be created at all. {_SHARED}",
-        f"Look at the Events in the CatalogSource's namespace, and fix what they name. Then {_RETRY}, so that OLM "
-        "tries again. If the Events have expired, retry first and watch the new pod. For a slow registry, raise the "
-        "annotation operatorframework.io/bundle-unpack-timeout on the OperatorGroup.",
+        "The unpack Job ran out of time (DeadlineExceeded), and OLM does not say why.",
+        "Look at the Events in the CatalogSource's namespace. Often the nodes cannot pull the bundle image[ {image}], "
+        "for lack of a mirror, a proxy or a pull secret. The pod may also have been refused by a quota, or found no "
+        "node. "
+        f"Fix the cause, and then {_RETRY}, so that OLM tries again. If the Events have expired, retry first and watch "
+        f"the new pod. For a slow registry, raise the annotation operatorframework.io/bundle-unpack-timeout on the "
+        f"OperatorGroup.",
         origin=Origin.UNPACK,
         rank=Rank.SYMPTOM,
         command="get events -n {namespace|CATALOG_NAMESPACE} --field-selector type=Warning",
@@ -138,9 +139,9 @@ ERRORS = (
     KnownError(
         "unpack-pods-failed",
         ("Job has reached the specified backoff limit", "unpacking failed ... BackoffLimitExceeded"),
-        "The pods of the Job that unpacks the bundle started and then failed (BackoffLimitExceeded), and this "
-        f"message does not say why. {_SHARED}",
-        "Read the log of the failed container (util, pull or extract) in one of the Job's pods, and fix what it "
+        "The unpack Job's pods started and then failed (BackoffLimitExceeded), and OLM does not say why.",
+        "Read the log of the failed container (util, pull or extract) in one of the Job's pods in the CatalogSource's "
+        "namespace, and fix what it "
         f"names. Then {_RETRY}, so that OLM tries again.",
         origin=Origin.UNPACK,
         rank=Rank.SYMPTOM,
