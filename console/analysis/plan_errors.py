@@ -82,7 +82,7 @@ def explain_plan_error(view: View, current: CurrentPlan, message: str) -> PlanEr
 
 def _unknown_error(view: View, current: CurrentPlan, message: str) -> PlanError:
     account = _scoped_account(view, current) if "forbidden" in message else ""
-    then = "OLM is still retrying the InstallPlan." if current.retrying else "Then retry the InstallPlan."
+    then = "OLM then continues by itself." if current.retrying else "Then retry the InstallPlan."
     return PlanError(
         f"The error is{because(message)}" if message else "",
         f"{account} Fix the cause that the error names. {then}".lstrip(),

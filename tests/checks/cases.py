@@ -185,7 +185,7 @@ CASES = {
     ),
     "operator-leftover": Case(
         f"etcd.{HOME}",
-        "kept alive by 1 CRD",
+        "remains because of 1 CRD",
         (t.operator((kinds.CRD, "clusters.example.com")),),
         (t.operator((kinds.CRD, "clusters.example.com"), (kinds.CSV, OLD)),),
     ),

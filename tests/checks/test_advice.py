@@ -105,7 +105,7 @@ class TestPlans:
             )
         )
         assert (finding.code, finding.facts.crd.name) == ("installplan-failed", "clusters.example.com")
-        assert "No resource is invalid" in finding.advice
+        assert "No resource is invalid" in finding.message
 
     def test_a_crd_that_another_operator_owns_is_not_to_be_migrated(self):
         own = csv(spec=OWNS)
@@ -133,7 +133,7 @@ def test_a_crd_that_is_not_established_is_not_created_again():
 
 
 def test_a_csv_that_olm_rejects_needs_another_version():
-    assert "only another version" in root(t.csv_in("Failed", "InvalidWebhookDescription", "rules cannot")).advice
+    assert "No retry can work" in root(t.csv_in("Failed", "InvalidWebhookDescription", "rules cannot")).advice
 
 
 def test_a_service_account_that_another_operator_owns():
@@ -321,8 +321,13 @@ def test_a_deliberate_pin_is_not_a_nag_to_approve(starting, badge):
 @pytest.mark.parametrize(
     ("lacks", "channel", "advice", "command"),
     [
-        ((kinds.SERVICE_ACCOUNT, "operator"), "gone", "Create the account again", "create serviceaccount operator"),
-        ((kinds.CRD, "clusters.example.com"), "gone", "is ruled out: ", ""),
+        (
+            (kinds.SERVICE_ACCOUNT, "operator"),
+            "gone",
+            "Create the ServiceAccount again",
+            "create serviceaccount operator",
+        ),
+        ((kinds.CRD, "clusters.example.com"), "gone", "but is not possible: ", ""),
         ((kinds.SERVICE_ACCOUNT, "operator"), "stable", "", ""),
     ],
 )

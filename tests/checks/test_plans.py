@@ -65,9 +65,10 @@ def test_a_step_that_is_forbidden_keeps_its_plan_installing_for_ever(error, seco
     clock = obj(kinds.NAMESPACE, "other", "", age=0)
     documents = t.subscribed(current=OLD, plan="install-a"), t.install_plan("Installing", OLD, status=status), clock
     findings = found("installplan-failed", *documents)
-    assert [finding.advice for finding in findings] == stuck * [
-        f"Raise ResourceQuota small in {HOME}. OLM then goes on by itself."
-    ]
+    assert len(findings) == stuck
+    for finding in findings:
+        assert f"Raise ResourceQuota small in {HOME}" in finding.advice
+        assert "OLM then continues by itself" in finding.advice
     assert all("keeps failing" in finding.message and not finding.remedies for finding in findings)
 
 

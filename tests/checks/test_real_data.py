@@ -95,7 +95,7 @@ ANSWERS = {
     "real-olm/busy.jsonl.gz": [
         ("intel-device-plugins-operator", "installplan-failed", "No retry can work"),
         ("portworx-essentials", "crd-stored-version-dropped", "in op-portworx owns the same CRD"),
-        ("spark-gcp", "installplan-failed", "no retry can work"),
+        ("spark-gcp", "installplan-failed", "No retry can work"),
         ("tektoncd-operator.v0.23.0-2", "install-mode-unsupported", "as a dependency"),
         ("virt-operator", "deployment-not-ready", "Create PriorityClass"),
     ],

@@ -58,7 +58,7 @@ class TestNotInCatalog:
         [
             ({"source": "comunity"}, "catalog olm/comunity, which does not exist", "olm/community"),
             ({"name": "etdc"}, "package etdc", "Packages in that catalog: etcd"),
-            ({"channel": "beta"}, "channel beta", "Its channels: stable"),
+            ({"channel": "beta"}, "channel beta", "Channels of the package: stable"),
             ({"startingCSV": "etcd.v0.1.0"}, "startingCSV etcd.v0.1.0", NEW),
         ],
     )

@@ -77,7 +77,7 @@ class KnownError(Struct, frozen=True):
 
 _AFTER_FIX = {
     Origin.PLAN: "Then retry the InstallPlan, because OLM does not run a failed plan again.",
-    Origin.RETRYING_PLAN: "OLM is still retrying the InstallPlan. If the plan has failed by then, retry it.",
+    Origin.RETRYING_PLAN: "OLM then continues by itself. If the InstallPlan has failed in the meantime, retry it.",
     Origin.UNPACK: "Then, if the unpack Job has failed, delete the Job and the ConfigMap of the same name, so that OLM "
     "tries again.",
 }

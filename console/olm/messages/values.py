@@ -23,7 +23,7 @@ _PATTERNS = (
         "for catalogsource {namespace}/{catalog}",
         "targeted catalogsource {namespace}/{catalog}",
     ),
-    ('in the namespace "{namespace}"', 'in namespace "{namespace}"', "in namespace {namespace}"),
+    ('in the namespace "{namespace}"', 'in namespace "{namespace}"', "in namespace {namespace}:"),
     ('{kind} "{name}" is invalid', '{kind} "{name}" is forbidden'),
     (
         'schema for "{crd}"',

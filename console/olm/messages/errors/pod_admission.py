@@ -3,8 +3,12 @@
 from console.olm.messages.known_error import KnownError, Origin, Rank
 
 _OLM_PODS = (Origin.CATALOG, Origin.UNPACK)
-_POD_SECURITY = ('violates PodSecurity "{level}:{version}": {detail*}', 'violates PodSecurity "{level}:{version}"')
-_VIOLATION = "Pod Security refuses the pod, because the namespace enforces the level {level}[: {detail}]."
+_POD_SECURITY = (
+    'violates PodSecurity "{level}:{version}": {detail*}',
+    'violates PodSecurity "{level}:{version}"',
+    "violates PodSecurity",
+)
+_VIOLATION = "Pod Security refuses the pod, because the namespace enforces the level {level|in its labels}[: {detail}]."
 _RELAX = (
     "set the label pod-security.kubernetes.io/enforce on the namespace[ {namespace}] to a level that admits the pod"
 )
@@ -62,7 +66,7 @@ ERRORS = (
     KnownError(
         "pod-security-catalog",
         _POD_SECURITY,
-        "Pod Security refuses the catalog's pod, because the namespace enforces the level {level}.",
+        "Pod Security refuses the catalog's pod, because the namespace enforces the level {level|in its labels}.",
         "Set spec.grpcPodConfig.securityContextConfig to restricted in the CatalogSource. An old SQLite catalog "
         "image cannot run that way: rebuild it, or use a namespace that enforces only the level baseline.",
         origin=Origin.CATALOG,
@@ -80,7 +84,7 @@ ERRORS = (
         "pod-security",
         _POD_SECURITY,
         _VIOLATION,
-        f"Use a version whose pods meet the level {{level}}, or {_RELAX} (baseline or privileged).",
+        f"Use a version whose pods meet that level, or {_RELAX} (baseline or privileged).",
     ),
     KnownError(
         "security-context-constraints",

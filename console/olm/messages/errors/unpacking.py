@@ -42,6 +42,15 @@ ERRORS = (
         retry=Retry.NEVER,
     ),
     KnownError(
+        "unpack-without-token",
+        ("serviceaccount/token: no such file", "cluster config failed", "no configuration has been provided"),
+        "The unpack pod has no token for the API server, so it cannot write the bundle to its ConfigMap.",
+        "Allow the ServiceAccount default in the CatalogSource's namespace to mount its token: remove "
+        "automountServiceAccountToken: false from it, or exempt the namespace from the policy that sets it.",
+        origin=Origin.UNPACK,
+        only_in=_IN_UNPACK,
+    ),
+    KnownError(
         "bundle-layout-wrong",
         (
             "error finding metadata directory",
@@ -71,15 +80,6 @@ ERRORS = (
         "The unpack pod runs as {user}, and may not {verb} the ConfigMap for the bundle.",
         "OLM grants that with a Role and a RoleBinding that are named like the Job. Check whether a policy removes "
         "them, or changes the pod's ServiceAccount.",
-        origin=Origin.UNPACK,
-        only_in=_IN_UNPACK,
-    ),
-    KnownError(
-        "unpack-without-token",
-        ("serviceaccount/token: no such file", "cluster config failed", "no configuration has been provided"),
-        "The unpack pod has no token for the API server, so it cannot write the bundle to its ConfigMap.",
-        "Allow the ServiceAccount default in the CatalogSource's namespace to mount its token: remove "
-        "automountServiceAccountToken: false from it, or exempt the namespace from the policy that sets it.",
         origin=Origin.UNPACK,
         only_in=_IN_UNPACK,
     ),

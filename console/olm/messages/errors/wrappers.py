@@ -80,6 +80,7 @@ ERRORS = (
             "RegistryServerError",
             "container=registry-server",
             "container registry-server",
+            "container: registry-server",
             ":50051",
             "rebuild cache",
         ),
