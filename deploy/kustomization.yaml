@@ -1,4 +1,4 @@
-# The exporter, with read-only permissions. The other roles are applied apart.
+# The exporter, with read-only permissions. The other roles are applied separately.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

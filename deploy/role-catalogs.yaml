@@ -1,6 +1,6 @@
 # Added to olmconsole-read, so that upgrade edges and dependencies are read from the catalogs.
 #
-# A port-forward reaches every port of every pod in the namespace, so give this by a RoleBinding in each catalog's
+# A port-forward reaches every port of every pod in the namespace, so grant this with a RoleBinding in each catalog's
 # namespace, and not for the whole cluster. Newer API servers ask for create, and older ones for get.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -1,4 +1,4 @@
-# Added to olmconsole-read, so that a plan that waits is previewed. To check custom resources against a new
+# Added to olmconsole-read, to preview pending InstallPlans. To check custom resources against a new
 # schema, add list on them too. The dry runs need the permission to create what the bundle ships.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -23,7 +23,7 @@ rules:
     resources: [priorityclasses]
     verbs: [get]
 ---
-# ConfigMaps can hold credentials, so give this by a RoleBinding: in each catalog's namespace, where OLM unpacks
+# ConfigMaps can hold credentials, so grant this with a RoleBinding: in each catalog's namespace, where OLM unpacks
 # bundles, and in an operator's own to see which of its ConfigMaps a plan resets.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -1,4 +1,4 @@
-# All that olmconsole needs to diagnose. It has no Secrets, ConfigMaps or logs, and no write.
+# Everything that olmconsole needs for diagnosis. It grants no writes, and no access to Secrets, ConfigMaps or logs.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

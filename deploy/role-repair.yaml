@@ -1,5 +1,5 @@
-# Added to olmconsole-read, for people who run the commands that write. Nothing here binds it.
-# Whoever can create a Subscription, or escalate, can become cluster-admin: grant this as you would that.
+# Use together with olmconsole-read, for people who run commands that change the cluster. No binding is included.
+# Anyone who can create a Subscription can become cluster-admin, so grant this role as carefully as cluster-admin.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -31,12 +31,12 @@ rules:
   - apiGroups: [apps]
     resources: [deployments]
     verbs: [create, patch, delete]
-  # A dance gives these back to their CSV. That plugin allows it only for someone who may also delete them.
+  # A reinstall makes the new CSV their owner, which that admission plugin allows only if you can also delete them.
   # An uninstall deletes them, and its undo creates them again. A failed bundle unpack has a ConfigMap too.
   - apiGroups: [""]
     resources: [configmaps, serviceaccounts, services]
     verbs: [get, create, patch, delete]
-  # No delete cascades, so these are deleted by name after their owners. A restart deletes pods too.
+  # olmconsole never deletes with cascade, so these are deleted by name after their owners. A restart deletes pods too.
   - apiGroups: [apps]
     resources: [replicasets]
     verbs: [delete]
@@ -60,7 +60,7 @@ rules:
   - apiGroups: [policy.open-cluster-management.io]
     resources: [operatorpolicies]
     verbs: [list]
-  # The dance's bridge, and grant-target-rbac, give an operator permissions that the person may not hold.
+  # A reinstall and grant-target-rbac give an operator permissions that the user may not have.
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles, roles]
     verbs: [create, patch, delete, bind, escalate]

@@ -14,7 +14,7 @@ from console.model.silence import Silence
 
 VERSION = 1
 MOST_BYTES = 2**20
-_HINT = "Each silence has a code and a reason, and may have a kind, namespace, name and cluster."
+_HINT = "Each silence needs a code and a reason. It can also have a kind, namespace, name and cluster."
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -32,7 +32,7 @@ class _Loader(yaml.BaseLoader):
         for name, _ in node.value:
             if isinstance(name.value, str):
                 if name.value in names:
-                    raise ValueError(f"line {name.start_mark.line + 1} gives `{name.value}` a second time")
+                    raise ValueError(f"line {name.start_mark.line + 1} repeats the key `{name.value}`")
                 names.add(name.value)
         return super().construct_mapping(node, deep)
 
@@ -48,12 +48,12 @@ def load_settings(path: str | None = None) -> Settings:
         with file.open("rb") as stream:
             data = stream.read(MOST_BYTES + 1)
         if len(data) > MOST_BYTES:
-            raise ValueError("it is past the size limit of 1 MiB")
+            raise ValueError("it is larger than the limit of 1 MiB")
         document = yaml.load(data, _Loader) or {}
         if isinstance(document, dict):
             if (version := document.get("version", str(VERSION))) != str(VERSION):
                 version = version if isinstance(version, str) else "unknown"
-                raise CannotProceed(f"{file} has version {version}, and this olmconsole reads version {VERSION}.")
+                raise CannotProceed(f"{file} has version {version}, but this olmconsole reads only version {VERSION}.")
             document = {name: value for name, value in document.items() if value != ""}
         settings = msgspec.convert(document, Settings, strict=False)
     except OSError as error:
@@ -70,5 +70,5 @@ def load_settings(path: str | None = None) -> Settings:
         raise CannotProceed(f"Cannot read the config file {file}: {' '.join(str(error).split())}.", _HINT) from None
     for silence in settings.silences:
         if not silence.reason.strip():
-            raise CannotProceed(f"In {file}, the silence of {silence.code} has no reason.", _HINT)
+            raise CannotProceed(f"The silence for {silence.code} in {file} needs a reason.", _HINT)
     return settings

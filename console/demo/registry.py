@@ -79,7 +79,7 @@ class Registry:
     def read(self, catalog: CatalogSource | ClusterCatalog) -> CatalogContent:
         """The `CatalogReader` protocol."""
         if isinstance(catalog, CatalogSource) and catalog.state != "READY":
-            raise CannotProceed(f"It is {catalog.state or 'not connected'}, not READY.")
+            raise CannotProceed(f"The catalog is {catalog.state or 'not connected'}, not READY.")
         image, edition = self.catalogs.get(catalog.image), frozenset(self.withdrawn)
         last = self._contents.get(catalog.image)
         if last is None or last[0] is not image or last[1] != edition:
@@ -90,12 +90,14 @@ class Registry:
     def manifests(self, bundle_image: str) -> list[str]:
         """With `check`, the `Images` protocol."""
         if not self.has(bundle_image):
-            raise CannotProceed(f"The registry has no {bundle_image}.")
+            raise CannotProceed(f"The registry does not have {bundle_image}.")
         return [msgspec.json.encode(document).decode() for document in self.bundle(bundle_image).manifests()]
 
     def check(self, images: Iterable[str]) -> dict[str, ImageCheck]:
         return {
-            image: ImageCheck(self.has(image), (image,), "" if self.has(image) else "The registry does not have it.")
+            image: ImageCheck(
+                self.has(image), (image,), "" if self.has(image) else "The registry does not have this image."
+            )
             for image in images
         }
 

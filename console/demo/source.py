@@ -32,7 +32,9 @@ class DemoSource:
 
     def __init__(self, scenario: str | None = None, *, readonly: bool = False, realtime: bool = True) -> None:
         if scenario not in (None, EMPTY, *SCENARIOS):
-            raise CannotProceed(f"The demo has no scenario {scenario!r}.", f"It has: {', '.join(SCENARIOS)}.")
+            raise CannotProceed(
+                f"The demo has no scenario {scenario!r}.", f"Available scenarios: {', '.join(SCENARIOS)}."
+            )
         self._name = scenario
         self._realtime = realtime
         self._opening = time.time() if realtime else MANUAL_START

@@ -43,7 +43,7 @@ class KubeCluster:
         kind = kind_named(key.kind)
         named = Fields(document).text("apiVersion")
         if not kinds.known_kind(named, key.kind):
-            raise ApiError(404, "NotFound", f"olmconsole does not handle the kind {key.kind} of {named}.")
+            raise ApiError(404, "NotFound", f"olmconsole does not support the kind {key.kind} of {named}.")
         api_version = named or kind.api_version
         path = collection_path(kind, api_version, key.namespace)
         return self.transport.request("POST", path, _writing(dry_run), document | {"apiVersion": api_version})

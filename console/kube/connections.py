@@ -64,7 +64,7 @@ def _set_proxy(settings: Configuration, proxy: Url) -> None:
         login = unquote(proxy.auth or "") or None
         settings.proxy_headers = urllib3.make_headers(proxy_basic_auth=login, proxy_basic_auth_encoding="utf-8")
     else:
-        raise CannotProceed(f"The proxy {address} is not http, https or socks5.")
+        raise CannotProceed(f"The proxy address {address} must start with http://, https:// or socks5://.")
 
 
 def _tls(target: Target, certificate: bytes, *, verify: bool) -> ssl.SSLContext:
@@ -80,7 +80,7 @@ def _tls(target: Target, certificate: bytes, *, verify: bool) -> ssl.SSLContext:
         else:
             context.load_default_certs()
     except (ssl.SSLError, ValueError):
-        raise CannotProceed("The kubeconfig's certificate-authority holds no certificate.") from None
+        raise CannotProceed("The certificate-authority in the kubeconfig does not contain a certificate.") from None
     if certificate:
         # OpenSSL takes a key only from a file. This one is private, and gone at once.
         with tempfile.TemporaryDirectory() as folder:
@@ -89,5 +89,5 @@ def _tls(target: Target, certificate: bytes, *, verify: bool) -> ssl.SSLContext:
             try:
                 context.load_cert_chain(path, password="")
             except ssl.SSLError:
-                raise CannotProceed("The client certificate and its key are not a usable pair.") from None
+                raise CannotProceed("The client certificate or its key is invalid, or they do not match.") from None
     return context

@@ -72,12 +72,12 @@ def read_pem(entry: ConfigEntry, name: str) -> bytes:
         try:
             return base64.b64decode(inline)
         except ValueError:
-            raise CannotProceed(f"The kubeconfig's {name}-data is not base64.") from None
+            raise CannotProceed(f"{name}-data in the kubeconfig is not valid base64.") from None
     path = entry.path(name)
     try:
         return path.read_bytes() if path else b""
     except OSError as error:
-        raise CannotProceed(f"The {name} {path} cannot be read: {error.strerror}.") from None
+        raise CannotProceed(f"Cannot read the {name} {path}: {error.strerror}.") from None
 
 
 def _load(target: Target, notices: list[str], *, prompt: bool) -> Credential:

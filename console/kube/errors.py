@@ -27,7 +27,7 @@ class StatusError(ApiError):
 def status_error(code: int, status: Fields, retry_after: str = "") -> StatusError:
     """From a Status document, which a proxy in between may not have sent."""
     details = status.at("details")
-    message = one_line(status.text("message")) or f"The server answered with status {code}."
+    message = one_line(status.text("message")) or f"The server returned HTTP status {code}."
     error = StatusError(code, status.text("reason"), message)
     error.retry_after = int(retry_after) if retry_after.isdecimal() else details.number("retryAfterSeconds")
     error.names_object = bool(details.text("name"))
@@ -51,7 +51,7 @@ def unless_not_found(request: Callable[[], Json]) -> Json | None:
 
 
 def not_an_api(server: str) -> ApiError:
-    return ApiError(0, BROKEN, f"The answer of {server} is not a Kubernetes API server's, or is cut short.")
+    return ApiError(0, BROKEN, f"The response from {server} is incomplete, or is not from a Kubernetes API server.")
 
 
 def connection_error(error: Exception, server: str, proxy: str) -> ApiError:
@@ -65,15 +65,15 @@ def connection_error(error: Exception, server: str, proxy: str) -> ApiError:
             message = f"{server} refused the TLS connection ({cause.reason})."
             return ApiError(0, UNREACHABLE, message, "If you use a client certificate, log in again.")
     if isinstance(error, exceptions.ReadTimeoutError | TimeoutError):
-        return ApiError(0, SILENT, f"The request to {way} timed out.", "--request-timeout sets the limit.")
+        return ApiError(0, SILENT, f"The request to {way} timed out.", "Use --request-timeout to allow more time.")
     root = next((cause for cause in causes if getattr(cause, "strerror", None)), causes[-1])
     why = one_line(getattr(root, "strerror", None) or str(root) or type(root).__name__).rstrip(".")
     if isinstance(root, socket.gaierror):
         why = "no such host"
     if isinstance(error, exceptions.ConnectTimeoutError | exceptions.ProxyError):
-        hint = "Check that the cluster is up, and your VPN or proxy."
+        hint = "Check that the cluster is running, and check your VPN or proxy."
         return ApiError(0, UNREACHABLE, f"Cannot connect to {way}: {why.lower()}.", hint)
-    return ApiError(0, BROKEN, f"The connection to {way} broke: {why}.")
+    return ApiError(0, BROKEN, f"The connection to {way} was lost: {why}.")
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

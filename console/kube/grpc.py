@@ -52,7 +52,7 @@ class GrpcConnection:
                 for event in self._http.receive_data(self._receive()):
                     yield from self._handle(method, event, under_way)
         except H2Error as error:
-            raise CannotProceed(f"The pod does not answer in gRPC ({type(error).__name__}).") from None
+            raise CannotProceed(f"The pod did not send a valid gRPC response ({type(error).__name__}).") from None
 
     def _begin(self, method: str, request: bytes) -> int:
         stream = self._http.get_next_available_stream_id()
@@ -64,7 +64,9 @@ class GrpcConnection:
         data = self._stream.receive()
         self._received += len(data)
         if self._received > MOST_BYTES or time.monotonic() > self._deadline:
-            raise CannotProceed(f"Its answer is past the limit of {MOST_BYTES >> 30} GiB or {LONGEST_SECONDS} seconds.")
+            raise CannotProceed(
+                f"The response exceeded the limit of {MOST_BYTES >> 30} GiB or {LONGEST_SECONDS} seconds."
+            )
         return data
 
     def _handle(self, method: str, event: events.Event, under_way: dict[int, bytearray]) -> Iterator[bytes]:
@@ -80,14 +82,17 @@ class GrpcConnection:
         elif isinstance(event, events.ConnectionTerminated) or (
             isinstance(event, events.StreamEnded | events.StreamReset) and event.stream_id in under_way
         ):
-            raise CannotProceed(f"The answer to {method} was cut off.")
+            raise CannotProceed(f"The response to {method} was incomplete.")
 
 
 def _whole_messages(buffer: bytearray) -> Iterator[bytes]:
     while len(buffer) >= _PREFIX:
         length = int.from_bytes(buffer[1:_PREFIX])
         if buffer[0] or length > LARGEST_MESSAGE:
-            raise CannotProceed(f"A message is compressed, or larger than {LARGEST_MESSAGE >> 20} MiB.")
+            raise CannotProceed(
+                f"The response has a gRPC message that is compressed or larger than {LARGEST_MESSAGE >> 20} MiB, "
+                "which is not supported."
+            )
         if len(buffer) < _PREFIX + length:
             return
         yield bytes(buffer[_PREFIX : _PREFIX + length])

@@ -54,12 +54,12 @@ def _read(path: Path, *, required: bool) -> Fields:
     except OSError as error:
         if isinstance(error, FileNotFoundError) and not required:
             return Fields({})
-        raise CannotProceed(f"The kubeconfig {path} cannot be read: {error.strerror}.") from None
+        raise CannotProceed(f"Cannot read the kubeconfig {path}: {error.strerror}.") from None
     except (yaml.YAMLError, ValueError) as error:
         # The parser's own message quotes the line, which may hold a token.
         mark = getattr(error, "problem_mark", None)
         where = f" (line {mark.line + 1})" if mark else ""
         raise CannotProceed(f"The kubeconfig {path} is not valid YAML{where}.") from None
     if not isinstance(document, dict | None):
-        raise CannotProceed(f"{path} is not a kubeconfig.")
+        raise CannotProceed(f"{path} is not a kubeconfig file.")
     return Fields(document)

@@ -13,7 +13,7 @@ _T = TypeVar("_T")
 
 def kind_named(name: str) -> Kind:
     if name not in KINDS:
-        raise ApiError(404, "NotFound", f"olmconsole does not handle the kind {name}.")
+        raise ApiError(404, "NotFound", f"olmconsole does not support the kind {name}.")
     return KINDS[name]
 
 
@@ -25,7 +25,7 @@ def collection_path(kind: Kind, api_version: str, namespace: str | None) -> str:
 def segment(name: str) -> str:
     # An empty or dotted name would turn a request for one object into one for all, or for its namespace.
     if name in ("", ".", "..") or "/" in name:
-        raise ApiError(400, "BadRequest", f'"{name}" cannot be the name of an object or a namespace.')
+        raise ApiError(400, "BadRequest", f'"{name}" is not a valid name for an object or a namespace.')
     return quote(name, safe=":")
 
 

@@ -42,9 +42,9 @@ def run_plugin(target: Target, authority: bytes, *, prompt: bool) -> Fields:
         )
     except OSError as error:
         hint = one_line(plugin.text("installHint"))
-        raise CannotProceed(f"{named} cannot be run: {error.strerror}.", hint) from None
+        raise CannotProceed(f"{named} could not be started: {error.strerror}.", hint) from None
     except subprocess.TimeoutExpired:
-        raise CannotProceed(f"{named} gave no answer in {_UNATTENDED_SECONDS} s.", "Log in again.") from None
+        raise CannotProceed(f"{named} timed out after {_UNATTENDED_SECONDS} seconds.", "Log in again.") from None
     if ran.returncode:
         said = one_line((ran.stderr or b"").decode(errors="replace"))[-300:].rstrip(".")
         raise CannotProceed(f"{named} failed: {said or f'exit status {ran.returncode}'}.", "Log in again.")
@@ -53,7 +53,7 @@ def run_plugin(target: Target, authority: bytes, *, prompt: bool) -> Fields:
     except ValueError:
         status = Fields({})
     if not (status.text("token") or status.text("clientCertificateData")):
-        raise CannotProceed(f"{named} printed no ExecCredential with a token or a certificate.")
+        raise CannotProceed(f"{named} did not return an ExecCredential with a token or a certificate.")
     return status
 
 

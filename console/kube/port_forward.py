@@ -49,7 +49,7 @@ class PortForward:
             try:
                 frame = self._frames.recv_frame()
             except (OSError, WebSocketException) as error:
-                raise CannotProceed(f"The port-forward broke off: {error}.") from None
+                raise CannotProceed(f"The port-forward was interrupted: {error}.") from None
             data = cast(bytes, frame.data)
             if frame.opcode == ABNF.OPCODE_CLOSE:
                 raise CannotProceed("The pod closed the port-forward.")
@@ -81,4 +81,4 @@ class PortForward:
         try:
             self._socket.sendall(ABNF.create_frame(data, opcode).format())
         except OSError as error:
-            raise CannotProceed(f"The port-forward broke off: {error}.") from None
+            raise CannotProceed(f"The port-forward was interrupted: {error}.") from None

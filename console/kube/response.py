@@ -47,7 +47,9 @@ class Response:
         """The two directions of the connection, after a 101. The reader may hold what followed the headers."""
         raw: Any = self._raw
         if raw.status != 101 or not (raw.connection and raw.connection.sock):
-            raise ApiError(raw.status, "NotUpgraded", "The server, or a proxy before it, does not speak WebSocket.")
+            raise ApiError(
+                raw.status, "NotUpgraded", "The server, or a proxy in front of it, does not support WebSocket."
+            )
         return raw._fp.fp, raw.connection.sock
 
     def set_read_timeout(self, seconds: float) -> None:

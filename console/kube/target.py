@@ -29,7 +29,7 @@ class Target:
     def server(self) -> Url:
         written = self.cluster.fields.text("server")
         if not written:
-            raise CannotProceed(f'The context "{self.context}" names no server.', "Check the kubeconfig.")
+            raise CannotProceed(f'The context "{self.context}" does not specify a server.', "Check the kubeconfig.")
         return parse_address(written, "https", "server")._replace(auth=None)
 
     @property
@@ -57,7 +57,7 @@ def parse_address(written: str, scheme: str, role: str) -> Url:
         url = Url()
     if not url.host:
         # It is not quoted, since it may hold a password.
-        raise CannotProceed(f"The address of the {role} is not a URL.")
+        raise CannotProceed(f"The {role} address is not a valid URL.")
     return url
 
 
@@ -75,7 +75,7 @@ def find_target(options: ConnectOptions) -> Target:
             f"Choose one with --context: {listing(sorted(kubeconfig.contexts))}.",
         )
     raise CannotProceed(
-        f"No kubeconfig with a context was found (looked for {listing(map(str, kubeconfig.searched))}).",
+        f"Could not find a kubeconfig with a context (looked in {listing(map(str, kubeconfig.searched))}).",
         "Log in to a cluster, or use --kubeconfig, --from or --demo.",
     )
 
@@ -83,7 +83,7 @@ def find_target(options: ConnectOptions) -> Target:
 def _of_context(kubeconfig: Kubeconfig, name: str) -> Target:
     if name not in kubeconfig.contexts:
         known = listing(sorted(kubeconfig.contexts)) or "none"
-        raise CannotProceed(f'The kubeconfig has no context "{name}".', f"It has: {known}.")
+        raise CannotProceed(f'The kubeconfig has no context "{name}".', f"Available contexts: {known}.")
     context = kubeconfig.contexts[name].fields
     user = context.text("user")
     return Target(
@@ -125,7 +125,7 @@ def _overridden(target: Target, options: ConnectOptions) -> Target:
     if options.as_groups:
         user["as-groups"] = list(options.as_groups)
     if user.get("as-groups") and not user.get("as"):
-        raise CannotProceed("A group cannot be impersonated without a user.", "Add --as.")
+        raise CannotProceed("--as-group cannot be used without a user to impersonate.", "Add --as.")
     moved = options.server and options.server != cluster.get("server")
     if moved:
         cluster |= {"server": options.server, "tls-server-name": ""}

@@ -24,8 +24,8 @@ _SECONDS = 30
 _REFRESH_AHEAD = 10
 _EXPIRED_JWT = "e30.eyJleHAiOjB9."  # The client refreshes only an id-token that it can see has expired.
 _ROTATED = (
-    "The OIDC provider has replaced the refresh token. olmconsole never writes a kubeconfig, "
-    "so you may have to log in again before the next command."
+    "The OIDC provider issued a new refresh token. olmconsole never changes your kubeconfig, so you may have "
+    "to log in again before the next command."
 )
 
 # By the refresh token on disk, which may work only once, while several contexts share it.
@@ -37,17 +37,17 @@ def authorization(user: ConfigEntry, notices: list[str]) -> str:
     """Empty if the user has none of these."""
     fields, provider = user.fields, user.fields.at("auth-provider", "config")
     if path := user.path("tokenFile"):  # The client would prefer `token`; kubectl does not.
-        return _header({"tokenFile": str(path)}, f"The tokenFile {path} cannot be read")
+        return _header({"tokenFile": str(path)}, f"Cannot read the tokenFile {path}")
     if fields.text("token") or not provider.text("refresh-token") or not provider.text("idp-issuer-url"):
         token = fields.text("token") or provider.text("id-token") or provider.text("access-token")
         login = {name: fields.text(name) for name in ("username", "password") if fields.text("username")}
-        return _header({"token": token} | login, "The kubeconfig's user cannot be loaded")
+        return _header({"token": token} | login, "Cannot load the user from the kubeconfig")
     with _refreshing:
         config = _refreshed.setdefault(provider.text("refresh-token"), _oidc(replace(user, fields=provider)))
         if _seconds_left(config["id-token"]) > _REFRESH_AHEAD:
-            return _header({"token": config["id-token"]}, "The kubeconfig's user cannot be loaded")
+            return _header({"token": config["id-token"]}, "Cannot load the user from the kubeconfig")
         before = config["refresh-token"]
-        failure = f"The OIDC token cannot be refreshed at {config['idp-issuer-url']}"
+        failure = f"Cannot refresh the OIDC token at {config['idp-issuer-url']}"
         header = _header({"auth-provider": {"name": "oidc", "config": config}}, failure)
         notices += [_ROTATED] * (config["refresh-token"] != before)
         return header or _header({"token": config["id-token"]}, failure)
@@ -100,5 +100,5 @@ def checked_header(header: str) -> str:
     header = " ".join(header.strip().split(None, 1))
     # The HTTP library would quote the whole header in its own complaint.
     if not (header.isascii() and header.isprintable()):
-        raise CannotProceed("The token holds a line break or another character that no token has.")
+        raise CannotProceed("The token contains a line break or another invalid character.")
     return header

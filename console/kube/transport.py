@@ -44,7 +44,7 @@ class Transport:
     def __init__(self, target: Target, credentials: Credentials, options: ConnectOptions) -> None:
         server, proxy = target.server, proxy_for(target)
         if server.scheme not in ("http", "https"):
-            raise CannotProceed(f"The server {server} is not an http or https URL.")
+            raise CannotProceed(f"The server address {server} must start with http:// or https://.")
         self.server = server.url.rstrip("/")
         self.readonly = options.readonly
         self.clock = ClusterClock()
@@ -145,7 +145,7 @@ class Transport:
         stream: float,
     ) -> Response:
         if self.readonly and not _stores_nothing(method, path):
-            raise ReadOnly("olmconsole is read-only, so nothing was sent.", "Run it without --readonly.")
+            raise ReadOnly("olmconsole is in read-only mode, so nothing was changed.", "Run it without --readonly.")
         url = f"{self.server}{path}?{urlencode(query)}" if query else f"{self.server}{path}"
         headers = urllib3.HTTPHeaderDict({**own_headers, "User-Agent": "olmconsole"})
         headers.extend([(name, value.encode().decode("latin-1")) for name, value in self._target.impersonation])
@@ -163,7 +163,7 @@ class Transport:
         response = Response(raw, self._failure)
         if raw.status == 401:
             response.close()
-            message = f"{self.server} refused the credentials: the login has expired or is not valid."
+            message = f"{self.server} rejected your credentials: the login has expired or is not valid."
             raise ApiError(401, "Unauthorized", message, self.credentials.renewal_error or "Log in again.")
         self.credentials.accepted(credential)
         if raw.status >= 300:

@@ -76,7 +76,7 @@ class ManifestDecoder:
     def _count(self, values: int) -> None:
         self._values_left -= values
         if self._values_left < 0:
-            raise CannotProceed(f"The bundle has more than the limit of {_MOST_VALUES:,} values.")
+            raise CannotProceed(f"The bundle is larger than the limit of {_MOST_VALUES:,} values.")
 
 
 def _too_deep() -> CannotProceed:

@@ -108,8 +108,12 @@ def without_successor(last: Bundle, head: Bundle, *, in_channel: bool) -> tuple[
     if last.name == head.name:
         return RouteEnd.HEAD, ""
     if not in_channel and is_newer(last.version, head.version):
-        return RouteEnd.AHEAD, f"{last.title} is newer than the channel's head, {head.title}: the catalog is behind."
+        return RouteEnd.AHEAD, (
+            f"{last.title} is newer than the latest version in the channel, {head.title}, so the catalog is out of "
+            "date."
+        )
     return (
         RouteEnd.STRANDED,
-        f"No entry that OLM can install replaces or skips {last.title}, and the head is {head.title}.",
+        f"No version that OLM can install replaces or skips {last.title}. The latest version in the channel is "
+        f"{head.title}.",
     )

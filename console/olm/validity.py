@@ -30,26 +30,26 @@ def faults_of(package: CatalogPackage) -> Iterator[str]:
 def _package_faults(package: CatalogPackage) -> Iterator[str]:
     listed, bundles = {entry.name for entries in package.channels.values() for entry in entries}, package.bundles
     if lacking := sorted(listed - bundles.keys()):
-        yield f"lacks the olm.bundle of {listing(lacking, 3)}"
+        yield f"has no olm.bundle entry for {listing(lacking, 3)}"
     if not package.channels:
         yield "has no olm.channel"
     if not package.default_channel:
         yield "has no defaultChannel"
     elif package.default_channel not in package.channels:
-        yield f"has the defaultChannel {package.default_channel}, and no channel of that name"
+        yield f"has the defaultChannel {package.default_channel}, but no channel with that name"
     if not _DNS_LABEL.fullmatch(package.name):
         yield "has a name that is not a DNS label"
     for bundle in bundles.values():
         if not bundle.version:
-            yield f"gives no version for {bundle.name}"
+            yield f"has no version for {bundle.name}"
         elif precedence(bundle.version) is None:
-            yield f"gives {bundle.name} the version {bundle.version}, which is not a semantic version"
+            yield f"has an invalid semantic version for {bundle.name}: {bundle.version}"
         elif bundle.package != package.name:
-            yield f"has {bundle.name}, whose olm.package property names {bundle.package or 'no package'}"
+            yield f"contains {bundle.name}, whose olm.package property names {bundle.package or 'no package'}"
         if not (bundle.image or bundle.manifests):
-            yield f"gives no image for {bundle.name}"
+            yield f"has no image for {bundle.name}"
         if bundle.name not in listed:
-            yield f"has {bundle.name} in no channel"
+            yield f"contains {bundle.name}, which is not in any channel"
     for version, _ in _repeated((bundle.version, bundle.release) for bundle in bundles.values()):
         yield f"has several bundles of version {version}"
     for schema, present in (("olm.channel", package.channels), ("olm.bundle", bundles)):
@@ -61,7 +61,7 @@ def _channel_faults(entries: tuple[ChannelEntry, ...]) -> Iterator[str]:
     yield from (f"lists {name} twice" for name in _repeated(entry.name for entry in entries))
     for entry in entries:
         if entry.skip_range and parse_range(entry.skip_range) is None:
-            yield f"gives {entry.name} the invalid skipRange '{entry.skip_range}'"
+            yield f"has an invalid skipRange for {entry.name}: '{entry.skip_range}'"
         if "" in entry.skips:
             yield f"has an empty name in the skips of {entry.name}"
     unreached = {entry.name: entry for entry in entries}
@@ -70,7 +70,7 @@ def _channel_faults(entries: tuple[ChannelEntry, ...]) -> Iterator[str]:
     while name not in skipped and (reached := unreached.pop(name, None)):
         name = reached.replaces
     if stranded := sorted(unreached.keys() - skipped):
-        yield f"has {listing(stranded, 3)}, from which no upgrade leads to its head"
+        yield f"contains {listing(stranded, 3)}, which has no upgrade path to the channel's head"
 
 
 def _repeated(items: Iterable[Item]) -> list[Item]:

@@ -52,11 +52,12 @@ class AuthFiles:
             helpers = {_scope(key): helper for key, helper in document.mapping("credHelpers").items()}
             if helpers.get(host) or (document.text("credsStore") and host in map(_scope, document.at("auths").raw)):
                 return (
-                    f"{stored_in} leaves this login to a credential helper, which olmconsole does not run. "
-                    f"Store the login in a file with `{command} --authfile FILE`, and set REGISTRY_AUTH_FILE."
+                    f"{stored_in} uses a credential helper for this login, and olmconsole does not run "
+                    f"credential helpers. Save the login to a file with `{command} --authfile FILE`, and set "
+                    "REGISTRY_AUTH_FILE to that file."
                 )
         if self._unreadable:
-            return f"{self._unreadable[0]} cannot be read as JSON. Repair the file, or run `{command}`."
+            return f"{self._unreadable[0]} is not valid JSON. Fix the file, or run `{command}`."
         return f"Run `{command}`."
 
 

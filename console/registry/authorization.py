@@ -38,7 +38,7 @@ class RegistryAuthorization:
         # A wrong password that is sent for each of a hundred images can lock the account.
         if login and (host, login) not in self._accepted and self._refusals[host, login] >= limits.REFUSED_LOGINS:
             raise PullFailed(
-                f"{host} keeps refusing the login from {login.stored_in}, so the login was not sent again.",
+                f"{host} has repeatedly rejected the login from {login.stored_in}, so olmconsole stopped sending it.",
                 "The login may have expired.",
             )
         schemes = {challenge.partition(" ")[0].lower(): challenge for challenge in challenges}
@@ -76,7 +76,7 @@ class RegistryAuthorization:
         host = source.image.host
         parameters = {name.lower(): quoted or bare for name, quoted, bare in _PARAMETER.findall(challenge)}
         if not parameters.get("realm"):
-            raise PullFailed(f"{host} asked for a token, but named no token server.")
+            raise PullFailed(f"{host} requires a token, but did not say which server issues it.")
         realm = next_url(source, registry, parameters["realm"], self._conf)
         # Without verified TLS, anyone on the way could have named this server.
         withheld = login is not None and source.insecure and realm.netloc != registry.netloc
@@ -94,14 +94,16 @@ class RegistryAuthorization:
         if response.status in (400, 401, 403):
             if withheld:
                 raise PullFailed(
-                    f"The token server {realm.netloc} requires a login. The login for {host} was not sent to "
-                    f"another host, because {host} is marked insecure.",
+                    f"The token server {realm.netloc} requires a login. Because {host} is marked insecure, "
+                    "olmconsole does not send its login to another host.",
                     "Put the registry's certificate authority in certs.d, and remove insecure = true.",
                 )
             raise self.denied(source)
         token = reply.text("token") or reply.text("access_token")
         if response.status != 200 or not _TOKEN.fullmatch(token):
-            raise PullFailed(f"The token server {realm.netloc} gave no token for {host} (HTTP {response.status}).")
+            raise PullFailed(
+                f"The token server {realm.netloc} did not issue a token for {host} (HTTP {response.status})."
+            )
         if not withheld:
             self.accepted(source)
         return token

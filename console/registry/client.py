@@ -80,7 +80,7 @@ class RegistryClient:
     def _api(self) -> DistributionApi:
         """The only way to a connection. The user's files are read at first need."""
         if self._offline:
-            raise CannotProceed("No registry is contacted in offline mode.")
+            raise CannotProceed("Registries are not contacted in offline mode.")
         with self._lock:
             self._opened = self._opened or DistributionApi(load_registries_conf(), AuthFiles(self._pull_secret))
             return self._opened
@@ -97,7 +97,10 @@ class RegistryClient:
         if not all(isinstance(failure, ManifestUnknown) for failure in failures):
             return ImageCheck(None, names, _joined(failures))
         if not image.host:
-            doubt = f"{image} names no registry, and the cluster's nodes may search other registries."
+            doubt = (
+                f"The image name {image} does not include a registry, and the cluster's nodes may search registries "
+                "that olmconsole does not."
+            )
             return ImageCheck(None, names, f"{_joined(failures)} {doubt}")
         return ImageCheck(False, names, _joined(failures))
 
@@ -106,7 +109,9 @@ class RegistryClient:
             return PulledImage(image.digest, folder)
         failed = f"Cannot read the {kind} image {image}"
         if self._offline:
-            cause = "it is not in the cache" if image.digest else "only a registry can say what its tag points to"
+            cause = (
+                "it is not in the cache" if image.digest else "its tag can be resolved only by contacting the registry"
+            )
             raise CannotProceed(f"{failed} in offline mode: {cause}.")
         api, failures = self._api(), []
         for source in pull_sources(image, self._mirrors, api.conf):

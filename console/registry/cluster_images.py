@@ -45,7 +45,7 @@ class ClusterImages:
         try:
             return [file.read_text("utf-8", errors="replace") for file in files if file.is_file()]
         except OSError as error:
-            raise CannotProceed(f"The cached files of {bundle_image} cannot be read: {error.strerror}.") from None
+            raise CannotProceed(f"Cannot read the cached files of {bundle_image}: {error.strerror}.") from None
 
     def check(self, images: Iterable[str]) -> dict[str, ImageCheck]:
         return {image: self._with_doubt(check) for image, check in self._client.check(images).items()}
@@ -74,7 +74,10 @@ class ClusterImages:
     def _with_doubt(self, check: ImageCheck) -> ImageCheck:
         if check.exists is not False or not self._mirrors_unread:
             return check
-        doubt = f"The cluster may have a mirror for it, as its mirror sets were not read: {self._mirrors_unread}"
+        doubt = (
+            "The cluster may have a mirror for this image, but its mirror configuration could not be read: "
+            f"{self._mirrors_unread}"
+        )
         return ImageCheck(None, check.tried, f"{check.reason} {doubt}")
 
 
@@ -107,4 +110,4 @@ def _pull_secret(cluster: DynamicClient) -> Json:
     try:
         return msgspec.json.decode(base64.b64decode(secret.at("data").text(".dockerconfigjson")), type=Json)
     except ValueError:
-        raise CannotProceed("The cluster has no pull secret in Secret openshift-config/pull-secret.") from None
+        raise CannotProceed("The Secret openshift-config/pull-secret does not contain a pull secret.") from None

@@ -130,9 +130,12 @@ def _cause(error: BaseException, host: str) -> str:
     inner = next((part for part in error.args if isinstance(part, BaseException)), None)
     if isinstance(error, ssl.SSLCertVerificationError):
         place = user_folder() / "certs.d" / host / "ca.crt"
-        return f"its certificate is not trusted ({error.verify_message}). A private authority belongs in {place}"
+        return (
+            f"its certificate is not trusted ({error.verify_message}). If it uses a private certificate authority, "
+            f"put that certificate in {place}"
+        )
     if isinstance(error, ssl.SSLError):
-        return "the TLS handshake failed. A registry without TLS needs insecure = true in registries.conf"
+        return "the TLS handshake failed. For a registry without TLS, set insecure = true in registries.conf"
     if isinstance(error, socket.gaierror):
         return "the name was not found in DNS"
     if isinstance(error, ProxyError):

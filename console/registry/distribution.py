@@ -47,9 +47,11 @@ class DistributionApi:
         if response.status == 404 and any(error.text("code") in _UNKNOWN for error in document.each("errors")):
             raise ManifestUnknown(f"{f'{image.name}@{digest}' if digest else image} was not found.")
         if response.status != 200 or not document.number("schemaVersion"):
-            raise PullFailed(f"{image.host} sent no manifest for {image.repository} (HTTP {response.status}).")
+            raise PullFailed(f"{image.host} did not return a manifest for {image.repository} (HTTP {response.status}).")
         if document.number("schemaVersion") != 2:
-            raise PullFailed(f"{image} has a manifest in the obsolete schema 1.", "Push it again with a current tool.")
+            raise PullFailed(
+                f"{image} has a manifest in the obsolete schema 1.", "Push the image again with a current tool."
+            )
         claimed = response.headers.get("Docker-Content-Digest", "")
         expected = digest or (claimed if DIGEST.fullmatch(claimed) else digest_of(body))
         if digest_of(body, like=expected) != expected:

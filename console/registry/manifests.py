@@ -47,5 +47,5 @@ def parse_manifest(digest: str, document: Fields) -> ImageManifest:
 
 def _descriptor(entry: Fields) -> BlobDescriptor:
     if not DIGEST.fullmatch(entry.text("digest")) or entry.number("size", -1) < 0:
-        raise PullFailed("The image's manifest has an entry without a valid digest and size.")
+        raise PullFailed("The image manifest has an entry without a valid digest and size.")
     return BlobDescriptor(entry.text("digest"), entry.number("size"))

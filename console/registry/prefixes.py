@@ -25,7 +25,7 @@ def rewritten(image: ImageReference, prefix: str, location: str) -> ImageReferen
             return result
     except CannotProceed:
         pass
-    raise CannotProceed(f"The mirror or location that is set for {prefix} turns {image} into an invalid image name.")
+    raise CannotProceed(f"The mirror or location configured for {prefix} turns {image} into an invalid image name.")
 
 
 def _matched_length(prefix: str, name: str) -> int:

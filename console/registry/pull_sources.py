@@ -27,7 +27,7 @@ def pull_sources(image: ImageReference, rules: Sequence[MirrorRule], conf: Regis
                 sources.setdefault(source.image, source)
     if not sources:
         raise CannotProceed(
-            f"The cluster's mirror rules leave no place to pull {image} from: its source is set to "
+            f"{image} cannot be pulled from anywhere: the cluster's mirror rules set its source to "
             f"NeverContactSource, and no mirror serves pulls by {'digest' if image.digest else 'tag'}."
         )
     return list(sources.values())
@@ -53,6 +53,9 @@ def _configured(image: ImageReference, conf: RegistriesConf) -> Iterator[PullSou
 
 def _source(image: ImageReference, insecure: bool, conf: RegistriesConf) -> PullSource:
     if not image.host:
-        raise CannotProceed(f"An entry of unqualified-search-registries gives {image}, which names no registry.")
+        raise CannotProceed(
+            f"An entry in unqualified-search-registries produces the image name {image}, which does not include a "
+            "registry."
+        )
     table = conf.table_for(str(image))
     return PullSource(image, insecure, table.file if table.blocked else None)

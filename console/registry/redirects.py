@@ -17,9 +17,9 @@ def next_url(source: PullSource, current: Url, location: str, conf: RegistriesCo
     except ValueError:
         url = Url()
     if not url.netloc or not url.netloc.isprintable() or url.scheme not in ("http", "https"):
-        raise PullFailed(f"{registry} pointed to an address that is not an HTTP or HTTPS URL.")
+        raise PullFailed(f"{registry} redirected to an address that is not an HTTP or HTTPS URL.")
     if url.scheme == "http" and not source.insecure:
-        raise PullFailed(f"{registry} pointed to {url.netloc} over plain HTTP, but is not marked insecure.")
+        raise PullFailed(f"{registry} redirected to {url.netloc} over plain HTTP, but is not marked insecure.")
     if url.netloc != current.netloc and (table := conf.table_for(url.netloc)).blocked:
-        raise PullFailed(f"{registry} pointed to {url.netloc}, which is blocked in {table.file}.")
+        raise PullFailed(f"{registry} redirected to {url.netloc}, which is blocked in {table.file}.")
     return url

@@ -79,7 +79,9 @@ def _read(file: Path) -> Fields:
         raise CannotProceed(f"{file} is not valid TOML: {error}.") from None
     # To ignore version 1 would be to contact the registries that it blocks.
     if any(document.at("registries", part).texts("registries") for part in ("search", "insecure", "block")):
-        raise CannotProceed(f"{file} uses version 1 of the format.", "Convert it to [[registry]] tables.")
+        raise CannotProceed(
+            f"{file} uses version 1 of the format, which is not supported.", "Convert it to [[registry]] tables."
+        )
     if not isinstance(document.raw.get("registry", []), list):
         raise CannotProceed(f"{file} has [registry] where [[registry]] is needed.")
     return document
@@ -104,7 +106,7 @@ def _table(entry: Fields, file: Path) -> RegistryTable:
 
 def _location(entry: Fields, name: str, file: Path) -> str:
     if "://" in entry.text(name):
-        raise CannotProceed(f"A {name} in {file} is a URL.", "Remove http:// or https:// from it.")
+        raise CannotProceed(f"A {name} in {file} must not be a URL.", "Remove http:// or https:// from it.")
     return entry.text(name).rstrip("/")
 
 

@@ -26,7 +26,7 @@ def chunks(response: BaseHTTPResponse, limit: int, host: str) -> Iterator[bytes]
                 raise too_large
             yield chunk
     except (HTTPError, OSError):
-        raise PullFailed(f"The connection to {host} broke or timed out during a download.") from None
+        raise PullFailed(f"The connection to {host} was lost or timed out during a download.") from None
     finally:
         response.close()  # After a whole body, the connection is already back in its pool.
 

@@ -55,7 +55,9 @@ class _LayerStream:
             raise UnusableImage(DAMAGED)
         self._totals.expanded += size
         if self._totals.expanded > limits.EXPANDED_BYTES:
-            raise UnusableImage(f"its layers expand past the limit of {limits.size(limits.EXPANDED_BYTES)}")
+            raise UnusableImage(
+                f"its layers are larger than the limit of {limits.size(limits.EXPANDED_BYTES)} when uncompressed"
+            )
 
 
 def tar_members(layer: IO[bytes], totals: LayerTotals) -> Iterator[tuple[tarfile.TarFile, tarfile.TarInfo]]:

@@ -49,15 +49,15 @@ class CatalogReads:
                 try:
                     self._contents[key] = stand_in(self._given, key) or self._read(catalog)
                 except CannotProceed as error:
-                    name = key if key.name else f"the {key.kind}s{f' in {key.namespace}' * bool(key.namespace)}"
-                    self.failures[key] = f"The content of {name} was not read. {error.message.rstrip('.')}."
+                    name = key if key.name else f"the {key.kind}s{f' in {key.namespace}' if key.namespace else ''}"
+                    self.failures[key] = f"Could not read the contents of {name}. {error.message.rstrip('.')}."
         if key in self.failures:
             raise CannotProceed(self.failures[key])
         return self._contents[key]
 
     def _read(self, catalog: VisibleCatalog) -> CatalogContent:
         if (reader := self._source.catalogs) is None:
-            raise CannotProceed("A file does not hold it: give it with --catalog.")
+            raise CannotProceed("The input does not contain them. Provide the catalog with --catalog.")
         if catalog.record is None:
-            raise CannotProceed(f"You may not list {catalog.key.kind}s there.")
+            raise CannotProceed(f"You do not have permission to list {catalog.key.kind}s in that namespace.")
         return reader.read(catalog.record)

@@ -43,7 +43,10 @@ def with_crash_logs(session: Session, snapshot: Snapshot) -> Snapshot:
     def read_all() -> None:
         for finding in crashes[:_MOST_LOGS]:
             if lines := last_lines(session, finding):
-                log = (f"The log of container {finding.facts.container} ends:", *(f"> {line}" for line in lines))
+                log = (
+                    f"Last lines of the log of container {finding.facts.container}:",
+                    *(f"> {line}" for line in lines),
+                )
                 extended[finding.id] = structs.replace(finding, evidence=finding.evidence + log)
 
     reader = threading.Thread(target=read_all, name="crash logs", daemon=True)

@@ -68,7 +68,7 @@ class Forecaster:
             self._made = made
             session.keep(Forecast, (forecast for last in made.values() for forecast in last.forecasts))
             for failure in reads.failures.values() if session.live else ():
-                session.receive(Notice(f"{failure} Its upgrade edges and dependencies are therefore not known."))
+                session.receive(Notice(f"{failure} Its upgrade paths and dependencies are therefore not known."))
 
     def _states(self, view: View) -> Iterator[tuple[object, NamespaceState | _ExtensionState]]:
         session = self._session

@@ -156,9 +156,12 @@ class FreshView(View):
             return
         if self.live:
             raise Unreadable(
-                f"You may not read what the plan depends on: {response.detail}", "Ask for that permission."
+                f"You do not have permission to read an object that this change depends on: {response.detail}",
+                "Ask a cluster administrator for that permission.",
             )
-        raise Unreadable(f"{what}: not in this input.", "Collect that too, or run this against the cluster.")
+        raise Unreadable(
+            f"{what}: not in this input.", "Add that to the input, or run this command against the cluster."
+        )
 
     def _get(self, key: Key) -> _ReadResult:
         if key in self.assumed:

@@ -122,7 +122,9 @@ class Pipeline:
         findings = self._selected[1]
         pending = (waiting for waiting in diagnosis.pending.values() if namespace in (None, waiting.key.namespace))
         errors = {failure.code: failure.error for failure in diagnosis.failures}
-        crashes = (f"The check {code} failed, and may have missed a fault: {error}" for code, error in errors.items())
+        crashes = (
+            f"The check {code} failed to run, so it may have missed a fault: {error}" for code, error in errors.items()
+        )
         return Snapshot(
             source=self.info,
             time=self.now,

@@ -128,7 +128,9 @@ class Session:
                 self._apply(event)
             except Exception as error:  # The events after it must still be applied.
                 log.exception("An event could not be applied")
-                self._pipeline.apply(Notice(f"An event was lost, so this view may be out of date: {error!r}"))
+                self._pipeline.apply(
+                    Notice(f"A watch event could not be processed, so this view may be out of date: {error!r}")
+                )
 
     def _apply(self, event: Event) -> None:
         for observer in self._observers:

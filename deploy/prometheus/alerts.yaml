@@ -26,16 +26,16 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.code }} came and went on {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }}"
-          description: "It may return. `olmconsole record` captures it."
+          summary: "{{ $labels.code }} occurred and then cleared on {{ $labels.kind }} {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.name }}"
+          description: "The fault may return. To capture it, run `olmconsole record`."
       - alert: OlmconsoleBlind
         expr: olmconsole_up == 0 or olmconsole_stale == 1 or absent(olmconsole_up)
         for: 10m
         labels:
           severity: warning
         annotations:
-          summary: "olmconsole has no current view of the cluster, so no alert does not mean healthy"
-          description: "The exporter's log says why."
+          summary: "olmconsole has no current view of the cluster, so faults may go unreported"
+          description: "Read the exporter's log for the cause."
       - alert: OlmconsoleCannotReadKind
         expr: olmconsole_unread_kind == 1
         for: 30m

@@ -53,13 +53,13 @@ def test_names_stay_text(tmp_path):
     [
         ("version: 2\nother: 1", "version 2"),
         ("silences: [{code: a}]", "reason"),
-        ("silences: [{code: a, reason: ' '}]", "no reason"),
+        ("silences: [{code: a, reason: ' '}]", "needs a reason"),
         ("silences: [{code: a, reason: b, namspace: c}]", "namspace"),
         ("silences: [{code: a, reason: b, name: *}]", "line 1"),
         ("silences: [{code: a, reason: b}]\nsilences: []", "line 2.*silences"),
         ("- code: a", "Expected `object`"),
         ("[" * 5000, "nested"),
-        ("#" * 2**21, "size limit"),
+        ("#" * 2**21, "larger than the limit"),
     ],
     ids=lambda value: value[:20],
 )

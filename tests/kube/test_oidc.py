@@ -90,7 +90,7 @@ def test_an_expired_token_is_refreshed_once_and_the_kubeconfig_is_not_written(pr
     first, second = credentials(path), credentials(path)
     assert first.current().authorization == second.current().authorization == f"Bearer {VALID}"
     assert (provider.requests.count("/token"), path.read_bytes()) == (1, before)
-    assert "replaced the refresh token" in first.notices[0]
+    assert "issued a new refresh token" in first.notices[0]
 
 
 @pytest.mark.parametrize(("left", "refreshed"), [(3600, False), (60, False), (5, True)])
@@ -105,13 +105,13 @@ def test_a_token_is_refreshed_no_sooner_than_kubectl_would(provider, kubeconfig,
 
 def test_a_refused_refresh_is_named_without_the_token(kubeconfig):
     path = kubeconfig({"refresh-token": "s3cr3t"})
-    with pytest.raises(CannotProceed, match=r"cannot be refreshed.*invalid_grant") as raised:
+    with pytest.raises(CannotProceed, match=r"Cannot refresh the OIDC token.*invalid_grant") as raised:
         credentials(path)
     assert "s3cr3t" not in "".join(traceback.format_exception(raised.value))
 
 
 def test_a_provider_with_an_untrusted_certificate_is_asked_nothing(provider, kubeconfig):
-    with pytest.raises(CannotProceed, match="cannot be refreshed"):
+    with pytest.raises(CannotProceed, match="Cannot refresh the OIDC token"):
         credentials(kubeconfig({"idp-certificate-authority": ""}))
     assert provider.requests == []
 

@@ -66,7 +66,7 @@ def test_a_lasting_404_of_a_load_balancer_is_an_error_and_the_servers_own_is_abs
     assert cluster.get(Key(kinds.CLUSTER_VERSION, "", "version")) is None  # Its kind is not installed.
     proxy.on(do=refuse(404))
     for request in (lambda: cluster.get(KEY), lambda: cluster.delete(KEY, uid="any")):
-        with pytest.raises(ApiError, match="not a Kubernetes API server") as raised:
+        with pytest.raises(ApiError, match="not from a Kubernetes API server") as raised:
             request()
         assert raised.value.status != 404
 

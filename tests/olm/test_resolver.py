@@ -66,7 +66,7 @@ def test_a_first_install_passes_over_a_head_whose_requirement_cannot_be_met():
     catalog = content(line("app", "1.0.0", "2.0.0", v2_0_0=needs("db", ">=1.0.0")))
     assert Namespace(community=catalog).subscribe("app").planned() == ["app.v1.0.0"]
     pinned = Namespace(community=catalog).subscribe("app", starting_csv="app.v2.0.0").resolve()
-    assert pinned == Unresolvable("app.v2.0.0 requires package db >=1.0.0, and no catalog offers that.")
+    assert pinned == Unresolvable("app.v2.0.0 requires package db >=1.0.0, but no catalog offers it.")
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_a_starting_csv_counts_only_until_something_is_installed():
 def test_a_namespace_has_one_provider_of_an_api_and_one_version_of_a_package():
     catalog = content(DB, line("fork", "1.0.0", v1_0_0={"olm.gvk": api("Db")}))
     assert "both provide Db" in Namespace(community=catalog).subscribe("db").subscribe("fork").resolve().reason
-    assert "both of package db" in Namespace(community=catalog).subscribe("db").with_csv("db", "1.0.0").resolve().reason
+    assert "both versions of package db" in Namespace(community=catalog).subscribe("db").with_csv("db", "1.0.0").resolve().reason
 
 
 def test_it_is_unknown_where_the_order_of_the_subscriptions_decides():

@@ -72,14 +72,14 @@ def with_database(database, app_needs):
 def test_it_says_which_dependency_holds_an_upgrade_back():
     route = with_database(["1.0.0"], (">=1.0.0", ">=2.0.0")).route("app")
     assert (route.hops, route.end) == ((), RouteEnd.HELD)
-    assert "app.v2.0.0 requires package db >=2.0.0, and no catalog offers that" in route.reason
+    assert "app.v2.0.0 requires package db >=2.0.0, but no catalog offers it" in route.reason
 
 
 def test_it_says_which_dependent_holds_an_upgrade_back():
     namespace = with_database(["1.0.0", "1.5.0", "2.0.0"], ("<2.0.0", "<2.0.0"))
     route = namespace.route("db")
     assert (versions(route), route.end) == (["1.5.0"], RouteEnd.HELD)
-    assert "app.v2.0.0 requires package db <2.0.0, and db.v2.0.0 does not satisfy that" in route.reason
+    assert "app.v2.0.0 requires package db <2.0.0, but db.v2.0.0 does not meet that requirement" in route.reason
     assert namespace.route("app").end is RouteEnd.HEAD
 
 

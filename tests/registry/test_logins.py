@@ -67,7 +67,7 @@ def test_an_insecure_registry_cannot_send_the_login_to_another_host(image_regist
     log_in(image_registry.address, identitytoken="refresh-me")
     with Server(lambda request: (401, {}, b""), certificate) as realm:
         require_token(image_registry, realm.url)
-        assert "was not sent to another host" in check().reason
+        assert "does not send its login to another host" in check().reason
     assert (sent(realm), [request.body for request in realm.requests]) == (set(), [b""])
 
 

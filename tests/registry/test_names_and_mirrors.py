@@ -127,7 +127,7 @@ def test_drop_ins_override_in_order_and_a_users_file_hides_the_systems(monkeypat
     [
         ("[[registry", "not valid TOML"),
         ('[registries.block]\nregistries = ["a.example"]', "version 1"),
-        ('[[registry]]\nlocation = "https://a.example"', "is a URL"),
+        ('[[registry]]\nlocation = "https://a.example"', "must not be a URL"),
         ('[[registry]]\nlocation = "a.example"\nblocked = "true"', "true or false"),
         ("[[registry]]\nblocked = true", "neither a prefix nor a location"),
     ],

@@ -50,7 +50,7 @@ def test_offline_serves_the_cache_and_opens_no_connection(image_registry, lookup
     lookups.clear()
     client = RegistryClient(offline=True)
     assert client.catalog(cached) == pulled
-    with pytest.raises(CannotProceed, match="offline mode: only a registry"):
+    with pytest.raises(CannotProceed, match="offline mode: its tag can be resolved only"):
         client.catalog(NAME)
     with pytest.raises(CannotProceed, match="offline mode: it is not in the cache"):
         client.bundle(other)
@@ -115,7 +115,7 @@ def test_a_changed_blob_is_refused_and_not_cached(image_registry, position, chan
 def test_a_broken_download_is_an_error(image_registry):
     image_registry.add_bundle(NAME, [{}])
     image_registry.intercept = lambda request: "/blobs/" in request.path and (200, {"Content-Length": "9"}, b"x")
-    with pytest.raises(CannotProceed, match="broke or timed out"):
+    with pytest.raises(CannotProceed, match="was lost or timed out"):
         RegistryClient().bundle(NAME)
 
 

@@ -62,8 +62,12 @@ def test_an_operator_that_reaches_the_head(listed, channels, outcome, has_versio
             "etcd",
             "Channel stable is not in the catalog. It would reach the latest version in channel v2.",
         ),
-        ({"stable": CHAIN[2:]}, "etcd", "replaces or skips 1.0.0, and the head is 1.2.0. No other channel"),
-        ({"stable": [entry("0.9.0")]}, "etcd", "the catalog is behind"),
+        (
+            {"stable": CHAIN[2:]},
+            "etcd",
+            "replaces or skips 1.0.0. The latest version in the channel is 1.2.0. No other channel",
+        ),
+        ({"stable": [entry("0.9.0")]}, "etcd", "the catalog is out of date"),
     ],
 )
 def test_a_stranded_operator_is_exit_1_in_every_format(listed, channels, package, reason):

@@ -39,7 +39,7 @@ SITUATIONS = {
     "held": ([*APP, *line("db", "1.0.0")], "app.v2.0.0 requires package db >=2.0.0"),
     "stranded": (
         [*line("app", "2.0.0"), *line("db", "1.0.0")],
-        "No entry that OLM can install replaces or skips 1.0.0",
+        "No version that OLM can install replaces or skips 1.0.0",
     ),
     "head": ([*APP, *line("db", "1.0.0", "2.0.0")], ""),
 }
@@ -123,7 +123,7 @@ def test_search_finds_a_package_by_its_name_or_its_api(tmp_path):
 def test_search_reads_the_clusters_catalogs_and_never_passes_over_one_in_silence():
     assert "olm/certified-operators" in run("search", "vault", "--demo").stdout
     result = run("search", "app", "--from", "-", input=as_dump(*cluster(installed("app", "1.0.0"))))
-    assert (result.exit_code, "was not read" in result.stderr) == (2, True)
+    assert (result.exit_code, "Could not read the contents" in result.stderr) == (2, True)
 
 
 @pytest.mark.skipif(not (SHARED / "data/catalogs").is_dir(), reason="needs ../shared")

@@ -112,7 +112,7 @@ class MemoryCluster:
     @contextmanager
     def _writing(self) -> Iterator[str]:
         if self.readonly:
-            raise ReadOnly("This session is read-only, so nothing was changed.", "Start it without --readonly.")
+            raise ReadOnly("olmconsole is in read-only mode, so nothing was changed.", "Run it without --readonly.")
         with self._storage.lock:
             yield format_time(self._storage.clock.now())
         self._after_write()

@@ -25,10 +25,10 @@ class NotOffered(Exception):
         place = f"channel {channel}" if channel else "any channel"
         super().__init__(
             {
-                "catalog": f"Namespace {operator.key.namespace} has no catalog {catalog} with packages in it.",
+                "catalog": f"No catalog {catalog} with packages is available to namespace {operator.key.namespace}.",
                 "package": f"Package {operator.package} is not in the catalog.",
                 "channel": f"Channel {channel} is not in the catalog.",
-                "startingCSV": f"It is not installed, and its startingCSV {operator.starting_csv} is not in {place}.",
+                "startingCSV": f"Its startingCSV {operator.starting_csv} is not in {place}, so it cannot be installed.",
             }[what]
         )
         self.operator = operator
@@ -75,7 +75,7 @@ class Candidates:
         package, channels, installed = self.package_of(operator), self.channels_of(operator), operator.installed
         if installed:
             if precedence(installed.version) is None:
-                raise NotKnown(f"The version of {installed.name} was not read, so no skipRange can be applied.")
+                raise NotKnown(f"The version of {installed.name} is not known, so skipRange cannot be evaluated.")
             found = [
                 (channel, entry)
                 for channel in channels
@@ -131,5 +131,5 @@ class Candidates:
 
 def meets(bundle: Bundle, requirement: Requirement) -> bool:
     if (answer := requirement.met_by(bundle)) is None:
-        raise NotKnown(f"A bundle requires {requirement}, and olmconsole does not evaluate CEL.")
+        raise NotKnown(f"A bundle requires {requirement}, and olmconsole does not evaluate CEL rules.")
     return answer

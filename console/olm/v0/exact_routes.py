@@ -28,7 +28,9 @@ def route_to(state: NamespaceState, content_of: ContentOf, key: Key, csv: str, m
             return UpgradeRoute(tuple(hops), RouteEnd.UNKNOWN, str(error))
         if not names:
             start = installed.title if installed else "a first install"
-            return UpgradeRoute(tuple(hops), RouteEnd.STRANDED, f"No upgrade edge leads from {start} to {csv}.")
+            return UpgradeRoute(
+                tuple(hops), RouteEnd.STRANDED, f"The catalog has no upgrade path from {start} to {csv}."
+            )
         attempts = (_hop_to(resolver, state, key, name, may_move) for name in names)
         first = next(attempts)
         hop = first if isinstance(first, Hop) else next((found for found in attempts if isinstance(found, Hop)), first)
@@ -74,11 +76,11 @@ def _hop_to(
             pinned = resolver.resolve(state, part.subscribed_csvs)
             return (_part_of(pinned, state, key, csv, may_move) or part)._replace(pinned=True)
     if isinstance(answer, Resolved):
-        return Unresolvable(f"OLM would make no InstallPlan for {csv}.")
+        return Unresolvable(f"OLM would not create an InstallPlan for {csv}.")
     unrestricted = resolver.resolve(state, {key: csv})
     if needing := _part_of(unrestricted, state, key, csv, lambda *_: True):
         others = ", ".join(pick.bundle.name for pick in needing.companions if not pick.is_dependency)
-        return Unresolvable(f"{csv} can only be installed together with {others}, which is not a wanted version.")
+        return Unresolvable(f"{csv} can be installed only together with {others}, which you have not asked for.")
     return answer if isinstance(unrestricted, Resolved) else unrestricted
 
 

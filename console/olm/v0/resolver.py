@@ -95,7 +95,7 @@ class Resolver:
             offered = self.candidates.for_subscription(operator)
             options = [option for option in offered if allows(operator.key, option.bundle)]
             if not options:
-                raise NotKnown(f"The catalog has no edge that leads {operator.key.name} to the planned version.")
+                raise NotKnown(f"The catalog has no upgrade path from {operator.key.name} to the planned version.")
             yield Anchor(operator.key, options)
         for bundle in state.unreferenced:
             yield Anchor(Key(kinds.CSV, state.name, bundle.name), [BundleOption(bundle)])
@@ -111,7 +111,7 @@ class Resolver:
             other.run()
             if differing := sorted(_names(picks) ^ _names(_picks(state, other))):
                 return Unknown(
-                    f"OLM may or may not choose {differing[0]}, by the order in which it meets the Subscriptions."
+                    f"Whether OLM chooses {differing[0]} depends on the order in which it processes the Subscriptions."
                 )
         return Resolved(picks)
 

@@ -46,7 +46,7 @@ def _installed(state: NamespaceState) -> tuple[str, ...]:
 
 
 def _endless(pick: Pick) -> Unresolvable:
-    return Unresolvable(f"The catalog's edges lead back to {pick.bundle.name}, so OLM would upgrade in a circle.")
+    return Unresolvable(f"The catalog's upgrade path leads back to {pick.bundle.name}, so OLM would upgrade in a loop.")
 
 
 def _own_pick(resolution: Resolved, key: Key) -> Pick | None:

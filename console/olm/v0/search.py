@@ -72,7 +72,7 @@ class Search:
             if bundle.invalid:
                 raise InvalidBundle(f"{bundle.name} {bundle.invalid}")
             if bundle.withdrawn:
-                refusals.append(f"the catalog has withdrawn {bundle.name}")
+                refusals.append(f"{bundle.name} has been removed from the catalog")
             elif rival := next((self._holders[claim] for claim in _claims(bundle) if claim in self._holders), None):
                 self.order_may_matter = True
                 culprits.add(rival.name)
@@ -118,7 +118,7 @@ class Search:
     def _count_try(self) -> None:
         self._tries += 1
         if self._tries > _MOST_TRIES or len(self.chosen) > _MOST_CHOICES:
-            raise NotKnown("The requirements in this namespace allow too many combinations to try.")
+            raise NotKnown("The dependencies in this namespace have too many combinations for olmconsole to check.")
 
 
 def _dependencies(key: Key, option: BundleOption) -> list[_Dependency]:
@@ -133,16 +133,16 @@ def _clash(choice: Anchor | _Dependency, bundle: Bundle, rival: Bundle) -> str:
     if bundle.package != rival.package and (shared := sorted(set(bundle.provides) & set(rival.provides))):
         return f"{bundle.name} and {rival.name} both provide {shared[0]}"
     if bundle.name == rival.name:
-        return f"{bundle.name} is there already, and no Subscription names it"
+        return f"{bundle.name} is already installed without a Subscription"
     if isinstance(choice, _Dependency):
-        return f"{rival.name} does not satisfy that"
-    return f"{bundle.name} and {rival.name} are both of package {bundle.package}"
+        return f"{rival.name} does not meet that requirement"
+    return f"{bundle.name} and {rival.name} are both versions of package {bundle.package}"
 
 
 def _dead_end(choice: Anchor | _Dependency, refusals: list[str]) -> str:
     if isinstance(choice, _Dependency):
-        why_not = next(iter(refusals), "no catalog offers that")
-        return f"{choice.of.bundle.name} requires {choice.requirement}, and {why_not}."
+        why_not = next(iter(refusals), "no catalog offers it")
+        return f"{choice.of.bundle.name} requires {choice.requirement}, but {why_not}."
     if choice.is_csv:
-        return f"OLM must keep {choice.key.name}, which no Subscription names, and {refusals[0]}."
-    return f"Subscription {choice.key.name} cannot be satisfied, as {refusals[0]}."
+        return f"OLM must keep {choice.key.name}, which has no Subscription, but {refusals[0]}."
+    return f"Subscription {choice.key.name} cannot be resolved, because {refusals[0]}."

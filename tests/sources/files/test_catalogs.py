@@ -81,25 +81,25 @@ BAD = {
     "cut off at line": rendered(BLOBS)[:300],
     "cut off or damaged": gzip.compress(rendered(BLOBS).encode())[:-20],
     "not valid JSON at line 3": rendered(BLOBS).replace('"name"', "name", 1),
-    "lacks the olm.bundle of etcd.v2.0.0": as_yaml(*BLOBS[:3]),
+    "has no olm.bundle entry for etcd.v2.0.0": as_yaml(*BLOBS[:3]),
     "twice": rendered(BLOBS * 2),
     "lacks its name": rendered([{"schema": "olm.channel", "package": "etcd"}]),
     "not a catalog's": rendered([{"schema": "olm.bundle", "properties": "x"}]),
     "nested deeper": '{"schema": "a", "entries": ' + "[" * 100_000,
     "has no defaultChannel": changed(0, defaultChannel=None),
-    "and no channel of that name": changed(0, defaultChannel="fast"),
+    "but no channel with that name": changed(0, defaultChannel="fast"),
     "several heads": changed(1, entries=[entry("1.0.0"), entry("2.0.0")]),
     "no head": changed(1, entries=[entry("1.0.0", "2.0.0"), entry("2.0.0", "1.0.0")]),
-    "in no channel": changed(1, entries=[entry("1.0.0")]),
+    "not in any channel": changed(1, entries=[entry("1.0.0")]),
     "invalid skipRange": changed(1, entries=[entry("1.0.0"), entry("2.0.0", "1.0.0", skip_range="<2.0")]),
     "lists etcd.v1.0.0 twice": changed(1, entries=[entry("1.0.0"), *CHANNELS["4.10"]]),
-    "gives no image": changed(2, image=""),
+    "has no image": changed(2, image=""),
     "several bundles of version 2.0.0": changed(2, properties=BLOBS[3]["properties"]),
     "more than one olm.package": changed(2, properties=BLOBS[2]["properties"] * 2),
     "which it does not have": changed(
         4, entries=[{"reference": {"schema": "olm.channel", "name": "x"}, "message": "x"}]
     ),
-    "no upgrade leads to its head": rendered(
+    "no upgrade path to the channel's head": rendered(
         package_blobs({"a": [entry("1.0.0"), entry("2.0.0", "1.0.0"), entry("3.0.0", "2.0.0", ["2.0.0"])]})
     ),
     "SQLite": b"SQLite format 3\0",

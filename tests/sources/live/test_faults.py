@@ -245,8 +245,8 @@ def test_a_gap_in_one_watch_is_not_reported_as_a_fault(clean_apiserver, proxy, w
     ("fault", "words"),
     [
         (("GET", refuse(401)), "login has expired"),
-        (("GET", refuse(404)), "not a Kubernetes API server"),
-        (("GET", lambda exchange: exchange.answer(200, b"<html>Sign in</html>")), "not a Kubernetes API server"),
+        (("GET", refuse(404)), "not from a Kubernetes API server"),
+        (("GET", lambda exchange: exchange.answer(200, b"<html>Sign in</html>")), "not from a Kubernetes API server"),
         (("GET", hang), "timed out"),
         (("operator", refuse(404)), "OLM is not installed on test"),
         (("operator", refuse(500, message="etcd is down")), "Neither Subscriptions nor CSVs.*etcd is down"),
