@@ -75,7 +75,7 @@ def explain_plan_error(view: View, current: CurrentPlan, message: str) -> PlanEr
     if reading.id == "resource-not-served" and crd:
         advice = f"Kubernetes has removed the API version in which the bundle defines its CRDs. {ANOTHER_VERSION}"
         return error._replace(advice=f"{advice} No retry can work.", retry_helps=False)
-    if reading.id in ("installer-forbidden", "rbac-escalation") and (account := _scoped_account(view, current)):
+    if reading.id in ("scoped-account-forbidden", "rbac-escalation") and (account := _scoped_account(view, current)):
         return error._replace(advice=f"{account} {reading.advice}")
     return error
 

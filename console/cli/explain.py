@@ -9,8 +9,9 @@ from console.cli.options import source_options
 @click.command()
 @click.argument("code", required=False, shell_complete=complete_codes)
 @click.option("-o", "--output", type=click.Choice(["text", "json", "markdown"]), default="text", show_default=True)
+@click.option("--errors", is_flag=True, help="List the errors that `explain -` and `check` recognize in messages.")
 @source_options
-def explain(code: str | None, output: str) -> None:
+def explain(code: str | None, output: str, errors: bool) -> None:
     """Explain a finding's code, or an error message from OLM.
 
     With no CODE, list all codes. With - as the CODE, read a message, a status or a few lines of a log from standard
@@ -23,6 +24,14 @@ def explain(code: str | None, output: str) -> None:
     from console.model.errors import CannotProceed
     from console.reports.json_report import dumps
 
+    if errors:
+        from console.reports import known_errors
+
+        if code is not None:
+            raise click.UsageError("--errors lists every known error, and takes no CODE.")
+        lines = known_errors.markdown_lines() if output == "markdown" else known_errors.text_lines()
+        click.echo(dumps(known_errors.as_json()) if output == "json" else "\n".join(lines))
+        return
     if code == "-":
         from console.cli.explain_message import explain_message
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 import yaml
@@ -93,3 +94,14 @@ def test_the_text_names_the_value_at_fault_and_stays_text():
 def test_what_is_not_a_known_message_is_not_guessed_at(text):
     result = run("explain", "-", input=text)
     assert (result.exit_code, result.stdout) == (2, "")
+
+
+def test_a_healthy_message_is_not_called_unknown():
+    assert "does not report a failure" in run("explain", "-", input="all available catalogsources are healthy").stderr
+
+
+def test_the_known_errors_are_listed_with_every_template_filled():
+    listed = {error["id"]: error for error in run_json("explain", "--errors")}
+    assert listed["priority-class-missing"]["nextStep"] == "Create PriorityClass NAME."
+    assert not any(re.search(r"\{\w+[|}]|\[[ ,:]", error["cause"] + error["nextStep"]) for error in listed.values())
+    assert "| `api-removed` |" in run("explain", "--errors", "-o", "markdown").stdout

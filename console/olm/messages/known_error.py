@@ -74,6 +74,15 @@ class KnownError(Struct, frozen=True):
     only_in: tuple[Origin, ...] = ()  # If there are any, the origin must be known, and be one of these.
     command: str = ""  # The arguments of a kubectl command that shows more. It never changes the cluster.
 
+    @property
+    def conclusive(self) -> bool:
+        """Return whether a message that matches tells the cause."""
+        return self.rank < Rank.SYMPTOM
+
+    @property
+    def can_retry(self) -> Retry:
+        return self.retry if self.conclusive else Retry.UNKNOWN
+
 
 _AFTER_FIX = {
     Origin.PLAN: "Then retry the InstallPlan, because OLM does not run a failed plan again.",

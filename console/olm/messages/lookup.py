@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from console.olm.messages.known_error import OLM_V1, ORIGIN_CODES, KnownError, Origin, Rank, Reading, Retry
+from console.olm.messages.known_error import OLM_V1, ORIGIN_CODES, KnownError, Origin, Rank, Reading
 from console.olm.messages.patterns import Message
 from console.olm.messages.table import known_errors
 from console.olm.messages.templates import fill, fill_command
@@ -75,7 +75,6 @@ def _read(message: Message, origin: Origin | None, known: Mapping[str, str]) -> 
         return None
     error, captured = found
     origin, values = origin or error.origin, values_in(message, known, captured)
-    conclusive = error.rank < Rank.SYMPTOM
     # The codes that entries for OLM v0 name do not apply to the objects of OLM v1.
     code = "" if origin in OLM_V1 and error.origin not in OLM_V1 else error.code
     return Reading(
@@ -85,8 +84,8 @@ def _read(message: Message, origin: Origin | None, known: Mapping[str, str]) -> 
         culprit=fill(error.culprit, values),
         explanation=fill(error.explanation, values),
         next_step=fill(error.next_step, values),
-        retry=error.retry if conclusive else Retry.UNKNOWN,
-        conclusive=conclusive,
+        retry=error.can_retry,
+        conclusive=error.conclusive,
         commands=(fill_command(error.command, values),) if error.command else (),
         values=values,
     )

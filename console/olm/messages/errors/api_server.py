@@ -36,7 +36,7 @@ ERRORS = (
         origin=Origin.RETRYING_PLAN,
     ),
     KnownError(
-        "installer-forbidden",
+        "scoped-account-forbidden",
         _CANNOT,
         _MAY_NOT,
         "Grant that permission to the account. If the OperatorGroup names the account in spec.serviceAccountName, you "
