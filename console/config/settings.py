@@ -27,7 +27,7 @@ class _Loader(yaml.BaseLoader):
     """Every scalar stays text, so that a namespace may be called 2024 or `no`."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
-        # A second `silences:`, or a forgotten dash, would otherwise drop the first without a word.
+        # A second `silences:`, or a missing dash, would otherwise silently drop the first.
         names = set()
         for name, _ in node.value:
             if isinstance(name.value, str):

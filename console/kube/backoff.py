@@ -1,4 +1,4 @@
-"""Growing pauses between tries, with jitter, so that many watches do not come back in step."""
+"""Increasing delays between retries, with jitter, so that many watches do not reconnect at the same moment."""
 
 import random
 

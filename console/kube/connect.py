@@ -10,7 +10,10 @@ from console.kube.transport import Transport
 
 
 def connect(options: ConnectOptions) -> KubeCluster:
-    """Sends no request. A credential plugin runs now, while it can still have the terminal."""
+    """Return a cluster client, without sending a request.
+
+    A credential plugin runs now, while it can use the terminal.
+    """
     target = find_target(options)
     # `kubectl config use-context` in another terminal must not change who we are.
     chosen = replace(options, context=target.context or None)

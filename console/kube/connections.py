@@ -1,4 +1,4 @@
-"""The way to the server: TLS, proxies and the pool of connections."""
+"""The connection to the server: TLS, proxies and the connection pool."""
 
 import ssl
 import tempfile
@@ -25,7 +25,7 @@ def open_pool(target: Target, certificate: bytes) -> urllib3.PoolManager:
         proxy="",
         no_proxy="",
         connection_pool_maxsize=_IDLE_CONNECTIONS,
-        # The kernel finds a connection that died without a word in half a minute, at no cost to the server.
+        # With these, the kernel detects a silently dead connection in 30 seconds, at no cost to the server.
         socket_options=tcp_keepalive_socket_options(idle=15, interval=5, count=3),
     )
     settings.verify_ssl = not target.cluster.fields.flag("insecure-skip-tls-verify")

@@ -1,4 +1,4 @@
-"""What proves who we are: a token, a client certificate, or what an exec plugin issues."""
+"""The user's credentials: a token, a client certificate, or what an exec plugin issues."""
 
 import base64
 import threading

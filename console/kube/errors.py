@@ -1,4 +1,4 @@
-"""Failed requests, put into words that name the cause and hold no credential."""
+"""Turns failed requests into messages that name the cause and contain no credential."""
 
 import socket
 import ssl
@@ -21,11 +21,11 @@ class StatusError(ApiError):
     """An answer that is an error."""
 
     retry_after = 0.0
-    names_object = False  # A 404 that does not is about the kind itself.
+    names_object = False  # Return whether a 404 names an object. One that does not is about the kind itself.
 
 
 def status_error(code: int, status: Fields, retry_after: str = "") -> StatusError:
-    """From a Status document, which a proxy in between may not have sent."""
+    """Build the error from a Status document, which a proxy in between may not have sent."""
     details = status.at("details")
     message = one_line(status.text("message")) or f"The server returned HTTP status {code}."
     error = StatusError(code, status.text("reason"), message)

@@ -19,7 +19,7 @@ class ConnectOptions:
     readonly: bool = False
 
     def flags(self) -> tuple[str, ...]:
-        """As both kubectl and olmconsole take them. A token is never repeated."""
+        """Return the flags in the form that both kubectl and olmconsole accept. A token is never included."""
         flags = shell_flags(
             ("--kubeconfig", self.kubeconfig),
             ("--context", self.context),

@@ -25,7 +25,7 @@ _decode = msgspec.json.Decoder(Piece).decode
 
 
 def pieces(chunks: Iterable[bytes]) -> Iterator[Piece]:
-    """The last piece has the list's metadata. Raises msgspec.DecodeError."""
+    """Yield the decoded pieces. The last one has the list's metadata. Raises msgspec.DecodeError."""
     buffer, enough = bytearray(), _PIECE
     for chunk in chunks:
         buffer += chunk

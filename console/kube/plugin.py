@@ -19,7 +19,7 @@ _CLUSTER_FIELDS = ("server", "tls-server-name", "insecure-skip-tls-verify", "pro
 
 
 def run_plugin(target: Target, authority: bytes, *, prompt: bool) -> Fields:
-    """The `status` of its ExecCredential. With `prompt`, it may use the terminal if there is one."""
+    """Run the plugin, and return the `status` of its ExecCredential. With `prompt`, it may use the terminal."""
     plugin = target.user.fields.at("exec")
     command = plugin.text("command")
     watched = prompt and bool(sys.stderr) and sys.stderr.isatty()

@@ -110,14 +110,17 @@ class Reader:
         return self._transport.retrying(attempt) if retry else attempt()
 
     def present_version(self, kind_name: str) -> str:
-        """From which to watch a kind without listing it."""
+        """Return a resourceVersion from which to watch a kind without listing it."""
         kind = kind_named(kind_name)
         path = collection_path(kind, kind.api_version, None)
         listed = self._transport.request("GET", path, {"limit": "1"}, accept=_METADATA % "List")
         return version_of(listed)
 
     def watch(self, query: Query, since: str, seconds: int, grace: float) -> Watch:
-        """The server ends it after `seconds`. Silence for `grace` more means that it is dead."""
+        """Open a watch that the server ends after `seconds`.
+
+        It counts as dead after `grace` more seconds of silence.
+        """
         kind = kind_named(query.kind)
         parameters = query.selectors | {
             "watch": "true",

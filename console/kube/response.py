@@ -32,7 +32,7 @@ class Response:
             self.close()
 
     def lines(self) -> Iterator[bytes]:
-        """Each with its line feed, so that a last one that was cut can be told apart."""
+        """Yield each line with its line feed, so that a truncated last line can be recognized."""
         begun: list[bytes] = []
         for chunk in self.chunks():
             *ended, rest = chunk.split(b"\n")

@@ -1,4 +1,4 @@
-"""Which cluster to talk to, and as whom: the kubeconfig with the command line laid over it."""
+"""The cluster and user to connect as: the kubeconfig, overridden by the command line."""
 
 import os
 from dataclasses import dataclass, replace

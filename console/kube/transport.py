@@ -1,4 +1,4 @@
-"""Every request leaves through here, so here read-only mode is enforced and retries are decided."""
+"""Sends every request, so this is where read-only mode is enforced and retries are decided."""
 
 import logging
 import threading
@@ -78,7 +78,7 @@ class Transport:
         return self.retrying(once, repeatable=_stores_nothing(method, path))
 
     def retrying(self, attempt: Callable[[], _T], *, repeatable: bool = True) -> _T:
-        """A write is sent again only after a 429, by which the server says that it did not begin."""
+        """A write is retried only after a 429, which means that the server did not start it."""
         backoff = Backoff(first=0.2, most=2)
         for _ in range(_TRIES - 1):
             try:
@@ -116,12 +116,12 @@ class Transport:
         except StatusError as error:
             if error.status != 404 or error.names_object or path == _DISCOVERY:
                 raise
-        # A load balancer with no server behind it says 404 too, and callers take a 404 for proof of absence.
+        # A load balancer with no backend also answers 404, and callers treat a 404 as proof of absence.
         self.check_connection()
         return exchange()
 
     def check_connection(self) -> None:
-        """Raise, soon, unless it is an API server that answers and it accepts the credentials."""
+        """Raise quickly unless an API server answers and accepts the credentials."""
         try:
             self.request("GET", _DISCOVERY, read_timeout=OPEN_SECONDS)
         except ApiError as error:

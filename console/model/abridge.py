@@ -1,4 +1,4 @@
-"""What is kept of the documents that are too many or too large to keep whole."""
+"""Reduces the documents that are too many or too large to keep in full."""
 
 from console.model import names
 from console.model.catalogs import PackageManifest
@@ -16,7 +16,7 @@ def is_abridged(record: Record) -> bool:
 
 
 def abridge(record: Record, document: Json) -> Json:
-    """The result parses to the same record, but for the time of its last write."""
+    """Return a smaller document that parses to the same record, except for the time of its last write."""
     if isinstance(record, ClusterObjectSet):
         # Its phases can hold every object of the bundle, Secrets included.
         return document | {"spec": _without(Fields(document).at("spec"), "phases")}

@@ -87,7 +87,7 @@ class PackageManifest(Record, frozen=True):
         )
 
     def channel(self, name: str) -> Channel | None:
-        """With no name, the default one."""
+        """Return the channel with this name, or the default channel if the name is empty."""
         return next((channel for channel in self.channels if channel.name == (name or self.default_channel)), None)
 
     @staticmethod

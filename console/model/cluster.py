@@ -30,7 +30,7 @@ class Cluster(Protocol):
     def readonly(self) -> bool: ...
 
     def get(self, key: Key) -> Json | None:
-        """None if there is no such object."""
+        """Return the object, or None if it does not exist."""
 
     def list(self, kind: str, namespace: str | None = None, selector: str = "") -> list[Json]:
         """`selector` is a label selector. A kind that is not installed raises ApiError 404."""

@@ -1,4 +1,7 @@
-"""A command that we suggest. A finding has one id on every cluster, so it is shown only with its source."""
+"""A command that olmconsole suggests.
+
+It is always rendered with its source, because finding ids repeat across clusters.
+"""
 
 import shlex
 from typing import Literal
@@ -48,7 +51,7 @@ def kubectl(*arguments: str) -> Command:
 
 
 def shell_flags(*pairs: tuple[str, str | None]) -> tuple[str, ...]:
-    """For `SourceInfo.flags`: those that have a value, quoted."""
+    """Return the flags that have a value, quoted, for `SourceInfo.flags`."""
     return tuple(f"{flag} {shlex.quote(one_line(value))}" for flag, value in pairs if value)
 
 

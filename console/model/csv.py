@@ -107,7 +107,7 @@ class Csv(Record, frozen=True):
         annotations = document.at("metadata", "annotations")
         namespace, reason = meta.key.namespace, status.text("reason")
         annotated = annotations.text(names.OPERATOR_NAMESPACE)
-        # Rule 4. Old clusters lack the label, and a new copy has no status yet.
+        # Return whether this is a copy. Old clusters lack the label, and a new copy has no status yet.
         elsewhere = bool(annotated and namespace) and annotated != namespace
         is_copy = reason == "Copied" or names.COPIED_FROM in meta.labels or elsewhere
         brief = cls(

@@ -2,7 +2,7 @@
 
 
 class CannotProceed(Exception):
-    """The job cannot be done: what is wrong, and what to try. Commands exit with 2."""
+    """The command cannot do its job. It carries what is wrong and what to try. Commands exit with 2."""
 
     def __init__(self, message: str, hint: str = "") -> None:
         super().__init__(f"{message} {hint}".strip())

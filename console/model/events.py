@@ -1,4 +1,4 @@
-"""The events that every source emits, and that are all that the rest of the program sees."""
+"""The events that every source emits. The rest of the program sees nothing else of a source."""
 
 from collections.abc import Callable
 from enum import StrEnum
@@ -60,7 +60,7 @@ class Change(Struct, frozen=True, gc=False):
 
 
 class Covered(Struct, frozen=True):
-    """What is known of one kind, in one namespace or (None) in all. It follows the objects it vouches for."""
+    """How much of one kind was read, in one namespace or (None) in all. It is emitted after those objects."""
 
     time: float
     kind: str
@@ -70,13 +70,13 @@ class Covered(Struct, frozen=True):
 
 
 class Synced(Struct, frozen=True):
-    """The first view is whole, so diagnosis may begin."""
+    """The first view is complete, so diagnosis can begin."""
 
     time: float
 
 
 class Heartbeat(Struct, frozen=True):
-    """The source was in touch at this time, with nothing to tell."""
+    """The source was connected at this time, and had no changes."""
 
     time: float
 
@@ -111,7 +111,7 @@ Emit = Callable[[Event], None]
 
 
 def change(time: float, type: ChangeType, document: Json) -> Change | None:
-    """None for a kind that olmconsole does not read, so a Secret gets no further than this."""
+    """Return the event, or None for a kind that olmconsole does not read. A Secret therefore never gets further."""
     record = parse_record(document)
     if record is None:
         return None

@@ -49,7 +49,7 @@ class Observation(Struct, frozen=True):
     related: tuple[Ref, ...] = ()
     facts: Facts = Facts()
     operator_down: bool = False  # An operator that should be running is not.
-    remedies: tuple[str, ...] = ()  # Gentlest first.
+    remedies: tuple[str, ...] = ()  # Least disruptive first.
     advice: str = ""
     commands: tuple[Command, ...] = ()  # What the advice says to run.
     original: str = ""  # OLM's own words, where the message rephrases them.
@@ -83,5 +83,5 @@ class Finding(Observation, frozen=True, kw_only=True):
 
 @lru_cache(maxsize=4096)
 def finding_id(code: str, key: Key) -> str:
-    """No UID goes in, so the id outlives a re-creation."""
+    """Return a finding's id. It does not depend on a UID, so it stays the same when the object is re-created."""
     return hashlib.sha256("\0".join((code, *key)).encode(errors="replace")).hexdigest()[:8]

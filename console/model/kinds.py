@@ -95,7 +95,10 @@ def short_kind(name: str) -> str:
 
 
 class Key(NamedTuple):
-    """Names an object across re-creations. The namespace is empty for a cluster-scoped one."""
+    """The name of an object, which stays the same when it is re-created.
+
+    The namespace is empty if it is cluster-scoped.
+    """
 
     kind: str
     namespace: str

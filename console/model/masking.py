@@ -1,4 +1,4 @@
-"""Takes out of a document what may be a credential, before it leaves the machine."""
+"""Removes possible credentials from a document before it leaves the machine."""
 
 import re
 from typing import Any
@@ -34,7 +34,7 @@ def masked_body(body: bytes, *, show_env: bool = False) -> bytes:
 
 
 def masked(document: Json, *, show_env: bool = False) -> Json:
-    """A copy. Even with `show_env`, a Secret inside it, as in a plan's manifest, loses its data."""
+    """Return a masked copy. A nested Secret, as in an InstallPlan's manifest, loses its data even with `show_env`."""
     result: Json = _masked(document, "", show_env)
     return result
 

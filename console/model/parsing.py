@@ -1,4 +1,4 @@
-"""The edge at which a decoded document becomes a typed record."""
+"""Turns a decoded document into a typed record."""
 
 from console.model import catalogs, csv, operators, platform, rbac, serving, subscription, workloads
 from console.model.fields import Fields
@@ -14,7 +14,7 @@ RECORD_TYPES: dict[str, type[Record]] = {
 
 
 def parse_record(document: object) -> Record | None:
-    """None for anything that is not a named object of a kind that olmconsole reads."""
+    """Return the record, or None unless the document is a named object of a kind that olmconsole reads."""
     fields = Fields(document)
     kind = known_kind(fields.text("apiVersion"), fields.text("kind"))
     if kind is None or kind.name not in RECORD_TYPES:

@@ -31,7 +31,7 @@ _WITH_MANAGERS = frozenset(
 
 
 class Ref(NamedTuple):
-    """One incarnation of an object. The UID is empty where none is known."""
+    """One specific object, by key and UID. The UID is empty if it is not known."""
 
     key: Key
     uid: str = ""
@@ -191,7 +191,7 @@ class Record(Struct, frozen=True, gc=False):
 
     @property
     def newest(self) -> float | None:
-        """The newest moment that the object proves to have passed. A dump is judged at this time."""
+        """Return the newest timestamp in the object that is certainly in the past. A dump is judged at this time."""
         # A deletion timestamp is left out: a pod's lies in the future, by its grace period.
         return latest(self.meta.created, self.meta.written)
 

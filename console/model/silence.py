@@ -1,4 +1,4 @@
-"""A known finding that the user has chosen to count without being alarmed by."""
+"""A rule for a known finding that is still shown, but raises no alarm."""
 
 from fnmatch import fnmatchcase
 

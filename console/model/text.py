@@ -29,5 +29,5 @@ def listing(names: Iterable[str], most: int = 5) -> str:
 
 
 def elided(text: str, most: int) -> str:
-    """What is too long loses its middle, as the cause often comes last."""
+    """Shorten text by removing its middle, because the cause often comes last."""
     return text if len(text) <= most else f"{text[: most // 2]} … {text[-most // 2 :]}"

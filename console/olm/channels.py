@@ -53,7 +53,7 @@ class Edges:
         self._ranges = _RangeTree(sorted(ranges, key=lambda found: found.lowest)) if ranges else None
 
     def successors(self, name: str, version: str) -> list[ChannelEntry]:
-        """Those that replace or skip it, in the order of the entries."""
+        """Return the entries that replace or skip the version, in the channel's order."""
         places = set(self._naming.get(name, ()))
         if self._ranges and (parsed := precedence(version)):
             places.update(self._ranges.holding(parsed))

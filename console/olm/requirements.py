@@ -30,7 +30,7 @@ class Provider(Protocol):
 
 class _Predicate(Struct, frozen=True, gc=False, tag=True, array_like=True):
     def met_by(self, provider: Provider) -> bool | None:
-        """None if olmconsole cannot tell."""
+        """Return whether the bundle meets the requirement, or None if olmconsole cannot tell."""
         raise NotImplementedError
 
     def names(self, provider: Provider) -> bool:
@@ -128,7 +128,7 @@ Requirement = RequiresApi | RequiresPackage | RequiresLabel | RequiresCel | Requ
 
 
 def parse_requirement(type: str, value: Fields) -> Requirement | None:
-    """None for a property that requires nothing."""
+    """Return the property's requirement, or None if it requires nothing."""
     match type:
         case "olm.gvk.required":
             return RequiresApi(GroupVersionKind.parse(value))

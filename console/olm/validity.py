@@ -16,7 +16,7 @@ _DNS_LABEL = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
 
 
 def faults_of(package: CatalogPackage) -> Iterator[str]:
-    """Each is a sentence without its full stop."""
+    """Yield each fault as a sentence without its final period."""
     yield from (f"Package {package.name} {fault}" for fault in _package_faults(package))
     for name, entries in package.channels.items():
         try:

@@ -25,7 +25,7 @@ _OPERATORS = {
 
 @lru_cache(maxsize=1 << 16)
 def precedence(version: str) -> Precedence | None:
-    """None for what is not a semantic version."""
+    """Parse a version. Returns None if it is not a semantic version."""
     try:
         parsed = Version.parse(version)
         prerelease = (0, *identifiers(parsed.prerelease)) if parsed.prerelease else RELEASED

@@ -23,7 +23,7 @@ _ABANDONED_SECONDS = 24 * 3600
 
 
 class DigestCache:
-    """An entry holds `content/` and `size`. It comes and goes by a rename, so processes need no lock."""
+    """An entry holds `content/` and `size`. It is added and removed by renaming, so processes need no lock."""
 
     def __init__(self, folder: Path | None = None, limit: int = 2 * GIB) -> None:
         self._root = (folder or _default_folder()) / _VERSION
@@ -104,7 +104,7 @@ class DigestCache:
 
 
 def _default_folder() -> Path:
-    chosen = os.environ.get("XDG_CACHE_HOME")  # platformdirs heeds it on Linux only.
+    chosen = os.environ.get("XDG_CACHE_HOME")  # platformdirs uses it on Linux only.
     return (Path(chosen, "olmconsole") if chosen else platformdirs.user_cache_path("olmconsole")) / "digests"
 
 

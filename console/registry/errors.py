@@ -1,4 +1,4 @@
-"""Why one place gave no image. The next mirror may still give it."""
+"""The reason why one registry did not provide an image. The next mirror may still have it."""
 
 from console.model.errors import CannotProceed
 

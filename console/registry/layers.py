@@ -85,7 +85,7 @@ class LayerUnpacker:
     def _store(self, tar: tarfile.TarFile, member: tarfile.TarInfo, added: dict[ImagePath, Path]) -> Path:
         if member.islnk() and (linked := added.get(path := image_path(member.linkname)) or self._files.get(path)):
             return shutil.copyfile(linked, self._reserve(linked.stat().st_size))
-        # To pass over such an entry would be to show part of a catalog as the whole.
+        # Skipping such an entry would present part of a catalog as the whole.
         if not member.isreg() or member.issparse() or not (content := tar.extractfile(member)):
             raise UnusableImage(f"{_shown(member.name)} is a link or a special file, and only regular files are read")
         file = self._reserve(member.size)

@@ -77,7 +77,7 @@ def _read(file: Path) -> Fields:
         raise CannotProceed(f"Cannot read {file}: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
         raise CannotProceed(f"{file} is not valid TOML: {error}.") from None
-    # To ignore version 1 would be to contact the registries that it blocks.
+    # Ignoring version 1 would mean contacting the registries that it blocks.
     if any(document.at("registries", part).texts("registries") for part in ("search", "insecure", "block")):
         raise CannotProceed(
             f"{file} uses version 1 of the format, which is not supported.", "Convert it to [[registry]] tables."

@@ -1,1 +1,1 @@
-"""One way for data: events in, snapshots out."""
+"""The data pipeline: events go in, and snapshots come out."""

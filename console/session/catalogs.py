@@ -33,7 +33,7 @@ def stand_in(given: Sequence[GivenCatalog], key: Key) -> CatalogContent | None:
 
 
 class CatalogReads:
-    """A `ContentOf` for one look at the cluster. It asks each catalog once, from any number of threads."""
+    """A `ContentOf` that reads each catalog at most once. Any number of threads can use it."""
 
     def __init__(self, source: Source, given: Sequence[GivenCatalog] = ()) -> None:
         self._source = source

@@ -17,11 +17,11 @@ from console.session.session import Session
 _LINES = 10
 _LONGEST = 500
 _MOST_LOGS = 10
-_SECONDS = 5.0  # For all of them: a node that is down does not answer.
+_SECONDS = 5.0  # The limit for all logs together, because a node that is down does not answer.
 
 
 def last_lines(session: Session, finding: Finding) -> tuple[str, ...]:
-    """Masked. Empty unless the finding is about a crash whose log can be read. This may ask the cluster."""
+    """Return the masked last lines of the crash's log, or nothing if it cannot be read. This may send a request."""
     with session.reading() as view:
         pod = view.get(Pod, finding.facts.pod) if finding.facts.pod else None
     status = next((status for status in pod.statuses if status.name == finding.facts.container), None) if pod else None
@@ -36,7 +36,7 @@ def last_lines(session: Session, finding: Finding) -> tuple[str, ...]:
 
 
 def with_crash_logs(session: Session, snapshot: Snapshot) -> Snapshot:
-    """For a report: the lines become evidence."""
+    """Add the log lines to each finding's evidence, for a report."""
     crashes = [finding for finding in snapshot.findings if finding.counts and finding.facts.container]
     extended: dict[str, Finding] = {}
 

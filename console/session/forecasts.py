@@ -47,7 +47,9 @@ class Forecaster:
         self._scope = namespace
         self._made: dict[object, _Made] = {}
         self._lock = threading.Lock()
-        self.for_every_operator = False  # Otherwise no catalog is read until an operator rests below its head.
+        self.for_every_operator = (
+            False  # Otherwise a catalog is read only when an operator stays below the head of its channel.
+        )
 
     def update(self) -> None:
         session = self._session
@@ -98,6 +100,6 @@ def forecasts(state: NamespaceState | _ExtensionState, content_of: ContentOf) ->
 def _tolerantly(content_of: ContentOf, state: NamespaceState | _ExtensionState) -> list[Forecast]:
     try:
         return forecasts(state, content_of)
-    except Exception:  # A catalog that trips the resolver must not cost the other findings.
+    except Exception:  # A catalog that crashes the resolver must not hide the other findings.
         log.exception("A forecast failed")
         return []

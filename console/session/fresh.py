@@ -50,21 +50,21 @@ class FreshView(View):
 
     @property
     def strict(self) -> Self:
-        """The same reads, as a new view has them."""
+        """Return a view of the same reads that raises Unreadable for anything that was not read."""
         return self._tolerating()
 
     @property
     def as_collected(self) -> Self:
-        """The same reads, where a file's gaps give nothing. On a cluster it is as strict as ever."""
+        """Return a view of the same reads in which what a file lacks is empty. On a cluster it is still strict."""
         return self._tolerating(Read.NOT_COLLECTED)
 
     @property
     def partial(self) -> Self:
-        """The same reads, as a check has them: only `whole` and `absent` tell unreadable from missing."""
+        """Return a view of the same reads in which anything unreadable is empty, as it is for a check."""
         return self._tolerating(Read.NOT_COLLECTED, Read.FORBIDDEN)
 
     def assuming(self, documents: Mapping[Key, Json | None]) -> Self:
-        """The same reads, of the cluster as it would be with these objects."""
+        """Return a view of the cluster as it would be with these objects."""
         view = copy(self)
         view.assumed, view._results = {**self.assumed, **documents}, {}
         return view
@@ -75,7 +75,7 @@ class FreshView(View):
         return next(iter(response.documents), None)
 
     def document_of(self, record: Record) -> Json:
-        """Of a record that came from here."""
+        """Return the document of a record that this view returned."""
         return self.assumed.get(record.key) or self._objects[record.key].documents[0]
 
     def find(self, key: Key) -> Record | None:
@@ -87,13 +87,13 @@ class FreshView(View):
         return is_placed(key) and self._get(key) == _ReadResult([])
 
     def all(self, type: type[R], namespace: str | None = None, **labels: str) -> list[R]:
-        """In order of key, with these labels. For CSVs, the originals alone."""
+        """Return the records with these labels, sorted by key. For CSVs, only the originals."""
         records = self._listed(type.KIND, namespace, _selector(type.KIND, labels))
         originals = (record for record in records if indexed_kind(record) != COPY)
         return [found for found in originals if isinstance(found, type) and labels.items() <= found.meta.labels.items()]
 
     def all_if_readable(self, type: type[R], namespace: str | None = None, **labels: str) -> list[R] | None:
-        """None if the kind is forbidden, or not wholly in the file."""
+        """Return the records, or None if the kind is forbidden or incomplete in the file."""
         _, response = self._list(type.KIND, namespace, _selector(type.KIND, labels))
         return self.all(type, namespace, **labels) if response.status is Read.COMPLETE else None
 
@@ -115,13 +115,13 @@ class FreshView(View):
         return function(self, *arguments)
 
     def once(self, function: Callable[["FreshView", *Arguments], T], *arguments: *Arguments) -> T:
-        """For a costly result that a planner and the guards in its pre-flight both need."""
+        """Compute an expensive result once, for a planner and the guards in its pre-flight to share."""
         if (name := (function, *arguments)) not in self._results:
             self._results[name] = function(self.strict, *arguments)
         return cast(T, self._results[name])
 
     def prefetch(self, kind: str, selector: str) -> None:
-        """One list in place of many gets. Someone who may not list everywhere may still get each."""
+        """Read the objects with one list instead of many gets. If listing is forbidden, each get is still tried."""
         self._list(kind, None, selector)
 
     def status(self, kind: str, namespace: str | None = None) -> Read:

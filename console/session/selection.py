@@ -16,7 +16,7 @@ def select_findings(
 ) -> tuple[Finding, ...]:
     by_id = {finding.id: finding for finding in findings}
     wanted = {id for id, finding in by_id.items() if _concerns(finding, namespace)}
-    # A cause is reported wherever it lies.
+    # Return whether to report the finding. A cause is reported even if it is in another namespace.
     causes = wanted
     while causes := {cause for id in causes if (cause := by_id[id].via) and cause in by_id} - wanted:
         wanted |= causes

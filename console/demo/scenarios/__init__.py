@@ -1,1 +1,1 @@
-"""The scenarios. Each sets a healthy scene, yields, and then does what causes its fault."""
+"""The scenarios. Each builds a healthy state, yields, and then causes its fault."""

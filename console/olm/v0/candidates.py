@@ -71,7 +71,7 @@ class Candidates:
         return followed
 
     def for_subscription(self, operator: ManagedOperator) -> list[BundleOption]:
-        """To keep what is installed comes last."""
+        """Return the options in OLM's order of preference. Keeping the installed version comes last."""
         package, channels, installed = self.package_of(operator), self.channels_of(operator), operator.installed
         if installed:
             if precedence(installed.version) is None:
@@ -93,7 +93,7 @@ class Candidates:
     def for_requirement(
         self, requirement: Requirement, of: BundleOption, installed: Sequence[Bundle]
     ) -> Iterator[BundleOption]:
-        """What is installed comes first, and then the catalog of the bundle that asks."""
+        """Return the options in OLM's order: what is installed, then the catalog of the bundle that asks."""
         yield from (BundleOption(bundle) for bundle in installed if meets(bundle, requirement))
         for catalog in sorted(self._catalogs, key=lambda catalog: catalog.key != of.catalog):
             if (catalog.key, requirement) not in self._meeting:

@@ -13,7 +13,7 @@ def owning_csv(record: Record) -> Owner | None:
 
 
 def right_name(deployment: Deployment) -> str | None:
-    """None if no CSV owns the Deployment, and so the rule says nothing."""
+    """Return the correct value, or None if no CSV owns the Deployment."""
     owner = owning_csv(deployment)
     return owner.key.name if owner else None
 
@@ -29,7 +29,7 @@ def may_inject(condition: OperatorCondition, deployment: Deployment) -> bool:
 
 
 def rivals(deployment: Deployment, conditions: Iterable[OperatorCondition]) -> list[OperatorCondition]:
-    """Those that list the Deployment without owning it. For the length of an upgrade, one is healthy."""
+    """Return the OperatorConditions that list the Deployment without owning it. One is normal during an upgrade."""
     return [each for each in conditions if _lists(each, deployment) and not may_inject(each, deployment)]
 
 

@@ -8,7 +8,7 @@ from console.model.record import Record
 
 
 def owner_reference(parent: Key, look_up: Callable[[Key], Record | None]) -> Json | None:
-    """The reference that a child written now should carry. None means: write nothing."""
+    """Return the owner reference for a child that is written now. None means that nothing must be written."""
     live = look_up(parent)
     if live is None or live.deleting or not live.uid:
         return None

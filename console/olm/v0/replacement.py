@@ -36,5 +36,5 @@ def successor(csv: Csv, neighbours: Iterable[Csv]) -> Csv | None:
 
 
 def closes_cycle(members: Iterable[Csv]) -> Csv:
-    """The member whose `replaces` is wrong: the oldest version has nothing in the cycle to replace."""
+    """Return the member whose `replaces` is wrong: the oldest version must not replace any of the others."""
     return min(members, key=lambda csv: (csv.sort_version, csv.meta.created or 0, csv.name))

@@ -12,7 +12,7 @@ from console.olm.v0.resolver import NamespaceState, Resolved, Resolver, Resolver
 
 
 def namespace_routes(state: NamespaceState, content_of: ContentOf) -> dict[Key, UpgradeRoute]:
-    """For each Subscription, if every plan in the namespace is approved whole."""
+    """Return each Subscription's route, if every InstallPlan in the namespace is approved in full."""
     resolver = Resolver(state, content_of)
     hops: dict[Key, list[Hop]] = {operator.key: [] for operator in state.operators}
     seen, before = {_installed(state)}, tuple[Pick, ...]()
@@ -30,7 +30,7 @@ def namespace_routes(state: NamespaceState, content_of: ContentOf) -> dict[Key, 
 
 
 def route_alone(state: NamespaceState, content_of: ContentOf, key: Key, planned: str = "") -> UpgradeRoute:
-    """For one Subscription, while its neighbours are held back. `planned` is the CSV of a plan that waits."""
+    """Return one Subscription's route while the others are held back. `planned` is the CSV of a pending InstallPlan."""
     resolver, hops, seen = Resolver(state, content_of), list[Hop](), {_installed(state)}
     resolution = resolver.resolve(state, {key: planned} if planned else None)
     while isinstance(resolution, Resolved) and (pick := _own_pick(resolution, key)):

@@ -59,7 +59,7 @@ def is_projected(csv: Csv) -> bool:
 def copy_namespaces(
     csv: Csv, targeted: tuple[str, ...], namespaces: Iterable[Namespace], *, copies_disabled: bool
 ) -> set[str]:
-    """Those of `namespaces` that should hold a copy of this original."""
+    """Return those of `namespaces` that should have a copy of this CSV."""
     if not is_projected(csv):
         return set()
     usable = {each.name for each in namespaces if not each.terminating} - {csv.namespace}
