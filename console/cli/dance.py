@@ -14,7 +14,7 @@ def dance(options: Options, subscription: str) -> None:
     This deletes the Subscription and the CSV, and creates them again. The operator's pods, CRDs and custom resources
     are kept, and so are its permissions and webhooks. -n is required. Try `fix` first, which is less disruptive.
     """
-    from console.cli.operator_run import run_on_subscription
+    from console.cli.operator_run import run_on_operator
     from console.operations.goals import DanceGoal
 
-    run_on_subscription(options, subscription, DanceGoal)
+    run_on_operator(options, subscription, DanceGoal)

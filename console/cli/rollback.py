@@ -17,7 +17,7 @@ def rollback(options: Options, subscription: str, to: str) -> None:
     This reinstalls the operator at that version, and sets its approval to Manual so that OLM does not upgrade it again.
     Custom resources are kept. -n is required.
     """
-    from console.cli.operator_run import run_on_subscription
+    from console.cli.operator_run import run_on_operator
     from console.operations.goals import RollbackGoal
 
-    run_on_subscription(options, subscription, lambda key: RollbackGoal(key, to))
+    run_on_operator(options, subscription, lambda key: RollbackGoal(key, to))

@@ -49,7 +49,7 @@ def runs(options: Options, action: str, run: str, output: str) -> None:
 
 
 def _in_scope(journals: list["Journal"], options: Options) -> list["Journal"]:
-    return [journal for journal in journals if options.scope in (None, journal.plan.subject.namespace)]
+    return [journal for journal in journals if options.scope in (None, journal.plan.namespace)]
 
 
 def _named(journals: list["Journal"], start: str) -> "Journal":

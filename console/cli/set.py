@@ -20,7 +20,7 @@ def set(options: Options, subscription: str, channel: str, catalog: str, approva
 
     Before it makes the change, olmconsole shows what OLM will do as a result.
     """
-    from console.cli.operator_run import run_on_subscription
+    from console.cli.operator_run import run_on_operator
     from console.model import kinds
     from console.operations.goals import SettingsGoal
 
@@ -31,4 +31,4 @@ def set(options: Options, subscription: str, channel: str, catalog: str, approva
         raise click.BadParameter("Give the CatalogSource as NAMESPACE/NAME.", param_hint="--source")
     source = kinds.Key(kinds.CATALOG_SOURCE, *parts) if catalog else None
     manual = approval == "Manual" if approval else None
-    run_on_subscription(options, subscription, lambda key: SettingsGoal(key, channel, source, manual), reinstalls=False)
+    run_on_operator(options, subscription, lambda key: SettingsGoal(key, channel, source, manual), reinstalls=False)

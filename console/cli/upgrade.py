@@ -26,6 +26,11 @@ from console.cli.options import (
     is_flag=True,
     help="With --to, reinstall at that version. Use it when the catalog has no upgrade path.",
 )
+@click.option(
+    "--skip-crd-preflight",
+    is_flag=True,
+    help="For a ClusterExtension, turn off the CRD preflight of OLM v1 during each hop that it would refuse.",
+)
 @plan_options("Preview every hop and change nothing. Exit with 1 if a hop would fail or the run would be refused.")
 @output_option("text", "json", "markdown", help="The format of the preview, with --dry-run.")
 @batch_options
@@ -39,6 +44,7 @@ def upgrade(
     to: str,
     channel: str,
     reinstall: bool,
+    skip_crd_preflight: bool,
     output: str,
     parallel: int,
     rollback_on_failure: bool,
@@ -48,7 +54,8 @@ def upgrade(
     """Upgrade an operator, one version at a time.
 
     Each step to a new version is a hop. olmconsole previews the hop, approves its InstallPlan, and waits until the new
-    version has stayed healthy. It stops at the first hop that fails.
+    version has stayed healthy. It stops at the first hop that fails. For a ClusterExtension, it sets the version in
+    place of an approval.
 
     \b
     Examples:
@@ -56,7 +63,7 @@ def upgrade(
       olmconsole upgrade etcd -n databases --to 0.9.4
       olmconsole upgrade --all
     """
-    from console.cli.operator_run import find_subscription, run_on_subscription
+    from console.cli.operator_run import find_operator, run_on_operator
     from console.cli.previewing import print_dry_run
     from console.cli.wiring import loaded_session
     from console.operations.goals import HealthGate, ReinstallGoal, UpgradeGoal
@@ -64,8 +71,10 @@ def upgrade(
 
     check_preview_format(options, output)
     if every_operator:
-        if subscription or to or channel or reinstall or options.script:
-            raise click.UsageError("--all cannot be used with a name, --to, --channel, --reinstall or --script.")
+        if subscription or to or channel or reinstall or skip_crd_preflight or options.script:
+            raise click.UsageError(
+                "--all cannot be used with a name, --to, --channel, --reinstall, --skip-crd-preflight or --script."
+            )
         from console.cli.applying import Applier
         from console.desired.installed import all_at_channel_heads
 
@@ -79,11 +88,17 @@ def upgrade(
     if reinstall:
         if not to or output != "text":
             raise click.UsageError("--reinstall needs --to, and cannot be used with -o.")
-        run_on_subscription(options, subscription, partial(ReinstallGoal, to=to, channel=channel))
-    goal = partial(UpgradeGoal, to=to, channel=channel, gate=HealthGate(stable_for, ignore_blockers))
+        run_on_operator(options, subscription, partial(ReinstallGoal, to=to, channel=channel))
+    goal = partial(
+        UpgradeGoal,
+        to=to,
+        channel=channel,
+        gate=HealthGate(stable_for, ignore_blockers),
+        skip_crd_preflight=skip_crd_preflight,
+    )
     if options.script or not options.dry_run:
-        run_on_subscription(options, subscription, goal, reinstalls=False)
+        run_on_operator(options, subscription, goal, reinstalls=False)
     with loaded_session(options) as session:
         operations = Operations(session)
-        key = find_subscription(operations, subscription, options.scope)
+        key = find_operator(operations, subscription, options.scope)
         raise SystemExit(print_dry_run(goal(key), operations, options, output))

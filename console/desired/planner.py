@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec import structs
 
+from console.desired.extensions import plan_extension
 from console.desired.installed import installed_operators
 from console.desired.ordering import independent_groups
 from console.desired.plan import Action, ClusterPlan, OperatorChange, UnlistedOperator
@@ -35,15 +36,20 @@ def plan_cluster(
     scope: str | None = None,
 ) -> ClusterPlan:
     """Raises InvalidManifest for a version that the catalog does not have."""
-    gate, desired = gate or HealthGate(), desired.within(scope)
+    gate, desired = gate or HealthGate(), desired.in_scope(scope)
     view, snapshot = FreshView(operations.session).partial, operations.session.snapshot()
     interrupted = {journal.plan.subject for journal in operations.unfinished() if journal.plan.remedy == ApplyGoal.NAME}
 
+    # Each ClusterExtension is planned by itself, like a namespace of Subscriptions.
+    extensions = {str(wanted.key): wanted for wanted in desired.operators if not wanted.key.namespace}
+
     def plan_namespace(name: str) -> NamespacePlan:
-        return SubscriptionPlanner(view, desired, name, interrupted).plan(gate) if name else _extensions(desired)
+        if name in extensions:
+            return plan_extension(view, desired, extensions[name], gate, interrupted)
+        return SubscriptionPlanner(view, desired, name, interrupted).plan(gate)
 
     on_progress("Reading the catalogs")
-    namespaces = sorted({wanted.key.namespace for wanted in desired.operators})
+    namespaces = sorted({wanted.key.namespace or str(wanted.key) for wanted in desired.operators})
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         plans = dict(zip(namespaces, pool.map(plan_namespace, namespaces), strict=True))
         groups = independent_groups({name: list(_bundles(plan)) for name, plan in plans.items()})
@@ -59,15 +65,6 @@ def plan_cluster(
         unlisted=tuple(_unlisted(view, desired, scope)) if desired.is_complete else (),
         notices=tuple(_notices(view, desired, scope)),
     )
-
-
-def _extensions(desired: DesiredState) -> NamespacePlan:
-    changes = [
-        OperatorChange(key=wanted.key, package=wanted.package, action=Action.BLOCKED, blockers=(blocker,))
-        for wanted in desired.within("").operators
-        for blocker in ["A ClusterExtension cannot be planned."]
-    ]
-    return NamespacePlan(changes, ())
 
 
 def _bundles(plan: NamespacePlan) -> Iterator[Bundle]:

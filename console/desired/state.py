@@ -41,6 +41,15 @@ class DesiredState(NamedTuple):
         kept = (wanted for wanted in self.operators if namespace in (None, wanted.key.namespace))
         return self._replace(operators=tuple(kept))
 
+    def in_scope(self, namespace: str | None) -> "DesiredState":
+        """Like `within`, but it also keeps the ClusterExtensions that are installed into that namespace."""
+        kept = (
+            wanted
+            for wanted in self.operators
+            if namespace in (None, wanted.key.namespace or Fields(wanted.spec).text("namespace") or namespace)
+        )
+        return self._replace(operators=tuple(kept))
+
     def wanted_for(self, key: Key, package: str) -> WantedOperator | None:
         """Returns the entry for an operator on the cluster, whose Subscription may have another name."""
         same_place = (wanted for wanted in self.operators if wanted.key[:2] == key[:2])

@@ -1,5 +1,6 @@
 """The volume claims and custom resources that would be collected when OLM deletes the version that it replaces."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from console.engine.resources import VOLUME_CLAIMS, Unlisted, list_resources
@@ -30,20 +31,27 @@ def collected_with_old_version(view: FreshView, plan: Key, old_csv: str, new_csv
     kept = read_bundle(view.document(plan) or {}, new_csv, view.dynamic).csv.deployments
     keys = (Key(kinds.DEPLOYMENT, old.namespace, found.name) for found in old.deployments if found.name not in kept)
     dropped = [deployment for key in keys if (deployment := view.get(Deployment, key))]
-    owners = _Owners(view, old.namespace, {record.uid for record in (old, *dropped)})
     neighbours = view.all(Csv, old.namespace) if dropped else [old]
     documents = (view.partial.document(Key(kinds.CRD, "", crd)) for csv in neighbours for crd in csv.owned_crds)
     crds = (CrdManifest.parse(document) for document in documents if document)
+    collected, unread = collected_with(view, old.namespace, {record.uid for record in (old, *dropped)}, crds)
+    return Collected([deployment.key for deployment in dropped], unread if unread and dropped else collected)
+
+
+def collected_with(
+    view: FreshView, namespace: str, deleted: set[str], crds: Iterable[CrdManifest]
+) -> tuple[list[Key], Unlisted | None]:
+    """Return the volume claims and resources that go with the objects of these UIDs, and the first kind not read."""
+    owners = _Owners(view, namespace, deleted)
     collected: dict[Key, None] = {}
     for resource in (VOLUME_CLAIMS, *(crd.resource(crd.served[0]) for crd in crds if crd.served)):
         # A cluster-scoped object cannot have a namespaced owner.
-        listed = list_resources(resource, view, old.namespace) if resource.namespaced else []
+        listed = list_resources(resource, view, namespace) if resource.namespaced else []
         if isinstance(listed, Unlisted):
             owners.unread.append(listed)
         else:
             collected |= {found.key: None for found in listed if owners.all_go(found.owners)}
-    unknown = owners.unread[0] if owners.unread and dropped else None
-    return Collected([deployment.key for deployment in dropped], unknown or list(collected))
+    return list(collected), next(iter(owners.unread), None)
 
 
 class _Owners:

@@ -93,6 +93,12 @@ def project(document: object, shape: Json) -> Json:
     }
 
 
+def combined(first: Json, second: Json) -> Json:
+    """Return `second` laid over `first`. Nulls stay, so two merge patches give one that does what both do."""
+    both = {name for name, value in second.items() if isinstance(value, dict) and isinstance(first.get(name), dict)}
+    return first | second | {name: combined(first[name], second[name]) for name in both}
+
+
 def content_of(document: Json) -> Json:
     """The part of a CRD or a ConfigMap that a bundle overwrites, and with which data is lost."""
     if document.get("kind") == kinds.CRD:

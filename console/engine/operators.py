@@ -7,6 +7,7 @@ from console.engine.steps.bulk import sampled
 from console.model import kinds
 from console.model.csv import Csv
 from console.model.kinds import Key
+from console.model.operators import ClusterExtension
 from console.model.subscription import InstallPlan, Subscription
 from console.model.workloads import Deployment
 from console.state.view import View
@@ -31,7 +32,7 @@ def _is_there(key: Key, plan: Plan, view: View) -> bool:
     record = view.find(key)
     if isinstance(record, Subscription) and (record.is_pin or (plan.stage and not record.installed_csv)):
         return False
-    return record is not None
+    return record is not None and not (isinstance(record, ClusterExtension) and not record.installed_bundle)
 
 
 def operators_among(keys: Iterable[Key], view: View) -> tuple[Key, ...]:
@@ -40,7 +41,8 @@ def operators_among(keys: Iterable[Key], view: View) -> tuple[Key, ...]:
 
 def _operators_of(key: Key, view: View) -> Iterator[Key]:
     record = view.find(key) if key.kind in (kinds.CSV, kinds.INSTALL_PLAN, kinds.DEPLOYMENT) else None
-    if key.kind == kinds.SUBSCRIPTION or (key.kind == kinds.CSV and not (isinstance(record, Csv) and record.is_copy)):
+    is_original_csv = key.kind == kinds.CSV and not (isinstance(record, Csv) and record.is_copy)
+    if key.kind in (kinds.SUBSCRIPTION, kinds.CLUSTER_EXTENSION) or is_original_csv:
         yield key
     elif isinstance(record, InstallPlan):
         subscriptions = view.all(Subscription, key.namespace)

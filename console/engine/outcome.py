@@ -9,7 +9,8 @@ from console.engine.proposal import Proposal
 from console.engine.updates import Ending
 from console.graph.nodes import Node
 from console.graph.snapshot import Snapshot
-from console.model.commands import Command, olmconsole
+from console.model import kinds
+from console.model.commands import Command, olmconsole, operator_arguments
 from console.model.events import SourceInfo
 from console.model.kinds import Key
 from console.model.text import count
@@ -50,7 +51,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     def commands(self) -> list[str]:
         verbs = [verb for verb, possible in (("resume", self.resumable), ("undo", self.undoable)) if possible]
         of_the_run = [olmconsole("runs", verb, self.journal.id) for verb in verbs] if self.journal else []
-        rollbacks = (olmconsole("rollback", key.name, "-n", key.namespace) for key in self.rollbacks)
+        rollbacks = (olmconsole("rollback", *operator_arguments(key)) for key in self.rollbacks)
         return [command.render(self.source) for command in (*of_the_run, *rollbacks, *self.fixes)]
 
 
@@ -74,4 +75,6 @@ def describe_remaining(attempt: Attempt) -> Iterator[str]:
 def trees_around(snapshot: Snapshot, subject: Key) -> tuple[Node, ...]:
     forest = snapshot.forest
     others = (root for root in (*forest.catalogs, *forest.groups) if root.key == subject)
+    if subject.kind == kinds.CLUSTER_EXTENSION:
+        return tuple(root for root in forest.roots if root.key == subject)
     return (*(root for root in forest.roots if root.key.namespace == subject.namespace), *others)

@@ -56,6 +56,7 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     fixes: tuple[str, ...] = field(default=(), name="cures")
     marker: Key | None = None  # The Role that tells other machines of the run, and gets its heartbeat.
 
+    lease_namespace: str = ""  # For a cluster-scoped subject. Otherwise the subject's own namespace is used.
     # The engine fills these in.
     remedy: str = ""
     goal: Json | None = None  # As the driver stores it. A remedy's small plan has none.
@@ -69,6 +70,11 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def title(self) -> str:
         return f"{'undo ' if self.undoing else ''}{self.remedy} {self.subject}"
+
+    @property
+    def namespace(self) -> str:
+        """The namespace that the plan works in, and whose Lease its run holds."""
+        return self.lease_namespace or self.subject.namespace
 
     @property
     def name_to_type(self) -> str:

@@ -64,7 +64,7 @@ def cluster_results(
     """`steps` are those still to take. Once a run has `begun`, the cluster is no longer as it was planned on."""
     permissions = list(_permissions(steps, Authorizer(cluster)))
     yield from permissions
-    yield from _lease(cluster, plan.subject.namespace, holder, now)
+    yield from _lease(cluster, plan.namespace, holder, now)
     if begun or any(result.verdict is Verdict.FAILED for result in permissions):
         return
     if fault := plan.drift(cluster):

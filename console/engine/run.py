@@ -141,7 +141,7 @@ class Run(Controls):
 
     def _hold_lease(self, journal: Journal, pacer: Pacer, holding: ExitStack) -> None:
         """Hold the Lease, and keep the heartbeat going."""
-        namespace = self._plan.subject.namespace
+        namespace = self._plan.namespace
         heartbeat = MarkerHeartbeat(self._cluster, self._clock, RunProgress(journal.attempt, journal).marker)
         if preflight.may_lease(self._cluster, namespace) and not self._creates(Key(kinds.NAMESPACE, "", namespace)):
             lease = Lease(self._cluster, self._clock, namespace, holder_of(journal))
@@ -187,7 +187,7 @@ class Run(Controls):
         else:
             if fault := plan.drift(self._cluster):
                 raise Changed(fault)
-            identity = identify(self._cluster, snapshot.source, plan.subject.namespace)
+            identity = identify(self._cluster, snapshot.source, plan.namespace)
             opened = RunOpened(self._clock.now(), VERSION, self._cluster.name, identity, snapshot.source.user)
             folder = self._archive.begin(opened, plan, backup_text(plan, self._cluster))
         writer = JournalWriter(folder)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from console.analysis.extensions import extension_state
 from console.analysis.operators import Health, OperatorState, operator_state
 from console.analysis.timeouts import RACE
 from console.engine.operators import operators_among
@@ -11,6 +12,7 @@ from console.engine.preflight import staleness
 from console.engine.promises import broken_promise
 from console.engine.updates import Ending
 from console.graph.snapshot import Snapshot
+from console.model import kinds
 from console.model.clock import format_age
 from console.model.findings import Severity, finding_id
 from console.model.kinds import Key
@@ -100,7 +102,7 @@ class _GiveUp(Exception):
 def _state(view: View, key: Key) -> OperatorState | None:
     """Return the operator's state, or None if it is gone. `broken_promise` decides whether it may be gone."""
     if view.find(key) or view.absent(key):
-        return operator_state(view, key)
+        return extension_state(view, key) if key.kind == kinds.CLUSTER_EXTENSION else operator_state(view, key)
     return OperatorState(None, None, Health.UNKNOWN, False, f"{key} could not be read.")
 
 

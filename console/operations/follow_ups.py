@@ -16,12 +16,12 @@ def next_fixes(plan: Plan, snapshot: Snapshot) -> tuple[Command, ...]:
     """Return commands that fix the errors in the plan's namespace, leaving out the remedy that has just failed."""
     commands = []
     for finding in snapshot.roots:
-        nearby = finding.object.key.namespace == plan.subject.namespace
+        nearby = finding.object.key.namespace == plan.namespace
         if nearby and finding.counts and finding.severity is Severity.ERROR:
             untried = [name for name in finding.remedies if name != plan.remedy or finding.id not in plan.fixes]
             named = ("--remedy", untried[0]) if untried and finding.id in plan.fixes else ()
             commands += [olmconsole("fix", finding.id, *named)] if untried else []
-    check = olmconsole("check", *(("-n", plan.subject.namespace) if plan.subject.namespace else ()))
+    check = olmconsole("check", *(("-n", plan.namespace) if plan.namespace else ()))
     return tuple(commands[:_MOST_FIXES]) or (check,)
 
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from console.engine.documents import diff_lines, without_nulls
 from console.engine.journal import Journal
 from console.engine.steps import Create, Delete, Patch, Step, Subscribe
+from console.engine.steps.delete_extension import DeleteExtension
+from console.engine.steps.set_version import SetVersion
 from console.model import kinds
 from console.model.fields import Fields, Json
 from console.model.kinds import Key
@@ -43,10 +45,11 @@ def git_changes(journal: Journal, session: Session) -> Iterator[str]:
 
 
 def _note(change: _SpecChange, step: Step) -> None:
+    step = step.lasting_patch if isinstance(step, SetVersion) else step
     if isinstance(step, Patch):
         change.before = Fields(step.before).at("spec").raw | change.before
         change.after |= Fields(step.changes).at("spec").raw
-    elif isinstance(step, Delete):
+    elif isinstance(step, Delete | DeleteExtension):
         change.before = Fields(step.document).at("spec").raw | change.before
         change.deleted, change.is_gone = change.deleted or step.document, True
     elif isinstance(step, Create | Subscribe):

@@ -25,6 +25,7 @@ class UpgradeGoal(_Goal, frozen=True, tag="upgrade"):
     to: str = ""  # A version or a CSV's name. Empty for one hop.
     channel: str = ""
     gate: HealthGate = HealthGate()
+    skip_crd_preflight: bool = False  # For a ClusterExtension, on the hops that its CRD preflight would refuse.
 
 
 class ApproveGoal(_Goal, frozen=True, tag="approve"):

@@ -28,8 +28,9 @@ from console.model.commands import Command, olmconsole
 from console.model.errors import ApiError, CannotProceed, Unreadable
 from console.model.events import SourceInfo
 from console.model.kinds import Key
+from console.model.operators import ClusterExtension
 from console.operations.decision import NextPlan, SoFar
-from console.operations.driver import OWN_UNDO, decide
+from console.operations.driver import decide, own_undo
 from console.operations.follow_ups import next_fixes, refuse_futile_resume
 from console.operations.git_changes import git_changes
 from console.operations.goals import Goal, load_goal, store_goal
@@ -110,7 +111,7 @@ class Operations:
             cluster, view = self._same_cluster(journal), FreshView(self.session)
             if journal.attempt.ended and journal.attempt.ended.ending is Ending.UNDONE:
                 made = Plan(summary="This run has already been undone.", steps=())
-            elif (own := OWN_UNDO.get(plan.remedy)) and (begun := [it for it in journal.forward if it.written()]):
+            elif (own := own_undo(plan)) and (begun := [it for it in journal.forward if it.written()]):
                 made = own(RunProgress(begun[-1], journal), view)
             else:
                 made = inverse_plan(journal, cluster, view)
@@ -120,7 +121,7 @@ class Operations:
                 losses = " ".join((*made.not_reverted, *made.irreversible))
                 cause = f"Run {journal.id} cannot be undone. {losses}"
                 raise Refused(cause, "Next step:", *self.next_fixes(last.plan))
-            return NextPlan(structs.replace(made, undoing=True)), view
+            return NextPlan(structs.replace(made, undoing=True, lease_namespace=plan.lease_namespace)), view
 
         return self.proposal(plan.remedy, plan.subject, undo, journal)
 
@@ -139,7 +140,7 @@ class Operations:
         if journal.unfinished or journal.status in (Ending.UNDONE, Ending.NOT_UNDONE, Ending.REFUSED):
             return journal.unfinished
         with suppress(CannotProceed, Refused):
-            if journal.plan.remedy in OWN_UNDO:
+            if own_undo(journal.plan):
                 return bool((plan := self.propose_undo(journal).plan) and plan.steps)
             return has_inverse(journal, self._same_cluster(journal), FreshView(self.session))
         return True
@@ -152,11 +153,14 @@ class Operations:
 
     def await_lease(self, subject: Key, journal: Journal | None, on_update: OnUpdate, controls: Controls) -> None:
         """Wait for as long as it takes the Lease of a killed run to expire. `journal` is the run that is to resume."""
-        if (cluster := self._cluster) and preflight.may_lease(cluster, subject.namespace):
+        with self.session.reading() as view:
+            extension = view.get(ClusterExtension, subject)
+        namespace = extension.install_namespace if extension else subject.namespace
+        if (cluster := self._cluster) and preflight.may_lease(cluster, namespace):
             pacer, holder = self._pacer(on_update, controls), holder_of(journal) if journal else ""
 
             def held() -> str:
-                return lease.held_by_another(cluster.get(lease.lease_key(subject.namespace)), holder, pacer.clock.now())
+                return lease.held_by_another(cluster.get(lease.lease_key(namespace)), holder, pacer.clock.now())
 
             pacer.wait("another run to end", held, lease.SECONDS + _SETTLE, optional=True)
 

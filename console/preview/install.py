@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from console.model import kinds
 from console.model.csv import Csv
@@ -24,6 +24,8 @@ Found = TypeVar("Found")
 @dataclass
 class Install:
     """A read that fails raises CannotProceed, which `checking` turns into something unchecked."""
+
+    CONFIG: ClassVar[str] = "spec.config of the Subscription"  # Where a user can change the operator's pods.
 
     view: FreshView
     client: DynamicClient

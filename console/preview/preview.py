@@ -73,15 +73,19 @@ def _subscription_of(subscriptions: list[Subscription], csv: str, replaces: str 
 
 def preview_install(install: Install, *, others_read: bool) -> OperatorPreview:
     found: list[Outcome | Difference] = [*outcomes(install), *(differences(install) if install.thorough else ())]
-    blockers = _of_type(Blocker, found)
     if not others_read:
         # The bundle that was not read may be the one that brings it.
-        doubtful = [blocker for blocker in blockers if blocker.kind is BlockerKind.API_MISSING]
+        doubtful = [blocker for blocker in _of_type(Blocker, found) if blocker.kind is BlockerKind.API_MISSING]
         found += (
             Unchecked(blocker.message, "Another bundle in the InstallPlan could not be read, and may provide this API.")
             for blocker in doubtful
         )
-        blockers = tuple(blocker for blocker in blockers if blocker not in doubtful)
+        found = [item for item in found if item not in doubtful]
+    return operator_preview(install, found)
+
+
+def operator_preview(install: Install, found: Sequence[Outcome | Difference]) -> OperatorPreview:
+    blockers = _of_type(Blocker, found)
     # A bundle names the version that it replaces also when none is installed.
     replaced = install.key(kinds.CSV, install.csv.replaces)
     previous = install.view.partial.get(Csv, replaced) if replaced.name else None

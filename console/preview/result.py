@@ -39,6 +39,12 @@ class BlockerKind(StrEnum):
     POD_SECURITY = "pod-security"
     QUOTA = "quota"
     REFUSED_BY_SERVER = "refused-by-server"
+    # These occur only with OLM v1.
+    UNSUPPORTED_BUNDLE = "unsupported-bundle"
+    CRD_PREFLIGHT = "crd-preflight"
+    DATA_LOSS = "data-loss"
+    OBJECT_TAKEN = "object-taken"
+    INSTALLER_PERMISSIONS = "installer-permissions"
 
     @property
     def has_own_finding(self) -> bool:

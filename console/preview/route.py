@@ -8,12 +8,15 @@ from msgspec import structs
 
 from console.model import kinds
 from console.model.errors import ApiError, CannotProceed
+from console.model.fields import Json
 from console.model.images import Images
 from console.model.kinds import Key
 from console.model.masking import masked_text
 from console.model.text import listing
 from console.olm.operator import Hop, Pick
 from console.preview.bundle import UnpackedBundle, fetch_bundle, read_bundle
+from console.preview.extension.hop import left_by_extension, preview_extension
+from console.preview.extension.install import ExtensionInstall, extension_in, extension_install
 from console.preview.images import HopImages
 from console.preview.install import Install
 from console.preview.preview import installs_of, preview_install
@@ -50,9 +53,10 @@ def preview_in_turn(
     follows_plan = planned and hops and hops[0].bundle.name == planned.operators[0].new_csv
     remaining = hops[1:] if follows_plan else () if planned else hops
     picks = [pick for hop in remaining for pick in hop.picks]
-    walk = _RouteWalk(view)
+    walk = _RouteWalk(view, images)
+    namespaces = [_namespace_of(view, pick) for pick in picks]
     with ThreadPoolExecutor(_AT_ONCE) as pool:
-        fetched = pool.map(partial(_fetch, images), picks)
+        fetched = pool.map(partial(_fetch, images), picks, namespaces)
         if planned:
             walk.take_planned(planned)
         for hop in remaining:
@@ -61,16 +65,22 @@ def preview_in_turn(
     return structs.replace(planned or Preview(None, ()), operators=first.operators, later_hops=tuple(later)), walk.view
 
 
-def _fetch(images: Images | None, pick: Pick) -> Fetched:
+def _namespace_of(view: FreshView, pick: Pick) -> str:
+    is_extension = pick.operator.kind == kinds.CLUSTER_EXTENSION
+    return extension_in(view, pick.operator).install_namespace if is_extension else pick.operator.namespace
+
+
+def _fetch(images: Images | None, pick: Pick, namespace: str) -> Fetched:
     try:
-        return fetch_bundle(pick.bundle, pick.operator.namespace, pick.replaces.name if pick.replaces else "", images)
+        return fetch_bundle(pick.bundle, namespace, pick.replaces.name if pick.replaces else "", images)
     except CannotProceed as error:
         return error
 
 
 class _RouteWalk:
-    def __init__(self, view: FreshView) -> None:
+    def __init__(self, view: FreshView, images: Images | None) -> None:
         self.view = view.strict
+        self._registries = images
         self._lost_at = ""  # The CSV after which the cluster's state is not known.
         self._images: dict[str, HopImages] = {}
         self.hops: list[HopPreview] = []
@@ -88,11 +98,8 @@ class _RouteWalk:
     def take(self, hop: Hop, fetched: Sequence[Fetched]) -> None:
         picks = hop.picks
         bundles = [found for found in fetched if isinstance(found, UnpackedBundle)]
-        subscribers = {pick.bundle.name: pick.operator for pick in picks if not pick.is_dependency}
-        installs = [] if self._lost_at else installs_of(self.view, bundles, thorough=True, subscribers=subscribers)
-        read = {
-            install.csv.name: preview_install(install, others_read=len(bundles) == len(picks)) for install in installs
-        }
+        installs = [] if self._lost_at else self._installs(hop, bundles)
+        read = {install.csv.name: _preview(install, others_read=len(bundles) == len(picks)) for install in installs}
         operators = [
             read.get(pick.bundle.name) or self._unread(pick, found) for pick, found in zip(picks, fetched, strict=True)
         ]
@@ -100,6 +107,12 @@ class _RouteWalk:
         self._advance(installs)
         if len(installs) < len(picks):
             self._lost_at = self._lost_at or hop.bundle.name
+
+    def _installs(self, hop: Hop, bundles: Sequence[UnpackedBundle]) -> Sequence[Install]:
+        if hop.pick.operator.kind == kinds.CLUSTER_EXTENSION:
+            return [extension_install(self.view, hop.pick, bundle, self._registries) for bundle in bundles]
+        subscribers = {pick.bundle.name: pick.operator for pick in hop.picks if not pick.is_dependency}
+        return installs_of(self.view, bundles, thorough=True, subscribers=subscribers)
 
     def with_images_checked(self, images: Images) -> list[HopPreview]:
         checks = images.check(image for found in self._images.values() for image in (*found.needed, *found.others))
@@ -115,14 +128,14 @@ class _RouteWalk:
             self._images |= {
                 install.csv.name: HopImages.of(install.bundle.csv, install.previous) for install in installs
             }
-            self.view = self.view.assuming(left_by(installs))
+            self.view = self.view.assuming(_left_by(installs))
         except CannotProceed as error:
             if isinstance(error, ApiError) and error.status != 403:
                 raise
             self._lost_at = installs[0].csv.name
 
     def _unread(self, pick: Pick, found: Fetched) -> OperatorPreview:
-        bundle, key = pick.bundle, Key(kinds.CSV, pick.operator.namespace, pick.bundle.name)
+        bundle, key = pick.bundle, Key(kinds.CSV, _namespace_of(self.view, pick), pick.bundle.name)
         if isinstance(found, UnpackedBundle):
             self._images[bundle.name] = HopImages.of(found.csv, None)
             reason = f"The state of the cluster after {self._lost_at} is not known."
@@ -138,6 +151,17 @@ class _RouteWalk:
             bundle_read=False,
             unchecked=(Unchecked(f"The contents of the bundle of {bundle.name}", reason),),
         )
+
+
+def _preview(install: Install, *, others_read: bool) -> OperatorPreview:
+    if isinstance(install, ExtensionInstall):
+        return preview_extension(install)
+    return preview_install(install, others_read=others_read)
+
+
+def _left_by(installs: Sequence[Install]) -> dict[Key, Json | None]:
+    only = installs[0] if installs else None
+    return left_by_extension(only) if isinstance(only, ExtensionInstall) else left_by(installs)
 
 
 def _with(operator: OperatorPreview, outcomes: Iterable[Outcome]) -> OperatorPreview:

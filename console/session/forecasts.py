@@ -15,9 +15,10 @@ from console.model.record import Meta
 from console.model.subscription import Subscription
 from console.olm.catalog import ContentOf, VisibleCatalog
 from console.olm.forecast import Forecast
-from console.olm.operator import ManagedOperator
+from console.olm.operator import ManagedOperator, RouteEnd
 from console.olm.v0.resolver import NamespaceState
 from console.olm.v0.routes import namespace_routes
+from console.olm.v1.pins import pinned_route
 from console.olm.v1.resolver import extension_route
 from console.state.view import View
 
@@ -81,8 +82,8 @@ class Forecaster:
         wanted = (found for found in subscriptions if everything or (is_at_rest(found) and is_off_head(view, found)))
         for namespace in dict.fromkeys(subscription.namespace for subscription in wanted):
             yield namespace, namespace_state(view, namespace)
-        for extension in view.all(ClusterExtension) if everything else ():
-            if self._scope in (None, extension.install_namespace):
+        for extension in view.all(ClusterExtension):
+            if (everything or extension.error) and self._scope in (None, extension.install_namespace):
                 yield (
                     extension.key,
                     _ExtensionState(ManagedOperator.of_extension(extension), selected_catalogs(view, extension)),
@@ -91,10 +92,13 @@ class Forecaster:
 
 def forecasts(state: NamespaceState | _ExtensionState, content_of: ContentOf) -> list[Forecast]:
     if isinstance(state, NamespaceState):
-        routes = [(state.operator(key), route) for key, route in namespace_routes(state, content_of).items()]
-    else:
-        routes = [(state.operator, extension_route(state.operator, state.catalogs, content_of))]
-    return [Forecast(Meta(Forecast.key_for(operator.key)), operator, route) for operator, route in routes]
+        routes = namespace_routes(state, content_of).items()
+        return [Forecast(Meta(Forecast.key_for(key)), state.operator(key), route) for key, route in routes]
+    operator, catalogs = state
+    route = extension_route(operator, catalogs, content_of)
+    unresolved = route.end is RouteEnd.FAILS and operator.installed and operator.version_range
+    pins = pinned_route(operator, catalogs, content_of, operator.version_range) if unresolved else None
+    return [Forecast(Meta(Forecast.key_for(operator.key)), operator, route, pins)]
 
 
 def _tolerantly(content_of: ContentOf, state: NamespaceState | _ExtensionState) -> list[Forecast]:

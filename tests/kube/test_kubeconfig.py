@@ -78,7 +78,11 @@ def test_another_server_is_not_shown_under_the_contexts_name(kubeconfigs):
         ([config("prod", **{"certificate-authority-data": "AAAA"})], {}, "does not contain a certificate"),
         ([config("prod", **{"proxy-url": f"ftp://me:{SECRET}@127.0.0.1"})], {}, "must start with http"),
         ([config("prod", user={"exec": {"command": "absent-plugin", "installHint": "Get it."}})], {}, "Get it."),
-        ([config("prod", user={"exec": {"command": "echo", "args": [SECRET]}})], {}, "did not return an ExecCredential"),
+        (
+            [config("prod", user={"exec": {"command": "echo", "args": [SECRET]}})],
+            {},
+            "did not return an ExecCredential",
+        ),
         ([config("prod", user={"exec": {"command": "sh", "args": ["-c", "echo SSO >&2; exit 1"]}})], {}, "SSO"),
     ],
 )

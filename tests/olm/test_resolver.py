@@ -93,7 +93,10 @@ def test_a_starting_csv_counts_only_until_something_is_installed():
 def test_a_namespace_has_one_provider_of_an_api_and_one_version_of_a_package():
     catalog = content(DB, line("fork", "1.0.0", v1_0_0={"olm.gvk": api("Db")}))
     assert "both provide Db" in Namespace(community=catalog).subscribe("db").subscribe("fork").resolve().reason
-    assert "both versions of package db" in Namespace(community=catalog).subscribe("db").with_csv("db", "1.0.0").resolve().reason
+    assert (
+        "both versions of package db"
+        in Namespace(community=catalog).subscribe("db").with_csv("db", "1.0.0").resolve().reason
+    )
 
 
 def test_it_is_unknown_where_the_order_of_the_subscriptions_decides():

@@ -67,7 +67,14 @@ def test_a_short_name_is_never_called_missing(image_registry, configure):
 
 @pytest.mark.parametrize(
     ("status", "reason"),
-    [(200, "did not return a manifest"), (404, "HTTP 404"), (401, "login"), (403, "login"), (429, "rate"), (503, "HTTP 503")],
+    [
+        (200, "did not return a manifest"),
+        (404, "HTTP 404"),
+        (401, "login"),
+        (403, "login"),
+        (429, "rate"),
+        (503, "HTTP 503"),
+    ],
 )
 def test_any_other_answer_is_unknown(image_registry, status, reason):
     image_registry.add_image(NAME)

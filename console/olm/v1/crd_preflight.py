@@ -57,6 +57,11 @@ def refused_changes(old: CrdManifest, new: CrdManifest) -> list[CrdChange]:
     return changes
 
 
+def schema_changes(version: str, old: Fields, new: Fields) -> Iterator[CrdChange]:
+    """Yield the changes from one schema to another that the preflight refuses."""
+    return _compare(version, (), old, new)
+
+
 def _between_served_versions(crd: CrdManifest) -> Iterator[CrdChange]:
     """Without a conversion webhook, each served version must accept the resources of every earlier one."""
     for earlier, later in combinations(sorted(crd.served, key=_maturity), 2):

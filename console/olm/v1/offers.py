@@ -84,7 +84,7 @@ def shortest_path(operator: ManagedOperator, offers: Sequence[CatalogOffer], to:
     def is_wanted(bundle: Bundle) -> bool:
         return is_named(bundle, to) or bool(allows(to, bundle.version))
 
-    if operator.installed and is_named(operator.installed, to):
+    if operator.installed and is_wanted(operator.installed):
         return []
     paths, seen = deque[list[Bundle]]([[]]), set[str]()
     while paths:

@@ -17,7 +17,7 @@ _OFF = {PREFLIGHT: "None", EDGES: "SelfCertified"}
 
 def overriding_patch(document: Json, overrides: Collection[str]) -> Json:
     """Return the merge patch that turns off these checks, and restores any other that an earlier run left off."""
-    extension, spec = _parse(document), Fields(document).at("spec")
+    extension, spec = parse_extension(document), Fields(document).at("spec")
     present = {
         PREFLIGHT: spec.at("install", "preflight", PREFLIGHT).text("enforcement"),
         EDGES: spec.at("source", "catalog").text(EDGES),
@@ -33,7 +33,7 @@ def restoring_patch(extension: ClusterExtension) -> Json:
     return _patch({name: value for name, value in extension.overrides.items() if name in _OFF}, "")
 
 
-def _parse(document: Json) -> ClusterExtension:
+def parse_extension(document: Json) -> ClusterExtension:
     return ClusterExtension.parse(
         Meta.parse(kinds.CLUSTER_EXTENSION, Fields(document).at("metadata")), Fields(document)
     )

@@ -53,14 +53,18 @@ def pinned_route(
 def pick_version(
     operator: ManagedOperator, catalogs: Sequence[VisibleCatalog], content_of: ContentOf, to: str
 ) -> Pick | str:
-    """Return what OLM installs with SelfCertified and this version or bundle name, or why it installs nothing."""
+    """Return what OLM picks where it needs no edge, or why it picks nothing.
+
+    `to` is a version, a range or a bundle's name. Without it, any version will do.
+    """
     offers = offers_for(operator, catalogs, content_of)
     if isinstance(offers, UpgradeRoute):
         return offers.reason
-    found = next((bundle for offer in offers for bundle in offer.bundles if is_named(bundle, to)), None)
-    if found is None:
+    bundles = [bundle for offer in offers for bundle in offer.bundles]
+    wanted = next((bundle.version for bundle in bundles if is_named(bundle, to)), to)
+    if wanted and not any(allows(wanted, bundle.version) for bundle in bundles):
         return _no_path(operator, offers, to)
-    return preferred_pick(operator._replace(version_range=found.version, self_certified=True), offers, found)
+    return preferred_pick(operator._replace(version_range=wanted, self_certified=True), offers, head_of(offers))
 
 
 def predecessor(operator: ManagedOperator, catalogs: Sequence[VisibleCatalog], content_of: ContentOf) -> Bundle | None:

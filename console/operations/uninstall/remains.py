@@ -1,14 +1,16 @@
 """What outlives an operator: its custom resources, and whatever the API server calls its pods for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from console.engine.steps import Delete, Patch, Step
 from console.model import kinds, names
 from console.model.csv import Csv
 from console.model.kinds import Key
 from console.model.rbac import ClusterRole, ClusterRoleBinding
 from console.model.record import Record
-from console.model.serving import ApiService, MutatingWebhooks, Service, ValidatingWebhooks
+from console.model.serving import ApiService, Crd, MutatingWebhooks, Service, ValidatingWebhooks
 from console.model.workloads import Deployment
+from console.operations.reinstall import bridge
 from console.session.fresh import FreshView
 
 NO_CONVERSION = {"spec": {"conversion": {"strategy": "None", "webhook": None}}}
@@ -58,3 +60,26 @@ def cluster_roles_left(csvs: Sequence[Csv], shipped: Sequence[Key], view: FreshV
         or not components.isdisjoint(record.meta.labels)
         or any(owner.key in crds for owner in record.meta.owners)
     ]
+
+
+def remove_callers(csvs: Sequence[Csv], services: set[Key], crds: Iterable[str], view: FreshView) -> Iterator[Step]:
+    """Yield the steps that remove the webhooks and APIServices that call these Services, or belong to these CSVs."""
+    removals = [_remove_caller(caller, csvs, services, view) for caller in callers_of(csvs, services, view)]
+    why = "Without the operator's pods, every request that they handle would fail."
+    yield from bridge.bulk(removals, "Delete the operator's remaining webhooks and APIServices", why)
+    for name in crds:
+        if (crd := view.get(Crd, Key(kinds.CRD, "", name))) and crd.conversion_service in services:
+            title = f"Remove the conversion webhook of CRD {name}"
+            why = "Otherwise its custom resources could not be read or deleted. They will be served without conversion."
+            yield Patch(crd.ref, NO_CONVERSION, None, if_present=True, title=title, why=why)
+
+
+def _remove_caller(caller: Record, csvs: Sequence[Csv], services: set[Key], view: FreshView) -> Step:
+    """A webhook configuration that also calls other Services loses only the operator's webhooks."""
+    document = view.document_of(caller)
+    if isinstance(caller, ValidatingWebhooks) and caller.labelled_csv not in {csv.key for csv in csvs}:
+        hooks = zip(caller.webhooks, document["webhooks"], strict=True)
+        if others := [written for hook, written in hooks if hook.service not in services]:
+            title = f"Remove the operator's webhooks from {caller.key}"
+            return Patch.of(document, {"webhooks": others}, "", if_present=True, title=title)
+    return Delete(document, if_present=True, restorable=False, why="")

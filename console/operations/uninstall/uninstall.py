@@ -7,8 +7,7 @@ from console.engine.conditions import Exists, Gone
 from console.engine.documents import owners_of, ref_of
 from console.engine.plan import Plan
 from console.engine.refusal import Refused
-from console.engine.resources import Resource, Unlisted, list_resources
-from console.engine.steps import Delete, Patch, Step, Wait
+from console.engine.steps import Delete, Step, Wait
 from console.graph.snapshot import Snapshot
 from console.model import kinds
 from console.model.commands import kubectl, olmconsole
@@ -16,14 +15,12 @@ from console.model.csv import Csv
 from console.model.events import SourceInfo
 from console.model.fields import Json
 from console.model.kinds import KINDS, Key
-from console.model.record import Record
-from console.model.serving import Crd, ValidatingWebhooks
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import count, listing
 from console.olm.bundle import Bundle, as_it_runs, depends_on
 from console.operations.goals import UninstallGoal
 from console.operations.holds import hold_neighbours
-from console.operations.reinstall import bridge, customizations
+from console.operations.reinstall import customizations
 from console.operations.reinstall.dependents import (
     certificates_of,
     crds_of,
@@ -35,6 +32,7 @@ from console.operations.reinstall.pinning import drop_from_plan
 from console.operations.reinstall.preflight import Assessment, refuse_first
 from console.operations.reinstall.scope import Member, members_of
 from console.operations.uninstall import remains
+from console.operations.uninstall.kept_data import report_kept_data
 from console.session.fresh import FreshView
 
 
@@ -45,7 +43,8 @@ def plan_uninstall(key: Key, snapshot: Snapshot, view: FreshView) -> Plan:
     csvs = csvs_of(view, subscription)
     _dependents(member, children, view, result)
     _dependencies(subscription, csvs, view, snapshot.source, result)
-    _data(csvs, view, snapshot.source, result)
+    others = [csv for csv in view.partial.all(Csv) if csv not in csvs]
+    report_kept_data(crds_of(csvs, view), others, view, snapshot.source, result)
     shipped = customizations.bundle_objects(member, view) or []
     _leftovers(csvs, shipped, view, snapshot.source, result)
     config_maps = customizations.config_maps(member, view)
@@ -122,49 +121,6 @@ def _dependencies(
             )
 
 
-def _data(csvs: Sequence[Csv], view: FreshView, source: SourceInfo, result: Assessment) -> None:
-    """Report the CRDs and custom resources that are kept. None is deleted, so a forbidden list is only a warning."""
-    others = [csv for csv in view.partial.all(Csv) if csv not in csvs]
-    unlisted: list[Unlisted] = []
-    unshared = []
-    for crd in crds_of(csvs, view):
-        resources = list_resources(crd.resource(next(iter(crd.served), crd.storage_version)), view)
-        if isinstance(resources, Unlisted):
-            unlisted.append(resources)
-        elif resources:
-            names = listing(resource.key.path for resource in resources)
-            result.warnings.append(f"{count(len(resources), crd.kind)} will remain: {names}.")
-            result.questions += _finalizer_question(resources)
-        if sharing := [str(csv.key) for csv in others if crd.name in csv.owned_crds]:
-            result.checked.append(f"CRD {crd.name} is still used by {listing(sharing)}.")
-        else:
-            unshared.append(crd.name)
-    sentences = []
-    if unlisted:
-        sentences.append(
-            f"Could not list {listing(resources.name for resources in unlisted)}: {unlisted[0].reason.rstrip('.')}. "
-            "All custom resources are kept, but one that has a finalizer cannot be deleted once the operator is gone."
-        )
-    if unshared:
-        command = kubectl("delete", "crd", *unshared).render(source)
-        sentences.append(
-            f"{count(len(unshared), 'CRD')} will remain. To delete the CRDs and all of their custom resources "
-            f"afterwards, run: {command}"
-        )
-    if sentences:
-        result.warnings.append(" ".join(sentences))
-
-
-def _finalizer_question(resources: Sequence[Resource]) -> Iterator[str]:
-    if held := [resource for resource in resources if resource.finalizers]:
-        finalizers = listing(dict.fromkeys(finalizer for resource in held for finalizer in resource.finalizers))
-        yield (
-            f"{listing(str(resource.key) for resource in held)} has the finalizer {finalizers}. Once the "
-            "operator is gone, deleting that resource or its namespace will hang. Delete any resources that "
-            "you no longer want before you uninstall. Continue?"
-        )
-
-
 def _leftovers(
     csvs: Sequence[Csv], shipped: Sequence[Key], view: FreshView, source: SourceInfo, result: Assessment
 ) -> None:
@@ -208,22 +164,5 @@ def _remove_callers(csvs: Sequence[Csv], view: FreshView) -> Iterator[Step]:
         yield Wait(
             tuple(Gone(deployment.ref) for deployment in deployments), why="the operator's Deployments to be deleted"
         )
-    removals = [_remove_caller(caller, csvs, services, view) for caller in remains.callers_of(csvs, services, view)]
-    why = "Without the operator's pods, every request that they handle would fail."
-    yield from bridge.bulk(removals, "Delete the operator's remaining webhooks and APIServices", why)
-    for name in dict.fromkeys(crd for csv in csvs for crd in csv.owned_crds):
-        if (crd := view.get(Crd, Key(kinds.CRD, "", name))) and crd.conversion_service in services:
-            title = f"Remove the conversion webhook of CRD {name}"
-            why = "Otherwise its custom resources could not be read or deleted. They will be served without conversion."
-            yield Patch(crd.ref, remains.NO_CONVERSION, None, if_present=True, title=title, why=why)
-
-
-def _remove_caller(caller: Record, csvs: Sequence[Csv], services: set[Key], view: FreshView) -> Step:
-    """A webhook configuration that also calls other Services loses only the operator's webhooks."""
-    document = view.document_of(caller)
-    if isinstance(caller, ValidatingWebhooks) and caller.labelled_csv not in {csv.key for csv in csvs}:
-        hooks = zip(caller.webhooks, document["webhooks"], strict=True)
-        if others := [written for hook, written in hooks if hook.service not in services]:
-            title = f"Remove the operator's webhooks from {caller.key}"
-            return Patch.of(document, {"webhooks": others}, "", if_present=True, title=title)
-    return Delete(document, if_present=True, restorable=False, why="")
+    crds = dict.fromkeys(crd for csv in csvs for crd in csv.owned_crds)
+    yield from remains.remove_callers(csvs, services, crds, view)

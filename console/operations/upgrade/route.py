@@ -7,7 +7,8 @@ from msgspec import structs
 from console.analysis.resolver_input import namespace_state
 from console.engine.objections import IGNORE_BLOCKERS_HINT
 from console.engine.refusal import NoInstallPlan, Refused
-from console.model.commands import Command, olmconsole
+from console.model import kinds
+from console.model.commands import Command, olmconsole, operator_arguments
 from console.model.subscription import InstallPlan, Subscription
 from console.olm.operator import Hop, RouteEnd, UpgradeRoute
 from console.olm.v0.routes import route_alone
@@ -99,7 +100,7 @@ def gated(goal: UpgradeGoal, decision: NextPlan, preview: Preview | None) -> Nex
     if preview and ahead and not goal.gate.ignore_blockers:
         number, blocker = ahead[0]
         reachable = [hop.operators[0].new_version or hop.operators[0].new_csv for hop in preview.hops[: number - 1]]
-        sooner = [command(goal, "upgrade", goal.subject.name, *_to(goal, version)) for version in reachable[-1:]]
+        sooner = [_upgrade_to(goal, version) for version in reachable[-1:]]
         instead = f"{blocker.workaround} {IGNORE_BLOCKERS_HINT}{' To stop before that hop, run:' if sooner else ''}"
         refusal = Refused(f"{_failing(preview, number)} {blocker.message}", instead, *sooner)
         refusal.preview = preview
@@ -130,3 +131,10 @@ def _to(goal: UpgradeGoal, version: str) -> tuple[str, ...]:
 
 def command(goal: UpgradeGoal, *arguments: str) -> Command:
     return olmconsole(*arguments, "-n", goal.subject.namespace)
+
+
+def _upgrade_to(goal: UpgradeGoal, version: str) -> Command:
+    if goal.subject.kind == kinds.CLUSTER_EXTENSION:
+        skip = ["--skip-crd-preflight"] if goal.skip_crd_preflight else []
+        return olmconsole("upgrade", *operator_arguments(goal.subject), *_to(goal, version), *skip)
+    return command(goal, "upgrade", goal.subject.name, *_to(goal, version))

@@ -32,6 +32,9 @@ def csv_differences(install: Install) -> Iterator[Difference]:
     }
     for section, read in facts.items():
         yield from compared(section, read(install.previous) if install.previous else {}, read(install.bundle.csv))
+
+
+def crds_no_longer_owned(install: Install) -> Iterator[Difference]:
     for name in install.previous.record.owned_crds if install.previous else ():
         if name not in install.csv.owned_crds:
             yield Difference(

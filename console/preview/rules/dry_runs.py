@@ -1,7 +1,7 @@
 """Asks the API server what it will say to each write of OLM's. Nothing is stored."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 
 from console.model import kinds
 from console.model.dynamic import ApiResource
@@ -34,12 +34,17 @@ _WEBHOOK_FIELDS = (
 
 
 def server_refusals(install: Install, blocked: Set[Key]) -> Iterator[Outcome]:
+    deployments = [planned_deployment(install, name).raw for name in install.bundle.csv.deployments]
+    documents = (install.bundle.csv.document, *install.bundle.objects, *deployments, *_webhooks(install))
+    return refusals_of(install, documents, blocked)
+
+
+def refusals_of(install: Install, documents: Iterable[Json], blocked: Set[Key]) -> Iterator[Outcome]:
     """An object that a rule has found fault with is not asked about again."""
     if not install.view.live:
         yield Unchecked(_SUBJECT, "A dry run needs a cluster, and the input is a file.")
         return
-    deployments = [planned_deployment(install, name).raw for name in install.bundle.csv.deployments]
-    for document in (install.bundle.csv.document, *install.bundle.objects, *deployments, *_webhooks(install)):
+    for document in documents:
         yield from checking(_SUBJECT, _dry_run, install, document, blocked)
 
 
@@ -60,7 +65,7 @@ def refusal_of(install: Install, resource: ApiResource, document: Json) -> str:
 
 
 def _dry_run(install: Install, document: Json, blocked: Set[Key]) -> Iterator[Outcome]:
-    resource = _resource_of(install, Fields(document))
+    resource = resource_of(install, Fields(document))
     if resource is None:
         return
     given = Fields(document).at("metadata")
@@ -91,7 +96,7 @@ def _dry_run(install: Install, document: Json, blocked: Set[Key]) -> Iterator[Ou
         )
 
 
-def _resource_of(install: Install, manifest: Fields) -> ApiResource | None:
+def resource_of(install: Install, manifest: Fields) -> ApiResource | None:
     kind = manifest.text("kind")
     if kind == _SECRETS.kind:
         return _SECRETS

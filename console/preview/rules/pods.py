@@ -68,7 +68,7 @@ def _service_account(install: Install, name: str, pod: Fields) -> Iterator[Outco
         yield Blocker(
             BlockerKind.SERVICE_ACCOUNT_MISSING,
             key,
-            f"Deployment {name} runs as {key}, which does not exist and is not created by the InstallPlan.",
+            f"Deployment {name} runs as {key}, which does not exist and is not created for the bundle.",
             "Create the ServiceAccount first. Note that the bundle grants it no permissions.",
             (kubectl("create", "serviceaccount", key.name, "-n", key.namespace),),
         )
@@ -125,7 +125,7 @@ def _pod_dry_run(install: Install, deployment: Fields) -> Iterator[Outcome]:
         return
     elif refusal:
         kind = BlockerKind.QUOTA if " quota" in refusal else BlockerKind.REFUSED_BY_SERVER
-        workaround = "Change the policy that the error names, or adjust the pod in spec.config of the Subscription."
+        workaround = f"Change the policy that the error names, or adjust the pod in {install.CONFIG}."
         yield Blocker(kind, install.key(kinds.DEPLOYMENT, name), message, workaround)
 
 

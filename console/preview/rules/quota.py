@@ -23,9 +23,6 @@ LIMIT_RANGES = ApiResource("v1", "LimitRange", "limitranges")
 _QUANTITY = re.compile(r"(\d+\.?\d*|\.\d+)(?:[eE]([-+]?\d{1,2})|([numkMGTPE])|([KMGTPE])i)?")
 _ALIASES = {"count/pods": "pods"} | {name: f"requests.{name}" for name in ("cpu", "memory", "ephemeral-storage")}
 _MANDATORY = ("requests.cpu", "requests.memory", "limits.cpu", "limits.memory")
-_WORKAROUND = (
-    "Raise the quota, or change the operator's requests and limits in spec.config.resources of the Subscription."
-)
 
 Amounts = dict[str, Decimal]
 
@@ -67,6 +64,7 @@ def _exceeded(install: Install, deployment: Fields, quotas: list[_Quota]) -> Ite
     if not quotas:
         return
     defaults = _defaults(install)
+    workaround = f"Raise the quota, or change the operator's requests and limits in {install.CONFIG}."
     growth = _growth_until_then(install, defaults)
     name, spec = _name(deployment), deployment.at("spec")
     live = Fields(install.view.document(install.key(kinds.DEPLOYMENT, name)))
@@ -90,7 +88,7 @@ def _exceeded(install: Install, deployment: Fields, quotas: list[_Quota]) -> Ite
                     BlockerKind.QUOTA,
                     key,
                     message,
-                    f"{_WORKAROUND} A LimitRange can also provide a default value.",
+                    f"{workaround} A LimitRange can also provide a default value.",
                     edit,
                 )
                 continue
@@ -103,7 +101,7 @@ def _exceeded(install: Install, deployment: Fields, quotas: list[_Quota]) -> Ite
                 )
                 if growth[resource] > 0:
                     message += " The earlier hops also increase the usage."
-                yield Blocker(BlockerKind.QUOTA, key, message, _WORKAROUND, edit)
+                yield Blocker(BlockerKind.QUOTA, key, message, workaround, edit)
 
 
 def _growth_until_then(install: Install, defaults: Amounts) -> Amounts:

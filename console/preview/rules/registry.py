@@ -17,6 +17,10 @@ from console.preview.rules import (
     validity,
 )
 
+NOT_TRIED = Unchecked(
+    "Whether the images can be pulled and the new pods start", "This is known only after the install."
+)
+
 
 def outcomes(install: Install) -> Iterator[Outcome]:
     found = list(_by_olms_rules(install))
@@ -24,7 +28,7 @@ def outcomes(install: Install) -> Iterator[Outcome]:
     if install.thorough:
         yield from checking("Whether the cluster is OpenShift", openshift.unread_release, install)
         yield from dry_runs.server_refusals(install, {item.object for item in found if isinstance(item, Blocker)})
-    yield Unchecked("Whether the images can be pulled and the new pods start", "This is known only after the install.")
+    yield NOT_TRIED
 
 
 def _by_olms_rules(install: Install) -> Iterator[Outcome]:

@@ -29,7 +29,7 @@ _WEBHOOK_KINDS = {"*", kinds.MUTATING_WEBHOOKS, kinds.VALIDATING_WEBHOOKS}
 
 
 def csv_validity(install: Install) -> Iterator[Blocker]:
-    for fault in dict.fromkeys((*_csv_faults(install), *_webhook_faults(install))):
+    for fault in dict.fromkeys((*_csv_faults(install), *webhook_faults(install))):
         yield Blocker(BlockerKind.INVALID_BUNDLE, install.csv.key, f"{install.csv.name} {fault}.", OTHER_VERSION)
 
 
@@ -55,9 +55,11 @@ def _rule_fault(rule: Rule, *, namespaced: bool) -> str:
     return "" if rule.urls or (rule.groups and rule.resources) else "without apiGroups or resources"
 
 
-def _webhook_faults(install: Install) -> Iterator[str]:
+def webhook_faults(install: Install, *, unique_names: bool = True) -> Iterator[str]:
+    """Without `unique_names`, webhooks of different types may share a name, as they may in OLM v1."""
     csv = install.csv
-    yield from (f"has two webhooks named '{name}'" for name in _repeated(tuple(hook.name for hook in csv.webhooks)))
+    named = Counter((hook.name, "" if unique_names else hook.type) for hook in csv.webhooks)
+    yield from (f"has two webhooks named '{name}'" for (name, _), times in named.items() if times > 1)
     for webhook in install.bundle.csv.webhooks:
         if (deployment := webhook.text("deploymentName")) not in install.bundle.csv.deployments:
             name = webhook.text("generateName") or webhook.text("type")

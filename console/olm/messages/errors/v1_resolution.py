@@ -18,9 +18,8 @@ ERRORS = (
             'package "{package}" ... in multiple catalogs',
             "in multiple catalogs with the same priority",
         ),
-        "The package[ {package}] is in several ClusterCatalogs that have the same priority[: "
-        "{catalogs}]. OLM v1 does not "
-        "choose between them.",
+        "The package[ {package}] is in several ClusterCatalogs that have the same priority[: {catalogs}]. OLM v1 "
+        "does not choose between them.",
         "Give one of those ClusterCatalogs a higher spec.priority, or select one in the ClusterExtension's "
         "spec.source.catalog.selector.",
         culprit="[package {package}]",

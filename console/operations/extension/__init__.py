@@ -1,0 +1,1 @@
+"""Upgrading, rolling back, applying and uninstalling a ClusterExtension of OLM v1."""
