@@ -56,7 +56,7 @@ def test_a_journal_that_was_cut_off_is_unfinished_and_a_broken_one_is_named(stor
     broken.write_text('{"entry":"opened","version":99}\n')
     result = run("runs", "list")
     assert "unfinished" in result.stdout
-    assert "has format 99" in result.stderr
+    assert "has format version 99" in result.stderr
 
 
 def test_only_the_user_can_read_a_run_and_its_report_masks_variables():
