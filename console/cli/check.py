@@ -53,15 +53,23 @@ def check(
       olmconsole check --from must-gather.tar.gz -o markdown
     """
     from console.cli.terminal import show, warn
-    from console.cli.wiring import examine, loaded_session
+    from console.cli.wiring import chronicled_session, examine, loaded_session, was_watched
     from console.model.errors import CannotProceed
     from console.model.findings import Severity
     from console.reports.results import CheckReport, without_credentials
 
+    history = None
     if options.is_fleet:
         from console.cli.fleet import check_fleet
 
         results = check_fleet(options, watch_for=watch_for, parallel=parallel, timeout=cluster_timeout)
+    elif output == "markdown":
+        from console.timeline.chronology import chronology
+
+        with chronicled_session(options) as chronicle:
+            results = [examine(chronicle.session, watch_for, logs=True)]
+            if results[0].snapshot and was_watched(results[0].snapshot, watch_for):
+                history = chronology(chronicle, watched=True, verbose=options.verbose)
     else:
         with loaded_session(options) as session:
             results = [examine(session, watch_for, logs=True)]
@@ -75,7 +83,8 @@ def check(
         for result in results
     ]
     threshold = None if fail_on == "never" else Severity(fail_on)
-    show(import_module(f"console.reports.{output}_report").render(CheckReport(results, options.is_fleet, threshold)))
+    report = CheckReport(results, options.is_fleet, threshold, history)
+    show(import_module(f"console.reports.{output}_report").render(report))
     if results[0].error and not options.is_fleet:
         raise CannotProceed(results[0].error)
     if threshold and any(result.snapshot and result.snapshot.fails(threshold) for result in results):

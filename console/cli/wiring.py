@@ -18,6 +18,7 @@ from console.graph.snapshot import Snapshot
 from console.kube.options import ConnectOptions
 from console.model.clock import format_age
 from console.model.dynamic import DynamicClient
+from console.model.events import Timing
 from console.model.silence import Silence
 from console.preview.pending import PreviewingSession
 from console.reports.results import ClusterResult
@@ -27,6 +28,7 @@ from console.source import Source
 
 if TYPE_CHECKING:
     from console.registry.cluster_images import ClusterImages
+    from console.timeline.chronicle import Chronicle
 
 
 def open_source(options: Options, *, follow: bool = True) -> Source:
@@ -95,6 +97,23 @@ def loaded_session(options: Options, *, follow: bool = True) -> Iterator[Preview
         with progress(session):
             session.load()
         yield session
+
+
+@contextmanager
+def chronicled_session(options: Options) -> Iterator["Chronicle"]:
+    """Like `loaded_session`, but collect a chronology from the first event on. The chronicle holds the session."""
+    from console.timeline.chronicle import Chronicle
+
+    with closing(new_session(options)) as session:
+        chronicle = Chronicle(session)
+        with progress(session):
+            session.load()
+        yield chronicle
+
+
+def was_watched(snapshot: Snapshot, watch_for: float) -> bool:
+    """Return whether changes were seen as they happened, in a recording or in a watch."""
+    return snapshot.source.timing is Timing.RECORDED or (snapshot.source.timing is Timing.LIVE and watch_for > 0)
 
 
 def watch(session: Session, seconds: float) -> None:

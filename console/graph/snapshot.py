@@ -3,7 +3,6 @@
 from msgspec import Struct
 
 from console.graph.nodes import Forest
-from console.model import kinds
 from console.model.events import Covered, Progress, SourceInfo
 from console.model.findings import Finding, Severity
 from console.model.kinds import Key
@@ -47,18 +46,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     limited: tuple[Limited, ...] = ()
     failed_checks: tuple[FailedCheck, ...] = ()
     notices: tuple[str, ...] = ()
-
-    @property
-    def operators(self) -> int:
-        """Subscriptions, ClusterExtensions, and CSVs that stand alone. With a namespace, those installed there."""
-        alone = (root for root in self.forest.roots if root.key.kind == kinds.CSV)
-        managed = (
-            node for node in self.forest.walk() if node.key.kind in (kinds.SUBSCRIPTION, kinds.CLUSTER_EXTENSION)
-        )
-        return sum(
-            self.namespace is None or any(part.is_in(self.namespace) for part in operator.walk())
-            for operator in (*alone, *managed)
-        )
+    operators: int = 0  # How many `list` has. With a namespace, those installed there.
 
     @property
     def roots(self) -> list[Finding]:

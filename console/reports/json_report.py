@@ -32,7 +32,7 @@ def check_document(snapshot: Snapshot, error: str = "") -> Json:
         snapshot,
         error=error or None,
         findings=[_finding(snapshot, finding) for finding in snapshot.findings],
-        pending=[{"code": pending.code, "object": _object(Ref(pending.key))} for pending in snapshot.pending],
+        pending=[{"code": pending.code, "object": object_document(Ref(pending.key))} for pending in snapshot.pending],
         limitedChecks=[{"code": check.code, "unread": list(check.unread)} for check in snapshot.limited],
     )
 
@@ -69,7 +69,7 @@ def _time(seconds: float | None) -> str | None:
     return format_time(seconds) if seconds else None
 
 
-def _object(ref: Ref) -> Json:
+def object_document(ref: Ref) -> Json:
     kind, namespace, name = ref.key
     return {"kind": kind, "namespace": namespace or None, "name": name, "uid": ref.uid or None}
 
@@ -84,10 +84,10 @@ def _finding(snapshot: Snapshot, finding: Finding) -> Json:
         "since": _time(finding.since),
         "resolvedAt": _time(finding.resolved),
         "operatorDown": finding.operator_down,
-        "object": _object(finding.object),
+        "object": object_document(finding.object),
         "message": finding.message,
         "evidence": list(finding.evidence),
-        "related": [_object(ref) for ref in finding.related],
+        "related": [object_document(ref) for ref in finding.related],
         "managedBy": [_manager(manager) for manager in finding.managers],
         "causedBy": finding.caused_by,
         "directCause": finding.via,
@@ -114,7 +114,7 @@ def _coverage(entry: Covered) -> Json:
 
 def _node(node: Node) -> Json:
     copies = node.copies.nodes() if node.copies else []
-    return _object(Ref(node.key, node.uid)) | {
+    return object_document(Ref(node.key, node.uid)) | {
         "status": node.status,
         "link": _link(node.link) if node.link else None,
         "findings": [finding.id for finding in node.findings],

@@ -1,18 +1,20 @@
-"""`check` for a ticket: root causes, their evidence, the trees, and what was not read."""
+"""`check` for a ticket: root causes, their evidence, a recording's timeline, the trees, and what was not read."""
 
 from collections.abc import Iterator, Sequence
 
 from console.graph.snapshot import Snapshot
 from console.model.clock import format_time
 from console.model.findings import Finding
+from console.reports.chronology import chronology_blocks
 from console.reports.markdown import bullets, escaped, fenced, table
 from console.reports.results import CheckReport, ClusterResult, fleet_table, fleet_totals
 from console.reports.summary import advised_commands, fix_command, heading, not_read, olm_says, totals_line
 from console.reports.text_tree import forest_lines
+from console.timeline.chronology import Chronology
 
 
 def render(report: CheckReport) -> str:
-    blocks = _cluster(*report.single, "#") if report.single else _fleet(report.clusters)
+    blocks = _cluster(*report.single, "#", report.chronology) if report.single else _fleet(report.clusters)
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -25,7 +27,7 @@ def _fleet(fleet: Sequence[ClusterResult]) -> Iterator[str]:
             yield from _cluster(cluster.snapshot, cluster.error, "##")
 
 
-def _cluster(snapshot: Snapshot, error: str, level: str) -> Iterator[str]:
+def _cluster(snapshot: Snapshot, error: str, level: str, chronology: Chronology | None = None) -> Iterator[str]:
     yield f"{level} OLM report: {escaped(snapshot.source.name)}"
     yield escaped(heading(snapshot))
     yield f"**{escaped(totals_line(snapshot, error)) if error else totals_line(snapshot)}**"
@@ -41,6 +43,9 @@ def _cluster(snapshot: Snapshot, error: str, level: str) -> Iterator[str]:
     if snapshot.pending:
         yield f"{level}# Too recent to judge"
         yield bullets(f"{pending.code} on {pending.key}" for pending in snapshot.pending)
+    if chronology:
+        yield f"{level}# Timeline"
+        yield from chronology_blocks(chronology)
     if trees := [line.plain for line in forest_lines(snapshot.forest)]:
         yield f"{level}# Ownership trees"
         yield fenced(trees[1:])

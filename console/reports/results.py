@@ -1,7 +1,7 @@
 """The results of `check`, for one cluster or several, from which every format is rendered."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import structs
 
@@ -9,6 +9,9 @@ from console.graph.snapshot import Snapshot
 from console.model.findings import Finding, Severity
 from console.model.masking import masked_text
 from console.model.text import count, listing
+
+if TYPE_CHECKING:
+    from console.timeline.chronology import Chronology
 
 
 class ClusterResult(NamedTuple):
@@ -23,6 +26,7 @@ class CheckReport(NamedTuple):
     clusters: Sequence[ClusterResult]
     is_fleet: bool
     threshold: Severity | None  # Of --fail-on.
+    chronology: "Chronology | None" = None  # Of a recording or a watch, for Markdown.
 
     @property
     def single(self) -> tuple[Snapshot, str] | None:

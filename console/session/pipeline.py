@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from math import inf
 
+from console.analysis.installed import operator_count
 from console.checks.diagnosis import Diagnosis, SavedDiagnosis
 from console.checks.registry import all_checks
 from console.graph.forest import Trees
@@ -144,6 +145,7 @@ class Pipeline:
             limited=_limited(view, namespace),
             failed_checks=diagnosis.failures,
             notices=(*self._notices, *crashes),
+            operators=operator_count(view, namespace),
         )
 
 

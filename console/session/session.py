@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
 
+from console.checks.diagnosis import Diagnosis
 from console.graph.snapshot import Snapshot
 from console.model.abridge import is_abridged
 from console.model.events import Change, Event, Notice, Timing
@@ -147,6 +148,11 @@ class Session:
     def _wait_for_ui(self) -> None:
         if (left := self._paused_until - time.monotonic()) > 0:
             time.sleep(left)
+
+    @property
+    def diagnosis(self) -> Diagnosis:
+        """The findings as last evaluated. Use it only in an observer, or inside `reading`."""
+        return self._pipeline.diagnosis
 
     @property
     def live(self) -> bool:

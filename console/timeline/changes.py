@@ -25,24 +25,24 @@ _CONDITION_NAME = (
 _BAD_WORDS = ("Fail", "FAILURE", "BackOff", "Err", "NotUpgradeable", "NotAvailable", "NotServing")
 
 
-class Shift(NamedTuple):
+class Transition(NamedTuple):
     topic: Topic
     text: str
     field: tuple[str, ...]  # As `managedFields` spells it.
     warning: bool = False
 
 
-def shifts(before: Record, after: Record) -> list[Shift]:
-    """What is worth an entry, from the records alone: most writes are not, and cost nothing more."""
+def transitions(before: Record, after: Record) -> list[Transition]:
+    """Return the changes that are worth an entry. Most writes have none, so this does not decode the documents."""
     found = []
     if (old := phase(before)) != (new := phase(after)):
         detail = after.message if isinstance(after, Csv | InstallPlan) else ""
         text = f"{old or 'no status'} → {new or 'no status'}{f': {detail}' if detail else ''}"
         field = (*_STATUS, "f:phase") if isinstance(after, Csv | InstallPlan) else _STATUS
         # Who deleted an object is not recorded in it.
-        found.append(Shift("phase", text, () if after.deleting else field, is_bad(new)))
+        found.append(Transition("phase", text, () if after.deleting else field, is_bad(new)))
     if before.meta.owners != after.meta.owners:
-        found.append(Shift("owner", f"owner {_owners(before)} → {_owners(after)}", _OWNERS))
+        found.append(Transition("owner", f"owner {_owners(before)} → {_owners(after)}", _OWNERS))
     if isinstance(before, Deployment) and isinstance(after, Deployment):
         found += _condition_names(before, after)
     if isinstance(before, Subscription) and isinstance(after, Subscription):
@@ -52,7 +52,7 @@ def shifts(before: Record, after: Record) -> list[Shift]:
     return found
 
 
-def shift_entries(change: Change, before: Json, found: list[Shift]) -> Iterator[TimelineEntry]:
+def transition_entries(change: Change, before: Json, found: list[Transition]) -> Iterator[TimelineEntry]:
     after = change.document()
     lines = diff(before, after)
     for topic, text, field, warning in found:
@@ -60,7 +60,7 @@ def shift_entries(change: Change, before: Json, found: list[Shift]) -> Iterator[
         yield TimelineEntry(change.time, change.record.key, topic, text, writer, lines, warning)
 
 
-def arrival(change: Change, former_uid: str) -> TimelineEntry:
+def creation_entry(change: Change, former_uid: str) -> TimelineEntry:
     record = change.record
     writer = manager({}, change.document(), ("f:spec",))
     owned = f", owned by {_owners(record)}" if record.meta.owners else ""
@@ -71,7 +71,7 @@ def arrival(change: Change, former_uid: str) -> TimelineEntry:
     return TimelineEntry(change.time, record.key, "created", f"created{_uid(record)}{owned}", writer)
 
 
-def departure(change: Change) -> TimelineEntry:
+def deletion_entry(change: Change) -> TimelineEntry:
     return TimelineEntry(change.time, change.record.key, "deleted", f"deleted{_uid(change.record)}")
 
 
@@ -95,7 +95,7 @@ def _owners(record: Record) -> str:
     return listing(f"{owner.key.name} ({owner.uid[:8] or 'no UID'})" for owner in record.meta.owners) or "none"
 
 
-def _condition_names(before: Deployment, after: Deployment) -> Iterator[Shift]:
+def _condition_names(before: Deployment, after: Deployment) -> Iterator[Transition]:
     was = {container.name: container.condition_value for container in before.containers}
     moves: dict[tuple[str, str], list[str]] = {}
     for container in after.containers:
@@ -104,26 +104,26 @@ def _condition_names(before: Deployment, after: Deployment) -> Iterator[Shift]:
     for (old, new), containers in moves.items():
         where = "" if len(containers) == len(after.containers) else f" in {listing(containers)}"
         text = f"{names.CONDITION_NAME} {old or '(absent)'} → {new or '(absent)'}{where}"
-        yield Shift("condition-name", text, _CONDITION_NAME, warning=not new)
+        yield Transition("condition-name", text, _CONDITION_NAME, warning=not new)
 
 
-def _subscription(before: Subscription, after: Subscription) -> Iterator[Shift]:
+def _subscription(before: Subscription, after: Subscription) -> Iterator[Transition]:
     for section, field, old, new in (
         ("spec", "channel", before.channel, after.channel),
         ("spec", "source", before.catalog.name, after.catalog.name),
         ("status", "installedCSV", before.installed_csv, after.installed_csv),
     ):
         if old != new:
-            yield Shift("phase", f"{field} {old or 'none'} → {new or 'none'}", (f"f:{section}", f"f:{field}"))
+            yield Transition("phase", f"{field} {old or 'none'} → {new or 'none'}", (f"f:{section}", f"f:{field}"))
     for type in {condition.type: None for condition in (*before.conditions, *after.conditions)}:
         raised = after.raised(type)
         # OLM turns InstallPlanPending on and off every second for a while after each install.
         if type != "InstallPlanPending" and bool(raised) != bool(before.raised(type)):
             text = f"{type}: {raised.message or raised.reason}" if raised else f"{type} cleared"
-            yield Shift("phase", text, (*_STATUS, "f:conditions"), warning=bool(raised))
+            yield Transition("phase", text, (*_STATUS, "f:conditions"), warning=bool(raised))
 
 
-def _extension(before: ClusterExtension, after: ClusterExtension) -> Iterator[Shift]:
+def _extension(before: ClusterExtension, after: ClusterExtension) -> Iterator[Transition]:
     catalog = ("f:spec", "f:source", "f:catalog")
     for label, field, old, new in (
         ("version", (*catalog, "f:version"), before.version_range, after.version_range),
@@ -131,12 +131,12 @@ def _extension(before: ClusterExtension, after: ClusterExtension) -> Iterator[Sh
         ("installed", (*_STATUS, "f:install"), before.installed_version, after.installed_version),
     ):
         if old != new:
-            yield Shift("phase", f"{label} {old or 'none'} → {new or 'none'}", field)
+            yield Transition("phase", f"{label} {old or 'none'} → {new or 'none'}", field)
     if before.self_certified != after.self_certified:
         policy = "SelfCertified" if after.self_certified else "CatalogProvided"
-        yield Shift("phase", f"upgradeConstraintPolicy set to {policy}", (*catalog, "f:upgradeConstraintPolicy"))
+        yield Transition("phase", f"upgradeConstraintPolicy set to {policy}", (*catalog, "f:upgradeConstraintPolicy"))
     if before.skips_crd_preflight != after.skips_crd_preflight:
         text = f"CRD preflight turned {'off' if after.skips_crd_preflight else 'on'}"
-        yield Shift("phase", text, ("f:spec", "f:install"))
+        yield Transition("phase", text, ("f:spec", "f:install"))
     if (error := after.error) and error.message != (before.error and before.error.message):
-        yield Shift("phase", f"{error.reason}: {error.message}", (*_STATUS, "f:conditions"), warning=True)
+        yield Transition("phase", f"{error.reason}: {error.message}", (*_STATUS, "f:conditions"), warning=True)

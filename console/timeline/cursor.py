@@ -32,7 +32,7 @@ class RecordingCursor:
         self._unread: Iterator[Event] = iter(())
 
     def rewind(self) -> None:
-        """To the first view. The recording's Opened makes all who listen start afresh."""
+        """Go back to the first view. The recording's Opened event resets every listener."""
         self._unread, self.changes = self._events(), 0
         self._segments.clear()
         self._ahead.clear()

@@ -17,4 +17,4 @@ class TimelineEntry(Struct, frozen=True, gc=False):
     manager: str = ""  # The field manager that wrote it, or the component that reported it.
     diff: tuple[str, ...] = ()
     warning: bool = False
-    inferred: bool = False  # Read from an object's own account of its past, and not seen to happen.
+    inferred: bool = False  # Taken from a timestamp in the object, and not seen in the watch.

@@ -30,7 +30,7 @@ class _OnsetPipeline(Pipeline):
 
 
 def onsets(events: Iterator[Event], namespace: str | None) -> list[FindingOnset]:
-    """By a run through a pipeline of their own."""
+    """Run the events through a separate pipeline, and return when findings appeared."""
     pipeline = _OnsetPipeline(namespace)
     for event in events:
         pipeline.apply(event)

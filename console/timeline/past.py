@@ -1,4 +1,4 @@
-"""The entries for what happened before anyone was watching, from what objects say of themselves."""
+"""The entries for what happened before the watch began, from the timestamps in the objects."""
 
 from collections.abc import Iterator
 
@@ -31,7 +31,7 @@ def event_entry(event: KubeEvent, time: float) -> TimelineEntry:
 def _past(record: Record) -> Iterator[tuple[float | None, Topic, str]]:
     if isinstance(record, ReplicaSet) and record.revisions:
         values = listing(dict.fromkeys(container.condition_value or "(absent)" for container in record.containers))
-        # Only its first turn has a time: a ReplicaSet that is rolled back to just takes a new number.
+        # Only its first revision has a time: a ReplicaSet that is rolled back to just takes a new number.
         later = f"; later also revision {listing(map(str, record.revisions[1:]), 8)}" if record.revisions[1:] else ""
         yield record.meta.created, "rollout", f"revision {record.revisions[0]}, {names.CONDITION_NAME} {values}{later}"
         return

@@ -83,7 +83,7 @@ class Replay:
         self._commands.put(lambda: self._jump(direction))
 
     def wait(self) -> None:
-        """Until the commands given so far are done."""
+        """Block until the commands given so far are done."""
         self._commands.put(lambda: None)
         self._commands.join()
 
@@ -108,7 +108,7 @@ class Replay:
                 self._commands.put(lambda: None)
                 continue
             try:
-                self._play_on()
+                self._advance()
                 command()
                 self._set(time=self._cursor.time)
                 self._emit(Heartbeat(self._cursor.time))  # So that the new state is drawn.
@@ -119,7 +119,7 @@ class Replay:
             finally:
                 self._commands.task_done()
 
-    def _play_on(self) -> None:
+    def _advance(self) -> None:
         before, self._ticked = self._ticked, self._stopwatch()
         if self.state.playing:
             # Where the pipeline cannot keep up, the replay slows, and the controls still answer.

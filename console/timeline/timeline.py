@@ -2,7 +2,7 @@
 
 import heapq
 import threading
-from collections import OrderedDict, defaultdict
+from collections import OrderedDict
 from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import Struct, structs
@@ -12,19 +12,17 @@ from console.model.csv import Csv
 from console.model.events import Change, Checkpoint, Event, Opened, Restore, Synced
 from console.model.kinds import Key
 from console.model.platform import KubeEvent
-from console.model.record import Record
-from console.model.subscription import Subscription
 from console.model.text import elided
 from console.olm.v1.ownership import REVISION_KINDS
 from console.state.store import Store
-from console.timeline.changes import arrival, departure, shift_entries, shifts
+from console.timeline.changes import creation_entry, deletion_entry, transition_entries, transitions
 from console.timeline.entry import TimelineEntry
 from console.timeline.past import event_entry, past_entries
+from console.timeline.relations import parent_links, was_just_created, with_descendants
 
 MOST_ENTRIES = 10_000
 MOST_AN_OBJECT = 300  # So that one object in a loop does not push out the entries of the rest.
 _LONGEST_TEXT = 600
-_CREATION_LAG = 30.0
 
 _OLM_KINDS = {
     *(kinds.SUBSCRIPTION, kinds.INSTALL_PLAN, kinds.CSV, kinds.OPERATOR_CONDITION, kinds.OPERATOR_GROUP),
@@ -34,7 +32,7 @@ _FOLLOWED = _OLM_KINDS | {kinds.DEPLOYMENT, kinds.REPLICA_SET, kinds.POD, kinds.
 
 
 class _ObjectTimeline(Struct, frozen=True):
-    """Of one name, across its incarnations. Frozen, so that a replay's checkpoints can share it."""
+    """The entries for one name, across re-creations. Frozen, so that a replay's checkpoints can share it."""
 
     entries: tuple[TimelineEntry, ...] = ()
     parents: frozenset[Key] = frozenset()
@@ -73,7 +71,7 @@ class Timeline:
             self.version += 1
 
     def entries(self, keys: Collection[Key] | None = None, most: int = 500) -> list[TimelineEntry]:
-        """The newest, oldest first. With keys: those objects, and all that has ever hung below them."""
+        """Return the latest entries, oldest first. With `keys`, only for those objects and their descendants."""
         with self._lock:
             wanted = None if keys is None else self._with_descendants(keys)
             timelines = (timeline for key, timeline in self._objects.items() if wanted is None or key in wanted)
@@ -83,16 +81,8 @@ class Timeline:
         return [entry for _, entry in reversed(newest)]
 
     def _with_descendants(self, keys: Collection[Key]) -> set[Key]:
-        children = defaultdict(list)
-        for key, timeline in self._objects.items():
-            for parent in timeline.parents or _guessed_parents(key):
-                children[parent].append(key)
-        found_keys, frontier = set(keys), list(keys)
-        while frontier:
-            found = [child for child in children[frontier.pop()] if child not in found_keys]
-            found_keys.update(found)
-            frontier += found
-        return found_keys
+        parents = ((key, timeline.parents or _guessed_parents(key)) for key, timeline in self._objects.items())
+        return with_descendants(keys, ((key, parent) for key, found in parents for parent in found))
 
     def _note(self, change: Change, store: Store) -> None:
         record, key = change.record, change.record.key
@@ -106,19 +96,19 @@ class Timeline:
         former_uid = before.uid if before else self._objects[key].uid if key in self._objects else ""
         entries: Iterable[TimelineEntry] = ()
         if change.type == "DELETED":
-            self._add(key, [departure(change)])
+            self._add(key, [deletion_entry(change)])
             return
         if before and (before.uid == record.uid or not (before.uid and record.uid)):
-            if found := shifts(before, record):
-                entries = shift_entries(change, store.document(key) or {}, found)
+            if found := transitions(before, record):
+                entries = transition_entries(change, store.document(key) or {}, found)
         elif former_uid and former_uid == record.uid:
             pass  # It has come back into view.
-        elif former_uid or (self._synced and change.time - (record.meta.created or change.time) < _CREATION_LAG):
-            entries = [arrival(change, former_uid)]
+        elif former_uid or (self._synced and was_just_created(change)):
+            entries = [creation_entry(change, former_uid)]
         else:
             entries = past_entries(record)
         self._add(key, entries, uid=record.uid)
-        for child, parent in _parent_links(record):
+        for child, parent in parent_links(record):
             self._add(child, parents=[parent])
 
     def _add(self, key: Key, entries: Iterable[TimelineEntry] = (), parents: Iterable[Key] = (), uid: str = "") -> None:
@@ -133,17 +123,7 @@ class Timeline:
             self._size -= 1 + len(self._objects.popitem(last=False)[1].entries)
 
 
-def _parent_links(record: Record) -> list[tuple[Key, Key]]:
-    """Pairs of child and parent. A plan's owners mislead, so it hangs from the Subscription that names it."""
-    links = [(record.key, owner.key) for owner in record.meta.owners if record.key.kind != kinds.INSTALL_PLAN]
-    if isinstance(record, Subscription):
-        links += [(child, record.key) for child in (*record.csv_keys, *([record.plan.key] if record.plan else ()))]
-    if isinstance(record, Csv) and record.replaces:
-        links.append((record.key._replace(name=record.replaces), record.key))
-    return links
-
-
 def _guessed_parents(key: Key) -> list[Key]:
-    """Events outlive pods. Of one that was never seen, only the name tells its Deployment."""
+    """Guess the Deployment of a pod or ReplicaSet from its name. An Event can be about one that was never seen."""
     suffixes = {kinds.REPLICA_SET: 1, kinds.POD: 2}.get(key.kind)
     return [Key(kinds.DEPLOYMENT, key.namespace, key.name.rsplit("-", suffixes)[0])] if suffixes else []

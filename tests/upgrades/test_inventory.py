@@ -80,3 +80,12 @@ def test_each_operator_has_one_row_and_copies_have_none():
     ]
     assert rows(*documents, namespace="olm").keys() == {"packageserver"}
     assert rows(*documents)["packageserver"].channel.text == "no Subscription"
+
+
+def test_the_header_counts_what_the_list_shows():
+    orphaned_copy = copy_of(csv("vault.v1.0.0", "gone"), HOME)
+    upgrading = csv("kafka.v1.0.0", "streams"), csv("kafka.v2.0.0", "streams", replaces="kafka.v1.0.0")
+    pipeline = dumped(*t.upgrade(), orphaned_copy, *upgrading, t.extension(RETRYING)).pipeline
+    listed = inventory(pipeline.view())
+    assert (pipeline.snapshot().operators, len(listed.operators)) == (3, 3)
+    assert listed.summary.startswith("3 operators: ")
