@@ -1,6 +1,6 @@
 """Makes and prints the plan for a desired state, on one cluster or on each cluster of a fleet."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 
@@ -13,6 +13,9 @@ from console.cli.wiring import loaded_session, new_session
 from console.desired.plan import Action, ClusterPlan
 from console.desired.planner import plan_cluster
 from console.desired.state import DesiredState
+from console.engine.documents import to_yaml
+from console.mirror.image_set import ImageSet
+from console.model.errors import CannotProceed
 from console.model.manifests import InvalidManifest
 from console.model.text import count
 from console.operations.goals import HealthGate
@@ -20,6 +23,8 @@ from console.operations.operations import Operations
 from console.reports.desired_documents import PlanResult, plans_json, plans_markdown, plans_text
 from console.reports.json_report import dumps
 from console.reports.results import ClusterResult
+
+PlanWith = Callable[[Operations, DesiredState, Options, HealthGate], ClusterPlan]
 
 
 def plan_one(operations: Operations, desired: DesiredState, options: Options, gate: HealthGate) -> ClusterPlan:
@@ -30,12 +35,17 @@ def plan_one(operations: Operations, desired: DesiredState, options: Options, ga
 
 
 def plan_each(
-    options: Options, desired: DesiredState, gate: HealthGate, parallel: int, timeout: float
+    options: Options,
+    desired: DesiredState,
+    gate: HealthGate,
+    parallel: int,
+    timeout: float,
+    plan_with: PlanWith = plan_one,
 ) -> list[PlanResult]:
     """Raises InvalidManifest if a cluster's catalog lacks a version. Any other failure is that cluster's result."""
     if not options.is_fleet:
         with loaded_session(options, follow=False) as session:
-            plan = plan_one(Operations(session), desired, options, gate)
+            plan = plan_with(Operations(session), desired, options, gate)
         return [PlanResult(plan.source.name, plan)]
     names, plans, invalid = fleet_contexts(options), dict[str, ClusterPlan](), dict[str, InvalidManifest]()
 
@@ -43,7 +53,7 @@ def plan_each(
         session = cleanup.enter_context(closing(new_session(on_context(options, name), follow=False)))
         session.load()
         try:
-            plans[name] = plan_cluster(Operations(session), desired, gate, scope=options.scope)
+            plans[name] = plan_with(Operations(session), desired, options, gate)
         except InvalidManifest as error:
             invalid[name] = InvalidManifest(f"{error.message} (On cluster {name}.)", error.hint)
         return ClusterResult(name, None)
@@ -66,6 +76,14 @@ def print_plans(results: Sequence[PlanResult], output: str, *, verbose: bool) ->
         click.echo(plans_markdown(results), nl=False)
     else:
         show_lines(plans_text(results, verbose=verbose))
+
+
+def print_image_set(image_set: ImageSet, notices: Sequence[str]) -> None:
+    if not image_set.filters:
+        raise CannotProceed("The plan has no operator to mirror.", "\n".join(notices))
+    for notice in notices:
+        warn(notice)
+    click.echo(to_yaml(image_set.document()), nl=False)
 
 
 def plan_status(results: Sequence[PlanResult], fail_on: str = "blocked") -> int:

@@ -28,6 +28,7 @@ class Entry:
     goes_back: bool = False
     blockers: list[str] = field(default_factory=list)
     unknown: str = ""
+    version_missing: bool = False
     warnings: list[str] = field(default_factory=list)
     questions: list[str] = field(default_factory=list)
     settings: list[str] = field(default_factory=list)

@@ -21,6 +21,10 @@ class InstalledOperator(NamedTuple):
     operator: ManagedOperator
     creator: str  # OLM for a dependency, or a parent operator. Empty if a person or GitOps has created it.
 
+    @property
+    def is_dependency(self) -> bool:
+        return self.creator == _OLM
+
 
 def installed_operators(view: FreshView, namespace: str | None) -> Iterator[InstalledOperator]:
     for subscription in view.all(Subscription, namespace):

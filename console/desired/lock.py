@@ -41,6 +41,8 @@ class Pin(NamedTuple):
     csv: str
     version: str = ""
     channel: str = ""  # Empty keeps the operator's own.
+    floats: bool = False  # OLM goes on choosing the version, so the approval or the version range stays as it is.
+    needed: bool = False  # It is locked even if OLM has installed it as a dependency.
 
 
 class Lock(NamedTuple):
@@ -54,7 +56,8 @@ def lock_manifests(view: FreshView, namespace: str | None, pins: Mapping[Key, Pi
     locked: dict[tuple[str, str], InstalledOperator] = {}
     # Of two Subscriptions to one package, the one that has installed it counts.
     for installed in sorted(found, key=lambda installed: installed.operator.installed is None):
-        if not installed.creator:
+        pin = pins.get(installed.record.key)
+        if not installed.creator or (pin and pin.needed and installed.is_dependency):
             locked.setdefault((installed.record.key.namespace, installed.operator.package), installed)
     operators = sorted(
         locked.values(), key=lambda installed: (not installed.record.key.namespace, installed.record.key)
@@ -107,12 +110,17 @@ def _pinned(view: FreshView, installed: InstalledOperator, pin: Pin | None) -> J
     if isinstance(record, Subscription):
         csv = pin.csv if pin else bundle.name if bundle else record.current_csv or record.starting_csv
         channel = (pin and pin.channel) or record.channel
-        spec = spec | {"channel": channel, "installPlanApproval": "Manual", "startingCSV": csv}
+        held = {"startingCSV": None} if pin and pin.floats else {"installPlanApproval": "Manual", "startingCSV": csv}
+        spec = spec | {"channel": channel} | held
         config = {name: value for name, value in Fields(spec).at("config").raw.items() if value}
         spec = without_nulls(spec | {"config": None}) | ({"config": config} if config else {})
-    elif version := pin.version if pin else record.installed_version:
+    else:
+        version = "" if pin and pin.floats else pin.version if pin else record.installed_version
+        changes = without_nulls(
+            {"version": version or None, "channels": [pin.channel] if pin and pin.channel else None}
+        )
         source = Fields(spec).at("source")
-        spec = spec | {"source": source.raw | {"catalog": source.at("catalog").raw | {"version": version}}}
+        spec = spec | {"source": source.raw | {"catalog": source.at("catalog").raw | changes}}
     return _cleaned(document) | {"spec": _sorted(spec)}
 
 
@@ -143,7 +151,9 @@ def _notices(
             yield f"The input has {MASK} in place of some of these values. Put the real values there."
     if not view.whole(kinds.SUBSCRIPTION, namespace):
         yield "Not every Subscription was read, so these manifests may leave out some operators."
-    if managed := [installed.record.key.path for installed in found if installed.creator]:
+    if managed := [
+        installed.record.key.path for installed in found if installed.creator and installed not in operators
+    ]:
         yield f"Left out, because OLM or a parent operator manages them: {listing(managed, 20)}."
     if twins := [other.record.key.path for other in found if not other.creator and other not in operators]:
         yield f"Left out, because another Subscription is for the same package: {listing(twins, 20)}."

@@ -38,6 +38,7 @@ class OperatorChange(Struct, frozen=True, kw_only=True):
     settings: tuple[str, ...] = ()  # What else is created or changed.
     blockers: tuple[str, ...] = ()
     unknown: str = ""  # Why the hops could not be worked out.
+    version_missing: bool = False  # --catalog lacks the version in its manifest. `unknown` has the file and the line.
     warnings: tuple[str, ...] = ()
     questions: tuple[str, ...] = ()  # Confirming the plan answers these with yes.
 

@@ -17,6 +17,7 @@ from console.model.commands import olmconsole
 from console.model.errors import Unreadable
 from console.model.fields import Json
 from console.model.kinds import Key
+from console.model.manifests import InvalidManifest
 from console.model.parsing import key_of
 from console.model.subscription import Subscription
 from console.model.text import listing
@@ -78,6 +79,11 @@ class SubscriptionPlanner:
             entry.blockers.append(f"{refusal.cause} {refusal.advice(self._source)}".strip())
         except NotKnown as error:
             entry.unknown = str(error)
+        except InvalidManifest as error:
+            if not self._view.session.given_catalogs:
+                raise
+            # The catalog may be a mirror, and whoever completes it needs all that is missing in one list.
+            entry.unknown, entry.version_missing = str(error), True
 
     def _find_target(self, entry: Entry) -> None:
         installed, wanted = entry.operator.installed, entry.wanted
@@ -207,6 +213,7 @@ class SubscriptionPlanner:
             settings=tuple(settings),
             blockers=tuple(entry.blockers),
             unknown=entry.unknown,
+            version_missing=entry.version_missing,
             warnings=tuple(entry.warnings),
             questions=tuple(entry.questions),
         )

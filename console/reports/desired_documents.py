@@ -1,6 +1,6 @@
 """The plans for a desired state as JSON, for scripts, and as Markdown, for a ticket or a pull request."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from console.desired.plan import Action, ClusterPlan, OperatorChange, summarize
@@ -11,7 +11,7 @@ from console.olm.bundle import Bundle
 from console.reports.desired_plan import change_lines, closing_lines, headline, plan_lines, route
 from console.reports.json_report import SCHEMA_VERSION
 from console.reports.lines import Line, Tone
-from console.reports.markdown import escaped, folded, table
+from console.reports.markdown import escaped, folded, nested_list, table
 from console.reports.preview_documents import hop_json
 
 
@@ -76,10 +76,12 @@ def _operator(change: OperatorChange, cluster: str, plan: ClusterPlan) -> Json:
         "name": change.key.name,
         "package": change.package,
         "action": change.action.value,
-        "from": _version(change.installed),
-        "to": _version(change.target),
+        "from": version_json(change.installed),
+        "to": version_json(change.target),
         "hops": None if change.unknown else hops,
-        "newDependencies": [{"package": bundle.package} | (_version(bundle) or {}) for bundle in change.dependencies],
+        "newDependencies": [
+            {"package": bundle.package} | (version_json(bundle) or {}) for bundle in change.dependencies
+        ],
         "settings": list(change.settings),
         "blockers": [masked_text(text) for text in filter(None, (*change.blockers, change.unknown))],
         "warnings": [masked_text(text) for text in (*change.warnings, *change.questions)],
@@ -87,7 +89,7 @@ def _operator(change: OperatorChange, cluster: str, plan: ClusterPlan) -> Json:
     }
 
 
-def _version(bundle: Bundle | None) -> Json | None:
+def version_json(bundle: Bundle | None) -> Json | None:
     return {"csv": bundle.name, "version": bundle.version or None} if bundle else None
 
 
@@ -114,9 +116,9 @@ def _blocks(results: Sequence[PlanResult]) -> Iterator[str]:
             continue
         for change in plan.operators:
             if change.action is not Action.NONE:
-                details = _nested_list(change_lines(change, plan, verbose=False))
+                details = nested_list(change_lines(change, plan, verbose=False))
                 yield folded(f"{change.key.path}: {headline(change)}", details)
-        yield _nested_list(closing_lines(plan, verbose=False))
+        yield nested_list(closing_lines(plan, verbose=False))
 
 
 def _notes(change: OperatorChange) -> str:
@@ -130,8 +132,3 @@ def _notes(change: OperatorChange) -> str:
         "" if all(operator.bundle_read for operator in operators) else "not previewed",
     )
     return ", ".join(filter(None, notes))
-
-
-def _nested_list(lines: Iterable[Line]) -> str:
-    marked = ((line.indent, line.text if line.mark in ("", "·") else f"{line.mark} {line.text}") for line in lines)
-    return "\n".join(f"{'  ' * indent}- {escaped(text)}" for indent, text in marked)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from console.model.text import one_line, printable
+from console.reports.lines import Line
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 # An underscore inside a word means nothing, and OLM's variables are full of them.
@@ -34,3 +35,8 @@ def table(headings: Iterable[str], *rows: Iterable[str]) -> str:
 def folded(summary: str, markdown: str) -> str:
     """Return a section that GitHub and GitLab show closed. The summary is HTML, so it is escaped as that."""
     return f"<details>\n<summary>{html.escape(one_line(summary))}</summary>\n\n{markdown}\n\n</details>"
+
+
+def nested_list(lines: Iterable[Line]) -> str:
+    marked = ((line.indent, line.text if line.mark in ("", "·") else f"{line.mark} {line.text}") for line in lines)
+    return "\n".join(f"{'  ' * indent}- {escaped(text)}" for indent, text in marked)

@@ -1,0 +1,1 @@
+"""Plans the operators through an upgrade of OpenShift, one release at a time."""

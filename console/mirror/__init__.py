@@ -1,0 +1,1 @@
+"""What to mirror for a plan, and whether a mirror has it."""
