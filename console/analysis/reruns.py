@@ -9,7 +9,7 @@ from console.model.subscription import InstallPlan, PlanStep
 from console.model.text import listing
 from console.state.view import View
 
-REINSTALL = "Reinstall the operator instead (dance)."
+REINSTALL = "Reinstall the operator with olmconsole dance instead."
 DONE = ("Created", "Present")
 _RBAC = (kinds.ROLE, kinds.ROLE_BINDING, kinds.CLUSTER_ROLE, kinds.CLUSTER_ROLE_BINDING)
 

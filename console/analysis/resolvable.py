@@ -84,7 +84,8 @@ def _groups(view: View, namespace: str) -> Iterator[Obstacle]:
 
 def _neighbour(view: View, neighbour: Subscription, holding_back: bool) -> Iterator[Obstacle]:
     def obstacle(
-        state: str, effect: str = "OLM would add that to the InstallPlan for the reinstall, or would create no plan."
+        state: str,
+        effect: str = "OLM would add that change to the InstallPlan for the reinstall, or would create no InstallPlan.",
     ) -> Obstacle:
         looks = tuple(olmconsole(command, "-n", neighbour.namespace) for command in ("check", "list"))
         return Obstacle(

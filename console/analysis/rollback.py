@@ -45,7 +45,9 @@ def version_change_obstacles(view: View, subscription: Subscription, csv: str) -
     yield from resolution_obstacles(view, family, holding_back=True)
     if channel_with(view, subscription, csv) is None and (package := manifest_of(view, subscription)):
         has = listing(dict.fromkeys(entry for channel in package.channels for entry in channel.entries))
-        cause = f"{csv} is in no channel of {subscription.catalog}, so it cannot be installed. The catalog has {has}."
+        cause = (
+            f"{csv} is not in any channel of {subscription.catalog}, so it cannot be installed. The catalog has {has}."
+        )
         yield Obstacle(cause, "Point the Subscription at a catalog that has it, such as an earlier tag of this one.")
 
 
@@ -69,7 +71,9 @@ def replaced_csv_obstacle(view: View, csv: Csv, subscription: Subscription | Non
     for declared in csv.deployments:
         if running := view.find(Key(kinds.DEPLOYMENT, csv.namespace, declared.name)):
             cause = f"{running.key} still runs, and would lose its cluster permissions if the CSV were deleted."
-            return Obstacle(cause, "Reinstall the operator instead (dance), which keeps its pods running.")
+            return Obstacle(
+                cause, "Reinstall the operator with olmconsole dance instead, which keeps its pods running."
+            )
     channel = followed_channel(view, subscription)
     if channel and channel.entries and csv.name not in channel.entries:
         return Obstacle(f"{csv.name} is no longer in channel {channel.name}.", "Subscribe to a channel that has it.")

@@ -67,10 +67,12 @@ def _without_preview(proposal: Proposal, options: Options, *, with_plan: bool) -
     if with_plan:
         print_plan(proposal, options)
         if not proposal.refused:
-            raise CannotProceed("No hop was previewed: no InstallPlan waits for approval, and the catalog gave no hop.")
+            raise CannotProceed(
+                "Nothing was previewed, because no InstallPlan is pending and the catalog has no upgrade."
+            )
     elif proposal.refused and not proposal.no_install_plan:
         click.echo(one_line(run_verdict(proposal)), err=True)
     else:
-        first = f"The run would begin with this: {proposal.plan.summary}" if proposal.plan else proposal.refusal
+        first = f"The run would start with this step: {proposal.plan.summary}" if proposal.plan else proposal.refusal
         raise CannotProceed("No InstallPlan waits for approval, so there is nothing to preview.", first)
     return int(proposal.refused)

@@ -113,7 +113,7 @@ class ApplyRun:
         try:
             self._pursue(goal, before.text, stoppable=True)
         except _Held:
-            self._report(key, state=State.STOPPED, text="Stopped before its next hop.", update=None)
+            self._report(key, state=State.STOPPED, text="Stopped before the next upgrade.", update=None)
         except (_Failed, Stop, CannotProceed) as error:
             self._failed.set()
             state = State.STOPPED if self._waits.aborted else State.FAILED

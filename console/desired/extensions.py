@@ -90,9 +90,11 @@ def _require_same_install(
         if wanted.manifest is None:
             raise Refused(f"{wanted.key} has been deleted.")
         if other := next((found for found in view.all(ClusterExtension) if found.package == after.package), None):
-            raise Refused(f"{other.key} already installs {after.package}.", "Give the manifest that name.")
+            raise Refused(f"{other.key} already installs {after.package}.", "Use that name in the manifest.")
         if subscription := next((found for found in view.all(Subscription) if found.package == after.package), None):
-            raise Refused(f"{subscription.key} already installs {after.package} with OLM v0.", "Uninstall that first.")
+            raise Refused(
+                f"{subscription.key} already installs {after.package} with OLM v0.", "Uninstall that operator first."
+            )
     elif present.deleting:
         raise Refused(f"{present.key} is being deleted.", "Wait until it is gone.")
     elif any(
@@ -134,16 +136,20 @@ def _versions(
             raise Refused(route.reason, "Choose another version or channel.")
     elif wanted.manifest:
         return change
-    warnings = [f"It cannot reach the latest version. {route.reason}"] if route.end is RouteEnd.STRANDED else []
+    warnings = (
+        [f"The extension cannot reach the latest version. {route.reason}"] if route.end is RouteEnd.STRANDED else []
+    )
     if not route.hops:
         return structs.replace(change, warnings=tuple(warnings))
     state = extension_state(view, future.key)
     if state and state.health is Health.STUCK:
         raise Refused(
-            f"The installed operator does not work. {state.reason}", "To find the cause, run:", check_command(future)
+            f"The installed operator is not healthy. {state.reason}", "To find the cause, run:", check_command(future)
         )
     if not wanted.manifest and future.version_range != installed.version:
-        warnings.append(f"Its version is {future.version_range or 'not set'}, and becomes a pin.")
+        warnings.append(
+            f"Its version is currently {future.version_range or 'not set'}, and will be pinned to one exact version."
+        )
     target = route.hops[-1].bundle
     return structs.replace(change, action=Action.UPGRADE, target=target, hops=route.hops, warnings=tuple(warnings))
 

@@ -82,4 +82,4 @@ def _csv_named(to: str, package: str, source: Key, view: FreshView) -> tuple[str
         if to == bundle.name or to.removeprefix("v") == bundle.version:
             return bundle.name, bundle.version
     versions = listing((bundle.title for bundle in bundles.values()), 20)
-    raise CannotProceed(f"Package {package} has no version {to} in {source}.", f"It has {versions}.")
+    raise CannotProceed(f"Package {package} has no version {to} in {source}.", f"Available versions: {versions}.")

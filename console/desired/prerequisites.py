@@ -86,7 +86,8 @@ def _fitting_group(view: FreshView, namespace: str, picks: Sequence[Pick]) -> Js
             return named_document(Key(kinds.OPERATOR_GROUP, namespace, namespace)) | {"spec": spec}
     supported = "; ".join(f"{name} supports {listing(own) or 'no install mode'}" for name, own in modes.items())
     raise Refused(
-        f"An OperatorGroup can target neither namespace {namespace} alone nor {describe(targets.ALL)}: {supported}.",
+        f"Cannot create an OperatorGroup that suits every operator, either for namespace {namespace} alone or "
+        f"for {describe(targets.ALL)}: {supported}.",
         "Give each operator a namespace of its own, or create an OperatorGroup that fits.",
     )
 

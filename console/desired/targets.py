@@ -40,7 +40,8 @@ class Targets:
         having = [name for name, entries in package.channels.items() if any(e.name == wanted.version for e in entries)]
         if set(having).isdisjoint(channels):
             raise Refused(
-                f"Channel {listing(channels)} does not have {wanted.version}.", f"It is in {listing(having)}."
+                f"Channel {listing(channels)} does not have {wanted.version}.",
+                f"That version is in channel {listing(having)}.",
             )
         return package.bundles[wanted.version]
 

@@ -45,28 +45,35 @@ def _without_edge(view: View, extension: ClusterExtension, general: Explanation)
     name, wanted, installed = operator_arguments(extension.key), extension.version_range, extension.installed_version
     if is_newer(installed, wanted):
         return Explanation(
-            f"Its version is set to {wanted}, which is earlier, and OLM v1 follows no upgrade edge backwards.",
-            f"To stay at {installed}, set spec.source.catalog.version to that. To go back, use rollback, which first "
-            "checks that the older CRDs lose no data.",
+            f"Its version is set to {wanted}, which is older than the installed one, and OLM v1 does not downgrade.",
+            f"To stay at {installed}, set spec.source.catalog.version to that version. To go back, run "
+            "olmconsole rollback, which first checks that the older CRDs lose no data.",
             (olmconsole("rollback", *name, "--to", wanted),),
         )
     forecast = view.get(Forecast, Forecast.key_for(extension.key))
     pins = forecast.pins if forecast and forecast.operator == ManagedOperator.of_extension(extension) else None
     if pins is None or pins.end is RouteEnd.UNKNOWN:
         return general._replace(
-            advice=f"Most likely {wanted} is several upgrades ahead. Set spec.source.catalog.version to each version "
-            "on the way in turn, or let upgrade do that. Its dry run shows the route.",
+            advice=f"Version {wanted} is probably several upgrades ahead. Set spec.source.catalog.version to each "
+            "version on the way in turn, or run olmconsole upgrade to do that. With --dry-run, it shows the "
+            "route.",
             commands=(olmconsole("upgrade", *name, "--to", wanted, "--dry-run"),),
-            evidence=("The catalog was not read, so the route is not known. For a file, give it with --catalog.",),
+            evidence=(
+                "The catalog was not read, so the route is not known. If the input is a file, provide the catalog "
+                "with --catalog.",
+            ),
         )
     if not pins.hops:
-        advice = "Set spec.source.catalog.version to a version that the catalog leads to, or change the channels."
+        advice = (
+            "Set spec.source.catalog.version to a version that has an upgrade path from the installed one, or "
+            "change the channels."
+        )
         return Explanation(pins.reason, advice, (olmconsole("search", extension.package),))
     versions = [hop.bundle.title for hop in pins.hops]
     return Explanation(
-        f"Version {wanted} is {count(len(versions), 'upgrade')} ahead, and OLM v1 follows only one upgrade edge at a "
+        f"Version {wanted} is {count(len(versions), 'upgrade')} ahead, and OLM v1 upgrades only one step at a "
         f"time. The route is {' → '.join((installed, *versions))}.",
-        "Set spec.source.catalog.version to each of those versions in turn, or let upgrade do that.",
+        "Set spec.source.catalog.version to each of those versions in turn, or run olmconsole upgrade to do that.",
         (olmconsole("upgrade", *name, "--to", versions[-1]),),
     )
 

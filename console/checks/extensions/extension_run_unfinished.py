@@ -31,8 +31,8 @@ def extension_run_unfinished(view: View, extension: ClusterExtension) -> Iterato
     if names.UNINSTALL_FINALIZER in extension.meta.finalizers:
         message = f"An uninstall of ClusterExtension {extension.name} has not finished."
         advice = (
-            "Resume the run, or run uninstall again. Do not remove the finalizer by hand: it keeps the garbage "
-            "collector from deleting the CRDs."
+            "Resume the run, or run olmconsole uninstall again. Do not remove the finalizer by hand: it stops "
+            "the garbage collector from deleting the CRDs."
         )
         commands = (runs, olmconsole("uninstall", *operator_arguments(extension.key)))
     elif left := [words for override, words in _TURNED_OFF.items() if override in extension.overrides]:

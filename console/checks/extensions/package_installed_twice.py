@@ -30,8 +30,9 @@ def _csvs_by_package(csv: Csv) -> list[str]:
 @check(
     codes.PACKAGE_INSTALLED_TWICE,
     title="OLM v0 and OLM v1 both install one package",
-    meaning="The two do not know of each other. Two copies of the operator then reconcile the same resources, and "
-    "each OLM overwrites the CRDs with its own version. It is a warning while only one of the two is installed.",
+    meaning="OLM v0 and OLM v1 are not aware of each other. Two copies of the operator then reconcile the same "
+    "resources, and each OLM overwrites the CRDs with its own version. This is only a warning while just one "
+    "of the two is installed.",
     not_when="Only a Subscription, or only a ClusterExtension, names the package.",
     fix="Keep one, and remove the other with `olmconsole uninstall`, which keeps the CRDs. A plain kubectl delete of "
     "the ClusterExtension deletes the CRDs and all of their resources.",

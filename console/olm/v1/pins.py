@@ -91,7 +91,7 @@ def _highest_successors(operator: ManagedOperator, offers: Sequence[CatalogOffer
 def _no_path(operator: ManagedOperator, offers: Sequence[CatalogOffer], to: str) -> str:
     bundles = sorted({bundle.name: bundle for offer in offers for bundle in offer.bundles}.values(), key=bundle_order)
     if operator.installed and any(is_named(bundle, to) or allows(to, bundle.version) for bundle in bundles):
-        return f"No upgrade edges lead from {operator.installed.title} to {to}."
+        return f"The catalog has no upgrade path from {operator.installed.title} to {to}."
     where = f" in channel {listing(operator.channels)}" if operator.channels else ""
     versions = listing((bundle.title for bundle in reversed(bundles)), most=10)
     return f"The catalog has no version {to} of {operator.package}{where}. It has {versions}."

@@ -52,7 +52,7 @@ def _resolve(operator: ManagedOperator, offers: Sequence[CatalogOffer], head: Bu
     """Or why OLM reports an error."""
     pick = preferred_pick(operator, offers, head)
     if isinstance(pick, Pick) and (bundle := pick.bundle).requires:
-        return f"{bundle.name} requires {bundle.requires[0]}, and OLM v1 installs no bundle that has a dependency."
+        return f"{bundle.name} requires {bundle.requires[0]}, and OLM v1 does not support bundles with dependencies."
     return pick
 
 
@@ -74,7 +74,10 @@ def _nothing_matches(operator: ManagedOperator, offers: Sequence[CatalogOffer], 
     if wanted and not any(allows(wanted, bundle.version) for offer in offers for bundle in offer.bundles):
         return f"No version in the catalog is within its version range, {wanted}."
     if wanted and installed:
-        reason = f"No version within {wanted} is a direct successor of {installed.title}, and OLM v1 takes no other."
+        reason = (
+            f"No version within {wanted} is a direct successor of {installed.title}, and OLM v1 upgrades only to a "
+            "direct successor."
+        )
         path = shortest_path(operator, offers, wanted)
         return f"{reason} The route is {' → '.join(bundle.title for bundle in (installed, *path))}." if path else reason
     return without_successor(installed or head, head, in_channel=False)[1]
@@ -88,7 +91,10 @@ def _why_no_further(
     )
     if successor := max(later, key=bundle_order, default=None):
         if operator.version_range and not allows(operator.version_range, successor.version):
-            return RouteEnd.PINNED, f"Its version range, {operator.version_range}, keeps it from {successor.title}."
+            return (
+                RouteEnd.PINNED,
+                f"Its version range, {operator.version_range}, prevents the upgrade to {successor.title}.",
+            )
         deprecated = any(not offer.is_current(successor) for offer in offers)
         cause = "is deprecated" if deprecated else "is in a catalog with a lower priority"
         return RouteEnd.PINNED, f"{successor.title} {cause}, so OLM stays at {last.title}."

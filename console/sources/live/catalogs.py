@@ -92,7 +92,7 @@ class LiveCatalogs:
 
     def _serving_pod(self, catalog: CatalogSource) -> tuple[Fields, int]:
         if catalog.state != "READY":
-            raise CannotProceed(f"It is {catalog.state or 'not connected'}, not READY.")
+            raise CannotProceed(f"The catalog is {catalog.state or 'not connected'}, not READY.")
         namespace, selector, target = catalog.namespace, f"{names.CATALOG_POD}={catalog.name}", str(_REGISTRY_PORT)
         if catalog.source_type == "grpc" and not catalog.image:
             namespace, selector, target = self._behind_service(catalog.address)
@@ -102,7 +102,7 @@ class LiveCatalogs:
                 ports = (port for container in pod.at("spec").each("containers") for port in container.each("ports"))
                 named = (port.number("containerPort") for port in ports if port.text("name") == target)
                 return pod, int(target) if target.isdecimal() else next(named, _REGISTRY_PORT)
-        raise CannotProceed("It has no pod that is ready.")
+        raise CannotProceed("The catalog has no ready pod.")
 
     def _behind_service(self, address: str) -> tuple[str, str, str]:
         """The namespace and the selector of the pods, and their port."""
@@ -112,7 +112,7 @@ class LiveCatalogs:
             for port in spec.each("ports") if selector else ():
                 if port.text("port") == found["port"]:
                     return found["namespace"], selector, port.text("targetPort") or found["port"]
-        raise CannotProceed(f"Its address, {address}, is not that of a Service with pods in this cluster.")
+        raise CannotProceed(f"Its address, {address}, does not belong to a Service with pods in this cluster.")
 
     def _from_pod(self, catalog: CatalogSource, pod: Key, port: int) -> CatalogContent:
         with closing(PortForward(self._cluster.transport, pod, port)) as stream:
@@ -134,4 +134,4 @@ class LiveCatalogs:
                 copy.flush()
                 return served_catalog(str(catalog.key), read_blobs(lambda: Path(copy.name).open("rb")))
         except (UnreadableFile, OSError) as error:
-            raise CannotProceed(f"What catalogd serves cannot be read: {error}.") from None
+            raise CannotProceed(f"Cannot read the response from catalogd: {error}.") from None

@@ -71,7 +71,7 @@ def read_registry(connection: GrpcConnection, name: str) -> CatalogContent:
             for channel in told.channels:
                 _note_deprecation(package, "olm.channel", channel.name, channel)
     except DecodeError as error:
-        raise CannotProceed(f"Its answer cannot be decoded: {error}.") from None
+        raise CannotProceed(f"Cannot decode the catalog's response: {error}.") from None
     for (owner, channel), members in entries.items():
         catalog.packages[owner].channels[channel] = tuple(members)
     return catalog

@@ -57,7 +57,7 @@ def test_a_version_or_a_name_chooses_the_target(repair, to):
         ("0.9.4", "is already at"),
         ("1.0.0", "olmconsole upgrade etcd"),
         ("0.1.0", "Cannot find a CSV of package etcd"),
-        ("x", "in no channel"),
+        ("x", "not in any channel"),
     ],
 )
 def test_a_target_that_is_no_way_back_is_refused(repair, to, cause):
