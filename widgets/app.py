@@ -9,6 +9,7 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 
 from console.config.theme import remember_theme
+from console.desired.state import DesiredState
 from console.model.errors import CannotProceed
 from console.model.text import printable
 from console.session.session import Session
@@ -35,13 +36,19 @@ class ConsoleApp(App[CannotProceed]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit")]
 
     def __init__(
-        self, session: Session, contexts: Contexts | None = None, *, theme: str = "", exit_on_failure: bool = False
+        self,
+        session: Session,
+        contexts: Contexts | None = None,
+        *,
+        manifests: DesiredState | None = None,
+        theme: str = "",
+        exit_on_failure: bool = False,
     ) -> None:
         """With `exit_on_failure`, the app ends with the error if the first session cannot be loaded."""
         # Under NO_COLOR, Textual keeps its own greys unless it is told to use the terminal's colours.
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.animation_level = "none"
-        self.workspace = Workspace(session)
+        self.workspace = Workspace(session, manifests)
         self._contexts = contexts
         self._exit_on_failure = exit_on_failure
         self.register_theme(DARK)
@@ -106,7 +113,8 @@ class ConsoleApp(App[CannotProceed]):
             self.clear_notifications()
             self.notify(str(error), severity="error", timeout=15)
             return
-        old, self.workspace, self._exit_on_failure = self.workspace, Workspace(session), False
+        old, self._exit_on_failure = self.workspace, False
+        self.workspace = Workspace(session, old.manifests)
         self.clear_notifications()
         await self.switch_screen(MainScreen(self.workspace))
         await off_thread(old.session.close)

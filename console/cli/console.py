@@ -2,9 +2,12 @@
 
 import os
 import sys
+import threading
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 
+from console.cli.manifests import load_desired_state
 from console.cli.options import Options
 from console.cli.wiring import new_session, open_source, session_on
 from console.config.settings import load_settings
@@ -14,10 +17,13 @@ from console.session.session import Session
 
 # The UI thread asks for the interpreter many times between a key and its redraw, and waits this long each time.
 _SWITCH_INTERVAL = 0.0005
+_EXIT_TIMEOUT = 3.0
 
 
-def open_console(options: Options) -> None:
-    has_terminal = _claim_terminal(piped="-" in options.paths)
+def open_console(options: Options, filenames: Sequence[str] = ()) -> None:
+    # Manifests may come from standard input, so they are read before the screen takes that for its keys.
+    manifests = load_desired_state(filenames, options) if filenames else None
+    has_terminal = _claim_terminal(piped="-" in (*options.paths, *filenames))
     # Before the screen starts, as a login plugin may need the terminal.
     session = _first_session(options)
     if not has_terminal:
@@ -41,16 +47,30 @@ def open_console(options: Options) -> None:
 
     on_cluster = not (options.paths or options.demo or options.scenario)
     theme = remembered_theme() or load_settings(options.config).theme
-    app = ConsoleApp(session, Contexts(names, other_context) if on_cluster else None, theme=theme, exit_on_failure=True)
+    app = ConsoleApp(
+        session,
+        Contexts(names, other_context) if on_cluster else None,
+        manifests=manifests,
+        theme=theme,
+        exit_on_failure=True,
+    )
     sys.setswitchinterval(_SWITCH_INTERVAL)
     try:
         failure = app.run()
     finally:
         app.workspace.session.close()
+    _exit_soon(2 if failure or app.return_code else 0)
     if failure:
         raise failure
     if app.return_code:
         sys.exit(2)
+
+
+def _exit_soon(status: int) -> None:
+    """Limit the time that exiting takes. Python joins every thread pool first, and one may wait for a dead server."""
+    timer = threading.Timer(_EXIT_TIMEOUT, os._exit, [status])
+    timer.daemon = True
+    timer.start()
 
 
 def _first_session(options: Options) -> Session:

@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 import click
 
 from console.cli.completion import VARIABLE
+from console.cli.manifests import filename_option
 from console.cli.options import Options, source_options
 from console.cli.streams import OutputClosed, guard_streams
 from console.model.errors import CannotProceed
@@ -71,10 +72,11 @@ class LazyGroup(click.Group):
 
 
 @click.group(cls=LazyGroup, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@filename_option(required=False)
 @source_options
 @click.version_option(package_name="olmconsole", prog_name="olmconsole", message="%(prog)s %(version)s")
 @click.pass_context
-def olmconsole(ctx: click.Context) -> None:
+def olmconsole(ctx: click.Context, filenames: tuple[str, ...]) -> None:
     """Find out why an operator managed by OLM is stuck, and repair it safely.
 
     Without a command, this opens the interactive console. The options below work before or after any command.
@@ -82,6 +84,7 @@ def olmconsole(ctx: click.Context) -> None:
     \b
     Examples:
       olmconsole --demo                 Try the console on a simulated cluster
+      olmconsole -f operators/          Compare the cluster with your manifests in the console
       olmconsole check                  Show what is wrong
       olmconsole list                   Show versions and pending upgrades
       olmconsole fix CODE --dry-run     Show how a finding would be repaired
@@ -89,7 +92,9 @@ def olmconsole(ctx: click.Context) -> None:
     if ctx.invoked_subcommand is None:
         from console.cli.console import open_console
 
-        open_console(ctx.ensure_object(Options))
+        open_console(ctx.ensure_object(Options), filenames)
+    elif filenames:
+        raise click.UsageError("Put -f after the command, as in `olmconsole plan -f PATH`.")
 
 
 def main() -> None:

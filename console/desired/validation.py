@@ -34,7 +34,7 @@ _SPEC_FIELDS = {
     ),
 }
 _OBJECT_NAME = re.compile(r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?")
-_NAMESPACE_NAME = re.compile(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
+NAMESPACE_NAME = re.compile(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
 _PLACEHOLDER = re.compile(r"\{\{|\$[{(A-Z]|<.{1,80}>|^__.{1,80}__$")
 # An environment variable may rightly hold $(OTHER) or a template for the operator, so spec.config is judged narrowly.
 _CONFIG_PLACEHOLDER = re.compile(r"\{\{-? *\.Values|^\$\{\w{1,80}\}$")
@@ -84,13 +84,13 @@ def _normalized(manifest: Manifest, default_namespace: str | None) -> Manifest:
     if kind.name in _SPEC_FIELDS:
         _refuse_unknown_fields(manifest, ("spec",), _SPEC_FIELDS[kind.name])
     name = _required(manifest, "metadata", "name")
-    _require_name(manifest, "name", name, _NAMESPACE_NAME if kind.name == kinds.NAMESPACE else _OBJECT_NAME)
+    _require_name(manifest, "name", name, NAMESPACE_NAME if kind.name == kinds.NAMESPACE else _OBJECT_NAME)
     namespace = (fields.at("metadata").text("namespace") or default_namespace) if kind.namespaced else ""
     if namespace is None:
         hint = "Set metadata.namespace, or give -n. If kustomize sets it, give the output of `kustomize build`."
         raise manifest.error(("metadata",), f"{kind.name} {name} has no namespace.", hint)
     if namespace:
-        _require_name(manifest, "namespace", namespace, _NAMESPACE_NAME)
+        _require_name(manifest, "namespace", namespace, NAMESPACE_NAME)
     document = with_metadata(manifest.document, name=name, namespace=namespace, ownerReferences=None)
     document = {"apiVersion": kind.api_version} | creatable(document)
     if kind.name == kinds.SUBSCRIPTION:

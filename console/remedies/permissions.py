@@ -17,6 +17,11 @@ class RequiredAccess(NamedTuple):
         """The resources as an RBAC rule names them."""
         return ["/".join(filter(None, (KINDS[kind].plural, self.subresource))) for kind in self.kinds]
 
+    def describe(self) -> str:
+        """Return the verbs and the resources, as Markdown."""
+        note = f" ({self.note})" if self.note else ""
+        return f"`{', '.join(self.verbs)}` on {', '.join(self.resources)}{note}"
+
     def covers(self, access: Access) -> bool:
         resources = ((KINDS[kind].group, KINDS[kind].plural, self.subresource) for kind in self.kinds)
         return access.verb in self.verbs and (access.group, access.resource, access.subresource) in resources

@@ -1,6 +1,5 @@
 """Generates the reference page from what each remedy declares."""
 
-from console.remedies.permissions import RequiredAccess
 from console.remedies.registry import all_remedies
 from console.remedies.remedy import Remedy
 
@@ -24,13 +23,8 @@ def reference_page() -> str:
 
 def _section(remedy: Remedy) -> str:
     codes = ", ".join(f"[`{code}`](findings.md#{code})" for code in remedy.fixes)
-    permissions = "; ".join(map(_describe, remedy.permissions))
+    permissions = "; ".join(required.describe() for required in remedy.permissions)
     return f"\n## {remedy.name}\n\n{remedy.changes}\n\n- **Fixes:** {codes}\n- **Permissions:** {permissions}\n"
-
-
-def _describe(required: RequiredAccess) -> str:
-    note = f" ({required.note})" if required.note else ""
-    return f"`{', '.join(required.verbs)}` on {', '.join(required.resources)}{note}"
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """The plan for a desired state, and the result of applying it, as lines of text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from console.desired.apply import OperatorProgress, State
 from console.desired.plan import Action, ClusterPlan, OperatorChange, UnlistedOperator
@@ -29,13 +29,42 @@ _STATES = {
 
 def plan_lines(plan: ClusterPlan, *, verbose: bool = False) -> list[Line]:
     """Return the changes in the order of work. What is blocked comes last, beside the summary."""
+    body = plan_body(plan, verbose=verbose, blocked_first=False)
+    return [Line(f"Plan for {plan.source.name}", Tone.HEADING), *body, Line(plan.summary, Tone.HEADING)]
+
+
+def plan_body(plan: ClusterPlan, *, verbose: bool, blocked_first: bool) -> Iterator[Line]:
     changing = [change for change in plan.operators if change.action is not Action.NONE]
-    lines = [Line(f"Plan for {plan.source.name}", Tone.HEADING)]
-    for change in sorted(changing, key=lambda change: not change.can_apply):
+    for change in sorted(changing, key=lambda change: change.can_apply is blocked_first):
         mark, tone = _MARKS[change.action]
-        details = (line._replace(indent=line.indent + 2) for line in change_lines(change, plan, verbose=verbose))
-        lines += (Line(), Line(f"{change.key.path}: {headline(change)}", tone, mark), *details)
-    return [*lines, Line(), *closing_lines(plan, verbose=verbose), Line(plan.summary, Tone.HEADING)]
+        yield from (Line(), Line(f"{change.key.path}: {headline(change)}", tone, mark))
+        yield from (line._replace(indent=line.indent + 2) for line in change_lines(change, plan, verbose=verbose))
+    yield from (Line(), *closing_lines(plan, verbose=verbose))
+
+
+def overview_lines(plan: ClusterPlan) -> Iterator[Line]:
+    """Yield one line for each operator that changes, with the blocked ones first."""
+    for change in sorted(plan.operators, key=lambda change: change.can_apply):
+        if change.action is not Action.NONE:
+            notes = change_notes(change) if change.can_apply else ""
+            tone = Tone.ERROR if not change.can_apply else Tone.WARNING if notes else Tone.PLAIN
+            text = f"{change.key.path}: {headline(change)}"
+            yield Line(f"{text} ({notes})" if notes else text, tone, _MARKS[change.action][0], 1)
+
+
+def change_notes(change: OperatorChange) -> str:
+    """Return why the change is blocked or, in a few words, what a reader should look at."""
+    if reason := next(filter(None, (*change.blockers, change.unknown)), ""):
+        return masked_text(reason)
+    operators = [operator for hop in (change.preview.hops if change.preview else ()) for operator in hop.operators]
+    risks = len({risk for operator in operators for risk in operator.risks}) + len(change.warnings)
+    risks += len(change.questions) + (len(list(_workarounds(change.preview))) if change.preview else 0)
+    notes = (
+        *(f"adds {bundle.name}" for bundle in change.dependencies),
+        count(risks, "warning") if risks else "",
+        "" if all(operator.bundle_read for operator in operators) else "not previewed",
+    )
+    return ", ".join(filter(None, notes))
 
 
 def headline(change: OperatorChange) -> str:
@@ -65,7 +94,7 @@ def change_lines(change: OperatorChange, plan: ClusterPlan, *, verbose: bool) ->
     yield from (Line(f"{setting}.", mark="·") for setting in change.settings)
     yield from (Line(note, mark="·") for hop in change.hops for note in _hop_notes(hop))
     if change.action is Action.ROLLBACK:
-        yield Line("apply goes back only with --allow-rollback.", Tone.WARNING, "▲")
+        yield Line("This is an older version. The apply command needs --allow-rollback for it.", Tone.WARNING, "▲")
     yield from (Line(question, Tone.QUESTION, "?") for question in change.questions)
     yield from (Line(masked_text(str(warning)), Tone.WARNING, "▲") for warning in fold(change.warnings))
     if preview := change.preview:
@@ -102,9 +131,7 @@ def closing_lines(plan: ClusterPlan, *, verbose: bool) -> Iterator[Line]:
     previews = (change.preview for change in plan.operators if change.preview and change.preview.bundles_read)
     unchecked = dict.fromkeys(line.text for found in previews for line in unchecked_lines(found, verbose=False))
     if unchecked and not verbose:
-        yield from section(
-            "Not checked (-v gives the reasons)", (Line(str(t), Tone.MUTED, "·") for t in fold(unchecked))
-        )
+        yield from section("Not checked", (Line(str(t), Tone.MUTED, "·") for t in fold(unchecked)))
     lanes = [list(dict.fromkeys(goal.subject.path for goal in lane)) for lane in plan.lanes]
     if sum(map(len, lanes)) > 1 and plan.can_apply:
         in_turn = [Line(", then ".join(lane), Tone.MUTED, "·") for lane in lanes if len(lane) > 1]
@@ -133,11 +160,19 @@ def result_lines(results: Iterable[OperatorProgress]) -> Iterator[Line]:
     listed = sorted(results, key=lambda progress: progress.state is not State.DONE)
     for progress in listed:
         yield progress_line(progress)
-        if outcome := progress.outcome:
-            yield from (Line(notice, indent=2) for notice in outcome.notices)
-            if progress.state is State.FAILED and outcome.commands:
-                yield Line("What you can run next:", indent=2)
-                yield from (Line(command, indent=3) for command in outcome.commands)
-    totals = ((state, sum(progress.state is state for progress in listed)) for state in State)
-    parts = ", ".join(f"{total} {state}" for state, total in totals if total)
-    yield Line(f"{count(len(listed), 'operator')}: {parts}", Tone.HEADING)
+        yield from (line._replace(indent=line.indent + 2) for line in follow_up_lines(progress))
+    yield Line(result_totals(listed), Tone.HEADING)
+
+
+def follow_up_lines(progress: OperatorProgress) -> Iterator[Line]:
+    """Yield the lasting side effects of an operator's run, and what to run after a failure."""
+    if outcome := progress.outcome:
+        yield from map(Line, outcome.notices)
+        if progress.state is State.FAILED and outcome.commands:
+            yield Line("What you can run next:")
+            yield from (Line(command, indent=1) for command in outcome.commands)
+
+
+def result_totals(results: Collection[OperatorProgress]) -> str:
+    totals = ((state, sum(progress.state is state for progress in results)) for state in State)
+    return f"{count(len(results), 'operator')}: {', '.join(f'{total} {state}' for state, total in totals if total)}"

@@ -14,9 +14,9 @@ async def to_review(pilot, key="f"):
     await until(pilot, "What changes")
 
 
-async def confirm(pilot, *, step_by_step=False):
+async def confirm(pilot, *, other_mode=False):
     await press(pilot, "enter")
-    await pilot.press(*["tab"] * step_by_step)
+    await pilot.press(*["tab"] * other_mode)
     while isinstance(pilot.app.screen, Confirm):
         answer = shown(pilot.app).partition("Type ")[2].split()[0]
         await pilot.press(*answer, "enter")

@@ -43,7 +43,7 @@ async def _confirm(pilot):
 
 async def _paused(pilot):
     await _review(pilot)
-    await confirm(pilot, step_by_step=True)
+    await confirm(pilot, other_mode=True)
     await until(pilot, "Next: Check that no other tool approves")
     await pilot.press("s")
     await until(pilot, "Next: Record this run")

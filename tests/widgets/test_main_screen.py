@@ -249,7 +249,7 @@ def test_the_titles_of_the_upgrade_view_stand_over_their_columns(width):
         await press(pilot, "u")
         lines = shown(pilot.app).splitlines()
         titles, row = (next(line for line in lines if word in line) for word in ("Installed", "keycloak-operator"))
-        assert (titles.index("Installed"), titles.index("Available")) == (row.index("25.0.2"), row.index("up to"))
+        assert (titles.index("Installed"), titles.index("Status")) == (row.index("25.0.2"), row.index("up to"))
 
     drive(console(demo("condition-name-flapping")), script, (width, 24))
 

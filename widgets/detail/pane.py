@@ -31,7 +31,7 @@ class DetailPane(Vertical):
             "timeline": TimelineTab(workspace),
             "logs": LogsTab(workspace.session),
             "history": ClusterTimelineTab(workspace),
-            "upgrades": UpgradesTab(workspace.session),
+            "upgrades": UpgradesTab(workspace),
         }
         self._selection: Selection | None = None
 

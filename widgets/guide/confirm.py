@@ -1,6 +1,6 @@
 """The typed confirmation, with the cluster's name in view."""
 
-from enum import Enum
+from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
@@ -10,16 +10,19 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
-from console.engine.proposal import Proposal
-from console.model.text import count
-from widgets.formatting import ACCENT, ERROR, FAINT, INFO, MUTED, WARNING, badge, block, key_hint, text
+from widgets.formatting import ACCENT, ERROR, INFO, MUTED, WARNING, badge, block, text
+from widgets.guide.toggle import Toggle
 
 _YES = "yes"
 
 
-class Pace(Enum):
-    STRAIGHT_THROUGH = "run all steps"
-    STEP_BY_STEP = "pause after each step"
+class ConfirmRequest(NamedTuple):
+    cluster: str
+    title: str
+    questions: Sequence[str]  # Each needs a yes of its own.
+    note: Content  # Shown with the last prompt.
+    modes: Sequence[str]  # How the run can go. The first is the default.
+    name_to_type: str = ""
 
 
 class _Prompt(NamedTuple):
@@ -27,53 +30,41 @@ class _Prompt(NamedTuple):
     answer: str
 
 
-class Confirm(ModalScreen[Pace | None]):
-    CSS_PATH = "confirm.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss"), Binding("tab", "change_pace")]
+class Confirm(ModalScreen[str | None]):
+    """Its result is the mode that was chosen, or None if the user went back."""
 
-    def __init__(self, proposal: Proposal) -> None:
+    CSS_PATH = "confirm.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss"), Binding("tab", "change_mode")]
+
+    def __init__(self, request: ConfirmRequest) -> None:
         super().__init__()
-        self._proposal = proposal
-        self._pace = Pace.STRAIGHT_THROUGH
-        last = (
-            text("This plan deletes objects.", WARNING)
-            if proposal.name_to_type
-            else text("This plan deletes nothing.", MUTED)
-        )
+        self._request = request
         self._prompts = [
-            *(_Prompt(text("? ", INFO) + block(question), _YES) for question in proposal.questions),
-            _Prompt(last, proposal.name_to_type or _YES),
+            *(_Prompt(text("? ", INFO) + block(question), _YES) for question in request.questions),
+            _Prompt(request.note, request.name_to_type or _YES),
         ]
-        self._question, self._complaint, self._paces = Static(), Static(), Static()
+        self._question, self._complaint, self._mode = Static(), Static(), Toggle(request.modes)
         self._field = Input(compact=True)
         self._field.cursor_blink = False
 
     def compose(self) -> ComposeResult:
-        proposal = self._proposal
-        steps = count(len(proposal.plan.steps) if proposal.plan else 0, "step")
         with Vertical(classes="dialog") as dialog:
             dialog.border_title = text("Confirm")
             dialog.border_subtitle = text("enter confirm · esc back")
-            yield Static(text("On cluster ") + badge(proposal.cluster, WARNING))
-            yield Static(text(proposal.title, "bold") + text(f"\N{NO-BREAK SPACE}· {steps}", MUTED), classes="apart")
-            yield from (self._question, self._field, self._complaint, self._paces)
+            yield Static(text("On cluster ", MUTED) + badge(self._request.cluster, WARNING))
+            yield Static(text(self._request.title, "bold"), classes="apart")
+            yield from (self._question, self._field, self._complaint, self._mode)
 
     def on_mount(self) -> None:
         self._prompt()
-        self._show_pace()
 
     def _prompt(self) -> None:
         question, answer = self._prompts[0]
         self._question.update(Content.assemble(question, "\nType ", text(answer, f"{ACCENT} bold"), " to continue:"))
         self._field.value = ""
 
-    def _show_pace(self) -> None:
-        paces = (text(f"◉ {pace.value}") if pace is self._pace else text(f"○ {pace.value}", FAINT) for pace in Pace)
-        self._paces.update(Content("   ").join((*paces, key_hint("tab", "change"))))
-
-    def action_change_pace(self) -> None:
-        self._pace = next(pace for pace in Pace if pace is not self._pace)
-        self._show_pace()
+    def action_change_mode(self) -> None:
+        self._mode.select_next()
 
     def on_input_changed(self) -> None:
         self._complaint.update("")
@@ -86,4 +77,4 @@ class Confirm(ModalScreen[Pace | None]):
             del self._prompts[0]
             self._prompt()
         elif self.is_active:
-            self.dismiss(self._pace)
+            self.dismiss(self._mode.selected)

@@ -13,12 +13,12 @@ from console.engine.proposal import Proposal
 from console.model.clock import format_time
 from console.model.errors import CannotProceed
 from console.model.findings import Finding
+from console.model.kinds import Key
 from console.operations.goals import Goal, RollbackGoal
 from console.remedies.remedy import ChoiceNeeded
 from console.remedies.repairs import Repairs
 from console.session.session import Session
 from widgets.formatting import BLANK, GOOD, MUTED, WARNING, block, hanging, heading, text
-from widgets.guide.confirm import Pace
 from widgets.guide.frame import GuideScreen, TargetCluster
 from widgets.guide.options import Option, OptionsScreen, prose
 from widgets.guide.progress import ProgressScreen
@@ -26,7 +26,7 @@ from widgets.guide.remedies import RemediesScreen, finding_summary
 from widgets.guide.result import ResultScreen
 from widgets.guide.review import PreparedPlan, Propose, ReviewScreen
 
-Action = Callable[[], object]
+Navigate = Callable[[], object]
 
 
 class GuideFlow:
@@ -85,7 +85,7 @@ class GuideFlow:
         )
 
     def _review_remedy(
-        self, finding: Finding, name: str, back: Action, choice: str = "", leave: Action | None = None
+        self, finding: Finding, name: str, back: Navigate, choice: str = "", leave: Navigate | None = None
     ) -> None:
         def ask(needed: ChoiceNeeded) -> None:
             self._show(
@@ -110,30 +110,30 @@ class GuideFlow:
             raise CannotProceed(f"{finding.code} on {finding.object.key} has cleared, so there is nothing to repair.")
         return self.repairs.propose(present, remedy, choice)
 
-    def _resume(self, back: Action, journal: Journal) -> None:
+    def _resume(self, back: Navigate, journal: Journal) -> None:
         self._review(f"resume {journal.plan.title}", partial(self.repairs.propose_resume, journal), back)
 
-    def _undo(self, back: Action, journal: Journal) -> None:
+    def _undo(self, back: Navigate, journal: Journal) -> None:
         self._review(f"undo {journal.plan.title}", lambda _: self.repairs.propose_undo(journal), back)
 
     def _review(
         self,
         subject: str,
         propose: Propose,
-        back: Action,
+        back: Navigate,
         ask: Callable[[ChoiceNeeded], object] | None = None,
     ) -> None:
         self._show(ReviewScreen(self.target, subject, propose=propose, ask=ask, run=self._run, back=back))
 
-    def _run(self, prepared: PreparedPlan, pace: Pace) -> None:
+    def _run(self, prepared: PreparedPlan, step_by_step: bool) -> None:
         run = self.repairs.run(prepared.proposal)
-        if pace is Pace.STEP_BY_STEP:
+        if step_by_step:
             run.pause()
         self._show(ProgressScreen(self.target, prepared, run, partial(self._result, prepared.proposal.title)))
 
-    def _result(self, subject: str, outcome: Outcome) -> None:
-        again = partial(self._result, subject, outcome)
-        follow_ups: dict[str, Action] = {}
+    def _result(self, subject: str, outcome: Outcome, back: Navigate | None = None) -> None:
+        again = partial(self._result, subject, outcome, back)
+        follow_ups: dict[str, Navigate] = {}
         if outcome.journal and outcome.following:
             follow_ups["next"] = partial(
                 self._review, subject, partial(self.repairs.propose_resume, outcome.journal), again
@@ -143,11 +143,11 @@ class GuideFlow:
         if outcome.journal and outcome.undoable:
             follow_ups["undo"] = partial(self._undo, again, outcome.journal)
         if outcome.rollbacks:
-            goal = RollbackGoal(outcome.rollbacks[0])
-            follow_ups["rollback"] = partial(
-                self._review, f"rollback {goal.subject}", partial(self.repairs.propose_goal, goal), again
-            )
-        self._show(ResultScreen(self.target, subject, outcome, follow_ups, self._close))
+            follow_ups["rollback"] = partial(self._roll_back, again, outcome.rollbacks[0])
+        self._show(ResultScreen(self.target, subject, outcome, follow_ups, back or self._close))
+
+    def _roll_back(self, back: Navigate, key: Key) -> None:
+        self._review(f"rollback {key}", partial(self.repairs.propose_goal, RollbackGoal(key)), back)
 
     def _show(self, screen: GuideScreen) -> None:
         if isinstance(self._app.screen, GuideScreen):

@@ -1,6 +1,7 @@
 """What every screen of the guide has: the cluster's name, the current stage, and the keys."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
@@ -65,7 +66,7 @@ class StageBar(Bar):
 
 
 class GuideScreen(Screen[None]):
-    CSS_PATH = "guide.tcss"
+    CSS_PATH = Path(__file__).with_name("guide.tcss")  # Textual resolves a relative path from the subclass.
     SCOPED_CSS = False
     STAGE: ClassVar[str]
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "back")]

@@ -16,8 +16,9 @@ from console.engine.run import Run
 from console.engine.updates import Update
 from widgets.background import off_thread
 from widgets.formatting import ERROR, MUTED, WARNING, block, hanging, text
-from widgets.guide.frame import GuideScreen, TargetCluster
+from widgets.guide.frame import TargetCluster
 from widgets.guide.review import PreparedPlan
+from widgets.guide.run_screen import RunScreen
 from widgets.guide.steps import StepList, StepPage, StepRow, StepText, step_rows
 from widgets.guide.waits import wait_bar
 from widgets.page import Page
@@ -30,14 +31,12 @@ _AFTER = StepText("Checks that the problem is gone and that the operators are he
 _MAX_STATUS_LINES = 3
 
 
-class ProgressScreen(GuideScreen):
-    STAGE = "Run"
+class ProgressScreen(RunScreen):
+    CANNOT_LEAVE = "A run is in progress. Press p to pause it, or a to abort it."
     AUTO_FOCUS = "StepList"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("p,space", "pause"),
         Binding("s", "step"),
-        Binding("a", "abort"),
-        Binding("ctrl+c,ctrl+q", "interrupt", priority=True),
     ]
 
     @dataclass
@@ -47,7 +46,7 @@ class ProgressScreen(GuideScreen):
     def __init__(
         self, target: TargetCluster, prepared: PreparedPlan, run: Run, ended: Callable[[Outcome], object]
     ) -> None:
-        super().__init__(target, prepared.proposal.title, self._cannot_leave)
+        super().__init__(target, prepared.proposal.title, run.abort)
         self._run = run
         self._ended = ended
         steps = step_rows(prepared.proposal.plan.steps if prepared.proposal.plan else ())
@@ -59,7 +58,6 @@ class ProgressScreen(GuideScreen):
         self._rows = [row._replace(state="") for row in rows]
         self._step_texts = [_BEFORE, *prepared.steps, _AFTER]
         self._update: Update | None = None
-        self._aborting = False
         self._list = StepList(classes="pane")
         self._now = Page(self._now_lines, id="now", classes="pane")
         self._step = StepPage(classes="pane")
@@ -75,12 +73,8 @@ class ProgressScreen(GuideScreen):
     def on_mount(self) -> None:
         self._list.replace_rows(self._rows)
         self.on_row_list_moved()
-        self._redraw()
+        self.redraw()
         self._execute()
-
-    def on_unmount(self) -> None:
-        """Abort the run when the console exits, so that no further step starts. It can be resumed from its journal."""
-        self._run.abort()
 
     @work(group="follow")  # While it is paused, it has no end.
     async def _execute(self) -> None:
@@ -101,23 +95,20 @@ class ProgressScreen(GuideScreen):
         if before is None or before.step != update.step:
             self._list.place_cursor(number)
             self.on_row_list_moved()
-        self._redraw()
+        self.redraw()
 
     def on_row_list_moved(self) -> None:
         if row := self._list.current:
             self._step.show(row, self._step_texts[row.id])
 
-    def _redraw(self) -> None:
+    def redraw(self) -> None:
         self._now.lay_out(self._now_lines)
-        if self._aborting:
-            self.keys.show(("ctrl+c", "quit without waiting"))
-        else:
-            pause = ("p", "continue") if self._run.paused else ("p", "pause")
-            self.keys.show(pause, ("s", "run one step"), ("↑↓", "inspect a step"), ("a", "abort"))
+        pause = ("p", "continue") if self._run.paused else ("p", "pause")
+        self.show_keys(pause, ("s", "run one step"), ("↑↓", "inspect a step"))
 
     def _now_lines(self, width: int) -> Iterator[Content]:
         update = self._update
-        if self._aborting:
+        if self.aborting:
             yield text("Aborting. Waiting for the current step to stop safely…", f"{ERROR} bold")
             yield from hanging("", block(update.text if update else "", MUTED), width)[:2]
         elif update and update.state == "paused":
@@ -131,20 +122,8 @@ class ProgressScreen(GuideScreen):
 
     def action_pause(self) -> None:
         self._run.proceed() if self._run.paused else self._run.pause()
-        self._redraw()
+        self.redraw()
 
     def action_step(self) -> None:
         self._run.step() if self._run.paused else self._run.pause()
-        self._redraw()
-
-    def action_abort(self) -> None:
-        self._aborting = True
-        self._run.abort()
-        self._redraw()
-
-    def action_interrupt(self) -> None:
-        """Abort the run on the first Ctrl-C. Quit on the second, without waiting for a server that does not answer."""
-        self.app.exit() if self._aborting else self.action_abort()
-
-    def _cannot_leave(self) -> None:
-        self.app.notify("A run is in progress. Press p to pause it, or a to abort it.", severity="warning")
+        self.redraw()

@@ -85,6 +85,6 @@ def _option(name: str, note: Content, refusal: str = "") -> Option:
         yield from hanging("", text(remedy.changes.replace("`", "")), width)
         yield from (BLANK, heading("Required permissions"))
         for permission in remedy.permissions:
-            yield from hanging("• ", text(permission, MUTED), width)
+            yield from hanging("• ", text(permission.describe().replace("`", ""), MUTED), width)
 
     return Option(name, remedy.title, about, note)

@@ -15,12 +15,13 @@ from console.engine.proposal import Proposal
 from console.engine.refusal import NothingToDo
 from console.engine.updates import OnUpdate, Update
 from console.model.errors import CannotProceed
+from console.model.text import count
 from console.remedies.remedy import ChoiceNeeded
 from console.reports.review import review
 from console.reports.script import script
 from widgets.background import off_thread
-from widgets.formatting import ERROR, GOOD, MUTED, block, hanging, text
-from widgets.guide.confirm import Confirm, Pace
+from widgets.formatting import ERROR, GOOD, MUTED, WARNING, block, hanging, text
+from widgets.guide.confirm import Confirm, ConfirmRequest
 from widgets.guide.frame import GuideScreen, TargetCluster
 from widgets.guide.options import prose
 from widgets.guide.steps import StepList, StepPage, StepText, command_line, step_rows
@@ -30,6 +31,7 @@ from widgets.pager import Pager
 from widgets.report_page import ReportLines, ReportPage
 
 _MAX_ROWS = 14
+_ALL_STEPS, _STEP_BY_STEP = "run all steps", "pause after each step"
 
 
 Propose = Callable[[OnUpdate], Proposal]  # It reports what it is waiting for to its argument.
@@ -66,7 +68,7 @@ class ReviewScreen(GuideScreen):
         *,
         propose: Propose,
         ask: Callable[[ChoiceNeeded], object] | None,
-        run: Callable[[PreparedPlan, Pace], object],
+        run: Callable[[PreparedPlan, bool], object],
         back: Callable[[], object],
     ) -> None:
         super().__init__(target, subject, back)
@@ -188,10 +190,24 @@ class ReviewScreen(GuideScreen):
     def action_confirm(self) -> None:
         prepared = self._prepared
         if prepared and prepared.proposal.runnable and self.is_active:
-            self.app.push_screen(Confirm(prepared.proposal), lambda pace: self._confirmed(prepared, pace))
+            self.app.push_screen(Confirm(_confirm_request(prepared)), partial(self._confirmed, prepared))
         elif prepared and self.target.restriction and not prepared.proposal.refused:
             self.app.notify(f"{self.target.why_not_writable} Press c to copy the commands.", severity="warning")
 
-    def _confirmed(self, prepared: PreparedPlan, pace: Pace | None) -> None:
-        if pace:
-            self._run(prepared, pace)
+    def _confirmed(self, prepared: PreparedPlan, mode: str | None) -> None:
+        if mode:
+            self._run(prepared, mode == _STEP_BY_STEP)
+
+
+def _confirm_request(prepared: PreparedPlan) -> ConfirmRequest:
+    proposal = prepared.proposal
+    return ConfirmRequest(
+        proposal.cluster,
+        f"{proposal.title} ({count(len(prepared.steps), 'step')})",
+        proposal.questions,
+        text("This plan deletes objects.", WARNING)
+        if proposal.name_to_type
+        else text("This plan deletes nothing.", MUTED),
+        (_ALL_STEPS, _STEP_BY_STEP),
+        proposal.name_to_type,
+    )

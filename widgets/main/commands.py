@@ -22,11 +22,12 @@ GROUPS = {
         KeyCommand("/", "filter", "Filter, or search text"),
         KeyCommand("i", "coverage", "What could not be read"),
     ),
-    "Repair": (
+    "Change": (
         KeyCommand("f", "fix", "Fix the selected finding"),
         KeyCommand("ctrl+o", "dance", "Reinstall (the OLM dance)"),
         KeyCommand("U", "upgrade", "Upgrade the operator"),
         KeyCommand("R", "rollback", "Roll back the operator"),
+        KeyCommand("S", "search", "Search catalogs, install"),
     ),
     "Inspect": (
         KeyCommand("d", "open('why')", "Why: explain the finding"),
@@ -46,7 +47,12 @@ GROUPS = {
         KeyCommand("tab", "", "Next pane"),
         KeyCommand("esc", "", "Back, or clear the filter"),
     ),
-    "In upgrades": (KeyCommand("v", "", "Preview the upgrade"),),
+    "In upgrades": (
+        KeyCommand("space", "", "Mark or unmark"),
+        KeyCommand("a", "", "Mark all, or none"),
+        KeyCommand("U", "", "Upgrade those marked"),
+        KeyCommand("v", "", "Preview; again for details"),
+    ),
     "In logs": (
         KeyCommand("s", "", "Choose a container"),
         KeyCommand("p", "", "Log before last restart"),

@@ -32,7 +32,7 @@ def hints(panes: Panes, *, replaying: bool) -> Iterator[Hint]:
         yield from (("/", "filter"), ("u", "upgrades"), *_TABS[:3], (":", "commands"), _TABS[3])
         if selection and selection.subscription:
             yield ("ctrl+o", "reinstall")
-        yield from (("ctrl+z", "problems only"), ("c", "copy"))
+        yield from (("S", "search"), ("ctrl+z", "problems only"), ("c", "copy"))
     yield ("?", "help")
 
 

@@ -14,6 +14,7 @@ from console.model.events import Timing
 from console.model.kinds import Key
 from console.operations.goals import ApproveGoal, DanceGoal, RollbackGoal
 from console.sources.recording.writer import recording_name
+from widgets.apply.flow import ApplyFlow
 from widgets.background import off_thread
 from widgets.filter import Filter
 from widgets.guide import entry as guide
@@ -29,6 +30,7 @@ from widgets.main.replay_bar import ReplayBar
 from widgets.main.snapshots import LoadFailed, SnapshotTaken, post_snapshots
 from widgets.pager import Pager
 from widgets.picker import Picker
+from widgets.upgrades.tab import UpgradesTab
 from widgets.upgrades.targets import choose_target
 from widgets.workspace import Workspace
 
@@ -81,6 +83,8 @@ class MainScreen(Screen[None]):
                 return
             self.add_class("-filled")
             self.set_focus(self.panes.trees)
+            if self._workspace.manifests:
+                self.panes.open("upgrades")
         self.panes.show(snapshot, now)
         if self._replay:
             self._replay.redraw()
@@ -167,8 +171,14 @@ class MainScreen(Screen[None]):
             guide.start_goal(self.app, self._workspace.session, DanceGoal(key))
 
     def action_upgrade(self) -> None:
+        if isinstance(tab := self.panes.detail.tab, UpgradesTab) and tab.review_combined_plan():
+            return
         if key := self._subscription("upgrade it"):
             self.run_worker(choose_target(self.app, self._workspace.session, key), group="targets", exclusive=True)
+
+    def action_search(self) -> None:
+        if self.snapshot:
+            ApplyFlow(self.app, self._workspace.session).search(self.snapshot.namespace)
 
     def action_rollback(self) -> None:
         if key := self._subscription("roll it back"):

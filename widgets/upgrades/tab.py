@@ -12,6 +12,7 @@ from textual.message import Message
 
 from console.analysis.pending import pending_plan
 from console.graph.snapshot import Snapshot
+from console.model import kinds
 from console.model.errors import CannotProceed
 from console.model.kinds import Key
 from console.model.subscription import Subscription
@@ -21,8 +22,8 @@ from console.preview.result import Preview
 from console.preview.route import preview_route
 from console.reports.preview_review import preview_review
 from console.session.fresh import FreshView
-from console.session.session import Session
 from console.upgrades.inventory import Inventory, inventory
+from widgets.apply.flow import ApplyFlow
 from widgets.background import LatestJob, off_thread
 from widgets.detail.tab import Tab
 from widgets.formatting import MUTED, WARNING, block, hanging, text
@@ -30,27 +31,35 @@ from widgets.key_bar import Hint
 from widgets.page import Layout, Page
 from widgets.report_page import ReportLines, ReportPage
 from widgets.selection import Selection
-from widgets.upgrades.table import InventoryTable, row_lines, summary_line
+from widgets.upgrades.rows import TableRow, row_lines, summary_lines, table_rows
+from widgets.upgrades.table import InventoryTable
+from widgets.workspace import Workspace
 
 
 class UpgradesTab(Tab):
     TITLE = "Upgrades"
     FULL_SCREEN = True
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("v", "preview"), Binding("escape", "close_preview")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("v", "preview"),
+        Binding("a", "mark_all"),
+        Binding("escape", "close_preview"),
+    ]
 
     @dataclass
     class OperatorChosen(Message):
         key: Key
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._session = session
-        self._top, self._table, self._page = Page(id="columns"), InventoryTable(), ReportPage(id="upgrade-detail")
+        self._session, self._manifests = workspace.session, workspace.manifests
+        self._table = InventoryTable(with_manifests=self._manifests is not None)
+        self._top, self._page = Page(id="columns"), ReportPage(id="upgrade-detail")
         self._top.can_focus = False
         self._table.when_empty = text("No operator was found.", MUTED)
         self._readings = LatestJob(self, self._show)
         self._forecasts = LatestJob(self, self._read_again)
         self._snapshot: Snapshot | None = None
+        self._scope: str | None = None
         self._opened_on: Key | None = None
         self._previewed: tuple[Key, object] | None = None  # The operator, and what waited for it then.
 
@@ -64,17 +73,35 @@ class UpgradesTab(Tab):
     @property
     def hints(self) -> Sequence[Hint]:
         preview = self._page.hints if self._previewed else [("v", "preview")]
-        return (*preview, ("U", "upgrade"), ("R", "roll back"), ("enter", "go to operator"))
+        upgrade = ("U", f"upgrade {len(self._table.marked)} marked" if self._table.marked else "upgrade")
+        marks = (("space", "mark"), ("a", "mark all"))
+        return (upgrade, *marks, *preview, ("R", "roll back"), ("S", "search"), ("enter", "go to operator"))
+
+    def review_combined_plan(self) -> bool:
+        """Open one plan for the marked operators, or for a selected one that has a manifest. Return whether it did."""
+        row, keys = self._table.current, self._table.marked
+        if not keys and row and (row.wanted or row.id.kind == kinds.CLUSTER_EXTENSION):
+            keys = [row.id]
+        if keys:
+            ApplyFlow(self.app, self._session).upgrade(keys, self._manifests, partial(self._table.set_marks, ()))
+        return bool(keys)
+
+    def action_mark_all(self) -> None:
+        self._table.toggle_all_marks()
+
+    def on_inventory_table_marks_changed(self) -> None:
+        self.post_message(self.HintsChanged())
 
     def follow(self, selection: Selection) -> None:
         if self._snapshot is None and selection.operator:
             self._opened_on = selection.operator.key
-        self._snapshot = selection.snapshot
+        self._snapshot, self._scope = selection.snapshot, selection.snapshot.namespace
         self._readings.request(partial(self._read, selection.snapshot))
         self._forecasts.request(self._forecast)
 
     def leave(self) -> None:
         self._snapshot = self._previewed = None
+        self._table.set_marks(())
         self.workers.cancel_group(self, "preview")
 
     def to_copy(self) -> tuple[str, str]:
@@ -83,7 +110,7 @@ class UpgradesTab(Tab):
     def on_row_list_moved(self) -> None:
         """Show the selected row. A preview stays open until the cursor moves, or OLM replaces the pending plan."""
         row = self._table.current
-        if self._previewed and row and self._previewed == (row.id, row.operator.pending):
+        if self._previewed and row and self._previewed == _preview_subject(row):
             return
         if self._previewed:
             self.action_close_preview()
@@ -91,8 +118,8 @@ class UpgradesTab(Tab):
             self._page.show_text(lambda width: row_lines(row, width) if row else ())
 
     def on_row_list_chosen(self) -> None:
-        if self.operator:
-            self.post_message(self.OperatorChosen(self.operator))
+        if (row := self._table.current) and row.operator:
+            self.post_message(self.OperatorChosen(row.id))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "close_preview" or self._previewed is not None
@@ -117,7 +144,7 @@ class UpgradesTab(Tab):
         row, snapshot = self._table.current, self._snapshot
         if not (row and snapshot):
             return
-        key, self._previewed = row.id, (row.id, row.operator.pending)
+        key, self._previewed = row.id, _preview_subject(row)
         self._show_page(
             lambda width: hanging("", text(f"Downloading and comparing the bundles of {key.name}…", MUTED), width)
         )
@@ -133,7 +160,7 @@ class UpgradesTab(Tab):
         view = FreshView(self._session).as_collected
         subscription = view.get(Subscription, key)
         if subscription is None:
-            raise CannotProceed(f"Cannot preview {key}, because it is not managed by a Subscription.")
+            raise CannotProceed(f"Cannot preview {key}, because it is not a Subscription on this cluster.")
         plan = pending_plan(view, subscription)
         route = route_for(view, subscription, "", plan)
         if not (plan or route.hops):
@@ -160,8 +187,12 @@ class UpgradesTab(Tab):
             return inventory(view, snapshot.namespace, snapshot.findings)
 
     def _show(self, result: Inventory) -> None:
-        self._table.show(result.operators)
+        self._table.show(table_rows(result, self._manifests and self._manifests.within(self._scope)))
         self._table.place_cursor(self._table.index_of(self._opened_on))
         self._opened_on = None
-        self._top.lay_out(lambda _: (summary_line(result), self._table.headings()))
+        self._top.lay_out(lambda width: (*summary_lines(result, width), self._table.headings()))
         self.on_row_list_moved()
+
+
+def _preview_subject(row: TableRow) -> tuple[Key, object]:
+    return row.id, row.operator and row.operator.pending

@@ -1,104 +1,98 @@
-"""The inventory as a table, and the selected row in full."""
+"""The table of the upgrades view, in which operators can be marked."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Sequence
+from typing import ClassVar
 
+from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.message import Message
 
+from console.model import kinds
 from console.model.kinds import Key
-from console.model.text import count, printable
-from console.upgrades.columns import Cell
-from console.upgrades.inventory import Inventory, InventoryRow
-from widgets.formatting import ERROR, FAINT, INFO, MUTED, WARNING, fit, hanging, text
+from console.model.text import printable
+from console.upgrades.columns import NOT_APPLICABLE
+from widgets.formatting import ACCENT, MUTED, fit, text
 from widgets.row_list import RowList
-from widgets.upgrades.route_graph import route_graph
+from widgets.upgrades.rows import TableRow
 
-_TITLES = ("Operator", "Installed", "Channel", "Available", "Approval", "Pending", "Deprecated", "Cluster")
-_HEADINGS = [text(title, f"{MUTED} bold") for title in _TITLES]
-# The pane below has every cell of the selected row, so a column with nothing to flag can go.
-_DISPENSABLE = tuple(map(_TITLES.index, ("Deprecated", "Pending", "Cluster", "Approval")))
-_LEVELS = {"plain": ("", ""), "attention": ("▲ ", WARNING), "blocking": ("✖ ", ERROR), "unknown": ("? ", MUTED)}
-
-
-class TableRow(NamedTuple):
-    id: Key
-    operator: InventoryRow
-
-    @property
-    def cells(self) -> tuple[Cell, ...]:
-        operator = self.operator
-        return (
-            *(operator.installed, operator.channel, operator.available, operator.approval),
-            *(operator.pending, operator.deprecation, operator.cluster_upgrade),
-        )
-
-    def columns(self) -> list[Content]:
-        name = text(self.operator.package or self.id.name, "bold") + text(f" {self.id.namespace}", FAINT)
-        return [name, *map(_cell, self.cells)]
+_TITLES = (
+    *("Operator", "Status", "Installed", "Wanted", "Waiting", "Latest"),
+    *("Channel", "Approval", "Deprecated", "OpenShift"),
+)
+# The pane below shows every cell of the selected row, so these can go, in this order, if they have nothing to flag.
+_OPTIONAL = ("Deprecated", "OpenShift", "Approval", "Channel", "Latest")
+_MAX_WIDTH = 60
+_MARK_WIDTH = 2
 
 
 class InventoryTable(RowList[TableRow]):
-    natural: Sequence[int] = ()
-    quiet: Sequence[int] = ()  # The columns that may give way on a narrow screen, first to last.
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "mark")]
+
+    class MarksChanged(Message):
+        pass
+
+    def __init__(self, *, with_manifests: bool) -> None:
+        super().__init__()
+        self.marked: list[Key] = []
+        self._with_manifests = with_manifests
+        self._titles = [title for title in _TITLES if with_manifests or title != "Wanted"]
+        self._natural_widths: dict[str, int] = {}
+        self._optional: list[str] = []
+
+    def show(self, rows: Sequence[TableRow]) -> None:
+        self._natural_widths = {
+            title: min(_MAX_WIDTH, max([len(title), *(row.cell(title).cell_length for row in rows)]))
+            for title in self._titles
+        }
+        self._optional = [
+            title
+            for title in _OPTIONAL
+            if (self._with_manifests or title != "Latest")
+            and all(row.cells.get(title, NOT_APPLICABLE).level in ("plain", "unknown") for row in rows)
+        ]
+        self.replace_rows(rows)
+        if any(self.index_of(key) is None for key in self.marked):
+            self.set_marks(self.marked)
+
+    def set_marks(self, keys: Collection[Key]) -> None:
+        self.marked = [row.id for row in self.rows if row.id in keys]
+        self.replace_rows(self.rows)
+        self.post_message(self.MarksChanged())
+
+    def action_mark(self) -> None:
+        if (row := self.current) and row.id.kind == kinds.CSV:
+            self.notify(f"{row.id.name} has no Subscription, so it cannot be upgraded.", severity="warning")
+        elif row:
+            self.set_marks({*self.marked} ^ {row.id})
+            self.action_move(1)
+
+    def toggle_all_marks(self) -> None:
+        """Mark every operator, or with manifests every one that they have. If all are marked already, unmark them."""
+        keys = {row.id for row in self.rows if (row.wanted if self._with_manifests else row.id.kind != kinds.CSV)}
+        self.set_marks(() if keys <= {*self.marked} else keys)
 
     def paint(self, row: TableRow, width: int) -> Content:
-        return self.across(row.columns(), width)
-
-    def across(self, columns: Sequence[Content], width: int) -> Content:
-        kept = dict(enumerate(self.natural))
-        for at in self.quiet:
-            if sum(kept.values()) + len(kept) > width:
-                del kept[at]
-        columns, widths = [columns[at] for at in kept], list(kept.values())
-        gap = 3 if sum(widths) + 3 * len(columns) < width else 1
-        for _ in range(sum(widths) + gap * (len(widths) - 1) - width):
-            # The name gives way only when it is twice as wide as any other column.
-            widths[max(range(len(widths)), key=lambda at: widths[at] / (1 if at else 2))] -= 1
-        return Content(" " * gap).join(map(fit, columns, widths))
-
-    def show(self, operators: Sequence[InventoryRow]) -> None:
-        rows = [TableRow(operator.key, operator) for operator in operators]
-        columns = zip(_HEADINGS, *(row.columns() for row in rows), strict=True)
-        self.natural = [min(60, max(cell.cell_length for cell in column)) for column in columns]
-        self.quiet = [at for at in _DISPENSABLE if all(row.cells[at - 1].level == "plain" for row in rows)]
-        self.replace_rows(rows)
+        mark = text("■" if row.id in self.marked else "", ACCENT)
+        return fit(mark, _MARK_WIDTH) + self._in_columns(row.cell, width - _MARK_WIDTH)
 
     def headings(self) -> Content:
-        return Content(" ") + self.across(_HEADINGS, self.width - 2)
+        titles = self._in_columns(lambda title: text(title, f"{MUTED} bold"), self.width - 2 - _MARK_WIDTH)
+        return Content(" " * (1 + _MARK_WIDTH)) + titles
 
     def as_text(self) -> str:
-        rows = [[row.id.path, *(cell.text for cell in row.cells)] for row in self.rows]
-        return "\n".join("\t".join(map(printable, row)) for row in (_TITLES, *rows))
+        rows = [
+            [row.id.path, *(row.cells.get(title, NOT_APPLICABLE).text for title in self._titles[1:])]
+            for row in self.rows
+        ]
+        return "\n".join("\t".join(map(printable, row)) for row in (self._titles, *rows))
 
-
-def _cell(cell: Cell) -> Content:
-    symbol, style = _LEVELS[cell.level]
-    return text(symbol + cell.text, style)
-
-
-def summary_line(result: Inventory) -> Content:
-    statuses = Counter(operator.facts.status.words for operator in result.operators)
-    tally = text(" " + ", ".join(f"{number} {status}" for status, number in statuses.most_common()), MUTED)
-    if not result.cluster_version:
-        return tally
-    levels = [operator.cluster_upgrade.level for operator in result.operators]
-    blocking, unknown = levels.count("blocking"), levels.count("unknown")
-    return Content.assemble(
-        text(f" OpenShift {result.cluster_version} → {result.next_version}: ", "bold"),
-        text(f"blocked by {count(blocking, 'operator')}", ERROR if blocking else ""),
-        text(f", and {unknown} not known" * bool(unknown), WARNING),
-        text(" ·", FAINT) + tally,
-    )
-
-
-def row_lines(row: TableRow, width: int) -> Iterator[Content]:
-    facts = row.operator.facts
-    yield text(str(row.id), "bold") + text(f"  {facts.status.words}", INFO)
-    if facts.reason:
-        yield from hanging("", text(facts.reason), width)
-    if facts.route and facts.route.is_known and (facts.route.hops or facts.route.reason):
-        yield from route_graph(facts.route, facts.version, width)
-    for title, cell in zip(_TITLES[1:], row.cells, strict=True):
-        said = _cell(cell) + text(f"  {cell.detail}" * bool(cell.detail), MUTED)
-        yield from hanging(fit(text(title, FAINT), 12), said, width)
+    def _in_columns(self, cell: Callable[[str], Content], width: int) -> Content:
+        widths = dict(self._natural_widths)
+        for title in self._optional:
+            if sum(widths.values()) + len(widths) > width:
+                del widths[title]
+        gap = 3 if sum(widths.values()) + 3 * len(widths) < width else 1
+        for _ in range(sum(widths.values()) + gap * (len(widths) - 1) - width):
+            # The name and the status are shortened only when they are twice as wide as any other column.
+            widths[max(widths, key=lambda title: widths[title] / (2 if title in ("Operator", "Status") else 1))] -= 1
+        return Content(" " * gap).join(fit(cell(title), cells) for title, cells in widths.items())

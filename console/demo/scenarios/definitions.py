@@ -61,6 +61,7 @@ DEFAULT = Scenario(
 DEFINITIONS = {
     "healthy": Scenario((_healthy, _healthy_look_alikes)),
     "upgrades": Scenario((upgrades.good, upgrades.bound_to_fail, upgrades.crashing)),
+    "patch-night": Scenario((upgrades.good, upgrades.patch_night)),
     "stale-owner-uid": Scenario((controller_bugs.stale_owner_uid,), _SHOWS_A_LOOP),
     "recreate-loop": Scenario((controller_bugs.stale_owner_uid,), _SHOWS_A_LOOP),
     "missing-owner": Scenario((controller_bugs.missing_owner,)),

@@ -1,0 +1,1 @@
+"""The guide's screens for a plan that covers several operators, or installs one."""

@@ -1,0 +1,1 @@
+"""Searching the catalogs for a package to install."""
