@@ -10,8 +10,8 @@ from tests import builders as b
 from tests.catalog_files import entry, package_blobs, rendered
 from tests.command import as_dump
 
-_SIZE = 200e6
-_PEER = """
+SIZE = 200e6
+PEER = """
 import json, sys
 text, decode, at = open(sys.argv[1]).read(), json.JSONDecoder().raw_decode, 0
 while at < len(text):
@@ -27,11 +27,11 @@ def catalog(_, settings):
             versions = [f"1.{minor}.0" for minor in range(20)]
             entries = [entry(new, old, package=package) for old, new in zip([None, *versions], versions, strict=False)]
             file.write(rendered(package_blobs({"stable": entries}, package, dict.fromkeys(versions, metadata))))
-            if file.tell() > _SIZE:
+            if file.tell() > SIZE:
                 break
     dump.write_text(as_dump(b.subscription(), b.csv()))
     ours = median_of(settings.runs, lambda: run([OLMCONSOLE, "list", "--from", dump, "--catalog", path, "-o", "json"]))
-    theirs = median_of(settings.runs, lambda: run([sys.executable, "-c", _PEER, path]))
+    theirs = median_of(settings.runs, lambda: run([sys.executable, "-c", PEER, path]))
     if len(json.loads(ours.output)["operators"][0]["catalogCheck"]["path"]) != len(versions) - 1:
         raise RuntimeError("The path to the head was not found.")
     work = f"`list --catalog` on {path.stat().st_size / 1e6:.0f} MB"

@@ -74,6 +74,12 @@ def highest_allowed(csv: Csv) -> Minor | None:
     return _limit(csv.max_openshift_versions)
 
 
+def first_blocked(values: Sequence[str]) -> Minor | None:
+    """Return the first release that these values of olm.maxOpenShiftVersion do not allow, if they are valid."""
+    highest = _limit(values)
+    return next_minor(str(highest)) if highest else None
+
+
 def describe_limit(values: Sequence[str]) -> str:
     """Return what these values of olm.maxOpenShiftVersion say, to follow an operator's name."""
     if invalid := invalid_limit(values):

@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import partial
 from typing import NamedTuple
 
-from console.analysis.openshift import Minor, blocks_upgrade, cluster_version, next_minor
+from console.analysis.openshift import Minor, blocks_upgrade, cluster_version, describe_limit, first_blocked, next_minor
 from console.analysis.resolver_input import namespace_state, selected_catalogs
 from console.model import kinds
 from console.model.csv import Csv
@@ -173,10 +173,14 @@ def _cluster_upgrade(limits: tuple[str, ...], routes: dict[str, UpgradeRoute], t
         return blocks_upgrade(bundle.max_openshift_versions, target)
 
     if not blocks_upgrade(limits, target):
-        later = [hop.bundle.version for hop in routes[""].hops[-1:] if blocks(hop.bundle)]
-        return ClusterUpgrade(
-            False, advice=f"{later[0]} would block the upgrade to OpenShift {target}." if later else ""
-        )
+        blocking = [hop.bundle.version for hop in routes[""].hops[-1:] if blocks(hop.bundle)]
+        advice = [f"{version} would block the upgrade to OpenShift {target}." for version in blocking]
+        if first := first_blocked(limits):
+            advice.append(
+                f"It {describe_limit(limits)}, so it blocks the later upgrade to {first}. "
+                f"To plan for that, run `olmconsole plan --openshift {first}`."
+            )
+        return ClusterUpgrade(False, advice=" ".join(advice))
     for channel, route in routes.items():
         for length, hop in enumerate(route.hops, 1):
             if not blocks(hop.bundle):

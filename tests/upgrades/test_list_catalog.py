@@ -93,7 +93,14 @@ def test_a_stranded_operator_is_exit_1_in_every_format(listed, channels, package
             "It blocks OpenShift 4.17, and so does every version that it can reach in this catalog.",
         ),
         (None, limits("1.2.0"), False, "1.2.0 would block the upgrade to OpenShift 4.17."),
-        ("4.17", {}, False, None),
+        (None, {}, False, None),
+        (
+            "4.17",
+            {},
+            False,
+            "It allows OpenShift up to 4.17, so it blocks the later upgrade to 4.18. "
+            "To plan for that, run `olmconsole plan --openshift 4.18`.",
+        ),
     ],
 )
 def test_what_it_takes_to_stop_blocking_openshift(listed, most, properties, blocks, advice):
