@@ -75,7 +75,7 @@ class ReleaseCatalogs:
             if self._live is None:
                 raise
             content = self._live(catalog)
-            self._note(f"{catalog.key} was read from the cluster, which may not tell minKubeVersion. {error.message}")
+            self._note(f"{catalog.key} was read from the cluster, which may not report minKubeVersion. {error.message}")
             return content
 
     def _image_on(self, release: Minor, image: str) -> str:

@@ -50,7 +50,7 @@ def read_cluster(view: View, source: SourceInfo, namespace: str | None, target: 
     if not (releases := releases_between(current, target)):
         raise CannotProceed(
             f"The cluster runs OpenShift {version}, and cannot be upgraded to {target}.",
-            f"Give its own release or a later one, at most {MOST_UPGRADES} releases ahead.",
+            f"Specify the current release or a later one, at most {MOST_UPGRADES} releases ahead.",
         )
     groups = (*_namespaces(view, namespace), *_extensions(view, namespace))
     notices = [f"Only namespace {namespace} is planned. Other operators may block the upgrade."] if namespace else []

@@ -124,7 +124,10 @@ class GroupPlanner:
                 operator, offers, lambda to: not is_behind_release(to, offers), goal, conflicts
             )
             warnings.append(
-                ("behind-release", f"Its versions follow OpenShift's, and it stays at {bundle.title}. {why}")
+                (
+                    "behind-release",
+                    f"The operator's versions follow OpenShift releases, but it stays at {bundle.title}. {why}",
+                )
             )
         elif (successors := offers.successors(operator)) and not any(offers.upgrades(operator)):
             warnings += (

@@ -9,7 +9,7 @@ from console.cluster_upgrade.plan import MoveCause, OperatorMove
 from console.olm.bundle import Bundle, depends_on
 from console.olm.operator import ManagedOperator, Pick
 
-_BY_ITSELF = "OLM upgrades it without being asked, as soon as it has this catalog."
+_BY_ITSELF = "OLM upgrades it automatically as soon as the cluster uses this catalog."
 
 
 def automatic_move(before: ManagedOperator, hops: Sequence[Pick]) -> OperatorMove:
@@ -34,13 +34,16 @@ def why_it_moves(
     if offers.blocks(old):
         return MoveCause.MAX_OPENSHIFT_VERSION, blocking(old, offers)
     if follows_release and is_behind_release(old, offers):
-        return MoveCause.FOLLOWS_RELEASE, f"Its versions follow OpenShift's, and the cluster is on {offers.release}."
+        return (
+            MoveCause.FOLLOWS_RELEASE,
+            f"The operator's versions follow OpenShift releases, and the cluster is on {offers.release}.",
+        )
     if dead_end := offers.dead_end(before):
         return MoveCause.THIS_CATALOG, dead_end[1]
     if requirements:
         return MoveCause.DEPENDENCY, " ".join(dict.fromkeys(requirements))
     if dead_end := next(filter(None, (later.dead_end(before) for later in stages[1:])), None):
-        return MoveCause.LATER_CATALOG, f"It must move before its catalog changes. {dead_end[1]}"
+        return MoveCause.LATER_CATALOG, f"It must be upgraded before its catalog changes. {dead_end[1]}"
     return None
 
 

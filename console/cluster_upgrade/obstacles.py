@@ -48,7 +48,7 @@ def dead_end_obstacle(operator: ManagedOperator, stages: Sequence[ReleaseOffers]
     elif back := next((later.release for later in stages[stage + 1 :] if later.locate(operator)), None):
         ways.append(Workaround(f"Leave it as it is until the cluster is on {back}, whose catalog has it again."))
     if kind is ObstacleKind.GONE and operator.key.kind == kinds.SUBSCRIPTION:
-        message += f" Until that is settled, OLM upgrades no operator in namespace {operator.key.namespace}."
+        message += f" Until that is fixed, OLM upgrades no operator in namespace {operator.key.namespace}."
     if stage and not stages[stage - 1].dead_end(operator):
         earlier = stages[stage - 1].release
         ways.append(Workaround(f"Keep the catalog for {earlier} under another name, and point the operator at that."))
@@ -89,7 +89,9 @@ def _missing_predecessors(package: CatalogPackage, bundles: Sequence[Bundle], in
 def _reinstall(operator: ManagedOperator, package: CatalogPackage, to: Bundle, offers: ReleaseOffers) -> Workaround:
     channels = (*followed_channels(operator, package), *package.channel_names())
     channel = next((name for name in channels if any(entry.name == to.name for entry in package.channels[name])), "")
-    text = f"While the cluster is on {offers.release}, move it to {to.title} in channel {channel} without an edge"
+    text = (
+        f"While the cluster is on {offers.release}, move it to {to.title} in channel {channel} without an upgrade path"
+    )
     if operator.key.kind != kinds.SUBSCRIPTION:
         return Workaround(f"{text}, with upgradeConstraintPolicy: SelfCertified.")
     return Workaround(f"{text}:", _command("upgrade", operator, "--channel", channel, "--to", to.title, "--reinstall"))

@@ -74,7 +74,10 @@ class ReleaseOffers(ABC):
             return ObstacleKind.GONE, f"Channel {channels} is not in the catalog for OpenShift {self.release}."
         if reason := self.stranded(operator):
             title = installed_of(operator).title
-            return ObstacleKind.STRANDED, f"{title} is stranded in the catalog for OpenShift {self.release}. {reason}"
+            return (
+                ObstacleKind.STRANDED,
+                f"{title} has no upgrade path in the catalog for OpenShift {self.release}. {reason}",
+            )
         return None
 
     def blocks(self, bundle: Bundle) -> bool:

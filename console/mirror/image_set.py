@@ -85,7 +85,7 @@ def smallest_image_set(needs: Iterable[NeededEntry], changed_routes: Callable[[I
             return image_set
         if all(widths[name] == _ALL_CHANNELS for name in changed):
             raise CannotProceed(
-                f"No filter was found that leaves the routes of {listing(sorted(changed))} as they are in the plan.",
+                f"Could not find a filter that keeps the planned upgrade routes of {listing(sorted(changed))}.",
                 "Mirror those packages with `full: true`.",
             )
         widths.update(name for name in changed if widths[name] < _ALL_CHANNELS)

@@ -32,12 +32,12 @@ def pinning(view: FreshView, subscription: Subscription, csv: str) -> Step:
     return Create(
         with_metadata(named_document(key), labels={names.PIN: "true"}) | {"spec": spec},
         title=f"Create the temporary {key}, which asks for {csv}",
-        why="Without it, OLM would skip that version.",
+        why="Otherwise OLM would skip that version.",
     )
 
 
 def unpinning(view: FreshView, pins: Iterable[Subscription]) -> list[Step]:
-    why = "It was only needed to make OLM plan that version."
+    why = "This Subscription was needed only to make OLM plan that version."
     return [
         Delete(view.document_of(pin), orphan=True, if_present=True, restorable=False, why=why, title=title)
         for pin in pins

@@ -36,7 +36,7 @@ def next_hop(goal: ApplyGoal, subscription: Subscription, view: FreshView, so_fa
     pending = pending_plan(view, subscription)
     if pending and pending.approved:
         created = Exists(Ref(Key(kinds.CSV, pending.namespace, subscription.current_csv)))
-        why = f"OLM to carry out {pending.key}"
+        why = f"OLM to complete {pending.key}"
         wait = Wait((created,), INSTALL_TIMEOUT, fails_if=(in_phase(pending.ref, "Failed"),), why=why)
         return _unless_timed_out(wait, subscription, so_far)
     hop = _choose_hop(goal, subscription, view)
@@ -47,7 +47,9 @@ def next_hop(goal: ApplyGoal, subscription: Subscription, view: FreshView, so_fa
     pinned = {pin.package for pin in pins}
     if hop.pinned and (unpinned := [member for member in members if member.package not in pinned]):
         if not any(other.manual for other in view.all(Subscription, subscription.namespace)):
-            raise _refusal(subscription, f"{goal.subject} is Automatic, so OLM would upgrade it past {goal.csv}.")
+            raise _refusal(
+                subscription, f"{goal.subject} has Automatic approval, so OLM would upgrade it past {goal.csv}."
+            )
         return NextPlan(_plan_pinning(hop, unpinned, view))
     is_planned = all(member.current_csv == wanted[member.key] for member in members)
     if pending and is_planned and is_unapproved(pending) and _csvs(hop) <= set(pending.csv_names):
@@ -61,7 +63,7 @@ def _choose_hop(goal: ApplyGoal, subscription: Subscription, view: FreshView) ->
     if route.end is RouteEnd.UNKNOWN and subscription.current_csv == goal.csv:  # OLM's own plan shows the way.
         return Hop(Pick(Bundle(goal.csv), subscription.catalog, subscription.channel, goal.subject))
     if not route.place_of(goal.csv):
-        raise _refusal(subscription, f"{goal.subject} cannot get to {goal.csv}. {route.reason}")
+        raise _refusal(subscription, f"{goal.subject} cannot be upgraded to {goal.csv}. {route.reason}")
     if unseen := sorted(_csvs(route.hops[0]).difference(goal.previewed)):
         cause = f"The next hop of {goal.subject} would install {listing(unseen)}, which the plan did not show."
         raise Refused(cause, "The catalog or the cluster has changed. Run the command again to see the new plan.")
@@ -74,11 +76,12 @@ def _csvs(hop: Hop) -> set[str]:
 
 def _plan_pinning(hop: Hop, members: Sequence[Subscription], view: FreshView) -> Plan:
     return Plan(
-        summary=f"OLM would skip {hop.bundle.name}. Ask for that version with a temporary Subscription.",
+        summary=f"Create a temporary Subscription that asks for {hop.bundle.name}, because OLM would otherwise skip "
+        "that version.",
         steps=tuple(pinning(view, member, hop.subscribed_csvs[member.key]) for member in members),
         premises=pinned_subscriptions(view, members[0].namespace, (member.package for member in members)),
         stage="pin",
-        success=f"OLM has been asked for {hop.bundle.name}.",
+        success=f"Requested {hop.bundle.name} from OLM.",
     )
 
 
@@ -95,7 +98,7 @@ def _approval(goal: ApplyGoal, hop: Hop, subscription: Subscription, pending: In
     plan, preview = plan_approval(pending, goal.gate, view, only=subscription, keep=_csvs(hop))
     wants_pin = goal.manifest is not None and "startingCSV" in goal.manifest["spec"]
     if wants_pin and hop.bundle.name == goal.csv != subscription.starting_csv:
-        why = "OLM would install this version if the operator were ever reinstalled."
+        why = "Updates startingCSV, so that OLM installs this version if the operator is ever reinstalled."
         update = Patch.of(view.document_of(subscription), {"spec": {"startingCSV": goal.csv}}, why)
         plan = structs.replace(plan, steps=(update, *plan.steps))
     return NextPlan(plan, preview)
@@ -107,7 +110,7 @@ def _until_planned(hop: Hop, members: Sequence[Subscription], view: FreshView, s
     plan = view.get(InstallPlan, own.plan.key) if own.plan else None
     if plan and not plan.phase:
         written = Equals(plan.ref, ("status", "phase"), ("",), negated=True)
-        return _unless_timed_out(Wait((written,), why=f"OLM to fill in {plan.key}"), own, so_far)
+        return _unless_timed_out(Wait((written,), why=f"OLM to finish preparing {plan.key}"), own, so_far)
     is_planned = all(member.current_csv == wanted[member.key] for member in members)
     if (is_planned or not hop.pinned) and (replan := plan_replanning(members, so_far)):
         return NextPlan(replan)
@@ -120,7 +123,7 @@ def _until_planned(hop: Hop, members: Sequence[Subscription], view: FreshView, s
         planned if own.current_csv == hop.bundle.name else (changed,),
         INSTALL_TIMEOUT,
         fails_if=tuple(Raised(own.ref, type) for type in _FAILURES),
-        why=f"OLM to make an InstallPlan for {hop.bundle.name}",
+        why=f"OLM to create an InstallPlan for {hop.bundle.name}",
     )
     return _unless_timed_out(wait, own, so_far)
 
@@ -131,7 +134,10 @@ def plan_replanning(subscriptions: Sequence[Subscription], so_far: SoFar) -> Pla
     if not (steps := replanning(subscriptions, [found.plan for found in subscriptions if found.plan])):
         return None
     if len(list(takewhile(lambda earlier: earlier.stage == "resync", reversed(so_far.plans)))) >= _MOST_RESYNCS:
-        raise _refusal(own, f"OLM keeps planning {own.current_csv} in a way that differs from the plan shown.")
+        raise _refusal(
+            own,
+            f"OLM keeps creating an InstallPlan for {own.current_csv} that differs from the plan that you confirmed.",
+        )
     summary = f"The InstallPlan that {own.key} waits for is gone or out of date. Ask OLM for a new one."
     return Plan(summary=summary, steps=tuple(steps), stage="resync")
 

@@ -65,8 +65,11 @@ def plan_subscribing(goal: ApplyGoal, view: FreshView, so_far: SoFar) -> Plan:
         if (not has_group if document["kind"] == kinds.OPERATOR_GROUP else view.absent(key_of(document)))
     ]
     steps = (
-        *(Create(document, if_absent=True, why="The operator needs it.") for document in missing),
-        Subscribe(pinned(goal.manifest, goal.csv), why="It is Manual, so that OLM installs only what was previewed."),
+        *(
+            Create(document, if_absent=True, why="The operator cannot be installed without this object.")
+            for document in missing
+        ),
+        Subscribe(pinned(goal.manifest, goal.csv), why="With Manual approval, OLM installs only what was previewed."),
     )
     created = listing((*(str(key_of(document)) for document in missing), str(goal.subject)))
     return Plan(summary=f"Create {created}.", steps=steps, stage="preparation", success=f"Created {created}.")

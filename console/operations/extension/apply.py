@@ -108,8 +108,13 @@ def _plan_creation(goal: ApplyGoal, view: FreshView, so_far: SoFar) -> Plan:
     wanted = parse_extension(goal.manifest)
     version = pick_for(view, wanted, goal.csv).bundle.version
     missing = [document for document in goal.prerequisites if view.absent(key_of(document))]
-    namespaces = (Create(document, if_absent=True, why="The operator needs it.") for document in missing)
-    creation = Create(_with_version(goal.manifest, version), why="It is pinned to the version that was previewed.")
+    namespaces = (
+        Create(document, if_absent=True, why="The operator cannot be installed without this object.")
+        for document in missing
+    )
+    creation = Create(
+        _with_version(goal.manifest, version), why="The ClusterExtension is pinned to the version that was previewed."
+    )
     return _installing(goal, wanted, version, *namespaces, creation)
 
 

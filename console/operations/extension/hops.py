@@ -59,7 +59,10 @@ def plan_version(
     questions = []
     if found.unread:
         questions.append(f"The bundle of {version} was not read, so it was not checked. {found.unread} Continue?")
-    notice = f"The version of {key} was {wanted or 'not set'}, and is now a pin. OLM v1 will not upgrade it by itself."
+    notice = (
+        f"The version of {key} was {wanted or 'not set'}, and is now pinned to one exact version. OLM v1 will not "
+        "upgrade it automatically."
+    )
     reverted = f"Something has changed the version of {key} from {version}. {CHANGE_THE_SOURCE}"
     return Plan(
         summary=summary,

@@ -34,7 +34,7 @@ def plan_extension_rollback(key: Key, to: str, view: FreshView) -> NextPlan:
     refuse_while_rolling_out(extension, "")
     if is_newer(version, installed):
         upgrade = olmconsole("upgrade", *operator_arguments(key), "--to", version)
-        raise Refused(f"{version} is later than the installed version, {installed}.", "To upgrade, run:", upgrade)
+        raise Refused(f"{version} is newer than the installed version, {installed}.", "To upgrade, run:", upgrade)
     if version == installed == extension.version_range and not extension.error:
         raise Refused(f"{key} is already at {version}.")
     preview = preview_route(without_crd_preflight(view, extension), [Hop(pick)])
@@ -66,18 +66,26 @@ def _version_before(view: FreshView, extension: ClusterExtension) -> str:
 def _refuse_blockers(preview: Preview, version: str) -> None:
     for blocker in sorted(preview.blockers, key=lambda blocker: blocker.kind is not BlockerKind.DATA_LOSS):
         result = "would lose data" if blocker.kind is BlockerKind.DATA_LOSS else "is predicted to fail"
-        raise Refused(f"Going back to {version} {result}. {blocker.message}", blocker.workaround, *blocker.commands)
+        raise Refused(f"Rolling back to {version} {result}. {blocker.message}", blocker.workaround, *blocker.commands)
 
 
 def _plan(view: FreshView, extension: ClusterExtension, version: str) -> Plan:
     key, installed = extension.key, extension.installed_version
     edges = () if version == installed else (EDGES,)
-    step = SetVersion(view.document_of(extension), version, (*edges, PREFLIGHT), why="No upgrade edge leads back.")
+    step = SetVersion(
+        view.document_of(extension),
+        version,
+        (*edges, PREFLIGHT),
+        why="OLM v1 does not downgrade unless its upgrade constraints are turned off.",
+    )
     found = losses_of(view, step)
     for loss in found.losses:
-        raise Refused(f"Going back to {version} would lose data. {loss.cause}", loss.instead, *loss.commands)
+        raise Refused(f"Rolling back to {version} would lose data. {loss.cause}", loss.instead, *loss.commands)
     for stranded in found.stranded:
-        raise Refused(f"Going back to {version} would strand resources. {stranded}", "Change those resources first.")
+        raise Refused(
+            f"Rolling back to {version} would leave resources that the older schema rejects. {stranded}",
+            "Change those resources first.",
+        )
     skips = (found.preflight_refuses or not view.live) and not extension.skips_crd_preflight
     step = step if skips else structs.replace(step, overrides=edges)
     plan = plan_version(view, extension, step, f"Roll {key} back from {installed} to {version}, and pin it there.")
@@ -93,6 +101,6 @@ def _plan(view: FreshView, extension: ClusterExtension, version: str) -> Plan:
         plan,
         questions=(*plan.questions, *([question] if skips else [])),
         warnings=(*([migrated] if edges else []), *plan.warnings),
-        success=f"{key} is back at {version}, and is pinned there.",
+        success=f"{key} is rolled back to {version}, and is pinned to that version.",
         stage="",
     )

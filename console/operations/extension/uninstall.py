@@ -55,18 +55,21 @@ def plan_extension_uninstall(key: Key, snapshot: Snapshot, view: FreshView) -> P
     _require_safe_deletion(view, extension, crds, owned)
     report_kept_data(crds, view.partial.all(Csv), view, snapshot.source, result)
     if managers := extension.meta.managers:
-        result.questions.append(f"{describe_managers(managers)} may create {key} again. Is it removed there?")
+        result.questions.append(f"{describe_managers(managers)} may create {key} again. Have you removed it there?")
     services = {record.key for record in owned if isinstance(record, Service)}
     deployments, rest = ([it for it in owned if isinstance(it, Deployment) is wanted] for wanted in (True, False))
     steps = (
-        DeleteExtension(view.document_of(extension), why="A plain delete would also delete its CRDs."),
-        *(_deletion(view, record, "It runs the operator.") for record in deployments),
+        DeleteExtension(
+            view.document_of(extension),
+            why="The objects that it owns are kept, because kubectl delete would also delete its CRDs.",
+        ),
+        *(_deletion(view, record, "This Deployment runs the operator.") for record in deployments),
         # Only now, because an operator that runs may create its own webhook configurations again.
         *remains.remove_callers((), services, [crd.name for crd in crds], view),
         *bridge.bulk(
             [_deletion(view, record) for record in rest],
             "Delete the operator's Services, ServiceAccounts and RBAC",
-            "Only the operator used them.",
+            "Only the operator used these objects.",
         ),
     )
     return Plan(
@@ -123,7 +126,7 @@ def _what_would_be_lost(view: FreshView, crds: Sequence[CrdManifest]) -> str:
         resources = list_resources(crd.resource(listed_version(crd)), view)
         number = "resources not read" if isinstance(resources, Unlisted) else count(len(resources), "resource")
         parts.append(f"{crd.name} ({number})")
-    return f"A plain delete would delete {listing(parts, most=20)}." if parts else "It has no CRDs."
+    return f"Deleting it with kubectl would also delete {listing(parts, most=20)}." if parts else "It has no CRDs."
 
 
 def _leftovers(view: FreshView, extension: ClusterExtension, source: SourceInfo) -> Iterator[str]:

@@ -62,8 +62,8 @@ def _route(
     operator = ManagedOperator.of_extension(extension)
     if is_newer(extension.installed_version, goal.to.removeprefix("v")):
         rollback = olmconsole("rollback", *operator_arguments(extension.key), "--to", goal.to)
-        cause = f"{extension.key} is at {extension.installed_version}, which is later than {goal.to}."
-        raise Refused(cause, "To go back, run:", rollback)
+        cause = f"{extension.key} is at {extension.installed_version}, which is newer than {goal.to}."
+        raise Refused(cause, "To roll back, run:", rollback)
     operator = operator._replace(channels=channels or operator.channels)
     route = pinned_route(operator, selected_catalogs(view.partial, extension), view.catalogs, goal.to)
     if route.end is RouteEnd.UNKNOWN:
@@ -85,8 +85,8 @@ def _at_target(
     key, installed = extension.key, extension.installed_version
     if channels or (extension.version_range and not allows(extension.version_range, installed)):
         if any(plan.stage == "hop" for plan in so_far.plans):
-            raise Refused(f"Something has changed the version or the channels of {key} back.", CHANGE_THE_SOURCE)
-        step = SetVersion(view.document_of(extension), installed, (), channels, why="That version is installed.")
+            raise Refused(f"Something has reverted the version or the channels of {key}.", CHANGE_THE_SOURCE)
+        step = SetVersion(view.document_of(extension), installed, (), channels, why="This is the installed version.")
         return NextPlan(plan_version(view, extension, step, f"Pin {key} to the installed version, {installed}."))
     if wait := until_healthy(view, extension, so_far):
         return wait
@@ -106,14 +106,16 @@ def _plan_hop(
 ) -> Plan:
     version, target = route.hops[0].bundle.version, route.hops[-1].bundle.version
     overrides = (PREFLIGHT,) if goal.skip_crd_preflight and not extension.skips_crd_preflight else ()
-    step = SetVersion(view.document_of(extension), version, overrides, channels, why="OLM v1 installs it at once.")
+    step = SetVersion(
+        view.document_of(extension), version, overrides, channels, why="OLM v1 installs the new version immediately."
+    )
     if (
         overrides
         and view.live
         and not (is_only_hop or losses_of(view, step).preflight_refuses or _was_refused(extension))
     ):
         step = structs.replace(step, overrides=())
-    on_the_way = f" It is a hop on the way to {target}." if goal.to and target != version else ""
+    on_the_way = f" This is one hop of the upgrade to {target}." if goal.to and target != version else ""
     summary = f"Upgrade {extension.key} from {extension.installed_version} to {version}.{on_the_way}"
     plan = plan_version(view, extension, step, summary, goal.gate.stable_for)
     return structs.replace(plan, upgraded=(extension.key,))
