@@ -10,7 +10,6 @@ from console.analysis.pending import unapproved_plan
 from console.graph.snapshot import Snapshot
 from console.model.csv import Csv
 from console.model.errors import CannotProceed
-from console.model.events import Notice
 from console.model.kinds import Key
 from console.model.operators import OperatorCondition, OperatorGroup
 from console.model.prediction import PredictedFailure, Prediction
@@ -19,6 +18,7 @@ from console.model.silence import Silence
 from console.model.subscription import InstallPlan, Subscription
 from console.preview.extension.impact import ImpactReader
 from console.preview.result import OperatorPreview
+from console.session.notices import CurrentNotices
 from console.session.session import Session
 from console.source import Source
 from console.state.view import View
@@ -34,6 +34,7 @@ class _Previewed(NamedTuple):
     state: Sequence[object]
     time: float
     prediction: Prediction
+    notice: str  # Why the plan could not be previewed.
 
 
 class PreviewingSession(Session):
@@ -45,6 +46,7 @@ class PreviewingSession(Session):
         self._scope = namespace
         self._previewed: dict[Key, _Previewed] = {}
         self._previewing = threading.Lock()
+        self._preview_notices = CurrentNotices(self.receive)
         self._impacts = ImpactReader(self)
 
     def settled_snapshot(self, timeout: float) -> Snapshot:
@@ -74,9 +76,10 @@ class PreviewingSession(Session):
             }
             due = [plan for plan in states if plan.key not in self._previewed]
             with ThreadPoolExecutor(_AT_ONCE if self.live else 1) as pool:
-                for plan, prediction in zip(due, pool.map(self._predict, due), strict=True):
-                    self._previewed[plan.key] = _Previewed(states[plan], now, prediction)
+                for plan, (prediction, notice) in zip(due, pool.map(self._predict, due), strict=True):
+                    self._previewed[plan.key] = _Previewed(states[plan], now, prediction, notice)
             self.keep(Prediction, (last.prediction for last in self._previewed.values()))
+            self._preview_notices.replace(last.notice for last in self._previewed.values() if last.notice)
 
     def _keep_previewing(self) -> None:
         while not self._closed.is_set():
@@ -84,7 +87,8 @@ class PreviewingSession(Session):
                 self._look_ahead()
             self._closed.wait(_LOOK_EVERY if self._pipeline.synced else _LOOK_EVERY / 10)
 
-    def _predict(self, plan: Ref) -> Prediction:
+    def _predict(self, plan: Ref) -> tuple[Prediction, str]:
+        """Returns the prediction, and a notice if the plan could not be previewed."""
         from console.preview.preview import preview_plan
 
         operators: Sequence[OperatorPreview] = ()
@@ -97,10 +101,11 @@ class PreviewingSession(Session):
             log.exception("The preview of %s failed", plan.key)
             unread = repr(error)
         failures = tuple(filter(None, map(_failure, operators)))
+        notice = ""
         # Files seldom hold bundles, and nobody expects them to.
         if unread and not failures and self.live:
-            self.receive(Notice(f"Could not preview {plan.key}, so it is not known whether it would succeed: {unread}"))
-        return Prediction(Meta(Prediction.key_for(plan.key), plan.uid), failures)
+            notice = f"Could not preview {plan.key}, so it is not known whether it would succeed: {unread}"
+        return Prediction(Meta(Prediction.key_for(plan.key), plan.uid), failures), notice
 
 
 def _failure(operator: OperatorPreview) -> PredictedFailure | None:

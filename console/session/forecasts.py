@@ -9,17 +9,19 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from console.analysis.catalogs import is_at_rest, is_off_head
 from console.analysis.resolver_input import namespace_state, selected_catalogs
-from console.model.events import Notice
+from console.model.kinds import Key
 from console.model.operators import ClusterExtension
 from console.model.record import Meta
 from console.model.subscription import Subscription
-from console.olm.catalog import ContentOf, VisibleCatalog
+from console.olm.catalog import CatalogContent, ContentOf, VisibleCatalog
 from console.olm.forecast import Forecast
 from console.olm.operator import ManagedOperator, RouteEnd
 from console.olm.v0.resolver import NamespaceState
 from console.olm.v0.routes import namespace_routes
 from console.olm.v1.pins import pinned_route
 from console.olm.v1.resolver import extension_route
+from console.session.catalogs import CatalogReads
+from console.session.notices import CurrentNotices
 from console.state.view import View
 
 if TYPE_CHECKING:
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _KEEP_FOR = 300.0  # A catalog's pod can be replaced without a change to its CatalogSource.
+_RETRY_AFTER = 60.0
 _AT_ONCE = 4
 
 
@@ -40,6 +43,10 @@ class _Made(NamedTuple):
     state: NamespaceState | _ExtensionState
     time: float
     forecasts: list[Forecast]
+    failures: tuple[str, ...]  # Why the catalogs that it needed could not be read.
+
+    def is_current(self, state: NamespaceState | _ExtensionState, now: float) -> bool:
+        return self.state == state and now < self.time + (_RETRY_AFTER if self.failures else _KEEP_FOR)
 
 
 class Forecaster:
@@ -48,6 +55,7 @@ class Forecaster:
         self._scope = namespace
         self._made: dict[object, _Made] = {}
         self._lock = threading.Lock()
+        self._notices = CurrentNotices(session.receive)
         self.for_every_operator = (
             False  # Otherwise a catalog is read only when an operator stays below the head of its channel.
         )
@@ -62,16 +70,18 @@ class Forecaster:
             made = {
                 name: last
                 for name, state in states.items()
-                if (last := self._made.get(name)) and last.state == state and now < last.time + _KEEP_FOR
+                if (last := self._made.get(name)) and last.is_current(state, now)
             }
             due, reads = [name for name in states if name not in made], session.catalog_reads()
             with ThreadPoolExecutor(_AT_ONCE) as pool:
-                results = pool.map(partial(_tolerantly, reads), (states[name] for name in due))
-                made |= {name: _Made(states[name], now, found) for name, found in zip(due, results, strict=True)}
+                results = pool.map(partial(_make, reads, now), (states[name] for name in due))
+                made.update(zip(due, results, strict=True))
             self._made = made
             session.keep(Forecast, (forecast for last in made.values() for forecast in last.forecasts))
-            for failure in reads.failures.values() if session.live else ():
-                session.receive(Notice(f"{failure} Its upgrade paths and dependencies are therefore not known."))
+            failures = (failure for last in made.values() for failure in last.failures if session.live)
+            self._notices.replace(
+                f"{text} Its upgrade paths and dependencies are therefore not known." for text in failures
+            )
 
     def _states(self, view: View) -> Iterator[tuple[object, NamespaceState | _ExtensionState]]:
         session = self._session
@@ -101,9 +111,16 @@ def forecasts(state: NamespaceState | _ExtensionState, content_of: ContentOf) ->
     return [Forecast(Meta(Forecast.key_for(operator.key)), operator, route, pins)]
 
 
-def _tolerantly(content_of: ContentOf, state: NamespaceState | _ExtensionState) -> list[Forecast]:
+def _make(reads: CatalogReads, now: float, state: NamespaceState | _ExtensionState) -> _Made:
+    asked: dict[Key, None] = {}
+
+    def content_of(catalog: VisibleCatalog) -> CatalogContent:
+        asked[catalog.key] = None
+        return reads(catalog)
+
     try:
-        return forecasts(state, content_of)
-    except Exception:  # A catalog that crashes the resolver must not hide the other findings.
+        found = forecasts(state, content_of)
+    except Exception:  # A catalog that breaks the resolver must not hide the other findings.
         log.exception("A forecast failed")
-        return []
+        found = []
+    return _Made(state, now, found, tuple(reads.failures[key] for key in asked if key in reads.failures))

@@ -81,6 +81,8 @@ class Pipeline:
                 self._open(event.info)
             case Progress():
                 self._progress = None if self.synced else event
+            case Notice(withdrawn=True):
+                self._notices.pop(event.text, None)
             case Notice() if len(self._notices) < MOST_NOTICES:
                 self._notices[event.text] = None
             case Checkpoint():

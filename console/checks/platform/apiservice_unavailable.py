@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 from console.analysis import phases, timeouts
@@ -19,12 +18,10 @@ from console.model.record import Condition, Record, Ref
 from console.model.serving import ApiService
 from console.model.text import listing
 from console.model.workloads import Deployment
+from console.olm.messages import Origin, read_message
 from console.state.indexes import index
 from console.state.view import View
 
-_UNREACHABLE = re.compile(
-    "timeout|no response|deadline exceeded|no route to host|unreachable|request canceled", re.IGNORECASE
-)
 _EFFECT = "While the API is unavailable, API discovery reports errors and namespaces cannot finish deleting."
 
 
@@ -62,16 +59,18 @@ def _by_api_service(csv: Csv) -> tuple[str, ...]:
 def _symptom(view: View, api: ApiService, available: Condition, csv: Csv | None) -> Symptom:
     starting, csv_key = starting_since(view, csv), csv.key if csv else api.labelled_csv
     orphaned = csv_key is not None and view.absent(csv_key)
-    advice, remedies = "", ["restart-apiservice"]
+    reading = read_message(f"APIService {api.name}: {available.reason}: {available.message}", Origin.API_SERVICE)
+    error = reading.id if reading and reading.conclusive else ""
+    advice, remedies = reading.next_step if reading and error else "", ["restart-apiservice"]
     restarted = tried_restart(view, _deployments(view, csv), available.since) if csv else ""
     if api.key == PACKAGES_API and is_hosted(view):
         advice, remedies = f"You cannot restart packageserver or renew its certificate from here. {HOSTED}", []
     elif orphaned:
         advice = f"{csv_key} no longer exists. If that operator was uninstalled, delete the APIService."
         remedies = ["delete-leftover"] if api.service and view.absent(api.service) else []
-    elif api.service and ("x509" in available.message or "certificate" in available.message):
+    elif api.service and error == "apiservice-certificate":
         advice = f"To renew its certificate, delete Secret {api.service.path}-cert, and then restart its pods."
-    elif csv and _UNREACHABLE.search(available.message) and _pods_are_ready(view, csv):
+    elif csv and error == "apiservice-unreachable" and _pods_are_ready(view, csv):
         advice, remedies = _network_advice(csv), []
     elif restarted:
         advice, remedies = "Another restart will not help. Read the log of the pods that serve the API.", []

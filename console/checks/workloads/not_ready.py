@@ -169,7 +169,7 @@ def _in_config(subscription: Subscription | None) -> str:
     fields = {"limits": "resources", "requests": "resources", "nodeSelector": "nodeSelector", "affinity": "affinity"}
     if already := listing(dict.fromkeys(filter(None, (fields.get(setting.field) for setting in config)))):
         return f"The {where} already sets {already}, so change the values there."
-    return f"Change the pod's settings in {where}, because OLM overwrites edits to the Deployment."
+    return f"To change the pod's settings, use {where}, because OLM overwrites edits to the Deployment."
 
 
 def _rollback_advice(csv: Csv, problem: PodProblem | None, *, offered: bool) -> str:

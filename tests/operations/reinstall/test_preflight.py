@@ -40,7 +40,7 @@ def test_beside_a_settled_neighbour_it_says_what_the_namespace_resolves_to(share
     [
         ({"channel": "gone"}, "names the channel gone"),
         ({"channel": "stable", "installPlanApproval": "Manual"}, "has an upgrade available"),
-        ({"source": "gone"}, "CatalogSource olm/gone, which Subscription team-a/grafana-operator names"),
+        ({"source": "gone"}, "CatalogSource olm/gone, which Subscription team-a/grafana-operator uses"),
         ({"source": "certified-operators"}, "Package grafana-operator is not in the catalog"),
     ],
 )

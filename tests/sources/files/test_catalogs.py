@@ -84,7 +84,7 @@ BAD = {
     "has no olm.bundle entry for etcd.v2.0.0": as_yaml(*BLOBS[:3]),
     "twice": rendered(BLOBS * 2),
     "lacks its name": rendered([{"schema": "olm.channel", "package": "etcd"}]),
-    "not a catalog's": rendered([{"schema": "olm.bundle", "properties": "x"}]),
+    "not valid in a catalog": rendered([{"schema": "olm.bundle", "properties": "x"}]),
     "nested deeper": '{"schema": "a", "entries": ' + "[" * 100_000,
     "has no defaultChannel": changed(0, defaultChannel=None),
     "but no channel with that name": changed(0, defaultChannel="fast"),

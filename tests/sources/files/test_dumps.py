@@ -203,7 +203,7 @@ def test_standard_input_and_pipes_are_read(tmp_path):
         ("kind: Subscription\nspec: &loop [*loop]\n", "alias"),
         (JSON[:900], "cut off"),
         (JSON.replace('"Subscription"', "Subscription"), "not valid JSON at line 6"),
-        (json.dumps(subscription("\ud800", uid="1")), "half of a character"),
+        (json.dumps(subscription("\ud800", uid="1")), "not a valid Unicode character"),
         (gzip.compress(as_yaml(SUB, CSV).encode())[:-4], "cut off"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
         (b"\x28\xb5\x2f\xfd", "zstd"),

@@ -40,7 +40,7 @@ def test_an_archive_a_recording_and_describe_output_are_named(tmp_path, form):
     packed(folder := packed(tmp_path, CSV | others), gathered(subscription()), form).rename(folder / "attachment")
     notices = Loaded(folder).notices
     assert "Not read: attachment and watch.json" in notices
-    assert "d.txt: it holds the output of `kubectl describe`" in notices
+    assert "d.txt: it contains the output of `kubectl describe`" in notices
 
 
 def test_a_linked_folder_is_read_and_a_loop_is_named(tmp_path):
