@@ -18,6 +18,7 @@ def record(options: Options, file: str, seconds: float | None, show_env: bool) -
     """Record changes to the operators in a file.
 
     Open the recording later with --from. A FILE that ends in .gz is compressed. Secrets are never recorded.
+    A recording can include other namespaces even with -n.
 
     \b
     Examples:

@@ -78,7 +78,10 @@ def print_plan(proposal: Proposal, options: Options) -> None:
 
 
 def _title(proposal: Proposal) -> Line:
-    return Line(f"Plan: {proposal.title}, on cluster {proposal.cluster}", Tone.HEADING)
+    hops_done = sum(plan.stage == "hop" for plan in proposal.journal.verified_plans) if proposal.journal else 0
+    is_later_hop = hops_done and proposal.plan and proposal.plan.stage == "hop" and not proposal.resuming
+    hop = f" (hop {hops_done + 1})" if is_later_hop else ""
+    return Line(f"Plan: {proposal.title}{hop}, on cluster {proposal.cluster}", Tone.HEADING)
 
 
 def _not_run(reason: str, proposal: Proposal) -> Iterator[Line]:

@@ -1,5 +1,6 @@
 """Reports the progress of planning and of a run on standard error."""
 
+from console.model.text import elided
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -12,6 +13,7 @@ _PLANNING = "Reading the cluster and checking the plan"
 _FIRST_REMINDER = 2.0  # A shorter wait gets no line in a log.
 _REMINDER, _VERBOSE_REMINDER = 60.0, 10.0
 _BULK_REMINDER = 50
+_LONGEST_WAIT = 200  # A wait can quote a whole message from the resolver.
 
 
 @contextmanager
@@ -49,6 +51,7 @@ class _Progress:
                 self._status.log(f"{place}{'✔' if update.state == 'done' else 'Not needed:'} {update.text}")
 
     def _waiting(self, text: str, update: Update) -> None:
+        text = text if self._verbose else elided(text, _LONGEST_WAIT)
         text = f"{text} [{format_age(update.waited)}, timeout {format_age(update.timeout)}]"
         self._status.update(text)
         if update.waited >= self._remind_at and (self._verbose or not self._status.visible):

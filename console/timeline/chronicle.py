@@ -35,6 +35,7 @@ class Chronicle:
         self.start = 0.0  # The time of the first view.
         self.has_field_managers = False
         self._installs = Installs()
+        self._deleted: set[Key] = set()
         self._now = 0.0
         self._synced = self._stale = False
         session.observe(self._observe)
@@ -71,9 +72,10 @@ class Chronicle:
         is_new = self._synced and was_just_created(change)
         self.milestones += self._installs.milestones(change, before, is_new=is_new)
         if change.type == "DELETED":
+            self._deleted.add(record.key)
             return
         if before is None and not (record.uid and record.uid in self.uids):  # Or else it has come back into view.
-            self.milestones += past_edits(change, is_new=is_new)
+            self.milestones += past_edits(change, is_new=is_new, recreated=record.key in self._deleted)
         # Most writes are to the status, and need not be decoded.
         elif before and (before.meta != meta or not meta.generation):
             self.milestones += edit(change, store.document(record.key) or {})

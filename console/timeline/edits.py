@@ -68,7 +68,7 @@ def edit(change: Change, before: Json) -> Iterator[Milestone]:
         yield Milestone(time, "edit", record.key, text, " or ".join(people), related, minor=minor)
 
 
-def past_edits(change: Change, *, is_new: bool) -> Iterator[Milestone]:
+def past_edits(change: Change, *, is_new: bool, recreated: bool) -> Iterator[Milestone]:
     """Yield what an object's managedFields say about its past: who created it, and each manager's last edit."""
     record, entries = change.record, _entries(Fields(change.document()))
     created = record.meta.created or 0
@@ -77,8 +77,9 @@ def past_edits(change: Change, *, is_new: bool) -> Iterator[Milestone]:
     if record.key.kind in (*SETTINGS, kinds.CSV) and (
         people or (is_new and not entries and record.key.kind in SETTINGS)
     ):
-        yield Milestone(
-            change.time if is_new else created, "edit", record.key, "Created.", " or ".join(people), routine=True
+        # A creation time is in whole seconds, which could put it ahead of the deletion before it.
+        time = change.time if recreated or not created else created
+        yield Milestone(time, "edit", record.key, "Created.", " or ".join(people), routine=True
         )
     for entry in entries:
         time, manager = entry.time("time") or 0, entry.text("manager")

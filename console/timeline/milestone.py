@@ -44,7 +44,12 @@ def fold_repeats(milestones: Iterable[Milestone]) -> list[Milestone]:
             latest[identity] = []
             series.append(latest[identity])
         latest[identity].append(milestone)
-    return sorted((kept for repeats in series for kept in _folded(repeats)), key=lambda milestone: milestone.time)
+    return sorted((kept for repeats in series for kept in _folded(repeats)), key=_order)
+
+
+def _order(milestone: Milestone) -> tuple[int, bool, float]:
+    """Many times are in whole seconds, so within one second a change comes before the findings."""
+    return int(milestone.time), milestone.type in ("finding", "resolved"), milestone.time
 
 
 def _folded(repeats: list[Milestone]) -> list[Milestone]:

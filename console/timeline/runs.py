@@ -54,7 +54,7 @@ def run_milestones(journal: Journal) -> Iterator[Milestone]:
             # A run stops, too, while it asks about its next plan.
             continues = attempt.verified and attempt is not journal.attempt
             state = "continues" if continues else f"ended as {ended.ending.label}"
-            text = f"Run {journal.id} {state}, after {count(len(writes), 'write')}. {ended.message}"
+            text = f"Run {journal.id} {state}. {ended.message}"
             yield milestone(
                 ended.time,
                 key=plan.subject,

@@ -27,7 +27,7 @@ def test_a_hop_fits_one_screen_and_verbose_has_the_rest():
     brief, verbose = run(*upgrade).output, run(*upgrade, "-v").output
     assert [len(hop.splitlines()) <= 24 for hop in brief.split("\n\n")] == [True, True]
     assert "+ Permission: vault-operator, cluster-wide" in brief and "Waiting for OLM" in brief
-    assert brief.count("Not checked: the same as for the previous hop.") == 1
+    assert brief.count("Not checked: the same as for the previous hop.") == brief.count("(hop 2)") == 1
     for detail in ("operator:v1.9.0", "Checks that passed", "Before:", "├─ "):
         assert (detail in brief, detail in verbose) == (False, True)
 
