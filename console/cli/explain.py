@@ -8,7 +8,14 @@ from console.cli.options import source_options
 
 @click.command()
 @click.argument("code", required=False, shell_complete=complete_codes)
-@click.option("-o", "--output", type=click.Choice(["text", "json", "markdown"]), default="text", show_default=True)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Choice(["text", "json", "markdown"]),
+    default="text",
+    show_default=True,
+    help="The output format.",
+)
 @click.option("--errors", is_flag=True, help="List the errors that `explain -` and `check` recognize in messages.")
 @source_options
 def explain(code: str | None, output: str, errors: bool) -> None:

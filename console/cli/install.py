@@ -29,9 +29,10 @@ def install(
     stable_for: float,
     ignore_blockers: bool,
 ) -> None:
-    """Install an operator, with the namespace, OperatorGroup and dependencies that it needs.
+    """Install an operator.
 
-    olmconsole previews the install first, and afterwards waits until the operator has stayed healthy.
+    olmconsole also creates the namespace, OperatorGroup and dependencies that it needs. It previews the install first,
+    and afterwards waits until the operator has stayed healthy.
 
     \b
     Examples:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 @source_options
 @pass_options
 def lock(options: Options, latest: bool, release: "Minor | None") -> None:
-    """Print manifests that pin each operator to the version that is installed.
+    """Print manifests that pin the installed versions.
 
     Keep them in Git, change a version there, and use plan and apply to bring any cluster to that state. Operators that
     OLM or a parent operator manages are left out.

@@ -72,7 +72,8 @@ def print_plan(proposal: Proposal, options: Options) -> None:
     if prints_script(options):
         click.echo(printable(script(proposal, verbose=options.verbose)), nl=False)
         return
-    hint = "" if proposal.refused else " Add -v for every step, or --script for kubectl commands."
+    hints = " Add --script for kubectl commands." + ("" if options.verbose else " Add -v to see every step.")
+    hint = "" if proposal.refused else hints
     ending = Line(f"Dry run: nothing was changed.{hint}", Tone.MUTED)
     show_lines([_title(proposal), *review(proposal, verbose=options.verbose), ending])
 

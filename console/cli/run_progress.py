@@ -1,6 +1,5 @@
 """Reports the progress of planning and of a run on standard error."""
 
-from console.model.text import elided
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -8,6 +7,7 @@ from console.cli.terminal import StatusLine
 from console.engine.steps import Step
 from console.engine.updates import OnUpdate, Update
 from console.model.clock import format_age
+from console.model.text import elided
 
 _PLANNING = "Reading the cluster and checking the plan"
 _FIRST_REMINDER = 2.0  # A shorter wait gets no line in a log.

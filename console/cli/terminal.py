@@ -1,5 +1,6 @@
 """Results go to standard output; progress and warnings to standard error."""
 
+import shutil
 import signal
 import sys
 import threading
@@ -32,6 +33,7 @@ def show(lines: "str | Iterable[Text]") -> None:
 
 
 def show_lines(lines: "Iterable[Line]") -> None:
+    """Print the lines, wrapped on a terminal and whole anywhere else."""
     from rich.text import Text
 
     from console.reports.lines import Tone
@@ -44,7 +46,8 @@ def show_lines(lines: "Iterable[Line]") -> None:
         Tone.QUESTION: "bold cyan",
         Tone.ERROR: "red",
     }
-    show(Text(line.plain, styles.get(line.tone, "")) for line in lines)
+    width = shutil.get_terminal_size().columns if stdout_is_terminal() else None
+    show(Text(line.wrapped(width) if width else line.plain, styles.get(line.tone, "")) for line in lines)
 
 
 def stdout_is_terminal() -> bool:

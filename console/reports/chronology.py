@@ -32,7 +32,7 @@ def chronology_lines(chronology: Chronology, title: str) -> Iterator[Line]:
         for found in milestones:
             tone = _TONES[found.severity] if found.severity else Tone.GOOD if found.type == "resolved" else Tone.PLAIN
             about = f"{found.key}: " if found.key and str(found.key) not in found.text else ""
-            yield Line(f"{_clock(found.time)}  {_who(found):{width}}  {about}{_what(found)}", tone)
+            yield Line(f"{_who(found):{width}}  {about}{_what(found)}", tone, f"{_clock(found.time)} ")
     yield Line()
     if not chronology.milestones:
         yield Line(_NOTHING)

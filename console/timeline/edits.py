@@ -79,8 +79,7 @@ def past_edits(change: Change, *, is_new: bool, recreated: bool) -> Iterator[Mil
     ):
         # A creation time is in whole seconds, which could put it ahead of the deletion before it.
         time = change.time if recreated or not created else created
-        yield Milestone(time, "edit", record.key, "Created.", " or ".join(people), routine=True
-        )
+        yield Milestone(time, "edit", record.key, "Created.", " or ".join(people), routine=True)
     for entry in entries:
         time, manager = entry.time("time") or 0, entry.text("manager")
         if time > created and manager not in _NOT_PEOPLE and (owned := _owned_fields(entry)):

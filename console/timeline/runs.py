@@ -7,7 +7,6 @@ from console.engine.journal import Attempt, Journal
 from console.engine.steps import singles
 from console.model.findings import Severity
 from console.model.kinds import Key
-from console.model.text import count
 from console.timeline.milestone import Milestone
 
 _WATCH_LAG = 10.0

@@ -19,6 +19,7 @@ from console.preview.result import (
     Unchecked,
 )
 from console.reports.folding import fold
+from console.reports.lines import Line
 from console.reports.preview_review import preview_review
 from console.reports.preview_text import run_verdict
 from console.reports.review import review
@@ -124,3 +125,9 @@ def test_a_run_shows_the_risks_and_blockers_of_later_hops_once():
 def test_the_reason_for_an_unread_bundle_is_never_folded():
     unread = operator(bundle_read=False, unchecked=(Unchecked("Everything", "The registry refused."),))
     assert "The registry refused." in text(preview_review(Preview(None, (unread,)), SOURCE))
+
+
+def test_a_terminal_gets_whole_words_with_a_hanging_indent_and_whole_commands():
+    assert Line("one two-part three", mark="▲", indent=1).wrapped(14) == "  ▲ one\n    two-part\n    three"
+    command = Line("To delete it, run: kubectl delete crd clusters.example")
+    assert command.wrapped(20) == command.plain
