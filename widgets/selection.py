@@ -9,6 +9,8 @@ from console.model import kinds
 from console.model.findings import Finding
 from console.model.kinds import Key
 
+UPGRADABLE_KINDS = (kinds.SUBSCRIPTION, kinds.CLUSTER_EXTENSION)
+
 
 class Selection(NamedTuple):
     snapshot: Snapshot
@@ -21,12 +23,13 @@ class Selection(NamedTuple):
         return self.path[-1] if self.path else None
 
     @property
-    def subscription(self) -> Node | None:
-        return next((node for node in reversed(self.path) if node.key.kind == kinds.SUBSCRIPTION), None)
+    def upgradable(self) -> Node | None:
+        """The nearest Subscription or ClusterExtension at or above the selected object."""
+        return next((node for node in reversed(self.path) if node.key.kind in UPGRADABLE_KINDS), None)
 
     @property
     def operator(self) -> Node | None:
-        return self.subscription or next(iter(self.path), None)
+        return self.upgradable or next(iter(self.path), None)
 
     @property
     def members(self) -> list[Node]:

@@ -25,6 +25,11 @@ class InstalledOperator(NamedTuple):
     def is_dependency(self) -> bool:
         return self.creator == _OLM
 
+    @property
+    def has_parent(self) -> bool:
+        """Whether another operator has created it, and so decides its version."""
+        return bool(self.creator) and not self.is_dependency
+
 
 def installed_operators(view: FreshView, namespace: str | None) -> Iterator[InstalledOperator]:
     for subscription in view.all(Subscription, namespace):
@@ -51,4 +56,4 @@ def all_at_channel_heads(operations: Operations, namespace: str | None) -> Desir
     if view.live and not view.whole(Subscription.KIND, scope):
         raise CannotProceed("You may not list the Subscriptions of all namespaces.", "Name a namespace with -n.")
     found = installed_operators(view, scope)
-    return at_channel_heads(each.record.key for each in found if each.operator.installed and each.creator in ("", _OLM))
+    return at_channel_heads(each.record.key for each in found if each.operator.installed and not each.has_parent)

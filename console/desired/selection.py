@@ -11,7 +11,6 @@ from console.desired.planner import plan_cluster
 from console.desired.state import DesiredState, WantedOperator
 from console.model import kinds
 from console.model.kinds import Key
-from console.model.managers import Tool
 from console.operations.operations import Operations
 from console.session.fresh import FreshView
 from console.upgrades.facts import OperatorFacts
@@ -58,7 +57,7 @@ def plan_selection(
             unplanned.remove(key)
             if wanted := manifests.wanted_for(key, installed.operator.package):
                 chosen[wanted.key] = wanted
-            elif installed.creator not in ("", Tool.OLM.value):
+            elif installed.has_parent:
                 notices.append(f"{key.path} is left out, because {installed.creator} decides its version.")
             else:
                 chosen[key] = WantedOperator(key)

@@ -9,12 +9,12 @@ from textual.message import Message
 
 from console.graph.nodes import Node
 from console.graph.snapshot import Snapshot
-from console.model import kinds
 from console.model.findings import Finding
 from console.model.kinds import Key
 from console.model.text import one_line
 from widgets.formatting import DOWN, ERROR, fit, hanging, shortened, text
 from widgets.page import Page
+from widgets.selection import UPGRADABLE_KINDS
 
 _MAX_LINES = 6
 _MAX_LINES_EACH = 3
@@ -55,7 +55,7 @@ def down_operators(snapshot: Snapshot) -> dict[Key, Finding]:
 def _owners(node: Node, operator: Key) -> Iterator[tuple[Key, Key]]:
     """Yield each object in the branches that are down, with the operator that it belongs to."""
     if node.down:
-        operator = node.key if node.key.kind == kinds.SUBSCRIPTION else operator
+        operator = node.key if node.key.kind in UPGRADABLE_KINDS else operator
         yield node.key, operator
         for child in node.children:
             yield from _owners(child, operator)

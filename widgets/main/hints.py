@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from console.model import codes
+from console.model import codes, kinds
 from console.model.findings import Finding
 from widgets.key_bar import Hint
 from widgets.main.panes import Panes
@@ -30,7 +30,7 @@ def hints(panes: Panes, *, replaying: bool) -> Iterator[Hint]:
         yield from (("c", "copy"), ("z", "maximize"), *_TABS)
     else:
         yield from (("/", "filter"), ("u", "upgrades"), *_TABS[:3], (":", "commands"), _TABS[3])
-        if selection and selection.subscription:
+        if selection and selection.upgradable and selection.upgradable.key.kind == kinds.SUBSCRIPTION:
             yield ("ctrl+o", "reinstall")
         yield from (("S", "search"), ("ctrl+z", "problems only"), ("c", "copy"))
     yield ("?", "help")

@@ -6,14 +6,14 @@ from textual.message import Message
 from textual.widget import Widget
 
 from console.graph.snapshot import Snapshot
-from console.model.kinds import SUBSCRIPTION, Key
+from console.model.kinds import Key
 from console.model.text import one_line
 from widgets.detail.pane import DetailPane
 from widgets.filter import Filter
 from widgets.findings.down import DownOperators
 from widgets.findings.pane import FindingsPane
 from widgets.row_list import RowList
-from widgets.selection import Selection
+from widgets.selection import UPGRADABLE_KINDS, Selection
 from widgets.tree.pane import TreePane
 from widgets.upgrades.tab import UpgradesTab
 from widgets.workspace import Workspace
@@ -43,11 +43,11 @@ class Panes(Vertical):
         yield self.findings
 
     @property
-    def subscription(self) -> Key | None:
-        """The Subscription under the visible cursor."""
+    def upgradable(self) -> Key | None:
+        """The Subscription or ClusterExtension under the visible cursor."""
         if isinstance(tab := self.detail.tab, UpgradesTab):
-            return tab.operator if tab.operator and tab.operator.kind == SUBSCRIPTION else None
-        return self.selection.subscription.key if self.selection and self.selection.subscription else None
+            return tab.operator if tab.operator and tab.operator.kind in UPGRADABLE_KINDS else None
+        return self.selection.upgradable.key if self.selection and self.selection.upgradable else None
 
     def show(self, snapshot: Snapshot, now: float) -> None:
         self._snapshot, self._now = snapshot, now

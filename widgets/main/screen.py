@@ -167,13 +167,13 @@ class MainScreen(Screen[None]):
             guide.fix(self.app, session, finding)
 
     def action_dance(self) -> None:
-        if key := self._subscription("reinstall it"):
+        if key := self._selected_operator("reinstall it"):
             guide.start_goal(self.app, self._workspace.session, DanceGoal(key))
 
     def action_upgrade(self) -> None:
         if isinstance(tab := self.panes.detail.tab, UpgradesTab) and tab.review_combined_plan():
             return
-        if key := self._subscription("upgrade it"):
+        if key := self._selected_operator("upgrade it"):
             self.run_worker(choose_target(self.app, self._workspace.session, key), group="targets", exclusive=True)
 
     def action_search(self) -> None:
@@ -181,13 +181,13 @@ class MainScreen(Screen[None]):
             ApplyFlow(self.app, self._workspace.session).search(self.snapshot.namespace)
 
     def action_rollback(self) -> None:
-        if key := self._subscription("roll it back"):
+        if key := self._selected_operator("roll it back"):
             guide.start_goal(self.app, self._workspace.session, RollbackGoal(key))
 
-    def _subscription(self, purpose: str) -> Key | None:
-        if self.panes.subscription is None:
-            self.notify(f"Select an operator's Subscription, or an object under it, to {purpose}.")
-        return self.panes.subscription
+    def _selected_operator(self, purpose: str) -> Key | None:
+        if self.panes.upgradable is None:
+            self.notify(f"Select a Subscription, a ClusterExtension or an object under one to {purpose}.")
+        return self.panes.upgradable
 
     def action_replay(self, control: str) -> None:
         if self._replay and self.snapshot and self.snapshot.synced:

@@ -7,7 +7,7 @@ from textual.content import Content
 
 from console.desired.selection import WantedVersion, not_in_inventory, wanted_version
 from console.desired.state import DesiredState
-from console.model.kinds import Key
+from console.model.kinds import CLUSTER_EXTENSION, Key
 from console.model.text import count
 from console.upgrades.columns import NOT_APPLICABLE, Cell
 from console.upgrades.inventory import Inventory, InventoryRow
@@ -29,7 +29,9 @@ class TableRow(NamedTuple):
 
     def cell(self, title: str) -> Content:
         if title == "Operator":
-            return text(self.package or self.id.name, "bold") + text(f" {self.id.namespace}", FAINT)
+            namespace = self.operator.facts.namespace if self.operator else self.id.namespace
+            generation = " (v1)" if self.id.kind == CLUSTER_EXTENSION else ""
+            return text(self.package or self.id.name, "bold") + text(f"{generation} {namespace}", FAINT)
         if title == "Wanted" and self.wanted and self.wanted.differs:
             return text(f"→ {self.wanted.text}", f"{ACCENT} bold")
         cell = self.cells.get(title, NOT_APPLICABLE)

@@ -10,18 +10,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from console.analysis.pending import pending_plan
 from console.graph.snapshot import Snapshot
-from console.model import kinds
 from console.model.errors import CannotProceed
 from console.model.kinds import Key
-from console.model.subscription import Subscription
-from console.operations.upgrade.approval import preview_for
-from console.operations.upgrade.route import route_for
-from console.preview.result import Preview
-from console.preview.route import preview_route
 from console.reports.preview_review import preview_review
-from console.session.fresh import FreshView
 from console.upgrades.inventory import Inventory, inventory
 from widgets.apply.flow import ApplyFlow
 from widgets.background import LatestJob, off_thread
@@ -31,6 +23,7 @@ from widgets.key_bar import Hint
 from widgets.page import Layout, Page
 from widgets.report_page import ReportLines, ReportPage
 from widgets.selection import Selection
+from widgets.upgrades.previews import preview_upgrade
 from widgets.upgrades.rows import TableRow, row_lines, summary_lines, table_rows
 from widgets.upgrades.table import InventoryTable
 from widgets.workspace import Workspace
@@ -80,7 +73,7 @@ class UpgradesTab(Tab):
     def review_combined_plan(self) -> bool:
         """Open one plan for the marked operators, or for a selected one that has a manifest. Return whether it did."""
         row, keys = self._table.current, self._table.marked
-        if not keys and row and (row.wanted or row.id.kind == kinds.CLUSTER_EXTENSION):
+        if not keys and row and row.wanted:
             keys = [row.id]
         if keys:
             ApplyFlow(self.app, self._session).upgrade(keys, self._manifests, partial(self._table.set_marks, ()))
@@ -149,25 +142,12 @@ class UpgradesTab(Tab):
             lambda width: hanging("", text(f"Downloading and comparing the bundles of {key.name}…", MUTED), width)
         )
         try:
-            preview = await off_thread(self._preview, key)
+            preview = await off_thread(preview_upgrade, self._session, key)
             self._page.show_report(await off_thread(ReportLines.of, partial(preview_review, preview, snapshot.source)))
             self.post_message(self.HintsChanged())
             self._page.focus()
         except CannotProceed as error:
             self._show_page(partial(hanging, "", block(str(error), WARNING)))
-
-    def _preview(self, key: Key) -> Preview:
-        view = FreshView(self._session).as_collected
-        subscription = view.get(Subscription, key)
-        if subscription is None:
-            raise CannotProceed(f"Cannot preview {key}, because it is not a Subscription on this cluster.")
-        plan = pending_plan(view, subscription)
-        route = route_for(view, subscription, "", plan)
-        if not (plan or route.hops):
-            raise CannotProceed(
-                f"{key.name} has no upgrade to preview. {route.reason or 'It has the latest version in its channel.'}"
-            )
-        return preview_route(view, route.hops, preview_for(plan, view, subscription) if plan else None)
 
     def _show_page(self, layout: Layout) -> None:
         self._page.show_text(layout)

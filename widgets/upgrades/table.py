@@ -7,12 +7,12 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
 
-from console.model import kinds
 from console.model.kinds import Key
 from console.model.text import printable
 from console.upgrades.columns import NOT_APPLICABLE
 from widgets.formatting import ACCENT, MUTED, fit, text
 from widgets.row_list import RowList
+from widgets.selection import UPGRADABLE_KINDS
 from widgets.upgrades.rows import TableRow
 
 _TITLES = (
@@ -60,7 +60,7 @@ class InventoryTable(RowList[TableRow]):
         self.post_message(self.MarksChanged())
 
     def action_mark(self) -> None:
-        if (row := self.current) and row.id.kind == kinds.CSV:
+        if (row := self.current) and row.id.kind not in UPGRADABLE_KINDS:
             self.notify(f"{row.id.name} has no Subscription, so it cannot be upgraded.", severity="warning")
         elif row:
             self.set_marks({*self.marked} ^ {row.id})
@@ -68,7 +68,9 @@ class InventoryTable(RowList[TableRow]):
 
     def toggle_all_marks(self) -> None:
         """Mark every operator, or with manifests every one that they have. If all are marked already, unmark them."""
-        keys = {row.id for row in self.rows if (row.wanted if self._with_manifests else row.id.kind != kinds.CSV)}
+        keys = {
+            row.id for row in self.rows if (row.wanted if self._with_manifests else row.id.kind in UPGRADABLE_KINDS)
+        }
         self.set_marks(() if keys <= {*self.marked} else keys)
 
     def paint(self, row: TableRow, width: int) -> Content:

@@ -2,20 +2,24 @@
 
 from typing import Any, NamedTuple
 
+from console.model.operator import Subscription
 from textual.app import App
 
 from console.analysis.resolver_input import route_of
 from console.model.catalogs import PackageManifest
 from console.model.csv import Csv
-from console.model.kinds import CSV, Key
-from console.model.subscription import Subscription
+from console.model.errors import CannotProceed
+from console.model.kinds import CLUSTER_EXTENSION, CSV, Key
+from console.model.operators import ClusterExtension
 from console.olm.versions import is_newer
 from console.operations.goals import UpgradeGoal
+from console.session.fresh import FreshView
 from console.session.session import Session
 from console.upgrades.versions import followed_channel, version_in
 from widgets.background import off_thread
 from widgets.guide import entry as guide
 from widgets.picker import Choice, Picker
+from widgets.upgrades.previews import route_to_latest
 
 _BETWEEN = "intermediate version"
 
@@ -27,27 +31,29 @@ class UpgradeTarget(NamedTuple):
     channel: str = ""  # Empty for the one that it follows.
 
 
-async def choose_target(app: App[Any], session: Session, subscription: Key) -> None:
-    targets = await off_thread(upgrade_targets, session, subscription)
+_NEXT = UpgradeTarget("The next version", "next version")
+
+
+async def choose_target(app: App[Any], session: Session, operator: Key) -> None:
+    find_targets = _extension_targets if operator.kind == CLUSTER_EXTENSION else upgrade_targets
+    targets = await off_thread(find_targets, session, operator)
 
     def chosen(place: str | None) -> None:
         if place:
-            guide.start_goal(
-                app, session, UpgradeGoal(subscription, targets[int(place)].csv, targets[int(place)].channel)
-            )
+            guide.start_goal(app, session, UpgradeGoal(operator, targets[int(place)].csv, targets[int(place)].channel))
 
     if len(targets) == 1 and not targets[0].channel:
         chosen("0")
     else:
         choices = [Choice(str(place), target.title, target.note) for place, target in enumerate(targets)]
-        await app.push_screen(Picker(f"Upgrade {subscription.name} to", choices), chosen)
+        await app.push_screen(Picker(f"Upgrade {operator.name} to", choices), chosen)
 
 
 def upgrade_targets(session: Session, key: Key) -> list[UpgradeTarget]:
     """Return the versions on offer, nearest first. If none is known, offer the next one, so that the guide says why."""
     with session.reading() as view:
         if (subscription := view.get(Subscription, key)) is None:
-            return [UpgradeTarget("The next version", "next version")]
+            return [_NEXT]
         manifest = view.get(PackageManifest, PackageManifest.key_for(subscription.catalog, subscription.package))
         installed = view.get(Csv, Key(CSV, key.namespace, subscription.installed_csv))
         route = route_of(view, subscription)
@@ -72,3 +78,17 @@ def upgrade_targets(session: Session, key: Key) -> list[UpgradeTarget]:
         and is_newer(version := version_in(channel.head, manifest), installed.version)
     ]
     return [first, *later, *elsewhere] if waiting else [*later, *elsewhere] or [first]
+
+
+def _extension_targets(session: Session, key: Key) -> list[UpgradeTarget]:
+    view = FreshView(session).partial
+    try:
+        extension = view.get(ClusterExtension, key)
+        hops = route_to_latest(view, extension).hops if extension else ()
+    except CannotProceed:  # The review reports the cause.
+        hops = ()
+    notes = {0: "next version", len(hops) - 1: "latest"}
+    targets = [
+        UpgradeTarget(hop.bundle.title, notes.get(at, _BETWEEN), hop.bundle.version) for at, hop in enumerate(hops)
+    ]
+    return targets or [_NEXT]
