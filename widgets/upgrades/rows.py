@@ -69,8 +69,9 @@ def _installed_row(operator: InventoryRow, manifests: DesiredState | None) -> Ta
     return TableRow(operator.key, operator.package, cells, operator, wanted)
 
 
-def summary_lines(inventory: Inventory, width: int) -> Iterator[Content]:
-    yield from hanging(" ", text(inventory.summary, MUTED), width)
+def summary_lines(inventory: Inventory, width: int, catalogs_read: bool) -> Iterator[Content]:
+    waiting = text("" if catalogs_read else "  Reading the catalogs…", INFO)
+    yield from hanging(" ", text(inventory.summary, MUTED) + waiting, width)
     if inventory.cluster_version:
         levels = [operator.cluster_upgrade.level for operator in inventory.operators]
         blocking, unknown = levels.count("blocking"), levels.count("unknown")

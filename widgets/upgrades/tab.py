@@ -18,7 +18,7 @@ from console.upgrades.inventory import Inventory, inventory
 from widgets.apply.flow import ApplyFlow
 from widgets.background import LatestJob, off_thread
 from widgets.detail.tab import Tab
-from widgets.formatting import MUTED, WARNING, block, hanging, text
+from widgets.formatting import BLANK, MUTED, WARNING, block, hanging, text
 from widgets.key_bar import Hint
 from widgets.page import Layout, Page
 from widgets.report_page import ReportLines, ReportPage
@@ -48,10 +48,11 @@ class UpgradesTab(Tab):
         self._table = InventoryTable(with_manifests=self._manifests is not None)
         self._top, self._page = Page(id="columns"), ReportPage(id="upgrade-detail")
         self._top.can_focus = False
-        self._table.when_empty = text("No operator was found.", MUTED)
+        self._table.when_empty = text("Loading operators…", MUTED)
         self._readings = LatestJob(self, self._show)
         self._forecasts = LatestJob(self, self._read_again)
         self._snapshot: Snapshot | None = None
+        self._catalogs_read = False
         self._scope: str | None = None
         self._opened_on: Key | None = None
         self._previewed: tuple[Key, object] | None = None  # The operator, and what waited for it then.
@@ -159,6 +160,7 @@ class UpgradesTab(Tab):
         self._session.forecaster.update()
 
     def _read_again(self, _: None) -> None:
+        self._catalogs_read = True
         if self._snapshot:
             self._readings.request(partial(self._read, self._snapshot))
 
@@ -167,10 +169,11 @@ class UpgradesTab(Tab):
             return inventory(view, snapshot.namespace, snapshot.findings)
 
     def _show(self, result: Inventory) -> None:
+        self._table.when_empty = BLANK  # The summary line says that there is no operator.
         self._table.show(table_rows(result, self._manifests and self._manifests.within(self._scope)))
         self._table.place_cursor(self._table.index_of(self._opened_on))
         self._opened_on = None
-        self._top.lay_out(lambda width: (*summary_lines(result, width), self._table.headings()))
+        self._top.lay_out(lambda width: (*summary_lines(result, width, self._catalogs_read), self._table.headings()))
         self.on_row_list_moved()
 
 

@@ -1,8 +1,8 @@
 """Asks which version an upgrade is to stop at."""
 
+import asyncio
 from typing import Any, NamedTuple
 
-from console.model.operator import Subscription
 from textual.app import App
 
 from console.analysis.resolver_input import route_of
@@ -11,6 +11,7 @@ from console.model.csv import Csv
 from console.model.errors import CannotProceed
 from console.model.kinds import CLUSTER_EXTENSION, CSV, Key
 from console.model.operators import ClusterExtension
+from console.model.subscription import Subscription
 from console.olm.versions import is_newer
 from console.operations.goals import UpgradeGoal
 from console.session.fresh import FreshView
@@ -21,6 +22,7 @@ from widgets.guide import entry as guide
 from widgets.picker import Choice, Picker
 from widgets.upgrades.previews import route_to_latest
 
+_QUIET_SECONDS = 1.0
 _BETWEEN = "intermediate version"
 
 
@@ -36,7 +38,10 @@ _NEXT = UpgradeTarget("The next version", "next version")
 
 async def choose_target(app: App[Any], session: Session, operator: Key) -> None:
     find_targets = _extension_targets if operator.kind == CLUSTER_EXTENSION else upgrade_targets
-    targets = await off_thread(find_targets, session, operator)
+    lookup = off_thread(find_targets, session, operator)
+    if not (await asyncio.wait([lookup], timeout=_QUIET_SECONDS))[0]:
+        app.notify(f"Reading the versions of {operator.name} from its catalog…")
+    targets = await lookup
 
     def chosen(place: str | None) -> None:
         if place:
