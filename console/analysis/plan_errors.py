@@ -76,7 +76,7 @@ def explain_plan_error(view: View, current: CurrentPlan, message: str) -> PlanEr
         advice = f"Kubernetes has removed the API version in which the bundle defines its CRDs. {ANOTHER_VERSION}"
         return error._replace(advice=f"{advice} No retry can work.", retry_helps=False)
     if reading.id in ("scoped-account-forbidden", "rbac-escalation") and (account := _scoped_account(view, current)):
-        return error._replace(advice=f"{account} {reading.advice}")
+        return error._replace(explanation=f"{reading.explanation} {account}")
     return error
 
 

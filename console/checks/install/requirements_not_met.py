@@ -185,7 +185,7 @@ def _grace(view: View, namespace: OperatorNamespace, csv: Csv, *, only_its_own: 
 
 def _named(requirement: RequirementStatus) -> str:
     if "minKubeVersion" in requirement.message:
-        return "a newer Kubernetes"
+        return "a new enough version of Kubernetes"
     what = f"{short_kind(requirement.kind)} {requirement.name}"
     if requirement.unsatisfied:
         return f"permissions for {what}"

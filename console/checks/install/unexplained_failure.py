@@ -16,7 +16,7 @@ from console.model.csv import Csv, PastPhase
 from console.model.facts import Facts
 from console.model.record import Condition
 from console.model.subscription import Subscription
-from console.olm.messages import Origin, Retry, read_message
+from console.olm.messages import Origin, Rank, Retry, read_message
 from console.state.view import View
 
 _FAILING_REASONS = ("InstallCheckFailed", "EnsureInstallPlanFailed", "ErrorPreventedUnpacking")
@@ -66,7 +66,7 @@ def _explain(view: View, namespace: str, reason: str, message: str, origin: Orig
     component = names.OLM_OPERATOR if origin is Origin.CSV else names.CATALOG_OPERATOR
     advice = f"The log of {component} may have more detail."
     # The advice for a wrapper is meant for someone who has only the message.
-    if reading and reading.id not in ("resolution-failed", "csv-install-failed"):
+    if reading and reading.rank is not Rank.WRAPPER:
         advice = f"{reading.advice} {advice}"
     return _Explanation(because(message), advice, log_commands(view, component))
 

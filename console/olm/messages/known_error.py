@@ -75,13 +75,8 @@ class KnownError(Struct, frozen=True):
     command: str = ""  # The arguments of a kubectl command that shows more. It never changes the cluster.
 
     @property
-    def conclusive(self) -> bool:
-        """Return whether a message that matches tells the cause."""
-        return self.rank < Rank.SYMPTOM
-
-    @property
     def can_retry(self) -> Retry:
-        return self.retry if self.conclusive else Retry.UNKNOWN
+        return self.retry if self.rank < Rank.SYMPTOM else Retry.UNKNOWN
 
 
 _AFTER_FIX = {
@@ -104,19 +99,27 @@ class Reading(Struct, frozen=True, kw_only=True):
     id: str
     code: str
     origin: Origin
+    origin_is_assumed: bool  # Neither the caller nor the message told it.
     culprit: str  # Empty if the message names none.
     explanation: str
     next_step: str
     retry: Retry
-    conclusive: bool  # If not, the message does not tell the cause, and `next_step` says how to find it.
+    rank: Rank
     commands: tuple[Command, ...]
     values: Mapping[str, str]  # What the message names, such as "image" or "quota".
+
+    @property
+    def conclusive(self) -> bool:
+        """Return whether the message tells the cause. If it does not, `next_step` says how to find it."""
+        return self.rank < Rank.SYMPTOM
 
     @property
     def advice(self) -> str:
         """Return the next step, with how to retry where that does not happen by itself."""
         if self.retry is Retry.NEVER:
             return f"{self.next_step} No retry can work."
+        if self.origin_is_assumed and self.origin in PLANS and self.retry is not Retry.UNKNOWN:
+            return f"{self.next_step} If the error has made an InstallPlan fail, retry that plan afterwards."
         if self.retry is Retry.NOW:
             return f"{_NOW.get(self.origin, '')} {self.next_step}".lstrip()
         then = _AFTER_FIX.get(self.origin, "") if self.retry is Retry.AFTER_FIX else ""

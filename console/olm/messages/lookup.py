@@ -74,18 +74,19 @@ def _read(message: Message, origin: Origin | None, known: Mapping[str, str]) -> 
     if found is None:
         return None
     error, captured = found
-    origin, values = origin or error.origin, values_in(message, known, captured)
+    is_assumed, origin, values = origin is None, origin or error.origin, values_in(message, known, captured)
     # The codes that entries for OLM v0 name do not apply to the objects of OLM v1.
     code = "" if origin in OLM_V1 and error.origin not in OLM_V1 else error.code
     return Reading(
         id=error.id,
         code=code or ORIGIN_CODES[origin],
         origin=origin,
+        origin_is_assumed=is_assumed,
         culprit=fill(error.culprit, values),
         explanation=fill(error.explanation, values),
         next_step=fill(error.next_step, values),
         retry=error.can_retry,
-        conclusive=error.conclusive,
+        rank=error.rank,
         commands=(fill_command(error.command, values),) if error.command else (),
         values=values,
     )

@@ -2,7 +2,7 @@
 
 import re
 
-from console.olm.messages.known_error import Reading
+from console.olm.messages.known_error import Rank, Reading, Retry
 from console.olm.messages.lookup import origin_of, read_message
 from console.olm.messages.patterns import Message
 from console.olm.messages.text import flattened, is_routine, records
@@ -21,13 +21,15 @@ _HEALTHY = (
     "has been replaced by a newer ClusterServiceVersion that has successfully installed",
     "warning(s) generated during",
     "would violate PodSecurity",
-    "Copied CSVs are",
+    "Copied CSVs are enabled and present",
+    "Copied CSVs are disabled and no unexpected",
+    "Cluster resources changed state",
     "CSV copying disabled for",
 )
 
 
 def read_paste(text: str) -> list[Reading]:
-    """Return the distinct causes in the text, latest first. Mere symptoms are left out if any cause is named."""
+    """Return the distinct causes in the text, latest first. A symptom is left out if its cause is named."""
     whole = flattened(text)
     # One record may tell where the error in another arose, as a condition's reason does for its message.
     parts, origin = list(dict.fromkeys(reversed(records(text)))), origin_of(Message(whole))
@@ -38,10 +40,15 @@ def read_paste(text: str) -> list[Reading]:
         for message in _NOT_FOUND_CLAUSE.findall(part)[:_MOST_READINGS] or [part]
         if (reading := read_message(message, origin_of(Message(part)) or origin))
     ]
-    causes = [reading for reading in readings if reading.conclusive]
-    if not causes:
-        return [reading] if (reading := read_message(whole)) else []
-    return _distinct(causes)[:_MOST_READINGS]
+    # Logs are full of temporary errors, which say nothing about a failure that lasts.
+    lasting = [reading for reading in readings if reading.retry is not Retry.NOW] or readings
+    causes = _distinct([reading for reading in lasting if reading.conclusive])[:_MOST_READINGS]
+    # A status keeps its history, so the latest symptom may be about another failure than the causes are.
+    symptom = next((reading for reading in lasting if reading.rank is Rank.SYMPTOM), None)
+    if symptom and (not causes or lasting.index(symptom) < lasting.index(causes[0])):
+        is_explained = any(cause.code == symptom.code for cause in causes)
+        causes += [] if is_explained else [symptom]
+    return causes or lasting[:1] or list(filter(None, [read_message(whole)]))
 
 
 def reports_no_failure(text: str) -> bool:

@@ -157,7 +157,7 @@ def _plain_requirement(predicate: str) -> str:
 
 
 def _broken_graph(text: str) -> BrokenGraph | None:
-    reading = read_message(text, Origin.RESOLVER) if 'in channel "' in text else None
+    reading = read_message(text, Origin.RESOLVER) if "channel" in text else None
     if reading is None or reading.code != codes.UPGRADE_GRAPH_BROKEN:
         return None
-    return BrokenGraph(reading.values["channel"], reading.values["package"])
+    return BrokenGraph(reading.values.get("channel", ""), reading.values.get("package", ""))

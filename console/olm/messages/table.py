@@ -27,6 +27,7 @@ SUBJECTS = (
     "api_server",
     "csv_requirements",
     "csv_install",
+    "csv_readiness",
     "platform",
     "containers",
     "scheduling",

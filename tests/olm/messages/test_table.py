@@ -129,6 +129,29 @@ def test_a_pasted_status_gives_each_cause_once_and_no_symptom():
     ]
 
 
+@pytest.mark.parametrize(
+    ("lines", "ids"),
+    [
+        (
+            ["one or more requirements couldn't be found", "apiServices not installed", "install timeout"],
+            ["apiservice-awaited"],
+        ),
+        (
+            ["csv in namespace with no operatorgroups", "waiting for deployment db to become ready"],
+            ["operatorgroup-missing", "deployment-not-ready"],
+        ),
+        (["waiting for deployment db to become ready", "the object has been modified"], ["deployment-not-ready"]),
+        (['Failed to pull image "a:1": manifest unknown', 'Back-off pulling image "a:1"'], ["image-missing"]),
+    ],
+)
+def test_neither_history_nor_a_temporary_error_hides_the_latest_failure(lines, ids):
+    assert [reading.id for reading in read_paste("".join(f"- message: {line}\n" for line in lines))] == ids
+
+
+def test_an_error_from_an_unknown_place_is_not_said_to_have_failed_a_plan():
+    assert "If the error has made an InstallPlan fail" in read_message('admission webhook "a" denied').advice
+
+
 def test_starting_the_program_does_not_load_the_table():
     code = "import sys, console.olm.messages; sys.exit('console.olm.messages.errors.images' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

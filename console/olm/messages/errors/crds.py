@@ -100,6 +100,15 @@ ERRORS = (
         code=codes.CRD_SCHEMA_REJECTS_RESOURCES,
     ),
     KnownError(
+        "schema-unusable",
+        ("error creating validator for schema",),
+        "OLM cannot use the new schema of {crd|the CRD} to validate the existing resources.",
+        ANOTHER_VERSION,
+        origin=Origin.PLAN,
+        retry=Retry.NEVER,
+        culprit=_CRD,
+    ),
+    KnownError(
         "schema-not-checked",
         ("error validating existing CRs ... error listing resources in GroupVersionResource {detail*}",),
         "OLM could not list the existing objects[ of CRD {crd}] to check them against the new schema: {detail}. No "

@@ -66,7 +66,11 @@ ERRORS = (
     ),
     _unmet(
         "account-owned-by-other-csv",
-        ("Service account is owned by another ClusterServiceVersion", "Service account is not owned by this"),
+        (
+            "Service account is owned by another ClusterServiceVersion",
+            "Service account is not owned by this",
+            "Service account is stale",
+        ),
         "The operator's ServiceAccount is owned by another CSV, and OLM lets only one CSV own it.",
         "If the owner is an earlier version of this operator, remove the ServiceAccount's owner references. If it is "
         "another operator, install one of the two in another namespace.",

@@ -2,7 +2,7 @@
 
 from console.model import codes
 from console.olm.messages.errors.crds import ANOTHER_VERSION
-from console.olm.messages.known_error import KnownError, Origin, Rank, Retry
+from console.olm.messages.known_error import PLANS, KnownError, Origin, Rank, Retry
 
 _OBJECT = "[{kind} {name}]"
 _INVALID = ('" is invalid: {detail*}',)
@@ -33,12 +33,21 @@ ERRORS = (
     ),
     KnownError(
         "api-not-served",
-        (f"{_NOT_SERVED} {{api}}, Kind=", 'no matches for kind "{kind}" in version "{api}"'),
-        "The bundle has a {kind}[ named {name}] in {api}, an API version that this cluster does not serve.",
+        (f"{_NOT_SERVED} {{api}}, Kind=",),
+        "The bundle has a {kind} named {name} in {api}, an API version that this cluster does not serve.",
         "Install what provides {kind} in {api}.",
         origin=Origin.PLAN,
         rank=Rank.GENERAL,
         culprit=_OBJECT,
+    ),
+    KnownError(
+        "kind-not-served",
+        ('no matches for kind "{kind}" in version "{api}"',),
+        "The cluster does not serve {kind} in {api}.",
+        "Install what provides that API, and wait until its CRD is established. If an operator provides it, check that "
+        "the operator's InstallPlan is Complete. If Kubernetes has removed the API version, use a newer manifest.",
+        origin=Origin.PLAN,
+        rank=Rank.GENERAL,
     ),
     KnownError(
         "resource-not-served",
@@ -165,6 +174,17 @@ ERRORS = (
         ANOTHER_VERSION,
         origin=Origin.PLAN,
         retry=Retry.NEVER,
+        rank=Rank.GENERAL,
+        culprit=_OBJECT,
+        only_in=(*PLANS, Origin.CSV),
+    ),
+    KnownError(
+        "object-invalid",
+        _INVALID,
+        "The API server rejects the {kind|object}[ {name}] as invalid: {detail}.",
+        "If you applied the object yourself, correct that field. If it comes from an operator's bundle, no retry can "
+        "work: choose another version of the operator.",
+        origin=Origin.CSV,
         rank=Rank.GENERAL,
         culprit=_OBJECT,
     ),

@@ -99,9 +99,12 @@ ERRORS = (
     ),
     KnownError(
         "group-account-missing",
-        ("please make sure the service account exists. sa={name} operatorgroup={namespace}/{group}",),
-        "OperatorGroup {group} installs operators with ServiceAccount {name}, which OLM cannot find.",
-        "Create ServiceAccount {name} in namespace {namespace} with the permissions to install the operator, or "
+        (
+            "please make sure the service account exists. sa={name} operatorgroup={namespace}/{group}",
+            "ServiceAccount {name} not found",
+        ),
+        "The OperatorGroup[ {group}] installs operators with ServiceAccount {name}, which OLM cannot find.",
+        "Create ServiceAccount {name}[ in namespace {namespace}] with the permissions to install the operator, or "
         "remove spec.serviceAccountName from the OperatorGroup.",
         origin=Origin.RETRYING_PLAN,
         culprit="ServiceAccount {name}",

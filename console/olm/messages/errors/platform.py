@@ -1,7 +1,7 @@
 """APIServices such as packageserver's, and what OLM reports to OpenShift about cluster upgrades."""
 
 from console.model import codes
-from console.olm.messages.known_error import KnownError, Origin, Rank
+from console.olm.messages.known_error import KnownError, Origin, Rank, Retry
 
 
 def _api_service(id: str, patterns: tuple[str, ...], why: str, next_step: str) -> KnownError:
@@ -49,7 +49,13 @@ ERRORS = (
     ),
     _api_service(
         "apiservice-pods-down",
-        ("MissingEndpoints", "have no addresses", "cannot find endpoints for service", "connection refused"),
+        (
+            "MissingEndpoints",
+            "have no addresses",
+            "cannot find endpoints for service",
+            "cannot find endpointslices for service",
+            "connection refused",
+        ),
         "No ready pod is behind its Service.",
         "Get the pods that serve it running. Their status, Events and logs have the cause.",
     ),
@@ -59,6 +65,24 @@ ERRORS = (
         "Its Service[ {service}] does not exist.",
         "If its operator was uninstalled, delete the APIService. Otherwise, fix the operator's CSV, and OLM creates "
         "the Service again.",
+    ),
+    KnownError(
+        "apiservice-disrupted",
+        ("APIService {name} temporarily unavailable due to pod disruption",),
+        "APIService {name} is unavailable while its pods are being moved, as they are when a node is drained.",
+        "Wait for the new pods to become ready.",
+        origin=Origin.API_SERVICE,
+        retry=Retry.NOW,
+    ),
+    KnownError(
+        "apiservice-awaited",
+        ("apiServices not installed", 'CSV "packageserver" failed to reach phase succeeded'),
+        "OLM is waiting for the CSV's APIService to become available, and this message does not say what stops it.",
+        "Read the APIService's Available condition. If its pods are ready and the condition reports a timeout, allow "
+        "their port (5443 for packageserver) from the control plane in the firewall or security group.",
+        origin=Origin.API_SERVICE,
+        rank=Rank.SYMPTOM,
+        command="get apiservices",
     ),
     KnownError(
         "max-openshift-version-invalid",

@@ -136,6 +136,25 @@ ERRORS = (
         code=codes.DEPENDENCY_UNMET,
     ),
     KnownError(
+        "no-candidates",
+        ("{subscription} has a dependency without any candidates",),
+        "No operator in the catalogs matches {subscription}. This old version of OLM does not say which field is "
+        "wrong.",
+        "Compare the Subscription's spec.source, spec.sourceNamespace, spec.name, spec.channel and spec.startingCSV "
+        "with the catalog, and check that the catalog's pod is ready.",
+        origin=Origin.RESOLVER,
+        culprit="Subscription {subscription}",
+        code=codes.OPERATOR_NOT_IN_CATALOG,
+    ),
+    KnownError(
+        "channel-heads-unnamed",
+        ("found multiple channel heads: {heads*}, please check", "head of channel not found"),
+        "A channel in the catalog does not have exactly one newest version[: {heads}].",
+        _REBUILD,
+        origin=Origin.RESOLVER,
+        code=codes.UPGRADE_GRAPH_BROKEN,
+    ),
+    KnownError(
         "subscriptions-duplicate",
         ("subscription {first} exists ... subscription {second} exists",),
         "The Subscriptions {first} and {second} ask for different versions of the package {package}. A "

@@ -68,8 +68,9 @@ ERRORS = (
         (
             "no operators found matching the criteria of subscription {subscription}",
             "could not find any potential bundles for subscription: {subscription}",
+            "not found in any available CatalogSource",
         ),
-        "No operator in the catalogs matches Subscription {subscription}. OLM does not say which field is wrong.",
+        "No operator in the catalogs matches the Subscription[ {subscription}]. OLM does not say which field is wrong.",
         "Compare its spec.source, spec.sourceNamespace, spec.name, spec.channel and spec.startingCSV with the catalog.",
         _PACKAGE,
     ),
@@ -79,6 +80,7 @@ ERRORS = (
             "targeted catalogsource {namespace}/{catalog} missing",
             "dependency resolution requires at least one catalogsource",
             "referenced catalogsource not found",
+            "no catalog sources available",
         ),
         "The Subscription names a CatalogSource[, {namespace}/{catalog},] that does not exist or is not visible to "
         f"it. {_VISIBLE}",

@@ -1,5 +1,6 @@
 """What OLM writes around an error. Each tells which work failed, and is the answer when the rest is not known."""
 
+from console.model import codes
 from console.olm.messages.errors.unpacking import UNPACK_JOBS
 from console.olm.messages.known_error import KnownError, Origin, Rank
 
@@ -66,6 +67,9 @@ ERRORS = (
             "couldn't ensure registry server",
             "couldn't connect to registry",
             "error ensuring pod",
+            "error ensuring service",
+            "error ensuring update pod",
+            "error ensuring grpc server network policy",
             "error ensuring updated catalog source pod",
             "error using catalogsource",
             "error using catalog {catalog} (in namespace",
@@ -108,6 +112,7 @@ ERRORS = (
             "error transitioning InstallPlan",
             "error validating existing CRs",
             "error ensuring InstallPlan",
+            "error updating InstallPlan status",
             "InstallPlanFailed",
         ),
         "A step of the InstallPlan failed.",
@@ -136,6 +141,17 @@ ERRORS = (
         origin=Origin.API_SERVICE,
         rank=Rank.WRAPPER,
         command="get apiservices",
+    ),
+    KnownError(
+        "install-timeout",
+        ("install timeout",),
+        "A Deployment, webhook or APIService of the CSV was not ready within five minutes. OLM keeps trying.",
+        "The earlier entries in the CSV's status.conditions say what OLM was waiting for. If it is a Deployment, the "
+        "status, Events and logs of its pods have the cause.",
+        origin=Origin.CSV,
+        rank=Rank.WRAPPER,
+        code=codes.DEPLOYMENT_NOT_READY,
+        command="describe clusterserviceversions,pods -n {namespace}",
     ),
     KnownError(
         "pod-not-created",
