@@ -1,15 +1,14 @@
 """What a CSV requires and lacks."""
 
-import re
-
 from console.analysis.namespaces import OperatorNamespace
 from console.model import kinds
 from console.model.csv import Csv, RequirementStatus
 from console.model.kinds import Key
+from console.olm.messages import Origin, read_message
 from console.olm.v0.replacement import chain
 from console.state.view import View
 
-_NOT_OWNED = re.compile("owned by another|not owned by this")
+_NOT_OWNED = "account-owned-by-other-csv"
 _MET = ("Present", "DeploymentFound")
 
 
@@ -21,9 +20,15 @@ def unmet_requirements(csv: Csv) -> list[RequirementStatus]:
     return [requirement for requirement in csv.requirements if requirement.status not in _MET]
 
 
+def error_of(requirement: RequirementStatus) -> str:
+    """Returns the id of the requirement's message in the table of known errors, or an empty string."""
+    reading = read_message(requirement.message, Origin.CSV)
+    return reading.id if reading else ""
+
+
 def is_unestablished(requirement: RequirementStatus) -> bool:
     """A CRD that exists, and that the API server does not serve."""
-    return "Established condition is False" in requirement.message
+    return error_of(requirement) == "crd-not-established"
 
 
 def comes_with_bundle(csv: Csv, requirement: RequirementStatus) -> bool:
@@ -37,7 +42,7 @@ def other_account_owner(view: View, namespace: OperatorNamespace, csv: Csv) -> t
     own = {version.name for version in chain(csv, namespace.csvs)}
     others = [other for other in namespace.csvs.values() if other.name not in own and other.replaces != csv.name]
     for requirement in unmet_requirements(csv):
-        if requirement.kind != kinds.SERVICE_ACCOUNT or not _NOT_OWNED.search(requirement.message):
+        if requirement.kind != kinds.SERVICE_ACCOUNT or error_of(requirement) != _NOT_OWNED:
             continue
         account = view.find(Key(kinds.SERVICE_ACCOUNT, csv.namespace, requirement.name))
         for other in others:
@@ -53,6 +58,6 @@ def account_left_behind(view: View, namespace: OperatorNamespace, csv: Csv) -> K
     for requirement in unmet_requirements(csv) if plan and plan.phase == "Complete" else ():
         account = view.find(Key(kinds.SERVICE_ACCOUNT, csv.namespace, requirement.name))
         owners = {owner.key.name for owner in account.meta.owners} if account else set()
-        if account and _NOT_OWNED.search(requirement.message) and csv.replaces in owners and csv.name not in owners:
+        if account and error_of(requirement) == _NOT_OWNED and csv.replaces in owners and csv.name not in owners:
             return account.key
     return None

@@ -215,7 +215,7 @@ CASES = {
     ),
     "extension-not-installed": Case(
         "etcd",
-        "no bundles found",
+        "has the package etcd",
         (t.extension(condition("Installed", "False", "Failed"), RETRYING),),
         (t.extension(condition("Installed", reason="Succeeded"), SUCCEEDED),),
     ),

@@ -287,8 +287,8 @@ class TestPlatform:
         ("message", "advises"),
         [
             ('error upgrading from version "1": found bundles in multiple catalogs with the same priority', "priority"),
-            ('error upgrading from version "1": no bundles found for package "etcd"', "No upgrade edge"),
-            ("unsupported bundle: webhookDefinitions are not supported", "cannot install that bundle"),
+            ('error upgrading from version "1": no bundles found for package "etcd"', "one of its successors"),
+            ("unsupported bundle: webhookDefinitions are not supported", "No retry can work"),
         ],
     )
     def test_olm_v1_is_read_past_its_prefix(self, message, advises):

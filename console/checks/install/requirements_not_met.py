@@ -8,6 +8,7 @@ from console.analysis.reinstall import dance_obstacle, offer_dance
 from console.analysis.requirements import (
     account_left_behind,
     comes_with_bundle,
+    error_of,
     is_unestablished,
     other_account_owner,
     unmet_requirements,
@@ -184,12 +185,12 @@ def _grace(view: View, namespace: OperatorNamespace, csv: Csv, *, only_its_own: 
 
 
 def _named(requirement: RequirementStatus) -> str:
-    if "minKubeVersion" in requirement.message:
+    if error_of(requirement) == "kubernetes-too-old":
         return "a new enough version of Kubernetes"
     what = f"{short_kind(requirement.kind)} {requirement.name}"
     if requirement.unsatisfied:
         return f"permissions for {what}"
-    return f"the new version of {what}" if "installed alongside" in requirement.message else what
+    return f"the new version of {what}" if error_of(requirement) == "crd-not-updated" else what
 
 
 def _described(view: View, csv: Csv, requirement: RequirementStatus) -> Iterator[str]:

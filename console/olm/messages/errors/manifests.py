@@ -73,8 +73,8 @@ ERRORS = (
         ("cannot change roleRef",),
         "{kind|The binding}[ {name}] already exists and refers to another role. The roleRef of a binding cannot "
         "change.",
-        "Check that nothing else relies on {kind|the binding}[ {name}], then save and delete it. OLM creates it again "
-        "with the new role.",
+        "Check that nothing else relies on {kind|the binding}[ {name}], then save and delete it, so that OLM can "
+        "create it with the new role.",
         origin=Origin.PLAN,
         culprit=_OBJECT,
     ),
@@ -125,7 +125,7 @@ ERRORS = (
             "updates to {what*} are forbidden",
         ),
         "{kind|The object}[ {name}] already exists, and the new version changes a field that cannot change: {detail}.",
-        "Save and delete {kind|the object}[ {name}]. OLM creates it again.",
+        "Save and delete {kind|the object}[ {name}], so that OLM can create it again.",
         origin=Origin.PLAN,
         rank=Rank.GENERAL,
         culprit=_OBJECT,
