@@ -169,7 +169,7 @@ class _ProgressLog:
         if progress.state in (State.FAILED, State.ROLLED_BACK):
             return progress_line(progress).plain
         if update is None:
-            return f"{name}: {progress.text}" if progress.state is State.RUNNING else ""
+            return f"{name}: {progress.text}" if progress.state is State.RUNNING and progress.outcome else ""
         if update.state != "waiting":
             return f"{name}: {update.text}" if self._verbose and update.state == "done" else ""
         minutes, before = update.waited // _REMINDER, self._reminded.get(progress.key, 0)

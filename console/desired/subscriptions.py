@@ -123,7 +123,8 @@ class SubscriptionPlanner:
             entry.warnings.append(f"Its approval is set to Manual, because OLM would otherwise go on to {head.name}.")
 
     def _check_health(self, entry: Entry) -> None:
-        state = operator_state(self._view, entry.key) if entry.present and entry.present.installed_csv else None
+        with self._view.session.reading() as watched:  # It has the pods already, and the run looks again.
+            state = operator_state(watched, entry.key) if entry.present and entry.present.installed_csv else None
         is_broken = state and (state.health is Health.STUCK or (state.csv and state.csv.phase == "Failed"))
         if entry.key in self._interrupted:
             entry.settings.append("Finish the run that was interrupted")

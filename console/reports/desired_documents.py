@@ -116,7 +116,7 @@ def _blocks(results: Sequence[PlanResult]) -> Iterator[str]:
             continue
         for change in plan.operators:
             if change.action is not Action.NONE:
-                details = nested_list(change_lines(change, plan, verbose=False))
+                details = nested_list(change_lines(change, verbose=False, examples=True))
                 yield folded(f"{change.key.path}: {headline(change)}", details)
         yield nested_list(closing_lines(plan, verbose=False))
 

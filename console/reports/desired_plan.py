@@ -11,6 +11,7 @@ from console.preview.result import Preview
 from console.reports.folding import fold
 from console.reports.lines import Line, Tone, section
 from console.reports.preview_review import hop_lines, risk_lines, unchecked_lines
+from console.reports.preview_text import unchecked
 
 _MARKS = {
     Action.NONE: ("=", Tone.MUTED),
@@ -20,6 +21,7 @@ _MARKS = {
     Action.CHANGE: ("~", Tone.HEADING),
     Action.BLOCKED: ("✖", Tone.ERROR),
 }
+_ADDED = ("+", "~")
 _STATES = {
     State.DONE: ("✔", Tone.GOOD),
     State.FAILED: ("✖", Tone.ERROR),
@@ -38,7 +40,7 @@ def plan_body(plan: ClusterPlan, *, verbose: bool, blocked_first: bool) -> Itera
     for change in sorted(changing, key=lambda change: change.can_apply is blocked_first):
         mark, tone = _MARKS[change.action]
         yield from (Line(), Line(f"{change.key.path}: {headline(change)}", tone, mark))
-        yield from (line._replace(indent=line.indent + 2) for line in change_lines(change, plan, verbose=verbose))
+        yield from (line._replace(indent=line.indent + 2) for line in change_lines(change, verbose=verbose))
     yield from (Line(), *closing_lines(plan, verbose=verbose))
 
 
@@ -87,7 +89,8 @@ def route(change: OperatorChange) -> str:
     return " → ".join(dict.fromkeys(bundle.title for bundle in versions if bundle))
 
 
-def change_lines(change: OperatorChange, plan: ClusterPlan, *, verbose: bool) -> Iterator[Line]:
+def change_lines(change: OperatorChange, *, verbose: bool, examples: bool = False) -> Iterator[Line]:
+    """Without `verbose` or `examples`, a hop names only what it removes or overwrites, and counts the rest."""
     yield from (Line(masked_text(blocker), Tone.ERROR, "✖") for blocker in change.blockers)
     if change.unknown:
         yield Line(f"The hops are not known. {change.unknown}", Tone.ERROR, "?")
@@ -101,7 +104,8 @@ def change_lines(change: OperatorChange, plan: ClusterPlan, *, verbose: bool) ->
         yield from _workarounds(preview)
         yield from risk_lines(preview, verbose=verbose)
         if verbose or change.can_apply:
-            yield from hop_lines(preview, verbose=verbose)
+            lines = hop_lines(preview, verbose=verbose)
+            yield from (line for line in lines if verbose or examples or (line.indent < 2 and line.mark not in _ADDED))
         if verbose or not preview.bundles_read:
             yield from section("Not checked", unchecked_lines(preview, verbose=verbose))
 
@@ -129,9 +133,10 @@ def closing_lines(plan: ClusterPlan, *, verbose: bool) -> Iterator[Line]:
     if names := list(map(_describe_unlisted, plan.unlisted)):
         yield Line(f"Not in the manifests, and left as they are: {listing(names, len(names))}.", Tone.MUTED)
     previews = (change.preview for change in plan.operators if change.preview and change.preview.bundles_read)
-    unchecked = dict.fromkeys(line.text for found in previews for line in unchecked_lines(found, verbose=False))
-    if unchecked and not verbose:
-        yield from section("Not checked", (Line(str(t), Tone.MUTED, "·") for t in fold(unchecked)))
+    subjects = fold(item.subject for preview in previews for item in unchecked(preview))
+    others = ((found.text, len(found.others)) for found in subjects if not verbose)
+    brief = (Line(f"{text}, and {more} like it" if more else text, Tone.MUTED, "·") for text, more in others)
+    yield from section("Not checked (-v gives the reasons)", brief)
     lanes = [list(dict.fromkeys(goal.subject.path for goal in lane)) for lane in plan.lanes]
     if sum(map(len, lanes)) > 1 and plan.can_apply:
         in_turn = [Line(", then ".join(lane), Tone.MUTED, "·") for lane in lanes if len(lane) > 1]
