@@ -104,6 +104,9 @@ def _without_pod_problem(view: View, outage: Outage, status: Reading | None) -> 
             f"OLM keeps replacing the catalog's pod, most likely because an admission webhook {what} it. Exempt "
             f"namespace {key.namespace} from that webhook."
         )
+    # OLM leaves an old error in the status. Once there is a pod, only an error about the Service can still hold.
+    if status and (status.id == "catalog-interval-invalid" or (pods and status.values.get("kind") != kinds.SERVICE)):
+        status = None
     is_ready = any(pod.ready for pod in pods)
     warnings = (event for pod in pods if not is_ready for event in events_of(view, pod) if pod.phase == "Pending")
     if reading := status or next(filter(None, (_read(outage, event.message) for event in warnings)), None):

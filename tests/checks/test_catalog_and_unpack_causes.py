@@ -78,6 +78,16 @@ class TestCatalogs:
         (finding,) = found("catalog-unreachable", *documents)
         assert advice in finding.advice
 
+    @pytest.mark.parametrize(
+        ("error", "holds"),
+        [('pods "a" is forbidden: exceeded quota: small', False), ('Service "4a" is invalid: metadata.name', True)],
+    )
+    def test_an_old_error_about_creating_the_pod_does_not_explain_a_pod_that_exists(self, error, holds):
+        catalog = t.catalog("TRANSIENT_FAILURE")
+        catalog["status"] |= {"reason": "RegistryServerError", "message": f"couldn't ensure registry server - {error}"}
+        (finding,) = found("catalog-unreachable", catalog, catalog_pod(ready=True))
+        assert ("pod is ready" not in finding.advice) == holds
+
     def test_an_error_about_the_operatorgroup_names_no_catalog(self):
         message = (
             f"failed to populate resolver cache from source operatorgroup-unavailable/{HOME}: found 0 operatorgroups "
