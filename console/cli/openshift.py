@@ -202,7 +202,7 @@ def _contexts(
 
 @contextmanager
 def _loaded(options: Options) -> Iterator[Session]:
-    with closing(Session(open_source(options, follow=False), options.scope)) as session:
+    with closing(Session(open_source(options, follow=False), options.scope, diagnoses=False)) as session:
         with progress(session):
             session.load()
         yield session

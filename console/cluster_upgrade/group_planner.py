@@ -29,6 +29,7 @@ class GroupPlanner:
         self._followers = {found.key for found in state.operators if follows_release(found, stages)}
         self._hops: dict[Key, list[Pick]] = {}  # On the present release.
         self._requirements: dict[Key, list[str]] = {}  # The same.
+        self._searched = 0, JointPaths({}, {})  # The last paths, and the stage with which they begin.
         self.obstacles: list[UpgradeObstacle] = []
         self.warnings: list[OperatorWarning] = []
         self.stages = [self._stage(number) for number in range(len(stages))]
@@ -63,10 +64,22 @@ class GroupPlanner:
 
     def _wanted(self, number: int) -> dict[Key, ManagedOperator]:
         """Return where the operators that must move go next. Each goes as far as one channel takes it."""
-        joint: JointPaths = joint_paths(self._state, self._offers[number:], partial(self._path, number))
-        for key, constraints in joint.constraints.items():
+        if (states := self._foreseen(number)) is None:
+            self._searched = number, joint_paths(self._state, self._offers[number:], partial(self._path, number))
+            states = {key: path.states[0] for key, path in self._searched[1].paths.items()}
+        for key, constraints in self._searched[1].constraints.items():
             self._requirements.setdefault(key, []).extend(found.reason for found in constraints)
-        return {key: _end_of_channel(path.states[0]) for key, path in joint.paths.items() if len(path.states[0]) > 1}
+        return {key: _end_of_channel(steps) for key, steps in states.items() if len(steps) > 1}
+
+    def _foreseen(self, number: int) -> dict[Key, Sequence[ManagedOperator]] | None:
+        """Return the steps that are left on this release, if everything is where the last search expected it."""
+        first, joint = self._searched
+        states = {key: path.states[number - first] for key, path in joint.paths.items()}
+        operators = {found.key: found for found in self._state.operators}
+        if operators == {key: steps[-1] for key, steps in states.items()}:
+            return {}
+        at_start = operators == {key: steps[0] for key, steps in states.items()}
+        return dict(states) if at_start and not self._automatic else None
 
     def _path(self, number: int, operator: ManagedOperator, given: Sequence[VersionConstraint]) -> OperatorPath | None:
         return best_path(operator, self._offers[number:], given, follows_release=operator.key in self._followers)

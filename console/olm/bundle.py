@@ -10,11 +10,9 @@ from console.model.csv import Csv, GroupVersionKind, decode_properties
 from console.model.fields import Fields
 from console.olm.requirements import InvalidRequirement, Requirement, RequiresApi, parse_requirement
 
+_REQUIRING_TYPES = frozenset({"olm.gvk.required", "olm.package.required", "olm.label.required", "olm.constraint"})
 # The properties whose values matter. Of any other, only the type is kept.
-PROPERTY_TYPES = frozenset({
-    "olm.package", "olm.gvk", "olm.label", "olm.deprecated", "olm.maxOpenShiftVersion",
-    "olm.gvk.required", "olm.package.required", "olm.label.required", "olm.constraint",
-})  # fmt: skip
+PROPERTY_TYPES = _REQUIRING_TYPES | {"olm.package", "olm.gvk", "olm.label", "olm.deprecated", "olm.maxOpenShiftVersion"}
 _VALUE = msgspec.json.Decoder(float_hook=str)  # The version 4.10 is not 4.1.
 
 
@@ -55,9 +53,10 @@ def bundle_with(name: str, properties: Iterable[Fields], image: str = "", manife
     by_type: dict[str, list[Fields]] = {}
     requires, invalid = [], ""
     for found in properties:
-        by_type.setdefault(found.text("type"), []).append(found)
+        by_type.setdefault(type := found.text("type"), []).append(found)
         try:
-            requires.append(parse_requirement(found.text("type"), found.at("value")))
+            if type in _REQUIRING_TYPES:
+                requires.append(parse_requirement(type, found.at("value")))
         except InvalidRequirement as error:
             invalid = str(error)
     package = next(iter(by_type.get("olm.package", ())), Fields(None)).at("value")
@@ -68,7 +67,9 @@ def bundle_with(name: str, properties: Iterable[Fields], image: str = "", manife
         package.text("version"),
         package.text("release"),
         image,
-        provides=tuple(dict.fromkeys(GroupVersionKind.parse(api.at("value")) for api in by_type.get("olm.gvk", ()))),
+        provides=tuple(
+            dict.fromkeys(_shared(GroupVersionKind.parse(api.at("value"))) for api in by_type.get("olm.gvk", ()))
+        ),
         requires=tuple(dict.fromkeys(found for found in requires if found is not None)),
         labels=tuple(label.at("value").text("label") for label in by_type.get("olm.label", ())),
         other_properties=tuple(type for type in by_type if type not in PROPERTY_TYPES),
@@ -78,6 +79,12 @@ def bundle_with(name: str, properties: Iterable[Fields], image: str = "", manife
         manifests=tuple(manifests),
         annotation=msgspec.json.encode({"properties": kept}).decode(),
     )
+
+
+@lru_cache(maxsize=1024)
+def _shared(api: GroupVersionKind) -> GroupVersionKind:
+    """Return one object for equal APIs. Each version of a package repeats them, and a large catalog has many."""
+    return api
 
 
 def installed_bundle(csv: Csv, package: str = "") -> Bundle:

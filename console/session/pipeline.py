@@ -40,7 +40,10 @@ _UNOPENED = SourceInfo("cluster", "", Timing.SNAPSHOT)
 
 
 class Pipeline:
-    def __init__(self, namespace: str | None = None, silences: Sequence[Silence] = ()) -> None:
+    def __init__(
+        self, namespace: str | None = None, silences: Sequence[Silence] = (), *, diagnoses: bool = True
+    ) -> None:
+        self._checks = list(all_checks().values()) if diagnoses else []
         self._namespace = namespace
         self._silences = silences
         self._open(_UNOPENED)
@@ -57,7 +60,7 @@ class Pipeline:
 
     def _use(self, store: Store, diagnosis: SavedDiagnosis | None) -> None:
         self.store = store
-        self.diagnosis = Diagnosis(all_checks().values(), store, diagnosis)
+        self.diagnosis = Diagnosis(self._checks, store, diagnosis)
         self._trees = Trees(store)
         self._selected: tuple[int, tuple[Finding, ...]] = (-1, ())
 

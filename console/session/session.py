@@ -37,12 +37,15 @@ _KEY_TIME = 0.03  # About what it takes to answer a key.
 class Session:
     """Watch threads only queue events, and one worker applies them in batches. Nothing sleeps under the lock."""
 
-    def __init__(self, source: Source, namespace: str | None = None, silences: Sequence[Silence] = ()) -> None:
+    def __init__(
+        self, source: Source, namespace: str | None = None, silences: Sequence[Silence] = (), *, diagnoses: bool = True
+    ) -> None:
+        """With `diagnoses` off it runs no check, for a command that only needs the objects."""
         self.source = source
         self.given_catalogs: Sequence[GivenCatalog] = ()
         self.open_images: Callable[[], Images] | None = None  # Anew for each preview, as one remembers failures.
         self.forecaster = Forecaster(self, namespace)
-        self._pipeline = Pipeline(namespace, silences)
+        self._pipeline = Pipeline(namespace, silences, diagnoses=diagnoses)
         self._observers: list[Observer] = []
         self._lock = threading.RLock()  # Over the pipeline and the observers.
         self._queue: deque[Event] = deque()

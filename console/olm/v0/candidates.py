@@ -54,6 +54,7 @@ class Candidates:
         )
         self._content_of = content_of
         self._contents: dict[Key, CatalogContent] = {}
+        self._options: dict[ManagedOperator, list[BundleOption]] = {}
         self._meeting: dict[tuple[Key, Requirement], list[BundleOption]] = {}
 
     def package_of(self, operator: ManagedOperator) -> CatalogPackage:
@@ -71,6 +72,11 @@ class Candidates:
         return followed
 
     def for_subscription(self, operator: ManagedOperator) -> list[BundleOption]:
+        if (options := self._options.get(operator)) is None:
+            options = self._options[operator] = self._for_subscription(operator)
+        return options
+
+    def _for_subscription(self, operator: ManagedOperator) -> list[BundleOption]:
         """Return the options in OLM's order of preference. Keeping the installed version comes last."""
         package, channels, installed = self.package_of(operator), self.channels_of(operator), operator.installed
         if installed:

@@ -41,21 +41,15 @@ class Blob(Struct, rename="camel", gc=False):
     min_kube_version: Any = None  # Taken from the properties.
 
 
-class _CsvSpec(Struct, rename="camel", gc=False):
-    min_kube_version: str | None = None
-
-
-class _ShippedObject(Struct, gc=False):
-    kind: str = ""
-    spec: _CsvSpec | None = None
-
-
 class _EncodedObject(Struct, gc=False):
     data: bytes = b""
 
 
 _DECODER = msgspec.json.Decoder(Blob)
-_BASE64_START = re.compile(rb'\{\s*"data":\s*"([A-Za-z0-9+/]{120})')
+# Searching is several times faster than parsing again, most of all from a rare first letter.
+_MIN_KUBE_VERSION = re.compile(rb'KubeVersion(?<="minKubeVersion)"\s*:\s*"([\w.+-]*)"')
+_KIND = re.compile(rb'"kind":\s*"(\w+)"')
+_BASE64_START = re.compile(rb'\{\s*"data":\s*"((?:[A-Za-z0-9+/]{4}){1,32})')
 
 
 def read_blobs(open_file: Callable[[], IO[bytes]]) -> list[Blob]:
@@ -106,20 +100,18 @@ def _without_bulk(blob: Blob) -> Blob:
     return blob
 
 
-def _min_kube_version(found: BlobProperty) -> str | None:
+def _min_kube_version(found: BlobProperty) -> str:
     """Return it from the CSV's metadata or, in a catalog of the older form, from the whole CSV."""
-    with suppress(ValueError, msgspec.DecodeError):
-        if found.type == _CSV_METADATA:
-            return msgspec.json.decode(found.value, type=_CsvSpec).min_kube_version
-        if found.type == INLINE_MANIFEST and not _is_crd(found.value):
-            shipped = msgspec.json.decode(
-                msgspec.json.decode(found.value, type=_EncodedObject).data, type=_ShippedObject
-            )
-            return shipped.spec.min_kube_version if shipped.spec and shipped.kind == kinds.CSV else None
-    return None
+    text: Raw | bytes = found.value if found.type == _CSV_METADATA else b""
+    if found.type == INLINE_MANIFEST and _may_be_csv(found.value):
+        with suppress(msgspec.DecodeError):
+            text = msgspec.json.decode(found.value, type=_EncodedObject).data
+    match = _MIN_KUBE_VERSION.search(text)
+    return match[1].decode() if match else ""
 
 
-def _is_crd(encoded: Raw) -> bool:
-    """Tell from the first bytes, because CRDs are most of a catalog and decoding them is slow."""
+def _may_be_csv(encoded: Raw) -> bool:
+    """Tell from the first bytes, because the other objects are most of a catalog and decoding them is slow."""
     start = _BASE64_START.match(encoded)
-    return bool(start and b'"kind":"CustomResourceDefinition"' in base64.b64decode(start[1]))
+    kind = start and _KIND.search(base64.b64decode(start[1]))
+    return not kind or kind[1].decode() == kinds.CSV

@@ -123,7 +123,7 @@ def _add(catalog: CatalogContent, blob: Blob) -> None:
     name, owner = fields.text("name"), fields.text("name" if blob.schema == "olm.package" else "package")
     if not owner or not (name or blob.schema == "olm.deprecations"):
         raise UnreadableFile(f"an {blob.schema} in it lacks its name or its package ({name or owner or 'both'})")
-    package = catalog.packages.setdefault(owner, CatalogPackage(owner))
+    package = catalog.packages.get(owner) or catalog.packages.setdefault(owner, CatalogPackage(owner))
     known = {"olm.channel": package.channels.keys(), "olm.bundle": package.bundles.keys()}
     if name in known.get(blob.schema, ()) or (blob.schema == "olm.package" and package.default_channel):
         raise UnreadableFile(
@@ -152,7 +152,7 @@ def _bundle(name: str, image: str, blob: Blob) -> Bundle:
         manifests = [] if image else [base64.b64decode(data).decode() for data in inline]
     except ValueError as error:
         raise UnreadableFile(f"a manifest in the olm.bundle {name} cannot be decoded ({error})") from None
-    if sum(found.text("type") == "olm.package" for found in properties) > 1:
+    if sum(found.type == "olm.package" for found in blob.properties or ()) > 1:
         raise UnreadableFile(f"the olm.bundle {name} has more than one olm.package property")
     return msgspec.structs.replace(
         bundle_with(name, properties, image, manifests),
