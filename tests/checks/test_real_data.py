@@ -63,7 +63,7 @@ ANSWERS = {
     ],
     "cases/hosted-copies-disabled.yaml": [],
     "cases/v1.yaml": [("alpha", "extension-not-installed", "spec.priority"), ("beta", "deprecated", "end of life")],
-    "cases/v1-webhooks-unsupported.yaml": [("meshop", "extension-not-installed", "cannot install that bundle")],
+    "cases/v1-webhooks-unsupported.yaml": [("meshop", "extension-not-installed", "has webhooks")],
     "cases/dance-neighbour-channel.yaml": [("beta", "operator-not-in-catalog", "such as stable")],
     "cases/dance-bundle-objects.yaml": [],
     "cases/argo-label.yaml": [],
@@ -90,6 +90,14 @@ ANSWERS = {
         ("noobaa-operator", "csv-unreferenced", "not linked"),
         ("redis-operator.v0.5.0", "requirements-not-met", "permissions"),
         ("strimzi-kafka-operator", "operator-not-in-catalog", "channel strimzi-0.23"),
+    ],
+    "cases/dependency-holds-upgrade.yaml": [("metering", "upgrade-stranded", "which cause applies")],
+    "cases/manual-plan-after-switch.yaml": [],
+    "real-olm/patch-night.jsonl.gz": [
+        ("argocd-operator-controller-manager", "deployment-not-ready", "scaled to zero"),
+        ("cnpg-controller-manager", "deployment-not-ready", "cannot pull"),
+        ("external-secrets-operator.v0.11.0", "requirements-not-met", "externalsecrets.external-secrets.io"),
+        ("strimzi-cluster-operator-v0.46.0", "deployment-edited", "field manager kubectl"),
     ],
     # Resolved findings are reported too, so this holds at every moment of the recording.
     "real-olm/busy.jsonl.gz": [
