@@ -22,8 +22,8 @@ from console.model.parsing import key_of
 from console.model.subscription import Subscription
 from console.model.text import listing
 from console.olm.bundle import Bundle
-from console.olm.operator import Hop, Pick, RouteEnd
-from console.olm.v0.candidates import Candidates, NotKnown
+from console.olm.operator import Hop, ManagedOperator, Pick, RouteEnd
+from console.olm.v0.candidates import Candidates, NotKnown, NotOffered
 from console.olm.v0.exact_routes import route_to
 from console.olm.v0.routes import route_alone
 from console.olm.versions import is_newer
@@ -52,7 +52,9 @@ class SubscriptionPlanner:
         self._future = {key: entry.document for key, entry in self._entries.items() if entry.operator.package}
         catalogs = namespace_state(self._view.assuming(self._future), namespace).catalogs
         self._state = namespace_state(self._view, namespace)._replace(catalogs=catalogs)
-        self._targets = Targets(Candidates(namespace, catalogs, view.catalogs), self._view)
+        self._candidates = Candidates(namespace, catalogs, view.catalogs)
+        self._targets = Targets(self._candidates, self._view)
+        self._lost: list[Entry] = []
 
     def plan(self, gate: HealthGate) -> NamespacePlan:
         for step in (self._find_target, self._check_approval, self._check_health):
@@ -62,6 +64,9 @@ class SubscriptionPlanner:
                         step(entry)
         order = providers_first({key: [entry.target] if entry.target else [] for key, entry in self._entries.items()})
         entries = [self._entries[key] for key in order]
+        # One Subscription whose channel is gone stops the whole namespace, so all of those are changed first.
+        self._lost = [entry for entry in entries if self._has_lost_its_channel(entry)]
+        self._state = self._state.replacing(*(entry.operator for entry in self._lost))
         for entry in entries:
             if entry.target and not (entry.blockers or entry.unknown):
                 with self._explaining(entry):
@@ -84,6 +89,16 @@ class SubscriptionPlanner:
                 raise
             # The catalog may be a mirror, and whoever completes it needs all that is missing in one list.
             entry.unknown, entry.version_missing = str(error), True
+
+    def _has_lost_its_channel(self, entry: Entry) -> bool:
+        if entry.present is None or entry.blockers or not entry.changes.keys() & SOURCE_FIELDS:
+            return False
+        try:
+            with suppress(NotKnown):
+                self._candidates.channels_of(ManagedOperator.of_subscription(entry.present, None))
+        except NotOffered:
+            return True
+        return False
 
     def _find_target(self, entry: Entry) -> None:
         installed, wanted = entry.operator.installed, entry.wanted
@@ -224,6 +239,9 @@ class SubscriptionPlanner:
     ) -> Iterator[Goal]:
         previewed = tuple(pick.bundle.name for entry in entries for hop in entry.hops for pick in hop.picks)
         busy = [entry for entry, change in zip(entries, changes, strict=True) if change.action is not Action.NONE]
+        for entry in self._lost:
+            manifest = entry.wanted.manifest.document if entry.wanted.manifest else None
+            yield ApplyGoal(entry.key, "", manifest=manifest, source_only=True)
         yield from (RollbackGoal(entry.key, entry.wanted.version) for entry in reversed(busy) if entry.goes_back)
         # An interrupted run goes first, because it still holds the namespace's Lease.
         for entry in sorted(busy, key=lambda entry: entry.key not in self._interrupted):

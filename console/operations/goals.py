@@ -81,6 +81,7 @@ class ApplyGoal(_Goal, frozen=True, tag="apply"):
     manifest: Json | None = None  # None to change no setting.
     prerequisites: tuple[Json, ...] = ()  # The Namespaces and the OperatorGroup to create, if they are missing.
     gate: HealthGate = HealthGate()
+    source_only: bool = False  # It only sets the channel and the catalog. Another goal does the rest.
 
 
 Goal = (

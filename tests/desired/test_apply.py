@@ -195,3 +195,12 @@ def test_another_command_prints_the_lines_to_change_in_git(one_demo, labels, pri
     output = command("upgrade", "alpha", "--channel", "stable", "--to", "2.0.0", "--yes").stdout
     lines = ("-  channel: stable-1.0.0", "+  channel: stable", "+  startingCSV: alpha.v2.0.0")
     assert [line in output for line in lines] == [printed] * 3, output
+
+
+def test_two_subscriptions_whose_channels_are_gone_are_both_changed_before_any_hop(repair):
+    held_at_first(repair.admin, ALPHA, BETA)
+    for key in (ALPHA, BETA):
+        repair.admin.switch(key, "retired")
+    repair.admin.pause(5)
+    assert_done(apply(repair, ours("alpha", "2.0.0"), ours("beta", "3.0.0")))
+    assert installed(repair) == {"alpha": "2.0.0", "beta": "3.0.0"}
