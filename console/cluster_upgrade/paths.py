@@ -9,6 +9,7 @@ from typing import NamedTuple
 from console.analysis.openshift import minor_of
 from console.cluster_upgrade.offers import ReleaseOffers, installed_of
 from console.olm.bundle import Bundle
+from console.olm.catalog import CatalogPackage
 from console.olm.followed_channels import channel_listing
 from console.olm.operator import ManagedOperator
 from console.olm.versions import LOWEST, Precedence, precedence
@@ -26,7 +27,7 @@ class Effort(NamedTuple):
     """What an operator does on one release. Less is better, field by field."""
 
     channel_changes: int = 0
-    unfamiliar_channels: int = 0
+    channel_distance: int = 0
     pinned: bool = False  # It stops short of the version that OLM prefers.
     version: Precedence = LOWEST
     hops: int = 0
@@ -125,10 +126,15 @@ def _steps(
     for name in package.channel_names():
         changed = operator._replace(channels=(name,))
         if name not in operator.channels and (offers.successors(changed) or channel_listing(changed, package)):
-            # From stable-5.8, stable-5.9 or the default channel is a safer choice than candidate.
-            familiar = name == package.default_channel or _letters(name) in map(_letters, operator.channels)
-            changes, unfamiliar = effort.channel_changes + 1, effort.unfamiliar_channels + (not familiar)
-            yield changed, effort._replace(channel_changes=changes, unfamiliar_channels=unfamiliar)
+            distance = effort.channel_distance + _distance(operator, name, package)
+            yield changed, effort._replace(channel_changes=effort.channel_changes + 1, channel_distance=distance)
+
+
+def _distance(operator: ManagedOperator, channel: str, package: CatalogPackage) -> int:
+    """From stable-5.8, the safest choice is stable-5.9, then the default channel, and only then candidate."""
+    if _letters(channel) in map(_letters, operator.channels):
+        return 0
+    return 1 if channel == package.default_channel else 2
 
 
 def _letters(channel: str) -> str:
