@@ -5,21 +5,23 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from console.analysis.groups import groups_in
-from console.analysis.resolver_input import namespace_state
+from console.analysis.resolver_input import namespace_state, selected_catalogs
 from console.desired.installed import InstalledOperator, installed_operators
 from console.desired.targets import Targets
-from console.engine.documents import named_document, with_metadata, without_nulls
+from console.engine.documents import combined, named_document, with_metadata, without_nulls
 from console.engine.refusal import Refused
 from console.model import kinds
 from console.model.errors import CannotProceed
 from console.model.fields import Fields, Json
 from console.model.kinds import Key
 from console.model.masking import MASK
-from console.model.operators import OperatorGroup
+from console.model.operators import ClusterExtension, OperatorGroup
 from console.model.parsing import key_of
 from console.model.subscription import Subscription
 from console.model.text import count, listing
 from console.olm.v0.candidates import Candidates, NotKnown
+from console.olm.v1.overrides import restoring_patch
+from console.olm.v1.pins import pick_version
 from console.olm.versions import is_newer
 from console.session.fresh import FreshView
 
@@ -81,6 +83,12 @@ def channel_heads(view: FreshView, namespace: str | None) -> dict[Key, Pin]:
                 raise CannotProceed(f"The latest version of {record.key} is not known. {error}") from None
             if not (operator.installed and is_newer(operator.installed.version, head.version)):
                 heads[record.key] = Pin(head.name, head.version)
+        elif isinstance(record, ClusterExtension) and not creator:
+            pick = pick_version(operator, selected_catalogs(view, record), view.catalogs, "")
+            if isinstance(pick, str):
+                raise CannotProceed(f"The latest version of {record.key} is not known. {pick}")
+            if not is_newer(record.installed_version, pick.bundle.version):
+                heads[record.key] = Pin(pick.bundle.name, pick.bundle.version)
     return heads
 
 
@@ -119,8 +127,10 @@ def _pinned(view: FreshView, installed: InstalledOperator, pin: Pin | None) -> J
         changes = without_nulls(
             {"version": version or None, "channels": [pin.channel] if pin and pin.channel else None}
         )
-        source = Fields(spec).at("source")
-        spec = spec | {"source": source.raw | {"catalog": source.at("catalog").raw | changes}}
+        # A check that an unfinished run has turned off must not stay off in Git.
+        restored = combined(spec, restoring_patch(record).get("spec", {}))
+        pinned = combined(restored, {"source": {"catalog": changes}})
+        spec = without_nulls(pinned) | {name: value for name, value in spec.items() if name == "config"}
     return _cleaned(document) | {"spec": _sorted(spec)}
 
 
@@ -151,6 +161,9 @@ def _notices(
             yield f"The input has {MASK} in place of some of these values. Put the real values there."
     if not view.whole(kinds.SUBSCRIPTION, namespace):
         yield "Not every Subscription was read, so these manifests may leave out some operators."
+    extensions = (installed.record for installed in operators if isinstance(installed.record, ClusterExtension))
+    if accounts := [f"{it.install_namespace}/{it.service_account}" for it in extensions if it.service_account]:
+        yield f"Not included: the ServiceAccounts that install ClusterExtensions, and their RBAC: {listing(accounts)}."
     if managed := [
         installed.record.key.path for installed in found if installed.creator and installed not in operators
     ]:

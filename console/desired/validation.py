@@ -13,6 +13,7 @@ from console.model.manifests import RENDER_FIRST, InvalidManifest, Manifest
 from console.model.masking import MASK
 from console.model.parsing import key_of
 from console.model.text import elided
+from console.olm.v1.version_ranges import allows
 
 _TOP_FIELDS = ("apiVersion", "kind", "metadata", "spec", "status")
 _SPEC_FIELDS = {
@@ -25,6 +26,7 @@ _SPEC_FIELDS = {
         "installPlanApproval",
         "config",
     ),
+    kinds.CLUSTER_EXTENSION: ("namespace", "serviceAccount", "source", "install", "config", "progressDeadlineMinutes"),
     kinds.OPERATOR_GROUP: (
         "targetNamespaces",
         "selector",
@@ -33,9 +35,10 @@ _SPEC_FIELDS = {
         "upgradeStrategy",
     ),
 }
+_CATALOG_FIELDS = ("packageName", "version", "channels", "selector", "upgradeConstraintPolicy")
 _OBJECT_NAME = re.compile(r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?")
 NAMESPACE_NAME = re.compile(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
-_PLACEHOLDER = re.compile(r"\{\{|\$[{(A-Z]|<.{1,80}>|^__.{1,80}__$")
+_PLACEHOLDER = re.compile(r"\{\{|\$[{(A-Z]|<[^\d= ].{0,79}>|^__.{1,80}__$")
 # An environment variable may rightly hold $(OTHER) or a template for the operator, so spec.config is judged narrowly.
 _CONFIG_PLACEHOLDER = re.compile(r"\{\{-? *\.Values|^\$\{\w{1,80}\}$")
 
@@ -98,7 +101,7 @@ def _normalized(manifest: Manifest, default_namespace: str | None) -> Manifest:
     elif kind.name == kinds.OPERATOR_GROUP:
         document["spec"] = _group_spec(manifest)
     elif kind.name == kinds.CLUSTER_EXTENSION:
-        _required(manifest, "spec", "source", "catalog", "packageName")
+        _require_extension_spec(manifest)
     return manifest._replace(document=document)
 
 
@@ -115,6 +118,20 @@ def _subscription_spec(manifest: Manifest, namespace: str) -> Json:
         raise manifest.error(("spec", "installPlanApproval"), problem)
     config = {"config": spec.at("config").raw} if spec.raw.get("config") is not None else {}
     return texts | {"sourceNamespace": texts.get("sourceNamespace", namespace)} | config
+
+
+def _require_extension_spec(manifest: Manifest) -> None:
+    catalog = ("spec", "source", "catalog")
+    _required(manifest, *catalog, "packageName")
+    _required(manifest, "spec", "namespace")
+    _refuse_unknown_fields(manifest, catalog, _CATALOG_FIELDS)
+    fields = Fields(manifest.document).at(*catalog)
+    if not isinstance(fields.raw.get("channels"), list | None):
+        raise manifest.error((*catalog, "channels"), "spec.source.catalog.channels must be a list.")
+    version = fields.raw.get("version")
+    if version is not None and (not isinstance(version, str) or (version and allows(version, "1.0.0") is None)):
+        hint = 'Write a version or a range in quotes, such as "1.2.3" or "~1.2".'
+        raise manifest.error((*catalog, "version"), "spec.source.catalog.version is not a version or a range.", hint)
 
 
 def _group_spec(manifest: Manifest) -> Json:

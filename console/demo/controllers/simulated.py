@@ -7,6 +7,7 @@ from console.demo.controllers.conditions import Conditions
 from console.demo.controllers.copies import CopiedCsvs
 from console.demo.controllers.csvs import Csvs
 from console.demo.controllers.endpoints import ServiceEndpoints
+from console.demo.controllers.extensions import Catalogd, OperatorController
 from console.demo.controllers.groups import Groups
 from console.demo.controllers.kubelet import Kubelet
 from console.demo.controllers.parent import ParentOperator
@@ -28,4 +29,6 @@ SIMULATED: tuple[type[Controller], ...] = (
     CopiedCsvs,
     Components,
     ParentOperator,
+    Catalogd,
+    OperatorController,
 )

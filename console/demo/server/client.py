@@ -76,7 +76,7 @@ class MemoryCluster:
                 if wanted and wanted != metadata[field]:
                     found = f"{label} in precondition: {wanted}, {label} in object meta: {metadata[field]}"
                     raise admission.conflict(key, f"Precondition failed: {found}")
-            if dry_run or "deletionTimestamp" in metadata:
+            if dry_run or ("deletionTimestamp" in metadata and propagation != "Orphan"):
                 return
             added = {"Orphan": [ORPHAN], "Foreground": [FOREGROUND]}.get(propagation or "", [])
             if key.kind == kinds.NAMESPACE:
@@ -84,7 +84,8 @@ class MemoryCluster:
             # A policy in the request overrides the one that a finalizer sets.
             kept = (name for name in metadata.get("finalizers", ()) if name != ORPHAN or not propagation)
             if finalizers := [*kept, *added]:
-                marked = merged(old, {"metadata": {"deletionTimestamp": now, "finalizers": finalizers}})
+                since = metadata.get("deletionTimestamp", now)
+                marked = merged(old, {"metadata": {"deletionTimestamp": since, "finalizers": finalizers}})
                 self._storage.write("MODIFIED", key, admission.next_generation(marked))
             else:
                 self._storage.write("DELETED", key, old)
