@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from textwrap import shorten
 
 from console.cli.terminal import StatusLine
 from console.engine.steps import Step
 from console.engine.updates import OnUpdate, Update
 from console.model.clock import format_age
-from console.model.text import elided
 
 _PLANNING = "Reading the cluster and checking the plan"
 _FIRST_REMINDER = 2.0  # A shorter wait gets no line in a log.
@@ -51,7 +51,7 @@ class _Progress:
                 self._status.log(f"{place}{'✔' if update.state == 'done' else 'Not needed:'} {update.text}")
 
     def _waiting(self, text: str, update: Update) -> None:
-        text = text if self._verbose else elided(text, _LONGEST_WAIT)
+        text = text if self._verbose else shorten(text, _LONGEST_WAIT, placeholder=" …")
         text = f"{text} [{format_age(update.waited)}, timeout {format_age(update.timeout)}]"
         self._status.update(text)
         if update.waited >= self._remind_at and (self._verbose or not self._status.visible):

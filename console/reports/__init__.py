@@ -1,1 +1,1 @@
-"""Outputs. Each is a pure function of a snapshot."""
+"""Every output format, as pure functions that know nothing of the terminal."""

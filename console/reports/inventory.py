@@ -37,6 +37,7 @@ def list_document(inventory: Inventory, snapshot: Snapshot) -> Json:
 
 def operator_document(row: InventoryRow) -> Json:
     facts, route = row.facts, row.facts.route
+    path = [hop.bundle.name for hop in route.hops] if route and route.is_known else None
     texts = {
         "kind": row.key.kind,
         "namespace": facts.namespace,
@@ -61,7 +62,8 @@ def operator_document(row: InventoryRow) -> Json:
         "clusterUpgrade": None
         if row.cluster_upgrade.level == "unknown"
         else row.cluster_upgrade.text.strip("–") or None,
-        "route": [hop.bundle.name for hop in route.hops] if route and route.is_known else None,
+        "route": path,
+        "path": path,
         "routeEnd": route.end.value if route else RouteEnd.UNKNOWN.value,
         "routeEndReason": (route and route.reason) or None,
     }

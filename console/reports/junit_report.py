@@ -12,7 +12,7 @@ from console.reports.summary import advised_commands
 
 
 def render(report: CheckReport) -> str:
-    """A case fails exactly when its finding sets the exit status."""
+    """Return the XML. A case fails exactly when its finding sets the exit status."""
     suites = Element("testsuites", name="olmconsole")
     for name, snapshot, error in report.clusters:
         suite = SubElement(suites, "testsuite", name=one_line(name))

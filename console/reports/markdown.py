@@ -9,15 +9,15 @@ from console.reports.lines import Line
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 # An underscore inside a word means nothing, and OLM's variables are full of them.
-_MARKUP = re.compile(r"[<>&\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=\d)[.)](?= |$)|:(?=//)")
+_MARKUP = re.compile(r"[<>&\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|^\d+[.)](?= |$)|:(?=//)")
 
 
 def escaped(text: str) -> str:
-    return _MARKUP.sub(lambda match: _ENTITIES.get(match[0], f"\\{match[0]}"), one_line(text))
+    return _MARKUP.sub(lambda match: _ENTITIES.get(match[0], f"{match[0][:-1]}\\{match[0][-1]}"), one_line(text))
 
 
 def fenced(lines: Iterable[str], language: str = "text") -> str:
-    """The fence is longer than any run of backticks inside it."""
+    """Return a code block whose fence is longer than any run of backticks inside it."""
     body = printable("\n".join(lines))
     fence = "`" * max((3, *(len(run) + 1 for run in re.findall("`+", body))))
     return f"{fence}{language}\n{body}\n{fence}"

@@ -18,7 +18,7 @@ _CHANGES = {"+": "added", "-": "removed", "~": "changed", "!": "overwritten"}
 
 
 def preview_json(proposal: Proposal | None, source: SourceInfo) -> Json:
-    """Without a proposal, it is that of an operator with nothing to upgrade to."""
+    """Return the preview's JSON. `proposal` is None for an operator that has nothing to upgrade to."""
     preview = proposal.preview if proposal else None
     operators = (*preview.operators, *preview.held_back) if preview else ()
     plan = preview.plan if preview else None
@@ -39,7 +39,7 @@ def preview_json(proposal: Proposal | None, source: SourceInfo) -> Json:
 
 
 def hop_json(hop: HopPreview, source: SourceInfo) -> Json:
-    """With all that its dependencies change and meet too."""
+    """Return a hop's JSON, including the changes, blockers and risks of its dependencies."""
     own, *others = (_operator(operator, source) for operator in hop.operators)
     lists = {name: [item for part in (own, *others) for item in part[name]] for name in _OF_A_HOP}
     return {

@@ -39,7 +39,7 @@ def shared_plan_note(preview: Preview) -> str:
     others = [operator.new_csv for operator in preview.operators[1:]]
     if held := [operator.new_csv for operator in preview.held_back]:
         return f"OLM's InstallPlan also installs {listing(held, most=20)}. This upgrade removes that from the plan."
-    return f"Approving this plan also installs {listing(others, most=20)}." if others and preview.plan else ""
+    return f"Approving this InstallPlan also installs {listing(others, most=20)}." if others and preview.plan else ""
 
 
 def unchecked(preview: Preview) -> list[Unchecked]:

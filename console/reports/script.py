@@ -1,4 +1,4 @@
-"""What `--dry-run` prints: a plan as a shell script that someone else can read and run."""
+"""What `--script` prints: a plan as a shell script that someone else can read and run."""
 
 from collections.abc import Iterator
 from textwrap import wrap
@@ -72,7 +72,7 @@ def _guards(plan: Plan) -> Iterator[str]:
     if guards:
         yield "\n# Stop unless these are still the objects that the plan was made from."
     for guard in guards:
-        message = word(f"Changed since the plan was made, which expects that {guard.describe()} as it was.")
+        message = word(f"Changed since the plan was made. The plan expects that {guard.describe()}, unchanged.")
         yield f"{guard.kubectl()} ||\n  {{ echo {message} >&2; exit 1; }}"
 
 

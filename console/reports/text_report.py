@@ -19,7 +19,7 @@ def render(report: CheckReport) -> Iterator[Text]:
 
 
 def _fleet_lines(fleet: Sequence[ClusterResult]) -> Iterator[Text]:
-    """The table comes last, where it is still on the screen."""
+    """Yield each cluster's findings, and then the table, so that it stays on the screen."""
     for cluster in fleet:
         if cluster.snapshot and cluster.snapshot.findings:
             yield from check_lines(cluster.snapshot, cluster.error)

@@ -41,7 +41,8 @@ def run_milestones(journal: Journal) -> Iterator[Milestone]:
     plan = journal.plan
     related = (*plan.operators, *run_objects(journal))
     milestone = partial(Milestone, type="run", who=journal.opened.user or "you", related=related, reference=journal.id)
-    yield milestone(journal.started, key=plan.subject, text=f"Started run {journal.id} ({plan.remedy}). {plan.summary}")
+    summary = plan.summary.partition("\n")[0].removesuffix(":")  # The lines after the first list objects.
+    yield milestone(journal.started, key=plan.subject, text=f"Started run {journal.id} ({plan.remedy}). {summary}")
     for attempt in journal.attempts:
         if attempt.plan.undoing and attempt.finished:
             began = min(done.time for done in attempt.finished.values())

@@ -122,7 +122,7 @@ def _check(
     limits: tuple[str, ...] | None,
     target: Minor | None,
 ) -> CatalogCheck:
-    """`limits` are those of the installed CSV, if it was read. `target` is the next OpenShift version."""
+    """Check one operator. `limits` are its CSV's, if that was read, and `target` is the next OpenShift version."""
     has_package, package = package is not None, package or CatalogPackage(operator.package)
     route, installed = route_for(operator), operator.installed
     result, reason = _result(operator, route)

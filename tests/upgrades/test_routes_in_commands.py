@@ -59,12 +59,13 @@ def test_list_gives_the_route_of_every_operator():
     rows = run_json("list", "--scenario", "approval-pending")["operators"]
     assert {row["routeEnd"] for row in rows} == {"head"}
     assert [row["route"][0].endswith(row["pending"]) for row in rows if row["route"]] == [True]
+    assert all(row["path"] == row["route"] for row in rows)
 
 
 def test_list_of_a_file_says_that_the_route_is_not_known():
     result = run("list", "--from", "-", "-o", "json", input=as_dump(*cluster(installed("app", "1.0.0"))))
     (row,) = json.loads(result.stdout)["operators"]
-    assert (row["route"], row["routeEnd"]) == (None, "unknown")
+    assert (row["route"], row["path"], row["routeEnd"]) == (None, None, "unknown")
 
 
 @pytest.mark.parametrize(("limit", "blocks"), [("4.x", True), ("4.17", False)])
