@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import click
 
-from benchmarks import catalog, loading, offline, openshift, readers, recording, routes, running
+from benchmarks import catalog, desired, loading, offline, openshift, readers, recording, routes, running
 from benchmarks.figures import HEADING, compared_costs
 from benchmarks.large_cluster import grow
 from benchmarks.processes import median_of
@@ -50,6 +50,7 @@ ROWS = (
         "help": offline.help_imports,
         "catalog": catalog.catalog,
         "openshift": openshift.fleet_plan,
+        "plan": desired.plan_many,
         "channel": routes.long_channel,
         "route": routes.route_preview,
         "streaming": readers.streaming,

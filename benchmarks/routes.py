@@ -33,7 +33,7 @@ LiveCatalogs(cluster).read(parse_record(cluster.get(Key(CATALOG_SOURCE, "olm", "
 """
 
 
-def _seconds(runs, work):
+def median_seconds(runs, work):
     def once():
         start = time.perf_counter()
         work()
@@ -55,7 +55,7 @@ def long_channel(_, settings):
             if len(Namespace(community=catalogs.pop()).subscribe("etcd", "1.0.0").route("etcd").hops) != length:
                 raise RuntimeError("The route does not reach the head.")
 
-        return _seconds(settings.runs, resolve)
+        return median_seconds(settings.runs, resolve)
 
     yield compared("A route through 5,000 entries", resolving(5000), resolving(500), "s", "500 entries", 12)
 
@@ -75,8 +75,10 @@ def route_preview(_, settings):
             blob["image"] = registry.add(blob["image"], *image([layer(members | {"metadata/annotations.yaml": b"{}"})]))
         if unread := [hop for hop in proposed(blobs).preview.hops if not hop.was_read]:
             raise RuntimeError(f"A hop was not previewed: {unread[0].operators[0].unchecked}")
-        ours = _seconds(settings.runs, partial(proposed, blobs))
-    parsing = _seconds(settings.runs, lambda: [ManifestDecoder().decode(text) for files in texts for text in files])
+        ours = median_seconds(settings.runs, partial(proposed, blobs))
+    parsing = median_seconds(
+        settings.runs, lambda: [ManifestDecoder().decode(text) for files in texts for text in files]
+    )
     yield compared("The preview of 7 hops, with a warm cache", ours, parsing, "s", "Parsing the bundles", 3)
 
 
