@@ -74,7 +74,7 @@ def explain_plan_error(view: View, current: CurrentPlan, message: str) -> PlanEr
         return error._replace(dead_conversion=Key(kinds.CRD, "", crd))
     if reading.id == "resource-not-served" and crd:
         advice = f"Kubernetes has removed the API version in which the bundle defines its CRDs. {ANOTHER_VERSION}"
-        return error._replace(advice=f"{advice} No retry can work.", retry_helps=False)
+        return error._replace(advice=f"{advice} Retrying will not help.", retry_helps=False)
     if reading.id in ("scoped-account-forbidden", "rbac-escalation") and (account := _scoped_account(view, current)):
         return error._replace(explanation=f"{reading.explanation} {account}")
     return error

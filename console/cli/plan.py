@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     type=click.Choice(["blocked", "drift"]),
     default="blocked",
     show_default=True,
-    help="Exit with 1 if apply could not get there, or if anything differs from the manifests.",
+    help="When to exit with 1: if apply could not reach the manifests (blocked), or if anything differs from them "
+    "(drift).",
 )
 @catalog_option("Use this catalog instead of the cluster's. With --openshift, {release} in it stands for each release.")
 @fleet_options

@@ -52,7 +52,9 @@ def entry_for(wanted: WantedOperator, view: FreshView) -> Entry:
     document = base | {"spec": base.get("spec", {}) | wanted.spec}
     future = parse_record(document)
     if not isinstance(future, Subscription):
-        return Entry(wanted, None, document, ManagedOperator(wanted.key, ""), {}, blockers=[f"{wanted.key} is gone."])
+        return Entry(
+            wanted, None, document, ManagedOperator(wanted.key, ""), {}, blockers=[f"{wanted.key} no longer exists."]
+        )
     operator = ManagedOperator.of_subscription(future, None)
     if present is None:
         return Entry(wanted, None, document, operator, {})

@@ -54,6 +54,8 @@ def all_at_channel_heads(operations: Operations, namespace: str | None) -> Desir
     view = FreshView(operations.session).partial
     scope = namespace or operations.source.namespace or None
     if view.live and not view.whole(Subscription.KIND, scope):
-        raise CannotProceed("You may not list the Subscriptions of all namespaces.", "Name a namespace with -n.")
+        raise CannotProceed(
+            "You do not have permission to list Subscriptions in all namespaces.", "Name a namespace with -n."
+        )
     found = installed_operators(view, scope)
     return at_channel_heads(each.record.key for each in found if each.operator.installed and not each.has_parent)

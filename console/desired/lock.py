@@ -174,4 +174,7 @@ def _notices(
         yield f"Not installed at present: {listing(absent, 20)}."
     for home in dict.fromkeys(installed.record.key.namespace for installed in operators):
         if home and len(groups := groups_in(view, home)) != 1:
-            yield f"The manifests have no OperatorGroup for {home}, where {count(len(groups), 'was', 'were')} read."
+            yield (
+                f"The manifests have no OperatorGroup for {home}, because {count(len(groups), 'was', 'were')} found "
+                "there instead of exactly one."
+            )

@@ -109,12 +109,15 @@ class SubscriptionPlanner:
             return
         entry.target = self._targets.target(wanted, entry.operator)
         if installed and not wanted.version and is_newer(installed.version, entry.target.version):
-            entry.warnings.append(f"{installed.name} is newer than the channel's head, {entry.target.name}, and stays.")
+            entry.warnings.append(
+                f"{installed.name} is newer than the latest version in the channel, {entry.target.name}, so it is "
+                "not changed."
+            )
             entry.target = installed
         elif installed and not wanted.manifest and installed.name != entry.target.name:
             route = route_alone(self._state, self._view.catalogs, entry.key)
             if route.end in (RouteEnd.STRANDED, RouteEnd.HELD):
-                entry.warnings.append(f"It cannot reach the channel's head. {route.reason}")
+                entry.warnings.append(f"The operator cannot reach the latest version in its channel. {route.reason}")
                 entry.target = route.hops[-1].bundle if route.hops else installed
 
     def _check_approval(self, entry: Entry) -> None:
@@ -123,19 +126,24 @@ class SubscriptionPlanner:
         if any(other.manual for other in unlisted) or any(other.ends_manual for other in self._entries.values()):
             return
         if entry.present and entry.present.manual:
-            entry.warnings.append(f"No Subscription in {self._namespace} stays Manual, so OLM will upgrade them all.")
+            entry.warnings.append(
+                f"No Subscription in namespace {self._namespace} will be Manual, so OLM will upgrade all of them "
+                "automatically."
+            )
         with suppress(NotKnown, Refused):
             head = self._targets.head(entry.operator)
             if not (entry.wanted.version and entry.target and is_newer(head.version, entry.target.version)):
                 return
             if entry.wanted.spec.get(APPROVAL):
                 entry.blockers.append(
-                    f"Its approval is Automatic, so OLM would go on from {entry.target.name} to {head.name}. Set "
-                    f"{APPROVAL} to Manual in the manifest, or remove its startingCSV."
+                    f"Its approval is Automatic, so OLM would keep upgrading from {entry.target.name} to "
+                    f"{head.name}. Set {APPROVAL} to Manual in the manifest, or remove its startingCSV."
                 )
                 return
             entry.changes[APPROVAL] = "Manual"
-            entry.warnings.append(f"Its approval is set to Manual, because OLM would otherwise go on to {head.name}.")
+            entry.warnings.append(
+                f"Its approval is set to Manual, because OLM would otherwise keep upgrading to {head.name}."
+            )
 
     def _check_health(self, entry: Entry) -> None:
         with self._view.session.reading() as watched:  # It has the pods already, and the run looks again.
@@ -145,11 +153,11 @@ class SubscriptionPlanner:
             entry.settings.append("Finish the run that was interrupted")
         elif state and is_broken and "config" not in entry.changes and not _is_past(entry):
             check = olmconsole("check", "-n", self._namespace)
-            raise Refused(f"The installed operator does not work. {state.reason}", "To find the cause, run:", check)
+            raise Refused(f"The installed operator is not healthy. {state.reason}", "To find the cause, run:", check)
         elif state and state.health is Health.PROGRESSING and self._view.live:
             entry.settings.append("Wait until the installed version is healthy")
         elif state and state.reason:
-            entry.warnings.append(f"The installed operator was not seen to be healthy. {state.reason}")
+            entry.warnings.append(f"Could not confirm that the installed operator is healthy. {state.reason}")
         if entry.operator.package in self._pinned:
             entry.settings.append("Delete the temporary Subscription of an earlier run")
 
@@ -164,7 +172,11 @@ class SubscriptionPlanner:
         elif route.end is not RouteEnd.UNKNOWN:
             reinstall = olmconsole("upgrade", entry.key.name, "-n", self._namespace, "--to", target.name, "--reinstall")
             if route.end is RouteEnd.STRANDED:
-                raise Refused(route.reason, "Choose another version, or reinstall it without an edge:", reinstall)
+                raise Refused(
+                    route.reason,
+                    "Choose another version, or reinstall at that version without an upgrade path:",
+                    reinstall,
+                )
             raise Refused(route.reason)
         elif entry.present and entry.present.current_csv == target.name and not entry.changes.keys() & SOURCE_FIELDS:
             # OLM has already planned exactly this hop, so the catalog is not needed.

@@ -140,7 +140,7 @@ def closing_lines(plan: ClusterPlan, *, verbose: bool) -> Iterator[Line]:
     lanes = [list(dict.fromkeys(goal.subject.path for goal in lane)) for lane in plan.lanes]
     if sum(map(len, lanes)) > 1 and plan.can_apply:
         in_turn = [Line(", then ".join(lane), Tone.MUTED, "·") for lane in lanes if len(lane) > 1]
-        others = f"{'The other' if in_turn else 'All'} operators are independent, and can go side by side."
+        others = f"{'The other' if in_turn else 'All'} operators are independent, and can be changed in parallel."
         rest = [Line(others, Tone.MUTED, "·")] if len(lanes) > max(1, len(in_turn)) else []
         yield from section("Order of work", (*in_turn, *rest))
 

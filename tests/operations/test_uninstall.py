@@ -3,9 +3,11 @@ import pytest
 from console.demo.documents import manifest
 from console.engine.documents import csv_reference
 from console.model import kinds
+from console.model.errors import ApiError
 from console.model.kinds import Key
 from console.model.parsing import key_of
 from console.operations.goals import UninstallGoal
+from console.session.fresh import FreshView
 from tests.command import run
 from tests.remedies.dancing import HOME
 from tests.remedies.fixture import refusal
@@ -41,6 +43,18 @@ def test_it_shows_what_remains_and_prints_the_command_for_the_crd(repair, csv):
     assert repair.execute(proposal).ok
     assert repair.admin.cluster.get(CRD)
     assert len(repair.admin.custom_resources("gatekeeper")) == 1
+
+
+def test_custom_resources_that_cannot_be_listed_cost_one_warning(repair, csv, monkeypatch):
+    def forbidden(self, resource, namespace=""):
+        raise ApiError(403, "Forbidden", f"cannot list {resource.plural}")
+
+    monkeypatch.setattr(type(FreshView(repair.session).dynamic), "list", forbidden)
+
+    (warning,) = [text for text in propose(repair).plan.warnings if CRD.name in text]
+
+    assert f"Could not list {CRD.name}" in warning
+    assert warning.endswith(f"kubectl delete crd {CRD.name}")
 
 
 def test_a_resource_that_the_csv_owns_is_kept_and_the_operator_is_gone(repair, csv):

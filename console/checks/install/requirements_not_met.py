@@ -159,7 +159,7 @@ def _advice(csv: Csv, foreign: list[RequirementStatus], other: Key | None) -> st
     needs = listing(dict.fromkeys(map(_named, foreign)), most=3)
     if needs:
         return f"The bundle does not contain {needs}, so a reinstall will not help. Install what provides it."
-    return "OLM will not restore it: only the operator's InstallPlan creates it, and OLM never runs a plan twice."
+    return "OLM will not restore the missing object by itself, because it never runs an InstallPlan twice."
 
 
 def _missing(csv: Csv, unmet: list[RequirementStatus]) -> Iterator[Key]:
