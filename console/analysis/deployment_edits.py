@@ -19,7 +19,7 @@ _RESTART_VARIABLE = "STAKATER_"  # Reloader restarts pods by setting such a vari
 _NOUNS = {"args": "arguments", "env": "variable", "limits": "limit of", "requests": "request for", "volumes": "volume"}
 
 
-class Edit(NamedTuple):
+class DeploymentEdit(NamedTuple):
     setting: Setting
     declared: str | None  # None if it was added.
     live: str | None  # None if it was removed.
@@ -63,14 +63,16 @@ def describe_write(write: Write) -> str:
     return f"field manager {write.manager}" + (f" at {format_time(write.time)}" if write.time else "")
 
 
-def edits_of(deployment: Deployment, csv: Csv, subscription: Subscription | None) -> list[Edit]:
+def edits_of(deployment: Deployment, csv: Csv, subscription: Subscription | None) -> list[DeploymentEdit]:
     """Returns the differences that OLM, the API server's defaults, a restart and an autoscaler do not explain."""
     template = next((spec.settings for spec in csv.deployments if spec.name == deployment.name), None)
     if not template or not deployment.settings or right_name(deployment) != csv.name:
         return []
     declared = _with_config(template, subscription.config if subscription else {}, deployment.settings)
     edits = (
-        Edit(setting, declared.get(setting), deployment.settings.get(setting), (deployment.edits or {}).get(setting))
+        DeploymentEdit(
+            setting, declared.get(setting), deployment.settings.get(setting), (deployment.edits or {}).get(setting)
+        )
         for setting in {**declared, **deployment.settings}
         if declared.get(setting) != deployment.settings.get(setting) and not _is_automatic(setting)
     )
@@ -95,7 +97,7 @@ def _is_automatic(setting: Setting) -> bool:
     )
 
 
-def _is_proven(edit: Edit, deployment: Deployment, csv: Csv, template: Settings) -> bool:
+def _is_proven(edit: DeploymentEdit, deployment: Deployment, csv: Csv, template: Settings) -> bool:
     field = edit.setting.field
     if edit.write:
         return not edit.write.manager.startswith(_RESIZERS)
@@ -110,12 +112,12 @@ def _is_proven(edit: Edit, deployment: Deployment, csv: Csv, template: Settings)
     return field != "image" or edit.declared.rpartition("/")[2] != edit.live.rpartition("/")[2]
 
 
-def _merged(edit: Edit) -> Edit:
+def _merged(edit: DeploymentEdit) -> DeploymentEdit:
     if edit.setting.field in PROBES and edit.live is None:
         return edit._replace(setting=edit.setting._replace(name=""))
     return edit
 
 
-def _is_part_of_container(edit: Edit, edits: list[Edit]) -> bool:
+def _is_part_of_container(edit: DeploymentEdit, edits: list[DeploymentEdit]) -> bool:
     images = (other for other in edits if other.setting == Setting(edit.setting.container, "image"))
     return edit.setting.field != "image" and any(None in (image.declared, image.live) for image in images)

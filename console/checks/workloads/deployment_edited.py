@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from console.analysis import timeouts
 from console.analysis.backlog import allowing_for_backlog
-from console.analysis.deployment_edits import Edit, describe_write, edits_of
+from console.analysis.deployment_edits import DeploymentEdit, describe_write, edits_of
 from console.analysis.namespaces import operator_namespace
 from console.analysis.operators import subscription_of
 from console.analysis.wording import lines
@@ -75,7 +75,7 @@ def deployment_edited(view: View, csv: Csv) -> Iterator[Symptom]:
         )
 
 
-def _original_images(edits: list[Edit]) -> Iterator[tuple[str, str]]:
+def _original_images(edits: list[DeploymentEdit]) -> Iterator[tuple[str, str]]:
     for edit in edits:
         # A name with a password in it must not be printed.
         if (
@@ -87,7 +87,7 @@ def _original_images(edits: list[Edit]) -> Iterator[tuple[str, str]]:
             yield edit.setting.container, edit.declared
 
 
-def _advice(edits: list[Edit], subscription: str) -> str:
+def _advice(edits: list[DeploymentEdit], subscription: str) -> str:
     advice = "OLM will overwrite the edit the next time that it applies the CSV, for example at an upgrade."
     if subscription and any(edit.fits_config for edit in edits):
         kept = listing((edit.subject for edit in edits if edit.fits_config), most=2)

@@ -59,7 +59,7 @@ def scaled_to_zero(view: View, deployment: Deployment, csv: Csv | None) -> Sympt
     )
 
 
-class _Diagnosis(NamedTuple):
+class _NotReady(NamedTuple):
     failure: PodFailure
     since: float | None
     grace: float = RACE
@@ -127,8 +127,8 @@ def from_pods(
     )
 
 
-def _failing_pod(view: View, deployment: Deployment, problem: PodProblem) -> _Diagnosis:
-    diagnosis = _Diagnosis(of_problem(problem), problem.since)
+def _failing_pod(view: View, deployment: Deployment, problem: PodProblem) -> _NotReady:
+    diagnosis = _NotReady(of_problem(problem), problem.since)
     if problem.kind in ("schedule", "evicted"):  # An autoscaler may be adding a node.
         return diagnosis._replace(grace=timeouts.when_dated(view, problem.since, timeouts.STEP))
     if problem.kind == "crash":
@@ -137,17 +137,17 @@ def _failing_pod(view: View, deployment: Deployment, problem: PodProblem) -> _Di
     return diagnosis
 
 
-def _refused_pod(view: View, deployment: Deployment, csv: Csv | None, refusal: Condition) -> _Diagnosis:
+def _refused_pod(view: View, deployment: Deployment, csv: Csv | None, refusal: Condition) -> _NotReady:
     failure = of_refusal(deployment, refusal)
     if failure.error != "service-account-missing":
-        return _Diagnosis(failure, refusal.since)
+        return _NotReady(failure, refusal.since)
     causes = (Cause(csv.key, (codes.REQUIREMENTS_NOT_MET,)),) if csv else ()
-    return _Diagnosis(failure, refusal.since, timeouts.when_watching(view, timeouts.REACTION), causes)
+    return _NotReady(failure, refusal.since, timeouts.when_watching(view, timeouts.REACTION), causes)
 
 
 def _waiting_pod(
     view: View, rollouts: Rollouts, deployment: Deployment, csv: Csv | None, *, overdue: bool
-) -> _Diagnosis:
+) -> _NotReady:
     since, grace = unsettled_since(deployment), RACE
     if not overdue and not (csv and phases.timed_out(csv)):
         waiting = phases.unsettled_since(csv) if csv and csv.phase in phases.UNSETTLED else None
@@ -160,7 +160,7 @@ def _waiting_pod(
         if csv and csv.phase == "Failed":
             grace = timeouts.when_watching(view, timeouts.START)
     loops = Cause(deployment.key, (codes.CONDITION_NAME_FLAPPING, *LOOP_FAULTS))
-    return _Diagnosis(of_events(rollouts, deployment), since, grace, (loops, of_group(csv.key)) if csv else (loops,))
+    return _NotReady(of_events(rollouts, deployment), since, grace, (loops, of_group(csv.key)) if csv else (loops,))
 
 
 def _in_config(subscription: Subscription | None) -> str:

@@ -108,7 +108,7 @@ def test_past_its_budget_the_oldest_events_fold_into_the_first_view(tmp_path):
     assert 20 < len(again.of_type(Change)) < 200
     assert again.of_type(Synced)[0].time > NOW + 400
     assert again.of_type(Heartbeat)[-1].time == NOW + 599
-    assert "folded" in again.notices
+    assert "merged into the initial state" in again.notices
 
 
 def test_a_real_cluster_is_recorded_until_the_process_is_told_to_stop(clean_apiserver, tmp_path):
