@@ -124,10 +124,12 @@ def plan_openshift(options: Options, target: Minor, output: str, fail_on: str, p
 
 def upgrade_status(results: Sequence[PlannedCluster], fail_on: str = "blocked") -> int:
     plans = [plan for _, plan, _ in results if plan]
-    if any(_gaps(results)):
+    if len(plans) < len(results) or any(plan.unplanned for plan in plans):
         return 2
     differs = fail_on == "drift" and any(stage.moves for plan in plans for stage in plan.stages)
-    return int(differs or any(plan.blocked for plan in plans))
+    if differs or any(plan.blocked for plan in plans):
+        return 1
+    return 2 if any(plan.incomplete for plan in plans) else 0
 
 
 def require_complete(results: Sequence[PlannedCluster], product: str) -> None:

@@ -64,7 +64,8 @@ class ReleaseCatalogs:
         if (later := self._image_on(release, image)) != image:
             return self._read(IMAGE_PREFIX + later)
         if (retagged := self._retagged(image, current)) is None and len(self._releases) > 1:
-            self._note(f"{catalog.key} has no release in the tag of its image, so it stays as it is on every release.")
+            lacks = "release in the tag of its image" if image else "image"
+            self._note(f"{catalog.key} has no {lacks}, so it stays as it is on every release.")
         elif retagged and retagged != image and release == current:
             self._note(f"The cluster is on {current}, and {catalog.key} is still {image}. Set its image to {retagged}.")
         try:

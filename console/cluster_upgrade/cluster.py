@@ -7,6 +7,7 @@ from console.analysis.namespaces import operator_namespaces
 from console.analysis.openshift import MOST_UPGRADES, Minor, cluster_version, minor_of, releases_between
 from console.analysis.resolver_input import namespace_state, selected_catalogs
 from console.model import kinds
+from console.model.csv import Csv
 from console.model.errors import CannotProceed
 from console.model.events import Read, SourceInfo
 from console.model.kinds import Key
@@ -66,7 +67,7 @@ def read_cluster(view: View, source: SourceInfo, namespace: str | None, target: 
 def _is_intact(view: View, groups: Sequence[ResolvedTogether]) -> bool:
     """Whether a file has operators, and all the Subscriptions of their namespaces. Few files prove more than that."""
     whole = (view.whole(kinds.SUBSCRIPTION, group.state.name) for group in groups if not group.is_extension)
-    return bool(groups) and all(whole)
+    return bool(groups or view.all(Csv)) and all(whole)
 
 
 def _no_version(view: View) -> CannotProceed:

@@ -24,7 +24,7 @@ def blocking_obstacle(operator: ManagedOperator, offers: ReleaseOffers, conflict
     """`conflicts` are the requirements between it and its neighbours that the plan had to respect."""
     message = blocking(installed_of(operator), offers)
     if operator.key.kind == kinds.CSV:
-        message += " It has no Subscription, so OLM does not upgrade it."
+        message += " No Subscription to it was found, and without one OLM does not upgrade it."
         ways = [Workaround("Subscribe to its package and plan again, or delete the CSV.")]
     else:
         goal = f"allows OpenShift {offers.next_release}"

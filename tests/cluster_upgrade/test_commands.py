@@ -213,3 +213,8 @@ def test_a_mirror_is_proved_for_manifests_too(mirrored, tmp_path):
     assert result.exit_code == 1
     assert by_digest("operand", "2") in blockers
     assert "vendor.example/helper:v1 by tag" in blockers
+
+
+def test_a_must_gather_with_no_operators_passes_and_says_what_it_may_lack(shared_data):
+    result = run("plan", "--openshift", "4.20", "--offline", "--from", shared_data / "must-gather/healthy-4.18.zip")
+    assert (result.exit_code, "Only the operators in it are planned" in result.stdout) == (0, True)
