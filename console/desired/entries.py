@@ -15,7 +15,7 @@ from console.session.fresh import FreshView
 
 
 @dataclass
-class Entry:
+class SubscriptionEntry:
     """The planner fills in the fields that have a default."""
 
     wanted: WantedOperator
@@ -42,7 +42,7 @@ class Entry:
         return bool(self.changes.get(APPROVAL, self.document["spec"].get(APPROVAL)) == "Manual")
 
 
-def entry_for(wanted: WantedOperator, view: FreshView) -> Entry:
+def entry_for(wanted: WantedOperator, view: FreshView) -> SubscriptionEntry:
     """A Subscription to the same package is used whatever its name, since a second one would break the namespace."""
     subscriptions = view.all(Subscription, wanted.key.namespace)
     named = next((found for found in subscriptions if found.key == wanted.key), None)
@@ -52,14 +52,14 @@ def entry_for(wanted: WantedOperator, view: FreshView) -> Entry:
     document = base | {"spec": base.get("spec", {}) | wanted.spec}
     future = parse_record(document)
     if not isinstance(future, Subscription):
-        return Entry(
+        return SubscriptionEntry(
             wanted, None, document, ManagedOperator(wanted.key, ""), {}, blockers=[f"{wanted.key} no longer exists."]
         )
     operator = ManagedOperator.of_subscription(future, None)
     if present is None:
-        return Entry(wanted, None, document, operator, {})
+        return SubscriptionEntry(wanted, None, document, operator, {})
     operator = operator._replace(installed=subscribed_operator(view, present).installed)
-    entry = Entry(wanted, present, document, operator, spec_changes(present, base, wanted.spec))
+    entry = SubscriptionEntry(wanted, present, document, operator, spec_changes(present, base, wanted.spec))
     if present.package != future.package:
         entry.blockers.append(f"{present.key} is for package {present.package}. Give the manifest another name.")
     elif present.deleting:

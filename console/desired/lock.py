@@ -7,7 +7,7 @@ from typing import NamedTuple
 from console.analysis.groups import groups_in
 from console.analysis.resolver_input import namespace_state, selected_catalogs
 from console.desired.installed import InstalledOperator, installed_operators
-from console.desired.targets import Targets
+from console.desired.targets import TargetVersions
 from console.engine.documents import combined, named_document, with_metadata, without_nulls
 from console.engine.refusal import Refused
 from console.model import kinds
@@ -78,7 +78,7 @@ def channel_heads(view: FreshView, namespace: str | None) -> dict[Key, Pin]:
         if isinstance(record, Subscription) and not creator:
             state = namespace_state(view, record.namespace)
             try:
-                head = Targets(Candidates(state.name, state.catalogs, view.catalogs), view).head(operator)
+                head = TargetVersions(Candidates(state.name, state.catalogs, view.catalogs), view).head(operator)
             except (NotKnown, Refused) as error:
                 raise CannotProceed(f"The latest version of {record.key} is not known. {error}") from None
             if not (operator.installed and is_newer(operator.installed.version, head.version)):

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from console.analysis.operators import Health, operator_state
 from console.analysis.resolver_input import namespace_state
-from console.desired.entries import Entry, entry_for
+from console.desired.entries import SubscriptionEntry, entry_for
 from console.desired.ordering import providers_first
 from console.desired.plan import Action, OperatorChange
 from console.desired.prerequisites import as_reconciled, describe_creation, prerequisites
 from console.desired.state import DesiredState
-from console.desired.targets import Targets
+from console.desired.targets import TargetVersions
 from console.engine.refusal import Refused
 from console.model.commands import olmconsole
 from console.model.errors import Unreadable
@@ -53,8 +53,8 @@ class SubscriptionPlanner:
         catalogs = namespace_state(self._view.assuming(self._future), namespace).catalogs
         self._state = namespace_state(self._view, namespace)._replace(catalogs=catalogs)
         self._candidates = Candidates(namespace, catalogs, view.catalogs)
-        self._targets = Targets(self._candidates, self._view)
-        self._lost: list[Entry] = []
+        self._targets = TargetVersions(self._candidates, self._view)
+        self._lost: list[SubscriptionEntry] = []
 
     def plan(self, gate: HealthGate) -> NamespacePlan:
         for step in (self._find_target, self._check_approval, self._check_health):
@@ -77,7 +77,7 @@ class SubscriptionPlanner:
         return NamespacePlan(changes, list(self._goals(entries, changes, created, gate)), assumed)
 
     @contextmanager
-    def _explaining(self, entry: Entry) -> Iterator[None]:
+    def _explaining(self, entry: SubscriptionEntry) -> Iterator[None]:
         try:
             yield
         except Refused as refusal:
@@ -90,7 +90,7 @@ class SubscriptionPlanner:
             # The catalog may be a mirror, and whoever completes it needs all that is missing in one list.
             entry.unknown, entry.version_missing = str(error), True
 
-    def _has_lost_its_channel(self, entry: Entry) -> bool:
+    def _has_lost_its_channel(self, entry: SubscriptionEntry) -> bool:
         if entry.present is None or entry.blockers or not entry.changes.keys() & SOURCE_FIELDS:
             return False
         try:
@@ -100,7 +100,7 @@ class SubscriptionPlanner:
             return True
         return False
 
-    def _find_target(self, entry: Entry) -> None:
+    def _find_target(self, entry: SubscriptionEntry) -> None:
         installed, wanted = entry.operator.installed, entry.wanted
         if self._state.unread and not installed:
             raise NotKnown(self._state.unread)
@@ -120,7 +120,7 @@ class SubscriptionPlanner:
                 entry.warnings.append(f"The operator cannot reach the latest version in its channel. {route.reason}")
                 entry.target = route.hops[-1].bundle if route.hops else installed
 
-    def _check_approval(self, entry: Entry) -> None:
+    def _check_approval(self, entry: SubscriptionEntry) -> None:
         """Only a Manual Subscription in its namespace keeps an operator at a version that has a successor."""
         unlisted = (found for found in self._view.all(Subscription, self._namespace) if found.key not in self._entries)
         if any(other.manual for other in unlisted) or any(other.ends_manual for other in self._entries.values()):
@@ -145,7 +145,7 @@ class SubscriptionPlanner:
                 f"Its approval is set to Manual, because OLM would otherwise keep upgrading to {head.name}."
             )
 
-    def _check_health(self, entry: Entry) -> None:
+    def _check_health(self, entry: SubscriptionEntry) -> None:
         with self._view.session.reading() as watched:  # It has the pods already, and the run looks again.
             state = operator_state(watched, entry.key) if entry.present and entry.present.installed_csv else None
         is_broken = state and (state.health is Health.STUCK or (state.csv and state.csv.phase == "Failed"))
@@ -161,7 +161,7 @@ class SubscriptionPlanner:
         if entry.operator.package in self._pinned:
             entry.settings.append("Delete the temporary Subscription of an earlier run")
 
-    def _find_route(self, entry: Entry, target: Bundle) -> None:
+    def _find_route(self, entry: SubscriptionEntry, target: Bundle) -> None:
         moved = next((found.installed for found in self._state.operators if found.key == entry.key), None)
         self._state = self._state.replacing(entry.operator._replace(installed=moved, starting_csv=target.name))
         route = route_to(self._state, self._view.catalogs, entry.key, target.name, self._may_move)
@@ -190,12 +190,12 @@ class SubscriptionPlanner:
         present = self._view.get(Subscription, key)
         return present is None or bool(present.generated_by)  # OLM manages a dependency that it has subscribed to.
 
-    def _take(self, entry: Entry, hops: Sequence[Hop]) -> None:
+    def _take(self, entry: SubscriptionEntry, hops: Sequence[Hop]) -> None:
         for hop in hops:
             self._state = self._state.after(hop.picks)
             entry.hops.append(hop)
 
-    def _go_back(self, entry: Entry, target: Bundle) -> None:
+    def _go_back(self, entry: SubscriptionEntry, target: Bundle) -> None:
         entry.goes_back = True
         self._state = self._state.replacing(entry.operator._replace(installed=target))
         try:
@@ -206,7 +206,7 @@ class SubscriptionPlanner:
             entry.warnings += plan.warnings
             entry.questions += (*plan.questions, *plan.risks)
 
-    def _prerequisites(self, entries: Sequence[Entry]) -> list[Json]:
+    def _prerequisites(self, entries: Sequence[SubscriptionEntry]) -> list[Json]:
         new = [entry for entry in entries if entry.present is None and entry.hops]
         picks = [pick for entry in new for hop in entry.hops for pick in hop.picks]
         created: list[Json] = []
@@ -216,7 +216,7 @@ class SubscriptionPlanner:
             entry.settings += map(describe_creation, created)
         return created
 
-    def _change(self, entry: Entry) -> OperatorChange:
+    def _change(self, entry: SubscriptionEntry) -> OperatorChange:
         installed, target = entry.operator.installed, entry.target
         settings = [*entry.settings, *describe_changes(entry.changes if entry.present else {})]
         for other in self._entries.values():
@@ -247,7 +247,11 @@ class SubscriptionPlanner:
         )
 
     def _goals(
-        self, entries: Sequence[Entry], changes: Sequence[OperatorChange], created: Sequence[Json], gate: HealthGate
+        self,
+        entries: Sequence[SubscriptionEntry],
+        changes: Sequence[OperatorChange],
+        created: Sequence[Json],
+        gate: HealthGate,
     ) -> Iterator[Goal]:
         previewed = tuple(pick.bundle.name for entry in entries for hop in entry.hops for pick in hop.picks)
         busy = [entry for entry, change in zip(entries, changes, strict=True) if change.action is not Action.NONE]
@@ -267,6 +271,6 @@ class SubscriptionPlanner:
         yield from (SettingsGoal(entry.key, manual=False) for entry in released)
 
 
-def _is_past(entry: Entry) -> bool:
+def _is_past(entry: SubscriptionEntry) -> bool:
     installed, target = entry.operator.installed, entry.target
     return bool(installed and target and is_newer(installed.version, target.version))

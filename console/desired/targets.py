@@ -15,7 +15,7 @@ from console.session.fresh import FreshView
 from console.upgrades.versions import version_in
 
 
-class Targets:
+class TargetVersions:
     """It falls back on the PackageManifests where a catalog's content cannot be read."""
 
     def __init__(self, candidates: Candidates, view: FreshView) -> None:
