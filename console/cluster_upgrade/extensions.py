@@ -4,13 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from console.analysis.openshift import Minor
-from console.cluster_upgrade.offers import ReleaseOffers, StageProgress, installed_of
+from console.cluster_upgrade.offers import ReleaseOffers, StageFailure, StageProgress, installed_of
+from console.cluster_upgrade.plan import ObstacleKind
 from console.model.errors import CannotProceed
 from console.model.kinds import Key
 from console.olm.catalog import CatalogPackage, ContentOf, VisibleCatalog
 from console.olm.operator import ManagedOperator, Pick, RouteEnd, UpgradeRoute
 from console.olm.v0.candidates import NotKnown
 from console.olm.v0.resolver import NamespaceState
+from console.olm.v1.pins import pinned_route
 from console.olm.v1.resolver import extension_route, extension_successors
 
 
@@ -61,16 +63,10 @@ class ExtensionOffers(ReleaseOffers):
         operator = state.operators[0]._replace(channels=target.channels)
         if target.version_range == operator.version_range:
             return self.run_by_itself(state.replacing(operator))
-        # Breadth first, for the fewest hops: each one is a change to the extension's version.
-        routes, seen = [tuple[Pick, ...]()], set[str]()
-        for route in routes:
-            for pick in self.successors(operator._replace(installed=route[-1].bundle) if route else operator):
-                if pick.bundle.name == installed_of(target).name:
-                    return StageProgress(state.replacing(target), (*route, pick))
-                if pick.bundle.name not in seen and not self.too_new(pick.bundle):
-                    seen.add(pick.bundle.name)
-                    routes.append((*route, pick))
-        return StageProgress(state)
+        route = pinned_route(operator, self._catalogs, self._content_of, installed_of(target).name)
+        if not route.place_of(installed_of(target).name):
+            return StageProgress(state, failures=(StageFailure(operator.key, ObstacleKind.FAILS, route.reason),))
+        return StageProgress(state.replacing(target), tuple(hop.pick for hop in route.hops))
 
     def _route(self, operator: ManagedOperator) -> UpgradeRoute:
         route = extension_route(operator, self._catalogs, self._content_of)

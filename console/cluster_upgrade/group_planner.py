@@ -11,10 +11,10 @@ from itertools import pairwise
 from console.cluster_upgrade import moves, obstacles
 from console.cluster_upgrade.dependencies import JointPaths, joint_paths
 from console.cluster_upgrade.offers import ReleaseOffers, StageProgress, installed_of
-from console.cluster_upgrade.paths import OperatorPath, VersionConstraint, best_path, is_behind_release
+from console.cluster_upgrade.paths import OperatorPath, VersionConstraint, best_path
 from console.cluster_upgrade.plan import ObstacleKind, OperatorMove, OperatorWarning, ReleaseStage, UpgradeObstacle
 from console.cluster_upgrade.release_versions import follows_release
-from console.cluster_upgrade.support import support_warnings
+from console.cluster_upgrade.warnings import progress_warnings, support_warnings
 from console.model.kinds import Key
 from console.olm.followed_channels import is_hop_of, resting_entry
 from console.olm.operator import ManagedOperator, Pick
@@ -67,8 +67,10 @@ class GroupPlanner:
         if (states := self._foreseen(number)) is None:
             self._searched = number, joint_paths(self._state, self._offers[number:], partial(self._path, number))
             states = {key: path.states[0] for key, path in self._searched[1].paths.items()}
-        for key, constraints in self._searched[1].constraints.items():
-            self._requirements.setdefault(key, []).extend(found.reason for found in constraints)
+        first, joint = self._searched
+        for key, constraints in joint.constraints.items():
+            ahead = (found.reason for found in constraints if first + found.stage >= number)
+            self._requirements.setdefault(key, []).extend(ahead)
         return {key: _end_of_channel(steps) for key, steps in states.items() if len(steps) > 1}
 
     def _foreseen(self, number: int) -> dict[Key, Sequence[ManagedOperator]] | None:
@@ -86,13 +88,12 @@ class GroupPlanner:
 
     def _record(self, offers: ReleaseOffers, progress: StageProgress) -> None:
         self._state = progress.state
+        later = self._offers[self._offers.index(offers) :]
         keys = {found.package: found.key for found in self._state.operators}
         for pick in progress.picks:
             key = keys[pick.bundle.package] if pick.is_dependency else pick.operator
             self._hops.setdefault(key, []).append(pick._replace(operator=key))
-            if pick.is_dependency and follows_release(
-                self._state.operator(key), self._offers[self._offers.index(offers) :]
-            ):
+            if pick.is_dependency and follows_release(self._state.operator(key), later):
                 self._followers.add(key)
         self.obstacles += (
             UpgradeObstacle(key, offers.release, kind, reason) for key, kind, reason in progress.failures
@@ -117,36 +118,21 @@ class GroupPlanner:
             yield OperatorMove(before, after, tuple(self._hops.get(after.key, ())), *why, automatic)
 
     def _judge(self, operator: ManagedOperator, number: int) -> None:
-        offers, bundle = self._offers[number], installed_of(operator)
-        conflicts, warnings = (
-            self._requirements.get(operator.key, ()),
-            list(support_warnings(operator, offers, self._now)),
-        )
-        failed = any(found.key == operator.key and found.release == offers.release for found in self.obstacles)
-        if dead_end := obstacles.dead_end_obstacle(operator, self._offers, number):
-            # It is so already, and the later catalogs decide whether it matters.
-            if number == 0 and offers.next_release and dead_end.kind is ObstacleKind.STRANDED:
-                warnings.append(("stranded", dead_end.message))
-            else:
-                self.obstacles.append(dead_end)
-        if offers.blocks(bundle):
-            self.obstacles.append(obstacles.blocking_obstacle(operator, offers, conflicts if not failed else ()))
-        elif operator.key in self._followers and is_behind_release(bundle, offers) and not dead_end:
-            goal = f"is made for OpenShift {offers.release}"
-            why, _ = obstacles.why_unreachable(
-                operator, offers, lambda to: not is_behind_release(to, offers), goal, conflicts
-            )
-            warnings.append(
-                (
-                    "behind-release",
-                    f"The operator's versions follow OpenShift releases, but it stays at {bundle.title}. {why}",
-                )
-            )
-        elif (successors := offers.successors(operator)) and not any(offers.upgrades(operator)):
-            warnings += (
-                ("held", f"It cannot be upgraded. {cause}") for cause in offers.unmet(successors[0].bundle, operator)
-            )
-        self.warnings += (OperatorWarning(operator.key, offers.release, *warning) for warning in warnings)
+        offers, key = self._offers[number], operator.key
+        # A move that failed has told its own reason.
+        failed = any(found.key == key and found.release == offers.release for found in self.obstacles)
+        conflicts = () if failed else self._requirements.get(key, ())
+        warnings = list(support_warnings(operator, offers, self._now))
+        dead_end = obstacles.dead_end_obstacle(operator, self._offers, number)
+        if dead_end and dead_end.kind is ObstacleKind.STRANDED and number == 0 and offers.next_release:
+            warnings.append(("stranded", dead_end.message))  # It is so today. The later catalogs decide.
+        elif dead_end:
+            self.obstacles.append(dead_end)
+        if offers.blocks(installed_of(operator)):
+            self.obstacles.append(obstacles.blocking_obstacle(operator, offers, conflicts))
+        elif not dead_end:
+            warnings += progress_warnings(operator, offers, conflicts, follows_release=key in self._followers)
+        self.warnings += (OperatorWarning(key, offers.release, *warning) for warning in warnings)
 
 
 def _end_of_channel(states: Sequence[ManagedOperator]) -> ManagedOperator:

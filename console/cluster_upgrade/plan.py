@@ -38,6 +38,7 @@ class ObstacleKind(StrEnum):
     GONE = "gone"
     STRANDED = "stranded"
     FAILS = "fails"
+    UNRESOLVABLE = "unresolvable"
     IMAGE_MISSING = "image-missing"
     IMAGE_BY_TAG = "image-by-tag"
     UNKNOWN = "unknown"

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import zip_longest
 
-from msgspec import structs
-
 from console.analysis.openshift import Minor
 from console.cluster_upgrade.cluster import OpenShiftCluster, ResolvedTogether
 from console.cluster_upgrade.extensions import ExtensionOffers
@@ -21,6 +19,7 @@ from console.cluster_upgrade.plan import (
     ReleaseStage,
     UpgradeObstacle,
 )
+from console.cluster_upgrade.starting_state import starting_state, unknown_obstacle
 from console.cluster_upgrade.subscriptions import SubscriptionOffers
 from console.model import kinds
 from console.model.kinds import Key
@@ -29,7 +28,6 @@ from console.olm.channels import BrokenChannel
 from console.olm.operator import ManagedOperator
 from console.olm.v0.candidates import NotKnown
 from console.olm.v0.resolver import NamespaceState
-from console.olm.versions import precedence
 
 _BY_MESSAGE = ("deprecated", "support")  # An operator can have several warnings of these kinds.
 
@@ -38,7 +36,7 @@ ContentOnRelease = Callable[[Minor, VisibleCatalog], CatalogContent]
 
 
 def plan_upgrade(cluster: OpenShiftCluster, content: ContentOnRelease) -> OpenShiftPlan:
-    parts = [_plan_group(cluster, group, content) for group in cluster.groups]
+    parts = [_plan_or_give_up(cluster, group, content) for group in cluster.groups]
     stages = (_joined(release, [part.stages[n] for part in parts]) for n, release in enumerate(cluster.releases))
     # What is so on one release mostly stays so on the next, and is reported once.
     obstacles, warnings = dict[object, UpgradeObstacle](), dict[object, OperatorWarning]()
@@ -73,16 +71,28 @@ def _joined(release: Minor, parts: Sequence[ReleaseStage]) -> ReleaseStage:
     )
 
 
+def _plan_or_give_up(cluster: OpenShiftCluster, group: ResolvedTogether, content: ContentOnRelease) -> OpenShiftPlan:
+    try:
+        return _plan_group(cluster, group, content)
+    except (NotKnown, BrokenChannel) as error:  # In a channel or a catalog that its operators do not use now.
+        operators = group.state.operators
+        stages = tuple(ReleaseStage(release) for release in cluster.releases)
+        obstacles = tuple(unknown_obstacle(operator, cluster.releases[0], error) for operator in operators)
+        return OpenShiftPlan(cluster.source, cluster.version, operators, stages, obstacles)
+
+
 def _plan_group(cluster: OpenShiftCluster, group: ResolvedTogether, content: ContentOnRelease) -> OpenShiftPlan:
     offers = _offers(cluster, group, content)
-    state, obstacles, warnings = _starting_state(group.state, offers)
+    state, obstacles, warnings = starting_state(group.state, offers)
     unsubscribed = _unsubscribed(group.state)
     for operator in unsubscribed:
         blocked = (found for found in offers if operator.installed and found.blocks(operator.installed))
         obstacles += (blocking_obstacle(operator, found, ()) for found in blocked)
     planner = GroupPlanner(state, offers, cluster.now, automatic=group.automatic)
     stages, automatic = planner.stages, group.automatic
-    if automatic and planner.obstacles:
+    # Manual approval would only hide a catalog that was not read, or a namespace that does not resolve.
+    found_kinds = {obstacle.kind for obstacle in planner.obstacles}
+    if automatic and found_kinds and found_kinds.isdisjoint((ObstacleKind.UNKNOWN, ObstacleKind.UNRESOLVABLE)):
         manual = GroupPlanner(
             state, _offers(cluster, group._replace(automatic=False), content), cluster.now, automatic=False
         )
@@ -107,44 +117,6 @@ def _offers(cluster: OpenShiftCluster, group: ResolvedTogether, content: Content
         return SubscriptionOffers(release, following, group.state, partial(content, release), group.automatic)
 
     return [on(release, following) for release, following in zip_longest(cluster.releases, cluster.releases[1:])]
-
-
-def _starting_state(
-    state: NamespaceState, stages: Sequence[ReleaseOffers]
-) -> tuple[NamespaceState, list[UpgradeObstacle], list[OperatorWarning]]:
-    """Return the operators that can be planned, each with a version. The others are taken to stay as they are."""
-    known, staying, obstacles, warnings = [], list(state.unreferenced), [], []
-    release = stages[0].release
-    for operator in state.operators:
-        try:
-            known.append(complete := _with_version(operator, stages))
-            for offers in stages:
-                offers.dead_end(complete)
-        except (NotKnown, BrokenChannel) as error:
-            known = [found for found in known if found.key != operator.key]
-            staying += filter(None, [operator.installed])
-            obstacles.append(UpgradeObstacle(operator.key, release, ObstacleKind.UNKNOWN, f"{str(error).rstrip('.')}."))
-            continue
-        if operator.installed is None and complete.installed:
-            message = (
-                f"It is not installed yet. The plan starts from {complete.installed.name}, which OLM would install."
-            )
-            warnings.append(OperatorWarning(operator.key, release, "not-installed", message))
-    return state._replace(operators=tuple(known), unreferenced=tuple(staying)), obstacles, warnings
-
-
-def _with_version(operator: ManagedOperator, stages: Sequence[ReleaseOffers]) -> ManagedOperator:
-    """Take from the catalogs what the cluster does not tell. A ClusterExtension never tells its limit."""
-    if (installed := operator.installed) is None:
-        if not (picks := stages[0].successors(operator)):
-            raise NotKnown("It is not installed, and its catalog has nothing that OLM could install for it.")
-        return operator._replace(installed=picks[0].bundle)
-    if operator.key.kind == kinds.SUBSCRIPTION and precedence(installed.version):
-        return operator
-    packages = (located[1] for offers in stages if (located := offers.locate(operator)))
-    if listed := next(filter(None, (package.bundles.get(installed.name) for package in packages)), None):
-        return operator._replace(installed=structs.replace(listed, version=installed.version or listed.version))
-    raise NotKnown(f"The olm.maxOpenShiftVersion of {installed.name} is not known, as no catalog has that version.")
 
 
 def _unsubscribed(state: NamespaceState) -> list[ManagedOperator]:

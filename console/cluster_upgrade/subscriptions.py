@@ -88,8 +88,9 @@ class SubscriptionOffers(ReleaseOffers):
         while self._automatic and (offered := self._offered(state)).operators:
             answer = self._resolver.resolve(offered)
             if not isinstance(answer, Resolved):
-                kind = ObstacleKind.UNKNOWN if isinstance(answer, Unknown) else ObstacleKind.FAILS
-                reason = f"{'' if isinstance(answer, Unknown) else 'OLM cannot resolve its namespace. '}{answer.reason}"
+                kind, reason = ObstacleKind.UNKNOWN, answer.reason
+                if not isinstance(answer, Unknown):
+                    kind, reason = ObstacleKind.UNRESOLVABLE, f"OLM cannot resolve its namespace. {reason}"
                 failures = tuple(StageFailure(operator.key, kind, reason) for operator in offered.operators)
                 return StageProgress(state, tuple(picks), failures)
             if failures := self._too_new_among(answer.picks, "OLM would start an upgrade that cannot finish. "):

@@ -174,13 +174,13 @@ def _cluster_upgrade(limits: tuple[str, ...], routes: dict[str, UpgradeRoute], t
 
     if not blocks_upgrade(limits, target):
         blocking = [hop.bundle.version for hop in routes[""].hops[-1:] if blocks(hop.bundle)]
-        advice = [f"{version} would block the upgrade to OpenShift {target}." for version in blocking]
+        notes = [f"{version} would block the upgrade to OpenShift {target}." for version in blocking]
         if first := first_blocked(limits):
-            advice.append(
+            notes.append(
                 f"It {describe_limit(limits)}, so it blocks the later upgrade to {first}. "
                 f"To plan for that, run `olmconsole plan --openshift {first}`."
             )
-        return ClusterUpgrade(False, advice=" ".join(advice))
+        return ClusterUpgrade(False, advice=" ".join(notes))
     for channel, route in routes.items():
         for length, hop in enumerate(route.hops, 1):
             if not blocks(hop.bundle):

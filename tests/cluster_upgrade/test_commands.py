@@ -218,3 +218,16 @@ def test_a_mirror_is_proved_for_manifests_too(mirrored, tmp_path):
 def test_a_must_gather_with_no_operators_passes_and_says_what_it_may_lack(shared_data):
     result = run("plan", "--openshift", "4.20", "--offline", "--from", shared_data / "must-gather/healthy-4.18.zip")
     assert (result.exit_code, "Only the operators in it are planned" in result.stdout) == (0, True)
+
+
+def test_the_image_set_for_manifests_has_the_hops_of_a_cluster_extension(upgrade, tmp_path):
+    def extension(version, **rest):
+        source = {"sourceType": "Catalog", "catalog": {"packageName": "etcd", "version": version}}
+        return b.obj(kinds.CLUSTER_EXTENSION, "etcd", spec={"namespace": "etcd", "source": source}, **rest)
+
+    installed = extension("1.0.0", status={"install": {"bundle": {"name": "etcd.v1.0.0", "version": "1.0.0"}}})
+    catalog = b.obj(kinds.CLUSTER_CATALOG, "index", spec={"source": {"image": {"ref": f"{INDEX}:v4.16"}}})
+    upgrade.catalogs(ETCD).cluster([installed, catalog])
+    wanted = saved(tmp_path / "wanted.json", as_dump(extension("1.2.0")))
+    image_set = upgrade.image_set("-f", wanted, target=None, catalog="4.16.json")
+    assert image_set == {"4.16": {"etcd": {"stable": ("1.1.0", "1.2.0")}}}

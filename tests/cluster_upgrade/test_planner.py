@@ -276,3 +276,18 @@ def test_a_cluster_extension_without_a_version_upgrades_by_itself(upgrade):
 def test_a_cluster_extension_whose_limit_is_not_known_is_no_pass(upgrade):
     plan = upgrade.catalogs(ETCD).cluster(extension("0.9.0", "0.9.0")).plan(2)
     assert problems(plan) == [("etcd", "4.16", "unknown")]
+
+
+def test_an_automatic_namespace_that_does_not_resolve_is_not_hidden_by_making_it_manual(upgrade):
+    lost = needs("certs", ">=1.0.0")
+    upgrade.catalogs(package("app", {"stable": "1.0.0"}, {"1.0.0": lost}))
+    plan = upgrade.cluster(operator("app", "1.0.0", lost, approval="Automatic")).plan(1)
+    assert (problems(plan), moves(plan)) == ([("app", "4.16", "unresolvable")], [])
+
+
+def test_an_operator_that_cannot_keep_up_with_the_release_is_a_warning(upgrade):
+    versions = {"v4_16": "4.16.0", "v4_17": "4.16.0 4.17.0", "v4_18": "4.17.0"}
+    upgrade.catalogs(**{release: [package("net", {"stable": listed})] for release, listed in versions.items()})
+    plan = upgrade.cluster(operator("net", "4.16.0")).plan()
+    assert moves(plan) == [("4.17", "net", "stable", "4.17.0")]
+    assert [(warning["release"], warning["type"]) for warning in plan["warnings"]] == [("4.18", "behind-release")]

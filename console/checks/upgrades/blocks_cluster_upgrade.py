@@ -1,7 +1,13 @@
 from collections.abc import Iterator
 
 from console.analysis.namespaces import OperatorNamespace
-from console.analysis.openshift import blocks, cluster_version, highest_allowed, invalid_limit, next_minor
+from console.analysis.openshift import (
+    blocks,
+    cluster_version,
+    describe_limit,
+    highest_allowed,
+    next_minor,
+)
 from console.checks.check import Symptom, check
 from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
@@ -28,12 +34,7 @@ def blocks_cluster_upgrade(view: View, namespace: OperatorNamespace) -> Iterator
     for csv in namespace.csvs.values():
         if blocks(csv, target):
             claim = namespace.claims.get(csv.name)
-            invalid = invalid_limit(csv.max_openshift_versions)
-            why = (
-                f"has an olm.maxOpenShiftVersion that {invalid}"
-                if invalid
-                else f"allows OpenShift up to {highest_allowed(csv)}"
-            )
+            why = describe_limit(csv.max_openshift_versions)
             yield Symptom(
                 csv.ref,
                 f"{csv.name} {why}, so it blocks the upgrade to OpenShift {target}.",
