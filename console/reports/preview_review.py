@@ -78,7 +78,7 @@ def unchecked_lines(preview: Preview, *, verbose: bool) -> Iterator[Line]:
     if verbose or not preview.bundles_read:
         texts = not_checked(preview) if verbose else [str(folded) for folded in fold(not_checked(preview))]
     else:
-        texts = [_subject(folded) for folded in fold(item.subject for item in unchecked(preview))]
+        texts = [_subject(folded) for folded in fold(sorted(item.subject for item in unchecked(preview)))]
     return (Line(text, Tone.MUTED, "·") for text in texts)
 
 

@@ -52,7 +52,7 @@ def test_check_says_at_once_why_an_operator_stays_behind(end, blobs, cause):
     found = [finding for finding in session.settled_snapshot(10).findings if finding.code == "upgrade-stranded"]
     assert session.source.time < NOW + 15
     assert [cause in finding.message for finding in found] == [True] * bool(cause)
-    assert ["reinstall" in finding.advice for finding in found] == [end == "stranded"] * bool(cause)
+    assert ["reinstall at that version" in finding.advice for finding in found] == [end == "stranded"] * bool(cause)
 
 
 def test_list_gives_the_route_of_every_operator():
