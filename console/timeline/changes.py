@@ -25,14 +25,14 @@ _CONDITION_NAME = (
 _BAD_WORDS = ("Fail", "FAILURE", "BackOff", "Err", "NotUpgradeable", "NotAvailable", "NotServing")
 
 
-class Transition(NamedTuple):
+class ObservedChange(NamedTuple):
     topic: Topic
     text: str
     field: tuple[str, ...]  # As `managedFields` spells it.
     warning: bool = False
 
 
-def transitions(before: Record, after: Record) -> list[Transition]:
+def observed_changes(before: Record, after: Record) -> list[ObservedChange]:
     """Return the changes that are worth an entry. Most writes have none, so this does not decode the documents."""
     found = []
     if (old := phase(before)) != (new := phase(after)):
@@ -40,9 +40,9 @@ def transitions(before: Record, after: Record) -> list[Transition]:
         text = f"{old or 'no status'} → {new or 'no status'}{f': {detail}' if detail else ''}"
         field = (*_STATUS, "f:phase") if isinstance(after, Csv | InstallPlan) else _STATUS
         # Who deleted an object is not recorded in it.
-        found.append(Transition("phase", text, () if after.deleting else field, is_bad(new)))
+        found.append(ObservedChange("phase", text, () if after.deleting else field, is_bad(new)))
     if before.meta.owners != after.meta.owners:
-        found.append(Transition("owner", f"owner {_owners(before)} → {_owners(after)}", _OWNERS))
+        found.append(ObservedChange("owner", f"owner {_owners(before)} → {_owners(after)}", _OWNERS))
     if isinstance(before, Deployment) and isinstance(after, Deployment):
         found += _condition_names(before, after)
     if isinstance(before, Subscription) and isinstance(after, Subscription):
@@ -52,7 +52,7 @@ def transitions(before: Record, after: Record) -> list[Transition]:
     return found
 
 
-def transition_entries(change: Change, before: Json, found: list[Transition]) -> Iterator[TimelineEntry]:
+def change_entries(change: Change, before: Json, found: list[ObservedChange]) -> Iterator[TimelineEntry]:
     after = change.document()
     lines = diff(before, after)
     for topic, text, field, warning in found:
@@ -95,7 +95,7 @@ def _owners(record: Record) -> str:
     return listing(f"{owner.key.name} ({owner.uid[:8] or 'no UID'})" for owner in record.meta.owners) or "none"
 
 
-def _condition_names(before: Deployment, after: Deployment) -> Iterator[Transition]:
+def _condition_names(before: Deployment, after: Deployment) -> Iterator[ObservedChange]:
     was = {container.name: container.condition_value for container in before.containers}
     moves: dict[tuple[str, str], list[str]] = {}
     for container in after.containers:
@@ -104,26 +104,26 @@ def _condition_names(before: Deployment, after: Deployment) -> Iterator[Transiti
     for (old, new), containers in moves.items():
         where = "" if len(containers) == len(after.containers) else f" in {listing(containers)}"
         text = f"{names.CONDITION_NAME} {old or '(absent)'} → {new or '(absent)'}{where}"
-        yield Transition("condition-name", text, _CONDITION_NAME, warning=not new)
+        yield ObservedChange("condition-name", text, _CONDITION_NAME, warning=not new)
 
 
-def _subscription(before: Subscription, after: Subscription) -> Iterator[Transition]:
+def _subscription(before: Subscription, after: Subscription) -> Iterator[ObservedChange]:
     for section, field, old, new in (
         ("spec", "channel", before.channel, after.channel),
         ("spec", "source", before.catalog.name, after.catalog.name),
         ("status", "installedCSV", before.installed_csv, after.installed_csv),
     ):
         if old != new:
-            yield Transition("phase", f"{field} {old or 'none'} → {new or 'none'}", (f"f:{section}", f"f:{field}"))
+            yield ObservedChange("phase", f"{field} {old or 'none'} → {new or 'none'}", (f"f:{section}", f"f:{field}"))
     for type in {condition.type: None for condition in (*before.conditions, *after.conditions)}:
         raised = after.raised(type)
         # OLM turns InstallPlanPending on and off every second for a while after each install.
         if type != "InstallPlanPending" and bool(raised) != bool(before.raised(type)):
             text = f"{type}: {raised.message or raised.reason}" if raised else f"{type} cleared"
-            yield Transition("phase", text, (*_STATUS, "f:conditions"), warning=bool(raised))
+            yield ObservedChange("phase", text, (*_STATUS, "f:conditions"), warning=bool(raised))
 
 
-def _extension(before: ClusterExtension, after: ClusterExtension) -> Iterator[Transition]:
+def _extension(before: ClusterExtension, after: ClusterExtension) -> Iterator[ObservedChange]:
     catalog = ("f:spec", "f:source", "f:catalog")
     for label, field, old, new in (
         ("version", (*catalog, "f:version"), before.version_range, after.version_range),
@@ -131,12 +131,14 @@ def _extension(before: ClusterExtension, after: ClusterExtension) -> Iterator[Tr
         ("installed", (*_STATUS, "f:install"), before.installed_version, after.installed_version),
     ):
         if old != new:
-            yield Transition("phase", f"{label} {old or 'none'} → {new or 'none'}", field)
+            yield ObservedChange("phase", f"{label} {old or 'none'} → {new or 'none'}", field)
     if before.self_certified != after.self_certified:
         policy = "SelfCertified" if after.self_certified else "CatalogProvided"
-        yield Transition("phase", f"upgradeConstraintPolicy set to {policy}", (*catalog, "f:upgradeConstraintPolicy"))
+        yield ObservedChange(
+            "phase", f"upgradeConstraintPolicy set to {policy}", (*catalog, "f:upgradeConstraintPolicy")
+        )
     if before.skips_crd_preflight != after.skips_crd_preflight:
         text = f"CRD preflight turned {'off' if after.skips_crd_preflight else 'on'}"
-        yield Transition("phase", text, ("f:spec", "f:install"))
+        yield ObservedChange("phase", text, ("f:spec", "f:install"))
     if (error := after.error) and error.message != (before.error and before.error.message):
-        yield Transition("phase", f"{error.reason}: {error.message}", (*_STATUS, "f:conditions"), warning=True)
+        yield ObservedChange("phase", f"{error.reason}: {error.message}", (*_STATUS, "f:conditions"), warning=True)

@@ -15,7 +15,7 @@ from console.model.platform import KubeEvent
 from console.model.text import elided
 from console.olm.v1.ownership import REVISION_KINDS
 from console.state.store import Store
-from console.timeline.changes import creation_entry, deletion_entry, transition_entries, transitions
+from console.timeline.changes import change_entries, creation_entry, deletion_entry, observed_changes
 from console.timeline.entry import TimelineEntry
 from console.timeline.past import event_entry, past_entries
 from console.timeline.relations import parent_links, was_just_created, with_descendants
@@ -99,8 +99,8 @@ class Timeline:
             self._add(key, [deletion_entry(change)])
             return
         if before and (before.uid == record.uid or not (before.uid and record.uid)):
-            if found := transitions(before, record):
-                entries = transition_entries(change, store.document(key) or {}, found)
+            if found := observed_changes(before, record):
+                entries = change_entries(change, store.document(key) or {}, found)
         elif former_uid and former_uid == record.uid:
             pass  # It has come back into view.
         elif former_uid or (self._synced and was_just_created(change)):
