@@ -20,10 +20,10 @@ _LONGEST_WAIT = 200  # A wait can quote a whole message from the resolver.
 def run_progress(steps: Sequence[Step] = (), *, verbose: bool = False) -> Iterator[OnUpdate]:
     """Yield the callback for a run of these steps or, without steps, for making a plan."""
     with StatusLine(_PLANNING) as status:
-        yield _Progress(status, steps, verbose)
+        yield _RunReporter(status, steps, verbose)
 
 
-class _Progress:
+class _RunReporter:
     """Every write gets a line. A wait is a live status on a terminal, and an occasional line in a log."""
 
     def __init__(self, status: StatusLine, steps: Sequence[Step], verbose: bool) -> None:
