@@ -4,6 +4,7 @@ SCENARIOS = {
     "healthy": "Nothing is wrong",
     "upgrades": "One good upgrade and one failing upgrade wait for approval, and a third needs a rollback",
     "patch-night": "Five upgrades wait for approval, to be reviewed and run as one plan",
+    "extensions": "Three operators on OLM v1: one can be upgraded, one is pinned too far ahead, and one crashes",
     "stale-owner-uid": "After a manual reinstall, a parent operator still writes its Subscription's old UID",
     "recreate-loop": "A stale owner UID makes child objects be created and deleted in a loop",
     "missing-owner": "A parent Subscription was deleted while the garbage collector is down",

@@ -183,7 +183,7 @@ def csv_facts(view: View, csv: Csv, findings: Sequence[Finding]) -> OperatorFact
 def extension_facts(view: View, extension: ClusterExtension, findings: Sequence[Finding]) -> OperatorFacts:
     own, route = _findings_on(findings, extension.key), route_of(view, extension)
     if own.worst is Severity.ERROR:
-        status, reason = UpgradeStatus.BLOCKED, own.cause
+        status, reason = UpgradeStatus.UNHEALTHY if own.on_parts else UpgradeStatus.BLOCKED, own.cause
     elif not extension.installed_bundle:
         status, reason = UpgradeStatus.INSTALLING, own.cause or "OLM has installed no bundle yet."
     elif route and route.is_known:

@@ -10,7 +10,6 @@ from console.analysis.namespaces import operator_namespaces
 from console.analysis.openshift import Minor, cluster_version, next_minor
 from console.analysis.packages import package_of
 from console.analysis.plans import CurrentPlan, current_plans
-from console.analysis.progress import setback
 from console.model.csv import Csv
 from console.model.findings import Finding
 from console.model.kinds import Key
@@ -119,7 +118,7 @@ def _unsubscribed(view: View, csv: Csv, target: Minor | None, findings: Sequence
 
 
 def _extension(view: View, extension: ClusterExtension, findings: Sequence[Finding]) -> InventoryRow:
-    failing, pinned, facts = setback(extension), extension.version_range, extension_facts(view, extension, findings)
+    failing, pinned, facts = extension.error, extension.version_range, extension_facts(view, extension, findings)
     return InventoryRow(
         extension.key,
         extension.package or extension.name,

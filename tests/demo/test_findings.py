@@ -48,7 +48,7 @@ def live(olm, apiserver):
     session.close()
 
 
-@pytest.mark.parametrize("scenario", sorted(set(SCENARIOS) - {"healthy", "upgrades", "patch-night"}))
+@pytest.mark.parametrize("scenario", sorted(set(SCENARIOS) - {"healthy", "upgrades", "patch-night", "extensions"}))
 def test_a_scenario_shows_its_code_and_no_other_root_cause(scenario):
     session = opened(scenario)
     assert scenario in {finding.code for finding in active(session)}

@@ -29,7 +29,9 @@ def fix_for_good(repair, finding):
     assert finding.id not in [each.id for each in repair.active()]
 
 
-@pytest.mark.parametrize("scenario", sorted(SCENARIOS.keys() - ADVICE_ONLY - {"healthy", "upgrades", "patch-night"}))
+@pytest.mark.parametrize(
+    "scenario", sorted(SCENARIOS.keys() - ADVICE_ONLY - {"healthy", "upgrades", "patch-night", "extensions"})
+)
 def test_each_scenario_is_fixed(scenario):
     repair = in_memory(scenario)
     root = repair.repairs.root_of(repair.finding(scenario))

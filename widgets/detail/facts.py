@@ -8,7 +8,7 @@ from console.graph.nodes import Node
 from console.model.catalogs import CatalogSource, ClusterCatalog
 from console.model.clock import format_age
 from console.model.csv import Csv
-from console.model.operators import ClusterExtension, OperatorCondition, OperatorGroup
+from console.model.operators import ClusterExtension, ClusterObjectSet, OperatorCondition, OperatorGroup
 from console.model.record import Record
 from console.model.subscription import InstallPlan, Subscription
 from console.model.text import elided, listing
@@ -68,7 +68,16 @@ def _fields_of(record: Record | None) -> dict[str, str]:
         case ClusterCatalog():
             return {"Image": record.image}
         case ClusterExtension():
-            return {"Package": record.package, "Installed": record.installed_bundle}
+            return {
+                "Message": elided(record.error.message, 500) if record.error else "",
+                "Package": record.package,
+                "Channels": listing(record.channels),
+                "Pinned to": record.version_range,
+                "Installed": record.installed_bundle,
+                "Namespace": record.install_namespace,
+            }
+        case ClusterObjectSet():
+            return {"Revision": str(record.number), "Version": record.version}
     return {}
 
 

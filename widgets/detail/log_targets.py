@@ -3,13 +3,16 @@
 from typing import NamedTuple
 
 from console.analysis.olm import component_of
+from console.analysis.olm_v1 import v1_component_of
 from console.model import kinds, names
 from console.model.kinds import Key
 from console.model.workloads import Pod
 from console.session.session import Session
 from widgets.selection import Selection
 
-_NAMED_BY_OLM = (kinds.SUBSCRIPTION, kinds.INSTALL_PLAN, kinds.CSV, kinds.DEPLOYMENT, kinds.CATALOG_SOURCE)
+_RESOLVED = (kinds.SUBSCRIPTION, kinds.INSTALL_PLAN, kinds.CATALOG_SOURCE, kinds.CLUSTER_CATALOG)
+_OF_V1 = (kinds.CLUSTER_EXTENSION, kinds.CLUSTER_CATALOG)
+_NAMED_BY_OLM = (kinds.SUBSCRIPTION, kinds.INSTALL_PLAN, kinds.CSV, kinds.DEPLOYMENT, kinds.CATALOG_SOURCE, *_OF_V1)
 
 
 class LogTarget(NamedTuple):
@@ -36,12 +39,13 @@ def log_targets(session: Session, selection: Selection) -> list[LogTarget]:
     about = tuple(
         dict.fromkeys(part.key.name for part in (operator.walk() if operator else ()) if part.key.kind in _NAMED_BY_OLM)
     )
+    controller = v1_component_of if any(part.key.kind in _OF_V1 for part in near) else component_of
     with session.reading() as view:
         own = [pod for key in dict.fromkeys(part.key for part in near) if (pod := view.get(Pod, key))]
-        olm = [pod for pod in view.all(Pod) if component_of(pod) and pod not in own]
+        olm = [pod for pod in view.all(Pod) if controller(pod) and pod not in own]
     own.sort(key=lambda pod: pod.deleting and pod.key != selection.key)
-    resolving = node is not None and node.key.kind in (kinds.SUBSCRIPTION, kinds.INSTALL_PLAN, kinds.CATALOG_SOURCE)
-    olm.sort(key=lambda pod: (component_of(pod) == names.CATALOG_OPERATOR) != resolving)
+    resolving = node is not None and node.key.kind in _RESOLVED
+    olm.sort(key=lambda pod: (controller(pod) in (names.CATALOG_OPERATOR, names.CATALOGD)) != resolving)
     if not about and selection.key:
         about = (selection.key.name,)
     return [

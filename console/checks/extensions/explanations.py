@@ -20,15 +20,15 @@ from console.state.view import View
 _MOST_LINES = 12
 
 
-class Explanation(NamedTuple):
+class ExtensionCause(NamedTuple):
     explanation: str
     advice: str
     commands: tuple[Command, ...] = ()
     evidence: tuple[str, ...] = ()
 
 
-def explain_error(view: View, extension: ClusterExtension, reading: Reading) -> Explanation:
-    general = Explanation(reading.explanation, reading.advice, reading.commands)
+def explain_error(view: View, extension: ClusterExtension, reading: Reading) -> ExtensionCause:
+    general = ExtensionCause(reading.explanation, reading.advice, reading.commands)
     match reading.id:
         case "extension-no-upgrade-edge":
             return _without_edge(view, extension, general)
@@ -41,10 +41,10 @@ def explain_error(view: View, extension: ClusterExtension, reading: Reading) -> 
     return general
 
 
-def _without_edge(view: View, extension: ClusterExtension, general: Explanation) -> Explanation:
+def _without_edge(view: View, extension: ClusterExtension, general: ExtensionCause) -> ExtensionCause:
     name, wanted, installed = operator_arguments(extension.key), extension.version_range, extension.installed_version
     if is_newer(installed, wanted):
-        return Explanation(
+        return ExtensionCause(
             f"Its version is set to {wanted}, which is older than the installed one, and OLM v1 does not downgrade.",
             f"To stay at {installed}, set spec.source.catalog.version to that version. To go back, run "
             "olmconsole rollback, which first checks that the older CRDs lose no data.",
@@ -68,9 +68,9 @@ def _without_edge(view: View, extension: ClusterExtension, general: Explanation)
             "Set spec.source.catalog.version to a version that has an upgrade path from the installed one, or "
             "change the channels."
         )
-        return Explanation(pins.reason, advice, (olmconsole("search", extension.package),))
+        return ExtensionCause(pins.reason, advice, (olmconsole("search", extension.package),))
     versions = [hop.bundle.title for hop in pins.hops]
-    return Explanation(
+    return ExtensionCause(
         f"Version {wanted} is {count(len(versions), 'upgrade')} ahead, and OLM v1 upgrades only one step at a "
         f"time. The route is {' → '.join((installed, *versions))}.",
         "Set spec.source.catalog.version to each of those versions in turn, or run olmconsole upgrade to do that.",
@@ -78,7 +78,7 @@ def _without_edge(view: View, extension: ClusterExtension, general: Explanation)
     )
 
 
-def _preflight(view: View, extension: ClusterExtension, reading: Reading, general: Explanation) -> Explanation:
+def _preflight(view: View, extension: ClusterExtension, reading: Reading, general: ExtensionCause) -> ExtensionCause:
     message = extension.error.message if extension.error else ""
     refused = parse_refused_changes(message)
     found = view.get(PreflightImpact, PreflightImpact.key_for(extension.key))
@@ -92,7 +92,7 @@ def _preflight(view: View, extension: ClusterExtension, reading: Reading, genera
         *(("--to", version) if (version := reading.values.get("version")) else ()),
     )
     commands = (olmconsole(*preview, "--dry-run"), olmconsole(*preview, "--skip-crd-preflight"))
-    return Explanation(
+    return ExtensionCause(
         f"The CRD preflight refuses the changes that {reading.values.get('bundle', 'the bundle')} makes to CRD "
         f"{listing(refused, most=3)}. {' '.join(map(str, notable[:2]))}",
         "The preflight compares only the schemas, and also refuses changes that it does not recognize. "
@@ -102,7 +102,7 @@ def _preflight(view: View, extension: ClusterExtension, reading: Reading, genera
     )
 
 
-def _missing_rules(extension: ClusterExtension, general: Explanation) -> Explanation:
+def _missing_rules(extension: ClusterExtension, general: ExtensionCause) -> ExtensionCause:
     rules = parse_missing_rules(" ".join(condition.message for condition in extension.conditions))
     evidence = [
         f"Missing {f'in namespace {namespace}' if namespace else 'cluster-wide'}: {json.dumps(rule.document())}"
@@ -117,7 +117,7 @@ def _missing_rules(extension: ClusterExtension, general: Explanation) -> Explana
     return general._replace(advice=advice, evidence=tuple(evidence))
 
 
-def _taken(view: View, reading: Reading, general: Explanation) -> Explanation:
+def _taken(view: View, reading: Reading, general: ExtensionCause) -> ExtensionCause:
     kind, namespace, name = (reading.values.get(part, "") for part in ("kind", "object_namespace", "name"))
     if not name:
         return general

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from console.demo.admin import GLOBAL_NAMESPACE, ClusterAdmin
-from console.demo.scenarios import controller_bugs, installs, upgrades
+from console.demo.scenarios import controller_bugs, extensions, installs, upgrades
 from console.demo.scenarios.controller_bugs import FaultSteps
 
 _NAMESPACES = (
@@ -49,6 +49,7 @@ def _healthy_look_alikes(admin: ClusterAdmin) -> FaultSteps:
 DEFAULT = Scenario(
     (
         _healthy,
+        extensions.healthy,
         controller_bugs.copied_csv_adopted,
         controller_bugs.copied_csv_missing,
         controller_bugs.stale_owner_uid,
@@ -62,6 +63,7 @@ DEFINITIONS = {
     "healthy": Scenario((_healthy, _healthy_look_alikes)),
     "upgrades": Scenario((upgrades.good, upgrades.bound_to_fail, upgrades.crashing)),
     "patch-night": Scenario((upgrades.good, upgrades.patch_night)),
+    "extensions": Scenario((extensions.healthy, extensions.pinned_too_far_ahead, extensions.upgrade_crashes)),
     "stale-owner-uid": Scenario((controller_bugs.stale_owner_uid,), _SHOWS_A_LOOP),
     "recreate-loop": Scenario((controller_bugs.stale_owner_uid,), _SHOWS_A_LOOP),
     "missing-owner": Scenario((controller_bugs.missing_owner,)),

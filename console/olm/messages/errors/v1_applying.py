@@ -41,7 +41,7 @@ ERRORS = (
         "extension-object-taken",
         (
             "{kind} '{name}' already exists in namespace '{object_namespace}' and cannot be managed",
-            "{kind} '{name}' already exists in namespace '' and cannot be managed",
+            "{kind} '{name}' already exists in namespace ' and cannot be managed",  # Two quotes are read as one.
             '{kind} "{name}" in namespace "{object_namespace}" exists and cannot be imported into the current release',
             '{kind} "{name}" in namespace "" exists and cannot be imported into the current release',
             "revision object collisions in phase",

@@ -1,0 +1,134 @@
+"""The diagnosis of operators that OLM v1 installs."""
+
+import pytest
+
+from console.model import kinds, names
+from console.model.findings import Severity
+from tests.builders import HOME, ago, condition, csv, deployment, merged, obj, subscription
+from tests.checks.faults import cluster_catalog, endpoints, extension, pod, unavailable, webhook
+from tests.observed import Observed, dumped, found
+
+OWNER = {"olm.operatorframework.io/owner-kind": "ClusterExtension", "olm.operatorframework.io/owner-name": "etcd"}
+BUNDLE = {"bundle": {"name": "etcd.v1.0.0", "version": "1.0.0"}}
+INSTALLED = condition("Installed", reason="Succeeded")
+HEALTHY = extension(INSTALLED, condition("Progressing", reason="Succeeded"), install=BUNDLE)
+# Stands for the owner of a Deployment, which takes its namespace from it.
+IN_HOME = merged(HEALTHY, {"metadata": {"namespace": HOME}})
+
+
+def failing(message):
+    return extension(INSTALLED, condition("Progressing", reason="Retrying", message=message), install=BUNDLE)
+
+
+def controller(name="operator-controller", replicas=1):
+    status = {"replicas": replicas, "availableReplicas": replicas, "observedGeneration": 1}
+    return obj(
+        kinds.DEPLOYMENT, f"{name}-controller-manager", "olmv1-system", spec={"replicas": replicas}, status=status
+    )
+
+
+def roots(*documents):
+    return [finding for finding in dumped(*documents).active() if not finding.caused_by]
+
+
+def commands(finding):
+    return " ".join(" ".join(command.arguments) for command in finding.commands)
+
+
+def test_a_healthy_extension_has_no_finding():
+    assert Observed(HEALTHY, deployment(IN_HOME, labels=OWNER), pod(ready=True), controller()).wait(900).ever() == []
+
+
+@pytest.mark.parametrize(
+    ("broken", "says"),
+    [
+        (pod("ImagePullBackOff"), "cannot pull"),
+        (pod("CrashLoopBackOff", ended="Error"), "crashes"),
+        (pod("CrashLoopBackOff", ended="OOMKilled"), "memory"),
+    ],
+)
+def test_an_extension_that_says_installed_is_judged_by_its_pod(broken, says):
+    (finding,) = roots(HEALTHY, unavailable(IN_HOME, labels=OWNER), broken)
+
+    assert finding.code == "deployment-not-ready" and says in finding.message
+    assert finding.operator_down and not finding.remedies
+
+
+@pytest.mark.parametrize(
+    ("refusal", "says"),
+    [
+        ('pods "etcd-1" is forbidden: exceeded quota: small, requested: pods=1', "quota"),
+        ('pods "etcd-1" is forbidden: violates PodSecurity "restricted:latest": runAsNonRoot != true', "restricted"),
+    ],
+)
+def test_a_pod_that_the_api_server_refuses_is_explained(refusal, says):
+    refused = unavailable(IN_HOME, condition("ReplicaFailure", "True", "FailedCreate", refusal), labels=OWNER)
+
+    (finding,) = roots(HEALTHY, refused)
+
+    assert says in finding.message.lower() and "Subscription" not in finding.advice
+
+
+def test_a_webhook_of_an_extension_needs_endpoints():
+    assert found("webhook-unreachable", HEALTHY, webhook(labels=OWNER), endpoints(0))
+    assert not found("webhook-unreachable", HEALTHY, webhook(labels=OWNER), endpoints(1))
+
+
+def test_a_rollout_is_reported_only_when_it_lasts():
+    def rolling_out(age):
+        probe = condition("Available", "False", "ProbeFailure", "Deployment etcd is not available", age)
+        revisions = [{"name": "etcd-2", "conditions": [probe]}]
+        return extension(INSTALLED, condition("Progressing", reason="RollingOut"), activeRevisions=revisions)
+
+    assert not Observed(rolling_out(20)).active()
+    assert "does not finish rolling out" in Observed(rolling_out(900)).active()[0].message
+
+
+def test_a_missing_permission_comes_with_its_rule():
+    message = (
+        f'services "etcd" is forbidden: User "system:serviceaccount:{HOME}:installer" cannot get resource "services" '
+        f'in API group "" in the namespace "{HOME}"'
+    )
+
+    (finding,) = roots(failing(message))
+
+    assert f"{HOME}/installer" in finding.message
+    assert "services" in f"{finding.evidence} {finding.advice} {commands(finding)}"
+
+
+def test_a_catalog_that_is_not_served_is_the_root_of_a_missing_bundle():
+    label = 'catalog image is missing the required label "operators.operatorframework.io.index.configs.v1"'
+    catalog = cluster_catalog(condition("Progressing", reason="Retrying", message=f"source catalog content: {label}"))
+
+    (finding,) = roots(catalog, failing('no bundles found for package "etcd"'))
+
+    assert finding.code == "cluster-catalog-not-serving" and "file-based" in finding.message
+
+
+def test_a_package_that_both_versions_of_olm_install_is_an_error():
+    (finding,) = found("package-installed-twice", HEALTHY, subscription(), csv())
+
+    assert finding.severity is Severity.ERROR and "uninstall" in commands(finding)
+    assert not found("package-installed-twice", HEALTHY, subscription("redis", installed="redis.v1.0.0"))
+
+
+@pytest.mark.parametrize("name", ["operator-controller", "catalogd"])
+def test_a_controller_that_is_scaled_to_zero_is_down(name):
+    (finding,) = found("extension-controller-down", HEALTHY, controller(name, replicas=0))
+
+    assert finding.message.startswith(name) and "--replicas=1" in commands(finding)
+
+
+def test_a_change_that_nothing_processes_is_reported_after_five_minutes():
+    seen = Observed(controller()).add(merged(extension(), {"metadata": {"creationTimestamp": ago(0)}}))
+
+    assert not seen.wait(200).active()
+    assert [finding.code for finding in seen.wait(200).active()] == ["extension-controller-down"]
+
+
+def test_a_check_that_a_killed_run_left_off_is_reported_but_not_one_that_a_user_turned_off():
+    off = merged(HEALTHY, {"spec": {"install": {"preflight": {"crdUpgradeSafety": {"enforcement": "None"}}}}})
+    left = merged(off, {"metadata": {"annotations": {names.OVERRIDES: "crdUpgradeSafety="}}})
+
+    assert not Observed(off).wait(3600).active()
+    assert Observed(left).wait(3600).active("extension-run-unfinished")
