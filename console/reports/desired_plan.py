@@ -134,8 +134,8 @@ def closing_lines(plan: ClusterPlan, *, verbose: bool) -> Iterator[Line]:
         yield Line(f"Not in the manifests, and left as they are: {listing(names, len(names))}.", Tone.MUTED)
     previews = (change.preview for change in plan.operators if change.preview and change.preview.bundles_read)
     subjects = fold(item.subject for preview in previews for item in unchecked(preview))
-    others = ((found.text, len(found.others)) for found in subjects if not verbose)
-    brief = (Line(f"{text}, and {more} like it" if more else text, Tone.MUTED, "·") for text, more in others)
+    counted = ((found.text, len(found.others)) for found in subjects if not verbose)
+    brief = (Line(f"{text}, and {more} like it" if more else text, Tone.MUTED, "·") for text, more in counted)
     yield from section("Not checked (-v gives the reasons)", brief)
     lanes = [list(dict.fromkeys(goal.subject.path for goal in lane)) for lane in plan.lanes]
     if sum(map(len, lanes)) > 1 and plan.can_apply:
