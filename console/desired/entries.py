@@ -10,6 +10,7 @@ from console.model.parsing import parse_record
 from console.model.subscription import Subscription
 from console.olm.bundle import Bundle
 from console.olm.operator import Hop, ManagedOperator
+from console.olm.versions import is_newer
 from console.operations.apply.subscription import APPROVAL, spec_changes
 from console.session.fresh import FreshView
 
@@ -26,6 +27,7 @@ class SubscriptionEntry:
     target: Bundle | None = None
     hops: list[Hop] = field(default_factory=list)
     goes_back: bool = False
+    has_lost_its_channel: bool = False
     blockers: list[str] = field(default_factory=list)
     unknown: str = ""
     version_missing: bool = False
@@ -36,6 +38,15 @@ class SubscriptionEntry:
     @property
     def key(self) -> Key:
         return self.operator.key
+
+    @property
+    def manifest(self) -> Json | None:
+        return self.wanted.manifest.document if self.wanted.manifest else None
+
+    @property
+    def is_past_target(self) -> bool:
+        installed = self.operator.installed
+        return bool(installed and self.target and is_newer(installed.version, self.target.version))
 
     @property
     def ends_manual(self) -> bool:

@@ -136,3 +136,9 @@ def test_a_cluster_differs_from_its_lock_only_with_latest(command, arguments, st
     locked = command("lock", cluster, *arguments).stdout
     assert locked == command("lock", cluster[::-1], *arguments).stdout
     assert command("plan", cluster, "--fail-on", "drift", manifests=locked).exit_code == status
+
+
+@pytest.mark.parametrize(("approval", "warned"), [("Automatic", True), ("Manual", False)])
+def test_it_warns_that_a_new_manual_subscription_holds_its_neighbours(command, approval, warned):
+    _, (operator,) = planned(command, installed("base", approval=approval), wanted(version="2.0.0"))
+    assert any("upgrades of base" in warning for warning in operator["warnings"]) == warned
