@@ -1,6 +1,5 @@
 """Which catalogs a namespace sees, and whether they answer."""
 
-import re
 from collections.abc import Iterable
 
 from semver import Version
@@ -10,11 +9,11 @@ from console.model.csv import Csv
 from console.model.kinds import Key
 from console.model.operators import OperatorGroup
 from console.model.subscription import Subscription
+from console.olm.messages import read_message
 from console.state.view import View
 
 # OLM's global namespace is a flag of catalog-operator. These are upstream's value and OpenShift's.
 _USUALLY_GLOBAL = frozenset({"olm", "openshift-marketplace"})
-_TARGETED = re.compile(r"targeted catalogsource \S{0,320} (missing|unhealthy)")
 _ERRORS = {
     "RegistryServerError": "has no registry server",
     "ConfigMapError": "cannot read its ConfigMap",
@@ -99,8 +98,10 @@ def reported_source_state(subscription: Subscription) -> str:
     condition = subscription.raised("CatalogSourcesUnhealthy")
     if condition and condition.reason == "NoCatalogSourcesFound":
         return "missing"
-    verdict = _TARGETED.search(condition.message) if condition else None
-    return verdict[1] if verdict else ""
+    reading = read_message(condition.message) if condition else None
+    if reading is None or "catalog" not in reading.values:
+        return ""
+    return "missing" if reading.id == "catalog-missing" else "unhealthy"
 
 
 def unhealthy_catalogs(subscription: Subscription) -> list[Key]:

@@ -7,6 +7,7 @@ from console.analysis.catalogs import connection_problem, unhealthy_catalogs
 from console.analysis.namespaces import operator_namespace
 from console.analysis.pods import PodProblem, first_problem
 from console.analysis.resolutions import resolutions_in
+from console.analysis.terminating import stuck_terminating
 from console.model import kinds, names
 from console.model.catalogs import CatalogSource
 from console.model.kinds import Key
@@ -72,6 +73,8 @@ def outages(view: View) -> dict[Key, Outage]:
     for catalog in silent:
         key = catalog.key
         problem = None if any(pod.ready for pod in pods[key]) else first_problem(pods[key], view, Origin.CATALOG)
+        if problem is None and not is_churning(pods[key]):
+            problem = stuck_terminating(view, pods[key])
         if problem or connection_problem(catalog) or key in reports or catalog.state == "READY":
             found[key] = Outage(key, catalog, pods[key], problem, reports.get(key, []))
     for key, said in reports.items():

@@ -5,6 +5,7 @@ from itertools import takewhile
 from console.analysis.wording import because
 from console.model.clock import format_time
 from console.model.csv import Csv, PastPhase
+from console.olm.messages import match_error
 
 UNSETTLED = ("Pending", "InstallReady", "Installing", "Failed")
 _RETRYING = ("NeedsReinstall", "AllRequirementsMet")
@@ -43,7 +44,7 @@ def timed_out(csv: Csv) -> bool:
 def awaits_api_service(csv: Csv) -> bool:
     """Each round of retries passes through phases that do not say so."""
     messages = (csv.message, *(attempt.message for attempt in attempts(csv)[:4] if _has_retried(csv)))
-    return csv.phase in UNSETTLED and any("apiservices not installed" in message.lower() for message in messages)
+    return csv.phase in UNSETTLED and any(match_error("apiservice-awaited", text) is not None for text in messages)
 
 
 def _has_retried(csv: Csv) -> bool:

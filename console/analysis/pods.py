@@ -20,7 +20,7 @@ _CANNOT_PULL = ("ImagePullBackOff", "ErrImagePull", "InvalidImageName", "ErrImag
 _CANNOT_START = ("CreateContainerConfigError", "CreateContainerError", "RunContainerError")
 _RESTARTS_OF_A_LOOP = 3
 
-ProblemKind = Literal["pull", "memory", "crash", "probe", "start", "schedule", "evicted"]
+ProblemKind = Literal["pull", "memory", "crash", "probe", "start", "schedule", "evicted", "terminating"]
 
 
 class PodProblem(NamedTuple):
@@ -41,10 +41,14 @@ class PodProblem(NamedTuple):
 
     @property
     def outlives_restart(self) -> bool:
-        return self.kind in ("pull", "start", "schedule", "probe") or (self.kind == "crash" and bool(self.cause))
+        lasting = ("pull", "start", "schedule", "probe", "terminating")
+        return self.kind in lasting or (self.kind == "crash" and bool(self.cause))
 
     @property
     def commands(self) -> tuple[Command, ...]:
+        if self.kind == "terminating":
+            delete = kubectl("delete", "pod", self.pod.name, "-n", self.pod.namespace, "--force", "--grace-period=0")
+            return () if self.pod.meta.finalizers else (delete,)
         if self.reading and (self.cause or self.kind != "crash"):
             return self.reading.commands
         logs = kubectl("logs", "-n", self.pod.namespace, self.pod.name, "-c", self.container, "--previous")
@@ -179,7 +183,10 @@ class _FailingContainer:
         status, message = self._status, masked_text(self._status.exit_message).strip()
         reading = read_log(message, self._origin, **self._known) if message else None
         what = "crashes each time that it starts" + (f" (exit code {status.exit_code})" if status.exit_reason else "")
-        advice = "Read the container's log to find out why it exits."
+        advice = (
+            "Read the container's log to find out why it exits. To look up the error, pipe the log into "
+            "`olmconsole explain -`."
+        )
         if message:
             advice = "Correct the error in the termination message. The container's log has more detail."
         return _explained(self._problem("crash", what, advice, message), reading)

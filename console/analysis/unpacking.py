@@ -1,6 +1,5 @@
 """A bundle that does not unpack. Current OLM says so on every Subscription in the namespace, and names no bundle."""
 
-import re
 from typing import NamedTuple
 
 from console.analysis.catalogs import followed_channel, is_behind
@@ -12,10 +11,9 @@ from console.model import kinds
 from console.model.record import Condition
 from console.model.subscription import Subscription
 from console.model.workloads import Job
+from console.olm.messages import match_error
 from console.state.indexes import index
 from console.state.view import View, memoized
-
-CANNOT_PULL = re.compile("ImagePullBackOff|ErrImagePull|image pull failed")
 
 
 class Unpacking(NamedTuple):
@@ -25,6 +23,10 @@ class Unpacking(NamedTuple):
     since: float | None
     jobs: list[Job]  # Proven to be the suspect's.
     possible_jobs: list[Job]  # Where none is proven: those that nothing rules out.
+
+
+def reports_pull_failure(message: str) -> bool:
+    return match_error("image-pull-failed", message) is not None
 
 
 def failed_unpacking(view: View, namespace: OperatorNamespace) -> Unpacking | None:
@@ -91,7 +93,7 @@ def _is_anothers(view: View, job: Job) -> bool:
 
 def _says_failed(condition: Condition) -> bool:
     """A Job that cannot pull fails only at its deadline, ten minutes on."""
-    return condition.type == "BundleUnpackFailed" or CANNOT_PULL.search(condition.message) is not None
+    return condition.type == "BundleUnpackFailed" or reports_pull_failure(condition.message)
 
 
 def _condition(subscription: Subscription) -> Condition | None:

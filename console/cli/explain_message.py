@@ -11,13 +11,16 @@ from console.model.commands import Command
 from console.model.errors import CannotProceed
 from console.model.masking import masked_text
 from console.model.text import one_line
-from console.olm.messages import Reading, parse_resolution_error
+from console.olm.messages import Origin, Reading, parse_resolution_error
+from console.olm.messages.known_error import ORIGIN_CODES
 from console.olm.messages.pastes import read_paste, reports_no_failure
 from console.olm.messages.text import flattened
 from console.reports.json_report import dumps
 from console.reports.markdown import escaped
 
 _MOST_BYTES = 2**18
+# Any pod or client can have the errors of Kubernetes that the table files under these origins.
+_GUESSED_SOURCES = {Origin.POD: "an operator's own pod", Origin.PLAN: "an InstallPlan"}
 _CAVEAT = (
     "This is based on the message alone, and OLM's messages can be out of date. To compare it with the cluster, run "
     "`olmconsole check`."
@@ -55,8 +58,16 @@ def _pasted() -> str:
     return data.decode(json.detect_encoding(data), errors="replace")
 
 
+def _heading(reading: Reading) -> str:
+    """Return the finding's code and title. The title is left out where it would be a guess."""
+    source = _GUESSED_SOURCES.get(reading.origin, "") if reading.origin_is_assumed else ""
+    if source and reading.code == ORIGIN_CODES[reading.origin]:
+        return f"{reading.code}, if this error is from {source}. The message does not say where it is from."
+    return f"{reading.code}: {all_checks()[reading.code].title}"
+
+
 def _paragraph(reading: Reading) -> Iterator[str]:
-    yield f"{reading.code}: {all_checks()[reading.code].title}"
+    yield _heading(reading)
     if reading.culprit:
         yield f"Object: {reading.culprit}"
     yield f"{'Cause' if reading.conclusive else 'Symptom'}: {reading.explanation}"

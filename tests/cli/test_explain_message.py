@@ -42,7 +42,7 @@ MESSAGES = [
     (
         'error validating existing CRs against new CRD\'s schema for "etcds.example.com": conversion webhook for '
         'example.com/v1, Kind=Etcd failed: Post "https://etcd-service.etcd.svc:443/convert"',
-        "webhook-unreachable",
+        "installplan-failed",
         "Service etcd-service",
     ),
     (
@@ -105,3 +105,19 @@ def test_the_known_errors_are_listed_with_every_template_filled():
     assert listed["priority-class-missing"]["nextStep"] == "Create PriorityClass NAME."
     assert not any(re.search(r"\{\w+[|}]|\[[ ,:]", error["cause"] + error["nextStep"]) for error in listed.values())
     assert "| `api-removed` |" in run("explain", "--errors", "-o", "markdown").stdout
+
+
+def test_an_error_that_any_pod_can_have_is_not_said_to_be_the_operators():
+    bare = run("explain", "-", input="exec /server: exec format error").stdout
+    assert bare.startswith("deployment-not-ready, if this error is from an operator's own pod.")
+    placed = run("explain", "-", input="container registry-server: exec /server: exec format error").stdout
+    assert placed.startswith("catalog-unreachable: ")
+
+
+def test_two_installed_versions_get_a_step_for_an_upgrade_that_olm_will_not_finish():
+    message = (
+        "constraints not satisfiable: @existing/team//db.v1 and @existing/team//db.v2 originate from package db, "
+        "clusterserviceversion db.v1 exists and is not referenced by a subscription"
+    )
+    step = run_json("explain", "-", input=message)["causes"][0]["nextStep"]
+    assert "delete the CSV that is not the Subscription's status.installedCSV" in step and "deletes its pods" in step

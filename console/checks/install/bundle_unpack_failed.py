@@ -5,7 +5,7 @@ from console.analysis.namespaces import OperatorNamespace
 from console.analysis.plans import CurrentPlan, current_plans, failed_lookups, plan_failures
 from console.analysis.unpack_causes import UnpackCause, unpack_cause
 from console.analysis.unpack_jobs import is_bundle_of, pods_by_image, pods_of, unfinished_jobs
-from console.analysis.unpacking import CANNOT_PULL, failed_unpacking
+from console.analysis.unpacking import failed_unpacking, reports_pull_failure
 from console.analysis.wording import describe_condition, excerpt, lines
 from console.checks.check import Symptom, check
 from console.checks.scopes import NAMESPACES
@@ -78,7 +78,7 @@ def _stuck_lookup(view: View, plan: InstallPlan) -> Condition | None:
     pending = (condition for lookup in plan.lookups for condition in lookup.conditions if condition.true)
     if not (waiting := list(pending)) and plan.steps:
         return None
-    unpullable = next((condition for condition in waiting if CANNOT_PULL.search(condition.message)), None)
+    unpullable = next((condition for condition in waiting if reports_pull_failure(condition.message)), None)
     jobs = [job.raised("Failed") for job in _jobs(view, plan)]
     return unpullable or (jobs[0] if jobs and all(jobs) else None)
 
@@ -88,7 +88,7 @@ def _symptom(view: View, failure: _Failure) -> Symptom:
     lookups, cause = plan.lookups if plan else (), _cause(view, failure)
     whose = " or ".join(suspect.package for suspect in suspects[:3]) or listing(lookup.csv for lookup in lookups)
     # Until its deadline, a Job that cannot pull goes on by itself.
-    has_failed = any(job.raised("Failed") for job in jobs) if jobs else not CANNOT_PULL.search(message)
+    has_failed = any(job.raised("Failed") for job in jobs) if jobs else not reports_pull_failure(message)
     return Symptom(
         subject,
         f"The bundle of {whose or subject.key.name} was not unpacked. {cause.explanation}",

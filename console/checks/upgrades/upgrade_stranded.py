@@ -3,6 +3,7 @@ from typing import NamedTuple
 
 from console.analysis import timeouts
 from console.analysis.catalogs import followed_channel, is_at_rest, is_behind, manifest_of
+from console.analysis.groups import describe_targets, fitting_targets, groups_in
 from console.analysis.namespaces import OperatorNamespace
 from console.analysis.reinstall import dependents_of
 from console.analysis.resolutions import reported_resolutions
@@ -27,6 +28,7 @@ from console.model.findings import Severity
 from console.model.subscription import Subscription
 from console.model.text import listing
 from console.olm.operator import RouteEnd, UpgradeRoute
+from console.olm.v0.targets import supports
 from console.olm.versions import is_newer
 from console.state.view import View
 
@@ -66,6 +68,7 @@ def upgrade_stranded(view: View, namespace: OperatorNamespace) -> Iterator[Sympt
         if reported_resolutions(view, namespace) or failed_unpacking(view, namespace):
             continue
         cause = _proven(subscription, csv, stuck) if stuck else _suspected(view, subscription, csv, route)
+        cause = _with_install_mode(view, subscription, cause, route)
         manifest = PackageManifest.key_for(subscription.catalog, subscription.package)
         yield Symptom(
             subscription.ref,
@@ -140,6 +143,29 @@ def _suspected(view: View, subscription: Subscription, csv: Csv, route: UpgradeR
         "To find out which cause applies, run this check against the cluster with permission to read the catalog, or "
         "pass the catalog with --catalog.",
     )
+
+
+def _with_install_mode(
+    view: View, subscription: Subscription, cause: _WhyStuck, route: UpgradeRoute | None
+) -> _WhyStuck:
+    """Add that the latest version cannot run under this OperatorGroup. Authors often leave out the upgrade for that."""
+    channel, groups = followed_channel(view, subscription), groups_in(view, subscription.namespace)
+    if not (channel and channel.install_modes and len(groups) == 1 and groups[0].resolved):
+        return cause
+    if supports(channel.install_modes, subscription.namespace, groups[0].resolved):
+        return cause
+    mismatch = (
+        f"{channel.head} supports only {listing(channel.install_modes)}, but OperatorGroup {groups[0].name} targets "
+        f"{describe_targets(groups[0])}."
+    )
+    move = (
+        f"{channel.head} cannot run under this OperatorGroup. To use that version, uninstall the operator, keeping its "
+        f"CRDs, and install it under an OperatorGroup that targets {fitting_targets(channel.install_modes)}. Check its "
+        "release notes for migration steps first."
+    )
+    # Reinstalling in place, which is the usual advice where no upgrade exists, would leave the operator down.
+    advice = move if route and route.end is RouteEnd.STRANDED and not route.hops else f"{move} {cause.advice}"
+    return _WhyStuck(cause.message, (mismatch, *cause.evidence), advice)
 
 
 def _on_older_channels(view: View, subscription: Subscription) -> Iterator[str]:

@@ -10,6 +10,7 @@ from console.analysis.operators import subscription_of
 from console.analysis.pods import PodProblem
 from console.analysis.rollback import offer_rollback
 from console.analysis.rollouts import Rollouts, is_serving, is_settled, replicas, unsettled_since
+from console.analysis.terminating import stuck_terminating
 from console.analysis.timeouts import RACE
 from console.analysis.wording import describe_condition, lines
 from console.checks.causes import LOOP_FAULTS, of_group
@@ -75,6 +76,8 @@ def from_pods(
     if is_settled(deployment) and not (overdue or awaited or deployment.raised("ReplicaFailure")):
         return None
     problem, refusal = rollouts.problem(deployment), rollouts.refusal(deployment)
+    # With the strategy Recreate, no new pod is created until the old ones are gone.
+    problem = problem or (None if refusal else stuck_terminating(view, rollouts.pods(deployment)))
     if problem:
         diagnosis = _failing_pod(view, deployment, problem)
     elif refusal:

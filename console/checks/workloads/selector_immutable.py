@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 from console.analysis.namespaces import OperatorNamespace
@@ -11,9 +10,8 @@ from console.model.facts import Facts
 from console.model.kinds import Key
 from console.model.record import Ref, Selector
 from console.model.workloads import Deployment
+from console.olm.messages import match_error
 from console.state.view import View
-
-_INVALID = re.compile(r'\b([A-Z]\w{0,62})(?:\.[a-z0-9.]{1,253})? "([^"]{1,253})" is invalid')
 
 
 @check(
@@ -30,26 +28,23 @@ _INVALID = re.compile(r'\b([A-Z]\w{0,62})(?:\.[a-z0-9.]{1,253})? "([^"]{1,253})"
 def selector_immutable(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]:
     for csv in namespace.csvs.values():
         failed = failure(csv)
-        if failed is None or "field is immutable" not in failed.message:
+        rejected = match_error("selector-immutable", failed.message) if failed else None
+        if failed is None or rejected is None:
             continue
-        invalid = _INVALID.search(failed.message)
-        if invalid and invalid[1] != kinds.DEPLOYMENT:
-            continue
-        name = invalid[2] if invalid else csv.deployments[0].name if len(csv.deployments) == 1 else ""
+        name = rejected["name"]
         key = Key(kinds.DEPLOYMENT, csv.namespace, name)
         live = view.get(Deployment, key)
         wanted = next((deployment.selector for deployment in csv.deployments if deployment.name == name), Selector())
         yield Symptom(
             csv.ref,
-            f"CSV {csv.name} changes the selector of {f'Deployment {name}' if name else 'a Deployment'}, "
-            "and Kubernetes does not allow that.",
+            f"CSV {csv.name} changes the selector of Deployment {name}, and Kubernetes does not allow that.",
             evidence=lines(
                 live and not live.selector.empty and f"The Deployment selects {_labels(live.selector)}.",
                 not wanted.empty and f"The CSV selects {_labels(wanted)}.",
                 f"OLM says: {excerpt(failed.message)}.",
             ),
-            related=(live.ref,) if live else (Ref(key),) if name else (),
-            facts=Facts(csv=csv.key, deployment=key if name else None),
+            related=(live.ref if live else Ref(key),),
+            facts=Facts(csv=csv.key, deployment=key),
             remedies=("replace-deployment",),
             original=failed.message,
             badge="selector",

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+from console.model import codes
 from console.olm.messages.known_error import OLM_V1, ORIGIN_CODES, KnownError, Origin, Rank, Reading
 from console.olm.messages.patterns import Message
-from console.olm.messages.table import known_errors
+from console.olm.messages.table import error_with_id, known_errors
 from console.olm.messages.templates import fill, fill_command
 from console.olm.messages.text import flattened, is_routine, starts_log_entry
 from console.olm.messages.values import values_in
@@ -50,6 +51,11 @@ def read_log(text: str, origin: Origin | None = None, **known: str) -> Reading |
     return read_message("\n".join(last), origin, **known)
 
 
+def match_error(id: str, text: str) -> dict[str, str] | None:
+    """Return what one entry's patterns capture in the text, or None. Another entry may explain the text better."""
+    return Message(flattened(text)).match(error_with_id(id).patterns) if text else None
+
+
 def origin_of(message: Message) -> Origin | None:
     wrappers = (error for error in known_errors() if error.rank is Rank.WRAPPER)
     return next((error.origin for error, _ in _matches(wrappers, message, None)), None)
@@ -69,17 +75,24 @@ def _matches(
             yield error, context | captured
 
 
+def _code(error: KnownError, origin: Origin, *, is_assumed: bool) -> str:
+    """Return the code of the finding that `check` reports for this error."""
+    # The codes that entries for OLM v0 name do not apply to the objects of OLM v1.
+    is_of_v0_only = origin in OLM_V1 and error.origin not in OLM_V1
+    # Any software's webhook can fail OLM's work. `check` then reports that work, which may need a retry.
+    has_failed_work = error.code == codes.WEBHOOK_UNREACHABLE and not is_assumed
+    return error.code if error.code and not is_of_v0_only and not has_failed_work else ORIGIN_CODES[origin]
+
+
 def _read(message: Message, origin: Origin | None, known: Mapping[str, str]) -> Reading | None:
     found = next(_matches(iter(known_errors()), message, origin), None)
     if found is None:
         return None
     error, captured = found
     is_assumed, origin, values = origin is None, origin or error.origin, values_in(message, known, captured)
-    # The codes that entries for OLM v0 name do not apply to the objects of OLM v1.
-    code = "" if origin in OLM_V1 and error.origin not in OLM_V1 else error.code
     return Reading(
         id=error.id,
-        code=code or ORIGIN_CODES[origin],
+        code=_code(error, origin, is_assumed=is_assumed),
         origin=origin,
         origin_is_assumed=is_assumed,
         culprit=fill(error.culprit, values),

@@ -44,3 +44,8 @@ def errors_of(subject: str) -> tuple[KnownError, ...]:
 def known_errors() -> list[KnownError]:
     """Return every entry, in the order in which they are tried."""
     return sorted((error for subject in SUBJECTS for error in errors_of(subject)), key=lambda error: error.rank)
+
+
+@cache
+def error_with_id(id: str) -> KnownError:
+    return next(error for error in known_errors() if error.id == id)

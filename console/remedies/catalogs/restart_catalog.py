@@ -8,7 +8,7 @@ from console.model.workloads import Pod
 from console.operations.lookups import existing
 from console.remedies.permissions import requires
 from console.remedies.remedy import Case, remedy
-from console.remedies.restarts import pod_warnings, pods_of
+from console.remedies.restarts import pod_warnings
 
 
 @remedy(
@@ -32,7 +32,13 @@ def restart_catalog(case: Case) -> Plan:
             raise Refused(f"Pod {pod.name} {problem.what}, and a new pod would have the same problem.", problem.advice)
     why = "OLM starts a new pod from the catalog's image and connects to it."
     restart = Restart(catalog.ref, f"{names.CATALOG_POD}={catalog.name}", why=why)
-    if view.whole(Pod.KIND, catalog.namespace) and not pods_of(view, restart):
+    pods = view.as_collected.all(Pod, catalog.namespace, **{names.CATALOG_POD: catalog.name})
+    if pods and all(pod.deleting for pod in pods):
+        raise Refused(
+            f"Pod {pods[0].name} is already being deleted, so a restart would change nothing.",
+            "Wait for the new pod. If the old pod stays in Terminating, check whether its node is down.",
+        )
+    if view.whole(Pod.KIND, catalog.namespace) and not pods:
         raise Refused(
             f"{catalog.key} has no pod to restart. {catalog.message}".strip(),
             "To find out why no pod is created, read the log of catalog-operator and the Events in namespace "

@@ -23,3 +23,12 @@ def test_a_catalog_that_is_only_an_address_has_no_pod_to_restart():
     finding = repair.finding("catalog-unreachable")
     repair.admin.cluster.patch(CATALOG, {"spec": {"image": None, "address": "catalog.example:50051"}})
     assert "only connects to the address" in repair.refusal(finding)
+
+
+def test_a_pod_that_is_already_being_deleted_is_not_called_missing():
+    repair = in_memory("catalog-unreachable")
+    finding = repair.finding("catalog-unreachable")
+    pod = repair.admin.pod("olm", f"olm.catalogSource={CATALOG.name}")
+    repair.admin.cluster.patch(pod, {"metadata": {"finalizers": ["example.test/hold"]}})
+    repair.admin.cluster.delete(pod, uid=repair.admin.read(pod, "metadata.uid"))
+    assert "already being deleted" in repair.refusal(finding)

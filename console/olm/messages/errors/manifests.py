@@ -20,7 +20,44 @@ _REMOVED_APIS = (
     "autoscaling/v2beta2",
 )
 
+# The API groups that OpenShift serves only while a cluster capability is enabled.
+_OPTIONAL_APIS = {
+    "DeploymentConfig": "apps.openshift.io",
+    "Build": "build.openshift.io",
+    "Console": "console.openshift.io",
+    "MachineAPI": "machine.openshift.io",
+}
+
 ERRORS = (
+    KnownError(
+        "kind-unsupported",
+        ("the InstallPlan contains invalid data", "UnsupportedResource"),
+        "The bundle contains an object[, {kind} {name},] of a kind that OLM does not install. Its step in the "
+        "InstallPlan has the status UnsupportedResource.",
+        "Use a version of the operator whose bundle does not have that object, and report this to its author.",
+        origin=Origin.PLAN,
+        retry=Retry.NEVER,
+        culprit=_OBJECT,
+    ),
+    KnownError(
+        "capability-disabled",
+        tuple(
+            pattern
+            for group in _OPTIONAL_APIS.values()
+            for pattern in (
+                f'no matches for kind "{{missing}}" in version "{group}/v1"',
+                f'no matches for kind "{{missing}}" in version "{group}/v1beta1"',
+                f"{group}/{{api_version}}: the server could not find the requested resource",
+            )
+        ),
+        "The cluster does not serve an API[, {missing},] that OpenShift provides only while an optional cluster "
+        "capability is enabled.",
+        "On OpenShift, look for the capability in status.capabilities of the ClusterVersion: "
+        + ", ".join(f"{capability} provides {group}" for capability, group in _OPTIONAL_APIS.items())
+        + ". If it is not enabled, add it to spec.capabilities.additionalEnabledCapabilities. A capability cannot be "
+        "disabled again. On other clusters, use a build of the operator that does not need OpenShift.",
+        command="get clusterversion version -o yaml",
+    ),
     KnownError(
         "api-removed",
         (f"{_NOT_SERVED} {{api}}, Kind=",),
@@ -61,7 +98,10 @@ ERRORS = (
     ),
     KnownError(
         "selector-immutable",
-        ('Deployment.apps "{name}" is invalid: ... spec.selector: ... field is immutable',),
+        (
+            'Deployment.apps "{name}" is invalid: ... spec.selector: ... field is immutable',
+            'Deployment "{name}" is invalid: ... spec.selector: ... field is immutable',
+        ),
         "The new version changes the selector of Deployment {name}, and Kubernetes does not allow that.",
         "Delete Deployment {name}. OLM creates it again, and the operator is down until the new pod is ready.",
         origin=Origin.CSV,

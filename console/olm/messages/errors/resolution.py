@@ -55,8 +55,10 @@ ERRORS = (
         ("@existing/{namespace}//{first} and @existing/{same}//{second}",),
         "Both {first} and {second} are installed, and they conflict. This is normal during an upgrade. If it lasts, "
         "the upgrade is stuck, usually because the newer CSV does not reach the phase Succeeded.",
-        "Find out why the newer CSV is not Succeeded, and fix that. OLM then removes the older one. Do not delete the "
-        "older CSV first: its pod may be the only one that works.",
+        "If the newer CSV shows an error, fix that, and OLM then removes the older one. If it shows none, or its "
+        "spec.replaces does not name the older CSV, OLM will not finish by itself: delete the CSV that is not the "
+        "Subscription's status.installedCSV. That also deletes its pods, which may be the only ones that work. "
+        "`olmconsole fix` can reinstall the operator while they keep running.",
         origin=Origin.RESOLVER,
         culprit="CSV {first} and CSV {second}",
         code=codes.UPGRADE_STUCK,

@@ -113,6 +113,8 @@ ERRORS = (
             "error validating existing CRs",
             "error ensuring InstallPlan",
             "error updating InstallPlan status",
+            "the InstallPlan contains invalid data",
+            "UnsupportedResource",
             "InstallPlanFailed",
         ),
         "A step of the InstallPlan failed.",
