@@ -18,7 +18,7 @@ from console.model.workloads import Job
 from console.state.view import View
 
 
-class _Failure(NamedTuple):
+class _UnpackFailure(NamedTuple):
     subject: Ref
     suspects: Sequence[Subscription]
     related: tuple[Ref, ...]
@@ -52,10 +52,12 @@ def bundle_unpack_failed(view: View, namespace: OperatorNamespace) -> Iterator[S
     if not failed and (unpacking := failed_unpacking(view, namespace)):
         condition, suspects, _, since, jobs, possible = unpacking
         others = tuple(subscription.ref for subscription in suspects[1:])
-        yield _symptom(view, _Failure(suspects[0].ref, suspects, others, condition.message, since, jobs, possible))
+        yield _symptom(
+            view, _UnpackFailure(suspects[0].ref, suspects, others, condition.message, since, jobs, possible)
+        )
 
 
-def _of_plan(view: View, current: CurrentPlan, message: str, since: float | None) -> _Failure:
+def _of_plan(view: View, current: CurrentPlan, message: str, since: float | None) -> _UnpackFailure:
     jobs = _jobs(view, current.plan) if current.plan else []
     if not (current.plan and any(lookup.image for lookup in current.plan.lookups)):
         jobs = [
@@ -64,7 +66,9 @@ def _of_plan(view: View, current: CurrentPlan, message: str, since: float | None
             for job in unfinished_jobs(view, subscription.catalog.namespace)
             if is_bundle_of(view, current.namespace, subscription, job)
         ]
-    return _Failure(current.subject, current.subscriptions[:1], current.related, message, since, jobs, (), current.plan)
+    return _UnpackFailure(
+        current.subject, current.subscriptions[:1], current.related, message, since, jobs, (), current.plan
+    )
 
 
 def _jobs(view: View, plan: InstallPlan) -> list[Job]:
@@ -83,7 +87,7 @@ def _stuck_lookup(view: View, plan: InstallPlan) -> Condition | None:
     return unpullable or (jobs[0] if jobs and all(jobs) else None)
 
 
-def _symptom(view: View, failure: _Failure) -> Symptom:
+def _symptom(view: View, failure: _UnpackFailure) -> Symptom:
     subject, suspects, related, message, since, jobs, possible, plan = failure
     lookups, cause = plan.lookups if plan else (), _cause(view, failure)
     whose = " or ".join(suspect.package for suspect in suspects[:3]) or listing(lookup.csv for lookup in lookups)
@@ -117,7 +121,7 @@ def _symptom(view: View, failure: _Failure) -> Symptom:
     )
 
 
-def _cause(view: View, failure: _Failure) -> UnpackCause:
+def _cause(view: View, failure: _UnpackFailure) -> UnpackCause:
     jobs, lookups = failure.jobs or failure.possible_jobs[:1], failure.plan.lookups if failure.plan else ()
     pods = pods_of(view, jobs)
     for lookup in lookups if not pods else ():
