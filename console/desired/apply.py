@@ -109,7 +109,7 @@ class ApplyRun:
             if before.state is State.QUEUED:
                 self._report(key, state=State.STOPPED if before.outcome else State.SKIPPED)
             return False
-        self._report(key, state=State.RUNNING, text="Starting")
+        self._report(key, state=State.RUNNING, text="Reading its current state and running the safety checks")
         try:
             self._pursue(goal, before.text, stoppable=True)
         except _Held:

@@ -8,7 +8,7 @@ from console.model.fields import Json
 from console.model.masking import masked_text
 from console.model.text import count
 from console.olm.bundle import Bundle
-from console.reports.desired_plan import change_lines, closing_lines, headline, plan_lines, route
+from console.reports.desired_plan import change_lines, change_notes, closing_lines, headline, plan_lines, route
 from console.reports.json_report import SCHEMA_VERSION
 from console.reports.lines import Line, Tone
 from console.reports.markdown import escaped, folded, nested_list, table
@@ -101,7 +101,7 @@ def _blocks(results: Sequence[PlanResult]) -> Iterator[str]:
     is_fleet = len(results) > 1
     yield f"## Operator plan for {count(len(results), 'cluster') if is_fleet else escaped(results[0].name)}"
     rows = [
-        (*([name] if is_fleet else []), change.key.path, change.action.value, route(change), _notes(change))
+        (*([name] if is_fleet else []), change.key.path, change.action.value, route(change), change_notes(change))
         for name, plan, _ in results
         for change in sorted(plan.operators if plan else (), key=lambda change: change.can_apply)
         if change.action is not Action.NONE
@@ -119,16 +119,3 @@ def _blocks(results: Sequence[PlanResult]) -> Iterator[str]:
                 details = nested_list(change_lines(change, verbose=False, examples=True))
                 yield folded(f"{change.key.path}: {headline(change)}", details)
         yield nested_list(closing_lines(plan, verbose=False))
-
-
-def _notes(change: OperatorChange) -> str:
-    if reason := next(filter(None, (*change.blockers, change.unknown)), ""):
-        return masked_text(reason)
-    operators = [operator for hop in (change.preview.hops if change.preview else ()) for operator in hop.operators]
-    risks = len({risk for operator in operators for risk in operator.risks}) + len(change.warnings)
-    notes = (
-        *(f"adds {bundle.name}" for bundle in change.dependencies),
-        count(risks, "warning") if risks else "",
-        "" if all(operator.bundle_read for operator in operators) else "not previewed",
-    )
-    return ", ".join(filter(None, notes))

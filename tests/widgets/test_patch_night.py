@@ -203,7 +203,7 @@ def test_snapshot_of_marked_operators(snap_compare, size):
 @both_sizes
 def test_snapshot_of_the_wanted_versions(snap_compare, size):
     app = console(demo("patch-night"), manifests=MANIFESTS)
-    assert snap_compare(app, terminal_size=size, run_before=keys("G", then="not installed"))
+    assert snap_compare(app, terminal_size=size, run_before=keys("g", then="not installed"))
 
 
 @both_sizes
@@ -224,3 +224,14 @@ def test_snapshot_of_a_run(snap_compare, size, stage, held_run):
         await settle(pilot)
 
     assert snap_compare(console(demo("patch-night")), terminal_size=size, run_before=script)
+
+
+def test_a_manifest_with_an_older_version_needs_the_name_typed():
+    manifests = state_of(wanted("keycloak-operator", "24.0.5", "sso", source="community-operators"))
+
+    async def script(pilot):
+        await review(pilot, "g")
+        await press(pilot, "enter", *"yes", "enter")
+        assert "Type keycloak-operator exactly" in shown(pilot.app)
+
+    drive(console(demo("patch-night"), manifests=manifests), script)

@@ -7,10 +7,11 @@ from textual.content import Content
 
 from console.desired.apply import OperatorProgress, State
 from console.desired.plan import ClusterPlan
+from console.engine.outcome import describe_state
 from console.model.kinds import Key
 from console.model.masking import masked_text
 from console.reports.desired_plan import follow_up_lines, headline
-from widgets.formatting import ACCENT, ERROR, FAINT, GOOD, MUTED, WARNING, block, fit, hanging, shortened, text
+from widgets.formatting import ACCENT, ERROR, GOOD, MUTED, WARNING, block, fit, hanging, shortened, text
 from widgets.guide.waits import wait_bar
 from widgets.report_page import draw_lines
 from widgets.row_list import RowList
@@ -81,9 +82,15 @@ class ProgressRows(RowList[ProgressRow]):
 
 
 def progress_lines(row: ProgressRow, width: int) -> Iterator[Content]:
-    yield from hanging("", text(row.id.path, "bold") + text(": ", FAINT) + text(row.change, MUTED), width)
-    yield from hanging(row.state + " ", block(row.message), width)
-    if row.progress.update:
-        yield wait_bar(row.progress.update, width)
-    elif row.progress.state is not State.RUNNING:
-        yield from draw_lines(follow_up_lines(row.progress), width)
+    progress, outcome = row.progress, row.progress.outcome
+    yield from hanging("", text(f"{row.id.path}: ", "bold") + text(f"{row.change}  ", MUTED) + row.state, width)
+    yield from hanging("", block(row.message), width)
+    if progress.update:
+        yield wait_bar(progress.update, width)
+    if progress.state is State.RUNNING:
+        return
+    if 0 < progress.hops_done < progress.hops and progress.state is not State.ROLLED_BACK:
+        yield text(f"Completed {progress.hops_done} of {progress.hops} hops.", MUTED)
+    for done in describe_state(outcome.journal) if outcome and outcome.journal and not outcome.ok else ():
+        yield from hanging("· ", block(done, MUTED), width)
+    yield from draw_lines(follow_up_lines(progress), width)

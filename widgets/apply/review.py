@@ -17,10 +17,10 @@ from console.model.errors import CannotProceed
 from console.model.kinds import Key
 from console.model.text import listing
 from console.reports.desired_documents import PlanResult, plans_markdown
-from console.reports.desired_plan import headline, overview_lines, plan_body
+from console.reports.desired_plan import overview_lines, plan_body
 from console.reports.lines import Line, Tone
 from widgets.background import off_thread
-from widgets.formatting import ERROR, GOOD, MUTED, text
+from widgets.formatting import ERROR, GOOD, MUTED, WARNING, text
 from widgets.guide.confirm import Confirm, ConfirmRequest
 from widgets.guide.frame import GuideScreen, TargetCluster
 from widgets.guide.options import prose
@@ -161,8 +161,16 @@ def _review_lines(plan: ClusterPlan, *, verbose: bool) -> Iterator[Line]:
 
 
 def _confirm_request(plan: ClusterPlan) -> ConfirmRequest:
+    """A rollback deletes a CSV, so it needs the operator's name to be typed, as it does when it runs alone."""
+    rollbacks = plan.with_action(Action.ROLLBACK)
     questions = [f"{change.key.path}: {question}" for change in plan.operators for question in change.questions]
-    questions += (f"{change.key.path}: {headline(change)}?" for change in plan.with_action(Action.ROLLBACK))
     names = listing((change.key.name for change in plan.operators if change.action is not Action.NONE), 8)
+    note = text(f"This changes {names}.", MUTED)
+    if rollbacks:
+        note += text(
+            f" It rolls back {listing(change.key.path for change in rollbacks)}, which deletes objects.", WARNING
+        )
     modes = (_STOP, _ROLL_BACK) if plan.with_action(Action.UPGRADE) else (_STOP,)
-    return ConfirmRequest(plan.source.name, plan.summary, questions, text(f"This changes {names}.", MUTED), modes)
+    return ConfirmRequest(
+        plan.source.name, plan.summary, questions, note, modes, rollbacks[0].key.name if rollbacks else ""
+    )

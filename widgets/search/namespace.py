@@ -1,5 +1,6 @@
 """Asks in which namespace, and from which channel, a package is to be installed."""
 
+from collections.abc import Collection
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -20,18 +21,21 @@ class NamespacePrompt(ModalScreen[tuple[str, str] | None]):
     CSS_PATH = "../guide/confirm.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss"), Binding("tab", "change_channel")]
 
-    def __init__(self, offer: Offer, scope: str | None) -> None:
+    def __init__(self, offer: Offer, scope: str | None, global_namespaces: Collection[str]) -> None:
         super().__init__()
         self._offer = offer
         self._scope = scope
         names = sorted((channel.name for channel in offer.channels), key=lambda name: name != offer.default_channel)
         self._channel, self._complaint = Toggle(names or [offer.default_channel]), Static()
-        self._field = Input(scope or offer.package.lower(), compact=True)
+        # A catalog that is not global can be used only in its own namespace.
+        home = offer.catalog.partition("/")[0]
+        suggested = offer.package.lower() if home in global_namespaces else home
+        self._field = Input(scope or suggested, compact=True)
         self._field.cursor_blink = False
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as dialog:
-            dialog.border_title = text(f"Install {self._offer.package}")
+            dialog.border_title = text(f"Install {self._offer.package} from {self._offer.catalog}")
             dialog.border_subtitle = text("enter review the plan · esc back")
             yield Static(text("Namespace") + text(" (created if it does not exist):", MUTED))
             yield from (self._field, self._complaint, Static(text("Channel:")), self._channel)

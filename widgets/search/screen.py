@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Input
 
+from console.analysis.catalogs import global_catalog_namespaces
 from console.model.errors import CannotProceed
 from console.model.text import count
 from console.session.session import Session
@@ -19,6 +20,17 @@ from widgets.guide.frame import GuideScreen, TargetCluster
 from widgets.page import Page
 from widgets.search.namespace import NamespacePrompt
 from widgets.search.offers import OfferList, OfferRow, offer_details
+
+_FROM_CLUSTER_CATALOG = (
+    "This package is in a ClusterCatalog. To install it with OLM v1, write a ClusterExtension, "
+    "and open it with olmconsole -f PATH."
+)
+
+
+class SearchResult(NamedTuple):
+    word: str | None  # None until the first search has ended.
+    found: Offers
+    global_namespaces: frozenset[str] = frozenset()
 
 
 class SearchScreen(GuideScreen):
@@ -51,8 +63,7 @@ class SearchScreen(GuideScreen):
         self._list, self._details = OfferList(classes="pane"), Page(id="offer", classes="pane")
         self._details.can_focus = False
         self._searches = LatestJob(self, self._show)
-        self._searched: str | None = None
-        self._found = Offers([], [], [])
+        self._result = SearchResult(None, Offers([], [], []))
 
     @property
     def _word(self) -> str:
@@ -71,21 +82,23 @@ class SearchScreen(GuideScreen):
         self._list.place_cursor(0)
         self.on_row_list_moved()
 
-    def _search(self, word: str) -> tuple[str, Offers]:
+    def _search(self, word: str) -> SearchResult:
+        with self._session.reading() as view:
+            global_namespaces = global_catalog_namespaces(view, self._scope or "")
         try:
-            return word, offers_on_cluster(self._session, self._scope, word)
+            return SearchResult(word, offers_on_cluster(self._session, self._scope, word), global_namespaces)
         except CannotProceed as error:
-            return word, Offers([], [], [str(error)])
+            return SearchResult(word, Offers([], [], [str(error)]))
 
-    def _show(self, result: tuple[str, Offers]) -> None:
-        self._searched, self._found = result
+    def _show(self, result: SearchResult) -> None:
+        self._result = result
         self._list_offers()
         self.on_row_list_moved()
 
     def _list_offers(self) -> None:
         """Until the search has caught up with the typing, the last results are narrowed by name."""
-        word, found = self._word, self._found
-        is_current = word == self._searched
+        word, found = self._word, self._result.found
+        is_current = word == self._result.word
         offers = [offer for offer in found.offers if is_current or word in offer.package.lower()]
         offers.sort(
             key=lambda offer: (offer.package != word, not offer.package.startswith(word), word not in offer.package)
@@ -110,15 +123,18 @@ class SearchScreen(GuideScreen):
     def _detail_lines(self, width: int) -> Iterator[Content]:
         if self._list.current:
             yield from offer_details(self._list.current.id, width)
-        for notice in (*self._found.unsearched, *self._found.notices):
+        for notice in (*self._result.found.unsearched, *self._result.found.notices):
             yield from hanging(text("▲ ", WARNING), text(notice, WARNING), width)
 
     def on_input_submitted(self) -> None:
         self._list.action_choose()
 
     def on_row_list_chosen(self) -> None:
-        if (row := self._list.current) and self.is_active:
-            self.app.push_screen(NamespacePrompt(row.id, self._scope), partial(self._answered, row.id))
+        if (row := self._list.current) and "/" not in row.id.catalog:  # Only a CatalogSource has a namespace.
+            self.app.notify(_FROM_CLUSTER_CATALOG, severity="warning", timeout=10)
+        elif row and self.is_active:
+            prompt = NamespacePrompt(row.id, self._scope, self._result.global_namespaces)
+            self.app.push_screen(prompt, partial(self._answered, row.id))
 
     def _answered(self, offer: Offer, answer: tuple[str, str] | None) -> None:
         if answer:

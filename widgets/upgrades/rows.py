@@ -1,5 +1,6 @@
 """The rows of the upgrades view: the inventory, and the operators that only the manifests have."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ _NOT_SEEN = Cell("not seen", "unknown", "It is in the manifests. Not every opera
 
 class TableRow(NamedTuple):
     id: Key
-    package: str
+    name: str
     cells: dict[str, Cell]  # By the title of their column.
     operator: InventoryRow | None = None  # None if only the manifests have it.
     wanted: WantedVersion | None = None  # None unless the manifests have it.
@@ -31,7 +32,7 @@ class TableRow(NamedTuple):
         if title == "Operator":
             namespace = self.operator.facts.namespace if self.operator else self.id.namespace
             generation = " (v1)" if self.id.kind == CLUSTER_EXTENSION else ""
-            return text(self.package or self.id.name, "bold") + text(f"{generation} {namespace}", FAINT)
+            return text(self.name or self.id.name, "bold") + text(f"{generation} {namespace}", FAINT)
         if title == "Wanted" and self.wanted and self.wanted.differs:
             return text(f"→ {self.wanted.text}", f"{ACCENT} bold")
         cell = self.cells.get(title, NOT_APPLICABLE)
@@ -40,12 +41,16 @@ class TableRow(NamedTuple):
 
 
 def table_rows(inventory: Inventory, manifests: DesiredState | None) -> list[TableRow]:
+    """Return a row for each operator, with those that the manifests have first."""
     rows = [_installed_row(operator, manifests) for operator in inventory.operators]
     for entry in not_in_inventory(manifests, inventory) if manifests else ():
         wanted = wanted_version(entry, None)
         cells = {"Status": _NOT_INSTALLED if inventory.complete else _NOT_SEEN, "Wanted": Cell(wanted.text)}
         rows.append(TableRow(entry.key, entry.package, cells, wanted=wanted))
-    return rows
+    packages = Counter((row.id.namespace, row.name) for row in rows)
+    # Two Subscriptions for one package are told apart by their own names.
+    rows = [row._replace(name=row.id.name) if packages[row.id.namespace, row.name] > 1 else row for row in rows]
+    return sorted(rows, key=lambda row: row.wanted is None)
 
 
 def _installed_row(operator: InventoryRow, manifests: DesiredState | None) -> TableRow:

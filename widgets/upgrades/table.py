@@ -21,7 +21,10 @@ _TITLES = (
 )
 # The pane below shows every cell of the selected row, so these can go, in this order, if they have nothing to flag.
 _OPTIONAL = ("Deprecated", "OpenShift", "Approval", "Channel", "Latest")
+_VERSIONS = ("Installed", "Wanted", "Waiting", "Latest")
+_VERSION_TAIL = 3
 _MAX_WIDTH = 60
+_MAX_GAP = 3
 _MARK_WIDTH = 2
 
 
@@ -93,8 +96,15 @@ class InventoryTable(RowList[TableRow]):
         for title in self._optional:
             if sum(widths.values()) + len(widths) > width:
                 del widths[title]
-        gap = 3 if sum(widths.values()) + 3 * len(widths) < width else 1
+        gap = max(1, min(_MAX_GAP, (width - sum(widths.values())) // (len(widths) - 1)))
         for _ in range(sum(widths.values()) + gap * (len(widths) - 1) - width):
             # The name and the status are shortened only when they are twice as wide as any other column.
             widths[max(widths, key=lambda title: widths[title] / (2 if title in ("Operator", "Status") else 1))] -= 1
-        return Content(" " * gap).join(fit(cell(title), cells) for title, cells in widths.items())
+        return Content(" " * gap).join(_fit_cell(title, cell(title), cells) for title, cells in widths.items())
+
+
+def _fit_cell(title: str, cell: Content, width: int) -> Content:
+    """Shorten a version in the middle, because versions such as 0.1.0-alpha.3 differ at the end."""
+    if title in _VERSIONS and cell.cell_length > width > _VERSION_TAIL + 1 and cell.plain[-1].isdigit():
+        return cell[: width - _VERSION_TAIL - 1] + "…" + cell[-_VERSION_TAIL:]
+    return fit(cell, width)
