@@ -68,7 +68,8 @@ def _offer(operations: Operations, package: str, namespace: str, catalog: str) -
         return chosen[0]
     if offers:
         catalogs = listing(offer.catalog for offer in offers)
-        raise CannotProceed(f"Package {package} is in {catalogs}.", "Choose the catalog with --source.")
+        unusable = "" if chosen else f"Namespace {namespace} cannot get package {package} from catalog {catalog}. "
+        raise CannotProceed(f"{unusable}Package {package} is in {catalogs}.", "Choose the catalog with --source.")
     similar = listing(dict.fromkeys(offer.package for offer in found.offers if offer.package != package))
     hint = f"Similar packages are {similar}." if similar else "`olmconsole search` lists the packages."
     problem = f"No CatalogSource that namespace {namespace} can use has a package {package}."

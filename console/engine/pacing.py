@@ -88,7 +88,7 @@ class Pacer:
         met_since: float | None = None
         give_up: float | None = None
         grace = _OLD_FAILURE
-        confirming = f"confirming that this lasts for {format_age(hold)}"
+        confirming = f"confirming that this lasts for {format_age(hold)}" if hold >= 2 else "almost done"
         while True:
             try:
                 self.check()

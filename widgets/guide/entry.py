@@ -4,9 +4,10 @@ from typing import Any
 
 from textual.app import App
 
+from console.engine.journal import Journal
 from console.model.errors import CannotProceed
 from console.model.findings import Finding
-from console.operations.goals import Goal
+from console.operations.goals import ApplyGoal, Goal
 from console.session.session import Session
 from widgets.background import off_thread
 from widgets.guide.flow import GuideFlow
@@ -30,11 +31,15 @@ def offer_unfinished(app: App[Any], session: Session) -> None:
         except CannotProceed as error:
             app.notify(f"Could not check for unfinished runs. {error}", severity="warning")
             return
-        # A run that stopped between two hops has left nothing half done.
-        journals = [journal for journal in unfinished if not (journal.attempt.verified and journal.attempt.ended)]
+        journals = list(filter(_is_half_done, unfinished))
         if journals and app.screen is screen:
             flow.unfinished(journals[0])
         elif journals:
             app.notify("A run on this cluster did not finish. To see it, run: olmconsole runs list", severity="warning")
 
     screen.run_worker(offer())
+
+
+def _is_half_done(journal: Journal) -> bool:
+    """An upgrade that stopped between two hops has left nothing half done. An apply may have settings to restore."""
+    return journal.plan.remedy == ApplyGoal.NAME or not (journal.attempt.verified and journal.attempt.ended)

@@ -57,12 +57,17 @@ class ResultScreen(GuideScreen):
 
     def on_mount(self) -> None:
         report = [("c", "copy report")] if self._outcome.journal else []
-        self.keys.show(*(_FOLLOW_UPS[name] for name in self._follow_ups), *report, ("↑↓", "scroll"), ("enter", "close"))
+        following = self._outcome.following
+        is_hop = following and following.plan and following.plan.stage == "hop"
+        hints = _FOLLOW_UPS if is_hop else _FOLLOW_UPS | {"next": ("n", "continue")}
+        self.keys.show(*(hints[name] for name in self._follow_ups), *report, ("↑↓", "scroll"), ("enter", "close"))
 
     def _verdict(self) -> Iterator[Content]:
         outcome = self._outcome
         symbol, style = _STYLES.get(outcome.ending, ("✔", GOOD) if outcome.ok else ("✖", ERROR))
         yield badge(f"{symbol} {outcome.ending.label.upper()}", style) + " " + block(outcome.message, "bold")
+        if "next" in self._follow_ups:
+            yield text("This run is not finished yet. Press n to review what comes next.", f"{INFO} bold")
         yield from (block(line, MUTED) for line in outcome.state)
         yield from (block(command, INFO) for command in (() if outcome.ok else outcome.commands))
 

@@ -79,7 +79,7 @@ def _namespace(group: NamespaceGroup, width: int) -> Content:
     nodes = [node for root in group.roots for node in root.walk()]
     findings = {finding.id: finding for node in nodes for finding in node.findings if finding.counts}
     totals = Counter(finding.severity for finding in findings.values())
-    name = text(group.name or "(no namespace)", f"{ACCENT} bold")
+    name = text(group.name or "Cluster-scoped", f"{ACCENT} bold")
     tally = [text(f"  {level.symbol} {totals[level]}", severity_style(level)) for level in Severity if totals[level]]
     if any(root.down for root in group.roots):
         tally.append(text("  ") + DOWN)

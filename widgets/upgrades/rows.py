@@ -61,7 +61,7 @@ def _installed_row(operator: InventoryRow, manifests: DesiredState | None) -> Ta
         "Latest": operator.available,
         "Channel": operator.channel,
         "Approval": operator.approval,
-        "InstallPlan": operator.pending,
+        "Pending" if operator.key.kind == CLUSTER_EXTENSION else "InstallPlan": operator.pending,
         "Deprecated": operator.deprecation,
         "OpenShift": operator.cluster_upgrade,
     }
