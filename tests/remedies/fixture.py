@@ -184,11 +184,11 @@ def one_demo(monkeypatch):
 
 
 def shared_with_commands(repair, monkeypatch):
-    monkeypatch.setattr("console.cli.wiring.new_session", lambda *_, **__: _Borrowed(repair.session))
+    monkeypatch.setattr("console.cli.wiring.new_session", lambda *_, **__: BorrowedSession(repair.session))
     return repair
 
 
-class _Borrowed:
+class BorrowedSession:
     """A session that is loaded already, and that a command does not close."""
 
     def __init__(self, session):
