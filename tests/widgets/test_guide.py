@@ -1,5 +1,9 @@
+import threading
+
 import pytest
 
+from console.engine.refusal import NothingToDo
+from console.engine.updates import Update
 from console.model import kinds
 from console.model.kinds import Key
 from console.remedies.repairs import Repairs
@@ -152,6 +156,26 @@ def test_a_review_opens_without_passed_checks_or_json_and_has_each_one_key_away(
         assert "Step 1" in shown(pilot.app)
 
     drive(console(demo("replaces-cycle")), script, size)
+
+
+def test_a_review_says_what_planning_is_waiting_for(monkeypatch):
+    shown_once = threading.Event()
+
+    def waiting(repairs, goal, on_update):
+        on_update(Update(0, "waiting", "Waiting for OLM to create an InstallPlan", 12, 120))
+        shown_once.wait(60)
+        raise NothingToDo("It is up to date.")
+
+    monkeypatch.setattr(Repairs, "propose_goal", waiting)
+
+    async def script(pilot):
+        await pilot.press("ctrl+o")
+        await until(pilot, "Waiting for OLM to create an InstallPlan")
+        assert "waited 12s, timeout 2m" in shown(pilot.app)
+        shown_once.set()
+        await until(pilot, "It is up to date.")
+
+    drive(console(demo("csv-unreferenced")), script)
 
 
 def test_read_only_gives_the_commands_and_no_confirmation():

@@ -9,12 +9,13 @@ from console.desired.apply import ApplyOptions, ApplyRun
 from console.model import kinds
 from console.sources.files.source import FileSource
 from tests import builders as b
-from tests.command import as_dump
+from tests.command import as_dump, run
 from tests.desired.manifests import state_of, wanted
 from tests.files import saved
 from tests.remedies.observers import Writes
 from tests.widgets.guiding import confirm, to_result, to_review
 from tests.widgets.harness import SMALL, both_sizes, console, demo, drive, keys, press, settle, shown, until, wait_for
+from widgets.guide import entry
 
 MARK_TWO = ("u", "g", "j", "space", "space")  # postgres-operator and grafana-operator
 BEFORE = {"postgres-operator": "5.5.1", "grafana-operator": "5.8.0", "vault-operator": "1.8.0"}
@@ -44,14 +45,14 @@ def held_run(monkeypatch):
     """Holds a run at the first wait of its second operator, until the event is set."""
     release, execute = threading.Event(), ApplyRun.execute
 
-    def held(run, on_progress):
+    def held(applying, on_progress):
         def report(progress):
             on_progress(progress)
-            if progress.key == list(run.progress)[1] and progress.update and progress.update.waited > 10:
+            if progress.key == list(applying.progress)[1] and progress.update and progress.update.waited > 10:
                 release.held = True
                 release.wait(120)
 
-        return execute(run, report)
+        return execute(applying, report)
 
     release.held = False
     monkeypatch.setattr(ApplyRun, "execute", held)
@@ -163,6 +164,37 @@ def test_a_run_cannot_be_left_by_accident_and_continues_after_ctrl_c(held_run):
 
     drive(console(source), script)
     assert versions(source)["vault-operator"] == "1.10.0"
+
+
+def test_an_aborted_run_says_what_it_has_done_and_is_offered_at_the_next_start(held_run):
+    async def script(pilot):
+        await run_until_held(pilot, held_run, *MARK_TWO)
+        await pilot.press("a")
+        held_run.set()
+        await until(pilot, "▲ STOPPED")
+        assert "Approve InstallPlan observability/" in shown(pilot.app)
+        await press(pilot, "enter")
+        entry.offer_unfinished(pilot.app, pilot.app.workspace.session)
+        await until(pilot, "one part of an install or a combined upgrade")
+
+    drive(console(demo("patch-night")), script)
+
+
+def test_the_header_and_the_list_count_alike_and_a_waiting_upgrade_is_no_warning():
+    async def script(pilot):
+        await press(pilot, "u")
+        assert shown(pilot.app).count(" 7 operators") == 2
+        assert "▲" not in shown(pilot.app)
+        row = next(line for line in shown(pilot.app).splitlines() if "vault-operator" in line)
+        assert row.split()[-5:] == ["awaiting", "approval", "1.8.0", "1.9.0", "1.10.0"]
+
+    drive(console(demo("patch-night")), script, SMALL)
+
+
+def test_bad_manifests_are_reported_before_the_console_opens(tmp_path):
+    result = run("--demo", "-f", tmp_path / "absent.yaml")
+    assert (result.exit_code, "absent.yaml" in result.output) == (2, True)
+    assert "Put -f after the command" in run("--demo", "-f", tmp_path, "check").output
 
 
 def test_a_second_ctrl_c_quits_without_waiting(held_run):

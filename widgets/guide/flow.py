@@ -14,7 +14,7 @@ from console.model.clock import format_time
 from console.model.errors import CannotProceed
 from console.model.findings import Finding
 from console.model.kinds import Key
-from console.operations.goals import Goal, RollbackGoal
+from console.operations.goals import ApplyGoal, Goal, RollbackGoal
 from console.remedies.remedy import ChoiceNeeded
 from console.remedies.repairs import Repairs
 from console.session.session import Session
@@ -27,6 +27,11 @@ from widgets.guide.result import ResultScreen
 from widgets.guide.review import PreparedPlan, Propose, ReviewScreen
 
 Navigate = Callable[[], object]
+
+_PART_OF_A_PLAN = (
+    "This run was one part of an install or a combined upgrade. Resuming finishes only this part, and may leave the "
+    "approval at Manual. To finish everything, choose Decide later and start the same install or upgrade again."
+)
 
 
 class GuideFlow:
@@ -162,6 +167,8 @@ class GuideFlow:
 def _progress_so_far(journal: Journal, width: int) -> Iterator[Content]:
     yield from hanging("", text(f"Run {journal.id} started at {format_time(journal.started)}.", WARNING), width)
     yield from hanging("", block(journal.plan.summary, MUTED), width)
+    if journal.plan.remedy == ApplyGoal.NAME:
+        yield from hanging(text("▲ ", WARNING), text(_PART_OF_A_PLAN, WARNING), width)
     yield from (BLANK, heading("Completed steps"))
     for done in journal.done_steps:
         yield from hanging(text("✔ ", GOOD), text(done.step.headline()), width)
