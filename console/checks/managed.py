@@ -7,6 +7,7 @@ from console.model import kinds
 from console.model.findings import Severity
 from console.model.kinds import Key
 from console.model.managers import Manager, Tool, describe_managers, without_olm
+from console.olm.v1.ownership import REVISION_KINDS
 from console.state.view import View
 
 
@@ -23,7 +24,8 @@ def with_managers(view: View, check: Check, symptom: Symptom) -> Symptom:
 
 def _managers(view: View, key: Key) -> tuple[Manager, ...]:
     record = view.find(key)
-    return tuple(found for found in without_olm(record.meta.managers) if found.kind != kinds.CSV) if record else ()
+    managers = without_olm(record.meta.managers) if record else ()
+    return tuple(found for found in managers if found.kind not in (kinds.CSV, kinds.CLUSTER_EXTENSION, *REVISION_KINDS))
 
 
 def _describe(key: Key, managers: tuple[Manager, ...]) -> str:

@@ -113,7 +113,7 @@ def parse_managers(metadata: Fields) -> tuple[Manager, ...]:
     """Returns at most one manager for each tool, then the owners."""
     owners = [_owner(reference) for reference in metadata.each("ownerReferences")]
     marks = metadata.mapping("labels") | metadata.mapping("annotations")
-    if names.OWNER in marks or any(owner.kind == kinds.CSV for owner in owners):
+    if names.OWNER in marks or names.EXTENSION_OWNER_NAME in marks or any(owner.kind == kinds.CSV for owner in owners):
         return tuple(owners)  # Its other labels come from the bundle, which was often built with Helm.
     found: dict[Tool, Manager] = {}
     for manager in (*_named(metadata.text("name"), marks), *_unnamed(metadata, marks)):

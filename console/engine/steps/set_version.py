@@ -102,7 +102,9 @@ class SetVersion(StepType, frozen=True):
         is_ours = now.version_range == self.version
         if is_ours and now.installed_version == self.version != before.installed_version and EDGES in self.overrides:
             channels = None if self.channels is None else before.channels
-            yield SetVersion(document, before.installed_version, self.overrides, channels, why="It ran before the run.")
+            # The preflight can refuse one direction and not the other. The guard checks the resources in its place.
+            both = (EDGES, PREFLIGHT)
+            yield SetVersion(document, before.installed_version, both, channels, why="It ran before the run.")
             return
         # With SelfCertified, OLM would follow the earlier pin back from a version that it has just applied.
         may_go_back = now.self_certified and EDGES not in now.overrides and not now.error

@@ -241,6 +241,14 @@ def test_a_rollback_keeps_each_resource_and_can_be_undone(repair):
     assert record(repair).installed_version == "2.14.0" and checks_are_on(repair)
 
 
+def test_a_rollback_is_undone_where_the_preflight_refuses_only_the_way_forward(repair):
+    installed(repair, "2.16.0")
+    outcome = repair.pursue(RollbackGoal(KEDA))
+
+    assert repair.execute(repair.repairs.propose_undo(outcome.journal)).ok
+    assert record(repair).installed_version == "2.16.0" and checks_are_on(repair)
+
+
 def test_a_rollback_leaves_the_preflight_on_where_the_crds_are_the_same(any_repair):
     installed(any_repair, "2.15.0")
 
