@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from console.analysis.resolver_input import subscribed_operator
 from console.desired.state import WantedOperator
+from console.model import names
 from console.model.fields import Json
 from console.model.kinds import Key
 from console.model.parsing import parse_record
@@ -71,6 +72,13 @@ def entry_for(wanted: WantedOperator, view: FreshView) -> SubscriptionEntry:
         return SubscriptionEntry(wanted, None, document, operator, {})
     operator = operator._replace(installed=subscribed_operator(view, present).installed)
     entry = SubscriptionEntry(wanted, present, document, operator, spec_changes(present, base, wanted.spec))
+    if (
+        wanted.manifest
+        and APPROVAL not in wanted.spec
+        and present.manual
+        and names.WAS_AUTOMATIC in present.meta.labels
+    ):
+        entry.changes[APPROVAL] = "Automatic"  # A run that did not end has left it Manual.
     if present.package != future.package:
         entry.blockers.append(f"{present.key} is for package {present.package}. Give the manifest another name.")
     elif present.deleting:

@@ -5,7 +5,7 @@ from console.desired.state import DesiredState
 from console.desired.validation import desired_state
 from console.engine.documents import named_document
 from console.engine.refusal import NothingToDo, Refused
-from console.model import kinds
+from console.model import kinds, names
 from console.model.catalogs import CatalogSource
 from console.model.commands import olmconsole
 from console.model.errors import CannotProceed
@@ -32,7 +32,8 @@ def for_install(
     """`catalog` is a CatalogSource's name, with or without its namespace. Raises NothingToDo if it is installed."""
     view = FreshView(operations.session).partial
     present = next((found for found in view.all(Subscription, namespace) if found.package == package), None)
-    if present and all(journal.plan.subject != present.key for journal in operations.unfinished()):
+    is_held = present and names.WAS_AUTOMATIC in present.meta.labels
+    if present and not is_held and all(journal.plan.subject != present.key for journal in operations.unfinished()):
         _refuse_if_installed(present, to, view)
     offer = _offer(operations, package, namespace, catalog or (present.catalog.path if present else ""))
     source = Key(kinds.CATALOG_SOURCE, *offer.catalog.split("/", 1))

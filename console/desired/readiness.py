@@ -34,25 +34,25 @@ def check_approval(
 
 
 def _hold_if_behind(entry: SubscriptionEntry, targets: TargetVersions) -> None:
-    if entry.present and entry.present.manual:
-        entry.warnings.append(
-            f"No Subscription in namespace {entry.key.namespace} will be Manual, so OLM will upgrade all of them "
-            "automatically."
-        )
+    head, is_manual = None, bool(entry.present and entry.present.manual)
     with suppress(NotKnown, Refused):
         head = targets.head(entry.operator)
-        if not (entry.wanted.version and entry.target and is_newer(head.version, entry.target.version)):
-            return
-        if entry.wanted.spec.get(APPROVAL):
-            entry.blockers.append(
-                f"Its approval is Automatic, so OLM would keep upgrading from {entry.target.name} to "
-                f"{head.name}. Set {APPROVAL} to Manual in the manifest, or remove its startingCSV."
+    if not (head and entry.wanted.version and entry.target and is_newer(head.version, entry.target.version)):
+        if is_manual:
+            entry.warnings.append(
+                f"No Subscription in namespace {entry.key.namespace} will be Manual, so OLM will upgrade all of them "
+                "automatically."
             )
-            return
-        entry.changes[APPROVAL] = "Manual"
-        entry.warnings.append(
-            f"Its approval is set to Manual, because OLM would otherwise keep upgrading to {head.name}."
+    elif entry.wanted.spec.get(APPROVAL):
+        entry.blockers.append(
+            f"Its approval is Automatic, so OLM would keep upgrading from {entry.target.name} to {head.name}. Set "
+            f"{APPROVAL} to Manual in the manifest, or remove its startingCSV."
         )
+    elif is_manual:
+        del entry.changes[APPROVAL]
+    else:
+        entry.changes[APPROVAL] = "Manual"
+        entry.warnings.append(f"Its approval is set to Manual, because OLM would otherwise upgrade it to {head.name}.")
 
 
 def check_health(entry: SubscriptionEntry, view: FreshView, *, interrupted: bool) -> None:

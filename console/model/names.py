@@ -12,6 +12,7 @@ CATALOG_POD = "olm.catalogSource"
 RUN = "olmconsole/run"  # On what a repair created: the id of its run.
 BRIDGE = "olmconsole/bridge"  # On what a dance creates for its duration: the operator's namespace.
 PIN = "olmconsole/pin"  # On a temporary Subscription that makes OLM plan one exact version.
+WAS_AUTOMATIC = "olmconsole/was-automatic"  # On a Subscription that is Manual only until `apply` has ended.
 INTENT = "olmconsole/intent"
 HEARTBEAT = "olmconsole/heartbeat"
 HOST = "olmconsole/host"

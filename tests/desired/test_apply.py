@@ -58,6 +58,19 @@ def test_an_automatic_operator_is_held_only_while_it_moves(repair):
     assert {each["spec"]["installPlanApproval"] for each in repair.cluster.list(kinds.SUBSCRIPTION)} == {"Automatic"}
 
 
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_run_that_is_killed_before_it_sets_automatic_back_is_finished_by_the_next(repair, is_new):
+    publish(repair.admin)
+    if not is_new:
+        repair.admin.install("alpha", HOME, channel="stable-4.0.0")
+    plan = plan_cluster(repair.repairs, state_of(ours("alpha")), GATE)
+    assert repair.pursue(plan.lanes[0][0]).ok
+    assert repair.admin.read(ALPHA, "spec.installPlanApproval") == "Manual"
+    assert_done(apply(repair, ours("alpha")))
+    assert (repair.admin.read(ALPHA, "spec.installPlanApproval"), apply(repair, ours("alpha"))) == ("Automatic", [])
+    assert "was-automatic" not in str(repair.cluster.get(ALPHA)["metadata"]["labels"])
+
+
 def test_config_is_replaced_by_that_of_the_manifest(repair):
     publish(repair.admin)
     repair.admin.install("alpha", HOME, config={"annotations": {"old": "1"}})

@@ -108,3 +108,8 @@ def test_a_folder_that_kustomize_would_change_is_refused(tmp_path, kustomization
 def test_the_namespace_may_come_from_the_command_line(tmp_path):
     (operator,) = load(tmp_path, {"etcd.yaml": ETCD.replace("  namespace: operators\n", "")}, "db").operators
     assert operator.key.namespace == "db"
+
+
+def test_a_misspelt_kind_is_not_passed_over(tmp_path):
+    with pytest.raises(InvalidManifest, match="no kind subscription"):
+        load(tmp_path, {"a.yaml": ETCD, "b.yaml": ETCD.replace("Subscription", "subscription")})

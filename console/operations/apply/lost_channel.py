@@ -5,7 +5,7 @@ from console.engine.refusal import NothingToDo, Refused
 from console.engine.steps import Patch
 from console.model.fields import Fields
 from console.model.subscription import Subscription
-from console.operations.apply.subscription import APPROVAL, SOURCE_FIELDS, describe_changes, spec_changes
+from console.operations.apply.subscription import APPROVAL, SOURCE_FIELDS, describe_changes, noting_hold, spec_changes
 from console.operations.decision import SoFar
 from console.operations.goals import ApplyGoal
 from console.operations.reverts import revert_warnings
@@ -27,4 +27,5 @@ def plan_source(goal: ApplyGoal, subscription: Subscription, view: FreshView, so
         changes[APPROVAL] = "Manual"  # Or OLM would upgrade at once, with no health gate.
     summary = f"{'. '.join(describe_changes(changes))}."
     step = Patch.of(document, {"spec": changes}, "OLM cannot resolve the namespace until this is changed.")
-    return Plan(summary=summary, steps=(step,), warnings=revert_warnings(view, subscription), stage="preparation")
+    steps = (*noting_hold(goal, document, changes), step)
+    return Plan(summary=summary, steps=steps, warnings=revert_warnings(view, subscription), stage="preparation")

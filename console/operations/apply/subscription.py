@@ -3,11 +3,11 @@
 from msgspec import structs
 
 from console.analysis.groups import groups_in
-from console.engine.documents import without_nulls
+from console.engine.documents import with_metadata, without_nulls
 from console.engine.plan import Plan
 from console.engine.refusal import Refused
-from console.engine.steps import Create, Patch, Subscribe
-from console.model import kinds
+from console.engine.steps import Create, Patch, Step, Subscribe
+from console.model import kinds, names
 from console.model.commands import olmconsole
 from console.model.fields import Fields, Json
 from console.model.kinds import Key
@@ -64,12 +64,16 @@ def plan_subscribing(goal: ApplyGoal, view: FreshView, so_far: SoFar) -> Plan:
         for document in goal.prerequisites
         if (not has_group if document["kind"] == kinds.OPERATOR_GROUP else view.absent(key_of(document)))
     ]
+    document = pinned(goal.manifest, goal.csv)
+    if _leaves_approval_open(goal):
+        labels = Fields(document).at("metadata").mapping("labels") | {names.WAS_AUTOMATIC: "true"}
+        document = with_metadata(document, labels=labels)
     steps = (
         *(
-            Create(document, if_absent=True, why="The operator cannot be installed without this object.")
-            for document in missing
+            Create(needed, if_absent=True, why="The operator cannot be installed without this object.")
+            for needed in missing
         ),
-        Subscribe(pinned(goal.manifest, goal.csv), why="With Manual approval, OLM installs only what was previewed."),
+        Subscribe(document, why="With Manual approval, OLM installs only what was previewed."),
     )
     created = listing((*(str(key_of(document)) for document in missing), str(goal.subject)))
     return Plan(summary=f"Create {created}.", steps=steps, stage="preparation", success=f"Created {created}.")
@@ -93,7 +97,20 @@ def plan_spec(goal: ApplyGoal, subscription: Subscription, view: FreshView, so_f
             f"Something has reverted the change to {listing(f'spec.{name}' for name in changes)} of {goal.subject}.",
             "Commit the manifest to the repository that the Subscription is applied from, and then run apply again.",
         )
-    return structs.replace(plan, stage="preparation", questions=())
+    steps = (*noting_hold(goal, view.document_of(subscription), changes), *plan.steps)
+    return structs.replace(plan, steps=steps, stage="preparation", questions=())
+
+
+def noting_hold(goal: ApplyGoal, document: Json, changes: Json) -> list[Step]:
+    """Returns the step that labels a Subscription which is made Manual only for the run, where no manifest tells."""
+    if APPROVAL not in changes or not _leaves_approval_open(goal):
+        return []
+    why = "If this run is interrupted, the next one then knows to set the approval back to Automatic."
+    return [Patch.of(document, {"metadata": {"labels": {names.WAS_AUTOMATIC: "true"}}}, why)]
+
+
+def _leaves_approval_open(goal: ApplyGoal) -> bool:
+    return APPROVAL not in Fields(goal.manifest).at("spec").raw
 
 
 def _plan_changes(subscription: Subscription, changes: Json, view: FreshView, stable_for: float) -> Plan:
@@ -111,4 +128,4 @@ def _plan_changes(subscription: Subscription, changes: Json, view: FreshView, st
 
 
 def _patched(plan: Plan) -> list[Json]:
-    return [step.changes for step in plan.steps if isinstance(step, Patch)]
+    return [step.changes for step in plan.steps if isinstance(step, Patch) and "spec" in step.changes]

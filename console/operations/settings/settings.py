@@ -9,6 +9,7 @@ from console.engine.plan import Plan
 from console.engine.refusal import NothingToDo, Refused
 from console.engine.steps import Patch, Step, Wait
 from console.engine.steps.replan import replanning
+from console.model import names
 from console.model.catalogs import CatalogSource, Channel, PackageManifest
 from console.model.commands import kubectl, olmconsole
 from console.model.fields import Json
@@ -73,10 +74,11 @@ def plan_settings(wanted: SettingsGoal, view: FreshView) -> Plan:
     neighbours = [other for other in view.all(Subscription, key.namespace) if other.key != key]
     manual = subscription.manual if wanted.manual is None else wanted.manual
     waiting = unapproved_plan(view, subscription)
+    is_released = wanted.manual is False and names.WAS_AUTOMATIC in subscription.meta.labels
     steps: list[Step] = [
         Patch.of(
             view.document_of(subscription),
-            {"spec": changes},
+            {"spec": changes} | ({"metadata": {"labels": {names.WAS_AUTOMATIC: None}}} if is_released else {}),
             "OLM uses these fields to choose which version to install.",
         )
     ]

@@ -11,7 +11,7 @@ from pathlib import Path
 import yaml
 
 from console.model.fields import Fields, Json
-from console.model.kinds import known_kind
+from console.model.kinds import KINDS, OLM_GROUP, known_kind
 from console.model.manifests import RENDER_FIRST, InvalidManifest, Manifest
 from console.sources.files import limits
 from console.sources.files.documents import Documents, values
@@ -92,7 +92,7 @@ def _parse(name: str, content: bytes, kinds: Collection[str]) -> list[Manifest]:
     try:
         text = "\n".join(InputText(io.BytesIO(content)).lines())
         documents = Documents(InputText(io.BytesIO(content)), parse_float=None if text.lstrip()[:1] != "{" else str)
-        wanted = [document for document in documents if _is_wanted(document, kinds)]
+        found = list(documents)
     except UnreadableFile as error:
         if template := _TEMPLATE.search(text):
             line = text.count("\n", 0, template.start()) + 1
@@ -100,8 +100,12 @@ def _parse(name: str, content: bytes, kinds: Collection[str]) -> list[Manifest]:
         raise InvalidManifest(f"{name} cannot be read: {error}.") from None
     if documents.incomplete:
         raise InvalidManifest(f"{name} cannot be read: {documents.incomplete}.")
+    for fields in map(Fields, found):
+        if fields.text("apiVersion").startswith(f"{OLM_GROUP}/") and fields.text("kind") not in KINDS:
+            raise InvalidManifest(f"{name}: OLM has no kind {fields.text('kind')}.", "Check its spelling.")
+    wanted = [document for document in found if _is_wanted(document, kinds)]
     located = _locate(name, text, kinds) if wanted else {}
-    return [Manifest(found, name, (located.get(found["kind"]) or deque([{}])).popleft()) for found in wanted]
+    return [Manifest(each, name, (located.get(each["kind"]) or deque([{}])).popleft()) for each in wanted]
 
 
 def _is_wanted(document: Json, kinds: Collection[str]) -> bool:
