@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from console.analysis import timeouts
-from console.analysis.pods import PodProblem, events_of, first_problem
+from console.analysis.pods import PodProblem, events_of, first_problem, pod_problem
 from console.model import kinds
 from console.model.clock import format_time, latest
 from console.model.platform import KubeEvent
@@ -12,6 +12,7 @@ from console.model.record import Condition
 from console.model.text import count
 from console.model.workloads import Deployment, Pod, ReplicaSet
 from console.olm.messages import Origin, Reading, read_message
+from console.olm.v0.condition_name import right_name
 from console.state.view import View
 
 _REPEATED_WITHIN = 150.0  # The kubelet retries a failed mount about every two minutes.
@@ -124,3 +125,10 @@ def tried_restart(view: View, deployments: Iterable[Deployment | None], since: f
         f"The pods of Deployment {deployment.name} were already restarted at {format_time(time or 0)}, "
         "which did not help."
     )
+
+
+def crashes_with_right_name(view: View, deployment: Deployment) -> bool:
+    """Return whether a pod crashes although it has the right OPERATOR_CONDITION_NAME, which then is not the cause."""
+    right = right_name(deployment)
+    pods = (pod for pod in Rollouts(view).pods(deployment) if {it.condition_value for it in pod.containers} == {right})
+    return any(problem and problem.kind == "crash" for problem in map(pod_problem, pods))

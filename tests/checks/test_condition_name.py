@@ -3,8 +3,9 @@ import pytest
 from console.checks.workloads.condition_name_flapping import is_flapping
 from console.model import kinds
 from console.model.events import Read, Timing
-from tests.builders import csv, deployment, merged, operator_condition, replica_set
-from tests.observed import Observed, found
+from tests.builders import csv, deployment, merged, operator_condition, pod_template, replica_set
+from tests.checks.faults import pod, unavailable
+from tests.observed import Observed, dumped, found
 
 A, B = "etcd.v0.9.2", "etcd.v0.9.4"
 OLD, NEW = csv(A, phase="Replacing"), csv(B, phase="Installing", replaces=A)
@@ -123,3 +124,13 @@ def test_a_wrong_value_during_a_flap_is_its_consequence():
     observed = Observed(*SETTLED, deployment(NEW, B, B, B))
     swing(observed, None, B, None).wait(10)
     assert observed.active(WRONG)[0].caused_by == observed.active(FLAPPING)[0].id
+
+
+@pytest.mark.parametrize(("value", "root"), [(B, "deployment-not-ready"), (A, FLAPPING)])
+def test_a_pod_that_crashes_with_the_right_value_is_the_cause_of_the_flap(value, root):
+    workload = unavailable(NEW)
+    crashing = merged(pod("CrashLoopBackOff", ended="Error"), {"spec": pod_template(value)["spec"]})
+    current = replica_set(workload, B, 2, 4, 6, name="etcd-operator-5d8")
+    findings = dumped(*UPGRADE, workload, revisions(workload)[0], current, crashing)
+    pair = [*findings.active(FLAPPING), *findings.active("deployment-not-ready")]
+    assert (len(pair), [finding.code for finding in pair if not finding.caused_by]) == (2, [root])

@@ -2,9 +2,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from console.analysis.namespaces import OperatorNamespace
+from console.analysis.rollouts import crashes_with_right_name
 from console.analysis.timeouts import RACE
 from console.analysis.wording import describe_rival
-from console.checks.check import Symptom, check
+from console.checks.check import Cause, Symptom, check
 from console.checks.scopes import NAMESPACES
 from console.model import codes, kinds
 from console.model.clock import latest
@@ -46,7 +47,11 @@ def condition_name_flapping(view: View, namespace: OperatorNamespace) -> Iterato
         else:
             strips = _from_revisions(view, deployment, right, contenders)
         if strips:
-            yield _symptom(deployment, strips, contenders)
+            # Both OperatorConditions stay, and write their names, for as long as a crash holds the upgrade up.
+            crash = Cause(deployment.key, (codes.DEPLOYMENT_NOT_READY,))
+            yield _symptom(
+                deployment, strips, contenders, (crash,) if crashes_with_right_name(view, deployment) else ()
+            )
 
 
 def is_flapping(values: Sequence[str]) -> bool:
@@ -100,7 +105,9 @@ def _from_revisions(view: View, deployment: Deployment, right: str, contenders: 
     return strips if snapshot or view.within(last_rollout, _QUIET) else []
 
 
-def _symptom(deployment: Deployment, strips: list[Strip], contenders: list[OperatorCondition]) -> Symptom:
+def _symptom(
+    deployment: Deployment, strips: list[Strip], contenders: list[OperatorCondition], causes: tuple[Cause, ...]
+) -> Symptom:
     strip = max(strips, key=lambda strip: len(strip.values))
     changes = count(len(strip.values) - 1, "change")
     if strip.times and (span := strip.times[-1] - strip.times[0]) >= 1:
@@ -128,4 +135,5 @@ def _symptom(deployment: Deployment, strips: list[Strip], contenders: list[Opera
         strips=tuple(strips),
         since=strip.times[0] if strip.times else None,
         grace=0,
+        causes=causes,
     )

@@ -9,7 +9,14 @@ from console.analysis.namespaces import operator_namespace
 from console.analysis.operators import subscription_of
 from console.analysis.pods import PodProblem
 from console.analysis.rollback import offer_rollback
-from console.analysis.rollouts import Rollouts, is_serving, is_settled, replicas, unsettled_since
+from console.analysis.rollouts import (
+    Rollouts,
+    crashes_with_right_name,
+    is_serving,
+    is_settled,
+    replicas,
+    unsettled_since,
+)
 from console.analysis.terminating import stuck_terminating
 from console.analysis.timeouts import RACE
 from console.analysis.wording import describe_condition, lines
@@ -134,7 +141,7 @@ def _failing_pod(view: View, deployment: Deployment, problem: PodProblem) -> _No
     diagnosis = _NotReady(of_problem(problem), problem.since)
     if problem.kind in ("schedule", "evicted"):  # An autoscaler may be adding a node.
         return diagnosis._replace(grace=timeouts.when_dated(view, problem.since, timeouts.STEP))
-    if problem.kind == "crash":
+    if problem.kind == "crash" and not crashes_with_right_name(view, deployment):
         faults = (codes.CONDITION_NAME_FLAPPING, codes.CONDITION_NAME_WRONG)
         return diagnosis._replace(causes=(Cause(deployment.key, faults),))
     return diagnosis
