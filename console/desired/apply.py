@@ -48,11 +48,11 @@ class OperatorProgress(NamedTuple):
 
 
 class _Failed(Exception):
-    pass
+    """The operator has not reached its goal. The message says why."""
 
 
 class _Held(Exception):
-    pass
+    """Another operator has failed, so this one starts no further hop."""
 
 
 class ApplyRun:
@@ -165,13 +165,22 @@ class ApplyRun:
         return None
 
     def _first_proposal(self, goal: Goal, on_update: Callable[[Update], None]) -> Proposal:
-        interrupted = next((found for found in self._operations.unfinished() if _pursues(found, goal)), None)
-        self._operations.await_lease(goal.subject, interrupted, on_update, self._waits)
+        operations = self._operations
+        same = (found for found in operations.unfinished() if found.plan.remedy == goal.NAME)
+        earlier = [found for found in same if found.plan.subject == goal.subject]
+        interrupted = next((found for found in earlier if _pursues(found, goal)), None)
+        operations.await_lease(goal.subject, interrupted, on_update, self._waits)
         if interrupted:
-            resumed = self._operations.propose_resume(interrupted, on_update, self._waits)
+            resumed = operations.propose_resume(interrupted, on_update, self._waits)
             if not resumed.refused or interrupted.attempt.writes_left:
                 return resumed
-        return self._operations.propose_goal(goal, on_update, self._waits)
+        try:
+            return operations.propose_goal(goal, on_update, self._waits)
+        except NothingToDo as reached:
+            if not (earlier and isinstance(goal, ApplyGoal) and goal.csv):
+                raise
+            # That run was for other manifests. Left open, it would show in every later plan.
+            return operations.propose_closing(earlier[0], str(reached))
 
     def _require_consent(self, proposal: Proposal, *, is_rescue: bool) -> None:
         options = self._options
@@ -194,9 +203,7 @@ class ApplyRun:
 
 def _pursues(journal: Journal, goal: Goal) -> bool:
     """Returns whether the run was for the same version and manifest. It may have had more hops ahead of it."""
-    if journal.plan.remedy != goal.NAME or journal.plan.subject != goal.subject or not journal.plan.goal:
-        return False
-    stored = load_goal(journal.plan.goal)
+    stored = load_goal(journal.plan.goal) if journal.plan.goal else None
     if isinstance(stored, ApplyGoal) and isinstance(goal, ApplyGoal):
         return (stored.csv, stored.manifest) == (goal.csv, goal.manifest)
     return stored == goal

@@ -97,12 +97,15 @@ class Operations:
         except Refused as refusal:
             return self.refusal(f"resume {journal.plan.title}", refusal)
         except NothingToDo as reached:
-            closing = Plan(
-                summary="The run has already reached its goal. Resuming only marks it as finished.",
-                steps=(),
-                success=str(reached),
-            )
-            return self.proposal(remedy, subject, lambda: (NextPlan(closing), FreshView(self.session)), journal)
+            return self.propose_closing(journal, str(reached))
+
+    def propose_closing(self, journal: Journal, reached: str) -> Proposal:
+        """Propose to end an unfinished run that has nothing left to do."""
+        summary = "The run has already reached its goal. Resuming only marks it as finished."
+        closing = NextPlan(Plan(summary=summary, steps=(), success=reached))
+        return self.proposal(
+            journal.plan.remedy, journal.plan.subject, lambda: (closing, FreshView(self.session)), journal
+        )
 
     def propose_undo(self, journal: Journal) -> Proposal:
         plan, last = journal.plan, journal.forward[-1]

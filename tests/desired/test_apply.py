@@ -71,6 +71,14 @@ def test_a_run_that_is_killed_before_it_sets_automatic_back_is_finished_by_the_n
     assert "was-automatic" not in str(repair.cluster.get(ALPHA)["metadata"]["labels"])
 
 
+def test_a_run_for_earlier_manifests_is_closed_once_the_new_ones_are_met(repair):
+    held_at_first(repair.admin, ALPHA)
+    (goal,) = plan_cluster(repair.repairs, state_of(ours("alpha", "4.0.0")), GATE).lanes[0]
+    assert repair.execute(repair.repairs.propose_goal(goal)).following
+    assert_done(apply(repair, ours("alpha", "2.0.0")))
+    assert (installed(repair), apply(repair, ours("alpha", "2.0.0"))) == ({"alpha": "2.0.0"}, [])
+
+
 def test_config_is_replaced_by_that_of_the_manifest(repair):
     publish(repair.admin)
     repair.admin.install("alpha", HOME, config={"annotations": {"old": "1"}})
