@@ -92,7 +92,7 @@ def test_watches_of_several_kinds_and_a_dump_play_as_one(tmp_path):
 
 def test_a_recording_of_nothing_that_is_read_is_refused(tmp_path):
     secret = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a"}}
-    with pytest.raises(CannotProceed, match="no Kubernetes objects in .* that olmconsole reads"):
+    with pytest.raises(CannotProceed, match=r"no Kubernetes objects in .* that olmconsole reads"):
         Loaded(saved(tmp_path / "events", as_lines(event(0, "ADDED", secret))))
 
 
