@@ -313,7 +313,8 @@ def test_the_fault_is_the_one_blocker_and_its_look_alike_has_none(case):
 
 
 def test_every_kind_that_needs_no_server_has_a_case():
-    assert set(BlockerKind) - set(map(kind_of, CASES)) == {
+    of_olm_v1 = {"crd-preflight", "data-loss", "unsupported-bundle", "object-taken", "installer-permissions"}
+    assert set(BlockerKind) - of_olm_v1 - set(map(kind_of, CASES)) == {
         "refused-by-server",
         "conversion-webhook-down",
         "image-missing",

@@ -5,13 +5,14 @@ from contextlib import closing
 import pytest
 
 from console.demo.names import SCENARIOS
+from console.demo.source import DemoSource
 from console.engine.proposal import Verdict
+from console.preview.pending import PreviewingSession
 from console.remedies.remedy import ChoiceNeeded
 from console.remedies.repairs import Repairs
 from console.session.session import Session
 from console.sources.files.source import FileSource
 from tests.remedies.declarations import undeclared_access, undeclared_offers
-from tests.remedies.fixture import in_memory
 
 
 def refusals(session):
@@ -33,7 +34,10 @@ def refusals(session):
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_in_the_demo(scenario):
-    assert list(refusals(in_memory(scenario).session)) == []
+    session = PreviewingSession(DemoSource(scenario, realtime=False))
+    session.load()
+    session.settled_snapshot(0)
+    assert list(refusals(session)) == []
 
 
 def test_on_the_shared_cases(shared_data):
