@@ -4,7 +4,7 @@ import pytest
 
 from console.model.rbac import Rule
 from console.olm.manifests import CrdManifest, CsvManifest
-from console.olm.v1.crd_preflight import affects, refused_changes
+from console.olm.v1.crd_preflight import affects, refused_at_random, refused_changes
 from console.olm.v1.refusals import parse_missing_rules, parse_refused_changes
 from console.olm.v1.render import render
 
@@ -46,6 +46,15 @@ def test_the_preflight_refuses_what_is_not_known_to_be_compatible(old, new, rule
 def test_it_refuses_a_new_scope_and_the_removal_of_a_stored_version():
     changes = refused_changes(crd({}, stored=["v1"]), crd({}, scope="Cluster", version="v2"))
     assert [change.rule for change in changes] == ["scope", "storedVersions"]
+
+
+@pytest.mark.parametrize(("required", "at_random"), [(["a"], False), (["a", "b"], True)])
+def test_an_old_difference_between_served_versions_is_refused_at_random_if_it_lists_fields(required, at_random):
+    first, second = crd({}, version="v1beta1"), crd({"required": required})
+    both = second._replace(versions={**first.versions, **second.versions})
+
+    assert refused_changes(first, both) and not refused_changes(both, both)
+    assert bool(refused_at_random(both, both)) is at_random
 
 
 def test_a_removed_field_affects_those_who_set_it_and_a_required_one_those_who_do_not():

@@ -17,6 +17,15 @@ from console.olm.v1.refusals import parse_missing_rules, parse_refused_changes
 from console.olm.versions import is_newer
 from console.state.view import View
 
+_SCHEMAS_ONLY = "The preflight compares only the schemas, and also refuses changes that it does not recognize."
+_AFFECTED = (
+    "Check those resources against the new schema, and change them first if they need it. A field that is removed is "
+    "pruned from them. Until then, leave the preflight on, or set the version back to the installed one."
+)
+_UNAFFECTED = (
+    "To upgrade anyway, turn it off for this one upgrade, which `olmconsole upgrade --skip-crd-preflight` does. "
+    "Also check any manifests for these resources that you keep in Git."
+)
 _MOST_LINES = 12
 
 
@@ -91,12 +100,16 @@ def _preflight(view: View, extension: ClusterExtension, reading: Reading, genera
         *operator_arguments(extension.key),
         *(("--to", version) if (version := reading.values.get("version")) else ()),
     )
-    commands = (olmconsole(*preview, "--dry-run"), olmconsole(*preview, "--skip-crd-preflight"))
+    look, skip = olmconsole(*preview, "--dry-run"), olmconsole(*preview, "--skip-crd-preflight")
+    advice, commands = f"{_SCHEMAS_ONLY} {general.advice}", [look, skip]
+    if any(impact.affected for impact in impacts):
+        advice, commands = _AFFECTED, [look]
+    elif impacts and all(impact.harmless for impact in impacts):
+        advice = f"{_SCHEMAS_ONLY} {_UNAFFECTED}"
     return ExtensionCause(
         f"The CRD preflight refuses the changes that {reading.values.get('bundle', 'the bundle')} makes to CRD "
         f"{listing(refused, most=3)}. {' '.join(map(str, notable[:2]))}",
-        "The preflight compares only the schemas, and also refuses changes that it does not recognize. "
-        + general.advice,
+        advice,
         (*general.commands, *commands) if extension.installed_bundle else general.commands,
         (*_shortened(changes), *map(str, notable[2:_MOST_LINES])),
     )

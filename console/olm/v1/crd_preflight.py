@@ -57,6 +57,15 @@ def refused_changes(old: CrdManifest, new: CrdManifest) -> list[CrdChange]:
     return changes
 
 
+def refused_at_random(old: CrdManifest, new: CrdManifest) -> list[CrdChange]:
+    """Return the differences between served versions that the cluster's CRD has too, and that may still be refused.
+
+    The preflight knows such a difference by its message, which lists several required fields in a random order.
+    """
+    known = () if new.converts_by_webhook else set(_between_served_versions(old)) & set(_between_served_versions(new))
+    return sorted(change for change in known if len(change.required) > 1)
+
+
 def schema_changes(version: str, old: Fields, new: Fields) -> Iterator[CrdChange]:
     """Yield the changes from one schema to another that the preflight refuses."""
     return _compare(version, (), old, new)

@@ -6,7 +6,7 @@ from console.model.commands import kubectl
 from console.model.fields import Fields
 from console.model.text import count, listing
 from console.olm.manifests import CrdManifest
-from console.olm.v1.crd_preflight import schema_changes
+from console.olm.v1.crd_preflight import refused_at_random, schema_changes
 from console.preview.extension.impact import impact_of, listed_version, resource_key
 from console.preview.extension.install import KEEP, ExtensionInstall
 from console.preview.result import Blocker, BlockerKind, Outcome, Risk
@@ -25,6 +25,11 @@ _PRUNING = (
 
 def crd_preflight(install: ExtensionInstall, new: CrdManifest) -> Iterator[Outcome]:
     live, changes = install.live_crd(new.name), install.refused_changes(new)
+    if live and not (changes or install.extension.skips_crd_preflight) and (flaky := refused_at_random(live, new)):
+        yield Risk(
+            f"The CRD preflight may refuse CRD {new.name} on some attempts, for a difference that the installed "
+            f"version has too: {_examples(flaky)}."
+        )
     if live is None or not changes:
         return
     impact = impact_of(install.client, live, changes)
