@@ -15,6 +15,8 @@ from console.model.text import one_line
 
 _READ_ONLY = ("check", "tree", "list", "search", "explain", "timeline", "plan", "lock")
 _WITH_DRY_RUN = ("fix", "upgrade", "approve", "set", "rollback", "uninstall", "dance", "install")
+_KUBECTL_READS = ("get", "describe", "logs", "auth", "explain", "top")
+_ASK_FOR_CONTEXT = ("--context CONTEXT",)
 
 
 class Command(Struct, frozen=True):
@@ -27,7 +29,7 @@ class Command(Struct, frozen=True):
         flags = source.flags if self.program == "olmconsole" or source.type == "cluster" else ()
         if self.program == "olmconsole" and source.namespace and "-n" not in words:
             flags += shell_flags(("-n", source.namespace))
-        if self.program == "olmconsole" and source.timing is not Timing.LIVE and source.type not in ("cluster", "demo"):
+        if source.timing is not Timing.LIVE and source.type not in ("cluster", "demo"):
             words, flags = self._for_files(words, flags)
         end = words.index("--") if "--" in words else len(words)
         return " ".join((self.program, *words[:end], *flags, *words[end:]))
@@ -35,11 +37,13 @@ class Command(Struct, frozen=True):
     def _for_files(self, words: list[str], flags: tuple[str, ...]) -> tuple[list[str], tuple[str, ...]]:
         """Files cannot be changed, so a command that writes becomes a dry run, or must be given a cluster."""
         name = self.arguments[0] if self.arguments else "tree"
+        if self.program == "kubectl":  # The current context may not be the cluster that the files are from.
+            return words, () if name in _KUBECTL_READS else _ASK_FOR_CONTEXT
         if name in _READ_ONLY:
             return words, flags
         if name in _WITH_DRY_RUN:
             return [word for word in words if word not in ("--dry-run", "--yes")], (*flags, "--dry-run")
-        return words, ("--context CONTEXT",)
+        return words, _ASK_FOR_CONTEXT
 
 
 def olmconsole(*arguments: str) -> Command:

@@ -132,3 +132,51 @@ def test_a_check_that_a_killed_run_left_off_is_reported_but_not_one_that_a_user_
 
     assert not Observed(off).wait(3600).active()
     assert Observed(left).wait(3600).active("extension-run-unfinished")
+
+
+def test_an_extension_is_down_only_when_all_of_its_deployments_are_scaled_to_zero():
+    running = deployment(IN_HOME, labels=OWNER)
+    stopped = merged(deployment(IN_HOME, labels=OWNER, ready=0), {"spec": {"replicas": 0}})
+
+    (finding,) = roots(HEALTHY, stopped)
+
+    assert "scaled to zero" in finding.message and finding.operator_down
+    assert not roots(HEALTHY, running, merged(stopped, {"metadata": {"name": "standby", "uid": "standby"}}))
+
+
+def test_a_pod_that_lacks_a_permission_is_not_sent_to_an_operatorgroup():
+    crashing = pod("CrashLoopBackOff", ended="Error")
+    crashing["status"]["containerStatuses"][0]["lastState"]["terminated"] |= {
+        "exitCode": 1,
+        "message": 'pods is forbidden: User "etcd" cannot list resource "pods" in API group "" at the cluster scope',
+    }
+
+    (finding,) = roots(HEALTHY, unavailable(IN_HOME, labels=OWNER), crashing)
+
+    assert "Grant that permission" in finding.advice and "OperatorGroup" not in finding.advice
+
+
+def test_of_two_installs_the_one_that_would_come_back_is_not_suggested_for_removal():
+    synced = subscription(labels={"argocd.argoproj.io/instance": "platform"})
+
+    (finding,) = found("package-installed-twice", HEALTHY, synced, csv())
+
+    assert commands(finding) == "uninstall clusterextension/etcd" and "Application platform" in finding.advice
+
+
+@pytest.mark.parametrize(("version", "suggested"), [("3.0.0", "--to 3.0.0"), (">=3.0.0 <4.0.0", "search etcd")])
+def test_a_range_is_not_suggested_as_the_target_of_an_upgrade(version, suggested):
+    message = (
+        'error upgrading from currently installed version "1.0.0": no bundles found for package "etcd" '
+        f'matching version "{version}"'
+    )
+
+    (finding,) = roots(merged(failing(message), {"spec": {"source": {"catalog": {"version": version}}}}))
+
+    assert suggested in commands(finding)
+
+
+def test_the_override_is_not_offered_for_a_change_that_the_api_server_refuses_too():
+    (finding,) = roots(failing('validating upgrade for CRD "dbs.example.test": scope: scope changed'))
+
+    assert "dbs.example.test" in finding.evidence[0] and "--skip-crd-preflight" not in commands(finding)

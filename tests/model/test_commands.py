@@ -42,3 +42,5 @@ def test_a_command_that_writes_is_never_aimed_at_a_file():
     assert olmconsole("rollback", "etcd").render(dump) == "olmconsole rollback etcd --from a.yaml --dry-run"
     assert olmconsole("upgrade", "etcd", "--dry-run").render(dump) == "olmconsole upgrade etcd --from a.yaml --dry-run"
     assert olmconsole("runs", "undo", "41ab").render(dump) == "olmconsole runs undo 41ab --context CONTEXT"
+    assert kubectl("delete", "pod", "etcd").render(dump) == "kubectl delete pod etcd --context CONTEXT"
+    assert kubectl("get", "pods").render(dump) == "kubectl get pods"

@@ -14,7 +14,7 @@ from console.olm.operator import ManagedOperator, RouteEnd
 from console.olm.v1.impact import CrdImpact, PreflightImpact
 from console.olm.v1.ownership import extension_of
 from console.olm.v1.refusals import parse_missing_rules, parse_refused_changes
-from console.olm.versions import is_newer
+from console.olm.versions import is_newer, precedence
 from console.state.view import View
 
 _SCHEMAS_ONLY = "The preflight compares only the schemas, and also refuses changes that it does not recognize."
@@ -43,6 +43,8 @@ def explain_error(view: View, extension: ClusterExtension, reading: Reading) -> 
             return _without_edge(view, extension, general)
         case "crd-preflight-refused":
             return _preflight(view, extension, reading, general)
+        case "crd-preflight-scope-changed" | "crd-preflight-stored-version":
+            return general._replace(evidence=_preflight(view, extension, reading, general).evidence)
         case "installer-forbidden" | "installer-escalation" | "installer-preauthorization":
             return _missing_rules(extension, general)
         case "extension-object-taken":
@@ -62,6 +64,8 @@ def _without_edge(view: View, extension: ClusterExtension, general: ExtensionCau
     forecast = view.get(Forecast, Forecast.key_for(extension.key))
     pins = forecast.pins if forecast and forecast.operator == ManagedOperator.of_extension(extension) else None
     if pins is None or pins.end is RouteEnd.UNKNOWN:
+        if precedence(wanted) is None:  # A range may lie ahead or behind, and --to takes only a version.
+            return general._replace(commands=(olmconsole("search", extension.package),))
         return general._replace(
             advice=f"Version {wanted} is probably several upgrades ahead. Set spec.source.catalog.version to each "
             "version on the way in turn, or run olmconsole upgrade to do that. With --dry-run, it shows the "

@@ -10,11 +10,17 @@ from console.model.clock import latest
 from console.model.commands import olmconsole, operator_arguments
 from console.model.csv import Csv
 from console.model.findings import Severity
+from console.model.managers import describe_managers, without_olm
 from console.model.operators import ClusterExtension
 from console.model.subscription import Subscription
 from console.model.text import listing
 from console.state.indexes import index
 from console.state.view import View
+
+_NO_DELETE = (
+    "Do not use kubectl delete on the ClusterExtension, because that deletes the CRDs that it owns and all of their "
+    "resources."
+)
 
 
 @index(Subscription)
@@ -46,10 +52,14 @@ def package_installed_twice(view: View, extension: ClusterExtension) -> Iterator
         return
     both_run = bool(extension.installed_bundle and (csvs or any(found.installed_csv for found in subscriptions)))
     in_v0 = listing((str(found.key) for found in subscriptions or csvs), most=3)
-    choices = [
-        olmconsole("uninstall", *operator_arguments(extension.key)),
-        *(olmconsole("uninstall", *operator_arguments(found.key)) for found in subscriptions[:3]),
-    ]
+    managers = {found.key: without_olm(found.meta.managers) for found in (extension, *subscriptions[:3])}
+    choices = [olmconsole("uninstall", *operator_arguments(key)) for key, found in managers.items() if not found]
+    returning = (
+        f"{describe_managers(found)} would create {key} again, unless you remove it there."
+        for key, found in managers.items()
+        if found
+    )
+    pruning = "A prune of the ClusterExtension deletes them too." if managers[extension.key] else ""
     yield Symptom(
         extension.ref,
         f"Package {extension.package} is {'installed' if both_run else 'requested'} by both ClusterExtension "
@@ -59,8 +69,7 @@ def package_installed_twice(view: View, extension: ClusterExtension) -> Iterator
             *(f"OLM v0 has installed {csv.name} in namespace {csv.namespace}." for csv in csvs),
         ),
         related=(namespace_ref(extension), *(found.ref for found in others)),
-        advice="Keep one, and uninstall the other. Do not use kubectl delete on the ClusterExtension, because that "
-        "deletes the CRDs that it owns and all of their resources.",
+        advice=" ".join(lines("Keep one, and uninstall the other.", *returning, _NO_DELETE, pruning)),
         commands=tuple(choices),
         badge="v0 and v1",
         severity=None if both_run else Severity.WARNING,

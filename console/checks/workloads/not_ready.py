@@ -1,6 +1,7 @@
 """Why a Deployment that was read is not ready, down to its pod."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from console.analysis import phases, timeouts
@@ -75,7 +76,13 @@ class _NotReady(NamedTuple):
 
 
 def from_pods(
-    view: View, rollouts: Rollouts, deployment: Deployment, csv: Csv | None, *, where_to_change: str = ""
+    view: View,
+    rollouts: Rollouts,
+    deployment: Deployment,
+    csv: Csv | None,
+    *,
+    where_to_change: str = "",
+    advice_by_error: Mapping[str, str] | None = None,
 ) -> Symptom | None:
     progressing = deployment.condition("Progressing")
     overdue = progressing is not None and progressing.reason == "ProgressDeadlineExceeded"
@@ -102,7 +109,7 @@ def from_pods(
     raise_memory = ("raise-memory",) if subscription and problem and problem.kind == "memory" else ()
     advice = (
         edited and "The Deployment was edited and does not run what its CSV declares, so check that edit first.",
-        failure.advice,
+        (advice_by_error or {}).get(failure.error, failure.advice),
         failure.needs_pod_change and (_in_config(subscription) if csv else where_to_change),
         csv and not edited and _rollback_advice(csv, problem, offered=bool(rollback)),
     )

@@ -97,7 +97,7 @@ def _read(message: Message, origin: Origin | None, known: Mapping[str, str]) -> 
         origin_is_assumed=is_assumed,
         culprit=fill(error.culprit, values),
         explanation=fill(error.explanation, values),
-        next_step=fill(error.next_step, values),
+        next_step=(origin in OLM_V1 and error.next_step_in_v1) or fill(error.next_step, values),
         retry=error.can_retry,
         rank=error.rank,
         commands=(fill_command(error.command, values),) if error.command else (),

@@ -65,12 +65,17 @@ ERRORS = (
         "image.config.openshift.io/cluster.",
         culprit=IMAGE,
         within=PULL,
+        next_step_in_v1="catalogd and operator-controller pull this image themselves, so they must trust the CA: add "
+        "it to the directory in their flag --pull-cas-dir. On OpenShift, use spec.additionalTrustedCA of "
+        "image.config.openshift.io/cluster.",
     ),
     KnownError(
         "registry-without-tls",
         ("server gave HTTP response to HTTPS client",),
         "The registry[ {registry}] serves plain HTTP, and the pull uses HTTPS.",
         "Turn on TLS in the registry, or list it as an insecure registry in the container runtime's configuration.",
+        next_step_in_v1="Turn on TLS in the registry, or list it as insecure in the /etc/containers/registries.conf "
+        "that catalogd and operator-controller read. They pull this image themselves.",
         culprit=IMAGE,
         within=PULL,
     ),
@@ -116,6 +121,9 @@ ERRORS = (
         _REFUSAL,
         "Add a valid pull secret for the registry to the pod's ServiceAccount, or add the credentials to the "
         f"cluster's global pull secret. {_OR_MISSING}",
+        next_step_in_v1="catalogd and operator-controller pull this image themselves. Add the credentials to the "
+        "Secret in their flag --global-pull-secret, which is openshift-config/pull-secret on OpenShift. "
+        f"{_OR_MISSING}",
         culprit=IMAGE,
         within=PULL,
     ),

@@ -7,6 +7,8 @@ from console.olm.messages.known_error import KnownError, Origin, Retry
 _error = partial(KnownError, origin=Origin.EXTENSION)
 _unusable = partial(_error, retry=Retry.NEVER, culprit="[bundle {bundle}]")
 _OTHER_WAY = "or install this package with OLM v0"
+_PREFLIGHT = ('validating upgrade for CRD "{crd}"', "CustomResourceDefinition {crd} failed upgrade safety validation")
+_NO_OVERRIDE = "Turning the preflight off does not help, because the API server refuses this change too."
 
 ERRORS = (
     _unusable(
@@ -89,12 +91,27 @@ ERRORS = (
         "Use another version, and report this to the operator's authors.",
         only_in=(Origin.EXTENSION,),
     ),
+    _unusable(
+        "crd-preflight-scope-changed",
+        _PREFLIGHT,
+        "The CRD upgrade safety preflight refuses the bundle[ {bundle}], because it changes the scope of a CRD.",
+        f"{_NO_OVERRIDE} Pin the installed version in spec.source.catalog.version, or follow the author's migration "
+        "guide, which means saving every custom resource and creating the CRD again.",
+        within=("scope changed",),
+    ),
+    _error(
+        "crd-preflight-stored-version",
+        _PREFLIGHT,
+        "The CRD upgrade safety preflight refuses the bundle[ {bundle}], because it removes a version of a CRD in "
+        "which resources may still be stored.",
+        f"{_NO_OVERRIDE} Go first to a bundle that has both versions and stores the new one. Write each resource back "
+        "unchanged, and then remove the old version from the CRD's status.storedVersions.",
+        within=('stored version "{stored}" removed', "stored versions removed"),
+        culprit="[bundle {bundle}]",
+    ),
     _error(
         "crd-preflight-refused",
-        (
-            'validating upgrade for CRD "{crd}"',
-            "CustomResourceDefinition {crd} failed upgrade safety validation",
-        ),
+        _PREFLIGHT,
         "The CRD upgrade safety preflight refuses the changes that the bundle[ {bundle}] makes to CRD {crd}. It "
         "compares only the two schemas, and also refuses any change that it does not recognize, so it is possible "
         "that no resource is affected.",
