@@ -6,6 +6,7 @@ from console.model import kinds, names
 from console.model.findings import Severity
 from tests.builders import HOME, ago, condition, csv, deployment, merged, obj, subscription
 from tests.checks.faults import cluster_catalog, endpoints, extension, pod, unavailable, webhook
+from tests.command import as_dump, run_json
 from tests.observed import Observed, dumped, found
 
 OWNER = {"olm.operatorframework.io/owner-kind": "ClusterExtension", "olm.operatorframework.io/owner-name": "etcd"}
@@ -180,3 +181,13 @@ def test_the_override_is_not_offered_for_a_change_that_the_api_server_refuses_to
     (finding,) = roots(failing('validating upgrade for CRD "dbs.example.test": scope: scope changed'))
 
     assert "dbs.example.test" in finding.evidence[0] and "--skip-crd-preflight" not in commands(finding)
+
+
+def test_a_failed_upgrade_is_not_as_old_as_the_install():
+    message = 'found bundles for package "etcd" in multiple catalogs with the same priority [one two]'
+    blocked = extension(INSTALLED, condition("Progressing", "False", "Blocked", message, age=900), install=BUNDLE)
+
+    retrying, dated = (run_json("check", "--from", "-", input=as_dump(each)) for each in (failing(message), blocked))
+
+    assert retrying["findings"][0]["since"] is None
+    assert dated["findings"][0]["since"] == ago(900)

@@ -61,6 +61,9 @@ def _failing(view: View, extension: ClusterExtension, failure: Condition) -> Sym
     reading, installed = read_error(extension), extension.condition("Installed")
     absent = installed if installed and installed.false else None
     cause = explain_error(view, extension, reading) if reading else None
+    # Progressing stays True from success to retry, so its time is the failure's only when it is False.
+    since = latest(absent.since if absent else None, failure.since if failure.false else None, extension.changed)
+    predates_failure = bool(installed and installed.true and (since or 0) <= (installed.since or 0))
     if failure.reason == "Absent":
         grace = timeouts.INSTALL_TIMEOUT
     elif reading and reading.retry is Retry.NOW:
@@ -77,8 +80,8 @@ def _failing(view: View, extension: ClusterExtension, failure: Condition) -> Sym
         commands=cause.commands if cause else (),
         original=failure.message,
         badge=failure.reason,
-        # Progressing stays True from success to retry, so its time is not the failure's.
-        since=latest(absent.since if absent else None, extension.changed),
+        since=since,
+        undated=predates_failure,
         grace=grace,
         causes=tuple(_causes(view, extension, reading)),
     )
