@@ -17,6 +17,8 @@ def read_given_catalogs(options: Options, pull: Callable[[str], Path]) -> list[G
         raise click.UsageError(
             "--catalog works with one cluster at a time, and cannot read standard input if --from does."
         )
+    if any("{release}" in argument for argument in options.catalogs):
+        raise click.UsageError("{release} in --catalog works only with --openshift. Write the release, such as 4.16.")
     given = [
         GivenCatalog(source, read_catalog_at(place, pull)) for source, place in map(catalog_argument, options.catalogs)
     ]

@@ -49,11 +49,15 @@ def _with_version(operator: ManagedOperator, stages: Sequence[ReleaseOffers]) ->
         if not (picks := stages[0].successors(operator)):
             raise NotKnown("It is not installed, and its catalog has nothing that OLM could install for it.")
         return operator._replace(installed=picks[0].bundle)
-    if operator.key.kind == kinds.SUBSCRIPTION and precedence(installed.version):
+    is_read = operator.key.kind == kinds.SUBSCRIPTION and precedence(installed.version)
+    # OLM annotates every CSV that it installs from a catalog, so a dump without the annotation has been trimmed.
+    if is_read and installed.annotation:
         return operator
     packages = (located[1] for offers in stages if (located := offers.locate(operator)))
     if listed := next(filter(None, (package.bundles.get(installed.name) for package in packages)), None):
         return operator._replace(installed=structs.replace(listed, version=installed.version or listed.version))
+    if is_read:
+        return operator
     raise NotKnown(f"The olm.maxOpenShiftVersion of {installed.name} is not known, as no catalog has that version.")
 
 

@@ -45,6 +45,11 @@ class SubscriptionEntry:
         return self.wanted.manifest.document if self.wanted.manifest else None
 
     @property
+    def is_new(self) -> bool:
+        """Whether a manifest asks for its first install. kubectl or GitOps may have created its Subscription."""
+        return self.present is None or bool(self.wanted.manifest and not self.operator.installed)
+
+    @property
     def is_past_target(self) -> bool:
         installed = self.operator.installed
         return bool(installed and self.target and is_newer(installed.version, self.target.version))

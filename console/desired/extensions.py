@@ -18,12 +18,14 @@ from console.model import kinds
 from console.model.errors import Unreadable
 from console.model.fields import Fields, Json
 from console.model.kinds import Key
+from console.model.manifests import InvalidManifest
 from console.model.operators import ClusterExtension
 from console.model.parsing import key_of
 from console.model.subscription import Subscription
+from console.model.text import listing
 from console.olm.bundle import Bundle
-from console.olm.operator import Hop, ManagedOperator, RouteEnd
-from console.olm.v1.offers import is_named
+from console.olm.operator import Hop, ManagedOperator, RouteEnd, UpgradeRoute
+from console.olm.v1.offers import bundle_order, is_named, offers_for
 from console.olm.v1.overrides import parse_extension
 from console.olm.v1.pins import pinned_route
 from console.olm.v1.version_ranges import allows
@@ -41,7 +43,8 @@ def plan_extension(
     present = view.get(ClusterExtension, wanted.key)
     manifest = wanted.manifest.document if wanted.manifest else None
     change = OperatorChange(key=wanted.key, package=wanted.package or (present.package if present else ""))
-    if present is None and not view.absent(wanted.key):
+    is_unread = present is None and not view.absent(wanted.key)
+    if is_unread and view.live:
         unknown = "The ClusterExtensions were not read."
         return NamespacePlan([structs.replace(change, action=Action.BLOCKED, unknown=unknown)], ())
     document = view.document_of(present) if present else manifest or {}
@@ -56,6 +59,15 @@ def plan_extension(
         return NamespacePlan(
             [structs.replace(change, action=Action.BLOCKED, installed=installed, blockers=(blocker,))], ()
         )
+    except InvalidManifest as error:
+        if not view.session.given_catalogs:
+            raise
+        return NamespacePlan(
+            [structs.replace(change, action=Action.BLOCKED, unknown=str(error), version_missing=True)], ()
+        )
+    if is_unread:
+        assumption = "The input may not hold every ClusterExtension. The plan assumes that this one does not exist."
+        change = structs.replace(change, warnings=(*change.warnings, assumption))
     created = _namespace(view, desired, parse_extension(future)) if present is None else ()
     settings = [*map(describe_creation, created), *(f"Set spec.{name} as in the manifest" for name in changes)]
     if present and manifest and not change.hops and present.version_range != wanted.version:
@@ -121,6 +133,7 @@ def _versions(
         return structs.replace(
             change, action=Action.UPGRADE if installed else Action.INSTALL, target=None, unknown=route.reason
         )
+    _require_known_version(view, wanted, future)
     pick = pick_for(view, future, wanted.version)
     if installed is None:
         return structs.replace(change, action=Action.INSTALL, target=pick.bundle, hops=(Hop(pick),))
@@ -152,6 +165,19 @@ def _versions(
         )
     target = route.hops[-1].bundle
     return structs.replace(change, action=Action.UPGRADE, target=target, hops=route.hops, warnings=tuple(warnings))
+
+
+def _require_known_version(view: FreshView, wanted: WantedOperator, future: ClusterExtension) -> None:
+    """Raises InvalidManifest if the package is in the catalogs, and none of its channels has the wanted version."""
+    in_any_channel = ManagedOperator.of_extension(future)._replace(channels=())
+    offers = offers_for(in_any_channel, selected_catalogs(view, future), view.catalogs)
+    if not (wanted.manifest and wanted.version) or isinstance(offers, UpgradeRoute):
+        return
+    bundles = sorted((bundle for offer in offers for bundle in offer.bundles), key=bundle_order, reverse=True)
+    if not any(allows(wanted.version, bundle.version) for bundle in bundles):
+        problem = f"Package {wanted.package} has no version {wanted.version} in the catalogs."
+        hint = f"It has {listing(dict.fromkeys(bundle.title for bundle in bundles), 10)}."
+        raise wanted.manifest.error(("spec", "source", "catalog", "version"), problem, hint)
 
 
 def _going_back(view: FreshView, change: OperatorChange, target: Bundle) -> OperatorChange:

@@ -15,8 +15,10 @@ from console.model.subscription import Subscription
 from console.model.text import listing
 from console.olm.catalog import VisibleCatalog
 from console.operations.operations import Operations
+from console.session.catalogs import GivenCatalog, stand_in
 from console.session.fresh import FreshView
-from console.upgrades.offers import Offer, offers_on_cluster
+from console.session.session import Session
+from console.upgrades.offers import Offer, offers_given, offers_on_cluster
 
 
 def for_install(
@@ -34,7 +36,7 @@ def for_install(
     present = next((found for found in view.all(Subscription, namespace) if found.package == package), None)
     is_held = present and names.WAS_AUTOMATIC in present.meta.labels
     if present and not is_held and all(journal.plan.subject != present.key for journal in operations.unfinished()):
-        _refuse_if_installed(present, to, view)
+        _refuse_if_installed(present, to, channel, view)
     offer = _offer(operations, package, namespace, catalog or (present.catalog.path if present else ""))
     source = Key(kinds.CATALOG_SOURCE, *offer.catalog.split("/", 1))
     csv, version = _csv_named(to, package, source, view) if to else ("", "")
@@ -51,9 +53,12 @@ def for_install(
     return desired_state([Manifest(named_document(key) | {"spec": spec})], namespace)._replace(is_complete=False)
 
 
-def _refuse_if_installed(present: Subscription, to: str, view: FreshView) -> None:
+def _refuse_if_installed(present: Subscription, to: str, channel: str, view: FreshView) -> None:
     if (installed := subscribed_operator(view, present).installed) is None:
         return
+    if channel not in ("", present.channel):
+        change = olmconsole("set", present.name, "-n", present.namespace, "--channel", channel)
+        raise Refused(f"{present.key} exists, and does not follow channel {channel}.", "To change that, run:", change)
     if to.removeprefix("v") in ("", installed.version) or to == installed.name:
         raise NothingToDo(f"{present.key} has already installed {installed.name}.")
     upgrade = olmconsole("upgrade", present.name, "-n", present.namespace, "--to", to)
@@ -64,6 +69,7 @@ def _offer(operations: Operations, package: str, namespace: str, catalog: str) -
     found = offers_on_cluster(operations.session, namespace, package)
     # Only a CatalogSource has a namespace in its path.
     offers = [offer for offer in found.offers if offer.package == package and "/" in offer.catalog]
+    offers = offers or _offers_in_files(operations.session, package, catalog)
     chosen = [offer for offer in offers if catalog in ("", offer.catalog, offer.catalog.partition("/")[2])]
     if len(chosen) == 1:
         return chosen[0]
@@ -75,6 +81,18 @@ def _offer(operations: Operations, package: str, namespace: str, catalog: str) -
     hint = f"Similar packages are {similar}." if similar else "`olmconsole search` lists the packages."
     problem = f"No CatalogSource that namespace {namespace} can use has a package {package}."
     raise CannotProceed(" ".join((problem, *found.unsearched)), hint)
+
+
+def _offers_in_files(session: Session, package: str, catalog: str) -> list[Offer]:
+    """A dump may lack the CatalogSources that --catalog stands for. Its Subscriptions and the options name them."""
+    view = FreshView(session).partial
+    if view.live or view.all(CatalogSource):
+        return []
+    paths = {catalog, *(source for source, _ in session.given_catalogs)}
+    paths |= {subscription.catalog.path for subscription in view.all(Subscription)}
+    keys = (Key(kinds.CATALOG_SOURCE, *path.split("/", 1)) for path in sorted(paths) if "/" in path)
+    given = [GivenCatalog(key.path, content) for key in keys if (content := stand_in(session.given_catalogs, key))]
+    return [offer for offer in offers_given(given, package).offers if offer.package == package]
 
 
 def _csv_named(to: str, package: str, source: Key, view: FreshView) -> tuple[str, str]:

@@ -57,5 +57,7 @@ def all_at_channel_heads(operations: Operations, namespace: str | None) -> Desir
         raise CannotProceed(
             "You do not have permission to list Subscriptions in all namespaces.", "Name a namespace with -n."
         )
-    found = installed_operators(view, scope)
+    found = list(installed_operators(view, scope))
+    if not found and not view.whole(Subscription.KIND, scope):
+        raise CannotProceed("No Subscription was read, so it is not known what to upgrade.", "Check -n, or your input.")
     return at_channel_heads(each.record.key for each in found if each.operator.installed and not each.has_parent)

@@ -18,11 +18,12 @@ from console.model.masking import MASK
 from console.model.operators import ClusterExtension, OperatorGroup
 from console.model.parsing import key_of
 from console.model.subscription import Subscription
-from console.model.text import count, listing
+from console.model.text import listing
 from console.olm.v0.candidates import Candidates, NotKnown
 from console.olm.v1.overrides import restoring_patch
 from console.olm.v1.pins import pick_version
 from console.olm.versions import is_newer
+from console.operations.apply.subscription import APPROVAL
 from console.session.fresh import FreshView
 
 # They come with the cluster or with OLM. GitOps must not take them over, because it could then prune them.
@@ -118,7 +119,7 @@ def _pinned(view: FreshView, installed: InstalledOperator, pin: Pin | None) -> J
     if isinstance(record, Subscription):
         csv = pin.csv if pin else bundle.name if bundle else record.current_csv or record.starting_csv
         channel = (pin and pin.channel) or record.channel
-        held = {"startingCSV": None} if pin and pin.floats else {"installPlanApproval": "Manual", "startingCSV": csv}
+        held = {"startingCSV": None} if pin and pin.floats else {APPROVAL: "Manual", "startingCSV": csv}
         spec = spec | {"channel": channel} | held
         config = {name: value for name, value in Fields(spec).at("config").raw.items() if value}
         spec = without_nulls(spec | {"config": None}) | ({"config": config} if config else {})
@@ -172,9 +173,22 @@ def _notices(
         yield f"Left out, because another Subscription is for the same package: {listing(twins, 20)}."
     if absent := [installed.record.key.path for installed in operators if installed.operator.installed is None]:
         yield f"Not installed at present: {listing(absent, 20)}."
-    for home in dict.fromkeys(installed.record.key.namespace for installed in operators):
-        if home and len(groups := groups_in(view, home)) != 1:
-            yield (
-                f"The manifests have no OperatorGroup for {home}, because {count(len(groups), 'was', 'were')} found "
-                "there instead of exactly one."
-            )
+    manual = {key_of(found) for found in documents if Fields(found).at("spec").text(APPROVAL) == "Manual"}
+    subscriptions = (installed.record for installed in operators if isinstance(installed.record, Subscription))
+    if held := [record.key.path for record in subscriptions if record.key in manual and not record.manual]:
+        yield f"Automatic on the cluster, but Manual here so that OLM keeps the version: {listing(held, 20)}."
+    if not found:
+        yield f"No operator was found{f' in namespace {namespace}' if namespace else ''}, so there are no manifests."
+    yield from _group_notices(view, operators)
+
+
+def _group_notices(view: FreshView, operators: list[InstalledOperator]) -> Iterator[str]:
+    by_reason: dict[str, list[str]] = {}
+    for home in filter(None, dict.fromkeys(installed.record.key.namespace for installed in operators)):
+        if len(groups := groups_in(view, home)) > 1:
+            by_reason.setdefault("there is more than one", []).append(home)
+        elif not groups:
+            reason = "there is none" if view.whole(kinds.OPERATOR_GROUP, home) else "none was read"
+            by_reason.setdefault(reason, []).append(home)
+    for reason, homes in by_reason.items():
+        yield f"The manifests have no OperatorGroup for {listing(homes, 20)}, because {reason}."

@@ -84,7 +84,8 @@ class ClusterPlan(Struct, frozen=True, kw_only=True):
 
 def summarize(changes: Iterable[OperatorChange]) -> str:
     """Returns one line, such as "2 to install, 5 to upgrade (11 hops), 1 blocked"."""
-    listed = list(changes)
+    if not (listed := list(changes)):
+        return "No changes: no operator was found to upgrade"
     totals = Counter(change.action for change in listed)
     upgrades = [change for change in listed if change.action is Action.UPGRADE]
     hops = count(sum(len(change.hops) for change in upgrades), "hop")

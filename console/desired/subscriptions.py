@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+from console.analysis.groups import groups_in
 from console.analysis.resolver_input import namespace_state
 from console.desired.entries import SubscriptionEntry, entry_for
 from console.desired.ordering import providers_first
@@ -14,6 +15,7 @@ from console.desired.state import DesiredState
 from console.desired.targets import TargetVersions
 from console.desired.work import change_for, goals_for
 from console.engine.refusal import Refused
+from console.model import kinds
 from console.model.commands import olmconsole
 from console.model.errors import Unreadable
 from console.model.fields import Json
@@ -54,6 +56,21 @@ class SubscriptionPlanner:
         self._state = namespace_state(self._view, namespace)._replace(catalogs=catalogs)
         self._candidates = Candidates(namespace, catalogs, view.catalogs)
         self._targets = TargetVersions(self._candidates, self._view)
+        self._unread = self._state.unread
+        if self._unread and not view.live:
+            self._go_by_the_input()
+
+    def _go_by_the_input(self) -> None:
+        """Few files prove that they are complete, and a plan for a file is never run. It says what it assumes."""
+        self._state = self._state._replace(unread="", operators=tuple(map(self._with_version, self._state.operators)))
+        for entry in self._entries.values():
+            entry.operator = self._with_version(entry.operator)
+
+    def _with_version(self, operator: ManagedOperator) -> ManagedOperator:
+        if operator.installed and not operator.installed.version:
+            with suppress(NotKnown, NotOffered):
+                return operator.with_version_from(self._candidates.package_of(operator).bundles)
+        return operator
 
     def plan(self, gate: HealthGate) -> NamespacePlan:
         for step in (self._find_target, self._check_readiness):
@@ -101,8 +118,9 @@ class SubscriptionPlanner:
 
     def _find_target(self, entry: SubscriptionEntry) -> None:
         installed, wanted = entry.operator.installed, entry.wanted
-        if self._state.unread and not installed:
-            raise NotKnown(self._state.unread)
+        # A CSV whose Subscription was not read may be this very operator.
+        if self._unread and not installed and (self._view.live or self._state.unreferenced):
+            raise NotKnown(self._unread)
         if installed and installed.name == wanted.version and not entry.changes.keys() & SOURCE_FIELDS:
             entry.target = installed  # No catalog is needed, and it may no longer have this version.
             return
@@ -156,10 +174,16 @@ class SubscriptionPlanner:
         for hop in hops:
             self._state = self._state.after(hop.picks)
             entry.hops.append(hop)
+        if hops and self._unread and not self._view.live:
+            entry.warnings.append(f"{self._unread} The plan assumes that no other operator is installed there.")
 
     def _go_back(self, entry: SubscriptionEntry, target: Bundle) -> None:
         entry.goes_back = True
         self._state = self._state.replacing(entry.operator._replace(installed=target))
+        installed = entry.operator.installed
+        if installed and not self._view.find(Key(kinds.CSV, self._namespace, installed.name)):
+            entry.warnings.append(f"The rollback was not checked, because CSV {installed.name} was not read.")
+            return
         try:
             plan = plan_rollback(entry.key, self._view.session.snapshot(), self._view.as_collected, target.name)
         except Unreadable as error:
@@ -169,11 +193,17 @@ class SubscriptionPlanner:
             entry.questions += (*plan.questions, *plan.risks)
 
     def _prerequisites(self, entries: Sequence[SubscriptionEntry]) -> list[Json]:
-        new = [entry for entry in entries if entry.present is None and entry.hops]
+        new = [entry for entry in entries if entry.is_new and entry.hops]
         picks = [pick for entry in new for hop in entry.hops for pick in hop.picks]
         created: list[Json] = []
         with self._explaining((*new, *entries)[0]):
             created = prerequisites(self._view, self._desired, self._namespace, picks)
         for entry in new[:1]:
             entry.settings += map(describe_creation, created)
+            has_group = groups_in(self._view, self._namespace) or self._namespace in self._desired.groups
+            if not (has_group or entry.blockers or any(found["kind"] == kinds.OPERATOR_GROUP for found in created)):
+                entry.warnings.append(
+                    f"Neither the input nor the manifests have an OperatorGroup for {self._namespace}. If the cluster "
+                    "has none, one is created."
+                )
         return created

@@ -56,7 +56,7 @@ def goals_for(
         manifest = entry.manifest
         if manifest and entry.ends_manual and entry.changes.get(APPROVAL):
             manifest = manifest | {"spec": manifest["spec"] | {APPROVAL: "Manual"}}
-        needs = () if entry.present else tuple(created)
+        needs = tuple(created) if entry.is_new else ()
         yield ApplyGoal(entry.key, entry.target.name if entry.target else "", previewed, manifest, needs, gate)
     # Last, because one Manual Subscription holds back the upgrades of all its neighbours.
     released = (entry for entry in busy if entry.wanted.manifest and not entry.ends_manual)

@@ -1,5 +1,6 @@
 """An operator that OLM v0 or v1 manages, and where OLM would take it."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple, Self
 
@@ -38,6 +39,12 @@ class ManagedOperator(NamedTuple):
             version_range=extension.version_range,
             self_certified=extension.self_certified,
         )
+
+    def with_version_from(self, bundles: Mapping[str, Bundle]) -> Self:
+        """Take the installed version from its package's bundles if the CSV was not read."""
+        if self.installed and not self.installed.version:
+            return self._replace(installed=bundles.get(self.installed.name, self.installed))
+        return self
 
 
 class Pick(NamedTuple):

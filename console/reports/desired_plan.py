@@ -93,12 +93,12 @@ def change_lines(change: OperatorChange, *, verbose: bool, examples: bool = Fals
     """Without `verbose` or `examples`, a hop names only what it removes or overwrites, and counts the rest."""
     yield from (Line(masked_text(blocker), Tone.ERROR, "✖") for blocker in change.blockers)
     if change.unknown:
-        yield Line(f"The hops are not known. {change.unknown}", Tone.ERROR, "?")
+        yield Line(f"The hops are not known. {masked_text(change.unknown)}", Tone.ERROR, "?")
     yield from (Line(f"{setting}.", mark="·") for setting in change.settings)
     yield from (Line(note, mark="·") for hop in change.hops for note in _hop_notes(hop))
     if change.action is Action.ROLLBACK:
         yield Line("This is an older version. The apply command needs --allow-rollback for it.", Tone.WARNING, "▲")
-    yield from (Line(question, Tone.QUESTION, "?") for question in change.questions)
+    yield from (Line(masked_text(question), Tone.QUESTION, "?") for question in change.questions)
     yield from (Line(masked_text(str(warning)), Tone.WARNING, "▲") for warning in fold(change.warnings))
     if preview := change.preview:
         yield from _workarounds(preview)
@@ -126,8 +126,8 @@ def _workarounds(preview: Preview) -> Iterator[Line]:
 
 def closing_lines(plan: ClusterPlan, *, verbose: bool) -> Iterator[Line]:
     unchanged = plan.with_action(Action.NONE)
-    yield from (Line(f"{c.key.path}: {warning}", Tone.WARNING, "▲") for c in unchanged for warning in c.warnings)
-    yield from (Line(notice, Tone.WARNING, "▲") for notice in plan.notices)
+    warnings = (f"{change.key.path}: {warning}" for change in unchanged for warning in change.warnings)
+    yield from (Line(masked_text(text), Tone.WARNING, "▲") for text in (*warnings, *plan.notices))
     if names := [f"{change.key.path} {route(change)}" for change in unchanged]:
         yield Line(f"Unchanged: {listing(names, len(names) if verbose else 5)}.", Tone.MUTED)
     if names := list(map(_describe_unlisted, plan.unlisted)):

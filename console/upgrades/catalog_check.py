@@ -101,12 +101,9 @@ def _limited_to_given(state: NamespaceState, given: Sequence[GivenCatalog], key:
 
 
 def _with_version(operator: ManagedOperator, given: Sequence[GivenCatalog]) -> ManagedOperator:
-    """Take the installed version from the catalog if the CSV was not read."""
     content = operator.catalog and stand_in(given, operator.catalog)
     package = content.packages.get(operator.package) if content else None
-    if package and operator.installed and not operator.installed.version:
-        return operator._replace(installed=package.bundles.get(operator.installed.name, operator.installed))
-    return operator
+    return operator.with_version_from(package.bundles) if package else operator
 
 
 def _subscription_route(

@@ -231,3 +231,8 @@ def test_the_image_set_for_manifests_has_the_hops_of_a_cluster_extension(upgrade
     wanted = saved(tmp_path / "wanted.json", as_dump(extension("1.2.0")))
     image_set = upgrade.image_set("-f", wanted, target=None, catalog="4.16.json")
     assert image_set == {"4.16": {"etcd": {"stable": ("1.1.0", "1.2.0")}}}
+
+
+def test_the_limit_of_a_csv_without_its_annotation_is_taken_from_the_catalog(upgrade):
+    trimmed = NEWER_ETCD[0], b.csv("etcd.v1.2.0")
+    assert moves(upgrade.catalogs(ETCD).cluster(trimmed).plan()) == [("4.17", "etcd", "stable", "1.3.0")]

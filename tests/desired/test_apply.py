@@ -225,3 +225,12 @@ def test_two_subscriptions_whose_channels_are_gone_are_both_changed_before_any_h
     repair.admin.pause(5)
     assert_done(apply(repair, ours("alpha", "2.0.0"), ours("beta", "3.0.0")))
     assert installed(repair) == {"alpha": "2.0.0", "beta": "3.0.0"}
+
+
+def test_a_subscription_that_was_created_without_its_operatorgroup_gets_one(repair):
+    publish(repair.admin)
+    manifest = ours("alpha", "1.0.0", namespace="new")
+    repair.cluster.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "new"}})
+    repair.cluster.create(manifest)
+    assert_done(apply(repair, manifest))
+    assert installed(repair) == {"alpha": "1.0.0"}

@@ -142,3 +142,63 @@ def test_a_cluster_differs_from_its_lock_only_with_latest(command, arguments, st
 def test_it_warns_that_a_new_manual_subscription_holds_its_neighbours(command, approval, warned):
     _, (operator,) = planned(command, installed("base", approval=approval), wanted(version="2.0.0"))
     assert any("upgrades of base" in warning for warning in operator["warnings"]) == warned
+
+
+def wanted_extension(version):
+    source = {"sourceType": "Catalog", "catalog": {"packageName": "base", "version": version}}
+    document = {"apiVersion": "olm.operatorframework.io/v1", "kind": "ClusterExtension", "metadata": {"name": "base"}}
+    return document | {"spec": {"namespace": "base", "source": source}}
+
+
+@pytest.mark.parametrize(
+    ("cluster", "manifest", "action", "hops"),
+    [
+        (installed()[:1], wanted(version="3.0.0"), "upgrade", 2),
+        (installed(namespace="other")[1:], wanted(version="3.0.0"), "install", 1),
+        (installed(), wanted_extension("2.0.0"), "install", 1),
+    ],
+)
+def test_a_dump_that_may_be_incomplete_is_planned_with_a_warning(command, cluster, manifest, action, hops):
+    status, (operator,) = planned(command, cluster, manifest)
+    assert (status, operator["action"], len(operator["hops"])) == (0, action, hops)
+    assert any("The plan assumes" in warning for warning in operator["warnings"])
+
+
+def test_a_csv_without_its_subscription_is_neither_installed_again_nor_up_to_date(command):
+    assert planned(command, installed()[1:], wanted(version="3.0.0"))[0] == 2
+    assert command("upgrade", installed()[1:], "--all", "--dry-run").exit_code == 2
+
+
+def test_an_extensions_unknown_version_is_an_error_with_its_line(command):
+    result = command("plan", installed(), manifests=[wanted_extension("7.0.0")])
+    assert (result.exit_code, "(standard input):10: Package base has no version" in result.stderr) == (2, True)
+
+
+def test_a_password_in_the_status_of_an_unchanged_operator_is_masked(command):
+    subscription, csv = installed(phase="Installing")
+    csv["status"]["message"] = "proxy http://me:hunter2@proxy.example.test refused"
+    text = command("plan", [subscription, csv], manifests=[wanted(version="1.0.0")]).stdout
+    assert ("proxy.example.test" in text, "hunter2" in text) == (True, False)
+
+
+def test_a_lock_says_what_it_makes_manual_and_when_it_is_empty(command):
+    cluster = [*installed(approval="Automatic"), *installed("base", namespace="other")]
+    assert f"so that OLM keeps the version: {b.HOME}/etcd." in command("lock", cluster).stderr
+    assert "No operator was found in namespace typo" in command("lock", cluster, "-n", "typo").stderr
+
+
+def test_install_uses_the_catalog_that_a_dump_only_names(tmp_path):
+    (catalog := tmp_path / "catalog.json").write_text(rendered(CATALOG))
+    arguments = ("-n", b.HOME, "--dry-run", "--from", "-", "--catalog", catalog, "--offline")
+    result = run("install", "base", *arguments, input=as_dump(*installed()))
+    assert (result.exit_code, result.stdout.splitlines()[-1]) == (0, "1 to install")
+
+
+def test_install_does_not_pass_over_another_channel(command):
+    assert command("install", installed(), "etcd", "-n", b.HOME, "--dry-run").exit_code == 0
+    assert command("install", installed(), "etcd", "-n", b.HOME, "--dry-run", "--channel", "old").exit_code == 1
+
+
+def test_a_rollback_from_a_csv_that_was_not_read_is_not_called_blocked(command):
+    status, (operator,) = planned(command, installed(version="3.0.0")[:1], wanted(version="2.0.0"))
+    assert (status, operator["action"], "was not checked" in str(operator["warnings"])) == (0, "rollback", True)

@@ -8,7 +8,7 @@ from console.model.clock import format_age
 from console.model.subscription import InstallPlan, Subscription
 from console.operations.apply.hops import next_hop, plan_replanning, plan_unpinning
 from console.operations.apply.lost_channel import plan_source
-from console.operations.apply.subscription import plan_spec, plan_subscribing
+from console.operations.apply.subscription import plan_prerequisites, plan_spec, plan_subscribing
 from console.operations.decision import Decision, NextPlan, SoFar
 from console.operations.goals import ApplyGoal
 from console.operations.pins import pins_in
@@ -23,6 +23,8 @@ def next_for_apply(goal: ApplyGoal, view: FreshView, so_far: SoFar) -> Decision:
         return NextPlan(plan_subscribing(goal, view, so_far))
     if goal.source_only:
         return NextPlan(plan_source(goal, subscription, view, so_far))
+    if plan := plan_prerequisites(goal, view, so_far):
+        return NextPlan(plan)
     installed = subscribed_operator(view, subscription).installed
     pins = (pin for pin in pins_in(view, subscription.namespace) if pin.package == subscription.package)
     if installed and (used := [pin for pin in pins if installed.name in (pin.starting_csv, goal.csv)]):

@@ -58,24 +58,34 @@ def plan_subscribing(goal: ApplyGoal, view: FreshView, so_far: SoFar) -> Plan:
     if goal.manifest is None or so_far.plans:
         check = olmconsole("check", "-n", goal.subject.namespace)
         raise Refused(f"{goal.subject} has been deleted.", "To see the state of its namespace, run:", check)
-    has_group = bool(groups_in(view, goal.subject.namespace))
-    missing = [
-        document
-        for document in goal.prerequisites
-        if (not has_group if document["kind"] == kinds.OPERATOR_GROUP else view.absent(key_of(document)))
-    ]
+    missing = _missing_prerequisites(goal, view)
     document = pinned(goal.manifest, goal.csv)
     if _leaves_approval_open(goal):
         labels = Fields(document).at("metadata").mapping("labels") | {names.WAS_AUTOMATIC: "true"}
         document = with_metadata(document, labels=labels)
-    steps = (
-        *(
-            Create(needed, if_absent=True, why="The operator cannot be installed without this object.")
-            for needed in missing
-        ),
-        Subscribe(document, why="With Manual approval, OLM installs only what was previewed."),
-    )
-    created = listing((*(str(key_of(document)) for document in missing), str(goal.subject)))
+    subscribe = Subscribe(document, why="With Manual approval, OLM installs only what was previewed.")
+    return _plan_creating(missing, (subscribe,), (goal.subject,))
+
+
+def plan_prerequisites(goal: ApplyGoal, view: FreshView, so_far: SoFar) -> Plan | None:
+    """Returns None unless the Subscription was created without the OperatorGroup that it needs."""
+    missing = [] if so_far.plans else _missing_prerequisites(goal, view)
+    return _plan_creating(missing, (), ()) if missing else None
+
+
+def _missing_prerequisites(goal: ApplyGoal, view: FreshView) -> list[Json]:
+    has_group = bool(goal.prerequisites and groups_in(view, goal.subject.namespace))
+    return [
+        document
+        for document in goal.prerequisites
+        if (not has_group if document["kind"] == kinds.OPERATOR_GROUP else view.absent(key_of(document)))
+    ]
+
+
+def _plan_creating(missing: list[Json], last_steps: tuple[Step, ...], last_keys: tuple[Key, ...]) -> Plan:
+    why = "The operator cannot be installed without this object."
+    steps = (*(Create(needed, if_absent=True, why=why) for needed in missing), *last_steps)
+    created = listing(map(str, (*map(key_of, missing), *last_keys)))
     return Plan(summary=f"Create {created}.", steps=steps, stage="preparation", success=f"Created {created}.")
 
 
