@@ -71,7 +71,7 @@ def _is_intact(view: View, groups: Sequence[ResolvedTogether]) -> bool:
 
 
 def _no_version(view: View) -> CannotProceed:
-    if view.status(kinds.CLUSTER_VERSION) is Read.NOT_INSTALLED:
+    if view.status(kinds.CLUSTER_VERSION) in (Read.NOT_INSTALLED, Read.COMPLETE):
         return CannotProceed("The cluster has no ClusterVersion, so it is not OpenShift.")
     return CannotProceed(
         "The ClusterVersion was not read, so the cluster's release is not known.",

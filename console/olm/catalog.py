@@ -9,6 +9,7 @@ from msgspec import Struct
 from console.model.catalogs import CatalogSource, ClusterCatalog
 from console.model.csv import GroupVersionKind
 from console.model.kinds import Key
+from console.model.masking import masked_text
 from console.olm.bundle import Bundle
 from console.olm.channels import ChannelEntry, Edges, from_head
 
@@ -32,7 +33,7 @@ class CatalogPackage(Struct, dict=True):
         return self.deprecations.get(schema, {}).get(name, "")
 
     def deprecate(self, schema: str, name: str, message: str) -> None:
-        self.deprecations.setdefault(schema, {})[name] = message.strip()
+        self.deprecations.setdefault(schema, {})[name] = masked_text(message.strip())
 
     def channel_names(self) -> list[str]:
         """In the order in which OLM looks at them."""
