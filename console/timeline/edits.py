@@ -24,7 +24,14 @@ _INSTALLED_KINDS = {
 }
 _OLM_APPS = (names.OLM_OPERATOR, names.CATALOG_OPERATOR)
 _OWNER_LABELS = (names.OWNER, names.EXTENSION_OWNER_NAME)
-_NOT_PEOPLE = (*CONTROLLERS, "kube-apiserver", "operator-controller", "catalogd", "before-first-apply")
+_NOT_PEOPLE = (
+    *CONTROLLERS,
+    "kube-apiserver",
+    "operator-controller",
+    "olm.operatorframework.io",
+    "catalogd",
+    "before-first-apply",
+)
 _SECOND_WRITE = 30.0  # The time of a managedFields entry is in whole seconds, and a watch can lag.
 _WATCH_LAG = 5.0
 _MOST_FIELDS = 3

@@ -5,7 +5,7 @@ import pytest
 from console.model import kinds, names
 from console.model.findings import Severity
 from tests.builders import HOME, ago, condition, csv, deployment, merged, obj, subscription
-from tests.checks.faults import cluster_catalog, endpoints, extension, pod, unavailable, webhook
+from tests.checks.faults import cluster_catalog, deleted, endpoints, extension, pod, unavailable, webhook
 from tests.command import as_dump, run_json
 from tests.observed import Observed, dumped, found
 
@@ -68,6 +68,25 @@ def test_a_pod_that_the_api_server_refuses_is_explained(refusal, says):
     (finding,) = roots(HEALTHY, refused)
 
     assert says in finding.message.lower() and "Subscription" not in finding.advice
+
+
+def test_an_extension_whose_deployment_is_gone_is_down():
+    account, read = obj(kinds.SERVICE_ACCOUNT, "etcd", labels=OWNER), {"read": [kinds.DEPLOYMENT]}
+
+    (finding,) = found("extension-not-installed", HEALTHY, account, **read)
+
+    assert "has no Deployment" in finding.message and finding.operator_down
+    assert not roots(HEALTHY, account, deployment(IN_HOME, labels=OWNER))
+    assert not dumped(HEALTHY, account).active() and not dumped(HEALTHY, **read).active()
+
+
+def test_a_deletion_that_does_not_finish_is_reported_with_what_it_will_delete():
+    def held(seconds):
+        return deleted(HEALTHY, seconds, "olm.operatorframework.io/cleanup-unpack-cache")
+
+    assert "Save its custom resources" in Observed(held(600)).active("extension-stuck-deleting")[0].advice
+    assert not Observed(held(20)).active()
+    assert [finding.code for finding in roots(held(600), controller(replicas=0))] == ["extension-controller-down"]
 
 
 def test_a_webhook_of_an_extension_needs_endpoints():

@@ -2,22 +2,23 @@ from collections.abc import Iterator
 
 from console.analysis import timeouts
 from console.analysis.extensions import deployments_of, is_down, namespace_ref, read_error, rollout_conditions
-from console.analysis.olm_v1 import controller_deployment
 from console.analysis.wording import because, describe_condition, lines
-from console.checks.chains import anywhere
 from console.checks.check import Cause, Symptom, check
+from console.checks.extensions.causes import CATALOGD_DOWN, CONTROLLER_DOWN
 from console.checks.extensions.explanations import explain_error
 from console.checks.scopes import each
-from console.model import codes, kinds, names
+from console.model import codes, kinds
 from console.model.catalogs import ClusterCatalog
 from console.model.clock import latest
 from console.model.commands import kubectl
 from console.model.kinds import Key
 from console.model.operators import ClusterExtension
+from console.model.rbac import ServiceAccount
 from console.model.record import Condition
 from console.olm.messages import Reading
 from console.olm.messages.known_error import Retry
 from console.olm.v1.catalogs import consulted
+from console.olm.v1.ownership import extension_of
 from console.state.view import View
 
 _NOT_FOUND = ("extension-no-bundle", "extension-no-upgrade-edge", "extension-installed-version-gone")
@@ -26,7 +27,8 @@ _NOT_FOUND = ("extension-no-bundle", "extension-no-upgrade-edge", "extension-ins
 @check(
     codes.EXTENSION_NOT_INSTALLED,
     title="A ClusterExtension does not install or upgrade",
-    meaning="OLM v1 cannot resolve, pull or apply the extension's bundle, or a revision does not finish rolling out. "
+    meaning="OLM v1 cannot resolve, pull or apply the extension's bundle, a revision does not finish rolling out, "
+    "or the operator's Deployment is gone. "
     "With the reason Retrying it keeps trying. With Blocked it waits for the spec to change.",
     not_when="Progressing is True with the reason Succeeded, or a rollout is less than five minutes old.",
     fix="Follow the finding's next step, which depends on the cause. Never delete the ClusterExtension to start "
@@ -44,6 +46,8 @@ def extension_not_installed(view: View, extension: ClusterExtension) -> Iterator
         yield _failing(view, extension, failure)
     elif (available := extension.condition("Available")) and available.false:
         yield _unavailable(view, extension, available)
+    elif _has_lost_its_deployments(view, extension):
+        yield _without_deployment(view, extension)
 
 
 def _subject(extension: ClusterExtension) -> str:
@@ -92,9 +96,7 @@ def _causes(view: View, extension: ClusterExtension, reading: Reading | None) ->
         return
     if catalog := reading.values.get("cluster_catalog"):
         yield Cause(Key(kinds.CLUSTER_CATALOG, "", catalog), (codes.CLUSTER_CATALOG_NOT_SERVING,))
-        yield Cause(
-            anywhere(kinds.DEPLOYMENT, controller_deployment(names.CATALOGD)), (codes.EXTENSION_CONTROLLER_DOWN,)
-        )
+        yield CATALOGD_DOWN
     elif reading.id in _NOT_FOUND:
         for found in consulted(extension, view.all(ClusterCatalog)):
             yield Cause(found.key, (codes.CLUSTER_CATALOG_NOT_SERVING,))
@@ -143,6 +145,32 @@ def _unavailable(view: View, extension: ClusterExtension, available: Condition) 
         since=available.since,
         grace=timeouts.when_dated(view, available.since, timeouts.INSTALL_TIMEOUT),
         unless=_of_workloads(view, extension),
+    )
+
+
+def _has_lost_its_deployments(view: View, extension: ClusterExtension) -> bool:
+    """A ServiceAccount of the bundle shows that it runs something, and that its objects were read."""
+    namespace = extension.install_namespace
+    if not (namespace and extension.installed_bundle and view.whole(kinds.DEPLOYMENT, namespace)):
+        return False
+    has_account = any(extension_of(account) == extension.key for account in view.all(ServiceAccount, namespace))
+    return has_account and not deployments_of(view, extension)
+
+
+def _without_deployment(view: View, extension: ClusterExtension) -> Symptom:
+    return Symptom(
+        extension.ref,
+        f"ClusterExtension {extension.name} says that it is installed, but has no Deployment in namespace "
+        f"{extension.install_namespace}. The operator is down.",
+        evidence=lines(*_conditions(extension)),
+        related=(namespace_ref(extension),),
+        operator_down=True,
+        advice="operator-controller normally creates a deleted Deployment again at once. Read its log, and check that "
+        "nothing else deletes the Deployment. Do not delete the ClusterExtension, because that deletes its CRDs.",
+        commands=(kubectl("get", "deployments,events", "-n", extension.install_namespace),),
+        badge="no Deployment",
+        grace=timeouts.when_watching(view, timeouts.START),
+        causes=(CONTROLLER_DOWN,),
     )
 
 

@@ -74,6 +74,7 @@ class KnownError(Struct, frozen=True):
     only_in: tuple[Origin, ...] = ()  # If there are any, the origin must be known, and be one of these.
     command: str = ""  # The arguments of a kubectl command that shows more. It never changes the cluster.
     next_step_in_v1: str = ""  # If the fix is another under OLM v1. It takes no values from the message.
+    or_in_v1: str = ""  # Added to the next step if nothing tells where the message is from.
 
     @property
     def can_retry(self) -> Retry:

@@ -90,6 +90,7 @@ def _read(message: Message, origin: Origin | None, known: Mapping[str, str]) -> 
         return None
     error, captured = found
     is_assumed, origin, values = origin is None, origin or error.origin, values_in(message, known, captured)
+    next_step = (origin in OLM_V1 and error.next_step_in_v1) or fill(error.next_step, values)
     return Reading(
         id=error.id,
         code=_code(error, origin, is_assumed=is_assumed),
@@ -97,7 +98,7 @@ def _read(message: Message, origin: Origin | None, known: Mapping[str, str]) -> 
         origin_is_assumed=is_assumed,
         culprit=fill(error.culprit, values),
         explanation=fill(error.explanation, values),
-        next_step=(origin in OLM_V1 and error.next_step_in_v1) or fill(error.next_step, values),
+        next_step=f"{next_step} {error.or_in_v1}".rstrip() if is_assumed else next_step,
         retry=error.can_retry,
         rank=error.rank,
         commands=(fill_command(error.command, values),) if error.command else (),

@@ -40,3 +40,8 @@ def test_an_error_gets_its_cause_and_never_a_remedy_of_olm_v0(id, value, message
 
 def test_every_entry_has_an_example():
     assert {error.id for error in known_errors() if error.origin in OLM_V1} <= {example.id for example in EXAMPLES}
+
+
+def test_a_permission_error_that_does_not_tell_its_origin_is_also_answered_for_olm_v1():
+    (reading,) = read_paste('User "system:serviceaccount:db:installer" cannot get resource "services" in API group ""')
+    assert "spec.serviceAccount:" in reading.advice

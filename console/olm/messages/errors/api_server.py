@@ -8,6 +8,10 @@ _CANNOT = (
 )
 _MAY_NOT = "{user} is not allowed to {verb} {resource}[ in the API group {group}]."
 _SCOPED = "the ServiceAccount that the OperatorGroup names in spec.serviceAccountName"
+_OF_INSTALLER = (
+    "If the message is from a ClusterExtension (OLM v1), the account is the one in its spec.serviceAccount: bind a "
+    "role with those rules to it, and OLM v1 tries again by itself."
+)
 
 ERRORS = (
     KnownError(
@@ -26,6 +30,7 @@ ERRORS = (
         f"Grant those permissions, or the verbs escalate and bind on roles, to {_SCOPED}.",
         origin=Origin.RETRYING_PLAN,
         culprit="{user}",
+        or_in_v1=_OF_INSTALLER,
     ),
     KnownError(
         "owner-reference-forbidden",
@@ -53,6 +58,7 @@ ERRORS = (
         "targets the namespaces that the operator watches, because OLM grants permissions only there.",
         rank=Rank.GENERAL,
         culprit="{user}",
+        or_in_v1=_OF_INSTALLER,
     ),
     KnownError(
         "etcd-full",
