@@ -343,3 +343,8 @@ def test_operators_that_are_down_and_do_not_fit_are_counted_and_named():
         assert selected(pilot.app).name == "op2"
 
     drive(console(source), script, SMALL)
+
+
+def test_snapshot_of_operators_that_are_down(snap_compare):
+    source = Documents(b.operator_group(targets=[b.HOME]), *_down("zookeeper"), *_down("kafka"))
+    assert snap_compare(console(source), terminal_size=SMALL, run_before=settle)

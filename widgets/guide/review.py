@@ -30,7 +30,6 @@ from widgets.page import Page
 from widgets.pager import Pager
 from widgets.report_page import ReportLines, ReportPage
 
-_MAX_ROWS = 14
 _ALL_STEPS, _STEP_BY_STEP = "run all steps", "pause after each step"
 
 
@@ -138,7 +137,7 @@ class ReviewScreen(GuideScreen):
         if prepared and prepared.proposal.plan and self.target.restriction:
             self._script.show(prepared.script.splitlines(), command_line)
         elif prepared and prepared.proposal.plan:
-            self._list.styles.height = min(len(prepared.steps), _MAX_ROWS) + 2
+            self._list.styles.height = len(prepared.steps) + 2
             self._list.replace_rows(step_rows(prepared.proposal.plan.steps))
             self.on_row_list_moved()
         self._focus_pane(self._overview)

@@ -7,7 +7,13 @@ from widgets.formatting import ERROR, FAINT, GOOD, MUTED, WARNING, text
 
 WIDTH = 21
 
-_SHORT = {"ownerReference": "owner", "installPlanRef": "planRef", "installStrategy": "strategy", "sharedPlan": "shared"}
+_SHORT = {
+    "ownerReference": "owner",
+    "installPlanRef": "planRef",
+    "installStrategy": "strategy",
+    "sharedPlan": "shared",
+    "catalogSelector": "selector",
+}
 
 
 def edge(link: Link, *, is_fault: bool) -> Content:
