@@ -1,5 +1,8 @@
 """CRDs, which are too large to list. A watch of their metadata tells when a kind comes or changes."""
 
+from typing import NamedTuple
+from console.model.fields import Fields
+from console.model.names import EXTENSION_OWNER_NAME
 import threading
 import time
 from collections.abc import Callable, Set
@@ -13,6 +16,9 @@ from console.model.parsing import key_of
 from console.sources.live.cache import Cache
 from console.sources.live.context import WatchContext
 from console.sources.live.reflector import unread_status
+
+# OLM v1 has the webhook's CA injected into a CRD by one of these, so the metadata alone shows which CRDs have one.
+_CA_INJECTION = {"cert-manager.io/inject-ca-from", "service.beta.openshift.io/inject-cabundle"}
 
 
 class CrdWatch:
@@ -53,14 +59,19 @@ class CrdWatch:
             context.closed.wait(backoff.next())
 
 
+class _Wanted(NamedTuple):
+    names: Set[str]
+    extensions: Set[str]
+
+
 class ConversionCrds:
-    """The few that are read whole: those that a CSV's conversion webhook names."""
+    """The few that are read whole: those with a conversion webhook of a CSV or a ClusterExtension."""
 
     def __init__(self, context: WatchContext, cache: Cache) -> None:
         self._context = context
         self._cache = cache
-        self._wanted: Set[str] = frozenset()
-        self._tried: Set[str] | None = None
+        self._wanted = _Wanted(frozenset(), frozenset())
+        self._tried: _Wanted | None = None
         self._fresh: set[str] = set()
         self._wake = threading.Event()
         self.wake = self._wake.set
@@ -70,15 +81,15 @@ class ConversionCrds:
     def settled(self) -> bool:
         return self._tried == self._wanted
 
-    def want(self, names: Set[str]) -> None:
-        if names != self._wanted:
-            self._wanted = names
+    def want(self, names: Set[str], extensions: Set[str]) -> None:
+        if (names, extensions) != self._wanted:
+            self._wanted = _Wanted(names, extensions)
             self._wake.set()
 
     def crd_changed(self, name: str | None) -> None:
         if name is None:
             self._fresh.clear()
-        elif name in self._wanted:
+        else:
             self._fresh.discard(name)
         self._wake.set()
 
@@ -89,21 +100,30 @@ class ConversionCrds:
             self._wake.clear()
             if self._context.closed.is_set():
                 return
-            wanted, pause = self._wanted, None
-            read = (Read.PARTIAL, "read only where a CSV's conversion webhook names it")
-            self._fresh.intersection_update(wanted)
+            asked, wanted, pause = self._wanted, self._wanted.names | found, None
+            read = (Read.PARTIAL, "read only where an operator's conversion webhook serves it")
             try:
+                wanted = asked.names | self._of_extensions(asked.extensions)
+                self._fresh.intersection_update(wanted)
                 for name in sorted(wanted - self._fresh):
                     self._fresh.add(name)
                     document = self._context.cluster.get(Key(CRD, "", name))
                     found = found | {name} if document and self._cache.put(document) else found - {name}
                 backoff.reset()
             except ApiError as error:
-                self._fresh.discard(name)
+                self._fresh.clear()
                 read, pause = (unread_status(error), str(error)), backoff.next()
             found &= wanted
             self._cache.keep_only(CRD, None, {Key(CRD, "", crd) for crd in found})
             self._cache.set_coverage(CRD, None, *read)
-            self._tried = wanted
+            self._tried = asked
             self._context.changed.set()
             self._wake.wait(pause)
+
+    def _of_extensions(self, extensions: Set[str]) -> set[str]:
+        if not extensions:
+            return set()
+        query = Query(CRD, labels=EXTENSION_OWNER_NAME, metadata_only=True)
+        listed = self._context.cluster.reader.list(query, lambda document: Fields(document).at("metadata")).items
+        owned = (found for found in listed if found.at("labels").text(EXTENSION_OWNER_NAME) in extensions)
+        return {found.text("name") for found in owned if not _CA_INJECTION.isdisjoint(found.at("annotations").raw)}

@@ -116,7 +116,7 @@ class Informers:
         for informer in self._local:
             informer.follow(with_targets if informer.query.kind in _IN_TARGETS_TOO else namespaces)
         self.packages.want(needs.packages())
-        self._crds.want(needs.conversion_crds())
+        self._crds.want(needs.conversion_crds(), needs.extensions())
         return min(self._wanted_at.values()) + self._context.intervals.linger - now if lingering else None
 
     def watch(self) -> None:

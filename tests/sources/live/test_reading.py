@@ -134,6 +134,18 @@ def test_the_crd_of_a_conversion_webhook_is_read_and_kept_fresh(clean_apiserver,
     watcher.until_holds(kinds.CRD)
 
 
+def test_a_crd_of_an_extension_is_read_only_if_it_has_a_conversion_webhook(clean_apiserver, watch):
+    crd = Key(kinds.CRD, "", kinds.KINDS[kinds.CLUSTER_VERSION].resource)
+    clean_apiserver.install(kinds.CLUSTER_VERSION, kinds.CLUSTER_EXTENSION)
+    clean_apiserver.apply(b.obj(kinds.CLUSTER_EXTENSION, "etcd", spec={"namespace": b.HOME}))
+    clean_apiserver.cluster.patch(crd, {"metadata": {"labels": {"olm.operatorframework.io/owner-name": "etcd"}}})
+    watcher = watch()
+    assert watcher.keys(kinds.CRD) == set()
+
+    clean_apiserver.cluster.patch(crd, {"metadata": {"annotations": {"cert-manager.io/inject-ca-from": "etcd/cert"}}})
+    watcher.until_holds(kinds.CRD, crd.name)
+
+
 def test_idle_it_only_renews_watches_and_closed_it_leaves_no_thread(clean_apiserver, proxy, watch):
     clean_apiserver.apply(b.subscription())
     watcher = watch(proxy.kubeconfig, sentinel_watch=1)
