@@ -113,7 +113,7 @@ def _without_pod_problem(view: View, outage: Outage, status: Reading | None) -> 
         return CatalogFix(reading.advice, commands=reading.commands, cause=reading.explanation)
     if catalog and not pods and catalog.address and not catalog.image:
         return CatalogFix("OLM runs no pod for this catalog. Start the server at its address, or correct spec.address.")
-    if catalog and not pods and (catalog.reason or view.whole(kinds.POD, key.namespace)):
+    if catalog and not pods and (catalog.reason or view.is_complete(kinds.POD, key.namespace)):
         return CatalogFix(
             "The catalog has no pod to restart. Correct the error in its status, or in the log of catalog-operator.",
             commands=log_commands(view, names.CATALOG_OPERATOR),

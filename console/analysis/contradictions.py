@@ -65,7 +65,7 @@ def _found(view: View, subscription: Subscription, missing: NotFound) -> str:
     manifest, channel = manifest_of(view, subscription), followed_channel(view, subscription)
     if missing.what == "catalog":
         # With its packages unread, a catalog that this operator was installed from is taken not to be empty.
-        unread = not view.whole(PackageManifest.KIND, catalog.namespace)
+        unread = not view.is_complete(PackageManifest.KIND, catalog.namespace)
         serves = any(other.catalog == catalog.key for other in view.all(PackageManifest, catalog.namespace))
         return (
             f"Catalog {catalog.key.path} exists and is READY."

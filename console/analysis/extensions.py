@@ -78,6 +78,6 @@ def _health(view: View, extension: ClusterExtension) -> tuple[Health, str]:
         return Health.STUCK, f"OLM cannot install {extension.key}{because(extension.error.message)}"
     if lagging or extension.is_rolling_out or not extension.installed_bundle:
         return Health.PROGRESSING, lagging or f"{extension.key} is still rolling out."
-    if not view.whole(kinds.DEPLOYMENT, extension.install_namespace):
+    if not view.is_complete(kinds.DEPLOYMENT, extension.install_namespace):
         return Health.UNKNOWN, f"The Deployments of {extension.key} were not read."
     return Health.WORKING, ""

@@ -51,8 +51,9 @@ def is_uninstalled(view: View) -> bool:
     """Whether OLM is provably not where it should be. Ask only once something shows that it does no work."""
     if is_hosted(view) or any(view.lookup(_by_component, component) for component in _COMPONENTS):
         return False
-    return view.whole(kinds.DEPLOYMENT) or all(
-        view.absent(Key(kinds.NAMESPACE, "", name)) or view.whole(kinds.DEPLOYMENT, name) for name in USUAL_NAMESPACES
+    return view.is_complete(kinds.DEPLOYMENT) or all(
+        view.absent(Key(kinds.NAMESPACE, "", name)) or view.is_complete(kinds.DEPLOYMENT, name)
+        for name in USUAL_NAMESPACES
     )
 
 

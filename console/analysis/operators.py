@@ -114,16 +114,16 @@ def _state(
 def _has_no_csv(view: View, namespace: OperatorNamespace, subscription: Subscription) -> bool:
     """A dump of OLM's kinds that holds no CSV at all cannot show that they were listed."""
     if view.status(kinds.CSV, namespace.name) is not Read.NOT_COLLECTED:
-        return view.whole(kinds.CSV, namespace.name)
+        return view.is_complete(kinds.CSV, namespace.name)
     unlinked = any(resolution.error.installed for resolution in resolutions_in(view, namespace))
-    return not subscription.installed_csv and not unlinked and view.whole(kinds.OPERATOR_GROUP, namespace.name)
+    return not subscription.installed_csv and not unlinked and view.is_complete(kinds.OPERATOR_GROUP, namespace.name)
 
 
 def _without_csv(view: View, namespace: OperatorNamespace, subscription: Subscription) -> tuple[Health, str]:
     plan, keys = namespace.plan_of(subscription), subscription.csv_keys
     if any((copy := view.get(Csv, key)) and copy.is_copy for key in keys):
         return Health.WORKING, ""  # It runs in the original's namespace.
-    if keys and not view.whole(kinds.CSV, namespace.name):
+    if keys and not view.is_complete(kinds.CSV, namespace.name):
         return Health.UNKNOWN, f"The CSV of {subscription.key} was not read."
     if plan and plan.phase in ("", "Planning", "Installing"):
         return Health.PROGRESSING, f"{plan.key} is still installing."

@@ -42,7 +42,7 @@ def _answers(view: View, catalog: CatalogSource) -> bool:
     if catalog.state != "READY" or catalog.reason != "RegistryServerError" or not catalog.image:
         return catalog.state == "READY"
     labels = (pod.meta.labels for pod in view.all(Pod, catalog.namespace))
-    return not view.whole(kinds.POD, catalog.namespace) or any(
+    return not view.is_complete(kinds.POD, catalog.namespace) or any(
         own.get(names.CATALOG_POD) == catalog.name for own in labels
     )
 

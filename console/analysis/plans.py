@@ -94,7 +94,7 @@ def current_plans(view: View, namespace: OperatorNamespace) -> Iterator[CurrentP
     for name, found in sharers.items():
         current = view.get(InstallPlan, Key(kinds.INSTALL_PLAN, namespace.name, name))
         yield CurrentPlan(namespace, current, _by_concern(current, found))
-    if not sharers and not view.whole(kinds.SUBSCRIPTION, namespace.name) and (newest := namespace.newest_plan()):
+    if not sharers and not view.is_complete(kinds.SUBSCRIPTION, namespace.name) and (newest := namespace.newest_plan()):
         yield CurrentPlan(namespace, newest, [])
 
 

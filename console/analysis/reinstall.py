@@ -132,7 +132,7 @@ def install_obstacles(view: View, csv: Csv) -> Iterator[Obstacle]:
                 f"{csv.name} does not support the target namespaces of {group.key}.", "Change the targets first."
             )
     provided = {crd for provider in (csv, *view.all(Csv, csv.namespace)) for crd in provider.owned_crds}
-    if (unprovided := sorted(set(csv.required_crds) - provided)) and view.whole(kinds.CSV, csv.namespace):
+    if (unprovided := sorted(set(csv.required_crds) - provided)) and view.is_complete(kinds.CSV, csv.namespace):
         cause = f"{csv.name} requires {listing(unprovided)}, which no operator in {csv.namespace} provides."
         yield Obstacle(f"{cause} OLM would have to install one as well, or would fail.", "Install that operator first.")
 

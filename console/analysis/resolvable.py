@@ -76,7 +76,7 @@ def _catalogs(view: View, first: Subscription, subscriptions: list[Subscription]
 
 def _groups(view: View, namespace: str) -> Iterator[Obstacle]:
     groups = view.all(OperatorGroup, namespace)
-    if len(groups) > 1 or (not groups and view.whole(kinds.OPERATOR_GROUP, namespace)):
+    if len(groups) > 1 or (not groups and view.is_complete(kinds.OPERATOR_GROUP, namespace)):
         code = codes.OPERATORGROUP_MULTIPLE if groups else codes.OPERATORGROUP_MISSING
         cause = f"Namespace {namespace} has {count(len(groups), 'OperatorGroup')}, but OLM needs exactly one."
         yield Obstacle(cause, FIX_FIRST, (olmconsole("fix", code, "-n", namespace),))

@@ -25,7 +25,7 @@ def namespace_state(view: View, name: str) -> NamespaceState:
     operators = tuple(subscribed_operator(view, subscription) for subscription in subscriptions)
     claimed = {operator.installed.name for operator in operators if operator.installed} | namespace.successors.keys()
     unreferenced = tuple(installed_bundle(csv) for csv in namespace.csvs.values() if csv.name not in claimed)
-    whole = view.whole(kinds.SUBSCRIPTION, name) and view.whole(kinds.CSV, name)
+    whole = view.is_complete(kinds.SUBSCRIPTION, name) and view.is_complete(kinds.CSV, name)
     unread = "" if whole else f"Not every Subscription and CSV in {name} was read."
     return NamespaceState(name, operators, unreferenced, _visible_catalogs(view, subscriptions), unread)
 
@@ -50,13 +50,13 @@ def _visible_catalogs(view: View, subscriptions: list[Subscription]) -> tuple[Vi
     used = {key.namespace for key in catalogs}
     # Where they cannot be listed there may be more, and one of those may offer a dependency.
     others = (
-        Key(kinds.CATALOG_SOURCE, name, "") for name in sorted(used) if not view.whole(kinds.CATALOG_SOURCE, name)
+        Key(kinds.CATALOG_SOURCE, name, "") for name in sorted(used) if not view.is_complete(kinds.CATALOG_SOURCE, name)
     )
     return (*catalogs.values(), *map(VisibleCatalog, others))
 
 
 def selected_catalogs(view: View, extension: ClusterExtension) -> tuple[VisibleCatalog, ...]:
-    if not view.whole(kinds.CLUSTER_CATALOG):
+    if not view.is_complete(kinds.CLUSTER_CATALOG):
         return (VisibleCatalog(Key(kinds.CLUSTER_CATALOG, "", "")),)
     return tuple(VisibleCatalog(catalog.key, catalog) for catalog in consulted(extension, view.all(ClusterCatalog)))
 

@@ -57,7 +57,7 @@ def targets_of(view: View, csv: Csv) -> Targets | None:
         # For a namespace whose labels were not read, OLM's own answer stands.
         selected.update(name for name in group.resolved if name and _unread(view, name))
         return Targets(csv, tuple(sorted(selected)), group)
-    if not groups and csv.targets is not None and not view.whole(kinds.OPERATOR_GROUP, csv.namespace):
+    if not groups and csv.targets is not None and not view.is_complete(kinds.OPERATOR_GROUP, csv.namespace):
         return Targets(csv, csv.targets, None)
     return None
 
@@ -73,7 +73,7 @@ def namespace_key(name: str) -> Key:
 
 
 def _unread(view: View, namespace: str) -> bool:
-    return view.find(namespace_key(namespace)) is None and not view.whole(kinds.NAMESPACE)
+    return view.find(namespace_key(namespace)) is None and not view.is_complete(kinds.NAMESPACE)
 
 
 def is_established_target(view: View, targets: Targets, namespace: Namespace) -> bool:

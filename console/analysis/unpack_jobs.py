@@ -84,7 +84,7 @@ def is_blocked(view: View, job: Job) -> bool:
     pods = pods_of(view, [job])
     if not pods:
         refused = any(event.reason == "FailedCreate" for event in warnings_of(view, job))
-        return refused and view.whole(kinds.POD, job.namespace)
+        return refused and view.is_complete(kinds.POD, job.namespace)
     problem = first_problem(pods)
     if problem and problem.kind == "schedule":
         return not view.within(problem.since, START)  # A node may be on its way.

@@ -76,7 +76,7 @@ def _unpacking(view: View, name: str) -> Unpacking | None:
     suspects = suspects or [subscription for subscription in affected if is_behind(view, subscription)]
     if not suspects and not _says_failed(condition):
         return None
-    if not suspects and (possible or not all(view.whole(kinds.JOB, place) for place in places)):
+    if not suspects and (possible or not all(view.is_complete(kinds.JOB, place) for place in places)):
         suspects = [subscription for subscription in affected if followed_channel(view, subscription) is None]
     return Unpacking(condition, suspects, affected, since, [], possible)
 

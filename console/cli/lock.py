@@ -51,7 +51,7 @@ def lock(options: Options, latest: bool, release: "Minor | None") -> None:
             pins, stage_notices, status = current_stage(session, options, release)
         documents, notices = lock_manifests(view, scope, pins)
         notices += stage_notices
-        if not documents and not view.whole(kinds.SUBSCRIPTION, scope):
+        if not documents and not view.is_complete(kinds.SUBSCRIPTION, scope):
             raise CannotProceed("No Subscription was read, so there is nothing to lock.", "Check -n, or your input.")
     for notice in (*notices, *snapshot.notices):
         warn(notice)

@@ -47,7 +47,11 @@ def find_operator(operations: Operations, name: str, namespace: str | None) -> K
     with operations.session.reading() as view:
         subscriptions = [] if only_extensions else view.all(Subscription, namespace)
         extensions = [found for found in view.all(ClusterExtension) if namespace in (None, found.install_namespace)]
-        all_read = view.whole(kinds.CLUSTER_EXTENSION) if only_extensions else view.whole(kinds.SUBSCRIPTION, namespace)
+        all_read = (
+            view.is_complete(kinds.CLUSTER_EXTENSION)
+            if only_extensions
+            else view.is_complete(kinds.SUBSCRIPTION, namespace)
+        )
     named = [subscription.key for subscription in subscriptions if subscription.name == name]
     if len(named) > 1:
         namespaces = listing(key.namespace for key in named)

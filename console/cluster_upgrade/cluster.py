@@ -56,7 +56,9 @@ def read_cluster(view: View, source: SourceInfo, namespace: str | None, target: 
     groups = (*_namespaces(view, namespace), *_extensions(view, namespace))
     notices = [f"Only namespace {namespace} is planned. Other operators may block the upgrade."] if namespace else []
     wanted = (kinds.SUBSCRIPTION, kinds.CSV, *([kinds.CLUSTER_EXTENSION] if current >= _FIRST_WITH_OLM_V1 else []))
-    unread = [kind for kind in wanted if not view.whole(kind, None if kind == kinds.CLUSTER_EXTENSION else namespace)]
+    unread = [
+        kind for kind in wanted if not view.is_complete(kind, None if kind == kinds.CLUSTER_EXTENSION else namespace)
+    ]
     gap = f"Not every {listing(unread)} was read, so some operators may not be planned." if unread else ""
     if gap and source.type != "cluster" and _is_intact(view, groups):
         notices.append(f"The input may not hold every {listing(unread)}. Only the operators in it are planned.")
@@ -66,7 +68,7 @@ def read_cluster(view: View, source: SourceInfo, namespace: str | None, target: 
 
 def _is_intact(view: View, groups: Sequence[ResolvedTogether]) -> bool:
     """Whether a file has operators, and all the Subscriptions of their namespaces. Few files prove more than that."""
-    whole = (view.whole(kinds.SUBSCRIPTION, group.state.name) for group in groups if not group.is_extension)
+    whole = (view.is_complete(kinds.SUBSCRIPTION, group.state.name) for group in groups if not group.is_extension)
     return bool(groups or view.all(Csv)) and all(whole)
 
 

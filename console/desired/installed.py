@@ -53,11 +53,11 @@ def all_at_channel_heads(operations: Operations, namespace: str | None) -> Desir
     """Returns the state for `upgrade --all`. A parent operator decides the versions of its own children."""
     view = FreshView(operations.session).partial
     scope = namespace or operations.source.namespace or None
-    if view.live and not view.whole(Subscription.KIND, scope):
+    if view.live and not view.is_complete(Subscription.KIND, scope):
         raise CannotProceed(
             "You do not have permission to list Subscriptions in all namespaces.", "Name a namespace with -n."
         )
     found = list(installed_operators(view, scope))
-    if not found and not view.whole(Subscription.KIND, scope):
+    if not found and not view.is_complete(Subscription.KIND, scope):
         raise CannotProceed("No Subscription was read, so it is not known what to upgrade.", "Check -n, or your input.")
     return at_channel_heads(each.record.key for each in found if each.operator.installed and not each.has_parent)

@@ -160,7 +160,7 @@ def _notices(
         yield f"These manifests hold spec.config values, which may be credentials. Review them first: {paths}."
         if MASK in repr(configured):
             yield f"The input has {MASK} in place of some of these values. Put the real values there."
-    if not view.whole(kinds.SUBSCRIPTION, namespace):
+    if not view.is_complete(kinds.SUBSCRIPTION, namespace):
         yield "Not every Subscription was read, so these manifests may leave out some operators."
     extensions = (installed.record for installed in operators if isinstance(installed.record, ClusterExtension))
     if accounts := [f"{it.install_namespace}/{it.service_account}" for it in extensions if it.service_account]:
@@ -188,7 +188,7 @@ def _group_notices(view: FreshView, operators: list[InstalledOperator]) -> Itera
         if len(groups := groups_in(view, home)) > 1:
             by_reason.setdefault("there is more than one", []).append(home)
         elif not groups:
-            reason = "there is none" if view.whole(kinds.OPERATOR_GROUP, home) else "none was read"
+            reason = "there is none" if view.is_complete(kinds.OPERATOR_GROUP, home) else "none was read"
             by_reason.setdefault(reason, []).append(home)
     for reason, homes in by_reason.items():
         yield f"The manifests have no OperatorGroup for {listing(homes, 20)}, because {reason}."

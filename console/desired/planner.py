@@ -134,5 +134,5 @@ def _unlisted(view: FreshView, desired: DesiredState, scope: str | None) -> Iter
 
 
 def _notices(view: FreshView, desired: DesiredState, scope: str | None) -> Iterator[str]:
-    if desired.is_complete and not view.whole(kinds.SUBSCRIPTION, scope):
+    if desired.is_complete and not view.is_complete(kinds.SUBSCRIPTION, scope):
         yield "Not every Subscription was read, so the manifests may leave out more operators than are listed."

@@ -27,7 +27,7 @@ def prerequisites(view: FreshView, desired: DesiredState, namespace: str, picks:
     groups, wanted = groups_in(view, namespace), desired.groups.get(namespace)
     if wanted and len(groups) == 1:
         _require_same_spec(groups[0], view.document_of(groups[0]), wanted.document)
-    if not picks or groups or not (wanted or view.whole(kinds.OPERATOR_GROUP, namespace)):
+    if not picks or groups or not (wanted or view.is_complete(kinds.OPERATOR_GROUP, namespace)):
         return []
     group = wanted.document if wanted else _fitting_group(view, namespace, picks)
     listed = (name for name in Fields(group).at("spec").texts("targetNamespaces") if name in desired.namespaces)

@@ -37,7 +37,7 @@ def waiting_status(view: View, record: Record, csv: Key) -> str:
         return _WAITS[plans[0].phase]
     pending, unread = (
         record.raised("InstallPlanPending"),
-        record.plan and not view.whole(InstallPlan.KIND, csv.namespace),
+        record.plan and not view.is_complete(InstallPlan.KIND, csv.namespace),
     )
     return _WAITS.get(pending.reason, "") if pending and unread else ""
 

@@ -136,7 +136,7 @@ def closing_lines(plan: ClusterPlan, *, verbose: bool) -> Iterator[Line]:
     subjects = fold(item.subject for preview in previews for item in unchecked(preview))
     counted = ((found.text, len(found.others)) for found in subjects if not verbose)
     brief = (Line(f"{text}, and {more} like it" if more else text, Tone.MUTED, "·") for text, more in counted)
-    yield from section("Not checked (-v gives the reasons)", brief)
+    yield from section("Not checked", brief)
     lanes = [list(dict.fromkeys(goal.subject.path for goal in lane)) for lane in plan.lanes]
     if sum(map(len, lanes)) > 1 and plan.can_apply:
         in_turn = [Line(", then ".join(lane), Tone.MUTED, "·") for lane in lanes if len(lane) > 1]

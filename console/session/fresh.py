@@ -127,7 +127,7 @@ class FreshView(View):
     def status(self, kind: str, namespace: str | None = None) -> Read:
         return self._list(kind, namespace, _selector(kind, {}))[1].status
 
-    def whole(self, kind: str, namespace: str | None = None) -> bool:
+    def is_complete(self, kind: str, namespace: str | None = None) -> bool:
         return self.status(kind, namespace) is Read.COMPLETE
 
     def _indexed(self, index: Index[R, V], namespace: str | None) -> Iterator[R]:
@@ -203,7 +203,7 @@ class FreshView(View):
 
     def _collected(self, kind: str, namespace: str | None) -> Read:
         with self.session.reading() as view:
-            return Read.COMPLETE if view.whole(kind, namespace) else Read.NOT_COLLECTED
+            return Read.COMPLETE if view.is_complete(kind, namespace) else Read.NOT_COLLECTED
 
 
 def _forecasts_in(view: FreshView, namespace: str) -> list[Forecast]:

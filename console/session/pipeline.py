@@ -159,9 +159,11 @@ def _limited(view: View, namespace: str | None) -> tuple[Limited, ...]:
     """A kind suffices if it was read whole wherever an operator lives."""
     places = [namespace] if namespace else view.values(by_namespace(kinds.SUBSCRIPTION, kinds.CSV)) or [None]
     unread = {
-        kind for kind in RECORD_TYPES if not view.whole(kind) and not all(view.whole(kind, place) for place in places)
+        kind
+        for kind in RECORD_TYPES
+        if not view.is_complete(kind) and not all(view.is_complete(kind, place) for place in places)
     }
-    if places == [None] and view.whole(kinds.SUBSCRIPTION) and view.whole(kinds.CSV):
+    if places == [None] and view.is_complete(kinds.SUBSCRIPTION) and view.is_complete(kinds.CSV):
         # There is no operator, so what is read only beside one is not missed.
         unread = {kind for kind in unread if view.status(kind) is not Read.PARTIAL}
     if view.timing is not Timing.SNAPSHOT and view.status(kinds.PACKAGE_MANIFEST) is Read.PARTIAL:

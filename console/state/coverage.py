@@ -31,7 +31,7 @@ class Coverage:
         entry = entries.get(namespace or None) or entries.get(None)
         return entry.status if entry else Read.NOT_COLLECTED
 
-    def whole(self, kind: str, namespace: str | None = None) -> bool:
+    def is_complete(self, kind: str, namespace: str | None = None) -> bool:
         """Whether an object that is not in the store is not in the cluster either."""
         places = [namespace] if namespace else [None, *self._entries.get(kind, ())]
         return all(self.status(kind, place) in (Read.COMPLETE, Read.NOT_INSTALLED) for place in places)

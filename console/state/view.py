@@ -78,14 +78,14 @@ class View:
         self._depend_on_coverage(kind, namespace)
         return self._store.coverage.status(kind, namespace)
 
-    def whole(self, kind: str, namespace: str | None = None) -> bool:
+    def is_complete(self, kind: str, namespace: str | None = None) -> bool:
         """Whether all of this kind was read there, or (with no namespace) everywhere."""
         self._depend_on_coverage(kind, namespace)
-        return self._store.coverage.whole(kind, namespace)
+        return self._store.coverage.is_complete(kind, namespace)
 
     def absent(self, key: Key) -> bool:
         """Whether the object provably does not exist, as opposed to not having been read."""
-        return is_placed(key) and self.find(key) is None and self.whole(key.kind, key.namespace)
+        return is_placed(key) and self.find(key) is None and self.is_complete(key.kind, key.namespace)
 
     def within(self, moment: float | None, seconds: float) -> bool:
         """Whether `moment` is known, and less than `seconds` ago."""

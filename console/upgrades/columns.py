@@ -104,7 +104,7 @@ def approval(view: View, namespace: OperatorNamespace, subscription: Subscriptio
     if neighbours := manual_neighbours(namespace, subscription):
         detail = f"It is Automatic, but OLM treats the whole namespace as Manual because of {listing(neighbours)}."
         return Cell("Manual (inherited)", detail=detail)
-    if not view.whole(kinds.SUBSCRIPTION, namespace.name):
+    if not view.is_complete(kinds.SUBSCRIPTION, namespace.name):
         return Cell("Automatic", "unknown", "Other Subscriptions here were not read. If one is Manual, so is this one.")
     return Cell("Automatic")
 

@@ -169,7 +169,7 @@ def csv_facts(view: View, csv: Csv, findings: Sequence[Finding]) -> OperatorFact
     own = _findings_on(findings, csv.key, csv.key)
     if own.worst is Severity.ERROR:
         status, reason = UpgradeStatus.UNHEALTHY, own.cause
-    elif view.whole(kinds.SUBSCRIPTION, csv.namespace):
+    elif view.is_complete(kinds.SUBSCRIPTION, csv.namespace):
         status, reason = UpgradeStatus.UNMANAGED, "It has no Subscription, so OLM does not upgrade it."
     else:
         status, reason = UpgradeStatus.UNKNOWN, "Its Subscription, if it has one, was not read."

@@ -63,7 +63,7 @@ def inventory(view: View, namespace: str | None = None, findings: Sequence[Findi
     version = cluster_version(view)
     target = next_minor(version)
     rows = sorted(_rows(view, namespace, target, findings), key=lambda row: (row.key.namespace, row.key.name))
-    complete = view.whole(Subscription.KIND, namespace) and view.whole(Csv.KIND, namespace)
+    complete = view.is_complete(Subscription.KIND, namespace) and view.is_complete(Csv.KIND, namespace)
     return Inventory(version, str(target or ""), tuple(rows), complete)
 
 
@@ -99,7 +99,7 @@ def _subscribed(
 
 
 def _unsubscribed(view: View, csv: Csv, target: Minor | None, findings: Sequence[Finding]) -> InventoryRow:
-    if view.whole(Subscription.KIND, csv.namespace):
+    if view.is_complete(Subscription.KIND, csv.namespace):
         channel, rest = Cell("no Subscription", detail="OLM does not upgrade it from a catalog."), NOT_APPLICABLE
     else:
         channel = rest = columns.not_read("Its Subscription, if it has one,")

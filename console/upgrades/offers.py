@@ -51,7 +51,7 @@ def offers_on_cluster(session: Session, namespace: str | None, word: str) -> Off
         found for place in places for found in view.all(CatalogSource, place)
     ]
     catalogs += (catalog for catalog in view.all(ClusterCatalog) if not catalog.disabled)
-    if not all(view.whole(kinds.CATALOG_SOURCE, place) for place in places) and (view.live or not catalogs):
+    if not all(view.is_complete(kinds.CATALOG_SOURCE, place) for place in places) and (view.live or not catalogs):
         result.unsearched.append("Not every CatalogSource could be listed.")
 
     def content_of(catalog: CatalogSource | ClusterCatalog) -> CatalogContent | str:

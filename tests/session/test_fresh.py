@@ -63,7 +63,7 @@ def test_a_forbidden_list_is_not_an_empty_one(session, monkeypatch):
             strict.all(Subscription, HOME)
     assert view.all_if_readable(Subscription, HOME) is None
     assert view.partial.all(Subscription, HOME) == []
-    assert not view.partial.whole(kinds.SUBSCRIPTION, HOME)
+    assert not view.partial.is_complete(kinds.SUBSCRIPTION, HOME)
 
 
 def test_what_a_file_lacks_is_not_absent(tmp_path):

@@ -40,8 +40,8 @@ def test_a_namespaces_own_coverage_wins():
     store = Store()
     store.cover(Covered(NOW, kinds.POD, None, Read.COMPLETE))
     store.cover(Covered(NOW, kinds.POD, "a", Read.FORBIDDEN))
-    assert [store.coverage.whole(kinds.POD, each) for each in ("a", "b", None)] == [False, True, False]
-    assert not store.coverage.whole(kinds.JOB, "b")
+    assert [store.coverage.is_complete(kinds.POD, each) for each in ("a", "b", None)] == [False, True, False]
+    assert not store.coverage.is_complete(kinds.JOB, "b")
 
 
 def test_a_namespace_that_is_no_longer_followed_leaves_no_entry():

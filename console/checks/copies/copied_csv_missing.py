@@ -54,7 +54,7 @@ def copied_csv_missing(view: View, csv: Csv) -> Iterator[Symptom]:
         due = {
             name: known[name]
             for name in wanted
-            if view.whole(kinds.CSV, name) and is_established_target(view, targets, known[name])
+            if view.is_complete(kinds.CSV, name) and is_established_target(view, targets, known[name])
         }
     missing = [due[name] for name in sorted(due.keys() - copies) if _is_overdue(view, Key(kinds.CSV, name, csv.name))]
     if not missing:
@@ -84,7 +84,7 @@ def _all_namespaces(view: View) -> tuple[int, dict[str, Namespace]]:
     """How many can hold a copy, and those that should by now. Every global operator asks."""
     usable = [namespace for namespace in view.all(Namespace) if not namespace.terminating]
     old = (namespace for namespace in usable if not view.within(namespace.meta.created, COPY_DELAY))
-    return len(usable), {namespace.name: namespace for namespace in old if view.whole(kinds.CSV, namespace.name)}
+    return len(usable), {namespace.name: namespace for namespace in old if view.is_complete(kinds.CSV, namespace.name)}
 
 
 def _is_overdue(view: View, copy: Key) -> bool:

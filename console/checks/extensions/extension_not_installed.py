@@ -151,7 +151,7 @@ def _unavailable(view: View, extension: ClusterExtension, available: Condition) 
 def _has_lost_its_deployments(view: View, extension: ClusterExtension) -> bool:
     """A ServiceAccount of the bundle shows that it runs something, and that its objects were read."""
     namespace = extension.install_namespace
-    if not (namespace and extension.installed_bundle and view.whole(kinds.DEPLOYMENT, namespace)):
+    if not (namespace and extension.installed_bundle and view.is_complete(kinds.DEPLOYMENT, namespace)):
         return False
     has_account = any(extension_of(account) == extension.key for account in view.all(ServiceAccount, namespace))
     return has_account and not deployments_of(view, extension)

@@ -76,7 +76,7 @@ def _why_manual(view: View, current: CurrentPlan) -> str:
     name = current.subscriptions[0].name
     if others := listing(manual_neighbours(current.namespace, current.subscriptions[0])):
         return f" Subscription {name} is Automatic, but it inherits Manual approval from Subscription {others}."
-    if not view.whole(kinds.SUBSCRIPTION, current.namespace.name):
+    if not view.is_complete(kinds.SUBSCRIPTION, current.namespace.name):
         return (
             f" Subscription {name} is Automatic. Either it was Manual when OLM created the InstallPlan, or another "
             "Subscription in the namespace, which was not read, is Manual."

@@ -38,7 +38,7 @@ def operator_leftover(view: View, operator: Operator) -> Iterator[Symptom]:
     if operator.deleting or _is_in_use(view, label):
         return
     present = [key for key in operator.components if key.kind not in _INSTALL_KINDS or not view.absent(key)]
-    proven = operator.components or all(view.whole(kind, namespace) for kind in _INSTALL_KINDS)
+    proven = operator.components or all(view.is_complete(kind, namespace) for kind in _INSTALL_KINDS)
     if not proven or any(key.kind in _INSTALL_KINDS for key in present):
         return
     by_kind = defaultdict(list)

@@ -26,7 +26,7 @@ def operatorgroup_missing(view: View, namespace: OperatorNamespace) -> Iterator[
         return
     reported, members = missing_group_report(namespace), namespace.members
     # An object pasted with no namespace cannot be matched with its group.
-    proven = bool(namespace.name) and view.whole(kinds.OPERATOR_GROUP, namespace.name)
+    proven = bool(namespace.name) and view.is_complete(kinds.OPERATOR_GROUP, namespace.name)
     if not proven and not reported:
         return
     names = listing(namespace.subscriptions or namespace.csvs)

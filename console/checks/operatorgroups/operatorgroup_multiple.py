@@ -32,7 +32,7 @@ def operatorgroup_multiple(view: View, namespace: OperatorNamespace) -> Iterator
     name, groups = namespace.name, groups_in(view, namespace.name)
     reported = multiple_groups_report(namespace)
     flagged = any(group.raised("MultipleOperatorGroup") for group in groups)
-    unread = not view.whole(kinds.OPERATOR_GROUP, name)
+    unread = not view.is_complete(kinds.OPERATOR_GROUP, name)
     if len(groups) < 2 and not (unread and (reported or flagged)):
         return
     # Each group overwrites a CSV's olm.operatorGroup, but a failed CSV leaves its Deployment as it ran.

@@ -92,7 +92,7 @@ def _pinned(view: View, targets: Targets, deployment: Deployment) -> Iterator[Sy
 
 
 def _may_be_subscribed(view: View, csv: Csv) -> bool:
-    unread = not view.whole(kinds.SUBSCRIPTION, csv.namespace)
+    unread = not view.is_complete(kinds.SUBSCRIPTION, csv.namespace)
     return unread or csv.name in operator_namespace(view, csv.namespace).claims
 
 

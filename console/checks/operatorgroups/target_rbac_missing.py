@@ -32,7 +32,7 @@ _MOST_LINES = 12
 )
 def target_rbac_missing(view: View, csv: Csv) -> Iterator[Symptom]:
     targets = served_targets(view, csv) if csv.phase == "Succeeded" and csv.permissions else None
-    if targets is None or not view.whole(kinds.CLUSTER_ROLE_BINDING):
+    if targets is None or not view.is_complete(kinds.CLUSTER_ROLE_BINDING):
         return
     denied = {
         namespace: lines for namespace in _judged_namespaces(view, targets) if (lines := _denials(view, csv, namespace))
@@ -69,7 +69,7 @@ def _judged_namespaces(view: View, targets: Targets) -> Iterator[str]:
     for name in targets.namespaces:
         namespace, copy = view.get(Namespace, namespace_key(name)), Key(kinds.CSV, name, targets.csv.name)
         ready = is_established_target(view, targets, namespace) if namespace else view.find(copy) is not None
-        if ready and name != targets.csv.namespace and view.whole(kinds.ROLE_BINDING, name):
+        if ready and name != targets.csv.namespace and view.is_complete(kinds.ROLE_BINDING, name):
             yield name
 
 

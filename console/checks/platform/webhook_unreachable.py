@@ -83,7 +83,9 @@ def webhook_unreachable(view: View, subject: Record) -> Iterator[Symptom]:
             grace=allowing_for_backlog(view, timeouts.INSTALL_TIMEOUT)
             if starting
             else timeouts.when_watching(view, timeouts.STEP),
-            causes=causes_of_service(service, None if view.whole(kinds.DEPLOYMENT, service.namespace) else csv_key),
+            causes=causes_of_service(
+                service, None if view.is_complete(kinds.DEPLOYMENT, service.namespace) else csv_key
+            ),
         )
 
 

@@ -36,7 +36,7 @@ def csv_without_subscription(view: View, namespace: OperatorNamespace) -> Iterat
         ):
             continue
         package = package_of(csv)
-        if package and view.whole(kinds.SUBSCRIPTION, namespace.name) and not subscription_of(namespace, csv):
+        if package and view.is_complete(kinds.SUBSCRIPTION, namespace.name) and not subscription_of(namespace, csv):
             required_by = listing(other.name for other in requiring_csvs(view, csv))
             removal = (
                 f"Do not delete the CSV, because {required_by} requires it."

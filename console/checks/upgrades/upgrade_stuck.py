@@ -50,7 +50,7 @@ def upgrade_stuck(view: View, namespace: OperatorNamespace) -> Iterator[Symptom]
 def _without_successor(view: View, namespace: OperatorNamespace, csv: Csv) -> Symptom:
     """As after a rollback by hand: OLM never takes a CSV out of Replacing."""
     subscription, successor = subscription_of(namespace, csv), namespace.ref(kinds.CSV, csv.message.rpartition(" ")[2])
-    gone = view.whole(kinds.CSV, namespace.name)
+    gone = view.is_complete(kinds.CSV, namespace.name)
     return Symptom(
         csv.ref,
         f"CSV {csv.name} is still Replacing, but its replacement {'no longer exists' if gone else 'was not read'}.",

@@ -95,7 +95,7 @@ def _from_revisions(view: View, deployment: Deployment, right: str, contenders: 
             strips.append(Strip(container.name, values, (), right))
     # Revisions outlive the fault, so something in the present must show that it goes on.
     swing = {value for strip in strips for value in strip.values}
-    unexplained = "" in swing or not view.whole(kinds.OPERATOR_CONDITION, deployment.namespace)
+    unexplained = "" in swing or not view.is_complete(kinds.OPERATOR_CONDITION, deployment.namespace)
     rolling = sum(bool(replica_set.desired or replica_set.replicas) for replica_set in replica_sets) > 1
     snapshot = view.timing is Timing.SNAPSHOT
     contested = any(rival.name in swing for rival in contenders) or wrong_containers(deployment)

@@ -77,7 +77,7 @@ def assess(members: Sequence[Member], view: FreshView) -> Assessment:
     # The obstacles were sought in whatever could be read. On a cluster, these raise unless that was everything.
     for type in (OperatorGroup, Deployment, Pod):
         view.all(type, namespace)
-    if view.whole(kinds.OPERATOR_GROUP, namespace):
+    if view.is_complete(kinds.OPERATOR_GROUP, namespace):
         result.checked.append(f"Namespace {namespace} has exactly one OperatorGroup.")
     else:
         result.questions.append(

@@ -95,7 +95,7 @@ def _dependents(member: Member, children: Sequence[Member], view: FreshView, res
             f"{listing(users)} requires APIs that this operator provides, and may depend on this installation. "
             "Continue?"
         )
-    elif view.whole(kinds.CSV):
+    elif view.is_complete(kinds.CSV):
         result.checked.append("No other operator requires this one.")
     if member.managers:
         result.questions.append(

@@ -30,7 +30,7 @@ def drops_account_annotations(install: Install) -> bool:
 
 def unread_release(install: Install) -> Iterator[Outcome]:
     """Without the release, upstream's rules apply. Anyone may ask whether a cluster is OpenShift."""
-    if install.view.live and not install.view.whole(kinds.CLUSTER_VERSION) and _is_openshift(install):
+    if install.view.live and not install.view.is_complete(kinds.CLUSTER_VERSION) and _is_openshift(install):
         yield Unchecked("Rules specific to this OpenShift release", "The ClusterVersion could not be read.")
 
 

@@ -38,7 +38,7 @@ def restart_catalog(case: Case) -> Plan:
             f"Pod {pods[0].name} is already being deleted, so a restart would change nothing.",
             "Wait for the new pod. If the old pod stays in Terminating, check whether its node is down.",
         )
-    if view.whole(Pod.KIND, catalog.namespace) and not pods:
+    if view.is_complete(Pod.KIND, catalog.namespace) and not pods:
         raise Refused(
             f"{catalog.key} has no pod to restart. {catalog.message}".strip(),
             "To find out why no pod is created, read the log of catalog-operator and the Events in namespace "

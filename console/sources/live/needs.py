@@ -112,7 +112,9 @@ class Needs:
         return {crd for csv in self._reported(Csv) for hook in csv.webhooks for crd in hook.conversion_crds}
 
     def extensions(self) -> set[str]:
-        return {found.name for found in self._all(ClusterExtension) if self._namespace in (None, found.install_namespace)}
+        return {
+            found.name for found in self._all(ClusterExtension) if self._namespace in (None, found.install_namespace)
+        }
 
     def packages(self) -> dict[PackageQuery, PackageNeed]:
         api = next((api for api in self._all(ApiService) if api.key == _PACKAGES_API), None)

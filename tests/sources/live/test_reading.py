@@ -136,7 +136,7 @@ def test_the_crd_of_a_conversion_webhook_is_read_and_kept_fresh(clean_apiserver,
 
 def test_a_crd_of_an_extension_is_read_only_if_it_has_a_conversion_webhook(clean_apiserver, watch):
     crd = Key(kinds.CRD, "", kinds.KINDS[kinds.CLUSTER_VERSION].resource)
-    clean_apiserver.install(kinds.CLUSTER_VERSION, kinds.CLUSTER_EXTENSION)
+    clean_apiserver.install(kinds.CLUSTER_VERSION)
     clean_apiserver.apply(b.obj(kinds.CLUSTER_EXTENSION, "etcd", spec={"namespace": b.HOME}))
     clean_apiserver.cluster.patch(crd, {"metadata": {"labels": {"olm.operatorframework.io/owner-name": "etcd"}}})
     watcher = watch()
