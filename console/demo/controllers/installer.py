@@ -15,13 +15,10 @@ from console.model.names import component_labels
 from console.model.parsing import key_of
 from console.model.subscription import Subscription
 from console.model.workloads import Deployment
+from console.olm.webhooks import WEBHOOK_KINDS
 
 _SPEC_HASH = "olm.deployment-spec-hash"
 _WEBHOOK_NAME = "olm.webhook-description-generate-name"
-_WEBHOOK_KINDS = {
-    "ValidatingAdmissionWebhook": kinds.VALIDATING_WEBHOOKS,
-    "MutatingAdmissionWebhook": kinds.MUTATING_WEBHOOKS,
-}
 _GROUP_ANNOTATIONS = (names.OPERATOR_GROUP, names.OPERATOR_NAMESPACE, names.TARGET_NAMESPACES)
 
 
@@ -128,7 +125,7 @@ class Installer:
         return [
             hook
             for hook in self._document.at("spec").each("webhookdefinitions")
-            if (kind := _WEBHOOK_KINDS.get(hook.text("type")))
+            if (kind := WEBHOOK_KINDS.get(hook.text("type")))
             and not any(
                 entry.labels.get(_WEBHOOK_NAME) == hook.text("generateName")
                 for entry in labelled_for(self._cache, self._csv.key, kind)
@@ -150,7 +147,7 @@ class Installer:
         }
         self._controller.create(
             manifest(
-                _WEBHOOK_KINDS[hook.text("type")],
+                WEBHOOK_KINDS[hook.text("type")],
                 "",
                 f"{name}-",
                 labels=owner_labels(csv.key) | {_WEBHOOK_NAME: name},

@@ -11,6 +11,7 @@ from console.model.fields import Fields, Json
 from console.model.kinds import KINDS
 from console.model.rbac import Rule
 from console.olm.manifests import CsvManifest
+from console.olm.webhooks import WEBHOOK_FIELDS, WEBHOOK_KINDS
 
 # The kinds that a bundle may ship beside its CSV, and whether OLM puts them in the install namespace.
 SHIPPED_KINDS = dict.fromkeys(
@@ -26,14 +27,6 @@ SHIPPED_KINDS = dict.fromkeys(
     ),
     False,
 )
-_WEBHOOK_KINDS = {
-    "ValidatingAdmissionWebhook": kinds.VALIDATING_WEBHOOKS,
-    "MutatingAdmissionWebhook": kinds.MUTATING_WEBHOOKS,
-}
-_WEBHOOK_FIELDS = (
-    "rules", "failurePolicy", "matchPolicy", "objectSelector", "sideEffects", "timeoutSeconds",
-    "admissionReviewVersions",
-)  # fmt: skip
 _CERTIFICATE_MOUNTS = {
     "webhook-cert": "/tmp/k8s-webhook-server/serving-certs",
     "apiservice-cert": "/apiserver.local.config/certificates",
@@ -154,9 +147,9 @@ def _port(hook: Fields) -> int:
 
 def _webhooks(csv: CsvManifest, namespace: str) -> Iterator[Json]:
     for hook in csv.webhooks:
-        if kind := _WEBHOOK_KINDS.get(hook.text("type")):
+        if kind := WEBHOOK_KINDS.get(hook.text("type")):
             name = hook.text("generateName").removesuffix("-")
-            settings = {field: hook.raw[field] for field in _WEBHOOK_FIELDS if field in hook.raw}
+            settings = {field: hook.raw[field] for field in WEBHOOK_FIELDS if field in hook.raw}
             yield _object(kind, "", name, webhooks=[{"name": name} | settings | _calling(hook, namespace)])
     for name, entry in csv.deployments.items():
         hooks = (hook for hook in csv.webhooks if hook.text("deploymentName") == name)

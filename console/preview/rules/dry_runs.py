@@ -9,6 +9,7 @@ from console.model.errors import ApiError, CannotProceed
 from console.model.fields import Fields, Json
 from console.model.kinds import Key
 from console.model.parsing import key_of
+from console.olm.webhooks import WEBHOOK_FIELDS, WEBHOOK_KINDS
 from console.preview.install import Install, checking
 from console.preview.result import Blocker, BlockerKind, Outcome, Unchecked
 from console.preview.rules.validity import TYPED_KINDS
@@ -23,14 +24,6 @@ _INCONCLUSIVE = re.compile(f"{_OF_THE_USER.pattern}|does not support dry run|mus
 _CSV_FAULT = re.compile(
     "Unsupported value|Duplicate value|Too long|metadata\\.(name|labels|annotations)|denied the req"
 )
-_WEBHOOK_KINDS = {
-    "ValidatingAdmissionWebhook": kinds.VALIDATING_WEBHOOKS,
-    "MutatingAdmissionWebhook": kinds.MUTATING_WEBHOOKS,
-}
-_WEBHOOK_FIELDS = (
-    "rules", "failurePolicy", "matchPolicy", "objectSelector", "sideEffects", "timeoutSeconds",
-    "admissionReviewVersions",
-)  # fmt: skip
 
 
 def server_refusals(install: Install, blocked: Set[Key]) -> Iterator[Outcome]:
@@ -122,14 +115,14 @@ def _create_or_update(install: Install, resource: ApiResource, document: Json) -
 
 def _webhooks(install: Install) -> Iterator[Json]:
     for declared in install.bundle.csv.webhooks:
-        if kind := _WEBHOOK_KINDS.get(declared.text("type")):
+        if kind := WEBHOOK_KINDS.get(declared.text("type")):
             name = declared.text("generateName")
             service = {
                 "namespace": install.namespace,
                 "name": f"{declared.text('deploymentName').replace('.', '-')}-service",
                 "path": declared.text("webhookPath") or None,
             }
-            webhook = {field: declared.raw[field] for field in _WEBHOOK_FIELDS if field in declared.raw}
+            webhook = {field: declared.raw[field] for field in WEBHOOK_FIELDS if field in declared.raw}
             yield {
                 "apiVersion": kinds.KINDS[kind].api_version,
                 "kind": kind,

@@ -1,17 +1,17 @@
 """CRDs, which are too large to list. A watch of their metadata tells when a kind comes or changes."""
 
-from typing import NamedTuple
-from console.model.fields import Fields
-from console.model.names import EXTENSION_OWNER_NAME
 import threading
 import time
 from collections.abc import Callable, Set
+from typing import NamedTuple
 
 from console.kube.backoff import Backoff
 from console.kube.reader import Query, Watch, version_of
 from console.model.errors import ApiError
 from console.model.events import Read
+from console.model.fields import Fields
 from console.model.kinds import CRD, Key
+from console.model.names import EXTENSION_OWNER_NAME
 from console.model.parsing import key_of
 from console.sources.live.cache import Cache
 from console.sources.live.context import WatchContext
