@@ -106,9 +106,9 @@ spec:
           args: [apply, -f, /manifests, --yes, --rollback-on-failure]
           env:
             - name: XDG_STATE_HOME
-              value: /work/state
+              value: /data/state
             - name: XDG_CACHE_HOME
-              value: /work/cache
+              value: /data/cache
           resources:
             requests:
               cpu: 100m
@@ -121,12 +121,12 @@ spec:
           volumeMounts:
             - name: manifests
               mountPath: /manifests
-            - name: work
-              mountPath: /work
+            - name: data
+              mountPath: /data
       volumes:
         - name: manifests
           configMap:
             name: olmconsole-operators
         # The journals and backups. Use a PersistentVolumeClaim to keep them after the pod has gone.
-        - name: work
+        - name: data
           emptyDir: {}
