@@ -15,7 +15,7 @@ from console.engine.updates import DependentsListed, Ending, Moment
 from console.model.errors import CannotProceed
 from console.model.record import Ref
 
-VERSION = 3
+VERSION = 4
 JOURNAL_FILE = "journal.jsonl"
 BACKUP_FILE = "backup.yaml"
 

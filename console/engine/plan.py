@@ -47,9 +47,8 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     verify_timeout: float = field(default=120, name="patience")  # For the finding to clear after the last step.
     success: str = ""  # What to say once it is verified, where "done" would say too little.
     notice: str = ""  # A lasting side effect, to repeat however the run ends.
-    stage: Literal["", "preparation", "pin", "hop", "resync"] = (
-        ""  # In a run of several plans. A resync is not asked about.
-    )
+    # Its place in a run of several plans. The user is not asked about a resync.
+    stage: Literal["", "preparation", "pin", "hop", "resync"] = ""
     upgraded: tuple[Key, ...] = ()  # The Subscriptions to offer a rollback of, if it fails.
     hold: float = 0  # How long all must stay well, where that is longer than usual.
     # The ids of the findings that must go, and stay gone. The engine adds the one that the remedy was asked about.

@@ -119,7 +119,7 @@ def test_the_runs_from_real_olm_open_whole(shared_data):
         assert run("runs", "show", entry["id"], "-o", "markdown").stdout.startswith("# Repair report")
 
 
-@pytest.mark.parametrize(("version", "number"), [("v2", 6), ("v3", 2)])
+@pytest.mark.parametrize(("version", "number"), [("v2", 6), ("v3", 2), ("v4", 4)])
 def test_the_runs_of_later_versions_open_whole(version, number):
     folder = shutil.copytree(SAMPLES.with_name(f"runs-{version}"), runs_folder(demo=False))
     listed = run_json("runs", "list")
