@@ -16,12 +16,7 @@ def support_warnings(operator: ManagedOperator, offers: ReleaseOffers, now: floa
     if (located := offers.locate(operator)) is None:
         return
     package, bundle = located[1], installed_of(operator)
-    subjects = (
-        (f"Package {package.name}", package.deprecation("olm.package")),
-        *((f"Channel {name}", package.deprecation("olm.channel", name)) for name in operator.channels),
-        (f"Version {bundle.title}", package.deprecation("olm.bundle", bundle.name)),
-    )
-    yield from (("deprecated", f"{subject} is deprecated: {notice}") for subject, notice in subjects if notice)
+    yield from (("deprecated", warning) for warning in package.deprecation_warnings(operator.channels, bundle))
     if (lifecycle := package.lifecycles.get(str(minor := minor_of(bundle.version)))) is None:
         return
     if (releases := lifecycle.openshift_releases) and str(offers.release) not in releases:

@@ -136,7 +136,10 @@ def _versions(
     _require_known_version(view, wanted, future)
     pick = pick_for(view, future, wanted.version)
     if installed is None:
-        return structs.replace(change, action=Action.INSTALL, target=pick.bundle, hops=(Hop(pick),))
+        deprecated = _deprecation_warnings(view, future, pick.bundle)
+        return structs.replace(
+            change, action=Action.INSTALL, target=pick.bundle, hops=(Hop(pick),), warnings=deprecated
+        )
     if (
         is_newer(installed.version, pick.bundle.version)
         and wanted.version
@@ -164,7 +167,15 @@ def _versions(
             f"Its version is currently {future.version_range or 'not set'}, and will be pinned to one exact version."
         )
     target = route.hops[-1].bundle
+    warnings += _deprecation_warnings(view, future, target)
     return structs.replace(change, action=Action.UPGRADE, target=target, hops=route.hops, warnings=tuple(warnings))
+
+
+def _deprecation_warnings(view: FreshView, future: ClusterExtension, target: Bundle) -> tuple[str, ...]:
+    operator = ManagedOperator.of_extension(future)
+    offers = offers_for(operator, selected_catalogs(view, future), view.catalogs)
+    packages = () if isinstance(offers, UpgradeRoute) else (o.package for o in offers if target.name in o.channel_of)
+    return next((tuple(package.deprecation_warnings(operator.channels, target)) for package in packages), ())
 
 
 def _require_known_version(view: FreshView, wanted: WantedOperator, future: ClusterExtension) -> None:

@@ -136,6 +136,7 @@ class SubscriptionPlanner:
             if route.end in (RouteEnd.STRANDED, RouteEnd.HELD):
                 entry.warnings.append(f"The operator cannot reach the latest version in its channel. {route.reason}")
                 entry.target = route.hops[-1].bundle if route.hops else installed
+        entry.warnings += self._targets.deprecation_warnings(entry.operator, entry.target)
 
     def _check_readiness(self, entry: SubscriptionEntry) -> None:
         check_approval(entry, self._entries, self._targets, self._view)

@@ -57,6 +57,13 @@ class TargetVersions:
                 return Bundle(channel.head, operator.package, channel.head_version)
             raise
 
+    def deprecation_warnings(self, operator: ManagedOperator, target: Bundle) -> list[str]:
+        try:
+            package, channels = self._package(operator)
+        except NotKnown:
+            return []
+        return package.deprecation_warnings(channels, target)
+
     def _package(self, operator: ManagedOperator) -> tuple[CatalogPackage, list[str]]:
         try:
             return self._candidates.package_of(operator), self._candidates.channels_of(operator)

@@ -1,6 +1,6 @@
 """The content of a catalog: packages, channels and edges. A PackageManifest lists the entries, but not their edges."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -31,6 +31,15 @@ class CatalogPackage(Struct, dict=True):
 
     def deprecation(self, schema: str, name: str = "") -> str:
         return self.deprecations.get(schema, {}).get(name, "")
+
+    def deprecation_warnings(self, channels: Iterable[str], bundle: Bundle) -> list[str]:
+        """A sentence for each of the package, these channels and this version that is deprecated."""
+        subjects = (
+            (f"Package {self.name}", self.deprecation("olm.package")),
+            *((f"Channel {name}", self.deprecation("olm.channel", name)) for name in channels),
+            (f"Version {bundle.title}", self.deprecation("olm.bundle", bundle.name)),
+        )
+        return [f"{subject} is deprecated: {notice}" for subject, notice in subjects if notice]
 
     def deprecate(self, schema: str, name: str, message: str) -> None:
         self.deprecations.setdefault(schema, {})[name] = masked_text(message.strip())

@@ -61,8 +61,9 @@ def advised_commands(snapshot: Snapshot, finding: Finding) -> list[str]:
 
 
 def olm_says(finding: Finding) -> str:
-    """Return OLM's own message, unless the evidence already quotes it."""
-    quoted = any(finding.original.rstrip(".") in fact for fact in finding.evidence)
+    """Return OLM's own message, unless the evidence already quotes it, whole or shortened."""
+    words = " ".join(finding.original.split()).rstrip(".")
+    quoted = any(words in fact or fact.startswith(f"OLM says: {words[:40]}") for fact in finding.evidence)
     return "" if quoted else finding.original
 
 

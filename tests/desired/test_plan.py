@@ -32,9 +32,9 @@ def installed(package="etcd", version="1.0.0", namespace=b.HOME, approval="Manua
 
 @pytest.fixture
 def command(tmp_path):
-    def command(name, cluster, *arguments, manifests=(), catalog=True):
+    def command(name, cluster, *arguments, manifests=(), catalog=True, blobs=()):
         (tmp_path / "dump.json").write_text(as_dump(*SURROUNDINGS, *cluster))
-        (tmp_path / "catalog.json").write_text(rendered(CATALOG))
+        (tmp_path / "catalog.json").write_text(rendered([*CATALOG, *blobs]))
         given = ("--catalog", tmp_path / "catalog.json", "--offline") if catalog else ()
         text = manifests if isinstance(manifests, str) else yaml.safe_dump_all(manifests)
         files = ("-f", "-") if text else ()
@@ -167,6 +167,17 @@ def test_a_dump_that_may_be_incomplete_is_planned_with_a_warning(command, cluste
 def test_a_csv_without_its_subscription_is_neither_installed_again_nor_up_to_date(command):
     assert planned(command, installed()[1:], wanted(version="3.0.0"))[0] == 2
     assert command("upgrade", installed()[1:], "--all", "--dry-run").exit_code == 2
+
+
+@pytest.mark.parametrize("manifest", [wanted("base", version="2.0.0"), wanted_extension("2.0.0")], ids=["v0", "v1"])
+@pytest.mark.parametrize(
+    ("deprecated", "expected"), [("2.0.0", ["Version 2.0.0 is deprecated: Unsafe."]), ("1.0.0", [])]
+)
+def test_a_deprecated_target_is_a_warning(command, manifest, deprecated, expected):
+    notice = {"reference": {"schema": "olm.bundle", "name": f"base.v{deprecated}"}, "message": "Unsafe."}
+    blob = {"schema": "olm.deprecations", "package": "base", "entries": [notice]}
+    status, (operator,) = planned(command, installed(), manifest, blobs=[blob])
+    assert (status, [warning for warning in operator["warnings"] if "deprecated" in warning]) == (0, expected)
 
 
 def test_an_extensions_unknown_version_is_an_error_with_its_line(command):

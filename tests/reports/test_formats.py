@@ -103,3 +103,10 @@ def test_a_variable_that_olm_quotes_is_masked_unless_asked_for(format):
     dump = as_dump(subscription(installed=None, status={"conditions": [failed]}))
     assert "hunter2" not in report(format, dump=dump).stdout
     assert "hunter2" in report(format, "--show-env", dump=dump).stdout
+
+
+@pytest.mark.parametrize("format", ["text", "markdown"])
+def test_olms_message_is_quoted_once_when_the_evidence_shortens_it(format):
+    message = "bundle unpacking failed. Reason: DeadlineExceeded, and Message: too slow. Common causes: a slow registry"
+    failed = subscription(status={"conditions": [condition("BundleUnpackFailed", message=message)]})
+    assert report(format, dump=as_dump(failed)).stdout.count("OLM says") == 1
