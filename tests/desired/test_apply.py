@@ -38,6 +38,7 @@ def installed(repair):
 def test_it_installs_upgrades_past_no_target_and_then_changes_nothing(any_repair):
     repair = any_repair
     publish(repair.admin, **SKIPS_ALL)
+    repair.serve_catalog(Key(kinds.CATALOG_SOURCE, "olm", "ours"))
     assert_done(apply(repair, ours("alpha", "1.0.0")))
     manifests = ours("alpha", "2.0.0"), ours("beta", "1.0.0")
     assert_done(apply(repair, *manifests))

@@ -10,9 +10,11 @@ from console.demo.source import EMPTY, DemoSource
 from console.kube.connect import connect
 from console.kube.options import ConnectOptions
 from console.kube.skew import ClusterClock
+from console.model.parsing import parse_record
 from console.operations.decision import NextPlan
 from console.remedies.remedy import ChoiceNeeded
 from console.remedies.repairs import Repairs
+from console.session.catalogs import GivenCatalog
 from console.session.fresh import FreshView
 from console.session.session import Session
 from console.sources.live.source import LiveSource
@@ -45,6 +47,13 @@ class RepairFixture:
     @cached_property
     def repairs(self):
         return Repairs(self.session)
+
+    def serve_catalog(self, key):
+        """No catalog pod, catalogd or registry runs beside the real API server, so the session gets their content."""
+        if not self.in_memory:
+            registry = self.admin.registry
+            self.session.given_catalogs = [GivenCatalog("", registry.read(parse_record(self.admin.cluster.get(key))))]
+            self.session.open_images = lambda: registry
 
     def active(self, code=None):
         findings = self.session.snapshot().findings

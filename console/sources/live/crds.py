@@ -59,7 +59,7 @@ class CrdWatch:
             context.closed.wait(backoff.next())
 
 
-class _Wanted(NamedTuple):
+class _WantedCrds(NamedTuple):
     names: Set[str]
     extensions: Set[str]
 
@@ -70,8 +70,8 @@ class ConversionCrds:
     def __init__(self, context: WatchContext, cache: Cache) -> None:
         self._context = context
         self._cache = cache
-        self._wanted = _Wanted(frozenset(), frozenset())
-        self._tried: _Wanted | None = None
+        self._wanted = _WantedCrds(frozenset(), frozenset())
+        self._tried: _WantedCrds | None = None
         self._fresh: set[str] = set()
         self._wake = threading.Event()
         self.wake = self._wake.set
@@ -83,7 +83,7 @@ class ConversionCrds:
 
     def want(self, names: Set[str], extensions: Set[str]) -> None:
         if (names, extensions) != self._wanted:
-            self._wanted = _Wanted(names, extensions)
+            self._wanted = _WantedCrds(names, extensions)
             self._wake.set()
 
     def crd_changed(self, name: str | None) -> None:

@@ -5,7 +5,6 @@ from console.model import kinds
 from console.model.kinds import Key
 from console.model.parsing import parse_record
 from console.operations.goals import HealthGate
-from console.session.catalogs import GivenCatalog
 
 GATE = HealthGate(stable_for=1)
 KEDA = Key(kinds.CLUSTER_EXTENSION, "", "keda")
@@ -13,12 +12,8 @@ CRD = Key(kinds.CRD, "", "scaledobjects.keda.example")
 
 
 def with_olm_v1(repair, catalog=CATALOG):
-    admin = repair.admin
-    install_olm_v1(admin, catalog)
-    if not repair.in_memory:  # No catalogd or registry runs beside the real API server.
-        served = parse_record(admin.cluster.get(Key(kinds.CLUSTER_CATALOG, "", catalog.name)))
-        repair.session.given_catalogs = [GivenCatalog("", admin.registry.read(served))]
-        repair.session.open_images = lambda: admin.registry
+    install_olm_v1(repair.admin, catalog)
+    repair.serve_catalog(Key(kinds.CLUSTER_CATALOG, "", catalog.name))
     return repair
 
 
