@@ -18,6 +18,7 @@ def csvs(scenario):
 def test_it_lands_on_a_version_that_a_skip_range_passes(scenario):
     older = (scenario.bundle(package, version) for package in ("app", "second") for version in ("1.0.0", "1.1.0"))
     scenario.publish(*older, scenario.bundle("app", "1.2.0", skip_range="<1.2.0"))
+    scenario.serve_catalog(scenario.catalog)
     assert_done(apply(scenario, manifest(scenario, "app", "1.0.0"), manifest(scenario, "second", "1.0.0")))
 
     assert_done(apply(scenario, manifest(scenario, "app", "1.1.0"), manifest(scenario, "second", "1.0.0")))
@@ -32,6 +33,7 @@ def test_a_new_dependency_comes_with_its_hop(scenario):
     needs_base = {"spec": {"customresourcedefinitions": {"required": required}}}
     later = (scenario.bundle("app", version, csv_patch=needs_base) for version in ("1.1.0", "1.2.0"))
     scenario.publish(scenario.bundle("app"), *later, scenario.bundle("base"))
+    scenario.serve_catalog(scenario.catalog)
     assert_done(apply(scenario, manifest(scenario, "app", "1.0.0")))
 
     assert_done(apply(scenario, manifest(scenario, "app", "1.1.0")))
