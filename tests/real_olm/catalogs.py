@@ -19,12 +19,15 @@ def write_catalog(folder, offers):
     """`offers` is what Registry.offers gives."""
     folder.mkdir(parents=True)
     for package, channels in offers.items():
-        entries = [
-            {"schema": "olm.package", "name": package, "defaultChannel": DEFAULT_CHANNEL},
-            *(_channel(package, name, bundles) for name, bundles in channels.items()),
-            *map(_bundle, channels[DEFAULT_CHANNEL]),
-        ]
-        (folder / f"{package}.json").write_text("\n".join(map(json.dumps, entries)))
+        (folder / f"{package}.json").write_text("\n".join(map(json.dumps, blobs_of(package, channels))))
+
+
+def blobs_of(package, channels):
+    return [
+        {"schema": "olm.package", "name": package, "defaultChannel": DEFAULT_CHANNEL},
+        *(_channel(package, name, bundles) for name, bundles in channels.items()),
+        *map(_bundle, channels[DEFAULT_CHANNEL]),
+    ]
 
 
 def _channel(package, name, bundles):

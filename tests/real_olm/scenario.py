@@ -1,6 +1,7 @@
 """What a scenario is written with: operators of its own, and a fix that must leave them working."""
 
 from contextlib import suppress
+from itertools import starmap
 
 import pytest
 
@@ -11,7 +12,10 @@ from console.model.errors import ApiError
 from console.model.fields import Fields
 from console.model.kinds import Key
 from console.model.parsing import key_of
+from console.session.catalogs import GivenCatalog
+from tests.olm.catalogs import content
 from tests.real_olm import programs
+from tests.real_olm.catalogs import blobs_of
 from tests.real_olm.node import CRASH_LABEL
 from tests.real_olm.recording import Recording
 from tests.remedies.fixture import RepairFixture
@@ -80,6 +84,13 @@ class ScenarioFixture(RepairFixture):
         tag = str(self._catalogs_published)
         self.admin.publish(CatalogImage(self.catalog.name, (*packages.values(),), False, self.namespace, tag))
         self.admin.wait(lambda: self._offered() == {bundle.name for bundle in bundles}, "the packages API")
+
+    def serve_catalog(self, key):
+        """Gives what real OLM is served. The simulator's own catalog has no dependencies."""
+        super().serve_catalog(key)
+        if self.server:
+            offers = self.admin.registry.offers(self.admin.read(key, "spec.image"))
+            self.session.given_catalogs = [GivenCatalog("", content(*starmap(blobs_of, offers.items())))]
 
     def subscribe(self, package="app", **spec):
         """To the channel that ends at the package's first version, unless `channel` is given."""
