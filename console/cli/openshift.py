@@ -13,7 +13,7 @@ from console.cli.fleet import fleet_contexts, in_parallel
 from console.cli.given_catalogs import catalog_argument, read_catalog_at
 from console.cli.options import Options
 from console.cli.planning import on_context, print_image_set
-from console.cli.terminal import StatusLine, progress, show_lines, warn
+from console.cli.terminal import StatusLine, progress, show_lines, terminal_width, warn
 from console.cli.wiring import open_images, open_source
 from console.cluster_upgrade.catalogs import ReleaseCatalogs
 from console.cluster_upgrade.cluster import OpenShiftCluster, read_cluster
@@ -110,7 +110,7 @@ def plan_openshift(options: Options, target: Minor, output: str, fail_on: str, p
     elif output == "markdown":
         click.echo(upgrade_markdown(results, target), nl=False)
     elif output == "text":
-        show_lines(upgrade_lines(results, target))
+        show_lines(upgrade_lines(results, target, terminal_width()))
     else:
         require_complete(results, "the ImageSetConfiguration")
         plans = [(name, plan) for name, plan, _ in results if plan]

@@ -46,8 +46,13 @@ def show_lines(lines: "Iterable[Line]") -> None:
         Tone.QUESTION: "bold cyan",
         Tone.ERROR: "red",
     }
-    width = shutil.get_terminal_size().columns if stdout_is_terminal() else None
+    width = terminal_width()
     show(Text(line.wrapped(width) if width else line.plain, styles.get(line.tone, "")) for line in lines)
+
+
+def terminal_width() -> int | None:
+    """Return None if the output goes to a file or a pipe."""
+    return shutil.get_terminal_size().columns if stdout_is_terminal() else None
 
 
 def stdout_is_terminal() -> bool:

@@ -8,7 +8,8 @@ from console.graph.snapshot import Snapshot
 from console.model.fields import Json
 from console.model.kinds import Key
 from console.model.text import count, one_line
-from console.reports.inventory import FIELDS, csv_row, csv_text, list_document, operator_document, table_lines
+from console.reports.inventory import FIELDS, csv_row, csv_text, list_document, operator_document
+from console.reports.tables import table_lines
 from console.upgrades.catalog_check import CatalogCheck, CatalogResult
 from console.upgrades.inventory import Inventory, InventoryRow
 

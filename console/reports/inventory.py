@@ -12,6 +12,7 @@ from console.model.fields import Json
 from console.model.text import count, one_line
 from console.olm.operator import RouteEnd
 from console.reports.json_report import envelope
+from console.reports.tables import table_lines
 from console.upgrades.facts import OperatorFacts
 from console.upgrades.inventory import Inventory, InventoryRow
 from console.upgrades.status import UpgradeStatus
@@ -162,10 +163,3 @@ def _route_note(facts: OperatorFacts) -> str:
     versions = [hop.bundle.title for hop in route.hops]
     shown = versions if len(versions) <= _MOST_HOPS else [*versions[: _MOST_HOPS - 1], "…", versions[-1]]
     return f"Its upgrade route has {count(len(versions), 'hop')}: {' → '.join(shown)}. {route.reason}".strip()
-
-
-def table_lines(headings: Sequence[str], styled_rows: Iterable[tuple[Sequence[str], str]]) -> Iterator[Text]:
-    rows = [([one_line(cell) or "–" for cell in row], style) for row, style in ((headings, "bold"), *styled_rows)]
-    widths = [max(map(len, column)) for column in zip(*(row for row, _ in rows), strict=True)]
-    for row, style in rows:
-        yield Text("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip(), style)

@@ -8,9 +8,10 @@ from rich.text import Text
 from console.model.fields import Json
 from console.model.text import count, one_line
 from console.olm.versions import is_newer
-from console.reports.inventory import csv_text, list_document, table_lines
+from console.reports.inventory import csv_text, list_document
 from console.reports.json_report import SCHEMA_VERSION
 from console.reports.results import ClusterResult
+from console.reports.tables import table_lines
 from console.upgrades.inventory import Inventory, InventoryRow
 
 

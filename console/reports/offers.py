@@ -6,8 +6,8 @@ from rich.text import Text
 
 from console.model.fields import Json
 from console.model.text import count, listing, one_line
-from console.reports.inventory import table_lines
 from console.reports.json_report import SCHEMA_VERSION
+from console.reports.tables import table_lines
 from console.upgrades.offers import Offer, Offers
 
 _MOST_IN_FULL = 10  # Packages. Past this, each has one line.

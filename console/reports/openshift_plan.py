@@ -14,9 +14,9 @@ from console.cluster_upgrade.plan import (
 from console.model.kinds import Key
 from console.model.text import count
 from console.olm.operator import ManagedOperator
-from console.reports.inventory import table_lines
 from console.reports.lines import Line, Tone, section
 from console.reports.markdown import escaped, nested_list, table
+from console.reports.tables import folded_rows, table_lines
 
 
 def upgrade_summary(results: Sequence[PlannedCluster]) -> str:
@@ -47,12 +47,14 @@ def all_operators(plan: OpenShiftPlan) -> list[ManagedOperator]:
     return sorted(operators, key=lambda operator: (operator.key.namespace, operator.key.name))
 
 
-def upgrade_lines(results: Sequence[PlannedCluster], target: Minor) -> Iterator[Line]:
+def upgrade_lines(results: Sequence[PlannedCluster], target: Minor, width: int | None) -> Iterator[Line]:
     yield Line(_title(results, target), Tone.HEADING)
     yield Line()
     headings, *rows = _table(results)
     if rows:
-        header, *body = table_lines([heading.upper() for heading in headings], ((row, "") for row in rows))
+        cells = [[heading.upper() for heading in headings], *rows]
+        titles, *folded = folded_rows(cells, width) if width else cells
+        header, *body = table_lines(titles, ((row, "") for row in folded))
         yield Line(header.plain, Tone.HEADING)
         yield from (Line(row.plain) for row in body)
         yield Line()
