@@ -30,4 +30,6 @@ def folded_rows(rows: Sequence[Sequence[str]], width: int) -> list[list[str]]:
         )
         widths[widest] -= 1
     parts = ([textwrap.wrap(cell, most) for cell, most in zip(row, widths, strict=True)] for row in cells)
-    return [list(line) for row in parts for line in zip_longest(*row, fillvalue=" ")]
+    lines = (line for row in parts for line in zip_longest(*row, fillvalue=" "))
+    # A line's leading spaces would be lost in print, so its first cell is never blank.
+    return [[first.strip() or "⋮", *rest] for first, *rest in lines]

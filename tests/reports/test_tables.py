@@ -1,5 +1,6 @@
 import pytest
 
+from console.reports.lines import Line
 from console.reports.tables import folded_rows, table_lines
 
 ROWS = [
@@ -14,8 +15,11 @@ def test_a_folded_table_fits_and_loses_nothing(width):
     headings, *rows = folded = folded_rows(ROWS, width)
     lines = [line.plain for line in table_lines(headings, ((row, "") for row in rows))]
     assert max(map(len, lines)) <= width and "".join(lines).count("–") == 2
+    assert [Line(line).plain for line in lines] == lines
     for before, after in zip(zip(*ROWS, strict=True), zip(*folded, strict=True), strict=True):
-        assert "".join(after).replace(" ", "") == "".join(cell or "–" for cell in before).replace(" ", "")
+        assert "".join(after).replace(" ", "").replace("⋮", "") == "".join(cell or "–" for cell in before).replace(
+            " ", ""
+        )
 
 
 def test_a_table_that_fits_keeps_one_row_for_each():
